@@ -1,0 +1,48 @@
+package move
+
+import "github.com/gaitnet/gait/geom"
+
+// Buttons is the set of buttons held during a step.
+type Buttons uint16
+
+// The buttons that the step reads. The other bits are free for the game.
+const (
+	Run Buttons = 1 << iota
+	Jump
+	Crouch
+)
+
+// Input is what a player does during one step. Its tags say how it is rounded
+// for the wire; both ends step with the rounded value.
+type Input struct {
+	// Move is the direction to go in, as world X and Z. Lengths over 1 count as 1.
+	Move    geom.Vec2 `gait:"-1..1,step=1/1000"`
+	Yaw     float64   `gait:"angle=65536"`
+	Pitch   float64   `gait:"angle=65536"` // up is positive
+	Buttons Buttons
+}
+
+// Locomotion says which animation suits a character.
+type Locomotion uint8
+
+// The locomotion states.
+const (
+	Idle Locomotion = iota
+	Walking
+	Running
+	Crouching
+	Airborne
+)
+
+// State is everything that a step reads and writes about a character.
+type State struct {
+	Pos      geom.Vec3 `gait:"step=1/4096"` // the feet
+	Vel      geom.Vec3 `gait:"step=1/4096"`
+	Yaw      float64   `gait:"angle=65536"`
+	Pitch    float64   `gait:"angle=65536"`
+	Grounded bool
+	Crouched bool
+	// JumpHeld makes a held button one jump.
+	JumpHeld   bool
+	Locomotion Locomotion `gait:"0..4"`
+}
