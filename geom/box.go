@@ -23,3 +23,20 @@ func (b Box) Overlaps(c Box) bool {
 
 // Contains reports whether p is in the box.
 func (b Box) Contains(p Vec3) bool { return b.Overlaps(BoxAt(p)) }
+
+// Union returns the smallest box that holds b and c.
+func (b Box) Union(c Box) Box { return b.Include(c.Min).Include(c.Max) }
+
+// Grow returns b with each face moved out by margin along its axis.
+func (b Box) Grow(margin Vec3) Box { return Box{b.Min.Sub(margin), b.Max.Add(margin)} }
+
+// Center returns the middle of the box.
+func (b Box) Center() Vec3 { return b.Min.Add(b.Max).Scale(0.5) }
+
+// Size returns the lengths of the box's sides.
+func (b Box) Size() Vec3 { return b.Max.Sub(b.Min) }
+
+// Clamp returns the point of the box that is nearest to p.
+func (b Box) Clamp(p Vec3) Vec3 {
+	return Vec3{Clamp(p.X, b.Min.X, b.Max.X), Clamp(p.Y, b.Min.Y, b.Max.Y), Clamp(p.Z, b.Min.Z, b.Max.Z)}
+}

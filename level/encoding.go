@@ -1,0 +1,233 @@
+package level
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/gaitnet/gait/geom"
+)
+
+// The baked form. Counts and indices are unsigned varints, floats are little-endian.
+//
+//	magic, version
+//	width      4 if every coordinate is exact as a float32, else 8
+//	vertices   a count, then x, y, z of each, in order of first use
+//	triangles  a count, then for each corner 0 for the next unused vertex, or how far back from that
+//	tree       depth first, for each node over leafSize: the triangles in its first child
+//	spawns     a count, then x, y, z and yaw of each as float64
+//
+// Boxes and normals are not stored, so they cannot disagree with the triangles.
+const (
+	magic   = "GAITLEVEL"
+	version = 1
+)
+
+func encode(triangles []Triangle, splits []int, spawns []Spawn) []byte {
+	var coordinates []float64
+	var corners []byte
+	seen := make(map[geom.Vec3]int)
+	for _, t := range triangles {
+		for _, p := range t {
+			back := 0
+			if i, ok := seen[p]; ok {
+				back = len(seen) - i
+			} else {
+				seen[p] = len(seen)
+				coordinates = append(coordinates, p.X, p.Y, p.Z)
+			}
+			corners = appendCount(corners, back)
+		}
+	}
+	width := 4
+	for _, x := range coordinates {
+		if float64(float32(x)) != x {
+			width = 8
+		}
+	}
+
+	data := appendCount(append([]byte(magic), version, byte(width)), len(seen))
+	data = appendFloats(data, width, coordinates...)
+	data = append(appendCount(data, len(triangles)), corners...)
+	for _, first := range splits {
+		data = appendCount(data, first)
+	}
+	data = appendCount(data, len(spawns))
+	for _, s := range spawns {
+		data = appendFloats(data, 8, s.Pos.X, s.Pos.Y, s.Pos.Z, s.Yaw)
+	}
+	return data
+}
+
+func appendCount(data []byte, n int) []byte { return binary.AppendUvarint(data, uint64(n)) }
+
+func appendFloats(data []byte, width int, values ...float64) []byte {
+	for _, x := range values {
+		if width == 4 {
+			data = binary.LittleEndian.AppendUint32(data, math.Float32bits(float32(x)))
+		} else {
+			data = binary.LittleEndian.AppendUint64(data, math.Float64bits(x))
+		}
+	}
+	return data
+}
+
+// Decode reads what [Level.Bytes] wrote. The result answers every query with
+// the same bits as the original. Data need not be trusted: all of it is checked,
+// and time and memory are in proportion to its length.
+func Decode(data []byte) (*Level, error) {
+	rest, ok := bytes.CutPrefix(data, []byte(magic))
+	if !ok || len(rest) < 2 {
+		return nil, errors.New("level: not a baked level")
+	}
+	if rest[0] != version {
+		return nil, fmt.Errorf("level: baked as version %d, but this build reads version %d; bake it again", rest[0], version)
+	}
+	d := decoder{data: data, at: len(magic) + 2, level: new(Level)}
+	d.triangles(d.vertices(int(rest[1])))
+	d.tree(0, len(d.level.triangles), 0)
+	d.spawns()
+	if d.at < len(data) {
+		d.failf("%d bytes follow the end", len(data)-d.at)
+	}
+	if d.err != nil {
+		return nil, d.err
+	}
+	d.level.setBytes(data)
+	return d.level, nil
+}
+
+// decoder fills a level from bytes. Its first error sticks, and reads then give zero.
+type decoder struct {
+	data  []byte
+	at    int
+	err   error
+	level *Level
+}
+
+func (d *decoder) failf(format string, args ...any) {
+	if d.err == nil {
+		d.err = fmt.Errorf("level: bad baked data at byte %d: %w", d.at, fmt.Errorf(format, args...))
+	}
+}
+
+func (d *decoder) number(what string, lo, hi int) int {
+	if d.err != nil {
+		return 0
+	}
+	n, size := binary.Uvarint(d.data[d.at:])
+	if size <= 0 {
+		d.failf("%s is cut short or malformed", what)
+		return 0
+	}
+	if n < uint64(lo) || n > uint64(hi) {
+		d.failf("%s is %d, outside %d to %d", what, n, lo, hi)
+		return 0
+	}
+	d.at += size
+	return int(n)
+}
+
+// count reads the length of a list whose items take at least size bytes each.
+func (d *decoder) count(what string, lo, hi, size int) int {
+	n := d.number(what, lo, hi)
+	if n > (len(d.data)-d.at)/size {
+		d.failf("%s is %d, but the data is cut short", what, n)
+		return 0
+	}
+	return n
+}
+
+// float relies on count having checked the length.
+func (d *decoder) float(width int) float64 {
+	b := d.data[d.at:]
+	d.at += width
+	if width == 4 {
+		return float64(math.Float32frombits(binary.LittleEndian.Uint32(b)))
+	}
+	return math.Float64frombits(binary.LittleEndian.Uint64(b))
+}
+
+func (d *decoder) point(width int) geom.Vec3 {
+	return geom.Vec3{X: d.float(width), Y: d.float(width), Z: d.float(width)}
+}
+
+func (d *decoder) vertices(width int) []geom.Vec3 {
+	if width != 4 && width != 8 {
+		d.failf("coordinates are %d bytes wide, not 4 or 8", width)
+		return nil
+	}
+	vertices := make([]geom.Vec3, d.count("the vertex count", 3, 3*MaxTriangles, 3*width))
+	for i := 0; i < len(vertices) && d.err == nil; i++ {
+		vertices[i] = d.point(width)
+		if err := checkPoint(vertices[i]); err != nil {
+			d.failf("vertex %d: %w", i, err)
+		}
+	}
+	return vertices
+}
+
+func (d *decoder) triangles(vertices []geom.Vec3) {
+	l := d.level
+	l.triangles = make([]Triangle, d.count("the triangle count", 1, MaxTriangles, 3))
+	l.faces = make([]face, len(l.triangles))
+	used := 0
+	for i := range l.triangles {
+		t := &l.triangles[i]
+		for corner := range t {
+			index := used - d.number("a corner", 0, used)
+			if index == len(vertices) {
+				d.failf("triangle %d needs more than the %d vertices", i, len(vertices))
+			}
+			if d.err != nil {
+				return
+			}
+			t[corner] = vertices[index]
+			used = max(used, index+1)
+		}
+		if !t.hasArea() {
+			d.failf("triangle %d has no area", i)
+		}
+		l.faces[i] = face{t.box(), t.Normal()}
+	}
+}
+
+// tree appends the nodes over count triangles from first, and returns their box.
+func (d *decoder) tree(first, count, depth int) (box geom.Box) {
+	if depth >= maxDepth {
+		d.failf("the tree is over %d deep", maxDepth)
+	}
+	if d.err != nil {
+		return box
+	}
+	l := d.level
+	if count <= leafSize {
+		box = l.faces[first].box
+		for _, f := range l.faces[first : first+count] {
+			box = box.Union(f.box)
+		}
+		l.nodes = append(l.nodes, node{box, int32(first), int32(count)})
+		return box
+	}
+	at := len(l.nodes)
+	l.nodes = append(l.nodes, node{})
+	split := d.number("a split of the tree", 1, count-1)
+	box = d.tree(first, split, depth+1)
+	second := len(l.nodes)
+	box = box.Union(d.tree(first+split, count-split, depth+1))
+	l.nodes[at] = node{box: box, index: int32(second)}
+	return box
+}
+
+func (d *decoder) spawns() {
+	for i := range d.count("the spawn count", 0, math.MaxInt32, 32) {
+		s := Spawn{d.point(8), d.float(8)}
+		if err := checkSpawn(s); err != nil {
+			d.failf("spawn %d: %w", i, err)
+			return
+		}
+		d.level.spawns = append(d.level.spawns, s)
+	}
+}

@@ -1,0 +1,124 @@
+// Package level holds the solid triangles of a world, and answers rays, capsule
+// sweeps and overlaps against them with the same bits on every processor.
+package level
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gaitnet/gait/geom"
+)
+
+// The limits of a level.
+const (
+	// MaxCoordinate is how far from the origin, on each axis, a vertex or spawn may be.
+	MaxCoordinate = 1e6
+	// MaxTriangles is the most solid triangles that a level may have.
+	MaxTriangles = 1 << 22
+)
+
+// Level is a baked world. It never changes, so any number of goroutines may
+// query it at once. Queries allocate nothing.
+type Level struct {
+	triangles []Triangle // in the order of the tree's leaves
+	faces     []face     // one for each triangle
+	nodes     []node
+	spawns    []Spawn
+	encoded   []byte
+	hash      Hash
+}
+
+// face is what queries need to dismiss a triangle quickly.
+type face struct {
+	box    geom.Box
+	normal geom.Vec3
+}
+
+// Hash identifies a baked level.
+type Hash [32]byte
+
+// String returns the hash in hexadecimal.
+func (h Hash) String() string { return hex.EncodeToString(h[:]) }
+
+// Bake indexes a source for queries, dropping triangles that have no area. The
+// same source always bakes to the same bytes.
+func Bake(src Source) (*Level, error) {
+	solid := make([]Triangle, 0, len(src.Triangles))
+	for i, t := range src.Triangles {
+		for corner, p := range t {
+			if err := checkPoint(p); err != nil {
+				return nil, fmt.Errorf("level: triangle %d, corner %d: %w", i, corner, err)
+			}
+		}
+		if t.hasArea() {
+			solid = append(solid, t)
+		}
+	}
+	if len(solid) == 0 {
+		return nil, fmt.Errorf("level: no solid triangle: %d given, none with an area", len(src.Triangles))
+	}
+	if len(solid) > MaxTriangles {
+		return nil, fmt.Errorf("level: %d triangles, over the limit of %d; use a simpler mesh for collision", len(solid), MaxTriangles)
+	}
+	for i, s := range src.Spawns {
+		if err := checkSpawn(s); err != nil {
+			return nil, fmt.Errorf("level: spawn %d: %w", i, err)
+		}
+	}
+	ordered, splits := partition(solid)
+	// Going through the bytes leaves one way to build a level, so the baker
+	// cannot end up with anything that its clients don't.
+	return Decode(encode(ordered, splits, src.Spawns))
+}
+
+// Flat returns a floor at y = 0 that reaches [MaxCoordinate] in every direction.
+func Flat() *Level {
+	const m = MaxCoordinate
+	a, b, c, d := geom.Vec3{X: -m, Z: -m}, geom.Vec3{X: -m, Z: m}, geom.Vec3{X: m, Z: m}, geom.Vec3{X: m, Z: -m}
+	l, err := Bake(Source{Triangles: []Triangle{{a, b, c}, {a, c, d}}})
+	if err != nil {
+		panic(err) // the source is constant
+	}
+	return l
+}
+
+// Bounds returns the box around all triangles.
+func (l *Level) Bounds() geom.Box { return l.nodes[0].box }
+
+// Triangles returns the solid triangles, in an order of the level's choosing.
+// The slice is shared: do not change it.
+func (l *Level) Triangles() []Triangle { return l.triangles }
+
+// Spawns returns the spawns that the source named. There may be none.
+func (l *Level) Spawns() []Spawn { return slices.Clone(l.spawns) }
+
+// Bytes returns the baked form, which [Decode] reads.
+func (l *Level) Bytes() []byte { return slices.Clone(l.encoded) }
+
+// Hash returns the SHA-256 of [Level.Bytes].
+func (l *Level) Hash() Hash { return l.hash }
+
+func (l *Level) setBytes(data []byte) {
+	l.encoded, l.hash = slices.Clone(data), sha256.Sum256(data)
+}
+
+func checkPoint(p geom.Vec3) error {
+	if !p.Finite() {
+		return fmt.Errorf("(%g, %g, %g) is not finite", p.X, p.Y, p.Z)
+	}
+	if max(math.Abs(p.X), math.Abs(p.Y), math.Abs(p.Z)) > MaxCoordinate {
+		return fmt.Errorf("(%g, %g, %g) is over %g km from the origin; check the scale", p.X, p.Y, p.Z, MaxCoordinate/1000)
+	}
+	return nil
+}
+
+func checkSpawn(s Spawn) error {
+	if !geom.Finite(s.Yaw) {
+		return errors.New("the yaw is not finite")
+	}
+	return checkPoint(s.Pos)
+}

@@ -1,0 +1,193 @@
+package level
+
+import (
+	"math"
+
+	"github.com/gaitnet/gait/geom"
+)
+
+// Capsule is an upright cylinder with round ends. One whose height is at most
+// twice its radius is a sphere.
+type Capsule struct {
+	Feet           geom.Vec3 // the lowest point
+	Radius, Height float64
+}
+
+// Hit is where a ray or a sweep first meets the level.
+type Hit struct {
+	// Fraction is how much of the way is free, from 0 to 1.
+	Fraction float64
+	// Point is on the triangle.
+	Point geom.Vec3
+	// Normal points from there towards what was cast. Where a capsule meets an
+	// edge or a corner, it is not the triangle's normal.
+	Normal geom.Vec3
+	// Face is the [Triangle.Normal] of the triangle, whichever side was hit.
+	Face geom.Vec3
+}
+
+// Contact is where a capsule is sunk into a triangle.
+type Contact struct {
+	// Depth is how far along Normal the capsule must move to be clear of it.
+	Depth float64
+	// Point is on the triangle.
+	Point  geom.Vec3
+	Normal geom.Vec3
+}
+
+// Ray returns the first triangle between two points.
+func (l *Level) Ray(from, to geom.Vec3) (Hit, bool) {
+	q := rayQuery{earliest: nothingYet, level: l, from: from, delta: to.Sub(from)}
+	if q.delta.Finite() {
+		l.along(geom.BoxAt(from).Grow(padding), q.delta, q.try)
+	}
+	return q.result()
+}
+
+// Sweep returns the first triangle that a capsule meets as it moves by delta.
+// A triangle that it starts in stops it at once if it moves further in, and
+// not at all otherwise.
+func (l *Level) Sweep(c Capsule, delta geom.Vec3) (Hit, bool) {
+	q := sweepQuery{nothingYet, l, c.axis(), c.Radius, delta}
+	if c.finite() && delta.Finite() {
+		l.along(c.box(), delta, q.try)
+	}
+	return q.result()
+}
+
+// Overlap returns the deepest contact between a capsule and the level.
+func (l *Level) Overlap(c Capsule) (Contact, bool) {
+	q := overlapQuery{level: l, axis: c.axis(), radius: c.Radius}
+	if box := c.box(); c.finite() {
+		l.within(&box, q.try)
+	}
+	return q.contact, q.contact.Depth > 0
+}
+
+// padding widens the boxes of queries, so that they miss nothing within tolerance.
+var padding = geom.Vec3{X: 4 * tolerance, Y: 4 * tolerance, Z: 4 * tolerance}
+
+func (c *Capsule) finite() bool { return c.Feet.Finite() && geom.Finite(c.Radius+c.Height) }
+
+func (c *Capsule) axis() axis {
+	length := c.Height - c.Radius - c.Radius
+	if length < 0 {
+		length = 0
+	}
+	return axis{geom.Vec3{X: c.Feet.X, Y: c.Feet.Y + c.Radius, Z: c.Feet.Z}, length}
+}
+
+func (c *Capsule) box() geom.Box {
+	a, r := c.axis(), c.Radius+padding.X
+	return geom.Box{
+		Min: geom.Vec3{X: a.base.X - r, Y: a.base.Y - r, Z: a.base.Z - r},
+		Max: geom.Vec3{X: a.base.X + r, Y: a.base.Y + a.length + r, Z: a.base.Z + r},
+	}
+}
+
+// earliest keeps the first of the hits that it is offered. Ties go to the lowest
+// triangle, so that the order of the search does not matter.
+type earliest struct {
+	hit      Hit
+	triangle int32
+}
+
+var nothingYet = earliest{Hit{Fraction: 1}, math.MaxInt32}
+
+func (e *earliest) offer(h Hit, triangle int32) {
+	if h.Fraction < e.hit.Fraction || h.Fraction == e.hit.Fraction && triangle < e.triangle {
+		e.hit, e.triangle = h, triangle
+	}
+}
+
+func (e *earliest) result() (Hit, bool) {
+	if e.triangle == nothingYet.triangle {
+		return Hit{}, false
+	}
+	return e.hit, true
+}
+
+type rayQuery struct {
+	earliest
+	level       *Level
+	from, delta geom.Vec3
+}
+
+// try tests one triangle, and returns the fraction of the ray that is still free.
+func (q *rayQuery) try(i int32) float64 {
+	t, f := &q.level.triangles[i], &q.level.faces[i]
+	closing := q.delta.Dot(f.normal)
+	fraction := t[0].Sub(q.from).Dot(f.normal) / closing
+	if fraction >= 0 && fraction <= q.hit.Fraction {
+		point := q.from.Add(q.delta.Scale(fraction))
+		if t.covers(point, f.normal) {
+			q.offer(Hit{math.Abs(fraction), point, f.normal.Scale(math.Copysign(1, -closing)), f.normal}, i)
+		}
+	}
+	return q.hit.Fraction
+}
+
+type sweepQuery struct {
+	earliest
+	level  *Level
+	axis   axis
+	radius float64
+	delta  geom.Vec3
+}
+
+// try tests one triangle, and returns the fraction of the sweep that is still free.
+//
+// The distance between two convex shapes is convex along a straight path, so
+// Newton's method closes in on the first touch and never passes it. A face takes
+// one round, an edge a few.
+func (q *sweepQuery) try(i int32) float64 {
+	const (
+		maxRounds = 32
+		parallel  = 1e-10 // closing by less than this is rounding noise
+	)
+	t, normal := &q.level.triangles[i], q.level.faces[i].normal
+
+	// Nothing touches the triangle before it touches its plane.
+	fraction := 0.0
+	facing, _, height := q.axis.side(t, normal)
+	if gap := height - q.radius; gap > tolerance {
+		closing := -q.delta.Dot(facing)
+		if closing < parallel {
+			return q.hit.Fraction
+		}
+		fraction = gap / closing
+	}
+
+	for round := 1; fraction <= q.hit.Fraction; round++ {
+		s := axis{q.axis.base.Add(q.delta.Scale(fraction)), q.axis.length}.separation(t, normal)
+		gap, closing := s.distance-q.radius, -q.delta.Dot(s.normal)
+		if closing < parallel {
+			break
+		}
+		if gap <= tolerance || round == maxRounds {
+			q.offer(Hit{fraction, s.point, s.normal, normal}, i)
+			break
+		}
+		fraction += gap / closing
+	}
+	return q.hit.Fraction
+}
+
+type overlapQuery struct {
+	level   *Level
+	axis    axis
+	radius  float64
+	contact Contact
+}
+
+// try tests one triangle. Triangles come in rising order, so ties go to the lowest.
+func (q *overlapQuery) try(i int32) bool {
+	t, normal := &q.level.triangles[i], q.level.faces[i].normal
+	if _, _, height := q.axis.side(t, normal); height < q.radius {
+		s := q.axis.separation(t, normal)
+		if depth := q.radius - s.distance; depth > tolerance && depth > q.contact.Depth {
+			q.contact = Contact{depth, s.point, s.normal}
+		}
+	}
+	return true
+}

@@ -1,0 +1,99 @@
+package level
+
+import "github.com/gaitnet/gait/geom"
+
+// Region makes many small queries in one place cheap, by searching the level
+// once for all of them. It gives exactly the level's answers: a query that
+// leaves the region's box is only slower.
+//
+// Call [Region.Focus] first. A Region serves one goroutine at a time.
+type Region struct {
+	level     *Level
+	box       geom.Box
+	count     int
+	triangles [512]int32
+	crowded   bool // the box holds more triangles than fit
+}
+
+// Focus moves the region to a box of a level.
+func (r *Region) Focus(l *Level, box geom.Box) {
+	r.level, r.box, r.count, r.crowded = l, box, 0, false
+	l.within(&r.box, func(i int32) bool {
+		if r.crowded = r.count == len(r.triangles); r.crowded {
+			return false
+		}
+		r.triangles[r.count] = i
+		r.count++
+		return true
+	})
+}
+
+// Ray is [Level.Ray].
+func (r *Region) Ray(from, to geom.Vec3) (Hit, bool) {
+	q := rayQuery{nothingYet, r.level, from, to.Sub(from)}
+	box := geom.BoxAt(from).Grow(padding)
+	stretch(&box, q.delta)
+	if !r.holds(&box) {
+		return r.level.Ray(from, to)
+	}
+	for _, i := range r.triangles[:r.count] {
+		if overlap(&r.level.faces[i].box, &box) {
+			q.try(i)
+		}
+	}
+	return q.result()
+}
+
+// Sweep is [Level.Sweep].
+func (r *Region) Sweep(c Capsule, delta geom.Vec3) (Hit, bool) {
+	box := c.box()
+	stretch(&box, delta)
+	if !r.holds(&box) {
+		return r.level.Sweep(c, delta)
+	}
+	q := sweepQuery{nothingYet, r.level, c.axis(), c.Radius, delta}
+	for _, i := range r.triangles[:r.count] {
+		if overlap(&r.level.faces[i].box, &box) {
+			q.try(i)
+		}
+	}
+	return q.result()
+}
+
+// Overlap is [Level.Overlap].
+func (r *Region) Overlap(c Capsule) (Contact, bool) {
+	box := c.box()
+	if !r.holds(&box) {
+		return r.level.Overlap(c)
+	}
+	q := overlapQuery{level: r.level, axis: c.axis(), radius: c.Radius}
+	for _, i := range r.triangles[:r.count] {
+		if overlap(&r.level.faces[i].box, &box) {
+			q.try(i)
+		}
+	}
+	return q.contact, q.contact.Depth > 0
+}
+
+// holds reports whether the region lists every triangle in b.
+func (r *Region) holds(b *geom.Box) bool {
+	return !r.crowded &&
+		r.box.Min.X <= b.Min.X && b.Max.X <= r.box.Max.X &&
+		r.box.Min.Y <= b.Min.Y && b.Max.Y <= r.box.Max.Y &&
+		r.box.Min.Z <= b.Min.Z && b.Max.Z <= r.box.Max.Z
+}
+
+// stretch grows b to hold all that it passes as it moves by delta.
+func stretch(b *geom.Box, delta geom.Vec3) {
+	extend(&b.Min.X, &b.Max.X, delta.X)
+	extend(&b.Min.Y, &b.Max.Y, delta.Y)
+	extend(&b.Min.Z, &b.Max.Z, delta.Z)
+}
+
+func extend(lo, hi *float64, by float64) {
+	if by < 0 {
+		*lo += by
+	} else {
+		*hi += by
+	}
+}
