@@ -1,0 +1,161 @@
+// Package cli is the gait command line, for Gait's own binary and each game's.
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// The exit statuses, which scripts rely on.
+const (
+	exitOK     = 0
+	exitFailed = 1 // a run or a check
+	exitUsage  = 2 // or an unreadable file
+)
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "gait",
+		Short: "Movement netcode for Go",
+	}
+	root.AddCommand(
+		levelCommand(),
+	)
+	return root
+}
+
+// Run carries out a command line, given without the program's name. It returns
+// the exit status: 0 for success, 1 for a failed run or check, and 2 for bad
+// usage or an unreadable file. With --json, stdout gets one JSON object and
+// nothing else, also on failure.
+func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	root := rootCommand()
+	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.InitDefaultCompletionCmd()
+	root.InitDefaultHelpCmd()
+
+	var run invocation
+	run.watch(root)
+	cmd, err := root.ExecuteContextC(context.WithValue(ctx, invocationKey{}, &run))
+	if err == nil {
+		return exitOK
+	}
+	fmt.Fprintf(stderr, "%s: %v\n", root.Name(), err)
+	if wantsJSON(args) && !run.printedJSON {
+		// The failure is on stderr already, should this write fail too.
+		_ = writeJSON(stdout, failureReport{Error: err.Error()})
+	}
+	if !run.started {
+		fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
+		return exitUsage
+	}
+	if errors.As(err, new(badUsage)) {
+		return exitUsage
+	}
+	return exitFailed
+}
+
+type failureReport struct {
+	OK    bool   `json:"ok"`
+	Error string `json:"error"`
+}
+
+// invocation is what Run needs to know about a command that failed.
+type invocation struct {
+	started     bool // until then, any error is in the command line itself
+	printedJSON bool
+}
+
+type invocationKey struct{}
+
+// watch prepares cmd and all its subcommands to report to the invocation.
+func (in *invocation) watch(cmd *cobra.Command) {
+	switch work := cmd.RunE; {
+	case cmd.Name() == "help":
+		cmd.Args = knownTopic
+	case work != nil:
+		cmd.RunE = func(cmd *cobra.Command, args []string) error {
+			in.started = true
+			return work(cmd, args)
+		}
+	case cmd.HasSubCommands() && cmd.HasParent():
+		// Left alone, cobra answers an unknown subcommand with help and success.
+		cmd.Args = knownSubcommand
+		cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+	}
+	for _, sub := range cmd.Commands() {
+		in.watch(sub)
+	}
+}
+
+func knownSubcommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	var names []string
+	for _, sub := range cmd.Commands() {
+		names = append(names, sub.Name())
+	}
+	return fmt.Errorf("unknown command %q for %q, which has: %s", args[0], cmd.CommandPath(), strings.Join(names, ", "))
+}
+
+func knownTopic(help *cobra.Command, args []string) error {
+	topic, rest, err := help.Root().Find(args)
+	if err != nil || !topic.HasSubCommands() {
+		return err
+	}
+	return knownSubcommand(topic, rest)
+}
+
+// wantsJSON reads args itself, since they may be what failed to parse.
+func wantsJSON(args []string) bool {
+	wanted := false
+	for _, arg := range args {
+		if arg == "--" {
+			break
+		}
+		if name, value, _ := strings.Cut(arg, "="); name == "--json" {
+			on, err := strconv.ParseBool(value)
+			wanted = on || err != nil
+		}
+	}
+	return wanted
+}
+
+type badUsage struct{ error }
+
+func (b badUsage) Unwrap() error { return b.error }
+
+// usageError marks err, unless it is nil, as bad usage or an unreadable file.
+func usageError(err error) error {
+	if err == nil {
+		return nil
+	}
+	return badUsage{err}
+}
+
+// printJSON writes v as the command's one JSON object. The command may still
+// return an error afterwards, to set the exit status.
+func printJSON(cmd *cobra.Command, v any) error {
+	err := writeJSON(cmd.OutOrStdout(), v)
+	if run, ok := cmd.Context().Value(invocationKey{}).(*invocation); ok && err == nil {
+		run.printedJSON = true
+	}
+	return err
+}
+
+func writeJSON(w io.Writer, v any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(v)
+}

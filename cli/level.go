@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/level/load"
+)
+
+func levelCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "level",
+		Short: "Inspect level files",
+	}
+	cmd.AddCommand(levelCheckCommand())
+	return cmd
+}
+
+// levelFlags are the flags of every command that reads a level file.
+type levelFlags struct {
+	opts load.Options
+	cmd  *cobra.Command
+}
+
+func (f *levelFlags) register(cmd *cobra.Command) {
+	f.cmd = cmd
+	flags := cmd.Flags()
+	flags.Float64Var(&f.opts.Scale, "scale", 1, "`metres` in one of the level's units, such as 0.01 for centimetres")
+	flags.TextVar(&f.opts.Up, "up", load.Y, "the level's vertical `axis`: y or z")
+	flags.BoolVar(&f.opts.LeftHanded, "left-handed", false, "mirror the level's X axis")
+	flags.StringSliceVar(&f.opts.Solid, "solid", nil, "only nodes that match these `patterns` are solid, with their children")
+	flags.StringSliceVar(&f.opts.NotSolid, "not-solid", nil, "nodes that match these `patterns` are not solid, nor their children")
+	flags.StringSliceVar(&f.opts.Spawns, "spawn-nodes", nil, "nodes that match these `patterns` are the spawn points")
+}
+
+// open reads and bakes a level, and prints its warnings to stderr.
+func (f *levelFlags) open(path string) (*level.Level, error) {
+	result, l, err := f.read(path)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range result.Warnings {
+		f.cmd.PrintErrf("warning: %s: %s\n", path, warning)
+	}
+	return l, nil
+}
+
+func (f *levelFlags) read(path string) (*load.Result, *level.Level, error) {
+	if f.opts.Scale == 0 { // which load would take for 1
+		return nil, nil, usageError(errors.New("the level's scale must be a positive number, not 0"))
+	}
+	result, err := load.Path(path, f.opts)
+	if err != nil {
+		return nil, nil, usageError(err)
+	}
+	l, err := level.Bake(result.Source)
+	if err != nil {
+		return nil, nil, usageError(fmt.Errorf("%s: %w", path, err))
+	}
+	return result, l, nil
+}

@@ -1,0 +1,168 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/level/load"
+)
+
+func levelCheckCommand() *cobra.Command {
+	var flags levelFlags
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "check FILE",
+		Short: "Read a level and say what was found",
+		Long: `Read a .glb, .gltf or .obj level as a room would, and report its triangles,
+bounds, spawn points, baked size and hash.
+
+A pattern matches a whole node name, in any case; * stands for any text and ?
+for one character. The exit status is 1 if a character has nowhere to stand,
+and 2 if the file cannot be read.`,
+		Example: `  gait level check castle.glb
+  gait level check castle.obj --scale 0.01 --up z
+  gait level check castle.glb --not-solid 'Grass*,Water' --json`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return fmt.Errorf("name one level file, not %d", len(args))
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			result, l, err := flags.read(args[0])
+			if err != nil {
+				return err
+			}
+			report := newLevelReport(args[0], result, l)
+			failure := report.addSpawns(result, l)
+			if failure != nil {
+				report.OK, report.Error = false, failure.Error()
+			}
+			if asJSON {
+				err = printJSON(cmd, report)
+			} else {
+				_, err = io.WriteString(cmd.OutOrStdout(), report.text())
+			}
+			if err != nil {
+				return err
+			}
+			return failure
+		},
+	}
+	flags.register(cmd)
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the report as one JSON object")
+	return cmd
+}
+
+type levelReport struct {
+	OK         bool           `json:"ok"`
+	Error      string         `json:"error,omitempty"`
+	File       string         `json:"file"`
+	Format     string         `json:"format"`
+	Triangles  int            `json:"triangles"`
+	Solid      int            `json:"solid"`
+	Degenerate int            `json:"degenerate"`
+	Skipped    []levelSkipped `json:"skipped"`
+	Min        levelPoint     `json:"min"`
+	Max        levelPoint     `json:"max"`
+	Spawns     []levelSpawn   `json:"spawns"`
+	SpawnsFrom string         `json:"spawns_from"` // "nodes" or "floor"
+	BakedBytes int            `json:"baked_bytes"`
+	Hash       string         `json:"hash"`
+	Warnings   []string       `json:"warnings"`
+}
+
+type levelSkipped struct {
+	Name      string `json:"name"`
+	Reason    string `json:"reason"`
+	Triangles int    `json:"triangles"`
+}
+
+type levelSpawn struct {
+	Name string     `json:"name,omitempty"`
+	Pos  levelPoint `json:"pos"`
+	Yaw  float64    `json:"yaw"` // degrees
+}
+
+type levelPoint [3]float64
+
+func newLevelPoint(v geom.Vec3) levelPoint { return levelPoint{v.X, v.Y, v.Z} }
+
+// String rounds to a centimetre, and never shows -0.
+func (p levelPoint) String() string {
+	for i, v := range p {
+		if math.Abs(v) < 0.005 {
+			p[i] = 0
+		}
+	}
+	return fmt.Sprintf("(%.2f, %.2f, %.2f)", p[0], p[1], p[2])
+}
+
+func newLevelReport(path string, result *load.Result, l *level.Level) *levelReport {
+	solid := len(l.Triangles())
+	r := &levelReport{
+		OK: true, File: path, Format: result.Format,
+		Triangles: result.Triangles, Solid: solid,
+		Degenerate: result.Degenerate + len(result.Source.Triangles) - solid,
+		Min:        newLevelPoint(result.Bounds.Min), Max: newLevelPoint(result.Bounds.Max),
+		BakedBytes: len(l.Bytes()), Hash: l.Hash().String(),
+		// Scripts get an empty list, never null.
+		Skipped: []levelSkipped{}, Spawns: []levelSpawn{}, Warnings: append([]string{}, result.Warnings...),
+	}
+	for _, skipped := range result.Skipped {
+		r.Skipped = append(r.Skipped, levelSkipped(skipped))
+	}
+	return r
+}
+
+func (r *levelReport) addSpawns(result *load.Result, _ *level.Level) error {
+	r.SpawnsFrom = "nodes"
+	for i, s := range result.Source.Spawns {
+		r.Spawns = append(r.Spawns, levelSpawn{Name: result.SpawnNames[i], Pos: newLevelPoint(s.Pos), Yaw: geom.Degrees(s.Yaw)})
+	}
+	return nil
+}
+
+func (r *levelReport) text() string {
+	var b strings.Builder
+	row := func(label, format string, args ...any) {
+		fmt.Fprintf(&b, "%-10s %s\n", label, fmt.Sprintf(format, args...))
+	}
+	// list prints the first few of count lines under the row before.
+	list := func(count int, line func(i int) string) {
+		const shown = 8
+		for i := range min(count, shown) {
+			row("", "  %s", line(i))
+		}
+		if count > shown {
+			row("", "  and %d more, which --json lists", count-shown)
+		}
+	}
+	row("file", "%s (%s)", r.File, r.Format)
+	row("triangles", "%d: %d solid, %d with no area, %d not solid", r.Triangles, r.Solid, r.Degenerate, r.Triangles-r.Solid-r.Degenerate)
+	list(len(r.Skipped), func(i int) string {
+		return fmt.Sprintf("%q: %d (%s)", r.Skipped[i].Name, r.Skipped[i].Triangles, r.Skipped[i].Reason)
+	})
+	row("bounds", "%v to %v", r.Min, r.Max)
+	row("size", "%.2f by %.2f m, %.2f m high", r.Max[0]-r.Min[0], r.Max[2]-r.Min[2], r.Max[1]-r.Min[1])
+	if r.SpawnsFrom == "nodes" {
+		row("spawns", "%d named", len(r.Spawns))
+		list(len(r.Spawns), func(i int) string {
+			return fmt.Sprintf("%q at %v, yaw %d°", r.Spawns[i].Name, r.Spawns[i].Pos, int(math.Round(r.Spawns[i].Yaw)))
+		})
+	} else {
+		row("spawns", "%d found on open floor", len(r.Spawns))
+	}
+	row("baked", "%d bytes", r.BakedBytes)
+	row("hash", "%s", r.Hash)
+	for _, warning := range r.Warnings {
+		row("warning", "%s", warning)
+	}
+	return b.String()
+}

@@ -1,0 +1,193 @@
+package gltf
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/level/load/internal/scene"
+)
+
+// The primitive modes that have faces. Lower ones are points and lines.
+const (
+	modeTriangles = 4
+	modeStrip     = 5
+	modeFan       = 6
+)
+
+type meshJSON struct {
+	Name       string          `json:"name"`
+	Primitives []primitiveJSON `json:"primitives"`
+	Weights    []float64       `json:"weights"`
+}
+
+type primitiveJSON struct {
+	Attributes attributesJSON   `json:"attributes"`
+	Indices    *integer         `json:"indices"`
+	Mode       *integer         `json:"mode"`
+	Targets    []attributesJSON `json:"targets"`
+	Extensions struct {
+		Draco *struct{} `json:"KHR_draco_mesh_compression"`
+	} `json:"extensions"`
+}
+
+type attributesJSON struct {
+	Position *integer `json:"POSITION"`
+}
+
+type mesh struct {
+	name       string
+	weights    []float64
+	primitives []primitive
+	count      int64            // of triangles
+	atRest     []level.Triangle // with the mesh's own weights, once a node has needed them
+}
+
+type primitive struct {
+	place     int // in the mesh's list
+	mode      integer
+	positions *accessor
+	indices   *accessor   // nil: the vertices in order
+	targets   []*accessor // nil for one that moves no vertex
+	count     int         // of triangles
+}
+
+func (r *reader) buildMesh(_ int, j *meshJSON) (*mesh, error) {
+	m := &mesh{name: j.Name, weights: j.Weights}
+	for i := range j.Primitives {
+		p, err := r.buildPrimitive(&j.Primitives[i])
+		if err != nil {
+			return nil, fmt.Errorf("primitives[%d]: %w", i, err)
+		}
+		if p.count == 0 {
+			r.faceless++
+			continue
+		}
+		p.place = i
+		m.primitives = append(m.primitives, p)
+		m.count += int64(p.count)
+	}
+	return m, nil
+}
+
+func (r *reader) buildPrimitive(j *primitiveJSON) (p primitive, err error) {
+	p.mode = modeTriangles
+	if j.Mode != nil {
+		p.mode = *j.Mode
+	}
+	if p.mode > modeFan {
+		return p, fmt.Errorf("unknown mode %d", p.mode)
+	}
+	if p.mode < modeTriangles || j.Attributes.Position == nil {
+		return p, nil
+	}
+	if p.positions, err = r.accessor(*j.Attributes.Position, "VEC3"); err != nil {
+		return p, fmt.Errorf("POSITION: %w", err)
+	}
+	if j.Extensions.Draco != nil && p.positions.data == nil {
+		return p, ErrDraco
+	}
+	corners := p.positions.count
+	if j.Indices != nil {
+		if p.indices, err = r.accessor(*j.Indices, "SCALAR"); err == nil {
+			err = p.indices.checkIndexType()
+		}
+		if err != nil {
+			return p, fmt.Errorf("indices: %w", err)
+		}
+		corners = p.indices.count
+	}
+	if p.count = max(corners-2, 0); p.mode == modeTriangles {
+		if corners%3 != 0 {
+			return p, fmt.Errorf("%d corners do not make whole triangles", corners)
+		}
+		p.count = corners / 3
+	}
+	p.targets = make([]*accessor, len(j.Targets))
+	for i, target := range j.Targets {
+		if target.Position == nil {
+			continue
+		}
+		if p.targets[i], err = r.accessor(*target.Position, "VEC3"); err != nil {
+			return p, fmt.Errorf("targets[%d]: %w", i, err)
+		}
+		if p.targets[i].count != p.positions.count {
+			return p, fmt.Errorf("targets[%d] has %d vertices, but POSITION has %d", i, p.targets[i].count, p.positions.count)
+		}
+	}
+	return p, nil
+}
+
+// place returns the triangles of a mesh that a node shows in so many copies,
+// morphed by the node's weights if it has any.
+func (r *reader) place(m *mesh, weights []float64, copies int) ([]level.Triangle, error) {
+	if m.count > (int64(r.MaxTriangles)-r.triangles)/int64(copies) {
+		return nil, scene.TooManyTriangles(r.MaxTriangles)
+	}
+	r.triangles += m.count * int64(copies)
+	if len(weights) > 0 {
+		return r.morph(m, weights)
+	}
+	var err error
+	if m.atRest == nil {
+		m.atRest, err = r.morph(m, m.weights)
+	}
+	return m.atRest, err
+}
+
+func (r *reader) morph(m *mesh, weights []float64) ([]level.Triangle, error) {
+	triangles := make([]level.Triangle, 0, m.count)
+	for _, p := range m.primitives {
+		used := weights[:min(len(weights), len(p.targets))]
+		if !slices.ContainsFunc(used, func(w float64) bool { return w != 0 }) {
+			used = nil
+		}
+		if err := r.spend(3*int64(p.count)*int64(len(used)) + int64(len(p.targets))); err != nil {
+			return nil, err
+		}
+		for i := range p.count {
+			var t level.Triangle
+			for k, corner := range p.corners(i) {
+				var err error
+				if t[k], err = p.vertex(corner, used); err != nil {
+					return nil, fmt.Errorf("primitives[%d]: %w", p.place, err)
+				}
+			}
+			triangles = append(triangles, t)
+		}
+	}
+	return triangles, nil
+}
+
+// corners returns where triangle i's corners are in the primitive's indices.
+func (p *primitive) corners(i int) [3]int {
+	switch p.mode {
+	case modeStrip:
+		return [3]int{i, i + 1 + i%2, i + 2 - i%2}
+	case modeFan:
+		return [3]int{i + 1, i + 2, 0}
+	}
+	return [3]int{3 * i, 3*i + 1, 3*i + 2}
+}
+
+func (p *primitive) vertex(corner int, weights []float64) (geom.Vec3, error) {
+	i := corner
+	if p.indices != nil {
+		index := p.indices.index(corner)
+		if index >= int64(p.positions.count) {
+			return geom.Vec3{}, fmt.Errorf("index %d names vertex %d, but POSITION has only %d", corner, index, p.positions.count)
+		}
+		i = int(index)
+	}
+	v := p.positions.vec3(i)
+	for k, weight := range weights {
+		if weight != 0 && p.targets[k] != nil {
+			v = v.Add(p.targets[k].vec3(i).Scale(weight))
+		}
+	}
+	if !v.Finite() {
+		return v, fmt.Errorf("vertex %d is not finite: %v", i, v)
+	}
+	return v, nil
+}

@@ -1,0 +1,221 @@
+package gltf
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/level/load/internal/scene"
+)
+
+type sceneJSON struct {
+	Nodes []integer `json:"nodes"`
+}
+
+type nodeJSON struct {
+	Name        string    `json:"name"`
+	Children    []integer `json:"children"`
+	Mesh        *integer  `json:"mesh"`
+	Skin        *integer  `json:"skin"`
+	Weights     []float64 `json:"weights"`
+	Matrix      []number  `json:"matrix"`
+	Translation []number  `json:"translation"`
+	Rotation    []number  `json:"rotation"`
+	Scale       []number  `json:"scale"`
+	Extensions  struct {
+		Instancing struct {
+			Attributes instancesJSON `json:"attributes"`
+		} `json:"EXT_mesh_gpu_instancing"`
+	} `json:"extensions"`
+}
+
+// number is nil for null, which is how JavaScript writes NaN.
+type number = *float64
+
+type instancesJSON struct {
+	Translation *integer `json:"TRANSLATION"`
+	Rotation    *integer `json:"ROTATION"`
+	Scale       *integer `json:"SCALE"`
+}
+
+// readNodes walks the scene depth first. It keeps its own stack, since a file
+// can nest nodes to any depth.
+func (r *reader) readNodes() error {
+	roots, err := r.roots()
+	if err != nil {
+		return err
+	}
+	type visit struct {
+		node   integer
+		parent int
+	}
+	var stack []visit
+	push := func(nodes []integer, parent int) {
+		for _, node := range slices.Backward(nodes) {
+			stack = append(stack, visit{node, parent})
+		}
+	}
+	push(roots, scene.NoParent)
+	seen := make([]bool, len(r.doc.Nodes))
+	for len(stack) > 0 {
+		v := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		j, err := decodeEntry[nodeJSON]("nodes", r.doc.Nodes, v.node)
+		if err != nil {
+			return err
+		}
+		node := scene.Node{Name: j.Name, Place: fmt.Sprintf("nodes[%d]", v.node), Parent: v.parent, Skinned: j.Skin != nil}
+		if seen[v.node] {
+			return fmt.Errorf("%s: it is in the scene twice, or is its own ancestor", node.Place)
+		}
+		seen[v.node] = true
+		if node.Local, err = j.transform(); err == nil && j.Mesh != nil {
+			err = r.addMesh(&node, j)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", node.Place, err)
+		}
+		push(j.Children, len(r.scene.Nodes))
+		r.scene.Nodes = append(r.scene.Nodes, node)
+	}
+	return nil
+}
+
+// roots returns the top nodes of the default scene or, in a file without
+// scenes, every node that has no parent.
+func (r *reader) roots() ([]integer, error) {
+	if len(r.doc.Scenes) > 0 {
+		s, err := decodeEntry[sceneJSON]("scenes", r.doc.Scenes, r.doc.Scene)
+		if err != nil {
+			return nil, err
+		}
+		if len(r.doc.Scenes) > 1 {
+			r.scene.Warnf("the file has %d scenes, and only scenes[%d] was read", len(r.doc.Scenes), r.doc.Scene)
+		}
+		return s.Nodes, nil
+	}
+	isChild := map[integer]bool{}
+	var all []integer
+	for i := range integer(len(r.doc.Nodes)) {
+		j, err := decodeEntry[nodeJSON]("nodes", r.doc.Nodes, i)
+		if err != nil {
+			return nil, err
+		}
+		for _, child := range j.Children {
+			isChild[child] = true
+		}
+		all = append(all, i)
+	}
+	return slices.DeleteFunc(all, func(i integer) bool { return isChild[i] }), nil
+}
+
+func (r *reader) addMesh(node *scene.Node, j *nodeJSON) error {
+	m, err := r.meshes.get(*j.Mesh)
+	if err != nil || m.count == 0 {
+		return err
+	}
+	// Optimisers move a named node's mesh to an unnamed child, which is no
+	// object of its own.
+	if node.Name == "" && (node.Parent == scene.NoParent || r.scene.Nodes[node.Parent].Name == "") {
+		node.Name = m.name
+	}
+	if node.Instances, err = r.instances(j.Extensions.Instancing.Attributes); err != nil {
+		return fmt.Errorf("EXT_mesh_gpu_instancing: %w", err)
+	}
+	if node.Mesh, err = r.place(m, j.Weights, max(1, len(node.Instances))); err != nil {
+		return fmt.Errorf("meshes[%d]: %w", *j.Mesh, err)
+	}
+	return nil
+}
+
+func (j *nodeJSON) transform() (scene.Affine, error) {
+	matrix := []float64{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}
+	translation, rotation, scale := []float64{0, 0, 0}, []float64{0, 0, 0, 1}, []float64{1, 1, 1}
+	for _, field := range []struct {
+		name string
+		from []number
+		to   []float64
+	}{
+		{"matrix", j.Matrix, matrix},
+		{"translation", j.Translation, translation},
+		{"rotation", j.Rotation, rotation},
+		{"scale", j.Scale, scale},
+	} {
+		if len(field.from) != 0 && len(field.from) != len(field.to) || slices.Contains(field.from, nil) {
+			return scene.Affine{}, fmt.Errorf("%s must be %d numbers", field.name, len(field.to))
+		}
+		for i, v := range field.from {
+			field.to[i] = *v
+		}
+	}
+	if max(math.Abs(matrix[3]), math.Abs(matrix[7]), math.Abs(matrix[11]), math.Abs(matrix[15]-1)) > 1e-4 {
+		return scene.Affine{}, errors.New("matrix must have 0, 0, 0, 1 as its last row; glTF lists it column by column")
+	}
+	local := scene.Affine{X: vec3(matrix), Y: vec3(matrix[4:]), Z: vec3(matrix[8:]), Origin: vec3(matrix[12:])}
+	if local != scene.Identity() {
+		return local, nil
+	}
+	return compose(vec3(translation), [4]float64(rotation), vec3(scale))
+}
+
+func vec3(v []float64) geom.Vec3 { return geom.Vec3{X: v[0], Y: v[1], Z: v[2]} }
+
+func compose(translation geom.Vec3, rotation [4]float64, scale geom.Vec3) (scene.Affine, error) {
+	if rotation == [4]float64{} {
+		return scene.Affine{}, errors.New("rotation is all zeros; no rotation is 0, 0, 0, 1")
+	}
+	return scene.Compose(translation, rotation, scale), nil
+}
+
+// instances returns nil for a node that is not instanced.
+func (r *reader) instances(j instancesJSON) ([]scene.Affine, error) {
+	var translations, rotations, scales *accessor
+	count := 0
+	for _, attribute := range []struct {
+		name, shape string
+		from        *integer
+		to          **accessor
+	}{
+		{"TRANSLATION", "VEC3", j.Translation, &translations},
+		{"ROTATION", "VEC4", j.Rotation, &rotations},
+		{"SCALE", "VEC3", j.Scale, &scales},
+	} {
+		if attribute.from == nil {
+			continue
+		}
+		a, err := r.accessor(*attribute.from, attribute.shape)
+		switch {
+		case err != nil:
+			return nil, fmt.Errorf("%s: %w", attribute.name, err)
+		case a.count == 0:
+			return nil, fmt.Errorf("%s has no instances", attribute.name)
+		case count != 0 && a.count != count:
+			return nil, fmt.Errorf("%s has %d instances, but the other attributes have %d", attribute.name, a.count, count)
+		}
+		*attribute.to, count = a, a.count
+	}
+	if int64(count) > int64(r.MaxTriangles)-r.triangles {
+		return nil, scene.TooManyTriangles(r.MaxTriangles)
+	}
+	instances := slices.Grow([]scene.Affine(nil), count)
+	for i := range count {
+		translation, rotation, scale := geom.Vec3{}, [4]float64{3: 1}, geom.Vec3{X: 1, Y: 1, Z: 1}
+		if translations != nil {
+			translation = translations.vec3(i)
+		}
+		if rotations != nil {
+			rotation = rotations.at(i)
+		}
+		if scales != nil {
+			scale = scales.vec3(i)
+		}
+		instance, err := compose(translation, rotation, scale)
+		if err != nil {
+			return nil, fmt.Errorf("instance %d: %w", i, err)
+		}
+		instances = append(instances, instance)
+	}
+	return instances, nil
+}

@@ -1,0 +1,66 @@
+package obj
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+)
+
+// statements yields the words of each statement, and the line it starts on.
+// The words are only valid until the next one.
+func statements(text string) iter.Seq2[int, []string] {
+	return func(yield func(int, []string) bool) {
+		var words []string
+		start := 0
+		for number := 1; text != ""; number++ {
+			var line string
+			line, text = cutLine(text)
+			if len(words) == 0 {
+				start = number
+			}
+			line = strings.TrimRightFunc(cutComment(line), isSpace)
+			line, continued := strings.CutSuffix(line, `\`)
+			for word := range strings.FieldsFuncSeq(line, isSpace) {
+				words = append(words, word)
+			}
+			if len(words) == 0 || continued && text != "" {
+				continue
+			}
+			if !yield(start, words) {
+				return
+			}
+			words = words[:0]
+		}
+	}
+}
+
+// isSpace includes the byte order mark, which joining files leaves inside them.
+func isSpace(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' }
+
+// cutLine splits text at its first LF, CR or CRLF.
+func cutLine(text string) (line, rest string) {
+	i := strings.IndexAny(text, "\r\n")
+	if i < 0 {
+		return text, ""
+	}
+	if strings.HasPrefix(text[i:], "\r\n") {
+		return text[:i], text[i+2:]
+	}
+	return text[:i], text[i+1:]
+}
+
+// cutComment leaves a # that is part of a name, as in "o Wall#2", or of
+// 1.#INF, which would otherwise pass for 1.
+func cutComment(line string) string {
+	start := strings.TrimLeftFunc(line, isSpace)
+	isName := len(start) > 1 && strings.ContainsRune("ogOG", rune(start[0])) && isSpace(rune(start[1]))
+	for i := range len(line) {
+		if line[i] != '#' {
+			continue
+		}
+		if i == 0 || line[i-1] == ' ' || line[i-1] == '\t' || !isName && line[i-1] != '.' {
+			return line[:i]
+		}
+	}
+	return line
+}

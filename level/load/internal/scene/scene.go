@@ -1,0 +1,61 @@
+// Package scene is what every level format is read into: a tree of named
+// nodes, in the file's own units and axes.
+package scene
+
+import (
+	"fmt"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/level"
+)
+
+// NoParent is the Parent of a root node.
+const NoParent = -1
+
+// Scene is the content of one file.
+type Scene struct {
+	// Nodes lists every parent before its children.
+	Nodes []Node
+	// Flat says that the format has no transforms, so only a node's geometry
+	// tells where it is.
+	Flat     bool
+	Warnings []string
+}
+
+// Node is a named place, with or without geometry.
+type Node struct {
+	Name    string
+	Aliases []string // other names that select it
+	Place   string   // where the file defines it, such as "nodes[3]" or "line 12"
+	Parent  int
+	Local   Affine // from the node's space to its parent's
+
+	// Mesh is in the node's space, and may be shared with other nodes.
+	Mesh []level.Triangle
+	// Instances, if there are any, each place one copy of Mesh in the node's space.
+	Instances []Affine
+	// Points locate a node of a flat scene that has no faces.
+	Points  []geom.Vec3
+	Skinned bool
+}
+
+// Triangles counts the node's triangles over all its instances.
+func (n *Node) Triangles() int { return len(n.Mesh) * max(1, len(n.Instances)) }
+
+// Label names the node for people.
+func (n *Node) Label() string {
+	if n.Name == "" {
+		return n.Place
+	}
+	return n.Name
+}
+
+// Warnf records something that was read in a way the user may not expect.
+func (s *Scene) Warnf(format string, args ...any) {
+	s.Warnings = append(s.Warnings, fmt.Sprintf(format, args...))
+}
+
+// TooManyTriangles is the error for a file that passes the caller's limit.
+func TooManyTriangles(limit int) error {
+	return fmt.Errorf("the level has more than %d triangles; export a simpler collision mesh", limit)
+}
