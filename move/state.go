@@ -1,6 +1,10 @@
 package move
 
-import "github.com/gaitnet/gait/geom"
+import (
+	"strconv"
+
+	"github.com/gaitnet/gait/geom"
+)
 
 // Buttons is the set of buttons held during a step.
 type Buttons uint16
@@ -33,6 +37,14 @@ const (
 	Crouching
 	Airborne
 )
+
+// String returns idle, walk, run, crouch or air.
+func (l Locomotion) String() string {
+	if names := [...]string{"idle", "walk", "run", "crouch", "air"}; int(l) < len(names) {
+		return names[l]
+	}
+	return "locomotion(" + strconv.Itoa(int(l)) + ")"
+}
 
 // State is everything that a step reads and writes about a character.
 type State struct {

@@ -1,0 +1,133 @@
+package move
+
+import (
+	"math"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/level"
+)
+
+// negligible is a distance or speed that is only rounding noise.
+const negligible = 1e-11
+
+// body is a character in the middle of a step.
+type body struct {
+	*Controller
+	pos, vel geom.Vec3
+	// coast is the velocity on the map from before this step's steering.
+	coast    geom.Vec2
+	height   float64
+	grounded bool
+}
+
+func (c *Controller) body(s *State) body {
+	b := body{
+		Controller: c, pos: s.Pos, vel: s.Vel, coast: s.Vel.Ground(),
+		height: c.params.Height, grounded: s.Grounded && s.Vel.Y <= 0,
+	}
+	if s.Crouched {
+		b.height = c.params.CrouchHeight
+	}
+	if !b.vel.Finite() {
+		b.vel, b.coast = geom.Vec3{}, geom.Vec2{}
+	}
+	return b
+}
+
+func (b *body) store(s *State) {
+	s.Pos, s.Vel, s.Grounded = b.world.limits.Clamp(roundVec(b.pos)), roundVec(b.vel), b.grounded
+	s.Locomotion = b.locomotion(s)
+}
+
+func (b *body) capsule() level.Capsule {
+	return level.Capsule{Feet: b.pos, Radius: b.params.Radius, Height: b.height}
+}
+
+// focus readies the world for the queries that moving for some seconds is likely to need.
+func (b *body) focus(seconds float64) {
+	p := &b.params
+	side := p.Radius + 2*probeInset + float64(max(p.RunSpeed, b.coast.Len())*seconds)
+	below, above := p.SnapDistance+minSnap, p.Height+p.Radius
+	if !b.grounded {
+		below = float64(math.Abs(b.vel.Y)*seconds) + minSnap
+	}
+	b.world.focus(geom.Box{
+		Min: geom.Vec3{X: b.pos.X - side, Y: b.pos.Y - below, Z: b.pos.Z - side},
+		Max: geom.Vec3{X: b.pos.X + side, Y: b.pos.Y + above, Z: b.pos.Z + side},
+	})
+}
+
+// advance moves by delta until something is in the way, and returns the share of delta covered.
+func (b *body) advance(delta geom.Vec3) (hit level.Hit, covered float64, blocked bool) {
+	covered = 1
+	if hit, blocked = b.world.sweep(b.capsule(), delta); blocked {
+		covered = max(hit.Fraction+skin/delta.Dot(hit.Normal), 0)
+	}
+	b.pos = b.pos.Add(delta.Scale(covered))
+	return hit, covered, blocked
+}
+
+// unstick pushes the body out of anything that it has sunk into past its skin,
+// and reports whether it is free. If there is no room, the body stays put.
+func (b *body) unstick() bool {
+	const maxPushes = 8
+	start := b.pos
+	for range maxPushes {
+		contact, ok := b.world.overlap(b.capsule())
+		if !ok {
+			return true
+		}
+		push := contact.Normal.Scale(contact.Depth + skin/2)
+		if b.walkable(contact.Normal) {
+			push = geom.Vec3{Y: (contact.Depth + skin) / contact.Normal.Y}
+		}
+		b.pos = b.pos.Add(push)
+	}
+	b.pos = start
+	return false
+}
+
+// crouch ducks, or stands up if there is room, and reports whether the body is crouched.
+func (b *body) crouch(held bool) bool {
+	if held {
+		b.height = b.params.CrouchHeight
+		return true
+	}
+	if rise := b.params.Height - b.height; rise > 0 {
+		if _, blocked := b.world.sweep(b.capsule(), geom.Vec3{Y: rise}); blocked {
+			return true
+		}
+		b.height = b.params.Height
+	}
+	return false
+}
+
+// steer turns the velocity on the map towards wish.
+func (b *body) steer(wish geom.Vec2) {
+	control := 1.0
+	if !b.grounded {
+		control = b.params.AirControl
+	}
+	if control == 0 {
+		return
+	}
+	if most := b.params.Acceleration * control * b.dt; most > 0 {
+		if change := wish.Sub(b.coast); change.Len() > most {
+			wish = b.coast.Add(change.Limit(most))
+		}
+	}
+	b.vel = wish.AtHeight(b.vel.Y)
+}
+
+// travel moves the body for some seconds. It goes in strides of at most half its
+// radius, so that stairs and edges feel the same at every tick rate.
+func (b *body) travel(seconds float64) {
+	strides := geom.Clamp(math.Ceil(2*b.vel.Ground().Len()*seconds/b.params.Radius), 1, maxStrides)
+	for range int(strides) {
+		if b.grounded {
+			b.walk(seconds / strides)
+		} else {
+			b.fly(seconds / strides)
+		}
+	}
+}

@@ -1,0 +1,192 @@
+package move
+
+import (
+	"math"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/level"
+)
+
+const (
+	surveyReach = 48 // cells from the centre to the edge
+	maxStoreys  = 64
+)
+
+// survey is a coarse map of where a character can stand and walk, taken on a
+// grid of columns.
+type survey struct {
+	cell  float64
+	spots []spot
+}
+
+// spot is a place to stand.
+type spot struct {
+	pos geom.Vec3
+	// worth is how much the spot suggests that its floor is the one to play on.
+	worth int
+	links []int // the spots of the four neighbouring columns that can be walked to
+}
+
+func (c *Controller) survey(center geom.Vec2) *survey {
+	const side = 2*surveyReach + 1
+	s := &survey{cell: float64(2.5 * c.params.Radius)}
+	if size := c.world.level.Bounds().Size(); max(size.X, size.Z) < 16*s.cell {
+		s.cell = float64(s.cell / 2)
+	}
+	inner := c.world.limits.Grow(geom.Vec3{X: -c.params.Radius, Z: -c.params.Radius})
+	columns := make([][]int, side*side)
+	for i := range columns {
+		x, z := i%side, i/side
+		at := center.Add(geom.Vec2{X: float64(x - surveyReach), Y: float64(z - surveyReach)}.Scale(s.cell))
+		for _, sp := range c.spotsAt(at) {
+			if inner.Contains(sp.pos) {
+				columns[i] = append(columns[i], len(s.spots))
+				s.spots = append(s.spots, sp)
+			}
+		}
+		if x > 0 {
+			s.link(c, columns[i], columns[i-1])
+		}
+		if z > 0 {
+			s.link(c, columns[i], columns[i-side])
+		}
+	}
+	return s
+}
+
+// spotsAt returns the places to stand in one column, from the top down.
+func (c *Controller) spotsAt(at geom.Vec2) []spot {
+	l := c.world.level
+	from, to := at.AtHeight(l.Bounds().Max.Y+1), at.AtHeight(l.Bounds().Min.Y-1)
+	var spots []spot
+	underSky := false
+	for storey := range maxStoreys {
+		hit, ok := l.Ray(from, to)
+		if !ok {
+			break
+		}
+		from.Y = hit.Point.Y - skin
+		if !c.walkable(hit.Normal) {
+			continue
+		}
+		// The capsule's round end holds the feet above a slope, and steps may hold them higher.
+		body := level.Capsule{Feet: hit.Point, Radius: c.params.Radius, Height: c.params.Height}
+		lift := c.params.StepHeight + c.params.Radius/hit.Normal.Y - c.params.Radius + minSnap
+		body.Feet.Y += lift
+		landing, ok := l.Sweep(body, geom.Vec3{Y: -lift - minSnap})
+		if !ok || !c.walkable(landing.Normal) {
+			continue
+		}
+		body.Feet.Y -= float64(landing.Fraction * (lift + minSnap))
+		if _, sunk := l.Overlap(core(body)); sunk || storey > 0 && c.insideSolid(body.Feet) {
+			continue
+		}
+		// Winding is only a hint, but a floor that faces down is likely the top of a hollow shell.
+		sp := spot{pos: body.Feet, worth: 8}
+		if hit.Face.Y < 0 {
+			sp.worth = 2
+		}
+		spots = append(spots, sp)
+		underSky = underSky || storey == 0
+	}
+	if underSky && len(spots) > 1 {
+		spots[0].worth /= 2 // a roof
+	}
+	return spots
+}
+
+// insideSolid reports whether all that can be seen from a place is the backs of triangles.
+func (c *Controller) insideSolid(feet geom.Vec3) bool {
+	l := c.world.level
+	eye := geom.Vec3{X: feet.X, Y: feet.Y + float64(c.params.Height/2), Z: feet.Z}
+	far := l.Bounds().Size().Len()
+	for _, way := range [...]geom.Vec3{{Y: 1}, {X: 1}, {X: -1}, {Z: 1}, {Z: -1}} {
+		if hit, ok := l.Ray(eye, eye.Add(way.Scale(far))); !ok || hit.Face.Dot(way) < 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// link joins the spots of two neighbouring columns where one can walk both ways between them.
+func (s *survey) link(c *Controller, these, those []int) {
+	for _, i := range these {
+		for _, j := range those {
+			a, b := &s.spots[i], &s.spots[j]
+			if c.adjoins(a.pos, b.pos) {
+				a.links, b.links = append(a.links, j), append(b.links, i)
+			}
+		}
+	}
+}
+
+func (c *Controller) adjoins(a, b geom.Vec3) bool {
+	if b.Y < a.Y {
+		a, b = b, a
+	}
+	way := b.Sub(a)
+	if way.Y > way.Ground().Len()+c.params.StepHeight {
+		return false
+	}
+	if way.Y < minSnap {
+		capsule := core(level.Capsule{Feet: a, Radius: c.params.Radius, Height: c.params.Height})
+		if _, blocked := c.world.level.Sweep(capsule, way); !blocked {
+			return true
+		}
+	}
+	end, ok := c.Beside(a, way.Ground())
+	return ok && math.Abs(end.Y-b.Y) < c.params.Radius
+}
+
+// spread returns the spots that can be walked to from some, nearest first, and
+// how many links away each spot of the survey is.
+func (s *survey) spread(from []int) (reached, distance []int) {
+	distance = make([]int, len(s.spots))
+	return s.spreadOver(make([]bool, len(s.spots)), from, distance), distance
+}
+
+func (s *survey) spreadOver(seen []bool, reached, distance []int) []int {
+	for _, i := range reached {
+		seen[i] = true
+	}
+	for next := 0; next < len(reached); next++ {
+		for _, j := range s.spots[reached[next]].links {
+			if !seen[j] {
+				seen[j], distance[j] = true, distance[reached[next]]+1
+				reached = append(reached, j)
+			}
+		}
+	}
+	return reached
+}
+
+// mainFloor returns the connected spots that are worth the most.
+func (s *survey) mainFloor() (best []int) {
+	seen, distance := make([]bool, len(s.spots)), make([]int, len(s.spots))
+	most := 0
+	for i := range s.spots {
+		if seen[i] {
+			continue
+		}
+		floor, worth := s.spreadOver(seen, []int{i}, distance), 0
+		for _, j := range floor {
+			worth += s.spots[j].worth
+		}
+		if worth > most {
+			best, most = floor, worth
+		}
+	}
+	return best
+}
+
+// roomOf returns, for each spot of a floor, how many links it is from a wall or a drop.
+func (s *survey) roomOf(floor []int) []int {
+	var rim []int
+	for _, i := range floor {
+		if len(s.spots[i].links) < 4 {
+			rim = append(rim, i)
+		}
+	}
+	_, room := s.spread(rim)
+	return room
+}
