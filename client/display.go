@@ -1,0 +1,82 @@
+package client
+
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+// Display says how the picture is made. Nothing in it changes the simulation.
+// Start from DefaultDisplay.
+type Display struct {
+	// Delay is how far behind the arriving snapshots others are drawn, up to
+	// 1 s. Zero adapts it to jitter and loss, from 100 ms on a good link.
+	Delay time.Duration
+	// Extrapolation is how long others carry on when snapshots run out, up to 500 ms.
+	Extrapolation time.Duration
+	// Own hides the player's corrections, and Others hides wrong extrapolations.
+	Own, Others Smoothing
+
+	// These two show what the netcode is hiding. NoPrediction draws the
+	// player like anyone else; NoInterpolation draws the newest snapshot as it is.
+	NoPrediction, NoInterpolation bool
+}
+
+// Smoothing says how a sudden error is taken out of the picture.
+type Smoothing struct {
+	Mode SmoothingMode
+	// Position and Rotation are how long each takes.
+	Position, Rotation time.Duration
+	// SnapDistance is the error, in metres, past which nothing is smoothed.
+	SnapDistance float64
+}
+
+// SmoothingMode is the curve along which an error fades.
+type SmoothingMode uint8
+
+// The smoothing modes.
+const (
+	SmoothOff         SmoothingMode = iota
+	SmoothLinear                    // at a steady pace, gone when the time is up
+	SmoothExponential               // quickly at first, 95% gone when the time is up
+)
+
+// DefaultDisplay returns the settings that a client has unless told otherwise.
+func DefaultDisplay() Display {
+	return Display{
+		Extrapolation: 100 * time.Millisecond,
+		Own:           Smoothing{SmoothExponential, 200 * time.Millisecond, 100 * time.Millisecond, 3},
+		Others:        Smoothing{SmoothLinear, 150 * time.Millisecond, 100 * time.Millisecond, 3},
+	}
+}
+
+// SetDisplay changes the display settings from the next Update on.
+func (c *Client) SetDisplay(d Display) error {
+	if err := d.check(); err != nil {
+		return fmt.Errorf("client: %w", err)
+	}
+	c.display = d
+	return nil
+}
+
+func (d Display) check() error {
+	switch {
+	case d.Delay < 0 || d.Delay > time.Second:
+		return fmt.Errorf("Display.Delay is %v: it must be from 0 to 1s", d.Delay)
+	case d.Extrapolation < 0 || d.Extrapolation > 500*time.Millisecond:
+		return fmt.Errorf("Display.Extrapolation is %v: it must be from 0 to 500ms", d.Extrapolation)
+	}
+	return errors.Join(d.Own.check("Own"), d.Others.check("Others"))
+}
+
+func (s Smoothing) check(name string) error {
+	switch {
+	case s.Mode > SmoothExponential:
+		return fmt.Errorf("Display.%s.Mode is %d, which is no smoothing mode", name, s.Mode)
+	case s.Position < 0 || s.Rotation < 0:
+		return fmt.Errorf("Display.%s has a negative time", name)
+	case s.Mode != SmoothOff && !(s.SnapDistance > 0):
+		return fmt.Errorf("Display.%s.SnapDistance is %g: it must be above 0, or nothing is smoothed", name, s.SnapDistance)
+	}
+	return nil
+}

@@ -1,0 +1,110 @@
+package client
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/snapshot"
+	"github.com/gaitnet/gait/internal/world"
+)
+
+// Character is a character as it should be drawn in this frame.
+type Character struct {
+	Entity gait.Entity
+	gait.Pose
+	// Velocity is in metres a second, for animation.
+	Velocity geom.Vec3
+	// Tick and Fraction are the moment shown, on the character's own timeline.
+	Tick     gait.Tick
+	Fraction float64
+	// Extrapolated says that the pose is a guess, past the newest snapshot.
+	Extrapolated bool
+	// Latest is the newest pose that the room has sent.
+	Latest gait.Pose
+}
+
+// Own returns the player's character, as of the last Update.
+func (c *Client) Own() (Character, bool) {
+	if !c.Joined() {
+		return Character{}, false
+	}
+	return c.picture.ownDrawn, true
+}
+
+// Others returns everyone else's characters in order of entity. The slice is
+// valid until the next Update.
+func (c *Client) Others() []Character {
+	if !c.Joined() {
+		return nil
+	}
+	return c.picture.othersDrawn
+}
+
+// picture is all the state that only drawing needs.
+type picture struct {
+	own    smoother
+	self   track // the player as others see it
+	tracks []track
+	delay  float64
+
+	ownDrawn    Character
+	othersDrawn []Character
+}
+
+func (p *picture) follow(id int64, h *snapshot.History) {
+	i, _ := slices.BinarySearchFunc(p.tracks, gait.Entity(id), func(t track, e gait.Entity) int { return cmp.Compare(t.entity, e) })
+	p.tracks = slices.Insert(p.tracks, i, track{entity: gait.Entity(id), history: h})
+}
+
+func (c *Client) draw(frame time.Duration) {
+	p, d := &c.picture, &c.display
+	if p.delay = c.ticks(d.Delay); d.Delay == 0 {
+		p.delay = c.playback.Delay(c.conn.Loss)
+	}
+	roomTick := c.playback.Arriving(c.ticks(c.now)) - p.delay
+
+	p.othersDrawn = p.othersDrawn[:0]
+	anyGone := false
+	for i := range p.tracks {
+		if t := &p.tracks[i]; t.play(c.seat, d, frame, roomTick) {
+			p.othersDrawn = append(p.othersDrawn, c.played(t))
+		} else {
+			anyGone = true
+		}
+	}
+	if anyGone {
+		p.tracks = slices.DeleteFunc(p.tracks, func(t track) bool { return c.mirror.Forget(int64(t.entity), t.history) })
+	}
+
+	if p.self.play(c.seat, d, frame, roomTick) && d.NoPrediction {
+		p.ownDrawn = c.played(&p.self)
+		return
+	}
+	pose, state := c.predictedPose()
+	_, fraction := c.clockNow()
+	own := c.mirror.Own.Newest()
+	p.ownDrawn = Character{
+		Entity: p.self.entity, Pose: gait.Pose(p.own.offset(pose)), Velocity: state.Vel,
+		Tick: gait.Tick(c.predictor.tick - 1), Fraction: fraction,
+		Latest: gait.Pose(world.PoseOf(own.Traits, own.Row)),
+	}
+}
+
+// played returns the character where its track's playhead is.
+func (c *Client) played(t *track) Character {
+	newest := t.present(t.history.Newest())
+	whole := math.Floor(t.last.tick)
+	ch := Character{
+		Entity: t.entity, Pose: gait.Pose(t.smoother.offset(t.last.pose)), Velocity: t.last.velocity.Scale(c.hz),
+		Tick: gait.Tick(c.welcome.Tick + int64(whole)), Fraction: t.last.tick - whole, Extrapolated: t.last.extrapolated,
+		Latest: gait.Pose(world.PoseOf(newest.Traits, newest.Row)),
+	}
+	if c.display.NoInterpolation {
+		ch.Pose, ch.Tick, ch.Fraction, ch.Extrapolated = ch.Latest, gait.Tick(newest.Tick), 0, false
+	}
+	return ch
+}

@@ -1,0 +1,139 @@
+package client
+
+import (
+	"time"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/snapshot"
+	"github.com/gaitnet/gait/internal/world"
+)
+
+// A playhead's habits, in seconds.
+const (
+	// easeOver is the time over which it closes in on where it should be.
+	easeOver = 0.25
+	// skipFrom is how far behind it may fall before it skips.
+	skipFrom = 0.4
+)
+
+// track plays one entity's samples back. Each has a playhead of its own,
+// because an entity whose inputs are late trails the room's tick.
+type track struct {
+	entity  gait.Entity
+	history *snapshot.History
+
+	playing  bool
+	playhead float64
+	lag      float64 // behind the room, smoothed
+	last     moment
+	smoother smoother
+}
+
+// moment is an entity at one point of its track.
+type moment struct {
+	tick         float64
+	pose         world.Pose
+	velocity     geom.Vec3 // per tick
+	extrapolated bool
+}
+
+// play moves the playhead on by a frame, towards a tick of the room. It
+// reports whether the entity is there to be drawn.
+func (t *track) play(s *seat, d *Display, frame time.Duration, roomTick float64) bool {
+	newest := t.history.Newest()
+	gone := newest.Traits == 0
+	if newest = t.present(newest); newest == nil {
+		return false
+	}
+	ease := min(frame.Seconds()/easeOver, 1)
+	t.lag = geom.Lerp(t.lag, float64(newest.Lag), ease)
+	goal, end := roomTick-t.lag, s.since(newest.Tick)
+	if gone && goal > end {
+		return false
+	}
+	end += s.ticks(d.Extrapolation)
+
+	if !t.playing {
+		if _, ok := t.at(s, goal); !ok {
+			return false // its first sample is still ahead
+		}
+		t.playing, t.playhead = true, min(goal, end)
+		t.last, _ = t.at(s, t.playhead)
+		return true
+	}
+
+	step := s.ticks(frame)
+	off := goal - t.playhead - step
+	skip := off/s.hz > skipFrom
+	if !skip {
+		most := float64(step / 2)
+		off = geom.Clamp(float64(off*ease), -most, most)
+	}
+	t.playhead = max(t.playhead, min(t.playhead+step+off, end))
+
+	if t.last.extrapolated && !skip {
+		// New samples may show that the last frame's guess was wrong.
+		if better, ok := t.at(s, t.last.tick); ok {
+			t.smoother.absorb(d.Others, t.last.pose, better.pose)
+		}
+	}
+	t.smoother.fade(d.Others, frame)
+	if now, ok := t.at(s, t.playhead); ok {
+		if now.pose.Cut != t.last.pose.Cut {
+			t.smoother = smoother{}
+		} else if skip && now.tick > t.last.tick {
+			t.smoother.absorb(d.Others, t.last.pose, now.pose)
+		}
+		t.last = now
+	}
+	return true
+}
+
+// present returns the newest sample, from s back, in which the entity exists.
+func (t *track) present(s *snapshot.Sample) *snapshot.Sample {
+	for s != nil && s.Traits == 0 {
+		s = t.history.Before(s)
+	}
+	return s
+}
+
+// at returns the entity at a tick, unless that is before all its samples.
+func (t *track) at(s *seat, tick float64) (m moment, ok bool) {
+	var to *snapshot.Sample
+	from := t.present(t.history.Newest())
+	for from != nil && s.since(from.Tick) > tick {
+		from, to = t.present(t.history.Before(from)), from
+	}
+	if from == nil {
+		return m, false
+	}
+	m = moment{tick: tick, pose: world.PoseOf(from.Traits, from.Row)}
+	start := s.since(from.Tick)
+
+	if to != nil {
+		if next := world.PoseOf(to.Traits, to.Row); next.Cut == m.pose.Cut {
+			span := float64(to.Tick - from.Tick)
+			m.velocity = next.Pos.Sub(m.pose.Pos).Scale(1 / span)
+			m.pose = blend(m.pose, next, (tick-start)/span)
+			return m, true
+		}
+		// Nothing lies between the two sides of a cut, so wait on this one.
+		if m.tick = start; t.playing {
+			m.tick = geom.Clamp(t.last.tick, start, tick)
+		}
+	}
+
+	earlier := from
+	for earlier != nil && earlier.Tick == from.Tick {
+		earlier = t.present(t.history.Before(earlier))
+	}
+	if earlier != nil {
+		if before := world.PoseOf(earlier.Traits, earlier.Row); before.Cut == m.pose.Cut {
+			m.velocity = m.pose.Pos.Sub(before.Pos).Scale(1 / float64(from.Tick-earlier.Tick))
+		}
+	}
+	m.pose.Pos = m.pose.Pos.Add(m.velocity.Scale(m.tick - start))
+	m.extrapolated = m.tick > start
+	return m, true
+}

@@ -1,0 +1,135 @@
+package client
+
+import (
+	"math"
+	"math/bits"
+	"time"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/internal/clock"
+	"github.com/gaitnet/gait/internal/schema"
+	"github.com/gaitnet/gait/internal/world"
+	"github.com/gaitnet/gait/move"
+)
+
+const (
+	// savedSeconds is how many moves are kept, at least.
+	savedSeconds = 3
+	// longestFrame is how much of a frame is played with the player's input,
+	// unless the room's bank is longer. Before that, the room has stopped waiting.
+	longestFrame = 250 * time.Millisecond
+)
+
+// predictor runs the character ahead of the room, and saves each move.
+type predictor struct {
+	controller *move.Controller
+	moves      []savedMove
+	started    bool
+	// The states of oldest to tick are held, and the inputs that led from one to the next.
+	oldest, tick int64
+	// acked and checked are the tick and snapshot of the room's last word.
+	acked, checked int64
+	// Before unsureUntil, the room may have stepped with inputs that a restart has since replaced.
+	unsureUntil int64
+}
+
+type savedMove struct{ input, state schema.Row }
+
+func newPredictor(c *move.Controller, l *world.Layout, hz int) predictor {
+	p := predictor{controller: c, moves: make([]savedMove, 1<<bits.Len(uint(savedSeconds*hz)))}
+	width := world.Inputs.Len()
+	words := make([]int64, len(p.moves)*(width+l.Words))
+	for i := range p.moves {
+		p.moves[i], words = savedMove{words[:width], words[width : width+l.Words]}, words[width+l.Words:]
+	}
+	return p
+}
+
+func (p *predictor) at(tick int64) *savedMove      { return &p.moves[tick&int64(len(p.moves)-1)] }
+func (p *predictor) inputAt(tick int64) schema.Row { return p.at(tick).input }
+func (p *predictor) holds(tick int64) bool         { return tick >= p.oldest && tick <= p.tick }
+
+// startAt forgets every move.
+func (p *predictor) startAt(tick int64, state schema.Row) {
+	copy(p.at(tick).state, state)
+	p.oldest, p.tick, p.started = tick, tick, true
+}
+
+// run works out a tick's state from its saved input and the state before it.
+func (p *predictor) run(tick int64) {
+	m := p.at(tick)
+	copy(m.state, p.at(tick-1).state)
+	world.Step(p.controller, m.state, m.input)
+}
+
+// clockNow returns the tick that the client's clock has reached, and how far past it is.
+func (c *Client) clockNow() (tick int64, fraction float64) {
+	now := c.ticks(c.now) + c.lead.Offset
+	whole := math.Floor(now)
+	return c.welcome.Tick + int64(whole), now - whole
+}
+
+func (c *Client) predict(frame time.Duration) {
+	p := &c.predictor
+	if !p.started {
+		own := c.mirror.Own.Newest()
+		p.startAt(own.Tick, own.Row)
+		p.acked, p.checked = own.Tick, own.Snapshot
+		c.restartClock()
+		c.advance(0)
+		return
+	}
+	before := c.lead.Offset
+	c.lead.Advance(c.ticks(frame))
+	elapsed := math.Ceil(c.ticks(frame) + c.lead.Offset - before)
+	c.advance(min(int64(elapsed), max(int64(c.welcome.Bank), int64(clock.Ticks(longestFrame, int(c.hz))))))
+	c.picture.own.fade(c.display.Own, frame)
+	c.reconcile()
+}
+
+// advance steps up to the clock. The last live ticks get the player's input.
+// Any before them were skipped, and get the neutral input that the room gave them.
+func (c *Client) advance(live int64) {
+	p := &c.predictor
+	target, _ := c.clockNow()
+	if most := int64(len(p.moves) / 2); target-p.tick > most {
+		p.startAt(target-most, p.at(p.tick).state) // that is time enough to come to rest
+	}
+	for p.tick < target {
+		p.tick++
+		p.oldest = max(p.oldest, p.tick-int64(len(p.moves))+1)
+		if input := p.inputAt(p.tick); target-p.tick < live {
+			in := c.keys.next(time.Duration((c.since(p.tick) - c.lead.Offset) / c.hz * float64(time.Second)))
+			world.Inputs.Pack(&in, input)
+		} else {
+			world.Neutral(p.at(p.tick-1).state, input)
+		}
+		p.run(p.tick)
+	}
+}
+
+// predictedPose returns the character between its last two ticks, and its velocity.
+func (c *Client) predictedPose() (world.Pose, move.State) {
+	p := &c.predictor
+	now := world.BodyOf(p.at(p.tick).state)
+	before := world.BodyOf(p.at(max(p.tick-1, p.oldest)).state)
+	if before.Cut != now.Cut {
+		before = now
+	}
+	pose := now.Pose()
+	if target, fraction := c.clockNow(); target == p.tick {
+		between := blend(before.Pose(), pose, fraction)
+		pose.Pos, pose.Yaw, pose.Pitch = between.Pos, between.Yaw, between.Pitch
+	}
+	return pose, now.State
+}
+
+// Predicted returns the character's newest predicted state, and its tick.
+// It is what the room will find, and has none of the smoothing of Own.
+func (c *Client) Predicted() (move.State, gait.Tick) {
+	if !c.Joined() {
+		return move.State{}, 0
+	}
+	p := &c.predictor
+	return world.BodyOf(p.at(p.tick).state).State, gait.Tick(p.tick)
+}

@@ -1,0 +1,48 @@
+package gait
+
+import "strconv"
+
+// Reason says why a session was refused or ended.
+type Reason uint8
+
+// The reasons. Their numbers are part of the protocol.
+const (
+	Closed          Reason = iota + 1 // one end chose to
+	ProtocolDiffers                   // the ends are different versions of Gait
+	GameDiffers
+	LevelDiffers
+	RoomFull
+	ProtocolBroken // the other end sent something that makes no sense
+)
+
+var reasonNames = [...]string{
+	Closed:          "closed",
+	ProtocolDiffers: "protocol differs",
+	GameDiffers:     "game differs",
+	LevelDiffers:    "level differs",
+	RoomFull:        "room full",
+	ProtocolBroken:  "protocol broken",
+}
+
+// String returns the reason in a word or two.
+func (r Reason) String() string {
+	if r == 0 || int(r) >= len(reasonNames) {
+		return "reason " + strconv.Itoa(int(r))
+	}
+	return reasonNames[r]
+}
+
+// Disconnect is the error with which a session ends.
+type Disconnect struct {
+	Reason Reason
+	// Detail is for people, and may change between releases.
+	Detail string
+}
+
+// Error returns the reason and its detail.
+func (d *Disconnect) Error() string {
+	if d.Detail == "" {
+		return d.Reason.String()
+	}
+	return d.Reason.String() + ": " + d.Detail
+}

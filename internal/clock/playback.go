@@ -1,0 +1,75 @@
+package clock
+
+import (
+	"math"
+
+	"github.com/gaitnet/gait/geom"
+)
+
+const (
+	arrivalMemory = 32
+	// A snapshot this far from its expected time, in seconds, is not jitter.
+	shiftFrom = 0.2
+	// Snapshots that stay late for this long, in seconds, are the new normal.
+	shiftAfter = 0.25
+
+	// minDelay is the delay on a perfect link at a fast cadence, in seconds.
+	minDelay = 0.1
+	// dryOdds is the accepted chance of running out of snapshots.
+	dryOdds = 0.002
+	// mostLost caps the run of lost snapshots that the delay is stretched to cover.
+	mostLost = 5
+)
+
+// Playback works out which of the room's ticks a client should be drawing.
+// All its times are in ticks.
+type Playback struct {
+	hz, interval float64
+
+	// mean is a snapshot's tick less its time of arrival, on average.
+	mean, deviation float64
+	samples         int
+	late            bool
+	lateSince       float64
+}
+
+// NewPlayback returns a playback clock that has seen no snapshot.
+func NewPlayback(tickHz, snapshotHz int) *Playback {
+	return &Playback{hz: float64(tickHz), interval: math.Ceil(float64(tickHz) / float64(snapshotHz))}
+}
+
+// Arrived takes the tick of a snapshot and the client's time when it came.
+func (p *Playback) Arrived(tick, now float64) {
+	off := tick - now - p.mean
+	if off/p.hz < -shiftFrom && p.samples > 0 {
+		// A burst after a stall is late too, but is over at once.
+		if !p.late {
+			p.late, p.lateSince = true, now
+		}
+		if (now-p.lateSince)/p.hz < shiftAfter {
+			return
+		}
+	}
+	p.late = false
+	if p.samples == 0 || math.Abs(off)/p.hz > shiftFrom {
+		p.mean, p.samples = tick-now, 1
+		return
+	}
+	p.samples = min(p.samples+1, arrivalMemory)
+	p.mean += off / float64(p.samples)
+	p.deviation += (math.Abs(off) - p.deviation) / float64(p.samples)
+}
+
+// Arriving returns the tick of the snapshot that would arrive at this time.
+func (p *Playback) Arriving(now float64) float64 { return now + p.mean }
+
+// Delay returns how far behind the arriving snapshots to draw, so that the next
+// one is nearly always there: late by the usual jitter, after the usual losses.
+func (p *Playback) Delay(loss float64) float64 {
+	snapshots, odds := 2.0, float64(loss*loss)
+	for ; odds > dryOdds && snapshots <= mostLost; odds = float64(odds * loss) {
+		// Part of a snapshot for odds that are just over, so that the delay has no steps.
+		snapshots += geom.Clamp((odds-dryOdds)/(odds-float64(odds*loss)), 0, 1)
+	}
+	return max(float64(minDelay*p.hz), float64(snapshots*p.interval)) + float64(2*p.deviation)
+}

@@ -1,0 +1,183 @@
+// Package lane numbers and acknowledges packets, and runs a reliable, ordered
+// lane inside them. The rest of each packet is the newest-wins lane, which
+// belongs to the caller.
+package lane
+
+import (
+	"errors"
+	"time"
+
+	"github.com/gaitnet/gait/internal/bits"
+)
+
+const (
+	// MaxPayload is the size of the largest packet, in bytes.
+	MaxPayload = 1100
+	// Window is how many packets back an acknowledgement still counts.
+	Window = 256
+
+	shortBits, longBits = 16, 48
+	ackBits             = 32
+	// first starts the counters just below the wrap of their short form, so
+	// that every connection crosses it in its first seconds.
+	first = 1<<shortBits - 50
+	// quiet is how long without an acknowledgement makes the short form unsafe.
+	quiet = 5 * time.Second
+)
+
+// ErrDuplicate reports a packet that was accepted before, or is too old to tell.
+var ErrDuplicate = errors.New("a duplicate packet")
+
+var errUnsentAck = errors.New("it acknowledges a packet that was never sent")
+
+// Header is what precedes the newest-wins part of a packet.
+type Header struct {
+	Seq int64
+	// Long says that the sender is out of touch, and sends its counters whole.
+	Long bool
+	// Newest says that no later packet has been accepted.
+	Newest bool
+
+	// Ack is the newest packet that the sender has accepted, or 0, and
+	// AckDelay is how long it had held that packet.
+	Ack      int64
+	AckDelay time.Duration
+	earlier  uint64 // bit i acknowledges Ack-1-i
+}
+
+type sentPacket struct {
+	seq       int64
+	at        time.Duration
+	acked     bool
+	fragments uint64 // bit i: it carried fragment base+i
+	base      int64
+}
+
+// Conn is one end of a connection.
+type Conn struct {
+	// OnAck, if set, is called once for each packet that the peer has accepted.
+	OnAck func(seq int64)
+
+	next    int64
+	sent    [Window]sentPacket
+	acked   int64
+	ackedAt time.Duration
+
+	newest   int64
+	newestAt time.Duration
+	earlier  uint64 // bit i: newest-1-i was accepted
+
+	out outgoing
+	in  incoming
+	Quality
+}
+
+// NewConn returns a connection that has sent and received nothing.
+func NewConn() *Conn {
+	return &Conn{next: first, out: outgoing{base: first}, in: incoming{next: first}}
+}
+
+// Begin starts a packet in w, with whatever reliable data is due.
+func (c *Conn) Begin(now time.Duration, w *bits.Writer) Header {
+	h := Header{Seq: c.next, Long: c.acked == 0 || now-c.ackedAt > quiet}
+	c.next++
+
+	w.Reset()
+	w.Bool(false) // a handshake packet starts with a one
+	w.Bool(h.Long)
+	w.Bits(uint64(h.Seq), h.CounterBits())
+	if w.Bool(c.newest != 0) {
+		w.Bits(uint64(c.newest), h.CounterBits())
+		if w.Bool(c.earlier&(1<<ackBits-1) != 1<<ackBits-1) {
+			w.Bits(c.earlier, ackBits)
+		}
+		w.Uint(uint64(min(max(now-c.newestAt, 0), quiet)/time.Millisecond), 4)
+	}
+	c.sent[h.Seq%Window] = sentPacket{
+		seq: h.Seq, at: now, base: c.out.base,
+		fragments: c.out.write(w, now, c.resendAfter()),
+	}
+	return h
+}
+
+// CounterBits returns how many bits of a counter this packet carries.
+func (h Header) CounterBits() int {
+	if h.Long {
+		return longBits
+	}
+	return shortBits
+}
+
+// ReadCounter reads CounterBits of a counter that is close to near.
+func (h Header) ReadCounter(r *bits.Reader, near int64) int64 {
+	if h.Long {
+		return int64(r.Bits(longBits))
+	}
+	return bits.Expand(r.Bits(shortBits), shortBits, near)
+}
+
+// Read reads the start of a packet. Nothing takes effect until Accept, so a
+// packet that proves malformed further on leaves no trace.
+func (c *Conn) Read(r *bits.Reader) (Header, error) {
+	r.Bool()
+	h := Header{Long: r.Bool()}
+	h.Seq = h.ReadCounter(r, max(c.newest, first))
+	h.Newest = h.Seq > c.newest
+	if r.Bool() {
+		h.Ack, h.earlier = h.ReadCounter(r, c.next), 1<<ackBits-1
+		if r.Bool() {
+			h.earlier = r.Bits(ackBits)
+		}
+		h.AckDelay = time.Duration(min(r.Uint(4), uint64(quiet.Milliseconds()))) * time.Millisecond
+		if h.Ack >= c.next || h.Ack < first {
+			r.Fail(errUnsentAck)
+		}
+	}
+	c.in.read(r)
+	if r.Err() != nil {
+		return h, r.Err()
+	}
+	if age := c.newest - h.Seq; h.Seq < first || age == 0 || age > ackBits || age > 0 && c.earlier>>(age-1)&1 == 1 {
+		return h, ErrDuplicate
+	}
+	return h, nil
+}
+
+// Accept acts on the packet that Read last read.
+func (c *Conn) Accept(now time.Duration, h Header) {
+	c.in.commit()
+	if h.Ack > c.acked {
+		c.acked, c.ackedAt = h.Ack, now
+		if p := &c.sent[h.Ack%Window]; p.seq == h.Ack {
+			c.measureTrip(now - p.at - h.AckDelay)
+		}
+	}
+	if h.Ack == 0 {
+		return
+	}
+	for age := int64(ackBits); age >= 0; age-- {
+		p := &c.sent[(h.Ack-age)%Window]
+		if p.seq != h.Ack-age || p.acked || age > 0 && h.earlier>>(age-1)&1 == 0 {
+			continue
+		}
+		p.acked = true
+		c.out.acknowledge(p.base, p.fragments)
+		if c.OnAck != nil {
+			c.OnAck(p.seq)
+		}
+	}
+}
+
+// Acknowledge tells the peer, in later packets, that all of this one was used.
+func (c *Conn) Acknowledge(now time.Duration, h Header) {
+	if !h.Newest {
+		c.earlier |= 1 << (c.newest - h.Seq - 1)
+		return
+	}
+	if c.newest != 0 {
+		gap := h.Seq - c.newest
+		c.measureLoss(c.earlier, gap, c.newest-first)
+		c.earlier = (c.earlier<<1 | 1) << min(gap-1, 64)
+	}
+	c.newest, c.newestAt = h.Seq, now
+}

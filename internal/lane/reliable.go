@@ -1,0 +1,159 @@
+package lane
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/gaitnet/gait/internal/bits"
+)
+
+const (
+	// MaxMessage is the size of the largest reliable message, in bytes.
+	MaxMessage = 64 << 10
+	// MaxBacklog bounds the unacknowledged reliable data, in bytes.
+	MaxBacklog = 256 << 10
+
+	fragmentSize = 256
+	// fragmentCost is counted against the backlog, so that empty messages are bounded too.
+	fragmentCost = 8
+	// inFlight is how many fragments may be sent ahead of the oldest unacknowledged one.
+	inFlight = 64
+	// reliableShare is the part of a packet that this lane may fill, in bytes.
+	reliableShare = 560
+)
+
+// Errors of the reliable lane.
+var (
+	ErrTooLarge = errors.New("a reliable message is over 64 KiB")
+	ErrBacklog  = errors.New("over 256 KiB of reliable messages are unacknowledged")
+
+	errAhead = errors.New("a reliable fragment is ahead of the window")
+)
+
+type fragment struct {
+	data   []byte
+	last   bool // of its message
+	held   bool // by the receiver
+	sent   bool
+	sentAt time.Duration
+}
+
+// Send queues a copy of message, to arrive once and in order.
+func (c *Conn) Send(message []byte) error {
+	if len(message) > MaxMessage {
+		return ErrTooLarge
+	}
+	count := max(1, (len(message)+fragmentSize-1)/fragmentSize)
+	cost := len(message) + count*fragmentCost
+	if c.out.backlog+cost > MaxBacklog {
+		return ErrBacklog
+	}
+	c.out.backlog += cost
+	message = slices.Clone(message)
+	for i := range count {
+		n := min(len(message), fragmentSize)
+		c.out.queue = append(c.out.queue, fragment{data: message[:n], last: i == count-1})
+		message = message[n:]
+	}
+	return nil
+}
+
+// Next returns the next reliable message, which is valid until the next call.
+// After each Accept, call it until ok is false.
+func (c *Conn) Next() (message []byte, ok bool, err error) {
+	in := &c.in
+	for f := &in.window[in.next%inFlight]; f.held; f = &in.window[in.next%inFlight] {
+		if len(in.message)+len(f.data) > MaxMessage {
+			return nil, false, ErrTooLarge
+		}
+		in.message = append(in.message, f.data...)
+		in.next++
+		f.held = false
+		if f.last {
+			message, in.message = in.message, in.message[:0]
+			return message, true, nil
+		}
+	}
+	return nil, false, nil
+}
+
+type outgoing struct {
+	queue   []fragment
+	base    int64 // the number of queue[0]
+	backlog int
+}
+
+// write writes the fragments that are due, and returns them as a set counted from base.
+func (o *outgoing) write(w *bits.Writer, now, resendAfter time.Duration) (written uint64) {
+	for i := range min(len(o.queue), inFlight) {
+		f := &o.queue[i]
+		if f.held || f.sent && now-f.sentAt < resendAfter {
+			continue
+		}
+		if w.Len()/8+len(f.data)+fragmentCost > reliableShare {
+			break
+		}
+		w.Bool(true)
+		w.Bits(uint64(o.base)+uint64(i), shortBits)
+		w.Bool(f.last)
+		w.Bytes(f.data)
+		f.sent, f.sentAt = true, now
+		written |= 1 << i
+	}
+	w.Bool(false)
+	return written
+}
+
+func (o *outgoing) acknowledge(base int64, fragments uint64) {
+	for i := base - o.base; fragments != 0; i, fragments = i+1, fragments>>1 {
+		if fragments&1 == 1 && i >= 0 {
+			o.queue[i].held = true
+		}
+	}
+	for len(o.queue) > 0 && o.queue[0].held {
+		o.backlog -= len(o.queue[0].data) + fragmentCost
+		o.queue[0] = fragment{}
+		o.queue = o.queue[1:]
+		o.base++
+	}
+}
+
+type incoming struct {
+	window  [inFlight]fragment
+	next    int64
+	message []byte
+
+	// The fragments of the packet being read wait here for Accept.
+	staged []stagedFragment
+	bytes  []byte
+}
+
+type stagedFragment struct {
+	number     int64
+	last       bool
+	start, end int
+}
+
+func (in *incoming) read(r *bits.Reader) {
+	in.staged, in.bytes = in.staged[:0], in.bytes[:0]
+	for r.Bool() {
+		f := stagedFragment{number: bits.Expand(r.Bits(shortBits), shortBits, in.next), last: r.Bool(), start: len(in.bytes)}
+		in.bytes = r.Bytes(in.bytes, fragmentSize)
+		f.end = len(in.bytes)
+		if f.number >= in.next+inFlight {
+			r.Fail(errAhead)
+		}
+		in.staged = append(in.staged, f)
+	}
+}
+
+func (in *incoming) commit() {
+	for _, s := range in.staged {
+		if s.number >= in.next {
+			f := &in.window[s.number%inFlight]
+			f.data, f.last, f.held = append(f.data[:0], in.bytes[s.start:s.end]...), s.last, true
+		}
+	}
+	in.staged = in.staged[:0]
+}

@@ -1,0 +1,104 @@
+// Package schema turns plain structs into rows of integers, once, at start-up.
+//
+// A row is the form in which state is stored, compared, hashed and sent. Each
+// of its words is one rounded field, so two ends that hold equal rows hold the
+// same state to the bit.
+package schema
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gaitnet/gait/internal/bits"
+)
+
+// Row holds one word for each field of a layout.
+type Row = []int64
+
+// Field describes one word of a row.
+type Field struct {
+	Name     string
+	Min, Max int64
+	// Scale is the number of words per unit of a float, and 0 for the rest.
+	Scale float64
+	// Wraps says that Min follows Max, as with an angle.
+	Wraps bool
+
+	order int // of the code for a change
+	width int // of the whole value, where that is cheaper than a change
+}
+
+// Layout is the fields of a struct, in order.
+type Layout struct {
+	Fields []Field
+	// Zero is the row nearest to all zeros: the baseline of a full state.
+	Zero Row
+}
+
+// Len returns the number of words in a row.
+func (l *Layout) Len() int { return len(l.Fields) }
+
+// String describes everything on which two ends must agree.
+func (l *Layout) String() string {
+	var b strings.Builder
+	for _, f := range l.Fields {
+		fmt.Fprintf(&b, "%s %d..%d %g %t;", f.Name, f.Min, f.Max, f.Scale, f.Wraps)
+	}
+	return b.String()
+}
+
+// WriteDelta writes row as its difference from base. Equal rows take one bit.
+func (l *Layout) WriteDelta(w *bits.Writer, base, row Row) {
+	if !w.Bool(!slices.Equal(base, row)) {
+		return
+	}
+	for i := range l.Fields {
+		f := &l.Fields[i]
+		switch {
+		case !w.Bool(row[i] != base[i]), f.width == 1:
+		case f.width > 0:
+			w.Bits(uint64(row[i]-f.Min), f.width)
+		default:
+			w.Int(f.wrap(row[i]-base[i]), f.order)
+		}
+	}
+}
+
+var errRange = errors.New("a field is outside its range")
+
+// ReadDelta fills row from what WriteDelta wrote. Row may be base itself.
+func (l *Layout) ReadDelta(r *bits.Reader, base, row Row) {
+	copy(row, base)
+	if !r.Bool() {
+		return
+	}
+	for i := range l.Fields {
+		f := &l.Fields[i]
+		switch {
+		case !r.Bool():
+			continue
+		case f.width == 1:
+			row[i] = f.Min + f.Max - row[i]
+		case f.width > 0:
+			row[i] = f.Min + int64(r.Bits(f.width))
+		default:
+			row[i] = f.wrap(row[i] + r.Int(f.order))
+		}
+		if row[i] < f.Min || row[i] > f.Max {
+			r.Fail(errRange)
+			row[i] = f.Min
+		}
+	}
+}
+
+// wrap brings v into the range of a field that wraps. Such a range is centred
+// on zero, so this also gives the short way round for a difference.
+func (f *Field) wrap(v int64) int64 {
+	if !f.Wraps || (v >= f.Min && v <= f.Max) {
+		return v
+	}
+	span := f.Max - f.Min + 1
+	return ((v-f.Min)%span+span)%span + f.Min
+}

@@ -1,0 +1,129 @@
+// Package wire is the messages that a room and a client exchange, apart from
+// the entities in a snapshot. docs/protocol.md specifies them.
+package wire
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/move"
+)
+
+// Version is the version of the protocol.
+const Version = 1
+
+// A handshake packet starts with one of these odd bytes. Their place, the
+// version in a hello and all of a goodbye are the same in every version.
+const (
+	helloMark   = "\x01gait"
+	goodbyeMark = "\x03"
+)
+
+// MaxName is the length of the longest game name or version, in bytes.
+const MaxName = 64
+
+// IsData reports whether a packet belongs to the lanes.
+func IsData(packet []byte) bool { return len(packet) > 0 && packet[0]&1 == 0 }
+
+// Hello says what a client is playing. It prefixes its packets until it is welcomed.
+type Hello struct {
+	Protocol    uint16
+	Game        string
+	GameVersion string
+	Layout      [8]byte
+	Level       level.Hash
+}
+
+// Append appends the hello to dst.
+func (h Hello) Append(dst []byte) []byte {
+	dst = binary.LittleEndian.AppendUint16(append(dst, helloMark...), h.Protocol)
+	dst = append(append(dst, byte(len(h.Game))), h.Game...)
+	dst = append(append(dst, byte(len(h.GameVersion))), h.GameVersion...)
+	return append(append(dst, h.Layout[:]...), h.Level[:]...)
+}
+
+var errHello = errors.New("not a hello")
+
+// ReadHello returns a hello and the data packet behind it. Of another
+// protocol's hello it reads the version alone.
+func ReadHello(packet []byte) (h Hello, data []byte, err error) {
+	rest, ok := bytes.CutPrefix(packet, []byte(helloMark))
+	if !ok || len(rest) < 2 {
+		return h, nil, errHello
+	}
+	if h.Protocol, rest = binary.LittleEndian.Uint16(rest), rest[2:]; h.Protocol != Version {
+		return h, nil, nil
+	}
+	for _, text := range []*string{&h.Game, &h.GameVersion} {
+		if len(rest) == 0 || rest[0] > MaxName || len(rest) <= int(rest[0]) {
+			return h, nil, errHello
+		}
+		*text, rest = string(rest[1:1+rest[0]]), rest[1+rest[0]:]
+	}
+	if len(rest) < len(h.Layout)+len(h.Level) {
+		return h, nil, errHello
+	}
+	rest = rest[copy(h.Layout[:], rest):]
+	return h, rest[copy(h.Level[:], rest):], nil
+}
+
+const maxDetail = 512
+
+// AppendGoodbye appends the packet that refuses or ends a session.
+func AppendGoodbye(dst []byte, reason uint8, detail string) []byte {
+	return append(append(append(dst, goodbyeMark...), reason), detail[:min(len(detail), maxDetail)]...)
+}
+
+// ReadGoodbye reads a goodbye, if the packet is one.
+func ReadGoodbye(packet []byte) (reason uint8, detail string, ok bool) {
+	rest, ok := bytes.CutPrefix(packet, []byte(goodbyeMark))
+	if !ok || len(rest) == 0 {
+		return 0, "", false
+	}
+	return rest[0], strings.ToValidUTF8(string(rest[1:]), "?"), true
+}
+
+// Limits of a room's tick rate, and of the tick itself.
+const (
+	MinTickHz, MaxTickHz = 20, 128
+	MaxTick              = 1<<48 - 1
+)
+
+const welcomeKind = 1
+
+// Welcome is the room's first reliable message: all that a client needs to predict.
+type Welcome struct {
+	Entity, Tick       int64
+	TickHz, SnapshotHz uint8
+	PacketHz           uint8
+	// Bank and Queue are the room's limits on unspent steps and waiting inputs.
+	Bank, Queue uint16
+	Move        move.Params
+}
+
+// Append appends the message to dst.
+func (w *Welcome) Append(dst []byte) []byte {
+	dst, _ = binary.Append(append(dst, welcomeKind), binary.LittleEndian, w) // fails only for a type of no fixed size
+	return dst
+}
+
+// ReadWelcome reads and checks a welcome.
+func ReadWelcome(message []byte) (w Welcome, err error) {
+	if len(message) != 1+binary.Size(w) || message[0] != welcomeKind {
+		return w, errors.New("the first message is not a welcome")
+	}
+	if _, err := binary.Decode(message[1:], binary.LittleEndian, &w); err != nil {
+		return w, err
+	}
+	if w.TickHz < MinTickHz || w.TickHz > MaxTickHz || min(w.SnapshotHz, w.PacketHz) == 0 || max(w.SnapshotHz, w.PacketHz) > w.TickHz {
+		return w, fmt.Errorf("the welcome has impossible rates: %d ticks, %d snapshots and %d packets a second", w.TickHz, w.SnapshotHz, w.PacketHz)
+	}
+	if w.Tick < 0 || w.Tick > MaxTick {
+		return w, fmt.Errorf("the welcome has an impossible tick, %d", w.Tick)
+	}
+	return w, nil
+}

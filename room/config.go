@@ -1,0 +1,153 @@
+package room
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"log/slog"
+	"math"
+	"time"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/internal/clock"
+	"github.com/gaitnet/gait/internal/wire"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/move"
+)
+
+// Config describes a room. Only Game and Level are required.
+type Config struct {
+	Game  *gait.Game
+	Level *level.Level
+	// Move is sent to every client. Nil means move.DefaultParams.
+	Move *move.Params
+	// Inputs says how clients' inputs are taken. Nil means DefaultInputRules.
+	Inputs *InputRules
+
+	// TickHz is from 20 to 128; 60 if zero.
+	TickHz int
+	// SnapshotHz is at most TickHz; 20 if zero.
+	SnapshotHz int
+	// StartTick is the room's tick before the first call of Tick.
+	StartTick gait.Tick
+	// Seats is the most players at a time; 1,000 if zero.
+	Seats int
+
+	// Spawn may choose where a session's character appears, at first and after
+	// a fall. If it is nil or returns false, the room picks a free spawn point.
+	Spawn func(*Session) (level.Spawn, bool)
+	// OnMove, if set, sees each character after each of its steps and cuts.
+	OnMove func(Character)
+	// Warn is told of settings that had to be adjusted. Nil means slog.Warn.
+	Warn func(message string)
+}
+
+// InputRules are the limits on each client's inputs. Start from DefaultInputRules.
+type InputRules struct {
+	// QueueTime is how much input the queue holds, unless QueueLen sets a count.
+	QueueTime time.Duration
+	QueueLen  int
+	// RefuseNewest makes a full queue keep its oldest input, not drop it.
+	RefuseNewest bool
+	// Horizon is how far ahead of the room an input may be.
+	Horizon time.Duration
+
+	// Bank is how long a character waits for a missing input. The steps that it
+	// does not spend meanwhile are kept, and past that it steps with a neutral input.
+	Bank time.Duration
+	// StepsPerTick is the most that a character spends in one tick.
+	StepsPerTick int
+
+	// PacketHz is how often clients send, or the tick rate if that is lower.
+	PacketHz int
+	// Headroom times that rate is accepted from a client, with a second of
+	// burst. A value under 1 counts as 1, with a warning.
+	Headroom float64
+
+	// HideDepth leaves the queue depth out of snapshots. Clients then
+	// estimate it from acknowledgements, which takes a little more lead.
+	HideDepth bool
+}
+
+// DefaultInputRules returns the rules that a room has unless told otherwise.
+func DefaultInputRules() InputRules {
+	return InputRules{
+		QueueTime: 500 * time.Millisecond, Horizon: time.Second,
+		Bank: 250 * time.Millisecond, StepsPerTick: 2,
+		PacketHz: 30, Headroom: 2,
+	}
+}
+
+// settings is a checked Config, with its defaults filled in and its times in ticks.
+type settings struct {
+	Config
+	move          move.Params
+	rules         InputRules
+	bank, horizon int64
+}
+
+// maxStartTick leaves a room centuries before its tick outgrows the wire.
+const maxStartTick = wire.MaxTick / 2
+
+func (c Config) settle() (settings, error) {
+	c.TickHz, c.SnapshotHz, c.Seats = cmp.Or(c.TickHz, 60), cmp.Or(c.SnapshotHz, 20), cmp.Or(c.Seats, 1000)
+	s := settings{Config: c, move: move.DefaultParams(), rules: DefaultInputRules()}
+	if c.Move != nil {
+		s.move = *c.Move
+	}
+	if c.Inputs != nil {
+		s.rules = *c.Inputs
+	}
+	switch {
+	case c.Game.Err() != nil:
+		return s, c.Game.Err()
+	case c.Level == nil:
+		return s, errors.New("no level is set")
+	case c.TickHz < wire.MinTickHz || c.TickHz > wire.MaxTickHz:
+		return s, fmt.Errorf("TickHz is %d: it must be from %d to %d", c.TickHz, wire.MinTickHz, wire.MaxTickHz)
+	case c.SnapshotHz < 1 || c.SnapshotHz > c.TickHz:
+		return s, fmt.Errorf("SnapshotHz is %d: it must be from 1 to the tick rate, %d", c.SnapshotHz, c.TickHz)
+	case c.StartTick < 0 || c.StartTick > maxStartTick:
+		return s, fmt.Errorf("StartTick is %d: it must be from 0 to %d", c.StartTick, int64(maxStartTick))
+	case c.Seats < 0:
+		return s, fmt.Errorf("Seats is %d: it cannot be negative", c.Seats)
+	}
+	if err := s.rules.check(); err != nil {
+		return s, err
+	}
+
+	r := &s.rules
+	if r.Headroom < 1 {
+		warn := c.Warn
+		if warn == nil {
+			warn = func(message string) { slog.Warn(message) }
+		}
+		warn(fmt.Sprintf("a packet headroom of %g would drop honest players' packets: using 1", r.Headroom))
+		r.Headroom = 1
+	}
+	r.PacketHz = min(r.PacketHz, c.TickHz)
+	r.QueueLen = cmp.Or(r.QueueLen, max(clock.Ticks(r.QueueTime, c.TickHz), 1))
+	s.bank = int64(clock.Ticks(r.Bank, c.TickHz))
+	s.horizon = int64(max(clock.Ticks(r.Horizon, c.TickHz), r.QueueLen))
+	return s, nil
+}
+
+func (r InputRules) check() error {
+	switch {
+	case r.QueueLen < 0 || r.QueueLen > wire.MaxInputs:
+		return fmt.Errorf("Inputs.QueueLen is %d: it must be from 0 to %d", r.QueueLen, wire.MaxInputs)
+	case r.QueueLen == 0 && (r.QueueTime <= 0 || r.QueueTime > 2*time.Second):
+		return fmt.Errorf("Inputs.QueueTime is %v: it must be above 0 and at most 2s (start from DefaultInputRules)", r.QueueTime)
+	case r.Horizon < 0 || r.Horizon > time.Minute:
+		return fmt.Errorf("Inputs.Horizon is %v: it must be from 0 to 1m", r.Horizon)
+	case r.Bank < 0 || r.Bank > time.Second:
+		return fmt.Errorf("Inputs.Bank is %v: it must be from 0 to 1s", r.Bank)
+	case r.StepsPerTick < 1:
+		return fmt.Errorf("Inputs.StepsPerTick is %d: it must be 1 or more", r.StepsPerTick)
+	case r.PacketHz < 1:
+		return fmt.Errorf("Inputs.PacketHz is %d: it must be 1 or more", r.PacketHz)
+	case math.IsNaN(r.Headroom):
+		return errors.New("Inputs.Headroom is not a number")
+	}
+	return nil
+}

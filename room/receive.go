@@ -1,0 +1,129 @@
+package room
+
+import (
+	"errors"
+	"time"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/internal/bits"
+	"github.com/gaitnet/gait/internal/lane"
+	"github.com/gaitnet/gait/internal/wire"
+	"github.com/gaitnet/gait/internal/world"
+)
+
+// Receive takes a packet from the client, which it does not keep. Whatever is
+// wrong with the packet is dropped and counted in Stats, and touches no other session.
+func (s *Session) Receive(now time.Duration, packet []byte) {
+	s.stats.BytesUp += int64(len(packet))
+	if !s.bucket.take(now) {
+		s.stats.RateLimited++
+		return
+	}
+	if s.ended != nil {
+		s.sayGoodbye() // the first may have been lost
+		return
+	}
+	if err := s.read(now, packet); errors.Is(err, lane.ErrDuplicate) {
+		s.stats.Duplicates++
+	} else if err != nil {
+		s.stats.Malformed++
+	}
+}
+
+var (
+	errOversize = errors.New("the packet is too large")
+	errNoHello  = errors.New("data came before a hello")
+)
+
+func (s *Session) read(now time.Duration, packet []byte) error {
+	if len(packet) > lane.MaxPayload {
+		return errOversize
+	}
+	if !wire.IsData(packet) {
+		hello, data, err := wire.ReadHello(packet)
+		if err != nil {
+			return err
+		}
+		if !s.Joined() {
+			if s.greet(hello); s.ended != nil {
+				return nil
+			}
+		}
+		packet = data
+	}
+	if !s.Joined() {
+		return errNoHello
+	}
+
+	r := bits.NewReader(packet)
+	header, err := s.conn.Read(&r)
+	if err != nil {
+		return err
+	}
+	inputs := &s.room.inputs
+	inputs.Read(&r, header, &world.Inputs.Layout, s.room.tick)
+	if err := r.Finish(); err != nil {
+		return err
+	}
+	s.conn.Accept(now, header)
+	s.conn.Acknowledge(now, header)
+	// Each packet repeats all that is unacknowledged, so an overtaken one has nothing new.
+	if header.Newest && inputs.First <= inputs.Last {
+		s.takeInputs(inputs)
+	}
+	if _, ok, err := s.conn.Next(); ok || err != nil {
+		s.end(gait.ProtocolBroken, "the client sent a reliable message of an unknown kind")
+	}
+	return nil
+}
+
+func (s *Session) takeInputs(inputs *wire.Inputs) {
+	set, q := &s.room.settings, &s.queue
+	if inputs.Epoch != q.epoch {
+		// The client has set its clock back, and what it sent for these ticks is void.
+		q.restart(inputs.Epoch, s.tick)
+		s.depth = depthMeter{}
+	}
+	s.depth.hear(s.room.tick, inputs.Last)
+
+	for tick := inputs.First; tick <= inputs.Last; tick++ {
+		switch {
+		case tick <= q.accepted:
+			s.stats.Repeats++
+		case tick <= s.tick:
+			s.stats.Stale++
+			q.accepted = tick
+		case tick > s.room.tick+set.horizon:
+			s.stats.FarFuture++
+		case q.full() && set.rules.RefuseNewest:
+			s.stats.Overflow++
+		default:
+			if q.full() {
+				s.stats.Overflow++
+				q.pop()
+			}
+			s.stats.Accepted++
+			q.push(tick, inputs.At(tick))
+		}
+	}
+}
+
+// bucket allows a rate of packets, with a second of burst.
+type bucket struct {
+	rate, tokens float64
+	filledAt     time.Duration
+}
+
+func newBucket(rate float64) bucket { return bucket{rate: rate, tokens: rate} }
+
+func (b *bucket) take(now time.Duration) bool {
+	if now > b.filledAt {
+		b.tokens = min(b.tokens+float64((now-b.filledAt).Seconds()*b.rate), b.rate)
+		b.filledAt = now
+	}
+	if b.tokens < 1 {
+		return false
+	}
+	b.tokens--
+	return true
+}

@@ -1,0 +1,66 @@
+package room
+
+import (
+	"math"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/world"
+	"github.com/gaitnet/gait/level"
+)
+
+const (
+	// goldenAngle spreads the points of a spiral evenly.
+	goldenAngle = 2.399963229728653
+	// spiralTries bounds the search for a free place around taken spawn points.
+	spiralTries = 256
+)
+
+func (s *Session) spawn() {
+	r := s.room
+	var at level.Spawn
+	chosen := false
+	if r.settings.Spawn != nil {
+		at, chosen = r.settings.Spawn(s)
+	}
+	if !chosen || !at.Pos.Finite() {
+		at = r.freeSpawn()
+	}
+	world.Cut(s.row, r.controller.Place(at.Pos, at.Yaw), false)
+	s.moved()
+}
+
+// freeSpawn takes the spawn points in turn, passing over those where somebody
+// stands. If all are taken it looks further and further around them.
+func (r *Room) freeSpawn() level.Spawn {
+	if len(r.spawns) == 0 {
+		return level.Spawn{}
+	}
+	taken := make([]geom.Vec3, len(r.seated))
+	for i, s := range r.seated {
+		taken[i] = world.BodyOf(s.row).Pos
+	}
+	gap := float64(2.5 * r.settings.move.Radius)
+	free := func(pos geom.Vec3) bool {
+		for _, other := range taken {
+			if d := other.Sub(pos); d.Dot(d) < float64(gap*gap) {
+				return false
+			}
+		}
+		return true
+	}
+
+	// The spiral starts further out in a fuller room, where the middle is taken.
+	inner := len(taken) / len(r.spawns) / 2
+	for try := range len(r.spawns) + spiralTries {
+		at, ok := r.spawns[r.nextSpawn], true
+		r.nextSpawn = (r.nextSpawn + 1) % len(r.spawns)
+		if try >= len(r.spawns) {
+			n := float64(inner + try - len(r.spawns) + 1)
+			at.Pos, ok = r.controller.Beside(at.Pos, geom.Heading(float64(n*goldenAngle)).Scale(float64(gap*math.Sqrt(n))))
+		}
+		if ok && free(at.Pos) {
+			return at
+		}
+	}
+	return r.spawns[r.nextSpawn] // characters do not block each other, so sharing is safe
+}

@@ -1,0 +1,36 @@
+package room
+
+import "time"
+
+// Stats counts what has happened on one session.
+type Stats struct {
+	RTT time.Duration
+	// Loss is the share of the client's recent packets that did not arrive.
+	Loss               float64
+	BytesUp, BytesDown int64
+
+	// Packets dropped: past the rate, seen before, or breaking the protocol.
+	// The wire has no code for a number that is not finite, so a value
+	// outside its range is the nearest that a client can send, and is malformed.
+	RateLimited, Duplicates, Malformed int
+
+	// Inputs taken, and those that came again, as they normally do.
+	Accepted, Repeats int
+	// Inputs dropped: for a tick already stepped, past the horizon, or by a full queue.
+	Stale, FarFuture, Overflow int
+
+	// Late counts the ticks on which the character waited for an input, and
+	// Filled the steps that it took with a neutral one.
+	Late, Filled int
+	// Queued is the number of inputs now waiting.
+	Queued int
+}
+
+// Stats returns the session's counts so far.
+func (s *Session) Stats() Stats {
+	stats := s.stats
+	if s.Joined() {
+		stats.RTT, stats.Loss, stats.Queued = s.conn.RTT, s.conn.Loss, s.queue.len
+	}
+	return stats
+}
