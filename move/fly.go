@@ -1,9 +1,6 @@
 package move
 
-import (
-	"github.com/gaitnet/gait/geom"
-	"github.com/gaitnet/gait/level"
-)
+import "github.com/gaitnet/gait/geom"
 
 // fly moves an airborne body for some seconds. If it lands, it walks for the rest.
 func (b *body) fly(seconds float64) {
@@ -39,7 +36,7 @@ func (b *body) fly(seconds float64) {
 		return
 	}
 	b.vel = b.deflect(b.vel, &obstacles)
-	if obstacles.count > 1 && b.vel.Y <= 0 && b.supported() {
+	if probe := *b; obstacles.count > 1 && b.vel.Y <= 0 && probe.descend(minSnap, nil) == gutter {
 		b.vel.Y, b.grounded = 0, true
 	}
 }
@@ -64,10 +61,4 @@ func (b *body) deflect(v geom.Vec3, obstacles *planes) geom.Vec3 {
 		return obstacles.slide(geom.Vec3{Y: v.Y})
 	}
 	return slid
-}
-
-// supported reports whether something just under the body holds it, steps aside.
-func (b *body) supported() bool {
-	probe := *b
-	return probe.descend(minSnap, func(level.Hit) bool { return false })
 }

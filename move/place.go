@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/gaitnet/gait/geom"
-	"github.com/gaitnet/gait/level"
 )
 
 // Place returns the state of a character put at pos by a spawn or a teleport: at
@@ -18,7 +17,7 @@ func (c *Controller) Place(pos geom.Vec3, yaw float64) State {
 	b := c.body(&State{Pos: c.world.limits.Clamp(pos)})
 	b.focus(0)
 	s.Crouched = b.makeRoom()
-	if landed := b; landed.descend(minSnap, func(level.Hit) bool { return false }) {
+	if landed := b; landed.descend(minSnap, nil) != nothing {
 		b.pos, b.grounded = landed.pos, true
 	}
 	b.store(&s)
@@ -65,7 +64,7 @@ func (c *Controller) Beside(from geom.Vec3, offset geom.Vec2) (geom.Vec3, bool) 
 	s := c.Place(from, 0)
 	b := c.body(&s)
 	depth := b.pos.Y - c.world.level.Bounds().Min.Y + minSnap
-	if b.grounded = b.descend(max(depth, minSnap), func(level.Hit) bool { return false }); !b.grounded {
+	if b.grounded = b.descend(max(depth, minSnap), nil) != nothing; !b.grounded {
 		return geom.Vec3{}, false
 	}
 	goal := b.pos.Ground().Add(offset)

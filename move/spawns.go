@@ -80,10 +80,11 @@ func (c *Controller) spawnsAround(center geom.Vec3) []level.Spawn {
 	heart := slices.MinFunc(open, func(i, j int) int { return cmp.Compare(distance(i), distance(j)) })
 
 	var spawns []level.Spawn
+	spacing := float64(spawnSpacing*s.cell) - minSnap
 	nearby, _ := s.spread([]int{heart})
 	for _, i := range nearby {
 		pos := s.spots[i].pos
-		crowds := func(o level.Spawn) bool { return o.Pos.Sub(pos).Len() < spawnSpacing*s.cell-minSnap }
+		crowds := func(o level.Spawn) bool { return o.Pos.Sub(pos).Len() < spacing }
 		if room[i] < min(most, 1) || slices.ContainsFunc(spawns, crowds) {
 			continue
 		}

@@ -18,6 +18,38 @@ const (
 	upright = 1e-6
 )
 
+// onEdge reports whether a capsule met an edge or a corner, rather than a face.
+func onEdge(hit level.Hit) bool { return math.Abs(hit.Normal.Dot(hit.Face)) < 1-upright }
+
+// stepUp lifts the body enough to go on by move, if what it hit is a step.
+// Lifting no more than that rolls the capsule over the edge, with no jump ahead.
+func (b *body) stepUp(hit level.Hit, move geom.Vec2, base *float64) bool {
+	top, ok := b.step(hit, *base)
+	if !ok {
+		return false
+	}
+	lift := top - b.pos.Y
+	if hit.Normal.Y > upright {
+		lift = min(lift, gradeOf(hit.Normal).Dot(move)+skin)
+	}
+	if lift < skin/2 {
+		return false
+	}
+	from := b.pos.Y
+	above, _, blocked := b.advance(geom.Vec3{Y: lift})
+	if blocked && !b.walkable(above.Normal.Scale(-1)) {
+		// A wall that leans over the stairs only pushes the body aside.
+		rest := from + lift - b.pos.Y
+		aside := above.Normal.Ground()
+		b.advance(aside.Scale(-rest * above.Normal.Y / aside.Dot(aside)).AtHeight(rest))
+	}
+	if b.pos.Y-from < skin/4 {
+		return false
+	}
+	*base = max(*base, top)
+	return true
+}
+
 // step returns the height of the step that a steep contact belongs to, if it
 // is one that a body which has stood as high as base can climb.
 func (b *body) step(hit level.Hit, base float64) (top float64, ok bool) {
@@ -48,7 +80,7 @@ func (b *body) tread(hit level.Hit) (top float64, ok bool) {
 
 	// Only an edge can stand above what is beyond it, as a rail does.
 	lowest := contact - skin
-	if onEdge := math.Abs(hit.Normal.Dot(hit.Face)) < 1-upright; onEdge {
+	if onEdge(hit) {
 		lowest = contact - p.StepHeight
 	}
 	beyond, ok := b.drop(hit.Point.Add(inward.Scale(probeInset)), contact+b.height, lowest)
