@@ -2,6 +2,8 @@ module github.com/gaitnet/gait
 
 go 1.26
 
+ignore ./web/node_modules
+
 require (
 	github.com/chromedp/cdproto v0.160.1 // indirect
 	github.com/chromedp/chromedp v0.24.0 // indirect

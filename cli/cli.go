@@ -26,7 +26,9 @@ func rootCommand() *cobra.Command {
 		Short: "Movement netcode for Go",
 	}
 	root.AddCommand(
+		labCommand(),
 		levelCommand(),
+		playCommand(courtyardGame()),
 	)
 	return root
 }

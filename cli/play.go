@@ -1,0 +1,151 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/room"
+	"github.com/gaitnet/gait/server"
+	"github.com/gaitnet/gait/web"
+)
+
+// maxPlayBots leaves room for people under the server's default of 256 connections.
+const maxPlayBots = 200
+
+// playable is what play needs of a game.
+type playable struct {
+	game *gait.Game
+	// client is the import path of its main package for the browser.
+	client string
+	// level and scenery are used unless the command names a level.
+	level   func() level.Source
+	scenery func() map[string][]level.Triangle
+}
+
+type playRun struct {
+	playable
+	levelFlags levelFlags
+	levelPath  string
+	addr       string
+	bots       int
+}
+
+func playCommand(game playable) *cobra.Command {
+	run := playRun{playable: game}
+	cmd := &cobra.Command{
+		Use:   "play",
+		Short: "Run a room and the playground page",
+		Long: `Play runs a room with some bots in it, and prints the address of a page that joins it.
+
+The first run builds the page, which takes Go and Node. Later runs use a cache.`,
+		Example: "  gait play\n  gait play --level dungeon.obj --bots 20 --addr 127.0.0.1:0",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := run.play(cmd); cmd.Context().Err() == nil {
+				return err
+			}
+			return nil // An interrupt is how play ends.
+		},
+	}
+	cmd.Flags().StringVar(&run.levelPath, "level", "", "a glTF or OBJ `file` to play instead of the game's own level")
+	cmd.Flags().IntVar(&run.bots, "bots", 6, "the `number` of bots")
+	cmd.Flags().StringVar(&run.addr, "addr", "127.0.0.1:8080", "the `host:port` to listen on; port 0 picks a free one")
+	run.levelFlags.register(cmd)
+	return cmd
+}
+
+func (p *playRun) play(cmd *cobra.Command) error {
+	if err := p.checkFlags(); err != nil {
+		return usageError(err)
+	}
+	l, scenery, err := p.openLevel()
+	if err != nil {
+		return err
+	}
+	// Listening comes before building, so that a taken port does not cost the wait.
+	listener, err := new(net.ListenConfig).Listen(cmd.Context(), "tcp", p.addr)
+	if err != nil {
+		return fmt.Errorf("%w; choose another address with --addr", err)
+	}
+	defer func() { _ = listener.Close() }()
+	page, err := web.Build(cmd.Context(), web.Options{Client: p.client, Progress: buildProgress(cmd.ErrOrStderr())})
+	if err != nil {
+		return err
+	}
+	page["scenery.json"] = sceneryJSON(scenery)
+	return p.serve(cmd, listener, l, page)
+}
+
+func (p *playRun) checkFlags() error {
+	if p.bots < 0 || p.bots > maxPlayBots {
+		return fmt.Errorf("--bots must be from 0 to %d, not %d", maxPlayBots, p.bots)
+	}
+	_, port, _ := net.SplitHostPort(p.addr)
+	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
+		return fmt.Errorf("--addr must look like 127.0.0.1:8080, not %q", p.addr)
+	}
+	return nil
+}
+
+func (p *playRun) openLevel() (l *level.Level, scenery map[string][]level.Triangle, err error) {
+	if p.levelPath != "" {
+		l, err = p.levelFlags.open(p.levelPath)
+		return l, nil, err
+	}
+	l, err = level.Bake(p.level())
+	return l, p.scenery(), err
+}
+
+// serve runs the room, the page and the bots until the command is interrupted or one of them fails.
+func (p *playRun) serve(cmd *cobra.Command, listener net.Listener, l *level.Level, page web.Page) error {
+	rooms, err := server.New(server.Config{Room: room.Config{
+		Game: p.game, Level: l,
+		Warn: func(message string) { cmd.PrintErrln("warning:", message) },
+	}})
+	if err != nil {
+		return err
+	}
+	mux := http.NewServeMux()
+	mux.Handle("/", rooms)
+	page.Mount(mux)
+	site := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
+
+	ctx, stop := context.WithCancelCause(cmd.Context())
+	defer stop(nil)
+	var running sync.WaitGroup
+	running.Go(func() { stop(site.Serve(listener)) })
+	url := "http://" + reachable(listener.Addr())
+	bots := troupe{url: url, game: p.game, level: l}
+	for seed := range p.bots {
+		running.Go(func() {
+			if err := bots.run(ctx, uint64(seed)); ctx.Err() == nil {
+				cmd.PrintErrln("warning: a bot left:", err)
+			}
+		})
+	}
+	_, _ = fmt.Fprintf(cmd.OutOrStdout(), "Play at %s\n", url)
+	cmd.PrintErrln("Open it in two windows to meet yourself. Ctrl+C stops.")
+
+	<-ctx.Done()
+	rooms.Close()
+	_ = site.Close()
+	running.Wait()
+	return context.Cause(ctx)
+}
+
+// reachable returns an address at which this machine reaches a listener.
+func reachable(addr net.Addr) string {
+	if tcp, ok := addr.(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
+		return net.JoinHostPort("127.0.0.1", strconv.Itoa(tcp.Port))
+	}
+	return addr.String()
+}

@@ -1,0 +1,101 @@
+package server
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gaitnet/gait/internal/clock"
+	"github.com/gaitnet/gait/internal/mailbox"
+	"github.com/gaitnet/gait/room"
+	"github.com/gaitnet/gait/transport"
+)
+
+// host is the goroutine that owns a room. It reaches connections only through
+// their mailboxes, so no client can make a tick wait.
+type host struct {
+	room             *room.Room
+	handshakeTimeout time.Duration
+	epoch            time.Time
+	peers            []*peer
+	scratch          mailbox.Packet
+
+	arrivals chan *peer
+	stopping chan struct{}
+	stopOnce sync.Once
+	stopped  chan struct{}
+}
+
+func startHost(r *room.Room, handshakeTimeout time.Duration) *host {
+	h := &host{
+		room:             r,
+		handshakeTimeout: handshakeTimeout,
+		epoch:            time.Now(),
+		arrivals:         make(chan *peer),
+		stopping:         make(chan struct{}),
+		stopped:          make(chan struct{}),
+	}
+	go h.run()
+	return h
+}
+
+func (h *host) now() time.Duration { return time.Since(h.epoch) }
+
+// serve connects conn to the room, and returns once it is closed.
+func (h *host) serve(conn transport.Conn) {
+	p := newPeer(conn)
+	select {
+	case h.arrivals <- p:
+		p.pump(h.now)
+	case <-h.stopping:
+		conn.Close(errClosing.Error())
+	}
+}
+
+func (h *host) stop() {
+	h.stopOnce.Do(func() { close(h.stopping) })
+	<-h.stopped
+}
+
+func (h *host) run() {
+	defer close(h.stopped)
+	pacer := clock.NewPacer(h.room.TickHz())
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for {
+		select {
+		case p := <-h.arrivals:
+			p.session = h.room.Connect(func(packet []byte) { p.outbox.Put(0, packet) })
+			p.joinBy = h.now() + h.handshakeTimeout
+			h.peers = append(h.peers, p)
+		case <-timer.C:
+			for range pacer.Due(h.now()) {
+				h.tick()
+			}
+			timer.Reset(pacer.Next() - h.now())
+		case <-h.stopping:
+			for _, p := range h.peers {
+				p.dismiss(errClosing)
+			}
+			return
+		}
+	}
+}
+
+func (h *host) tick() {
+	for _, p := range h.peers {
+		// Counted, because a flooding client refills its inbox as fast as it empties.
+		for n := 0; n < inboxSize && p.inbox.Take(&h.scratch); n++ {
+			p.session.Receive(h.scratch.At, h.scratch.Data)
+		}
+	}
+	now := h.now()
+	h.room.Tick(now)
+	h.peers = slices.DeleteFunc(h.peers, func(p *peer) bool {
+		reason := p.ended(now)
+		if reason != nil {
+			p.dismiss(reason)
+		}
+		return reason != nil
+	})
+}

@@ -1,0 +1,99 @@
+package server
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/transport/ws"
+)
+
+// invitation is the body of /join. Its URLs are relative to that route.
+type invitation struct {
+	LevelHash string `json:"level_hash"`
+	LevelURL  string `json:"level_url"`
+	WebSocket string `json:"websocket"`
+}
+
+func (s *Server) serveJoin(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Cache-Control", "no-store")
+	// A browser cannot read why an upgrade failed, so it is told here first.
+	s.mu.Lock()
+	err := s.refusal()
+	s.mu.Unlock()
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(invitation{LevelHash: s.level.hash, LevelURL: s.level.path, WebSocket: "ws"})
+}
+
+func (s *Server) serveWebSocket(w http.ResponseWriter, r *http.Request) {
+	if err := s.admit(); err != nil {
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+		return
+	}
+	defer s.release()
+	if conn, err := ws.Accept(w, r, s.config.WebSocket); err == nil {
+		s.host.serve(conn)
+	}
+}
+
+func (s *Server) serveHealth(w http.ResponseWriter, _ *http.Request) {
+	s.mu.Lock()
+	closing := s.closing
+	s.mu.Unlock()
+	if closing {
+		http.Error(w, errClosing.Error(), http.StatusServiceUnavailable)
+		return
+	}
+	_, _ = w.Write([]byte("ok\n"))
+}
+
+// servedLevel is a baked level at a path that names its hash, so caches may keep it for ever.
+type servedLevel struct {
+	hash, path string
+	plain      []byte
+	gzipped    func() []byte
+}
+
+func newServedLevel(l *level.Level) servedLevel {
+	hash, plain := l.Hash().String(), l.Bytes()
+	return servedLevel{hash: hash, path: "levels/" + hash, plain: plain, gzipped: sync.OnceValue(func() []byte {
+		var out bytes.Buffer
+		zip := gzip.NewWriter(&out)
+		_, _ = zip.Write(plain) // Writes to memory cannot fail.
+		_ = zip.Close()
+		return out.Bytes()
+	})}
+}
+
+func (l servedLevel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	header, body := w.Header(), l.plain
+	header.Set("Content-Type", "application/octet-stream")
+	header.Set("Cache-Control", "public, max-age=31536000, immutable")
+	header.Set("Vary", "Accept-Encoding")
+	if acceptsGzip(r) {
+		header.Set("Content-Encoding", "gzip")
+		body = l.gzipped()
+	}
+	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(body))
+}
+
+func acceptsGzip(r *http.Request) bool {
+	for offer := range strings.SplitSeq(r.Header.Get("Accept-Encoding"), ",") {
+		coding, weight, weighted := strings.Cut(strings.ReplaceAll(offer, " ", ""), ";q=")
+		if strings.EqualFold(coding, "gzip") {
+			q, _ := strconv.ParseFloat(weight, 64)
+			return !weighted || q > 0
+		}
+	}
+	return false
+}

@@ -1,0 +1,130 @@
+// Package server runs a room in real time and connects clients to it.
+//
+// A [Server] is an [http.Handler] with these routes:
+//
+//	GET /join           JSON that names the level and the ways to connect
+//	GET /levels/{hash}  the baked level
+//	GET /ws             the WebSocket
+//	GET /healthz        200 while the server is running
+//
+// Its links are relative, so it works under [http.StripPrefix] too.
+package server
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/gaitnet/gait/room"
+	"github.com/gaitnet/gait/transport/ws"
+)
+
+var (
+	errFull    = errors.New("the server is full")
+	errClosing = errors.New("the server is shutting down")
+	errNoHello = errors.New("the handshake took too long")
+)
+
+// Config describes a server. Only Room is required.
+type Config struct {
+	Room room.Config
+	// MaxConnections bounds the open connections, joined or not; 0 means 256.
+	MaxConnections int
+	// HandshakeTimeout is how long a connection may take to join; 0 means 10 s.
+	HandshakeTimeout time.Duration
+	// WebSocket says which other origins may connect, and when a silent peer is dead.
+	WebSocket ws.Options
+}
+
+// Server is one running room and its connections.
+type Server struct {
+	config Config
+	routes *http.ServeMux
+	level  servedLevel
+	host   *host
+
+	mu          sync.Mutex
+	connections int
+	closing     bool
+	handlers    sync.WaitGroup
+}
+
+// New starts a room. Call [Server.Close] to stop it.
+func New(config Config) (*Server, error) {
+	if config.MaxConnections < 0 || config.HandshakeTimeout < 0 || config.WebSocket.Timeout < 0 {
+		return nil, errors.New("server: MaxConnections, HandshakeTimeout and WebSocket.Timeout must not be negative")
+	}
+	if config.Room.Level == nil {
+		return nil, errors.New("server: Room.Level is required")
+	}
+	config.MaxConnections = cmp.Or(config.MaxConnections, 256)
+	config.HandshakeTimeout = cmp.Or(config.HandshakeTimeout, 10*time.Second)
+	r, err := room.New(config.Room)
+	if err != nil {
+		return nil, fmt.Errorf("server: %w", err)
+	}
+
+	s := &Server{
+		config: config,
+		routes: http.NewServeMux(),
+		level:  newServedLevel(config.Room.Level),
+		host:   startHost(r, config.HandshakeTimeout),
+	}
+	s.routes.HandleFunc("GET /join", s.serveJoin)
+	s.routes.Handle("GET /"+s.level.path, s.level)
+	s.routes.HandleFunc("GET /ws", s.serveWebSocket)
+	s.routes.HandleFunc("GET /healthz", s.serveHealth)
+	return s, nil
+}
+
+// ServeHTTP serves the routes in the package's comment.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.routes.ServeHTTP(w, r) }
+
+// Connections returns the number of open connections.
+func (s *Server) Connections() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.connections
+}
+
+// Close stops the room, tells every client why, and returns when all
+// connections have ended. [http.Server.Shutdown] does not end them.
+func (s *Server) Close() {
+	s.mu.Lock()
+	s.closing = true
+	s.mu.Unlock()
+	s.host.stop()
+	s.handlers.Wait()
+}
+
+// refusal says why a new connection cannot be taken. The caller holds s.mu.
+func (s *Server) refusal() error {
+	switch {
+	case s.closing:
+		return errClosing
+	case s.connections >= s.config.MaxConnections:
+		return errFull
+	}
+	return nil
+}
+
+func (s *Server) admit() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err := s.refusal(); err != nil {
+		return err
+	}
+	s.connections++
+	s.handlers.Add(1)
+	return nil
+}
+
+func (s *Server) release() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.connections--
+	s.handlers.Done()
+}

@@ -1,0 +1,39 @@
+package wasm
+
+import (
+	"slices"
+	"syscall/js"
+
+	"github.com/gaitnet/gait"
+)
+
+// Main offers the game to the SDK, and returns when the SDK closes its
+// connection. Call it from main before anything that waits.
+func Main(game *gait.Game) {
+	var (
+		b          = bridge{game: game}
+		stopped    = make(chan struct{})
+		uint8Array = js.Global().Get("Uint8Array")
+		request    []byte
+		reply      js.Value
+		replySize  int
+	)
+	call := js.FuncOf(func(_ js.Value, args []js.Value) any {
+		size := args[0].Length()
+		request = slices.Grow(request[:0], size)[:size]
+		js.CopyBytesToGo(request, args[0])
+		answer := b.call(request)
+		if len(answer) > replySize {
+			replySize = len(answer) + len(answer)/4
+			reply = uint8Array.New(replySize)
+		}
+		js.CopyBytesToJS(reply, answer)
+		if b.stopped {
+			close(stopped)
+		}
+		return reply
+	})
+	defer call.Release()
+	js.Global().Call("gaitReady", call)
+	<-stopped
+}

@@ -1,0 +1,84 @@
+package wasm
+
+import (
+	"math"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/client"
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/move"
+)
+
+// Each function here has a twin in web/sdk/core.ts, with the fields in the same order.
+
+func (r *reader) input() gait.Input {
+	return gait.Input{
+		Move: geom.Vec2{X: r.number(), Y: r.number()},
+		Yaw:  r.number(), Pitch: r.number(),
+		Buttons: move.Buttons(r.integer(math.MaxUint16)),
+	}
+}
+
+func (r *reader) display() client.Display {
+	return client.Display{
+		NoPrediction: !r.flag(), NoInterpolation: !r.flag(),
+		Delay: r.duration(), Extrapolation: r.duration(),
+		Own: r.smoothing(), Others: r.smoothing(),
+	}
+}
+
+func (r *reader) smoothing() client.Smoothing {
+	return client.Smoothing{
+		Mode:     client.SmoothingMode(r.integer(math.MaxUint8)),
+		Position: r.duration(), Rotation: r.duration(), SnapDistance: r.number(),
+	}
+}
+
+func (w *writer) display(d client.Display) {
+	w.flag(!d.NoPrediction)
+	w.flag(!d.NoInterpolation)
+	w.durations(d.Delay, d.Extrapolation)
+	for _, s := range []client.Smoothing{d.Own, d.Others} {
+		w.numbers(float64(s.Mode))
+		w.durations(s.Position, s.Rotation)
+		w.numbers(s.SnapDistance)
+	}
+}
+
+func (w *writer) level(l *level.Level) {
+	w.vec3(l.Bounds().Min)
+	w.vec3(l.Bounds().Max)
+	triangles := l.Triangles()
+	w.numbers(float64(len(triangles) * 9 * 8)) // as bytes, for a Float64Array
+	for _, t := range triangles {
+		for _, corner := range t {
+			w.vec3(corner)
+		}
+	}
+}
+
+func (w *writer) params(p move.Params) {
+	w.numbers(p.Radius, p.Height, p.CrouchHeight, p.WalkSpeed, p.RunSpeed)
+}
+
+func (w *writer) pose(p gait.Pose) {
+	w.vec3(p.Pos)
+	w.numbers(p.Yaw, p.Pitch, float64(p.Locomotion))
+	w.flag(p.Crouched)
+	w.numbers(float64(p.Cut))
+}
+
+func (w *writer) character(c client.Character) {
+	w.pose(c.Pose)
+	w.numbers(float64(c.Entity))
+	w.vec3(c.Velocity)
+	w.numbers(float64(c.Tick) + c.Fraction)
+	w.flag(c.Extrapolated)
+	w.pose(c.Latest)
+}
+
+func (w *writer) stats(s client.Stats) {
+	w.durations(s.RTT, s.Jitter, s.Delay)
+	w.numbers(s.Loss, float64(s.QueueDepth), float64(s.Corrections), float64(s.Snapshots), float64(s.BytesUp), float64(s.BytesDown))
+}

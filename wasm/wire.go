@@ -1,0 +1,93 @@
+package wasm
+
+import (
+	"encoding/binary"
+	"errors"
+	"math"
+	"time"
+
+	"github.com/gaitnet/gait/geom"
+)
+
+// Requests and replies are made of numbers, each a little-endian float64, and
+// of bytes, which follow their length. Times are milliseconds.
+
+var errMalformed = errors.New("the SDK sent a malformed request")
+
+// reader reads a request. Its first error sticks.
+type reader struct {
+	rest []byte
+	err  error
+}
+
+func (r *reader) take(n int) []byte {
+	if n > len(r.rest) {
+		r.err = errMalformed
+	}
+	if r.err != nil {
+		return nil
+	}
+	taken := r.rest[:n]
+	r.rest = r.rest[n:]
+	return taken
+}
+
+func (r *reader) number() float64 {
+	if b := r.take(8); b != nil {
+		return math.Float64frombits(binary.LittleEndian.Uint64(b))
+	}
+	return 0
+}
+
+// within reads a number that is safe to convert to an integer.
+func (r *reader) within(lo, hi float64) float64 {
+	x := r.number()
+	if x >= lo && x <= hi {
+		return x
+	}
+	r.err = errors.New("a number is not finite, or is out of range")
+	return 0
+}
+
+func (r *reader) integer(most int) int { return int(r.within(0, float64(most))) }
+
+func (r *reader) flag() bool { return r.number() != 0 }
+
+func (r *reader) bytes() []byte { return r.take(r.integer(math.MaxInt32)) }
+
+func (r *reader) vec3() geom.Vec3 { return geom.Vec3{X: r.number(), Y: r.number(), Z: r.number()} }
+
+func (r *reader) duration() time.Duration {
+	const century = 100 * 365 * 24 * 3600e3
+	return time.Duration(r.within(-century, century) * float64(time.Millisecond))
+}
+
+// writer builds a reply.
+type writer []byte
+
+func (w *writer) numbers(values ...float64) {
+	for _, x := range values {
+		*w = binary.LittleEndian.AppendUint64(*w, math.Float64bits(x))
+	}
+}
+
+func (w *writer) flag(on bool) {
+	if on {
+		w.numbers(1)
+	} else {
+		w.numbers(0)
+	}
+}
+
+func (w *writer) bytes(b []byte) {
+	w.numbers(float64(len(b)))
+	*w = append(*w, b...)
+}
+
+func (w *writer) vec3(v geom.Vec3) { w.numbers(v.X, v.Y, v.Z) }
+
+func (w *writer) durations(values ...time.Duration) {
+	for _, d := range values {
+		w.numbers(float64(d) / float64(time.Millisecond))
+	}
+}

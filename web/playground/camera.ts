@@ -1,0 +1,71 @@
+import { MathUtils, PerspectiveCamera, Vector3 } from "three";
+import type { Character, Level, MoveParams } from "../sdk/index.js";
+
+/** Where the player looks. */
+export interface Look {
+  readonly yaw: number;
+  readonly pitch: number;
+}
+
+/** Kept between the camera and any wall. It is more than the near plane's reach. */
+const clearance = 0.2;
+const probes = [
+  [0, 0],
+  [1, 1],
+  [1, -1],
+  [-1, 1],
+  [-1, -1],
+] as const;
+
+/** A camera on a boom behind the character, which shortens rather than pass through the level. */
+export class FollowCamera {
+  readonly camera = new PerspectiveCamera(58, 1, 0.1, 900);
+  /** Where the camera is in the world, as opposed to the scene. */
+  readonly position = new Vector3();
+  readonly #level: Level;
+  readonly #params: MoveParams;
+  #wantedLength = 5;
+  #length = 5;
+  #pivotY = 0;
+  #cut: number | undefined;
+
+  constructor(level: Level, params: MoveParams) {
+    this.#level = level;
+    this.#params = params;
+  }
+
+  /** Whether the boom is so short that the character would fill the picture. */
+  get insideCharacter(): boolean {
+    return this.#length < 2 * this.#params.radius;
+  }
+
+  zoom(wheelDelta: number): void {
+    this.#wantedLength = MathUtils.clamp(this.#wantedLength * Math.exp(wheelDelta / 800), 1.5, 14);
+  }
+
+  update(seconds: number, own: Character, look: Look, origin: Vector3): void {
+    const feet = own.position;
+    const height = own.crouched ? this.#params.crouchHeight : this.#params.height;
+    // Easing the height takes the jolt out of steps, but must not lose a long fall.
+    const headY = feet.y + height;
+    const eased = own.cut === this.#cut ? MathUtils.damp(this.#pivotY, headY, 12, seconds) : headY;
+    this.#pivotY = MathUtils.clamp(eased, headY - 1, headY + 1);
+    this.#cut = own.cut;
+
+    this.camera.rotation.set(look.pitch, look.yaw + Math.PI, 0, "YXZ");
+    const axis = (x: number, y: number, z: number) => new Vector3(x, y, z).applyQuaternion(this.camera.quaternion);
+    const wanted = new Vector3(feet.x, this.#pivotY, feet.z).add(axis(0, 0, this.#wantedLength));
+    // The boom starts inside the capsule, the one place known to be clear of the level.
+    const root = new Vector3(feet.x, Math.min(this.#pivotY, headY - this.#params.radius), feet.z);
+    const rays = probes.map(([x, y]) => {
+      const offset = axis(x * clearance, y * clearance, 0);
+      return { from: root.clone().add(offset), to: wanted.clone().add(offset) };
+    });
+
+    const full = root.distanceTo(wanted);
+    const clear = Math.max(0, Math.min(...this.#level.cast(rays)) * full - clearance);
+    this.#length = Math.min(clear, MathUtils.damp(this.#length, clear, 5, seconds));
+    this.position.lerpVectors(root, wanted, this.#length / full);
+    this.camera.position.subVectors(this.position, origin);
+  }
+}

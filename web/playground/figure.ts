@@ -1,0 +1,142 @@
+// The character's body: a jointed figure 1.8 m tall that faces +Z, and how it moves.
+
+import { type BufferGeometry, CapsuleGeometry, CylinderGeometry, MathUtils, Object3D, SphereGeometry } from "three";
+import type { Character, MoveParams } from "../sdk/index.js";
+
+const figureHeight = 1.8;
+const legBone = 0.35;
+const ankleHeight = 0.08;
+
+/** A rigid piece of the body. Without a colour, it wears the player's. */
+export interface Part {
+  joint: Object3D;
+  geometry: BufferGeometry;
+  colour?: string;
+}
+
+function joint(parent: Object3D, x: number, y: number): Object3D {
+  const child = new Object3D();
+  child.position.set(x, y, 0);
+  child.rotation.order = "YXZ";
+  parent.add(child);
+  return child;
+}
+
+const pill = (radius: number, length: number) => new CapsuleGeometry(radius, length, 2, 8);
+const bone = (radius: number, length: number) => pill(radius, length).translate(0, -length / 2, 0);
+
+/** What one character's animation remembers between frames. Each share eases, so that gaits blend. */
+export class Motion {
+  phase = 0;
+  /** The share of a full run's swing. */
+  effort = 0;
+  crouch = 0;
+  air = 0;
+  rising = 0;
+  /** The angle from where the character looks to where its legs point. */
+  twist = 0;
+
+  advance(seconds: number, { velocity, yaw, crouched, locomotion }: Character, params: MoveParams): void {
+    const ease = (from: number, to: number) => MathUtils.damp(from, to, 14, seconds);
+    const speed = locomotion === "idle" ? 0 : Math.hypot(velocity.x, velocity.z);
+    const bearing = speed > 0.2 ? Math.atan2(velocity.x, velocity.z) - yaw : 0;
+    const direction = Math.cos(bearing) < -0.3 ? -1 : 1;
+    const strideLength = 1.1 + 0.28 * speed;
+
+    this.phase += (direction * 2 * Math.PI * speed * seconds) / strideLength;
+    this.effort = ease(this.effort, Math.min(1, speed / (params.runSpeed || 1)) ** 0.7);
+    this.twist = ease(this.twist, 0.8 * Math.atan2(direction * Math.sin(bearing), direction * Math.cos(bearing)));
+    this.crouch = ease(this.crouch, Number(crouched));
+    this.air = ease(this.air, Number(locomotion === "air"));
+    this.rising = ease(this.rising, MathUtils.clamp(velocity.y / 4, -1, 1));
+  }
+}
+
+/** One skeleton, posed for each character in turn. */
+export class Figure {
+  readonly root = new Object3D();
+  readonly parts: Part[];
+  readonly #hips = joint(this.root, 0, 0);
+  readonly #chest = joint(this.#hips, 0, 0.04);
+  readonly #head = joint(this.#chest, 0, 0.55);
+  readonly #sides = [1, -1].map((side) => {
+    const hip = joint(this.#hips, 0.115 * side, 0);
+    const knee = joint(hip, 0, -legBone);
+    const shoulder = joint(this.#chest, 0.275 * side, 0.43);
+    return { side, hip, knee, ankle: joint(knee, 0, -legBone), shoulder, elbow: joint(shoulder, 0, -0.25) };
+  });
+
+  constructor() {
+    const [dark, pale] = ["#39405a", "#fbf7ee"];
+    const visor = new SphereGeometry(0.236, 10, 4, Math.PI / 2 - 1.05, 2.1, 1.15, 0.75);
+    this.parts = [
+      { joint: this.#chest, geometry: new CapsuleGeometry(0.22, 0.22, 3, 12).scale(1, 1, 0.8).translate(0, 0.24, 0) },
+      { joint: this.#chest, geometry: pill(0.15, 0.14).scale(1.05, 1, 0.65).translate(0, 0.29, -0.2), colour: pale },
+      {
+        joint: this.#hips,
+        geometry: new CylinderGeometry(0.205, 0.19, 0.14, 10).scale(1, 1, 0.82).translate(0, 0.03, 0),
+        colour: dark,
+      },
+      { joint: this.#head, geometry: new SphereGeometry(0.225, 14, 9).translate(0, 0.2, 0), colour: pale },
+      { joint: this.#head, geometry: visor.translate(0, 0.2, 0), colour: "#1c2236" },
+      {
+        joint: this.#head,
+        geometry: pill(0.075, 0.34)
+          .rotateZ(Math.PI / 2)
+          .translate(0, 0.2, 0),
+      },
+      ...this.#sides.flatMap(({ hip, knee, ankle, shoulder, elbow }): Part[] => [
+        { joint: hip, geometry: bone(0.095, legBone), colour: dark },
+        { joint: knee, geometry: bone(0.08, legBone - 0.05), colour: dark },
+        {
+          joint: ankle,
+          geometry: pill(0.085, 0.12)
+            .rotateX(Math.PI / 2)
+            .translate(0, 0, 0.05),
+          colour: pale,
+        },
+        { joint: shoulder, geometry: bone(0.075, 0.25) },
+        { joint: elbow, geometry: bone(0.068, 0.22), colour: pale },
+      ]),
+    ];
+  }
+
+  /** Bends the joints, and updates their matrices. The caller has placed `root`. */
+  pose({ yaw, pitch }: Character, motion: Motion, params: MoveParams): void {
+    const { phase, crouch, air, rising, twist } = motion;
+    const effort = motion.effort * (1 - air);
+    const lean = 0.28 * effort ** 2 + 0.85 * crouch;
+    let longestLeg = 0;
+
+    for (const { side, hip, knee, ankle, shoulder, elbow } of this.#sides) {
+      const swing = side * Math.sin(phase) * effort;
+      const lift = Math.max(0, side * Math.cos(phase)) * effort;
+      const thigh = -0.85 * swing - 0.25 * lift - 1.3 * crouch - air * (1 - crouch) * (0.45 + 0.4 * side);
+      const bend =
+        0.06 +
+        0.2 * effort +
+        1.4 * lift * (1 - 0.7 * crouch) +
+        (2.25 * crouch + air * (1 - crouch) * (1 + 0.3 * rising));
+      hip.rotation.x = thigh;
+      knee.rotation.x = bend;
+      ankle.rotation.x = -(thigh + bend) * Math.max(0.4, crouch);
+      shoulder.rotation.set(
+        0.95 * swing - 0.7 * crouch + 0.4 * air * side,
+        0,
+        side * (0.12 + air * (0.75 - 0.4 * rising)),
+      );
+      elbow.rotation.x = -0.2 - 1.2 * effort ** 2 - 0.8 * crouch - 0.5 * air;
+      longestLeg = Math.max(longestLeg, legBone * (Math.cos(thigh) + Math.cos(thigh + bend)));
+    }
+
+    // The hips ride on whichever leg reaches lowest, which keeps a foot on the ground and makes the bob.
+    const standing = MathUtils.lerp(longestLeg, 2 * legBone, (1 - crouch) * Math.max(air, 0.6 * effort));
+    this.#hips.position.set(0, ankleHeight + standing, -0.15 * crouch);
+    this.#hips.rotation.y = twist;
+    this.#chest.rotation.set(lean, -0.55 * twist + 0.16 * Math.sin(phase) * effort, 0);
+    this.#head.rotation.set(-0.85 * lean - 0.5 * pitch, -0.45 * twist, 0);
+    this.root.rotation.y = yaw;
+    this.root.scale.setScalar(params.height / figureHeight);
+    this.root.updateMatrixWorld();
+  }
+}

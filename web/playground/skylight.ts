@@ -1,0 +1,124 @@
+import { Box3, Data3DTexture, LinearFilter, type MeshLambertMaterial, RedFormat, Vector3 } from "three";
+import type { Level } from "../sdk/index.js";
+import { dice, eachTriangle } from "./triangles.js";
+
+const maxCells = 1_000_000;
+const finestCell = 0.3;
+/** How far from the origin the grid may reach. */
+const reach = new Vector3(100, 40, 100);
+/** What a solid cell passes on, out of 255. It stands in for bounced light, and keeps interiors readable. */
+const bounce = 118;
+
+const declarations = /* glsl */ `
+  uniform highp sampler3D skyGrid;
+  uniform vec3 skyMin, skySize;
+  uniform float skyCell;`;
+
+// The grid is read a little way off the surface, clear of the surface's own cells.
+// The last factor tells walls apart where no sun reaches.
+const shading = /* glsl */ `
+  vec3 skyNormal = normal * mat3(viewMatrix);
+  vec3 skyAt = (cameraPosition - vViewPosition * mat3(viewMatrix) + 1.5 * skyCell * skyNormal - skyMin) / skySize;
+  float skyOutside = step(0.5, max(abs(skyAt.x - 0.5), abs(skyAt.z - 0.5)));
+  reflectedLight.indirectDiffuse *=
+    max(texture(skyGrid, skyAt).r, skyOutside) * (1.0 + dot(skyNormal, vec3(0.14, 0.0, -0.07)));`;
+
+/** Soft shade in corners and under roofs, from a grid of how much sky each place sees. */
+export class Skylight {
+  readonly #uniforms = {
+    skyGrid: { value: new Data3DTexture() },
+    skyMin: { value: new Vector3() },
+    skySize: { value: new Vector3() },
+    skyCell: { value: 1 },
+  };
+
+  /** Makes a material take its ambient light from the grid. */
+  shade(material: MeshLambertMaterial): MeshLambertMaterial {
+    material.onBeforeCompile = (shader) => {
+      Object.assign(shader.uniforms, this.#uniforms);
+      shader.fragmentShader = shader.fragmentShader
+        .replace("#include <aomap_pars_fragment>", declarations)
+        .replace("#include <aomap_fragment>", shading);
+    };
+    return material;
+  }
+
+  /** Works out the grid for the part of the level around `origin`. */
+  bake(level: Level, origin: Vector3): void {
+    const box = new Box3(
+      new Vector3().copy(level.bounds.min).sub(origin),
+      new Vector3().copy(level.bounds.max).sub(origin),
+    );
+    box.min.clamp(reach.clone().negate(), reach);
+    box.max.clamp(reach.clone().negate(), reach);
+    const extent = box.getSize(new Vector3()).addScalar(2);
+    const cell = Math.max(finestCell, Math.cbrt((extent.x * extent.y * extent.z) / maxCells));
+    const size = box
+      .expandByScalar(2.5 * cell)
+      .getSize(new Vector3())
+      .divideScalar(cell)
+      .ceil();
+
+    const grid = markSolids(level, origin, box, cell, size);
+    pourLight(grid, size);
+    const texture = new Data3DTexture(grid, size.x, size.y, size.z);
+    texture.format = RedFormat;
+    texture.minFilter = texture.magFilter = LinearFilter;
+    texture.needsUpdate = true;
+
+    const { skyGrid, skyMin, skySize, skyCell } = this.#uniforms;
+    skyGrid.value.dispose();
+    skyGrid.value = texture;
+    skyMin.value.copy(box.min);
+    skySize.value.copy(size).multiplyScalar(cell);
+    skyCell.value = cell;
+  }
+}
+
+/** Returns a grid with `bounce` in the cells that the level touches, and 0 in the rest. */
+function markSolids(level: Level, origin: Vector3, box: Box3, cell: number, size: Vector3): Uint8Array {
+  const grid = new Uint8Array(size.x * size.y * size.z);
+  const point = new Vector3();
+  const mark = () => {
+    if (!box.containsPoint(point)) return;
+    point.sub(box.min).divideScalar(cell).floor();
+    grid[point.x + size.x * (point.y + size.y * point.z)] = bounce;
+  };
+  eachTriangle(level.triangles, origin, (triangle) =>
+    dice(triangle, box, 12 * cell, ({ a, b, c }) => {
+      const steps = Math.ceil(Math.max(a.distanceTo(b), b.distanceTo(c), c.distanceTo(a), cell) / (0.7 * cell));
+      for (let i = 0; i <= steps; i++) {
+        for (let j = 0; i + j <= steps; j++) {
+          point
+            .lerpVectors(a, b, i / steps)
+            .addScaledVector(c, j / steps)
+            .addScaledVector(a, -j / steps);
+          mark();
+        }
+      }
+    }),
+  );
+  return grid;
+}
+
+/** Fills the open cells from the top down, each with the average of the nine above it. */
+function pourLight(grid: Uint8Array, size: Vector3): void {
+  const slab = size.x * size.y;
+  for (let y = size.y - 1; y >= 0; y--) {
+    for (let z = 0; z < size.z; z++) {
+      for (let x = 0; x < size.x; x++) {
+        const here = x + size.x * y + slab * z;
+        if (grid[here] !== 0) continue;
+        if (y === size.y - 1 || x === 0 || z === 0 || x === size.x - 1 || z === size.z - 1) {
+          grid[here] = 255;
+          continue;
+        }
+        let sum = 0;
+        for (let row = here + size.x - slab; row <= here + size.x + slab; row += slab) {
+          sum += (grid[row - 1] ?? 0) + (grid[row] ?? 0) + (grid[row + 1] ?? 0);
+        }
+        grid[here] = Math.round(sum / 9);
+      }
+    }
+  }
+}

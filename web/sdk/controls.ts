@@ -1,0 +1,152 @@
+import { Button, type Input } from "./types.js";
+
+/** What a key can do. */
+export type Action = "forward" | "back" | "left" | "right" | keyof typeof Button;
+
+/** Actions by `KeyboardEvent.code`, which names a key's place whatever the layout. */
+export const defaultBindings: Readonly<Record<string, Action>> = {
+  KeyW: "forward",
+  KeyA: "left",
+  KeyS: "back",
+  KeyD: "right",
+  ArrowUp: "forward",
+  ArrowLeft: "left",
+  ArrowDown: "back",
+  ArrowRight: "right",
+  ShiftLeft: "run",
+  ShiftRight: "run",
+  Space: "jump",
+  KeyC: "crouch",
+};
+
+/** Settings for {@link Controls}. */
+export interface ControlsOptions {
+  bindings?: Readonly<Record<string, Action>>;
+  /** Radians of turn for each pixel that the mouse moves. */
+  sensitivity?: number;
+}
+
+const maxPitch = 1.45;
+
+/**
+ * Turns keyboard and mouse into timestamped input. A click on the element locks the
+ * pointer, and dragging looks around where that is not allowed.
+ */
+export class Controls {
+  readonly #target: { setInput(at: number, input: Input): void };
+  readonly #bindings: Readonly<Record<string, Action>>;
+  readonly #held = new Map<string, Action>();
+  readonly #listening = new AbortController();
+  #yaw = 0;
+  #pitch = 0;
+  #lastAt = 0;
+
+  /** `target` is usually a connection. */
+  constructor(
+    element: HTMLElement,
+    target: { setInput(at: number, input: Input): void },
+    { bindings = defaultBindings, sensitivity = 0.0025 }: ControlsOptions = {},
+  ) {
+    this.#target = target;
+    this.#bindings = bindings;
+    const { signal } = this.#listening;
+    const page = element.ownerDocument;
+    const release = (event: Event) => {
+      this.#held.clear();
+      this.#emit(event.timeStamp);
+    };
+    page.addEventListener("keydown", (event) => this.#press(event), { signal });
+    page.addEventListener(
+      "keyup",
+      (event) => {
+        // macOS sends no keyup for keys let go while Command is down.
+        if (event.key === "Meta") release(event);
+        else if (this.#held.delete(event.code)) this.#emit(event.timeStamp);
+      },
+      { signal },
+    );
+    // A page without focus hears no keyup.
+    page.defaultView?.addEventListener("blur", release, { signal });
+    page.addEventListener("visibilitychange", release, { signal });
+    this.#followMouse(element, sensitivity, signal);
+  }
+
+  /** Where the player looks, for the camera. It is ahead of the character by up to a tick. */
+  get yaw(): number {
+    return this.#yaw;
+  }
+
+  /** Up is positive. */
+  get pitch(): number {
+    return this.#pitch;
+  }
+
+  /** Turns the view, for example to face the way the character spawned. */
+  look(yaw: number, pitch: number, at: number = performance.now()): void {
+    this.#yaw = Math.atan2(Math.sin(yaw), Math.cos(yaw));
+    this.#pitch = Math.min(Math.max(pitch, -maxPitch), maxPitch);
+    this.#emit(at);
+  }
+
+  /** Releases all keys and stops listening. */
+  dispose(): void {
+    this.#listening.abort();
+    this.#held.clear();
+    this.#emit(performance.now());
+  }
+
+  #press(event: KeyboardEvent): void {
+    const action = this.#bindings[event.code];
+    if (!action || event.ctrlKey || event.metaKey || event.altKey || takesKeys(event.target)) return;
+    event.preventDefault();
+    if (this.#held.has(event.code)) return;
+    this.#held.set(event.code, action);
+    this.#emit(event.timeStamp);
+  }
+
+  #followMouse(element: HTMLElement, sensitivity: number, signal: AbortSignal): void {
+    const locked = () => element.ownerDocument.pointerLockElement === element;
+    const grab = (event: PointerEvent) => {
+      if (!locked()) element.setPointerCapture(event.pointerId);
+    };
+    const turn = (event: PointerEvent) => {
+      if (!locked() && !element.hasPointerCapture(event.pointerId)) return;
+      const { movementX, movementY, timeStamp } = event;
+      this.look(this.#yaw - movementX * sensitivity, this.#pitch - movementY * sensitivity, timeStamp);
+    };
+    const lock = async () => {
+      try {
+        if (!locked()) await element.requestPointerLock();
+      } catch {
+        // Frames and touch screens refuse. Dragging still works there.
+      }
+    };
+    element.addEventListener("pointerdown", grab, { signal });
+    element.addEventListener("pointermove", turn, { signal });
+    element.addEventListener("click", lock, { signal });
+  }
+
+  #emit(at: number): void {
+    const actions = new Set(this.#held.values());
+    const axis = (plus: Action, minus: Action) => Number(actions.has(plus)) - Number(actions.has(minus));
+    const bit = (button: keyof typeof Button) => (actions.has(button) ? Button[button] : 0);
+    const ahead = axis("forward", "back");
+    const right = axis("right", "left");
+    const length = Math.hypot(ahead, right) || 1;
+    const sin = Math.sin(this.#yaw) / length;
+    const cos = Math.cos(this.#yaw) / length;
+    // Mouse events are batched for the frame, so they can follow a key event that happened later.
+    this.#lastAt = Math.max(this.#lastAt, at);
+    this.#target.setInput(this.#lastAt, {
+      move: { x: ahead * sin - right * cos, z: ahead * cos + right * sin },
+      yaw: this.#yaw,
+      pitch: this.#pitch,
+      buttons: bit("run") | bit("jump") | bit("crouch"),
+    });
+  }
+}
+
+function takesKeys(target: EventTarget | null): boolean {
+  const element = target as Partial<HTMLElement> | null;
+  return Boolean(element?.isContentEditable || element?.matches?.("input, textarea, select, button, summary"));
+}

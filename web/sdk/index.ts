@@ -1,0 +1,12 @@
+/**
+ * Gait's client for the browser. It draws nothing, so it suits any renderer.
+ *
+ * Units are metres, radians and milliseconds. Y is up, and the axes are right-handed.
+ * A time is a reading of `performance.now()`, as events and animation frames carry.
+ */
+
+export { type ConnectOptions, connect } from "./connect.js";
+export type { Connection } from "./connection.js";
+export { type Action, Controls, type ControlsOptions, defaultBindings } from "./controls.js";
+export { type LinkConditions, SimulatedLink } from "./link.js";
+export * from "./types.js";

@@ -1,0 +1,136 @@
+/** A point or a direction in the world. */
+export interface Vec3 {
+  x: number;
+  y: number;
+  z: number;
+}
+
+/** The bits of {@link Input.buttons} that movement reads. The others, up to 16, are the game's. */
+export const Button = { run: 1, jump: 2, crouch: 4 } as const;
+
+/** What the player is doing. It holds until the next input. */
+export interface Input {
+  /** The direction to go in, in world space. Lengths over 1 count as 1. */
+  move: { x: number; z: number };
+  /** 0 faces +Z, and a quarter turn faces +X. */
+  yaw: number;
+  /** Up is positive. */
+  pitch: number;
+  /** The {@link Button} bits that are held. */
+  buttons: number;
+}
+
+/** Which animation suits a character. */
+export type Locomotion = "idle" | "walk" | "run" | "crouch" | "air";
+
+/** Where a character is, and how it stands. */
+export interface Pose {
+  /** The feet. */
+  position: Vec3;
+  yaw: number;
+  pitch: number;
+  locomotion: Locomotion;
+  crouched: boolean;
+  /** Changes on a move that must not be smoothed, such as a respawn. */
+  cut: number;
+}
+
+/** A character as it should be drawn in this frame. */
+export interface Character extends Pose {
+  entity: number;
+  /** In metres a second. */
+  velocity: Vec3;
+  /** The fractional tick that is shown. */
+  tick: number;
+  /** Whether the pose is a guess beyond the newest snapshot. */
+  extrapolated: boolean;
+  /** The newest pose from the room, neither predicted nor smoothed. */
+  latest: Pose;
+}
+
+/** How the connection is doing. Counts run from the join. */
+export interface Stats {
+  rtt: number;
+  jitter: number;
+  /** How far in the past others are drawn. */
+  delay: number;
+  /** The share of packets lost, from 0 to 1. */
+  loss: number;
+  /** The number of this client's inputs waiting in the room. */
+  queueDepth: number;
+  corrections: number;
+  snapshots: number;
+  bytesUp: number;
+  bytesDown: number;
+}
+
+/** Everything to draw at one moment. */
+export interface Frame {
+  own: Character;
+  others: Character[];
+  stats: Stats;
+}
+
+/** How an error is hidden in the picture. */
+export interface Smoothing {
+  mode: "off" | "linear" | "exponential";
+  /** The time over which an error in position fades. */
+  position: number;
+  /** The time over which an error in rotation fades. */
+  rotation: number;
+  /** An error longer than this is not smoothed. */
+  snapDistance: number;
+}
+
+/** Settings that change what is drawn, and never what is simulated. */
+export interface Display {
+  /** When off, your own character waits for the room. */
+  prediction: boolean;
+  /** When off, others jump from snapshot to snapshot. */
+  interpolation: boolean;
+  /** How far in the past to draw others; 0 adapts to the link. */
+  delay: number;
+  /** How long others may be drawn beyond their newest snapshot. */
+  extrapolation: number;
+  own: Smoothing;
+  others: Smoothing;
+}
+
+/** The room's movement parameters that a renderer needs. Speeds are in metres a second. */
+export interface MoveParams {
+  radius: number;
+  height: number;
+  crouchHeight: number;
+  walkSpeed: number;
+  runSpeed: number;
+}
+
+/** A straight line between two points. */
+export interface Ray {
+  from: Vec3;
+  to: Vec3;
+}
+
+/** What is solid in the room. */
+export interface Level {
+  readonly hash: string;
+  readonly bounds: { min: Vec3; max: Vec3 };
+  /** Nine numbers a triangle: x, y and z of each corner. Triangles block from both sides. */
+  readonly triangles: Float64Array;
+  /** Returns for each ray the share of it that is clear, from 0 to 1. */
+  cast(rays: readonly Ray[]): number[];
+}
+
+/** Why a connection ended, or never began. */
+export class Disconnect extends Error {
+  override readonly name = "Disconnect";
+
+  constructor(
+    /** A fixed word to branch on: one of the room's reasons, or one from docs/sdk.md. */
+    readonly reason: string,
+    /** A sentence for the player. */
+    message: string,
+  ) {
+    super(message);
+  }
+}

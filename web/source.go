@@ -1,0 +1,96 @@
+package web
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+// findSource returns the root of Gait's source.
+func findSource(given string) (string, error) {
+	if dir := cmp.Or(given, os.Getenv("GAIT_SOURCE")); dir != "" {
+		if !isSource(dir) {
+			return "", fmt.Errorf("%s is not a checkout of Gait: it lacks go.mod or web/playground", dir)
+		}
+		return filepath.Abs(dir)
+	}
+	// This file's path is relative after -trimpath, and stale if the checkout moved.
+	if _, file, _, ok := runtime.Caller(0); ok && filepath.IsAbs(file) {
+		if dir := filepath.Dir(filepath.Dir(file)); isSource(dir) {
+			return dir, nil
+		}
+	}
+	for dir, _ := os.Getwd(); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if isSource(dir) {
+			return dir, nil
+		}
+	}
+	return "", errors.New("cannot find Gait's source, which the page is built from: set GAIT_SOURCE to a checkout")
+}
+
+func isSource(dir string) bool {
+	_, noModule := os.Stat(filepath.Join(dir, "go.mod"))
+	_, noPage := os.Stat(filepath.Join(dir, "web", "playground", "index.html"))
+	return noModule == nil && noPage == nil
+}
+
+// sourceFile is an input of a build, with its slash-separated path.
+type sourceFile struct {
+	path    string
+	content []byte
+}
+
+// readSources reads the files under root that wanted accepts, in a fixed order.
+func readSources(root string, wanted func(path string) bool) ([]sourceFile, error) {
+	var files []sourceFile
+	tree := os.DirFS(root)
+	err := fs.WalkDir(tree, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || path == "." {
+			return err
+		}
+		name := entry.Name()
+		ignored := name[0] == '.' || name == "node_modules" || name == "testdata"
+		if entry.IsDir() && ignored {
+			return fs.SkipDir
+		}
+		if entry.IsDir() || ignored || !wanted(path) {
+			return nil
+		}
+		content, err := fs.ReadFile(tree, path)
+		files = append(files, sourceFile{path, content})
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("read the source in %s: %w", root, err)
+	}
+	return files, nil
+}
+
+func writeSources(root string, files []sourceFile) error {
+	for _, file := range files {
+		path := filepath.Join(root, filepath.FromSlash(file.path))
+		if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, file.content, 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// cacheKey names a build after its files and whatever else changes its result.
+func cacheKey(kind string, files []sourceFile, settings ...string) string {
+	digest := sha256.New()
+	for _, file := range files {
+		_, _ = fmt.Fprintf(digest, "%q %d %s", file.path, len(file.content), file.content)
+	}
+	_, _ = digest.Write([]byte(strings.Join(settings, "\x00")))
+	return fmt.Sprintf("%s-%x", kind, digest.Sum(nil)[:12])
+}

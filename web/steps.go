@@ -1,0 +1,127 @@
+package web
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	esbuild "github.com/evanw/esbuild/pkg/api"
+)
+
+// buildClient compiles the game's client, and adds the JavaScript that the same Go needs to run it.
+func buildClient(ctx context.Context, c *cache, source, pkg string) (string, error) {
+	// Every Go file counts, since finding the ones that matter would take Go itself.
+	files, err := readSources(source, func(path string) bool {
+		return path == "go.mod" || path == "go.sum" ||
+			strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go")
+	})
+	if err != nil {
+		return "", err
+	}
+	key := cacheKey("wasm", files, pkg, runtime.Version())
+	return c.ensure(key, "Compiling the client to WebAssembly", func(out string) error {
+		if _, err := exec.LookPath("go"); err != nil {
+			return errors.New("building the page needs Go, and go is not on the PATH: install it from https://go.dev/dl")
+		}
+		build := exec.CommandContext(ctx, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w",
+			"-o", filepath.Join(out, "game.wasm"), pkg)
+		build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0")
+		if _, err := run(build, source); err != nil {
+			return err
+		}
+		goroot, err := run(exec.CommandContext(ctx, "go", "env", "GOROOT"), source)
+		if err != nil {
+			return err
+		}
+		support, err := os.ReadFile(filepath.Join(goroot, "lib", "wasm", "wasm_exec.js"))
+		if err != nil {
+			return fmt.Errorf("this Go installation lacks its WebAssembly support: %w", err)
+		}
+		return writeSources(out, []sourceFile{{"wasm_exec.js", support}})
+	})
+}
+
+// buildScripts bundles the playground in webDir.
+func buildScripts(ctx context.Context, c *cache, webDir string) (string, error) {
+	// This package's Go is in the key because it holds the bundler's settings.
+	files, err := readSources(webDir, func(path string) bool { return !strings.HasSuffix(path, "_test.go") })
+	if err != nil {
+		return "", err
+	}
+	key := cacheKey("page", files)
+	if dir, found := c.find(key); found {
+		return dir, nil
+	}
+	packages, err := installPackages(ctx, c, files)
+	if err != nil {
+		return "", err
+	}
+	return c.ensure(key, "Bundling the page", func(out string) error {
+		// A copy beside the installed packages resolves to them, never to the checkout's own node_modules.
+		stage, err := os.MkdirTemp(packages, "stage")
+		if err != nil {
+			return err
+		}
+		defer func() { _ = os.RemoveAll(stage) }()
+		if err := writeSources(stage, files); err != nil {
+			return err
+		}
+		return bundle(stage, out)
+	})
+}
+
+func installPackages(ctx context.Context, c *cache, files []sourceFile) (string, error) {
+	manifests := slices.DeleteFunc(slices.Clone(files), func(file sourceFile) bool {
+		return file.path != "package.json" && file.path != "package-lock.json"
+	})
+	return c.ensure(cacheKey("packages", manifests), "Installing the page's npm packages", func(out string) error {
+		if _, err := exec.LookPath("npm"); err != nil {
+			return errors.New("building the page needs Node.js, and npm is not on the PATH: install it from https://nodejs.org")
+		}
+		if err := writeSources(out, manifests); err != nil {
+			return err
+		}
+		_, err := run(exec.CommandContext(ctx, "npm", "ci", "--omit=dev", "--ignore-scripts", "--no-audit", "--no-fund"), out)
+		return err
+	})
+}
+
+func bundle(dir, out string) error {
+	result := esbuild.Build(esbuild.BuildOptions{
+		AbsWorkingDir:     dir,
+		EntryPoints:       []string{"playground/index.html", "playground/main.ts", "playground/style.css"},
+		Loader:            map[string]esbuild.Loader{".html": esbuild.LoaderCopy},
+		Outdir:            out,
+		Write:             true,
+		Bundle:            true,
+		Format:            esbuild.FormatESModule,
+		Target:            esbuild.ES2022,
+		MinifyWhitespace:  true,
+		MinifyIdentifiers: true,
+		MinifySyntax:      true,
+		Sourcemap:         esbuild.SourceMapLinked,
+	})
+	if len(result.Errors) > 0 {
+		messages := esbuild.FormatMessages(result.Errors, esbuild.FormatMessagesOptions{Kind: esbuild.ErrorMessage})
+		return fmt.Errorf("bundle the page:\n%s", strings.TrimSpace(strings.Join(messages, "")))
+	}
+	return nil
+}
+
+// run runs cmd in dir and returns its output. An error includes what it complained of.
+func run(cmd *exec.Cmd, dir string) (string, error) {
+	var complaints bytes.Buffer
+	cmd.Dir, cmd.Stderr = dir, &complaints
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s %s: %w\n%s", cmd.Args[0], cmd.Args[1], err, bytes.TrimSpace(complaints.Bytes()))
+	}
+	return strings.TrimSpace(string(out)), nil
+}

@@ -1,0 +1,93 @@
+// Package web builds the playground page and a game's WebAssembly from Gait's
+// source, and keeps the results in a cache keyed by what they were built from.
+//
+// The TypeScript beside it is the SDK, in sdk, and the page, in playground.
+package web
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// Options say what to build. Only Client is required.
+type Options struct {
+	// Client is the import path of the game's main package for js/wasm.
+	Client string
+	// Source is the folder with Gait's go.mod. Empty means $GAIT_SOURCE, or else
+	// the copy that this program was built from, or else one around the working directory.
+	Source string
+	// Cache is where results are kept. Empty means $GAIT_CACHE, or else "gait"
+	// in the user's cache folder.
+	Cache string
+	// Progress, if set, is told when a slow step starts, and what it returns is
+	// called when that step ends. Cached steps are not reported.
+	Progress func(step string) (done func(error))
+}
+
+// Page is the playground's files by name, held in memory so that later builds cannot disturb them.
+type Page map[string][]byte
+
+// Build returns the page, building what the cache lacks. That takes Go and
+// Node; a cached page takes neither. Several processes may build at once.
+func Build(ctx context.Context, opts Options) (Page, error) {
+	source, err := findSource(opts.Source)
+	if err != nil {
+		return nil, err
+	}
+	c, err := openCache(opts.Cache, opts.Progress)
+	if err != nil {
+		return nil, err
+	}
+	// The page comes first because a missing Node should not cost a compile.
+	scripts, err := buildScripts(ctx, c, filepath.Join(source, "web"))
+	if err != nil {
+		return nil, err
+	}
+	client, err := buildClient(ctx, c, source, opts.Client)
+	if err != nil {
+		return nil, err
+	}
+
+	page := Page{}
+	for _, dir := range []string{scripts, client} {
+		if err := page.addFolder(dir); err != nil {
+			return nil, fmt.Errorf("read the built page: %w", err)
+		}
+	}
+	return page, nil
+}
+
+func (p Page) addFolder(dir string) error {
+	files, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	for _, file := range files {
+		if p[file.Name()], err = os.ReadFile(filepath.Join(dir, file.Name())); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Mount adds a route to mux for each file, with index.html at the root.
+func (p Page) Mount(mux *http.ServeMux) {
+	for name, content := range p {
+		route := "GET /" + name
+		if name == "index.html" {
+			route = "GET /{$}"
+		}
+		tag := fmt.Sprintf(`"%x"`, sha256.Sum256(content))
+		mux.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Cache-Control", "no-cache")
+			w.Header().Set("ETag", tag)
+			http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
+		})
+	}
+}
