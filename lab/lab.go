@@ -1,0 +1,166 @@
+// Package lab runs a real room and real clients in virtual time, over seeded
+// links. The same scenario always gives the same result, on any processor, and
+// a minute of play takes a fraction of a second.
+package lab
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/client"
+	"github.com/gaitnet/gait/internal/clock"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/level/load"
+	"github.com/gaitnet/gait/move"
+	"github.com/gaitnet/gait/room"
+)
+
+const (
+	defaultTickHz = 60
+	maxPlayers    = 20000
+)
+
+// Options are the parts of an experiment that only Go can give.
+type Options struct {
+	// Game is nil for one with no rules but movement.
+	Game *gait.Game
+	// Level, if set, is used instead of the scenario's.
+	Level *level.Level
+	// Trace is given each row of the trace, in time order.
+	Trace func(Row)
+	// Intercept sees each packet as it is sent, and may change its fate.
+	Intercept func(*Packet)
+}
+
+// Lab is a scenario in progress.
+type Lab struct {
+	scenario Scenario
+	options  Options
+	now      time.Duration
+	agenda   agenda
+
+	room         *room.Room
+	pacer        *clock.Pacer
+	stalledUntil time.Duration
+	// ground finds standing places for players who spawn over an area.
+	ground *move.Controller
+
+	players   []*player
+	bySession map[*room.Session]*player
+	byEntity  map[gait.Entity]*player
+	measures  measures
+}
+
+// Run runs a scenario to its end.
+func Run(s Scenario, o Options) (Result, error) {
+	l, err := New(s, o)
+	if err != nil {
+		return Result{}, err
+	}
+	l.RunUntil(s.Seconds)
+	return l.Result(), nil
+}
+
+// New returns a scenario at time zero, to be stepped with RunUntil.
+func New(s Scenario, o Options) (*Lab, error) {
+	if err := s.check(func(string) bool { return false }); err != nil {
+		return nil, fmt.Errorf("lab: %w", err)
+	}
+	if o.Game == nil {
+		o.Game = gait.NewGame("lab", "")
+	}
+	var err error
+	if o.Level == nil {
+		if o.Level, err = openLevel(s.Level); err != nil {
+			return nil, err
+		}
+	}
+	l := &Lab{scenario: s, options: o, bySession: map[*room.Session]*player{}, byEntity: map[gait.Entity]*player{}}
+	l.room, err = room.New(room.Config{
+		Game: o.Game, Level: o.Level, Move: s.Move, Inputs: s.Room.Inputs,
+		TickHz: s.Room.TickHz, SnapshotHz: s.Room.SnapshotHz, StartTick: gait.Tick(s.StartTick),
+		Seats: maxPlayers, Spawn: l.chooseSpawn, OnMove: l.recordTruth,
+	})
+	if err != nil {
+		return nil, err
+	}
+	if l.ground, err = move.NewController(o.Level, *cmp.Or(s.Move, new(move.DefaultParams())), l.room.TickHz()); err != nil {
+		return nil, err
+	}
+	l.pacer = clock.NewPacer(l.room.TickHz())
+	l.agenda.add(l.pacer.Next(), l.tick)
+
+	for _, group := range s.Players {
+		for range max(group.Count, 1) {
+			if err := l.addPlayer(group); err != nil {
+				return nil, err
+			}
+		}
+	}
+	for _, a := range s.At {
+		l.agenda.add(seconds(a.Time), func() { l.act(a) })
+	}
+	return l, nil
+}
+
+func openLevel(path string) (*level.Level, error) {
+	if path == "" {
+		return level.Flat(), nil
+	}
+	read, err := load.Path(path, load.Options{})
+	if err != nil {
+		return nil, err
+	}
+	baked, err := level.Bake(read.Source)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return baked, nil
+}
+
+// RunUntil runs up to a time, in seconds since the scenario began.
+func (l *Lab) RunUntil(t float64) {
+	end := seconds(t)
+	for e, ok := l.agenda.next(end); ok; e, ok = l.agenda.next(end) {
+		l.now = e.at
+		e.run()
+	}
+	l.now = max(l.now, end)
+}
+
+// Now returns the seconds since the scenario began.
+func (l *Lab) Now() float64 { return l.now.Seconds() }
+
+// Room returns the room.
+func (l *Lab) Room() *room.Room { return l.room }
+
+// Session returns the room's end of a player's connection.
+func (l *Lab) Session(player int) *room.Session { return l.players[player].session }
+
+// Client returns a player's client.
+func (l *Lab) Client(player int) *client.Client { return l.players[player].client }
+
+// Do carries an action out now, whatever its Time.
+func (l *Lab) Do(a Action) error {
+	s := Scenario{Seconds: 1, Players: l.scenario.Players, At: []Action{a}}
+	if err := s.check(func(string) bool { return false }); err != nil {
+		return fmt.Errorf("lab: %w", err)
+	}
+	l.act(a)
+	return nil
+}
+
+// tick drives the room with the same pacer as a real server.
+func (l *Lab) tick() {
+	if l.now < l.stalledUntil {
+		l.agenda.add(l.stalledUntil, l.tick)
+		return
+	}
+	for range l.pacer.Due(l.now) {
+		l.room.Tick(l.now)
+		l.countUpdates()
+	}
+	l.agenda.add(l.pacer.Next(), l.tick)
+}

@@ -1,0 +1,79 @@
+package lab
+
+import (
+	"math/rand/v2"
+	"slices"
+	"time"
+)
+
+// Way is a direction on a link.
+type Way string
+
+// Up is towards the room, and Down towards a client.
+const (
+	Up   Way = "up"
+	Down Way = "down"
+)
+
+// Packet is a packet about to cross a link.
+type Packet struct {
+	T      float64
+	Player int
+	Way    Way
+	// The link has decided Delay, in seconds, and Lost. An interceptor may change
+	// them, and Data too.
+	Data  []byte
+	Delay float64
+	Lost  bool
+}
+
+// way is the state of one direction of a link.
+type way struct {
+	random   *rand.PCG
+	outUntil time.Duration
+	// lastArrival keeps a reliable link in order.
+	lastArrival time.Duration
+}
+
+// maxResends keeps a reliable link that loses everything from looping for ever.
+const maxResends = 100
+
+func (p *player) send(direction Way, data []byte) {
+	l, link, w := p.lab, p.link, &p.up
+	if direction == Down {
+		w = &p.down
+	}
+	delay := func() float64 { return max(0, float64(link.RTT/2)+float64(link.Jitter*(float64(2*chance(w.random))-1))) }
+	lost := func() bool { return chance(w.random) < link.Loss }
+
+	packet := Packet{T: l.Now(), Player: p.number, Way: direction, Data: slices.Clone(data), Delay: delay()}
+	if link.Reliable {
+		packet.Delay += max(w.outUntil-l.now, 0).Seconds()
+		for resends := 0; resends < maxResends && lost(); resends++ {
+			packet.Delay += link.RTT
+		}
+	} else {
+		packet.Lost = lost() || l.now < w.outUntil
+	}
+	if l.options.Intercept != nil {
+		l.options.Intercept(&packet)
+	}
+	p.recordPacket(direction, len(data), packet.Lost)
+	if packet.Lost {
+		return
+	}
+
+	deliver := func() { p.receive(packet.Data) }
+	if direction == Up {
+		deliver = func() { p.session.Receive(l.now, packet.Data) }
+	}
+	arrival := l.now + seconds(max(packet.Delay, 0))
+	if link.Reliable {
+		arrival = max(arrival, w.lastArrival)
+		w.lastArrival = arrival
+	}
+	l.agenda.add(arrival, deliver)
+	if !link.Reliable && chance(w.random) < link.Duplicate {
+		l.agenda.add(l.now+seconds(delay()), deliver)
+	}
+}

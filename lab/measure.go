@@ -1,0 +1,90 @@
+package lab
+
+import (
+	"math"
+	"time"
+
+	"github.com/gaitnet/gait/client"
+	"github.com/gaitnet/gait/internal/clock"
+)
+
+const (
+	// warmUp is the time at the start that the measures of the picture leave out.
+	warmUp = 2 * time.Second
+	// stillSpeed is the speed under which a repeated position is not a frozen
+	// frame: one centimetre, the wire's step, in a snapshot of the default rate.
+	stillSpeed = 0.2
+)
+
+type measures struct {
+	causes map[client.Cause]int
+
+	frames, frozen, extrapolated int
+	horizontal, vertical, delay  histogram
+	stillPerTick                 float64
+
+	allJoined                    bool
+	bytesSinceAllJoined, updates int64
+}
+
+func (l *Lab) measureFrame(of *player, c *client.Character, repeated bool) {
+	if l.now < warmUp {
+		return
+	}
+	m, hz := &l.measures, float64(l.room.TickHz())
+	m.stillPerTick = stillSpeed / hz
+	m.frames++
+	if c.Extrapolated {
+		m.extrapolated++
+	}
+	m.delay.add(l.Now() - (float64(int64(c.Tick)-l.scenario.StartTick)+c.Fraction)/hz)
+	of.truth.judge(m, frame{c.Tick, c.Fraction, truePoint{c.Pos, c.Cut}, repeated})
+}
+
+// countUpdates adds up the moved characters that each viewer is due in a snapshot.
+func (l *Lab) countUpdates() {
+	tick, hz, every := int64(l.room.Now()), l.room.TickHz(), l.room.SnapshotHz()
+	if clock.Beat(tick, every, hz) == clock.Beat(tick-1, every, hz) {
+		return
+	}
+	m, moved, joined := &l.measures, 0, 0
+	for _, p := range l.players {
+		if p.left || p.client.Joined() {
+			joined++
+		}
+		if t := &p.truth; p.session.Joined() && t.at(t.last).start.pos != t.atSnapshot {
+			t.atSnapshot = t.at(t.last).start.pos
+			moved++
+		}
+	}
+	if m.allJoined {
+		m.updates += int64(moved * (l.room.Players() - 1))
+	}
+	m.allJoined = m.allJoined || joined == len(l.players)
+}
+
+// histogram counts values in thousandths up to 10, so that a long run takes no more memory.
+type histogram struct {
+	counts [10000]int
+	total  int
+	most   float64
+}
+
+func (h *histogram) add(x float64) {
+	h.counts[int(min(max(math.Ceil(x*1000), 0), float64(len(h.counts)-1)))]++
+	h.total++
+	h.most = max(h.most, x)
+}
+
+// quantile rounds up, so it never flatters.
+func (h *histogram) quantile(q float64) float64 {
+	seen := 0
+	for i, n := range h.counts[:len(h.counts)-1] {
+		if seen += n; float64(seen) >= q*float64(h.total) {
+			return min(float64(i)/1000, h.most)
+		}
+	}
+	return h.most
+}
+
+func (h *histogram) spread() Spread { return Spread{h.quantile(0.5), h.quantile(0.99), h.most} }

@@ -1,0 +1,156 @@
+package lab
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/bot"
+	"github.com/gaitnet/gait/client"
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/move"
+	"github.com/gaitnet/gait/room"
+)
+
+// frozenBacklog is how many packets wait for a frozen client, as in the browser SDK.
+const frozenBacklog = 64
+
+var botStyles = map[string]bot.Style{"wander": bot.Wander, "weave": bot.Weave, "romp": bot.Romp}
+
+type player struct {
+	Player
+	lab     *Lab
+	number  int
+	random  *rand.PCG
+	client  *client.Client
+	session *room.Session
+
+	link     Link
+	up, down way
+
+	// Frames are counted from when the rate last changed, so that rounding does not add up.
+	framesFrom  time.Duration
+	frames      int
+	frameSerial int
+	frozenUntil time.Duration
+	backlog     [][]byte
+
+	bot      *bot.Bot
+	input    gait.Input
+	jumpKeys int // scripted presses that are down
+	left     bool
+
+	truth truth
+	// lastDrawn is where this viewer last drew each player.
+	lastDrawn []geom.Vec3
+}
+
+func (l *Lab) addPlayer(spec Player) error {
+	spec.FPS, spec.ClockRate = cmp.Or(spec.FPS, 60), cmp.Or(spec.ClockRate, 1)
+	p := &player{Player: spec, lab: l, number: len(l.players), link: l.scenario.Link}
+	// A stream each, so that one player's luck does not depend on another's traffic.
+	stream := func(n int) *rand.PCG {
+		mixer := rand.NewPCG(uint64(l.scenario.Seed), uint64(p.number*3+n))
+		return rand.NewPCG(mixer.Uint64(), mixer.Uint64())
+	}
+	p.random, p.up.random, p.down.random = stream(0), stream(1), stream(2)
+
+	var err error
+	p.client, err = client.New(client.Config{
+		Game: l.options.Game, Level: l.options.Level, Display: spec.Display,
+		Send:         func(packet []byte) { p.send(Up, packet) },
+		OnCorrection: p.recordCorrection,
+	})
+	if err != nil {
+		return err
+	}
+	p.session = l.room.Connect(func(packet []byte) { p.send(Down, packet) })
+	l.players, l.bySession[p.session] = append(l.players, p), p
+	p.startFrames(seconds(spec.Join))
+	return nil
+}
+
+// chooseSpawn is the room's hook. A player's first spawn is also when it gets its entity.
+func (l *Lab) chooseSpawn(s *room.Session) (level.Spawn, bool) {
+	p := l.bySession[s]
+	if p == nil {
+		return level.Spawn{}, false
+	}
+	l.byEntity[s.Entity()] = p
+	if p.Spawn == nil {
+		return level.Spawn{}, false
+	}
+	for try := 0; p.Area > 0 && try < 16; try++ {
+		offset := geom.Vec2{X: chance(p.random) - 0.5, Y: chance(p.random) - 0.5}.Scale(p.Area)
+		if pos, ok := l.ground.Beside(*p.Spawn, offset); ok {
+			return level.Spawn{Pos: pos}, true
+		}
+	}
+	return level.Spawn{Pos: *p.Spawn}, true
+}
+
+// chance returns a number from 0 up to 1.
+func chance(r *rand.PCG) float64 { return float64(float64(r.Uint64()>>11) / (1 << 53)) }
+
+// clock returns the time on the player's own clock, which has nothing to do with the room's.
+func (p *player) clock() time.Duration {
+	return 7*time.Hour + time.Duration(float64(p.lab.now)*p.ClockRate)
+}
+
+func (p *player) startFrames(at time.Duration) {
+	p.frameSerial++
+	p.framesFrom, p.frames = at, 0
+	serial := p.frameSerial
+	var frame func()
+	frame = func() {
+		if serial != p.frameSerial || p.left {
+			return
+		}
+		p.frame()
+		p.frames++
+		p.lab.agenda.add(p.framesFrom+seconds(float64(p.frames)/p.FPS), frame)
+	}
+	p.lab.agenda.add(at, frame)
+}
+
+func (p *player) frame() {
+	now := p.clock()
+	for _, packet := range p.backlog {
+		p.client.Receive(now, packet)
+	}
+	p.backlog = nil
+
+	if style, isBot := botStyles[p.Bot]; isBot && p.client.Joined() {
+		state, _ := p.client.Predicted()
+		if p.bot == nil {
+			p.bot = bot.New(bot.Config{Style: style, Seed: p.random.Uint64(), Centre: *cmp.Or(p.Spawn, &state.Pos), Area: p.Area})
+		}
+		p.input = p.bot.Input(now, state.Pos)
+		p.press()
+	}
+	p.client.Update(now)
+	p.recordFrame()
+}
+
+func (p *player) press() {
+	in := p.input
+	if p.jumpKeys > 0 {
+		in.Buttons |= move.Jump
+	}
+	_ = p.client.SetInput(p.clock(), in) // a scenario is checked to be finite
+}
+
+func (p *player) receive(packet []byte) {
+	switch {
+	case p.left:
+	case p.lab.now < p.frozenUntil:
+		if p.backlog = append(p.backlog, packet); len(p.backlog) > frozenBacklog {
+			p.backlog = slices.Delete(p.backlog, 0, 1)
+		}
+	default:
+		p.client.Receive(p.clock(), packet)
+	}
+}

@@ -1,0 +1,126 @@
+package lab
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gaitnet/gait/client"
+)
+
+// Result sums a run up. The measures of the picture cover other players'
+// characters on every screen, after the first 2 s.
+type Result struct {
+	// OK is false if there are Problems: a player who could not join or was
+	// thrown out, or two ends that computed differently.
+	OK       bool     `json:"ok"`
+	Problems []string `json:"problems,omitempty"`
+
+	Seconds float64 `json:"seconds"`
+	Players int     `json:"players"`
+
+	Corrections int                  `json:"corrections"`
+	Causes      map[client.Cause]int `json:"causes"`
+	// RefusedPoses is 0 while every character is predicted.
+	RefusedPoses int `json:"refused_poses"`
+	// LateInputs counts the ticks on which a character waited for its input.
+	LateInputs int `json:"late_inputs"`
+
+	// Frames counts each character on each screen in each frame. Frozen and
+	// Extrapolated are shares of it.
+	Frames       int     `json:"frames"`
+	Frozen       float64 `json:"frozen"`
+	Extrapolated float64 `json:"extrapolated"`
+	// The errors are in metres, against the true path at the tick drawn.
+	HorizontalError Spread `json:"horizontal_error"`
+	VerticalError   Spread `json:"vertical_error"`
+	// Delay is how long ago, in seconds, the tick drawn was due in the room.
+	Delay Spread `json:"delay"`
+
+	BytesUp   int64 `json:"bytes_up"`
+	BytesDown int64 `json:"bytes_down"`
+	// BytesPerUpdate is all bytes down, once everyone has joined, over the
+	// other characters that moved, summed across viewers and snapshots.
+	BytesPerUpdate float64 `json:"bytes_per_update"`
+
+	StateHash string `json:"state_hash"`
+}
+
+// Spread describes a set of measurements. Its percentiles are rounded up to a thousandth.
+type Spread struct {
+	Median float64 `json:"median"`
+	P99    float64 `json:"p99"`
+	Max    float64 `json:"max"`
+}
+
+// joinPatience is how long a player may take to join, in seconds, before that is a problem.
+const joinPatience = 5
+
+// Result sums up the run so far.
+func (l *Lab) Result() Result {
+	m := &l.measures
+	share := func(n, of int64) float64 {
+		if of == 0 {
+			return 0
+		}
+		return float64(n) / float64(of)
+	}
+	r := Result{
+		Seconds: l.Now(), Players: len(l.players), Causes: map[client.Cause]int{},
+		Frames: m.frames, Frozen: share(int64(m.frozen), int64(m.frames)), Extrapolated: share(int64(m.extrapolated), int64(m.frames)),
+		HorizontalError: m.horizontal.spread(), VerticalError: m.vertical.spread(), Delay: m.delay.spread(),
+		BytesPerUpdate: share(m.bytesSinceAllJoined, m.updates), StateHash: l.room.StateHash(),
+	}
+	maps.Copy(r.Causes, m.causes)
+	for _, p := range l.players {
+		own := p.client.Stats()
+		r.Corrections += own.Corrections
+		r.LateInputs += p.session.Stats().Late
+		r.BytesUp += own.BytesUp
+		r.BytesDown += p.session.Stats().BytesDown
+		switch err := p.client.Err(); {
+		case p.left:
+		case err != nil:
+			r.Problems = append(r.Problems, fmt.Sprintf("player %d: %v", p.number, err))
+		case !p.client.Joined() && l.Now()-p.Join >= joinPatience:
+			r.Problems = append(r.Problems, fmt.Sprintf("player %d never joined", p.number))
+		}
+	}
+	if n := m.causes[client.Diverged]; n > 0 {
+		r.Problems = append(r.Problems, fmt.Sprintf("the two ends computed differently %d times", n))
+	}
+	r.OK = len(r.Problems) == 0
+	return r
+}
+
+// String returns the result as a short table.
+func (r Result) String() string {
+	var b strings.Builder
+	row := func(name, format string, args ...any) {
+		fmt.Fprintf(&b, "%-18s%s\n", name, fmt.Sprintf(format, args...))
+	}
+	spread := func(name string, s Spread, scale float64, unit string) {
+		row(name, "median %.4[1]g %[4]s, 99%% %.4[2]g %[4]s, max %.4[3]g %[4]s", s.Median*scale, s.P99*scale, s.Max*scale, unit)
+	}
+	causes := ""
+	for _, cause := range slices.Sorted(maps.Keys(r.Causes)) {
+		causes += fmt.Sprintf(", %d %s", r.Causes[cause], cause)
+	}
+	perSecond := max(float64(r.Players)*r.Seconds, 1e-9)
+
+	row("players", "%d, for %g s", r.Players, r.Seconds)
+	row("corrections", "%d%s", r.Corrections, strings.Replace(causes, ",", ":", 1))
+	row("late inputs", "%d", r.LateInputs)
+	spread("error, horizontal", r.HorizontalError, 100, "cm")
+	spread("error, vertical", r.VerticalError, 100, "cm")
+	row("frozen frames", "%.3f%% of %d", r.Frozen*100, r.Frames)
+	row("extrapolated", "%.3f%%", r.Extrapolated*100)
+	spread("display delay", r.Delay, 1000, "ms")
+	row("bytes", "%.0f down and %.0f up a second per player, %.2f per update", float64(r.BytesDown)/perSecond, float64(r.BytesUp)/perSecond, r.BytesPerUpdate)
+	row("state hash", "%s", r.StateHash)
+	for _, problem := range r.Problems {
+		row("problem", "%s", problem)
+	}
+	return b.String()
+}

@@ -1,0 +1,100 @@
+package lab
+
+import (
+	"github.com/gaitnet/gait/client"
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/move"
+	"github.com/gaitnet/gait/room"
+)
+
+// Scenario is one experiment. Its fields are the keys of a scenario file, which
+// docs/lab.md describes: times are seconds, distances metres and angles
+// degrees. A zero field takes its default, and only Seconds is required.
+type Scenario struct {
+	Seconds float64 `range:"0.001..86400"`
+	Seed    int64
+	// Level is the path of a level file. Empty means a flat floor at y = 0.
+	Level     string
+	StartTick int64 `range:"0..1e14"`
+
+	Room Room
+	// Move is in radians, like everywhere in Go. Nil means move.DefaultParams.
+	Move *move.Params
+	// Link is every player's, until an action replaces it.
+	Link    Link
+	Players []Player `toml:"player"`
+	At      []Action
+}
+
+// Room is a scenario's settings for the room.
+type Room struct {
+	TickHz     int `range:"20..128"`
+	SnapshotHz int `range:"1..128"`
+	// Inputs is nil for room.DefaultInputRules.
+	Inputs *room.InputRules
+	// ViewRadius must be 0: everyone sees everyone.
+	ViewRadius float64 `range:"0..0"`
+	// AllowMoveTo must be false: characters move by input alone.
+	AllowMoveTo bool
+}
+
+// Link is the network between a player and the room.
+type Link struct {
+	// A packet takes RTT/2, give or take up to Jitter, so packets reorder.
+	RTT    float64 `range:"0..60"`
+	Jitter float64 `range:"0..60"`
+	// Loss and Duplicate are the odds for each packet, each way.
+	Loss      float64 `range:"0..1"`
+	Duplicate float64 `range:"0..1"`
+	// Reliable makes it a stream, like a WebSocket: a lost packet is sent again
+	// a round trip later, and holds up all those behind it.
+	Reliable bool
+}
+
+// Player describes Count players, who are numbered from 0 across the scenario.
+type Player struct {
+	Count     int    `range:"1..20000"`
+	Authority string `oneof:"predicted"`
+	Bot       string `oneof:"none wander weave romp"`
+	// Spawn is nil for a spawn point of the level.
+	Spawn *geom.Vec3
+	// Area is the side of a square around Spawn that bots spawn over and keep within.
+	Area float64 `range:"0..1e6"`
+	// Join is when the player connects.
+	Join float64 `range:"0..86400"`
+	FPS  float64 `range:"0.1..10000"`
+	// ClockRate is the player's clock against the room's; 2 is a speed hack.
+	ClockRate float64 `range:"0.01..100"`
+	// Trace, if it points to false, leaves out this viewer's drawn rows.
+	Trace *bool
+	// Display is nil for client.DefaultDisplay.
+	Display *client.Display `toml:"-"`
+}
+
+// Action is something that happens at a set time. Which fields apply depends on Do:
+//
+//	move      Dir, Run, Crouch  held until the next move; takes over from a bot
+//	face      Yaw, Pitch        held; takes over from a bot
+//	jump      Hold              a key press, of 0.05 s if zero
+//	teleport  To, Yaw           the room moves the player
+//	outage    Seconds, Way      packets are lost; both ways if empty
+//	freeze    Seconds           the client runs no frames
+//	stall     Seconds           the room runs no ticks
+//	fps       FPS               a new frame rate
+//	link      Link              a new link for this player
+//	leave                       the player's connection closes
+type Action struct {
+	Time   float64 `range:"0..86400"`
+	Player int     `range:"0..1e6"`
+	Do     string  `oneof:"move face jump teleport outage freeze stall fps link leave"`
+
+	Dir         geom.Vec2
+	Run, Crouch bool
+	Yaw, Pitch  float64
+	Hold        float64 `range:"0.000001..86400"`
+	To          *geom.Vec3
+	Seconds     float64 `range:"0.000001..86400"`
+	Way         string  `oneof:"up down both"`
+	FPS         float64 `range:"0.1..10000"`
+	Link
+}

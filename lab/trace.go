@@ -1,0 +1,74 @@
+package lab
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/gaitnet/gait/client"
+	"github.com/gaitnet/gait/geom"
+)
+
+// RowKind is the kind of a row of a trace.
+type RowKind string
+
+// The kinds of row.
+const (
+	TruthRow      RowKind = "truth"      // a character in the room, after a step or a cut
+	DrawnRow      RowKind = "drawn"      // a character on a viewer's screen
+	CorrectionRow RowKind = "correction" // a client's prediction being replaced
+	PacketRow     RowKind = "packet"     // a packet being sent
+)
+
+// Row is one line of a trace. Which fields are set depends on its Kind.
+type Row struct {
+	Kind   RowKind
+	T      float64
+	Player int
+
+	// Truth and drawn rows; a correction has Tick alone.
+	Tick float64
+	Pos  geom.Vec3
+	Yaw  float64 // degrees
+	Cut  int
+
+	Grounded bool // truth
+
+	Viewer       int // drawn
+	Extrapolated bool
+
+	Error float64 // correction
+	Cause client.Cause
+
+	Way   Way // packet
+	Bytes int
+	Lost  bool
+}
+
+// AppendJSON appends the row as one JSON object, with the fields of its kind.
+func (r Row) AppendJSON(dst []byte) []byte {
+	number := func(prefix string, x float64) {
+		dst = strconv.AppendFloat(append(dst, prefix...), x, 'f', -1, 64)
+	}
+	dst = fmt.Appendf(dst, `{"row":%q`, r.Kind)
+	number(`,"t":`, r.T)
+	if r.Kind == DrawnRow {
+		number(`,"viewer":`, float64(r.Viewer))
+	}
+	number(`,"player":`, float64(r.Player))
+	if r.Kind == PacketRow {
+		return fmt.Appendf(dst, `,"way":%q,"bytes":%d,"lost":%t}`, r.Way, r.Bytes, r.Lost)
+	}
+	number(`,"tick":`, r.Tick)
+	if r.Kind == CorrectionRow {
+		number(`,"error":`, r.Error)
+		return fmt.Appendf(dst, `,"cause":%q}`, r.Cause)
+	}
+	number(`,"pos":[`, r.Pos.X)
+	number(`,`, r.Pos.Y)
+	number(`,`, r.Pos.Z)
+	number(`],"yaw":`, r.Yaw)
+	if r.Kind == TruthRow {
+		return fmt.Appendf(dst, `,"grounded":%t,"cut":%d}`, r.Grounded, r.Cut)
+	}
+	return fmt.Appendf(dst, `,"cut":%d,"extrapolated":%t}`, r.Cut, r.Extrapolated)
+}
