@@ -11,6 +11,7 @@ import (
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/level/load"
+	"github.com/gaitnet/gait/move"
 )
 
 func levelCheckCommand() *cobra.Command {
@@ -121,12 +122,38 @@ func newLevelReport(path string, result *load.Result, l *level.Level) *levelRepo
 	return r
 }
 
-func (r *levelReport) addSpawns(result *load.Result, _ *level.Level) error {
-	r.SpawnsFrom = "nodes"
-	for i, s := range result.Source.Spawns {
-		r.Spawns = append(r.Spawns, levelSpawn{Name: result.SpawnNames[i], Pos: newLevelPoint(s.Pos), Yaw: geom.Degrees(s.Yaw)})
+// addSpawns lists where a character of the default size would appear, and
+// fails if there is nowhere.
+func (r *levelReport) addSpawns(result *load.Result, l *level.Level) error {
+	params := move.DefaultParams()
+	controller, err := move.NewController(l, params, 60)
+	if err != nil {
+		return err
 	}
-	return nil
+	r.SpawnsFrom = "floor"
+	usable := 0
+	for i, s := range controller.Spawns() {
+		spawn := levelSpawn{Pos: newLevelPoint(s.Pos), Yaw: geom.Degrees(s.Yaw)}
+		if i < len(result.SpawnNames) {
+			r.SpawnsFrom, spawn.Name = "nodes", result.SpawnNames[i]
+		}
+		r.Spawns = append(r.Spawns, spawn)
+
+		state := controller.Place(s.Pos, s.Yaw)
+		body := level.Capsule{Feet: state.Pos, Radius: params.Radius, Height: params.Height}
+		if _, lands := l.Sweep(body, geom.Vec3{Y: min(l.Bounds().Min.Y-state.Pos.Y, 0) - 1}); lands || state.Grounded {
+			usable++
+		} else {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("spawn %.40q at %v has no floor under it", spawn.Name, spawn.Pos))
+		}
+	}
+	switch {
+	case usable > 0:
+		return nil
+	case r.SpawnsFrom == "nodes":
+		return fmt.Errorf("%s: no spawn has a floor under it; move them, or check --up and which nodes are solid", r.File)
+	}
+	return fmt.Errorf("%s: a character has nowhere to stand; check --up, --scale and which nodes are solid", r.File)
 }
 
 func (r *levelReport) text() string {

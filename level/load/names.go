@@ -13,6 +13,7 @@ import (
 var (
 	navmeshName = regexp.MustCompile(`^nav ?mesh( |$)`)
 	spawnName   = regexp.MustCompile(`^((player ?)?(re)?spawn( ?point)?|player ?start|info player)( |$)`)
+	folderName  = regexp.MustCompile(`spawn points( |$)`)
 )
 
 // words makes "player start 2" of PlayerStart2, player_start.2 and the like.

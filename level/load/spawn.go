@@ -47,7 +47,7 @@ func markSpawns(s *scene.Scene, nodes []placed, patterns []string) {
 		case holdsSpawn[i]:
 		case len(patterns) > 0:
 			n.spawn = chosen[i]
-		case !isNamed(n.Node, spawnName):
+		case !isNamed(n.Node, spawnName), isNamed(n.Node, folderName):
 		case len(n.Instances) == 0 && widthOf(n.extent.Box) > maxMarkerWidth:
 			s.Warnf("%s: %.40q is named like a spawn, but at %.3g m across it was read as scenery", n.Place, n.Name, widthOf(n.extent.Box))
 		default:

@@ -79,7 +79,7 @@ func (r *reader) buildAccessor(_ int, j *accessorJSON) (*accessor, error) {
 	}
 	switch {
 	case a.width == 0:
-		return nil, fmt.Errorf("type is %.24q, want a scalar or a vector", j.Type)
+		return nil, fmt.Errorf("type is %.24q, want SCALAR, VEC2, VEC3 or VEC4", j.Type)
 	case a.size == 0:
 		return nil, fmt.Errorf("unknown componentType %d", j.ComponentType)
 	case j.BufferView != nil:

@@ -2,7 +2,6 @@ package gltf
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/level"
@@ -54,7 +53,8 @@ type primitive struct {
 }
 
 func (r *reader) buildMesh(_ int, j *meshJSON) (*mesh, error) {
-	m := &mesh{name: j.Name, weights: j.Weights}
+	// The name is cut short because any number of nodes may take it as theirs.
+	m := &mesh{name: fmt.Sprintf("%.256s", j.Name), weights: j.Weights}
 	for i := range j.Primitives {
 		p, err := r.buildPrimitive(&j.Primitives[i])
 		if err != nil {
@@ -119,13 +119,17 @@ func (r *reader) buildPrimitive(j *primitiveJSON) (p primitive, err error) {
 	return p, nil
 }
 
-// place returns the triangles of a mesh that a node shows in so many copies,
-// morphed by the node's weights if it has any.
-func (r *reader) place(m *mesh, weights []float64, copies int) ([]level.Triangle, error) {
+// reserve counts copies of a mesh against the limit, before anything is allocated for them.
+func (r *reader) reserve(m *mesh, copies int) error {
 	if m.count > (int64(r.MaxTriangles)-r.triangles)/int64(copies) {
-		return nil, scene.TooManyTriangles(r.MaxTriangles)
+		return scene.TooManyTriangles(r.MaxTriangles)
 	}
 	r.triangles += m.count * int64(copies)
+	return nil
+}
+
+// shape returns a mesh's triangles, morphed by a node's weights if it has any.
+func (r *reader) shape(m *mesh, weights []float64) ([]level.Triangle, error) {
 	if len(weights) > 0 {
 		return r.morph(m, weights)
 	}
@@ -137,20 +141,22 @@ func (r *reader) place(m *mesh, weights []float64, copies int) ([]level.Triangle
 }
 
 func (r *reader) morph(m *mesh, weights []float64) ([]level.Triangle, error) {
+	var active []int // the targets that have a weight
+	for i, weight := range weights {
+		if weight != 0 {
+			active = append(active, i)
+		}
+	}
+	if err := r.spend(3 * m.count * int64(len(active))); err != nil {
+		return nil, err
+	}
 	triangles := make([]level.Triangle, 0, m.count)
 	for _, p := range m.primitives {
-		used := weights[:min(len(weights), len(p.targets))]
-		if !slices.ContainsFunc(used, func(w float64) bool { return w != 0 }) {
-			used = nil
-		}
-		if err := r.spend(3*int64(p.count)*int64(len(used)) + int64(len(p.targets))); err != nil {
-			return nil, err
-		}
 		for i := range p.count {
 			var t level.Triangle
 			for k, corner := range p.corners(i) {
 				var err error
-				if t[k], err = p.vertex(corner, used); err != nil {
+				if t[k], err = p.vertex(corner, weights, active); err != nil {
 					return nil, fmt.Errorf("primitives[%d]: %w", p.place, err)
 				}
 			}
@@ -171,7 +177,7 @@ func (p *primitive) corners(i int) [3]int {
 	return [3]int{3 * i, 3*i + 1, 3*i + 2}
 }
 
-func (p *primitive) vertex(corner int, weights []float64) (geom.Vec3, error) {
+func (p *primitive) vertex(corner int, weights []float64, active []int) (geom.Vec3, error) {
 	i := corner
 	if p.indices != nil {
 		index := p.indices.index(corner)
@@ -181,9 +187,9 @@ func (p *primitive) vertex(corner int, weights []float64) (geom.Vec3, error) {
 		i = int(index)
 	}
 	v := p.positions.vec3(i)
-	for k, weight := range weights {
-		if weight != 0 && p.targets[k] != nil {
-			v = v.Add(p.targets[k].vec3(i).Scale(weight))
+	for _, k := range active {
+		if k < len(p.targets) && p.targets[k] != nil {
+			v = v.Add(p.targets[k].vec3(i).Scale(weights[k]))
 		}
 	}
 	if !v.Finite() {

@@ -34,12 +34,6 @@ type nodeJSON struct {
 // number is nil for null, which is how JavaScript writes NaN.
 type number = *float64
 
-type instancesJSON struct {
-	Translation *integer `json:"TRANSLATION"`
-	Rotation    *integer `json:"ROTATION"`
-	Scale       *integer `json:"SCALE"`
-}
-
 // readNodes walks the scene depth first. It keeps its own stack, since a file
 // can nest nodes to any depth.
 func (r *reader) readNodes() error {
@@ -121,10 +115,17 @@ func (r *reader) addMesh(node *scene.Node, j *nodeJSON) error {
 	if node.Name == "" && (node.Parent == scene.NoParent || r.scene.Nodes[node.Parent].Name == "") {
 		node.Name = m.name
 	}
-	if node.Instances, err = r.instances(j.Extensions.Instancing.Attributes); err != nil {
+	instances, err := r.instancing(j.Extensions.Instancing.Attributes)
+	if err != nil {
 		return fmt.Errorf("EXT_mesh_gpu_instancing: %w", err)
 	}
-	if node.Mesh, err = r.place(m, j.Weights, max(1, len(node.Instances))); err != nil {
+	if err := r.reserve(m, max(1, instances.count)); err != nil {
+		return err
+	}
+	if node.Instances, err = instances.transforms(); err != nil {
+		return fmt.Errorf("EXT_mesh_gpu_instancing: %w", err)
+	}
+	if node.Mesh, err = r.shape(m, j.Weights); err != nil {
 		return fmt.Errorf("meshes[%d]: %w", *j.Mesh, err)
 	}
 	return nil
@@ -167,55 +168,4 @@ func compose(translation geom.Vec3, rotation [4]float64, scale geom.Vec3) (scene
 		return scene.Affine{}, errors.New("rotation is all zeros; no rotation is 0, 0, 0, 1")
 	}
 	return scene.Compose(translation, rotation, scale), nil
-}
-
-// instances returns nil for a node that is not instanced.
-func (r *reader) instances(j instancesJSON) ([]scene.Affine, error) {
-	var translations, rotations, scales *accessor
-	count := 0
-	for _, attribute := range []struct {
-		name, shape string
-		from        *integer
-		to          **accessor
-	}{
-		{"TRANSLATION", "VEC3", j.Translation, &translations},
-		{"ROTATION", "VEC4", j.Rotation, &rotations},
-		{"SCALE", "VEC3", j.Scale, &scales},
-	} {
-		if attribute.from == nil {
-			continue
-		}
-		a, err := r.accessor(*attribute.from, attribute.shape)
-		switch {
-		case err != nil:
-			return nil, fmt.Errorf("%s: %w", attribute.name, err)
-		case a.count == 0:
-			return nil, fmt.Errorf("%s has no instances", attribute.name)
-		case count != 0 && a.count != count:
-			return nil, fmt.Errorf("%s has %d instances, but the other attributes have %d", attribute.name, a.count, count)
-		}
-		*attribute.to, count = a, a.count
-	}
-	if int64(count) > int64(r.MaxTriangles)-r.triangles {
-		return nil, scene.TooManyTriangles(r.MaxTriangles)
-	}
-	instances := slices.Grow([]scene.Affine(nil), count)
-	for i := range count {
-		translation, rotation, scale := geom.Vec3{}, [4]float64{3: 1}, geom.Vec3{X: 1, Y: 1, Z: 1}
-		if translations != nil {
-			translation = translations.vec3(i)
-		}
-		if rotations != nil {
-			rotation = rotations.at(i)
-		}
-		if scales != nil {
-			scale = scales.vec3(i)
-		}
-		instance, err := compose(translation, rotation, scale)
-		if err != nil {
-			return nil, fmt.Errorf("instance %d: %w", i, err)
-		}
-		instances = append(instances, instance)
-	}
-	return instances, nil
 }

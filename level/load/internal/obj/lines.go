@@ -23,7 +23,7 @@ func statements(text string) iter.Seq2[int, []string] {
 			for word := range strings.FieldsFuncSeq(line, isSpace) {
 				words = append(words, word)
 			}
-			if len(words) == 0 || continued && text != "" {
+			if len(words) == 0 || continued && text != "" && !takesPath(words[0]) {
 				continue
 			}
 			if !yield(start, words) {
@@ -33,6 +33,9 @@ func statements(text string) iter.Seq2[int, []string] {
 		}
 	}
 }
+
+// takesPath reports whether a final backslash may belong to a Windows path.
+func takesPath(keyword string) bool { return keyword == "mtllib" || keyword == "usemtl" }
 
 // isSpace includes the byte order mark, which joining files leaves inside them.
 func isSpace(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' }
