@@ -6,7 +6,9 @@ import (
 
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/testlevels"
+	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/level/load"
+	"github.com/gaitnet/gait/move"
 )
 
 func TestRealLevelsHaveTheirKnownTrianglesAndBounds(t *testing.T) {
@@ -44,4 +46,16 @@ func TestRealNavmeshFileIsALevel(t *testing.T) {
 	if l := testlevels.Load(t, "dive/navmesh.glb"); len(l.Triangles()) == 0 {
 		t.Error("nothing is solid")
 	}
+}
+
+func TestRealLevelsBakeWithSomewhereToStand(t *testing.T) {
+	testlevels.Each(t, func(t *testing.T, l *level.Level) {
+		c, err := move.NewController(l, move.DefaultParams(), 60)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if len(c.Spawns()) == 0 {
+			t.Error("no spawn was found")
+		}
+	})
 }
