@@ -43,13 +43,13 @@ func (b *body) capsule() level.Capsule {
 	return level.Capsule{Feet: b.pos, Radius: b.params.Radius, Height: b.height}
 }
 
-// focus readies the world for the queries that moving for some seconds is likely to need.
-func (b *body) focus(seconds float64) {
+// focus readies the world for the queries of a move of about so far and so deep.
+func (b *body) focus(far, deep float64) {
 	p := &b.params
-	side := p.Radius + 2*probeInset + float64(max(p.RunSpeed, b.coast.Len())*seconds)
-	below, above := p.SnapDistance+minSnap, p.Height+p.Radius
-	if !b.grounded {
-		below = float64(math.Abs(b.vel.Y)*seconds) + minSnap
+	side, above := p.Radius+2*probeInset+far, p.Height+p.Radius
+	below := deep + minSnap
+	if b.grounded {
+		below += p.SnapDistance
 	}
 	b.world.focus(geom.Box{
 		Min: geom.Vec3{X: b.pos.X - side, Y: b.pos.Y - below, Z: b.pos.Z - side},

@@ -62,7 +62,7 @@ func (c *Controller) Step(s *State, in Input) {
 	s.JumpHeld = in.Buttons&Jump != 0
 
 	b := c.body(s)
-	b.focus(c.dt)
+	b.focus(float64(max(c.params.RunSpeed, b.coast.Len())*c.dt), float64(max(-b.vel.Y, 0)*c.dt))
 	b.unstick()
 	s.Crouched = b.crouch(in.Buttons&Crouch != 0)
 	b.steer(c.wish(in, s.Crouched))

@@ -11,9 +11,8 @@ import (
 // judge checks a character of the default size against triangles, with geometry
 // that shares nothing with package level's.
 type judge struct {
-	all    []level.Triangle
-	around geom.Vec3
-	nearby []boxed
+	all, nearby []boxed
+	around      geom.Box // nearby holds all that may touch it
 }
 
 type boxed struct {
@@ -21,16 +20,21 @@ type boxed struct {
 	box geom.Box
 }
 
-func newJudge(l *level.Level) *judge { return &judge{all: l.Triangles(), around: at(math.Inf(1), 0, 0)} }
+func newJudge(l *level.Level) *judge {
+	j := new(judge)
+	for _, t := range l.Triangles() {
+		j.all = append(j.all, boxed{t, geom.BoxAt(t[0]).Include(t[1]).Include(t[2])})
+	}
+	return j
+}
 
-// each visits the triangles that may touch a box, which is at most 4 m from p.
-func (j *judge) each(p geom.Vec3, box geom.Box, visit func(level.Triangle, geom.Box)) {
-	if p.Sub(j.around).Len() > 4 {
-		j.around, j.nearby = p, j.nearby[:0]
-		wide := geom.BoxAt(p).Grow(at(8, 8, 8))
-		for _, t := range j.all {
-			if b := geom.BoxAt(t[0]).Include(t[1]).Include(t[2]); b.Overlaps(wide) {
-				j.nearby = append(j.nearby, boxed{t, b})
+// each visits the triangles that may touch a box.
+func (j *judge) each(box geom.Box, visit func(level.Triangle, geom.Box)) {
+	if !j.around.Contains(box.Min) || !j.around.Contains(box.Max) {
+		j.around, j.nearby = box.Grow(at(1.5, 1.5, 1.5)), j.nearby[:0]
+		for i := range j.all {
+			if j.all[i].box.Overlaps(j.around) {
+				j.nearby = append(j.nearby, j.all[i])
 			}
 		}
 	}
@@ -49,7 +53,7 @@ func (j *judge) sunk(s move.State) (depth float64) {
 		height = 1.2
 	}
 	box := geom.Box{Min: s.Pos.Sub(at(radius, 0, radius)), Max: s.Pos.Add(at(radius, height, radius))}
-	j.each(s.Pos, box, func(t level.Triangle, box geom.Box) {
+	j.each(box, func(t level.Triangle, box geom.Box) {
 		for i := range spheres {
 			center := s.Pos.Add(at(0, geom.Lerp(radius, height-radius, float64(i)/(spheres-1)), 0))
 			if box.Clamp(center).Sub(center).Len() < radius {
@@ -63,7 +67,7 @@ func (j *judge) sunk(s move.State) (depth float64) {
 // crosses reports whether the character's waist went through a triangle.
 func (j *judge) crosses(from, to geom.Vec3) (crossed bool) {
 	from.Y, to.Y = from.Y+0.6, to.Y+0.6
-	j.each(from, geom.BoxAt(from).Include(to), func(t level.Triangle, _ geom.Box) {
+	j.each(geom.BoxAt(from).Include(to), func(t level.Triangle, _ geom.Box) {
 		n := t[1].Sub(t[0]).Cross(t[2].Sub(t[0]))
 		a, b := from.Sub(t[0]).Dot(n), to.Sub(t[0]).Dot(n)
 		crossed = crossed || a*b < 0 && distance(from.Lerp(to, a/(a-b)), t) < 1e-6

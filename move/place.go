@@ -8,16 +8,17 @@ import (
 
 // Place returns the state of a character put at pos by a spawn or a teleport: at
 // rest, inside the bounds, and moved out of any triangle it would be sunk in. It
-// is crouched if only that fits, and grounded if it is on the floor.
+// is crouched if only that fits, and grounded if it is on the floor. A position
+// that is not finite gives a character that has [Controller.Fallen].
 func (c *Controller) Place(pos geom.Vec3, yaw float64) State {
 	var s State
 	if geom.Finite(yaw) {
 		s.Yaw = yaw
 	}
 	b := c.body(&State{Pos: c.world.limits.Clamp(pos)})
-	b.focus(0)
+	b.focus(0, 0)
 	s.Crouched = b.makeRoom()
-	if landed := b; landed.descend(minSnap, nil) != nothing {
+	if landed := b; landed.descend(minSnap, landed.onStairs) != nothing {
 		b.pos, b.grounded = landed.pos, true
 	}
 	b.store(&s)
@@ -64,13 +65,13 @@ func (c *Controller) Beside(from geom.Vec3, offset geom.Vec2) (geom.Vec3, bool) 
 	s := c.Place(from, 0)
 	b := c.body(&s)
 	depth := b.pos.Y - c.world.level.Bounds().Min.Y + minSnap
-	if b.grounded = b.descend(max(depth, minSnap), nil) != nothing; !b.grounded {
+	if b.grounded = b.descend(max(depth, minSnap), b.onStairs) != nothing; !b.grounded {
 		return geom.Vec3{}, false
 	}
 	goal := b.pos.Ground().Add(offset)
 	for range int(strides) {
-		b.focus(c.params.Radius / 2 / max(c.params.RunSpeed, 1))
 		b.vel = offset.Scale(1 / strides).AtHeight(0)
+		b.focus(b.vel.Len(), 0)
 		if b.walk(1); !b.grounded {
 			return geom.Vec3{}, false
 		}

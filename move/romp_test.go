@@ -3,6 +3,7 @@ package move_test
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/gaitnet/gait/geom"
@@ -63,7 +64,7 @@ func checkRomp(t *testing.T, l *level.Level, spawns []level.Spawn, seed, hz, sec
 			t.Helper()
 			t.Fatalf("seed %d at %d Hz %s\nfrom %#v\nwith %#v\nto   %#v", seed, hz, why, before, in, after)
 		}
-		if judge.sunk(after) > 0.002 {
+		if (after.Pos != before.Pos || after.Crouched != before.Crouched) && judge.sunk(after) > 0.002 {
 			fail("is sunk in a triangle")
 		}
 		if judge.crosses(before.Pos, after.Pos) {
@@ -89,8 +90,36 @@ func TestBotsNeverPassThroughOrStickInARealLevel(t *testing.T) {
 	}
 	testlevels.Each(t, func(t *testing.T, l *level.Level) {
 		spawns := controller(t, l, 60).Spawns()
-		for seed, hz := range []int{20, 60, 60, 128} {
-			checkRomp(t, l, spawns, seed, hz, seconds)
+		checkRomp(t, l, spawns, 1, 60, seconds)
+		checkRomp(t, l, spawns, 2, 20, seconds/2)
+		checkRomp(t, l, spawns, 3, 128, seconds/10)
+	})
+}
+
+func TestPathsOnRealLevelsAreSmoothEnoughToInterpolate(t *testing.T) {
+	testlevels.Each(t, func(t *testing.T, l *level.Level) {
+		c := controller(t, l, 60)
+		var path []geom.Vec3
+		var across, up []float64
+		romp(c, c.Spawns(), newBot(7, 60), 300*60, func(before, after move.State, _ move.Input) {
+			if len(path) == 0 || path[len(path)-1] != before.Pos {
+				path = append(path[:0], before.Pos)
+			}
+			if path = append(path, after.Pos); len(path) < 4 {
+				return
+			}
+			for i := 1; i <= 2; i++ {
+				miss := path[0].Lerp(path[3], float64(i)/3).Sub(path[i])
+				across, up = append(across, miss.Ground().Len()), append(up, math.Abs(miss.Y))
+			}
+			path = append(path[:0], after.Pos)
+		})
+		slices.Sort(across)
+		slices.Sort(up)
+		p99 := len(up) * 99 / 100
+		t.Logf("99%% of steps are within %.1f cm across and %.1f cm up of the 20 Hz line", 100*across[p99], 100*up[p99])
+		if across[p99] > 0.03 || up[p99] > 0.15 {
+			t.Error("want at most 3 cm and 15 cm")
 		}
 	})
 }

@@ -10,17 +10,17 @@ import (
 )
 
 const (
-	maxSpawns = 48
-	// Distances in the search are in cells of the survey, each about a character wide.
-	spawnSpacing = 3
-	// ampleRoom is how far from any wall or drop a spot counts as open floor.
-	ampleRoom = 3
+	maxSpawns    = 48
+	fewSpawns    = 16
+	spawnSpacing = 7.5 // radii
+	// rivalShare is how many times less than the main floor another may be worth and still be used.
+	rivalShare = 4
 )
 
 // Spawns returns the level's named spawns. If it has none, it returns up to a few
 // dozen found on the main floor near the level's detail, a few metres apart and
-// connected on foot, the most central first. It is empty only if nothing in the
-// level can be stood on. The search is repeatable but not free: keep the result.
+// the most central first. It is empty only if nothing in the level can be stood
+// on. The search is repeatable but not free: keep the result.
 func (c *Controller) Spawns() []level.Spawn {
 	l := c.world.level
 	if named := l.Spawns(); len(named) > 0 {
@@ -64,34 +64,35 @@ func detailCenter(triangles []level.Triangle) geom.Vec3 {
 	return geom.Vec3{X: median(xs), Y: median(ys), Z: median(zs)}
 }
 
-func (c *Controller) spawnsAround(center geom.Vec3) []level.Spawn {
+func (c *Controller) spawnsAround(center geom.Vec3) (spawns []level.Spawn) {
 	s := c.survey(center.Ground())
-	floor := s.mainFloor()
-	if len(floor) == 0 {
+	floors, room := s.floors(), s.room()
+	if len(floors) == 0 {
 		return nil
 	}
-	room := s.roomOf(floor)
-	most := 0
-	for _, i := range floor {
-		most = max(most, room[i])
-	}
-	distance := func(i int) float64 { return s.spots[i].pos.Sub(center).Len() }
-	open := slices.DeleteFunc(floor, func(i int) bool { return room[i] < min(most, ampleRoom) })
-	heart := slices.MinFunc(open, func(i, j int) int { return cmp.Compare(distance(i), distance(j)) })
+	spacing := float64(spawnSpacing * c.params.Radius)
+	spawns = c.addSpawns(nil, maxSpawns, spacing, s.outwards(floors[0], room, center, 1))
 
-	var spawns []level.Spawn
-	spacing := float64(spawnSpacing*s.cell) - minSnap
-	nearby, _ := s.spread([]int{heart})
-	for _, i := range nearby {
-		pos := s.spots[i].pos
-		crowds := func(o level.Spawn) bool { return o.Pos.Sub(pos).Len() < spacing }
-		if room[i] < min(most, 1) || slices.ContainsFunc(spawns, crowds) {
+	// A cramped level needs the edges of its floor too, and any other floor that rivals it.
+	for _, f := range floors {
+		if len(spawns) >= fewSpawns || f.worth*rivalShare < floors[0].worth {
+			break
+		}
+		spawns = c.addSpawns(spawns, fewSpawns, spacing/2, s.outwards(f, room, center, 0))
+	}
+	return spawns
+}
+
+// addSpawns takes places in order, skipping any within spacing of a spawn, until there are count spawns.
+func (c *Controller) addSpawns(spawns []level.Spawn, count int, spacing float64, places []geom.Vec3) []level.Spawn {
+	for _, pos := range places {
+		crowds := func(o level.Spawn) bool { return o.Pos.Sub(pos).Len() < spacing-minSnap }
+		if len(spawns) >= count || slices.ContainsFunc(spawns, crowds) {
 			continue
 		}
-		// Facing the first spawn puts the others in view.
-		yaw := s.spots[heart].pos.Sub(pos).Ground().Yaw()
-		if spawns = append(spawns, level.Spawn{Pos: c.Place(pos, yaw).Pos, Yaw: yaw}); len(spawns) == maxSpawns {
-			break
+		if s := c.Place(pos, 0); s.Grounded && !s.Crouched {
+			// Facing the first place puts the others in view.
+			spawns = append(spawns, level.Spawn{Pos: s.Pos, Yaw: places[0].Sub(pos).Ground().Yaw()})
 		}
 	}
 	return spawns

@@ -70,6 +70,9 @@ func (b *body) straddles(hit level.Hit, move geom.Vec2, base float64) bool {
 	return ok && (!leaving || b.floorBefore(hit, top-b.params.SnapDistance))
 }
 
+// onStairs reports whether a steep contact holds a body that was put there.
+func (b *body) onStairs(hit level.Hit) bool { return b.straddles(hit, hit.Normal.Ground(), b.pos.Y) }
+
 // tread returns the height of the ground beyond a steep contact, if there is
 // any with room to stand on it.
 func (b *body) tread(hit level.Hit) (top float64, ok bool) {

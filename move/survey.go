@@ -14,10 +14,7 @@ const (
 
 // survey is a coarse map of where a character can stand and walk, taken on a
 // grid of columns.
-type survey struct {
-	cell  float64
-	spots []spot
-}
+type survey struct{ spots []spot }
 
 // spot is a place to stand.
 type spot struct {
@@ -29,15 +26,17 @@ type spot struct {
 
 func (c *Controller) survey(center geom.Vec2) *survey {
 	const side = 2*surveyReach + 1
-	s := &survey{cell: float64(2.5 * c.params.Radius)}
-	if size := c.world.level.Bounds().Size(); max(size.X, size.Z) < 16*s.cell {
-		s.cell = float64(s.cell / 2)
+	// Columns are about a character apart, and closer in a level that is only a few of those wide.
+	cell := float64(2.5 * c.params.Radius)
+	if size := c.world.level.Bounds().Size(); max(size.X, size.Z) < 12*cell {
+		cell = float64(cell / 4)
 	}
+	s := new(survey)
 	inner := c.world.limits.Grow(geom.Vec3{X: -c.params.Radius, Z: -c.params.Radius})
 	columns := make([][]int, side*side)
 	for i := range columns {
 		x, z := i%side, i/side
-		at := center.Add(geom.Vec2{X: float64(x - surveyReach), Y: float64(z - surveyReach)}.Scale(s.cell))
+		at := center.Add(geom.Vec2{X: float64(x - surveyReach), Y: float64(z - surveyReach)}.Scale(cell))
 		for _, sp := range c.spotsAt(at) {
 			if inner.Contains(sp.pos) {
 				columns[i] = append(columns[i], len(s.spots))
@@ -59,40 +58,51 @@ func (c *Controller) spotsAt(at geom.Vec2) []spot {
 	l := c.world.level
 	from, to := at.AtHeight(l.Bounds().Max.Y+1), at.AtHeight(l.Bounds().Min.Y-1)
 	var spots []spot
-	underSky := false
+	underSky := false // the last place with room to stand had nothing over it
 	for storey := range maxStoreys {
 		hit, ok := l.Ray(from, to)
 		if !ok {
 			break
 		}
 		from.Y = hit.Point.Y - skin
-		if !c.walkable(hit.Normal) {
+		feet, ok := c.standOn(hit)
+		if !ok {
 			continue
 		}
-		// The capsule's round end holds the feet above a slope, and steps may hold them higher.
-		body := level.Capsule{Feet: hit.Point, Radius: c.params.Radius, Height: c.params.Height}
-		lift := c.params.StepHeight + c.params.Radius/hit.Normal.Y - c.params.Radius + minSnap
-		body.Feet.Y += lift
-		landing, ok := l.Sweep(body, geom.Vec3{Y: -lift - minSnap})
-		if !ok || !c.walkable(landing.Normal) {
-			continue
+		if underSky {
+			spots[0].worth /= 2 // with room below it, that was a roof
 		}
-		body.Feet.Y -= float64(landing.Fraction * (lift + minSnap))
-		if _, sunk := l.Overlap(core(body)); sunk || storey > 0 && c.insideSolid(body.Feet) {
+		underSky = storey == 0
+		if storey > 0 && c.insideSolid(feet) {
 			continue
 		}
 		// Winding is only a hint, but a floor that faces down is likely the top of a hollow shell.
-		sp := spot{pos: body.Feet, worth: 8}
+		sp := spot{pos: feet, worth: 8}
 		if hit.Face.Y < 0 {
 			sp.worth = 2
 		}
 		spots = append(spots, sp)
-		underSky = underSky || storey == 0
-	}
-	if underSky && len(spots) > 1 {
-		spots[0].worth /= 2 // a roof
 	}
 	return spots
+}
+
+// standOn returns where the feet are when a character stands over a point of the level, if it can.
+func (c *Controller) standOn(hit level.Hit) (feet geom.Vec3, ok bool) {
+	if !c.walkable(hit.Normal) {
+		return feet, false
+	}
+	// The capsule's round end holds the feet above a slope, and steps may hold them higher.
+	l, p := c.world.level, &c.params
+	lift := p.StepHeight + p.Radius/hit.Normal.Y - p.Radius + minSnap
+	body := level.Capsule{Feet: hit.Point.Add(geom.Vec3{Y: lift}), Radius: p.Radius, Height: p.Height}
+	down := geom.Vec3{Y: -lift - minSnap}
+	landing, ok := l.Sweep(body, down)
+	if !ok || !c.walkable(landing.Normal) && !onEdge(landing) {
+		return feet, false
+	}
+	body.Feet = body.Feet.Add(down.Scale(landing.Fraction))
+	_, sunk := l.Overlap(core(body))
+	return body.Feet, !sunk
 }
 
 // insideSolid reports whether all that can be seen from a place is the backs of triangles.
@@ -136,57 +146,4 @@ func (c *Controller) adjoins(a, b geom.Vec3) bool {
 	}
 	end, ok := c.Beside(a, way.Ground())
 	return ok && math.Abs(end.Y-b.Y) < c.params.Radius
-}
-
-// spread returns the spots that can be walked to from some, nearest first, and
-// how many links away each spot of the survey is.
-func (s *survey) spread(from []int) (reached, distance []int) {
-	distance = make([]int, len(s.spots))
-	return s.spreadOver(make([]bool, len(s.spots)), from, distance), distance
-}
-
-func (s *survey) spreadOver(seen []bool, reached, distance []int) []int {
-	for _, i := range reached {
-		seen[i] = true
-	}
-	for next := 0; next < len(reached); next++ {
-		for _, j := range s.spots[reached[next]].links {
-			if !seen[j] {
-				seen[j], distance[j] = true, distance[reached[next]]+1
-				reached = append(reached, j)
-			}
-		}
-	}
-	return reached
-}
-
-// mainFloor returns the connected spots that are worth the most.
-func (s *survey) mainFloor() (best []int) {
-	seen, distance := make([]bool, len(s.spots)), make([]int, len(s.spots))
-	most := 0
-	for i := range s.spots {
-		if seen[i] {
-			continue
-		}
-		floor, worth := s.spreadOver(seen, []int{i}, distance), 0
-		for _, j := range floor {
-			worth += s.spots[j].worth
-		}
-		if worth > most {
-			best, most = floor, worth
-		}
-	}
-	return best
-}
-
-// roomOf returns, for each spot of a floor, how many links it is from a wall or a drop.
-func (s *survey) roomOf(floor []int) []int {
-	var rim []int
-	for _, i := range floor {
-		if len(s.spots[i].links) < 4 {
-			rim = append(rim, i)
-		}
-	}
-	_, room := s.spread(rim)
-	return room
 }

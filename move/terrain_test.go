@@ -366,6 +366,21 @@ func TestPressingIntoACornerComesToRest(t *testing.T) {
 	})
 }
 
+func TestAnEdgeThatLeadsNowhereIsNotClimbedOverAndOver(t *testing.T) {
+	// The edge of a thin plate rises out of the floor, too steeply to follow far.
+	l := join(floor(0, 50), mesh{{at(0, 0, 0), at(1, 1.6, 0), at(1, 0, 0)}}).bake(t)
+	atEachRate(t, func(t *testing.T, hz int) {
+		a, in := newActor(t, l, hz, at(-1, 0, 0)), toward(0, 0)
+		a.hold(in, 2)
+		rest := a.Pos
+		a.hold(in, 2, func(move.State) {
+			if a.Pos != rest || a.Pos.Y > 0.35 || !a.Grounded {
+				t.Fatalf("from %v to %+v", rest, a.State)
+			}
+		})
+	})
+}
+
 func TestWindingAndMirroringDoNotChangeCollision(t *testing.T) {
 	course := join(ramp(30), stairs(3, 0.3, 0.4).mapped(func(p geom.Vec3) geom.Vec3 { return p.Add(at(-2, -0.9, 0)) }))
 	mirror := func(p geom.Vec3) geom.Vec3 { return at(-p.X, p.Y, p.Z) }

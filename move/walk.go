@@ -5,6 +5,16 @@ import "github.com/gaitnet/gait/geom"
 // walk moves a grounded body for some seconds. Ground and steps change only its
 // height, so that its path on the map is smooth; everything else is a wall.
 func (b *body) walk(seconds float64) {
+	before := *b
+	if stepped := b.stride(seconds, true); stepped && (!b.grounded || b.pos.Y < before.pos.Y+skin/2) {
+		// The step led nowhere. Climbing it and slipping off, tick after tick, would shake.
+		*b = before
+		b.stride(seconds, false)
+	}
+}
+
+// stride is one attempt at a walk. It reports whether it went up a step.
+func (b *body) stride(seconds float64, mayStep bool) (stepped bool) {
 	const maxSweeps = 10
 	var (
 		start, wish = b.pos, b.vel.Ground()
@@ -32,8 +42,8 @@ func (b *body) walk(seconds float64) {
 			// here on treat edges as steps, which lift the body no higher than they are.
 			b.advance(geom.Vec3{Y: min(start.Y-b.pos.Y, 0)})
 			grade, ducked = geom.Vec2{}, true
-		case b.stepUp(hit, vel.Scale(seconds), &base):
-			grade = geom.Vec2{}
+		case mayStep && b.stepUp(hit, vel.Scale(seconds), &base):
+			grade, stepped = geom.Vec2{}, true
 		default:
 			walls.add(hit.Normal)
 		}
@@ -41,6 +51,7 @@ func (b *body) walk(seconds float64) {
 	}
 	b.vel = vel.AtHeight(0)
 	b.grounded = b.settle(start, base)
+	return stepped
 }
 
 // gradeOf returns how much a plane rises per metre of X and Z.
