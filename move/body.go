@@ -87,6 +87,18 @@ func (b *body) unstick() bool {
 	return false
 }
 
+// sinkNoDeeper takes back a move that leaves a jammed body deeper than it was.
+// Sweeps never do that, but rounding alone could work it into a narrow crack.
+func (b *body) sinkNoDeeper(was geom.Vec3) {
+	depthAt := func(feet geom.Vec3) float64 {
+		contact, _ := b.world.overlap(level.Capsule{Feet: feet, Radius: b.params.Radius, Height: b.height})
+		return contact.Depth
+	}
+	if depthAt(roundVec(b.pos)) > max(depthAt(was), skin/2)+negligible {
+		b.pos = was
+	}
+}
+
 // crouch ducks, or stands up if there is room, and reports whether the body is crouched.
 func (b *body) crouch(held bool) bool {
 	if held {

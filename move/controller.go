@@ -63,13 +63,16 @@ func (c *Controller) Step(s *State, in Input) {
 
 	b := c.body(s)
 	b.focus(float64(max(c.params.RunSpeed, b.coast.Len())*c.dt), float64(max(-b.vel.Y, 0)*c.dt))
-	b.unstick()
+	jammed := !b.unstick()
 	s.Crouched = b.crouch(in.Buttons&Crouch != 0)
 	b.steer(c.wish(in, s.Crouched))
 	if jump && b.grounded && c.params.JumpSpeed > 0 {
 		b.vel.Y, b.grounded = c.params.JumpSpeed, false
 	}
 	b.travel(c.dt)
+	if jammed {
+		b.sinkNoDeeper(s.Pos)
+	}
 	b.store(s)
 }
 

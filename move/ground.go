@@ -5,8 +5,12 @@ import (
 	"github.com/gaitnet/gait/level"
 )
 
-// minSnap is how far below its feet a character always finds the ground.
-const minSnap = 0.02
+const (
+	// minSnap is how far below its feet a character always finds the ground.
+	minSnap = 0.02
+	// maxSlip is the most that keeping to the ground may add to a stride.
+	maxSlip = 0.01
+)
 
 // support is what holds a body up.
 type support int
@@ -26,7 +30,7 @@ func (b *body) settle(start geom.Vec3, base float64) bool {
 	found := b.descend(depth, func(hit level.Hit) bool { return b.straddles(hit, move, base) })
 
 	// Sliding down something steep may take the body back or aside, but not further on.
-	if found == nothing || b.pos.Sub(start).Ground().Len() > move.Len()+minSnap {
+	if found == nothing || b.pos.Sub(start).Ground().Len() > move.Len()+maxSlip {
 		b.pos = walked
 		return false
 	}

@@ -6,8 +6,13 @@ import "github.com/gaitnet/gait/geom"
 // height, so that its path on the map is smooth; everything else is a wall.
 func (b *body) walk(seconds float64) {
 	before := *b
-	if stepped := b.stride(seconds, true); stepped && (!b.grounded || b.pos.Y < before.pos.Y+skin/2) {
-		// The step led nowhere. Climbing it and slipping off, tick after tick, would shake.
+	if stepped := b.stride(seconds, true); !stepped {
+		return
+	}
+	// Climbing a step and slipping off it, tick after tick, would shake the character,
+	// and squeezing up past an overhang would jolt it. Such a step is a wall.
+	went, meant := b.pos.Sub(before.pos), before.vel.Ground().Scale(seconds)
+	if !b.grounded || went.Y < skin/2 || went.Ground().Len() > meant.Len()+maxSlip {
 		*b = before
 		b.stride(seconds, false)
 	}
