@@ -49,8 +49,8 @@ type Bot struct {
 const (
 	weaveEvery = 50 * time.Millisecond
 	jumpHold   = 100 * time.Millisecond
-	// turningRoom is how far from its area's edge a bot turns back, in metres.
-	turningRoom = 1
+	// How far from its area's edge a bot turns back, in metres. Turning takes longer in the air.
+	turningRoom, jumpingRoom = 1, 2
 )
 
 // New returns a bot.
@@ -105,6 +105,9 @@ func (b *Bot) keepInside(pos geom.Vec3) {
 	}
 	half := float64(b.config.Area / 2)
 	reach := max(half-turningRoom, 0)
+	if b.config.Style == Romp {
+		reach = max(half-jumpingRoom, 0)
+	}
 	off, heading := pos.Sub(b.config.Centre).Ground(), geom.Heading(b.yaw)
 	if math.Abs(off.X) > reach && off.X*heading.X > 0 {
 		b.yaw = -b.yaw

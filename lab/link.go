@@ -43,7 +43,9 @@ func (p *player) send(direction Way, data []byte) {
 	if direction == Down {
 		w = &p.down
 	}
-	delay := func() float64 { return max(0, float64(link.RTT/2)+float64(link.Jitter*(float64(2*chance(w.random))-1))) }
+	delay := func() float64 {
+		return max(0, float64(link.RTT/2)+float64(link.Jitter*(float64(2*chance(w.random))-1)))
+	}
 	lost := func() bool { return chance(w.random) < link.Loss }
 
 	packet := Packet{T: l.Now(), Player: p.number, Way: direction, Data: slices.Clone(data), Delay: delay()}

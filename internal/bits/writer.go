@@ -12,6 +12,9 @@ type Writer struct {
 	n     int
 }
 
+// NewWriter returns a writer that holds n bits before it allocates again.
+func NewWriter(n int) Writer { return Writer{words: make([]uint64, 0, (n+63)/64)} }
+
 // Reset empties the writer.
 func (w *Writer) Reset() { w.words, w.n = w.words[:0], 0 }
 

@@ -33,7 +33,11 @@ type coded struct {
 // NewSource returns the source of a new entity.
 func NewSource(id int64, l *world.Layout, depth int) *Source {
 	// Most observers share a few baselines; making room now keeps steady ticks free of allocation.
-	return &Source{ID: id, layout: l, history: newHistory(l, depth), coded: make([]coded, 0, 8)}
+	s := &Source{ID: id, layout: l, history: newHistory(l, depth), coded: make([]coded, 8)}
+	for i := range s.coded {
+		s.coded[i].bits = bits.NewWriter(32 * l.Words)
+	}
+	return s
 }
 
 // Capture records the entity for a snapshot, lag ticks behind the room.

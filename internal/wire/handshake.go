@@ -89,8 +89,9 @@ func ReadGoodbye(packet []byte) (reason uint8, detail string, ok bool) {
 
 // Limits of a room's tick rate, and of the tick itself.
 const (
-	MinTickHz, MaxTickHz = 20, 128
-	MaxTick              = 1<<48 - 1
+	MinTickHz = 20
+	MaxTickHz = 128
+	MaxTick   = 1<<48 - 1
 )
 
 const welcomeKind = 1

@@ -1,0 +1,114 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - forbidigo
+    - gocritic
+    - intrange
+    - misspell
+    - nolintlint
+    - revive
+    - unconvert
+    - usestdlibvars
+  settings:
+    misspell:
+      mode: restricted
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^math\.(A?(Sin|Cos|Tan)h?|A(sin|cos|tan)h?|Atan2|Sincos|Hypot|Exp2?|Expm1|Log(2|10|1p)?|Pow|Cbrt|FMA)$
+          msg: differs between processors; use package geom
+        - pattern: ^time\.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTimer|NewTicker)$
+          msg: the core reads no clock; take the time as an argument
+    # The layers of docs/architecture.md. Each may import its own and those below it.
+    depguard:
+      rules:
+        maths:
+          list-mode: strict
+          files: ["**/geom/*.go", "**/internal/bits/*.go", "!$test"]
+          allow: [$gostd]
+        level:
+          list-mode: strict
+          files: ["**/level/*.go", "!$test"]
+          allow: [$gostd, github.com/gaitnet/gait/geom, github.com/gaitnet/gait/internal/bits]
+        move-and-load:
+          list-mode: strict
+          files: ["**/move/*.go", "**/level/load/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/gaitnet/gait/geom
+            - github.com/gaitnet/gait/internal/bits
+            - github.com/gaitnet/gait/level
+        internal-and-root:
+          list-mode: strict
+          files: ["${config-path}/*.go", "${config-path}/internal/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/gaitnet/gait/geom
+            - github.com/gaitnet/gait/internal
+            - github.com/gaitnet/gait/level
+            - github.com/gaitnet/gait/move
+        ends:
+          list-mode: strict
+          files: ["**/room/*.go", "**/client/*.go", "**/bot/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/gaitnet/gait$
+            - github.com/gaitnet/gait/geom
+            - github.com/gaitnet/gait/internal
+            - github.com/gaitnet/gait/level
+            - github.com/gaitnet/gait/move
+        no-io:
+          files:
+            - "${config-path}/*.go"
+            - "${config-path}/{room,client,bot,internal,move,level,geom}/**"
+            - "!**/level/load/load.go" # load.Path opens a file by name
+            - "!**/internal/testlevels/*"
+            - "!$test"
+          deny:
+            - { pkg: os, desc: the core does no I/O }
+            - { pkg: net/http, desc: the core does no I/O }
+            - { pkg: net$, desc: the core does no I/O }
+        transport:
+          files: ["**/transport/**", "!$test"]
+          deny:
+            - { pkg: github.com/gaitnet/gait/server, desc: is a layer above }
+            - { pkg: github.com/gaitnet/gait/dial, desc: is a layer above }
+        below-the-tools:
+          files: ["**/transport/**", "**/server/**", "**/dial/**", "!$test"]
+          deny:
+            - { pkg: github.com/gaitnet/gait/lab, desc: is a layer above }
+            - { pkg: github.com/gaitnet/gait/wasm, desc: is a layer above }
+        below-the-commands:
+          files: ["**/transport/**", "**/server/**", "**/dial/**", "**/lab/**", "${config-path}/wasm/**", "!$test"]
+          deny:
+            - { pkg: github.com/gaitnet/gait/cli$, desc: is a layer above }
+            - { pkg: github.com/gaitnet/gait/examples, desc: is a layer above }
+        commands:
+          files: ["${config-path}/cli/**", "!$test"]
+          deny:
+            - { pkg: github.com/gaitnet/gait/examples, desc: is a layer above }
+        games:
+          files: ["**/examples/**", "${config-path}/cmd/**", "!$test"]
+          deny:
+            - { pkg: github.com/gaitnet/gait/internal, desc: examples use only what any game can }
+  exclusions:
+    presets: [std-error-handling]
+    paths: [node_modules]
+    rules:
+      - path: _test\.go$
+        linters: [forbidigo]
+      - path: ^(server|dial|transport|cli|cmd|web|wasm)/
+        linters: [forbidigo]
+        text: reads no clock
+      # These name a Go field, which is capitalised.
+      - linters: [staticcheck, revive]
+        text: (ST1005|error-strings)
+
+formatters:
+  enable: [gofmt]

@@ -1,0 +1,205 @@
+package client
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/world"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/move"
+	"github.com/gaitnet/gait/room"
+)
+
+// The lab's tests cover a client on a link. These cover what a link cannot show.
+
+var game = gait.NewGame("test", "")
+
+const frame = time.Second / 60
+
+// wired is a client joined straight to a room.
+type wired struct {
+	*Client
+	room     *room.Room
+	now      time.Duration
+	received [][]byte
+}
+
+func connect(t testing.TB, rc room.Config, cc Config) *wired {
+	t.Helper()
+	var w wired
+	var err error
+	if w.room, err = room.New(rc); err != nil {
+		t.Fatal(err)
+	}
+	session := w.room.Connect(func(packet []byte) {
+		w.received = append(w.received, slices.Clone(packet))
+		w.Receive(w.now, packet)
+	})
+	cc.Send = func(packet []byte) { session.Receive(w.now, packet) }
+	if w.Client, err = New(cc); err != nil {
+		t.Fatal(err)
+	}
+	return &w
+}
+
+func joined(t testing.TB) *wired {
+	w := connect(t, room.Config{Game: game, Level: level.Flat()}, Config{Game: game, Level: level.Flat()})
+	w.frames(30)
+	return w
+}
+
+func (w *wired) frames(n int) {
+	for range n {
+		w.now += frame
+		w.Update(w.now)
+		w.room.Tick(w.now)
+	}
+}
+
+func TestAClientLearnsWhyItWasRefused(t *testing.T) {
+	other, err := level.Bake(level.Source{Triangles: []level.Triangle{{{}, {X: 1}, {Z: 1}}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for want, c := range map[gait.Reason]Config{
+		gait.GameDiffers:  {Game: gait.NewGame("test", "2"), Level: level.Flat()},
+		gait.LevelDiffers: {Game: game, Level: other},
+	} {
+		w := connect(t, room.Config{Game: game, Level: level.Flat()}, c)
+		w.frames(5)
+		if refusal, ok := errors.AsType[*gait.Disconnect](w.Err()); !ok || refusal.Reason != want || w.Joined() {
+			t.Errorf("got %v, want %v", w.Err(), want)
+		}
+	}
+}
+
+func TestParametersComeFromTheRoom(t *testing.T) {
+	params := move.DefaultParams()
+	params.WalkSpeed, params.Radius, params.Bounds.Max.X, params.Bounds.Min.X = 1.234, 0.3, 50, -50
+	w := connect(t, room.Config{Game: game, Level: level.Flat(), Move: &params}, Config{Game: game, Level: level.Flat()})
+	if w.frames(10); w.Params() != params {
+		t.Errorf("got %+v", w.Params())
+	}
+}
+
+func TestEndsThatComputeDifferentlyAreToldApartFromLostInputs(t *testing.T) {
+	w := joined(t)
+	w.frames(120)
+	var got []Correction
+	w.config.OnCorrection = func(c Correction) { got = append(got, c) }
+	w.predictor.at(w.predictor.tick).state[0] += 4096
+	w.frames(60)
+	if len(got) != 1 || got[0].Cause != Diverged || got[0].Error != 1 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestEqualMovesAreCombined(t *testing.T) {
+	bytesFor := func(turn float64) int64 {
+		w := joined(t)
+		w.config.Send = func([]byte) {} // so that nothing is acknowledged
+		for i := range 120 {
+			_ = w.SetInput(w.now, gait.Input{Move: geom.Vec2{X: 1}, Yaw: float64(i) * turn})
+			w.now += frame
+			w.Update(w.now)
+		}
+		return int64(len(w.packet))
+	}
+	if steady, turning := bytesFor(0), bytesFor(0.01); steady > 25 || turning < 200 {
+		t.Errorf("two seconds of input take %d bytes when steady, and %d when turning", steady, turning)
+	}
+}
+
+func TestEveryPressReachesATick(t *testing.T) {
+	const none, jump = move.Buttons(0), move.Jump
+	for name, test := range map[string]struct {
+		held          move.Buttons
+		changes, want []move.Buttons
+	}{
+		"a tap":                   {none, []move.Buttons{jump, none}, []move.Buttons{jump, none, none}},
+		"a press":                 {none, []move.Buttons{jump}, []move.Buttons{jump, jump, jump}},
+		"let go and pressed":      {jump, []move.Buttons{none, jump}, []move.Buttons{none, jump, jump}},
+		"let go and then tapped":  {jump, []move.Buttons{none, jump, none}, []move.Buttons{none, jump, none}},
+		"a tap among many others": {none, append([]move.Buttons{jump}, make([]move.Buttons, 1000)...), []move.Buttons{jump, none}},
+	} {
+		var k keys
+		k.add(0, gait.Input{Buttons: test.held})
+		k.next(0)
+		for _, buttons := range test.changes {
+			k.add(1, gait.Input{Buttons: buttons})
+		}
+		if len(k.waiting) > maxChanges {
+			t.Errorf("%s: %d changes wait", name, len(k.waiting))
+		}
+		for i, want := range test.want {
+			if got := k.next(2).Buttons; got != want {
+				t.Errorf("%s: tick %d has %v", name, i, got)
+			}
+		}
+	}
+
+	var k keys
+	k.add(0, gait.Input{Move: geom.Vec2{X: 1}})
+	k.add(1, gait.Input{})
+	if k.next(2).Move.X != 1 || k.next(3).Move.X != 0 {
+		t.Error("a tap of a direction did not last one tick")
+	}
+}
+
+func TestPositionAndRotationFadeInTheirOwnTime(t *testing.T) {
+	for mode, want := range map[SmoothingMode][2]float64{SmoothOff: {0, 0}, SmoothLinear: {0.5, 0}, SmoothExponential: {0.2231, 0.0498}} {
+		for _, frames := range []time.Duration{1, 4, 100} {
+			how := Smoothing{Mode: mode, Position: 200 * time.Millisecond, Rotation: 100 * time.Millisecond, SnapDistance: 2}
+			var s smoother
+			s.absorb(how, world.Pose{Pos: geom.Vec3{X: 1}, Yaw: 1}, world.Pose{})
+			for range frames {
+				s.fade(how, 100*time.Millisecond/frames)
+			}
+			if (geom.Vec2{X: s.pos.X - want[0], Y: s.yaw - want[1]}).Len() > 1e-3 {
+				t.Errorf("mode %d in %d frames leaves %g and %g", mode, frames, s.pos.X, s.yaw)
+			}
+		}
+	}
+}
+
+func TestAWrongSettingIsNamed(t *testing.T) {
+	if _, err := New(Config{}); err == nil || !strings.Contains(err.Error(), "no game") || !strings.Contains(err.Error(), "Level and Send") {
+		t.Error(err)
+	}
+	for want, d := range map[string]Display{
+		"Display.Delay":               {Delay: time.Hour},
+		"Display.Extrapolation":       {Extrapolation: -1},
+		"Display.Own.Mode":            {Own: Smoothing{Mode: 9}},
+		"Display.Others.SnapDistance": {Others: Smoothing{Mode: SmoothLinear}},
+	} {
+		if err := joined(t).SetDisplay(d); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func FuzzReceive(f *testing.F) {
+	w := joined(f)
+	w.frames(9)
+	f.Add(w.received[0], w.received[1])
+	f.Add(w.received[len(w.received)-2], w.received[len(w.received)-1])
+	f.Fuzz(func(t *testing.T, first, second []byte) {
+		for _, frames := range []int{0, 30} {
+			w := connect(t, room.Config{Game: game, Level: level.Flat()}, Config{Game: game, Level: level.Flat()})
+			w.frames(frames)
+			w.Update(w.now)
+			for _, packet := range [][]byte{first, second} {
+				w.Receive(w.now, packet)
+				w.frames(4)
+			}
+			if own, _ := w.Own(); !own.Pos.Finite() {
+				t.Errorf("it draws itself at %v", own.Pos)
+			}
+		}
+	})
+}

@@ -1,0 +1,323 @@
+package lab_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/lab"
+	"github.com/gaitnet/gait/room"
+)
+
+// Packet numbers always start just below their wrap, so only the tick needs placing.
+func TestCountersWrapUnnoticed(t *testing.T) {
+	for _, wrap := range []int64{1 << 8, 1 << 16, 1 << 24, 1 << 31, 1 << 32, 1 << 40} {
+		t.Run(fmt.Sprint(wrap), func(t *testing.T) {
+			s := pair(clean, runEast(1))
+			s.StartTick = wrap - 200
+			r := play(t, s)
+			r.wantNoCorrection(0)
+			if got := r.Result(); got.Frozen > 0 || got.Extrapolated > 0 || got.HorizontalError.Max > 0.01 {
+				t.Errorf("the watcher's picture suffered:\n%v", got)
+			}
+			if x := r.character(0).Pos.X; x < 50 {
+				t.Errorf("ran only %g m", x)
+			}
+		})
+	}
+}
+
+func TestTheCutCounterWrapsUnnoticed(t *testing.T) {
+	r := start(t, pair(clean))
+	for i := range 300 {
+		r.RunUntil(1 + float64(i)/2)
+		r.do(lab.Action{Do: "teleport", To: &geom.Vec3{X: float64(i + 1)}})
+	}
+	r.RunUntil(152)
+	for _, row := range r.drawn(1, 0, 0) {
+		if row.Pos.X != float64(row.Cut-1) {
+			t.Fatalf("after cut %d the watcher draws x = %v", row.Cut, row.Pos.X)
+		}
+	}
+	if n := len(r.corrections(0)); n != 300 {
+		t.Errorf("%d corrections for 300 teleports", n)
+	}
+}
+
+func TestACharacterIdleFor70000TicksIsSeenToMove(t *testing.T) {
+	const idle = 70000.0 / 60
+	s := pair(clean, runEast(idle))
+	s.Seconds = idle + 1
+	r := play(t, s)
+	r.wantNoCorrection(0)
+	// From its first step in the room; the uplink and the queue come before that.
+	if took := firstMove(r.drawn(1, 0, idle)) - firstMove(r.truth(0, idle)); took > 0.25 {
+		t.Errorf("seen to move after %.3f s", took)
+	}
+}
+
+func TestBothEndsRecoverFromAStall(t *testing.T) {
+	for name, link := range map[string]lab.Link{"clean": clean, "bad": bad} {
+		for _, kind := range []string{"freeze", "stall"} {
+			for _, length := range []float64{0.2, 0.4, 0.6, 0.8, 2, 20} {
+				for _, hideDepth := range []bool{false, true} {
+					t.Run(fmt.Sprint(name, " ", kind, " ", length, " ", hideDepth), func(t *testing.T) {
+						end := 3 + length
+						s := pair(link, runEast(1), lab.Action{Time: 3, Do: kind, Seconds: length},
+							lab.Action{Time: end, Do: "move", Dir: geom.Vec2{Y: -1}}, stop(end+3))
+						s.Seconds = end + 5
+						s.Room.Inputs = new(room.DefaultInputRules())
+						s.Room.Inputs.HideDepth = hideDepth
+						r := play(t, s)
+
+						rows := r.truth(0, end)
+						turned := rows[slices.IndexFunc(rows, func(row lab.Row) bool { return row.Pos.Z < 0 })]
+						if turned.T-end > 1 {
+							t.Errorf("inputs counted again after %.2f s", turned.T-end)
+						}
+						r.wantNoCorrection(end + 2)
+						if length == 0.2 && link == clean {
+							r.wantNoCorrection(0)
+						}
+						r.wantAllAtRest(end + 4)
+						r.wantTimeForwards(1, 0)
+						r.wantTimeForwards(0, 1)
+					})
+				}
+			}
+		}
+	}
+}
+
+func TestNoInputIsLateOnAPerfectLink(t *testing.T) {
+	for _, hz := range []int{20, 30, 60, 128} {
+		for _, rtt := range []float64{0, 0.001, 0.005} {
+			for _, hideDepth := range []bool{false, true} {
+				s := lab.Scenario{Seconds: 10, Link: lab.Link{RTT: rtt}, Room: lab.Room{TickHz: hz, Inputs: new(room.DefaultInputRules())}}
+				s.Room.Inputs.HideDepth = hideDepth
+				for phase := range 10 {
+					s.Players = append(s.Players, lab.Player{Bot: "romp", Join: float64(phase) / 10 / float64(hz), Trace: new(false)})
+				}
+				r := start(t, s)
+				r.RunUntil(2)
+				before := r.Result().LateInputs
+				r.RunUntil(10)
+				if late := r.Result().LateInputs - before; late > 0 {
+					t.Errorf("%d Hz, round trip %g, depth hidden %t: %d late inputs", hz, rtt, hideDepth, late)
+				}
+				r.wantNoCorrection(0)
+			}
+		}
+	}
+}
+
+func TestTheQueueDeepensWithLossAndShrinksAgain(t *testing.T) {
+	r := start(t, pair(clean, lab.Action{Time: 10, Do: "link", Link: awful}, lab.Action{Time: 30, Do: "link", Link: clean}))
+	meanDepth := func(from float64) (mean float64) {
+		for i := range 300 {
+			r.RunUntil(from + float64(i)/60)
+			mean += float64(r.Session(0).Stats().Queued) / 300
+		}
+		return mean
+	}
+	before, during, after := meanDepth(5), meanDepth(25), meanDepth(40)
+	if before > 3 || during < before+2 || after > 3 {
+		t.Errorf("the queue held %.1f inputs, then %.1f under loss, then %.1f", before, during, after)
+	}
+}
+
+func TestAClientFollowsASuddenChangeOfLatency(t *testing.T) {
+	for _, rtt := range [][2]float64{{0, 0.3}, {0.3, 0}, {0, 1}, {1, 0}, {0.05, 0.6}} {
+		s := pair(lab.Link{RTT: rtt[0]}, lab.Action{Time: 4, Do: "link", Link: lab.Link{RTT: rtt[1]}})
+		s.Seconds, s.Players[0].Bot = 14, "romp"
+		r := start(t, s)
+		r.RunUntil(12)
+		late := r.Session(0).Stats().Late
+		r.RunUntil(14)
+		r.wantNoCorrection(4 + 2 + 2*rtt[1])
+		if math.Abs(rtt[0]-rtt[1]) <= 0.3 {
+			r.wantNoCorrection(0)
+		}
+		if stats := r.Session(0).Stats(); stats.Late > late || stats.Queued > 4 {
+			t.Errorf("from %g to %g s: %d more late inputs, and %d queued", rtt[0], rtt[1], stats.Late-late, stats.Queued)
+		}
+	}
+}
+
+func TestAClockThatDriftsIsSteered(t *testing.T) {
+	for _, rate := range []float64{0.99, 1.01} {
+		s := pair(bad)
+		s.Seconds, s.Players[0].Bot, s.Players[0].ClockRate = 120, "romp", rate
+		r := play(t, s)
+		r.wantNoCorrection(0)
+		if got := r.Result(); got.Extrapolated > 0.01 || got.Delay.P99 > 0.3 {
+			t.Errorf("at rate %g:\n%v", rate, got)
+		}
+	}
+}
+
+func TestTheFrameRateDoesNotChangeThePhysics(t *testing.T) {
+	var want []lab.Row
+	for _, fps := range []float64{60, 15, 24, 59.94, 144, 1000} {
+		s := pair(clean, runEast(3), lab.Action{Time: 3.512, Do: "jump"}, lab.Action{Time: 3.8, Do: "face", Yaw: 40},
+			lab.Action{Time: 4.207, Do: "move", Dir: geom.Vec2{X: -0.3, Y: 0.8}, Crouch: true},
+			lab.Action{Time: 5.03, Do: "jump", Hold: 0.004}, stop(6.31))
+		s.Players[0].FPS = fps
+		// A slower client sends earlier, so the same states come at other ticks.
+		rows := play(t, s).truth(0, 0)
+		rows = rows[slices.IndexFunc(rows, func(row lab.Row) bool { return row.Pos.X > 0 }):][:300]
+		for i := range rows {
+			rows[i].T, rows[i].Tick = 0, 0
+		}
+		if want == nil {
+			want = rows
+		} else if !slices.Equal(rows, want) {
+			t.Errorf("at %g frames a second it ends at %v, not %v", fps, rows[299].Pos, want[299].Pos)
+		}
+	}
+}
+
+func TestTheOwnCharacterDoesNotJudder(t *testing.T) {
+	for name, link := range map[string]lab.Link{"clean": clean, "bad": bad} {
+		for _, hz := range []int{30, 60} {
+			for _, fps := range []float64{59.94, 75, 144, 165} {
+				s := pair(link, runEast(1))
+				s.Room.TickHz, s.Players[0].FPS = hz, fps
+				rows := play(t, s).drawn(0, 0, 1.5)
+				for i := 1; i < len(rows); i++ {
+					if pace := (rows[i].Pos.X - rows[i-1].Pos.X) * fps / 6; math.Abs(pace-1) > 0.05 {
+						t.Fatalf("%s, %d Hz at %g frames a second: the frame at %.3f s moves %.3f of its due", name, hz, fps, rows[i].T, pace)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestAPressChangesThePredictionWithinOneTick(t *testing.T) {
+	for _, link := range []lab.Link{{}, bad, awful, {RTT: 1}} {
+		s := pair(link)
+		s.Players[0].FPS = 1000
+		r := start(t, s)
+		for press := range 10 {
+			r.RunUntil(5 + float64(press)*1.0037)
+			before, tick := r.Client(0).Predicted()
+			r.do(runEast(0))
+			state, next := before, tick
+			for next == tick {
+				r.RunUntil(r.Now() + 0.001)
+				state, next = r.Client(0).Predicted()
+			}
+			if state.Pos == before.Pos {
+				r.RunUntil(r.Now() + 1.0/60) // that tick fell just before the press
+				state, _ = r.Client(0).Predicted()
+			}
+			if took := r.Now() - 5 - float64(press)*1.0037; state.Pos == before.Pos || took > 1.0/60+0.002 {
+				t.Errorf("%+v: press %d had moved it by %v after %.4f s", link, press, state.Pos.Sub(before.Pos), took)
+			}
+			r.do(stop(0))
+		}
+	}
+}
+
+func TestEveryTapJumpsOnce(t *testing.T) {
+	const taps, every = 200, 1.2137
+	for _, fps := range []float64{20, 240} {
+		s := pair(bad)
+		s.Seconds, s.Players = 3+taps*every, []lab.Player{{Spawn: origin, FPS: fps}}
+		for i := range taps {
+			s.At = append(s.At, lab.Action{Time: 2 + float64(i)*every, Do: "jump", Hold: 0.004})
+		}
+		r := play(t, s)
+		for end, rows := range map[string][]lab.Row{"room": r.truth(0, 0), "client": r.drawn(0, 0, 0)} {
+			jumps := 0
+			for i := 1; i < len(rows); i++ {
+				if rows[i].Pos.Y > 1 && rows[i-1].Pos.Y <= 1 {
+					jumps++
+				}
+			}
+			if jumps != taps {
+				t.Errorf("at %g frames a second the %s jumped %d times", fps, end, jumps)
+			}
+		}
+		r.wantNoCorrection(0)
+	}
+}
+
+func TestACharacterStopsWhenItsUplinkIsLost(t *testing.T) {
+	r := play(t, pair(clean, runEast(1), lab.Action{Time: 4, Do: "outage", Way: "up", Seconds: 100}))
+	rows := r.truth(0, 4)
+	const braking = 6.0 / 40
+	lastInput := rows[0]
+	for i := 1; rows[i].T-rows[i-1].T < 0.02; i++ {
+		lastInput = rows[i]
+	}
+	rest := rows[slices.IndexFunc(rows, func(row lab.Row) bool { return row.Pos == r.character(0).Pos })]
+	if took := rest.T - lastInput.T; took > 0.25+braking+1e-6 {
+		t.Errorf("it stopped %.3f s after its last input", took)
+	}
+	if ran := rest.Pos.X - rows[0].Pos.X; ran > 6*(0.25+braking/2) {
+		t.Errorf("it ran %.2f m after the link was lost", ran)
+	}
+}
+
+func TestAFastClockGainsNoSpeed(t *testing.T) {
+	for _, rate := range []float64{1, 1.05, 2, 20} {
+		for _, dir := range []geom.Vec2{east, {X: 1, Y: 1}, {X: 1000}} {
+			s := pair(clean, lab.Action{Time: 2, Do: "move", Dir: dir, Run: true})
+			s.Seconds, s.Move, s.Players[0].ClockRate = 12, noInertia, rate
+			covered := play(t, s).character(0).Pos.Len()
+			if covered > 62 || rate == 1 && covered < 59 {
+				t.Errorf("at %g times the rate towards %v it covered %.2f m", rate, dir, covered)
+			}
+		}
+	}
+}
+
+func TestAHiddenTabComesBackToTheRightView(t *testing.T) {
+	for _, hidden := range []float64{5, 60, 600, 3600} {
+		if hidden > 60 && testing.Short() {
+			continue
+		}
+		back := 3 + hidden
+		s := pair(bad, runEast(1), lab.Action{Time: 3, Do: "freeze", Seconds: hidden})
+		s.Players[1].Bot, s.Players[1].Trace = "wander", new(false)
+		r := start(t, s)
+		r.RunUntil(4)
+		rest := r.character(0).Pos
+		r.RunUntil(back - 0.01)
+		if got, queued := r.character(0).Pos, r.Session(0).Stats().Queued; got != rest || queued > 0 {
+			t.Errorf("hidden for %g s, it went from %v to %v with %d inputs queued", hidden, rest, got, queued)
+		}
+		r.RunUntil(back + 3)
+
+		path := r.truth(1, back-1)
+		for _, row := range r.drawn(0, 1, back+1) {
+			i := int(row.Tick - path[0].Tick)
+			want := path[i].Pos.Lerp(path[i+1].Pos, row.Tick-path[i].Tick)
+			if delay := row.T - row.Tick/60; row.Pos.Sub(want).Len() > 0.1 || delay > 0.35 {
+				t.Fatalf("%.2f s after %g s hidden, it draws %v for %v, %.3f s late", row.T-back, hidden, row.Pos, want, delay)
+			}
+		}
+		r.wantNoCorrection(back + 1)
+		if r.character(0).Pos.X < rest.X+12 {
+			t.Errorf("after %g s hidden, it does not run on", hidden)
+		}
+	}
+}
+
+func TestJoiningWorksWhateverTheTwoClocksSay(t *testing.T) {
+	// A client that has played for ten minutes meets a fresh room, and the reverse.
+	// The lab's clients have been running for hours at time zero.
+	for _, join := range []float64{0, 600} {
+		s := pair(bad, runEast(join))
+		s.Seconds, s.Players = join+3, []lab.Player{{Spawn: origin, Join: join}}
+		r := play(t, s)
+		if took := firstMove(r.truth(0, 0)) - join; took > 1 {
+			t.Errorf("joining at %g s, input worked after %.2f s", join, took)
+		}
+		r.wantNoCorrection(0)
+	}
+}

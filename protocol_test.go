@@ -1,0 +1,54 @@
+package gait_test
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/lab"
+)
+
+func TestTheGoldenPacketsInTheSpecificationAreWhatIsSent(t *testing.T) {
+	// Each is the first packet of player 0 that goes that way from that time on.
+	golden := []struct {
+		name string
+		way  lab.Way
+		from float64
+	}{
+		{"hello", lab.Up, 0}, {"welcome", lab.Down, 0},
+		{"inputs", lab.Up, 1.1}, {"snapshot", lab.Down, 1.3}, {"goodbye", lab.Down, 2.01},
+	}
+	sent := map[string][]byte{}
+	_, err := lab.Run(lab.Scenario{
+		Seconds: 3, StartTick: 1000, Link: lab.Link{RTT: 0.1},
+		Players: []lab.Player{{Spawn: &geom.Vec3{}}, {Spawn: &geom.Vec3{X: 1, Z: 2}}},
+		At: []lab.Action{
+			{Time: 1, Do: "move", Dir: geom.Vec2{X: 1}, Run: true},
+			{Time: 1, Player: 1, Do: "move", Dir: geom.Vec2{Y: -1}},
+			{Time: 2.02, Do: "leave"},
+		},
+	}, lab.Options{Game: gait.NewGame("demo", "1"), Intercept: func(p *lab.Packet) {
+		for _, g := range golden {
+			if p.Player == 0 && p.Way == g.way && p.T >= g.from && sent[g.name] == nil {
+				sent[g.name] = p.Data
+			}
+		}
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	doc, err := os.ReadFile("docs/protocol.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, g := range golden {
+		block := regexp.MustCompile("(?s)```hex " + g.name + `\r?\n(.*?)` + "```").FindSubmatch(doc)
+		if got := fmt.Sprintf("% x", sent[g.name]); block == nil || strings.Join(strings.Fields(string(block[1])), " ") != got {
+			t.Errorf("the %s packet is now:\n%s", g.name, got)
+		}
+	}
+}

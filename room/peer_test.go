@@ -1,0 +1,115 @@
+package room_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/bits"
+	"github.com/gaitnet/gait/internal/lane"
+	"github.com/gaitnet/gait/internal/schema"
+	"github.com/gaitnet/gait/internal/wire"
+	"github.com/gaitnet/gait/internal/world"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/move"
+	"github.com/gaitnet/gait/room"
+)
+
+var game = gait.NewGame("test", "1")
+
+// rig is a room with a clock. Without inertia, each running step is 0.1 m.
+type rig struct {
+	*room.Room
+	t   testing.TB
+	now time.Duration
+}
+
+func config() room.Config {
+	params := move.DefaultParams()
+	params.Acceleration = 0
+	return room.Config{
+		Game: game, Level: level.Flat(), Move: &params, Inputs: new(room.DefaultInputRules()),
+		Spawn: func(*room.Session) (level.Spawn, bool) { return level.Spawn{}, true },
+	}
+}
+
+func newRig(t testing.TB, c room.Config) *rig {
+	t.Helper()
+	r, err := room.New(c)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &rig{Room: r, t: t}
+}
+
+func (r *rig) ticks(n int) {
+	for range n {
+		r.now += time.Second / time.Duration(r.TickHz())
+		r.Tick(r.now)
+	}
+}
+
+// peer speaks the protocol by hand, so that it can say what a client would not.
+type peer struct {
+	*room.Session
+	rig   *rig
+	conn  *lane.Conn
+	epoch uint8
+	inbox [][]byte
+}
+
+func hello() wire.Hello {
+	return wire.Hello{Protocol: wire.Version, Game: "test", GameVersion: "1", Layout: world.NewLayout().Hash(), Level: level.Flat().Hash()}
+}
+
+func (r *rig) connect() *peer {
+	p := &peer{rig: r, conn: lane.NewConn()}
+	p.Session = r.Connect(func(packet []byte) { p.inbox = append(p.inbox, slices.Clone(packet)) })
+	return p
+}
+
+func (r *rig) join() *peer {
+	r.t.Helper()
+	p := r.connect()
+	if p.Receive(r.now, append(hello().Append(nil), p.packet(1, 0, nil)...)); !p.Joined() {
+		r.t.Fatal(p.Err())
+	}
+	return p
+}
+
+func rowOf(in gait.Input) schema.Row {
+	row := make(schema.Row, world.Inputs.Len())
+	world.Inputs.Pack(&in, row)
+	return row
+}
+
+var (
+	east  = rowOf(gait.Input{Move: geom.Vec2{X: 1}, Buttons: move.Run})
+	north = rowOf(gait.Input{Move: geom.Vec2{Y: 1}, Buttons: move.Run})
+)
+
+func (p *peer) packet(first, last int64, input schema.Row) []byte {
+	var w bits.Writer
+	header := p.conn.Begin(p.rig.now, &w)
+	wire.WriteInputs(&w, header, &world.Inputs.Layout, p.epoch, first, last, func(int64) schema.Row { return input })
+	return w.AppendTo(nil)
+}
+
+func (p *peer) send(first, last int64, input schema.Row) {
+	p.Receive(p.rig.now, p.packet(first, last, input))
+}
+
+func (p *peer) character() room.Character {
+	c, _ := p.rig.Character(p.Entity())
+	return c
+}
+
+// want checks the character's tick, and how many steps it has taken east and north.
+func (p *peer) want(tick gait.Tick, stepsEast, stepsNorth float64) {
+	p.rig.t.Helper()
+	if c := p.character(); c.Tick != tick || c.Pos.Ground().Sub(geom.Vec2{X: stepsEast / 10, Y: stepsNorth / 10}).Len() > 0.02 {
+		p.rig.t.Errorf("at tick %d it is at %v; want %g steps east and %g north at tick %d", c.Tick, c.Pos, stepsEast, stepsNorth, tick)
+	}
+}
