@@ -85,6 +85,20 @@ func writeSources(root string, files []sourceFile) error {
 	return nil
 }
 
+// inCopy runs a build in a temporary copy of its files, so that an edit made
+// meanwhile cannot be cached under the key of what was read.
+func inCopy(parent string, files []sourceFile, build func(dir string) error) error {
+	dir, err := os.MkdirTemp(parent, "source")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	if err := writeSources(dir, files); err != nil {
+		return err
+	}
+	return build(dir)
+}
+
 // cacheKey names a build after its files and whatever else changes its result.
 func cacheKey(kind string, files []sourceFile, settings ...string) string {
 	digest := sha256.New()

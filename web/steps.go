@@ -30,22 +30,26 @@ func buildClient(ctx context.Context, c *cache, source, pkg string) (string, err
 		if _, err := exec.LookPath("go"); err != nil {
 			return errors.New("building the page needs Go, and go is not on the PATH: install it from https://go.dev/dl")
 		}
-		build := exec.CommandContext(ctx, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w",
-			"-o", filepath.Join(out, "game.wasm"), pkg)
-		build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0")
-		if _, err := run(build, source); err != nil {
-			return err
-		}
-		goroot, err := run(exec.CommandContext(ctx, "go", "env", "GOROOT"), source)
-		if err != nil {
-			return err
-		}
-		support, err := os.ReadFile(filepath.Join(goroot, "lib", "wasm", "wasm_exec.js"))
-		if err != nil {
-			return fmt.Errorf("this Go installation lacks its WebAssembly support: %w", err)
-		}
-		return writeSources(out, []sourceFile{{"wasm_exec.js", support}})
+		return inCopy(out, files, func(stage string) error { return compile(ctx, stage, pkg, out) })
 	})
+}
+
+func compile(ctx context.Context, dir, pkg, out string) error {
+	build := exec.CommandContext(ctx, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w",
+		"-o", filepath.Join(out, "game.wasm"), pkg)
+	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0", "GOWORK=off", "PWD="+dir)
+	if _, err := run(build, dir); err != nil {
+		return err
+	}
+	goroot, err := run(exec.CommandContext(ctx, "go", "env", "GOROOT"), dir)
+	if err != nil {
+		return err
+	}
+	support, err := os.ReadFile(filepath.Join(goroot, "lib", "wasm", "wasm_exec.js"))
+	if err != nil {
+		return fmt.Errorf("this Go installation lacks its WebAssembly support: %w", err)
+	}
+	return writeSources(out, []sourceFile{{"wasm_exec.js", support}})
 }
 
 // buildScripts bundles the playground in webDir.
@@ -64,16 +68,8 @@ func buildScripts(ctx context.Context, c *cache, webDir string) (string, error) 
 		return "", err
 	}
 	return c.ensure(key, "Bundling the page", func(out string) error {
-		// A copy beside the installed packages resolves to them, never to the checkout's own node_modules.
-		stage, err := os.MkdirTemp(packages, "stage")
-		if err != nil {
-			return err
-		}
-		defer func() { _ = os.RemoveAll(stage) }()
-		if err := writeSources(stage, files); err != nil {
-			return err
-		}
-		return bundle(stage, out)
+		// There it resolves to the locked packages, never to the checkout's own node_modules.
+		return inCopy(packages, files, func(stage string) error { return bundle(stage, out) })
 	})
 }
 

@@ -17,7 +17,7 @@ func houses(p pen) {
 		side.of(wall).face(v(-edge, 0, 0), v(edge, 0, 0), v(edge, eaves, 0), v(-edge, eaves, 0))
 		side = side.ornament()
 		side.of(stone).box(v(-edge, 0, -0.06), v(edge, 0.9, 0))
-		side.of(trim).box(v(-edge, eaves-0.3, -0.2), v(edge, eaves, 0))
+		side.of(wood).box(v(-edge, eaves-0.16, -0.68), v(edge, eaves, 0))
 		side.of(roof).face(v(0.7-edge, eaves, -0.7), v(edge-0.7, eaves, -0.7), v(edge+4, eaves+2.6, 4), v(-edge-4, eaves+2.6, 4))
 		for w := range 10 {
 			window(side.at(nth(-18, 4, w), 5.7, 0))

@@ -124,15 +124,15 @@ func (p pen) lathe(sides int, profile ...ring) {
 	}
 }
 
-// stairs climb along +Z from the pen.
+// stairs climb along +Z from the pen, whose material the treads get.
 func (p pen) stairs(halfWidth, rise, tread float64, steps int) {
 	for i := range steps {
 		near, far := nth(0, tread, i), nth(0, tread, i+1)
 		low, high := nth(0, rise, i), nth(0, rise, i+1)
-		p.face(v(-halfWidth, low, near), v(halfWidth, low, near), v(halfWidth, high, near), v(-halfWidth, high, near))
+		p.of(stone).face(v(-halfWidth, low, near), v(halfWidth, low, near), v(halfWidth, high, near), v(-halfWidth, high, near))
 		p.face(v(-halfWidth, high, near), v(halfWidth, high, near), v(halfWidth, high, far), v(-halfWidth, high, far))
 		for _, x := range []float64{-halfWidth, halfWidth} {
-			p.face(v(x, 0, near), v(x, 0, far), v(x, high, far), v(x, high, near))
+			p.of(stone).face(v(x, 0, near), v(x, 0, far), v(x, high, far), v(x, high, near))
 		}
 	}
 }

@@ -19,7 +19,7 @@ const probes = [
 
 /** A camera on a boom behind the character, which shortens rather than pass through the level. */
 export class FollowCamera {
-  readonly camera = new PerspectiveCamera(58, 1, 0.1, 900);
+  readonly camera = new PerspectiveCamera(58, 1, 0.1, 600);
   /** Where the camera is in the world, as opposed to the scene. */
   readonly position = new Vector3();
   readonly #level: Level;
@@ -32,11 +32,6 @@ export class FollowCamera {
   constructor(level: Level, params: MoveParams) {
     this.#level = level;
     this.#params = params;
-  }
-
-  /** Whether the boom is so short that the character would fill the picture. */
-  get insideCharacter(): boolean {
-    return this.#length < 2 * this.#params.radius;
   }
 
   zoom(wheelDelta: number): void {

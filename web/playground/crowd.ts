@@ -1,75 +1,117 @@
-import { Color, Group, InstancedMesh, type Material, MeshLambertMaterial, type Vector3 } from "three";
+import {
+  type BufferGeometry,
+  CircleGeometry,
+  Group,
+  Mesh,
+  MeshBasicMaterial,
+  type ShaderMaterial,
+  Sphere,
+  Vector3,
+} from "three";
 import type { Character, MoveParams } from "../sdk/index.js";
 import { Figure, Motion } from "./figure.js";
-import type { Skylight } from "./skylight.js";
-
-/** As many as a server lets in by default. */
-const capacity = 256;
+import { type Finish, type Materials, paint, shadowCaster } from "./material.js";
 
 /** A player has the same colour in every tab. */
-const playerColours = ["#2f8fe8", "#e8467c", "#22b58a", "#8d62e8", "#f5b81f", "#18b4d4", "#ff6a2b", "#8fc31f"].map(
-  (colour) => new Color(colour),
+const playerColours = ["#2f8fe8", "#ec4f84", "#22b58a", "#8d62e8", "#f7bd25", "#18b4d4", "#e2443a", "#ff7733"];
+
+type Style = "solid" | "ghost";
+
+/** Stands in for a real shadow where those cost too much. */
+const blot = new Mesh(
+  new CircleGeometry(0.42, 14).rotateX(-Math.PI / 2).translate(0, 0.04, 0),
+  new MeshBasicMaterial({ color: "#1d2440", opacity: 0.3, transparent: true, depthWrite: false }),
 );
 
-/** Draws any number of characters with one draw call for each part of the body. */
-export class Crowd extends Group {
-  readonly #figure = new Figure();
-  readonly #params: MoveParams;
-  readonly #parts;
-  #motions = new Map<number, Motion>();
+/** One character on the screen. */
+class Avatar extends Mesh<BufferGeometry, ShaderMaterial> {
+  readonly #figure: Figure;
+  readonly #motion = new Motion();
+  readonly #blot = blot.clone();
+  #groundY = Number.POSITIVE_INFINITY;
 
-  constructor(params: MoveParams, skylight: Skylight, style: "solid" | "ghost") {
-    super();
-    this.#params = params;
-    const solid = style === "solid";
-    this.#parts = this.#figure.parts.map(({ joint, geometry, colour }) => {
-      const material = solid ? skylight.shade(new MeshLambertMaterial({ color: colour ?? "white" })) : ghostMaterial();
-      const mesh = new InstancedMesh(geometry, material, capacity);
-      mesh.castShadow = mesh.receiveShadow = solid;
-      mesh.frustumCulled = false;
-      this.add(mesh);
-      return { joint, mesh, tinted: solid && !colour };
-    });
+  constructor(entity: number, body: BufferGeometry, materials: Materials, style: Style) {
+    const figure = new Figure();
+    const finish: Finish = {
+      colour: paint(style === "ghost" ? "#4fd2ff" : (playerColours[entity % playerColours.length] ?? "white")),
+      glow: style === "ghost" ? 0.5 : 0.12,
+      opacity: style === "ghost" ? 0.5 : 1,
+      uniforms: { joints: { value: figure.joints.map((joint) => joint.matrixWorld) } },
+      defines: { JOINTS: figure.joints.length },
+    };
+    super(body, materials.make(finish));
+    this.#figure = figure;
+    if (style === "solid" && materials.thrifty) {
+      this.add(this.#blot);
+    } else if (style === "solid") {
+      this.castShadow = true;
+      this.customDepthMaterial = shadowCaster(finish);
+    } else {
+      // Behind the character where the two coincide, so that they do not flicker.
+      Object.assign(this.material, { polygonOffset: true, polygonOffsetFactor: 2, polygonOffsetUnits: 8 });
+    }
   }
 
-  /** How many characters are drawn. */
-  get size(): number {
-    return this.#motions.size;
+  update(seconds: number, character: Character, origin: Vector3, params: MoveParams): void {
+    this.#figure.root.position.copy(this.position.subVectors(character.position, origin));
+    this.#motion.advance(seconds, character, params);
+    this.#figure.pose(character, this.#motion, params);
+    if (character.locomotion !== "air") this.#groundY = character.position.y;
+    this.#blot.position.y = this.#groundY - character.position.y;
+    this.#blot.visible = this.#blot.position.y <= 0;
   }
 
-  update(seconds: number, characters: readonly Character[], origin: Vector3): void {
-    const motions = new Map<number, Motion>();
-    for (const [i, character] of characters.slice(0, capacity).entries()) {
-      const motion = this.#motions.get(character.entity) ?? new Motion();
-      motions.set(character.entity, motion);
-      motion.advance(seconds, character, this.#params);
-      this.#figure.root.position.subVectors(character.position, origin);
-      this.#figure.pose(character, motion, this.#params);
-      const colour = playerColours[character.entity % playerColours.length];
-      for (const { joint, mesh, tinted } of this.#parts) {
-        mesh.setMatrixAt(i, joint.matrixWorld);
-        if (tinted && colour) mesh.setColorAt(i, colour);
-      }
-    }
-    this.#motions = motions;
-    this.visible = motions.size > 0;
-    for (const { mesh } of this.#parts) {
-      mesh.count = motions.size;
-      mesh.instanceMatrix.needsUpdate = true;
-      if (mesh.instanceColor) mesh.instanceColor.needsUpdate = true;
-    }
+  release(): void {
+    this.removeFromParent();
+    this.material.dispose();
+    this.customDepthMaterial?.dispose();
   }
 }
 
-function ghostMaterial(): Material {
-  return new MeshLambertMaterial({
-    color: "#1f8fbf",
-    emissive: "#2aa5d8",
-    transparent: true,
-    opacity: 0.42,
-    // Behind the character where the two coincide, so that they do not flicker.
-    polygonOffset: true,
-    polygonOffsetFactor: 2,
-    polygonOffsetUnits: 8,
-  });
+/** Keeps an avatar for each character that it is shown. */
+export class Crowd extends Group {
+  readonly #params: MoveParams;
+  readonly #materials: Materials;
+  readonly #style: Style;
+  readonly #body: BufferGeometry;
+  readonly #avatars = new Map<number, Avatar>();
+
+  constructor(params: MoveParams, materials: Materials, style: Style) {
+    super();
+    this.#params = params;
+    this.#materials = materials;
+    this.#style = style;
+    this.#body = new Figure().body({ coarse: materials.thrifty, plain: style === "ghost" });
+    this.#body.boundingSphere = new Sphere(new Vector3(0, params.height / 2, 0), params.height);
+  }
+
+  update(seconds: number, characters: readonly Character[], origin: Vector3): void {
+    const present = new Set(characters.map(({ entity }) => entity));
+    for (const [entity, avatar] of this.#avatars) {
+      if (present.has(entity)) continue;
+      avatar.release();
+      this.#avatars.delete(entity);
+    }
+    for (const character of characters) {
+      const avatar = this.#avatars.get(character.entity) ?? this.#enter(character.entity);
+      avatar.update(seconds, character, origin, this.#params);
+    }
+  }
+
+  /** Hides whoever is so close to the camera as to fill the picture. */
+  hideNear(camera: Vector3): void {
+    const { height, radius } = this.#params;
+    for (const avatar of this.#avatars.values()) {
+      const { x, y, z } = avatar.position;
+      const beside = Math.abs(camera.y - y - height / 2) < height;
+      avatar.visible = !(beside && Math.hypot(camera.x - x, camera.z - z) < 2.5 * radius);
+    }
+  }
+
+  #enter(entity: number): Avatar {
+    const avatar = new Avatar(entity, this.#body, this.#materials, this.#style);
+    this.#avatars.set(entity, avatar);
+    this.add(avatar);
+    return avatar;
+  }
 }

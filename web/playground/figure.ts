@@ -1,18 +1,23 @@
 // The character's body: a jointed figure 1.8 m tall that faces +Z, and how it moves.
 
-import { type BufferGeometry, CapsuleGeometry, CylinderGeometry, MathUtils, Object3D, SphereGeometry } from "three";
+import {
+  type BufferGeometry,
+  CapsuleGeometry,
+  Float32BufferAttribute,
+  MathUtils,
+  Object3D,
+  SphereGeometry,
+} from "three";
+import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import type { Character, MoveParams } from "../sdk/index.js";
+import { paint } from "./material.js";
 
 const figureHeight = 1.8;
 const legBone = 0.35;
 const ankleHeight = 0.08;
 
 /** A rigid piece of the body. Without a colour, it wears the player's. */
-export interface Part {
-  joint: Object3D;
-  geometry: BufferGeometry;
-  colour?: string;
-}
+type Part = [joint: Object3D, shape: BufferGeometry, colour?: string];
 
 function joint(parent: Object3D, x: number, y: number): Object3D {
   const child = new Object3D();
@@ -21,9 +26,6 @@ function joint(parent: Object3D, x: number, y: number): Object3D {
   parent.add(child);
   return child;
 }
-
-const pill = (radius: number, length: number) => new CapsuleGeometry(radius, length, 2, 8);
-const bone = (radius: number, length: number) => pill(radius, length).translate(0, -length / 2, 0);
 
 /** What one character's animation remembers between frames. Each share eases, so that gaits blend. */
 export class Motion {
@@ -52,10 +54,9 @@ export class Motion {
   }
 }
 
-/** One skeleton, posed for each character in turn. */
+/** A skeleton. */
 export class Figure {
   readonly root = new Object3D();
-  readonly parts: Part[];
   readonly #hips = joint(this.root, 0, 0);
   readonly #chest = joint(this.#hips, 0, 0.04);
   readonly #head = joint(this.#chest, 0, 0.55);
@@ -66,37 +67,55 @@ export class Figure {
     return { side, hip, knee, ankle: joint(knee, 0, -legBone), shoulder, elbow: joint(shoulder, 0, -0.25) };
   });
 
-  constructor() {
-    const [dark, pale] = ["#39405a", "#fbf7ee"];
-    const visor = new SphereGeometry(0.236, 10, 4, Math.PI / 2 - 1.05, 2.1, 1.15, 0.75);
-    this.parts = [
-      { joint: this.#chest, geometry: new CapsuleGeometry(0.22, 0.22, 3, 12).scale(1, 1, 0.8).translate(0, 0.24, 0) },
-      { joint: this.#chest, geometry: pill(0.15, 0.14).scale(1.05, 1, 0.65).translate(0, 0.29, -0.2), colour: pale },
-      {
-        joint: this.#hips,
-        geometry: new CylinderGeometry(0.205, 0.19, 0.14, 10).scale(1, 1, 0.82).translate(0, 0.03, 0),
-        colour: dark,
-      },
-      { joint: this.#head, geometry: new SphereGeometry(0.225, 14, 9).translate(0, 0.2, 0), colour: pale },
-      { joint: this.#head, geometry: visor.translate(0, 0.2, 0), colour: "#1c2236" },
-      {
-        joint: this.#head,
-        geometry: pill(0.075, 0.34)
+  readonly joints = [
+    this.#hips,
+    this.#chest,
+    this.#head,
+    ...this.#sides.flatMap(({ hip, knee, ankle, shoulder, elbow }) => [hip, knee, ankle, shoulder, elbow]),
+  ];
+
+  /** Models the body, which suits every figure. A `plain` one is all in the player's colour. */
+  body({ coarse, plain }: { coarse: boolean; plain: boolean }): BufferGeometry {
+    const shapes = this.#parts(coarse ? 1 : 3).map(([joint, shape, colour]) => {
+      const each = (values: number[]) =>
+        new Float32BufferAttribute(Array(shape.getAttribute("position").count).fill(values).flat(), values.length);
+      return shape
+        .setAttribute("joint", each([this.joints.indexOf(joint)]))
+        .setAttribute("dye", each(colour && !plain ? [...paint(colour), 1] : [0, 0, 0, 0]));
+    });
+    return mergeGeometries(shapes);
+  }
+
+  #parts(detail: number): Part[] {
+    const [dark, pale] = ["#46507a", "#f7f3ea"];
+    const pill = (radius: number, length: number) => new CapsuleGeometry(radius, length, detail, 2 + 3 * detail);
+    const bone = (radius: number, length: number) => pill(radius, length).translate(0, -length / 2, 0);
+    const torso = new CapsuleGeometry(0.22, 0.22, 1 + detail, 5 + 3 * detail);
+    const skull = new SphereGeometry(0.225, 6 + 4 * detail, 4 + 3 * detail);
+    const visor = new SphereGeometry(0.24, 2 + 4 * detail, 2 * detail, Math.PI / 2 - 1.05, 2.1, 1.15, 0.75);
+    return [
+      [this.#hips, pill(0.14, 0.13).rotateZ(Math.PI / 2), dark],
+      [this.#chest, torso.scale(1, 1, 0.8).translate(0, 0.25, 0)],
+      [this.#chest, pill(0.15, 0.14).scale(1.05, 1, 0.65).translate(0, 0.29, -0.2), pale],
+      [this.#head, skull.translate(0, 0.2, 0), pale],
+      [this.#head, visor.translate(0, 0.2, 0), "#252c48"],
+      [
+        this.#head,
+        pill(0.08, 0.36)
           .rotateZ(Math.PI / 2)
           .translate(0, 0.2, 0),
-      },
+      ],
       ...this.#sides.flatMap(({ hip, knee, ankle, shoulder, elbow }): Part[] => [
-        { joint: hip, geometry: bone(0.095, legBone), colour: dark },
-        { joint: knee, geometry: bone(0.08, legBone - 0.05), colour: dark },
-        {
-          joint: ankle,
-          geometry: pill(0.085, 0.12)
+        [hip, bone(0.095, legBone), dark],
+        [knee, bone(0.08, legBone - 0.09), dark],
+        [
+          ankle,
+          pill(0.092, 0.12)
             .rotateX(Math.PI / 2)
-            .translate(0, 0, 0.05),
-          colour: pale,
-        },
-        { joint: shoulder, geometry: bone(0.075, 0.25) },
-        { joint: elbow, geometry: bone(0.068, 0.22), colour: pale },
+            .translate(0, 0.01, 0.05),
+        ],
+        [shoulder, bone(0.075, 0.25)],
+        [elbow, bone(0.068, 0.22), pale],
       ]),
     ];
   }

@@ -55,7 +55,7 @@ export class Graphs {
     this.#summary = summary;
   }
 
-  /** Call it every frame. */
+  /** Call it for every frame that is drawn. */
   sample(now: number, { stats, others }: Frame): void {
     this.#previous ??= { at: now, stats };
     this.#frames++;

@@ -17,7 +17,7 @@ async function play(): Promise<void> {
     const panel = new Panel(link, connection);
     const graphs = new Graphs(byId("graphs", HTMLElement), byId("summary", HTMLElement));
     const controls = new Controls(canvas, connection);
-    controls.look(frame.own.yaw, -0.12);
+    controls.look(frame.own.yaw, -0.17);
 
     // For the browser's console, and for tests.
     const exposed = { connection, controls, link, view, frame };
@@ -26,8 +26,7 @@ async function play(): Promise<void> {
     const draw = (now: number) => {
       if (connection.disconnect) return;
       frame = connection.frame(now);
-      view.draw(now, frame, controls, panel.showGhosts);
-      graphs.sample(now, frame);
+      if (view.draw(now, frame, controls, panel.showGhosts)) graphs.sample(now, frame);
       exposed.frame = frame;
       requestAnimationFrame(draw);
     };

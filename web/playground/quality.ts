@@ -5,17 +5,17 @@ export interface Quality {
   shadowSize: number;
 }
 
-const lowest: Quality = { pixelRatio: 0.35, shadowSize: 512 };
+const lowest: Quality = { pixelRatio: 0.35, shadowSize: 1024 };
 const steps: readonly Quality[] = [
   lowest,
   { pixelRatio: 0.5, shadowSize: 1024 },
-  { pixelRatio: 0.7, shadowSize: 1024 },
+  { pixelRatio: 0.7, shadowSize: 2048 },
   { pixelRatio: 1, shadowSize: 2048 },
   { pixelRatio: 2, shadowSize: 4096 },
 ];
 
-/** Slower than a screen held to 30 frames a second, which less work would not speed up. */
-const slowFrame = 42;
+/** Well past a screen held to 30 frames a second, which less work would not speed up. */
+const slowFrame = 55;
 const fastFrame = 19;
 const judgeEvery = 1500;
 
@@ -52,14 +52,4 @@ export class QualityGovernor {
     else if (median < fastFrame && this.#step < this.#ceiling) this.#step++;
     return this.#step !== before;
   }
-}
-
-/** Reports whether WebGL here runs on the processor. */
-export function rendersInSoftware(): boolean {
-  const gl = document.createElement("canvas").getContext("webgl2");
-  if (!gl) throw new Error("this browser has no WebGL 2, which the playground draws with");
-  const info = gl.getExtension("WEBGL_debug_renderer_info");
-  const name = String(gl.getParameter(info?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER));
-  gl.getExtension("WEBGL_lose_context")?.loseContext();
-  return /swiftshader|llvmpipe|software|basic render/i.test(name);
 }

@@ -9,7 +9,7 @@ export interface Surface {
   pattern?: Pattern;
   /** Lays the pattern along a slope, rather than projecting it from above. */
   alongSlope?: boolean;
-  /** The share of its colour that it keeps in the shade, as leaves and cloth do. */
+  /** Light that it keeps in the shade. */
   glow?: number;
 }
 
@@ -17,8 +17,8 @@ const stone: Surface = { colour: "#e2cbab", pattern: "ashlar" };
 
 const surfaces: Record<string, Surface> = {
   stone,
-  paving: { colour: "#dcd0bf", pattern: "flagstones" },
-  trim: { colour: "#f6eddc", pattern: "mottled" },
+  paving: { colour: "#dccfc0", pattern: "flagstones" },
+  trim: { colour: "#ebe0cf" },
   plaster: { colour: "#fbe6c6", pattern: "mottled" },
   ochre: { colour: "#f3b782", pattern: "mottled" },
   roof: { colour: "#dd7550", pattern: "pantiles", alongSlope: true },

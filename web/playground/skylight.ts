@@ -1,4 +1,4 @@
-import { Box3, Data3DTexture, LinearFilter, type MeshLambertMaterial, RedFormat, Vector3 } from "three";
+import { Box3, Data3DTexture, LinearFilter, RedFormat, Vector3 } from "three";
 import type { Level } from "../sdk/index.js";
 import { dice, eachTriangle } from "./triangles.js";
 
@@ -7,41 +7,17 @@ const finestCell = 0.3;
 /** How far from the origin the grid may reach. */
 const reach = new Vector3(100, 40, 100);
 /** What a solid cell passes on, out of 255. It stands in for bounced light, and keeps interiors readable. */
-const bounce = 118;
-
-const declarations = /* glsl */ `
-  uniform highp sampler3D skyGrid;
-  uniform vec3 skyMin, skySize;
-  uniform float skyCell;`;
-
-// The grid is read a little way off the surface, clear of the surface's own cells.
-// The last factor tells walls apart where no sun reaches.
-const shading = /* glsl */ `
-  vec3 skyNormal = normal * mat3(viewMatrix);
-  vec3 skyAt = (cameraPosition - vViewPosition * mat3(viewMatrix) + 1.5 * skyCell * skyNormal - skyMin) / skySize;
-  float skyOutside = step(0.5, max(abs(skyAt.x - 0.5), abs(skyAt.z - 0.5)));
-  reflectedLight.indirectDiffuse *=
-    max(texture(skyGrid, skyAt).r, skyOutside) * (1.0 + dot(skyNormal, vec3(0.14, 0.0, -0.07)));`;
+const bounce = 150;
 
 /** Soft shade in corners and under roofs, from a grid of how much sky each place sees. */
 export class Skylight {
-  readonly #uniforms = {
+  /** What materials read the grid through. Its outermost cells are open sky. */
+  readonly uniforms = {
     skyGrid: { value: new Data3DTexture() },
     skyMin: { value: new Vector3() },
     skySize: { value: new Vector3() },
     skyCell: { value: 1 },
   };
-
-  /** Makes a material take its ambient light from the grid. */
-  shade(material: MeshLambertMaterial): MeshLambertMaterial {
-    material.onBeforeCompile = (shader) => {
-      Object.assign(shader.uniforms, this.#uniforms);
-      shader.fragmentShader = shader.fragmentShader
-        .replace("#include <aomap_pars_fragment>", declarations)
-        .replace("#include <aomap_fragment>", shading);
-    };
-    return material;
-  }
 
   /** Works out the grid for the part of the level around `origin`. */
   bake(level: Level, origin: Vector3): void {
@@ -66,7 +42,7 @@ export class Skylight {
     texture.minFilter = texture.magFilter = LinearFilter;
     texture.needsUpdate = true;
 
-    const { skyGrid, skyMin, skySize, skyCell } = this.#uniforms;
+    const { skyGrid, skyMin, skySize, skyCell } = this.uniforms;
     skyGrid.value.dispose();
     skyGrid.value = texture;
     skyMin.value.copy(box.min);
@@ -108,11 +84,11 @@ function pourLight(grid: Uint8Array, size: Vector3): void {
     for (let z = 0; z < size.z; z++) {
       for (let x = 0; x < size.x; x++) {
         const here = x + size.x * y + slab * z;
-        if (grid[here] !== 0) continue;
         if (y === size.y - 1 || x === 0 || z === 0 || x === size.x - 1 || z === size.z - 1) {
           grid[here] = 255;
           continue;
         }
+        if (grid[here] !== 0) continue;
         let sum = 0;
         for (let row = here + size.x - slab; row <= here + size.x + slab; row += slab) {
           sum += (grid[row - 1] ?? 0) + (grid[row] ?? 0) + (grid[row + 1] ?? 0);

@@ -1,19 +1,18 @@
 import {
   Box3,
   BufferGeometry,
-  Color,
   DoubleSide,
   Float32BufferAttribute,
   Group,
   Mesh,
-  MeshLambertMaterial,
+  type ShaderMaterial,
   type Texture,
   type Triangle,
   Vector3,
 } from "three";
 import type { Level } from "../sdk/index.js";
+import { type Materials, paint } from "./material.js";
 import { materialForSlope, type Scenery, surfaceOf } from "./scenery.js";
-import type { Skylight } from "./skylight.js";
 import { type Pattern, patternSize, patternTexture } from "./textures.js";
 import { dice, eachTriangle } from "./triangles.js";
 
@@ -55,17 +54,15 @@ class Chunk {
 export class Terrain extends Group {
   readonly #level: Level;
   readonly #scenery: Scenery | undefined;
-  readonly #skylight: Skylight;
-  readonly #anisotropy: number;
-  readonly #materials = new Map<string, MeshLambertMaterial>();
+  readonly #materials: Materials;
+  readonly #made = new Map<string, ShaderMaterial>();
   readonly #textures = new Map<Pattern, Texture>();
 
-  constructor(level: Level, scenery: Scenery | undefined, skylight: Skylight, anisotropy: number) {
+  constructor(level: Level, scenery: Scenery | undefined, materials: Materials) {
     super();
     this.#level = level;
     this.#scenery = scenery;
-    this.#skylight = skylight;
-    this.#anisotropy = anisotropy;
+    this.#materials = materials;
   }
 
   /** Lays the level out around a point in the world. */
@@ -74,10 +71,9 @@ export class Terrain extends Group {
     this.clear();
     for (const chunk of this.#chunks(origin)) {
       const mesh = new Mesh(chunk.geometry(), this.#material(chunk.material));
-      mesh.castShadow = mesh.receiveShadow = true;
+      mesh.castShadow = true;
       this.add(mesh);
     }
-    this.#skylight.bake(this.#level, origin);
   }
 
   #chunks(origin: Vector3): Iterable<Chunk> {
@@ -86,7 +82,7 @@ export class Terrain extends Group {
     const file = (piece: Triangle, named: string | undefined) => {
       if (piece.getNormal(normal).lengthSq() === 0) return;
       const material = named ?? materialForSlope(Math.abs(normal.y));
-      const key = `${material} ${Math.round(piece.a.x / chunkSize)} ${Math.round(piece.a.z / chunkSize)}`;
+      const key = `${material} ${Math.floor(piece.a.x / chunkSize)} ${Math.floor(piece.a.z / chunkSize)}`;
       remembered(chunks, key, () => new Chunk(material)).add(piece, normal);
     };
     const parts = this.#scenery ? Object.entries(this.#scenery) : [[undefined, this.#level.triangles] as const];
@@ -96,16 +92,18 @@ export class Terrain extends Group {
     return chunks.values();
   }
 
-  #material(name: string): MeshLambertMaterial {
-    return remembered(this.#materials, name, () => {
-      const { colour, pattern, glow = 0 } = surfaceOf(name);
-      const material = new MeshLambertMaterial({
-        color: colour,
-        emissive: new Color(colour).multiplyScalar(glow),
-        map: pattern ? remembered(this.#textures, pattern, () => patternTexture(pattern, this.#anisotropy)) : null,
-        side: DoubleSide,
+  #material(name: string): ShaderMaterial {
+    return remembered(this.#made, name, () => {
+      const { colour, pattern, glow } = surfaceOf(name);
+      const texture =
+        pattern && remembered(this.#textures, pattern, () => patternTexture(pattern, this.#materials.thrifty));
+      const material = this.#materials.make({
+        colour: paint(colour),
+        glow,
+        ...(texture && { uniforms: { pattern: { value: texture } }, defines: { PATTERN: 1 } }),
       });
-      return this.#skylight.shade(material);
+      material.side = DoubleSide;
+      return material;
     });
   }
 }

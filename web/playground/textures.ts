@@ -1,6 +1,14 @@
 // Textures painted at start-up. They are pale, and each material gives them its colour.
 
-import { CanvasTexture, DataTexture, LinearFilter, MathUtils, RedFormat, RepeatWrapping, SRGBColorSpace } from "three";
+import {
+  CanvasTexture,
+  DataTexture,
+  LinearFilter,
+  LinearMipmapNearestFilter,
+  MathUtils,
+  RedFormat,
+  RepeatWrapping,
+} from "three";
 
 /** The side of a pattern, in metres. */
 export const patternSize = 4;
@@ -76,7 +84,7 @@ const painters = {
 let weathering: Uint8Array | undefined;
 
 /** Paints a pattern, and weathers it. */
-export function patternTexture(pattern: Pattern, anisotropy: number): CanvasTexture {
+export function patternTexture(pattern: Pattern, thrifty: boolean): CanvasTexture {
   const canvas = Object.assign(document.createElement("canvas"), { width: pixels, height: pixels });
   const brush = canvas.getContext("2d", { willReadFrequently: true });
   if (!brush) throw new Error("this browser cannot paint on a canvas");
@@ -91,8 +99,8 @@ export function patternTexture(pattern: Pattern, anisotropy: number): CanvasText
 
   const texture = new CanvasTexture(canvas);
   texture.wrapS = texture.wrapT = RepeatWrapping;
-  texture.colorSpace = SRGBColorSpace;
-  texture.anisotropy = anisotropy;
+  if (thrifty) texture.minFilter = LinearMipmapNearestFilter;
+  else texture.anisotropy = 8;
   return texture;
 }
 

@@ -1,10 +1,12 @@
-import { NeutralToneMapping, Scene, Vector3, WebGLRenderer } from "three";
-import type { Connection, Frame, Vec3 } from "../sdk/index.js";
+import { Scene, Vector3 } from "three";
+import type { Connection, Frame, Level, Vec3 } from "../sdk/index.js";
 import { FollowCamera, type Look } from "./camera.js";
 import { Crowd } from "./crowd.js";
 import { Daylight } from "./daylight.js";
-import { QualityGovernor, rendersInSoftware } from "./quality.js";
+import { Materials } from "./material.js";
+import { QualityGovernor } from "./quality.js";
 import type { Scenery } from "./scenery.js";
+import { rendersInSoftware, Screen } from "./screen.js";
 import { Skylight } from "./skylight.js";
 import { Terrain } from "./terrain.js";
 
@@ -19,12 +21,15 @@ export class View {
   readonly follow: FollowCamera;
   readonly characters: Crowd;
   readonly ghosts: Crowd;
-  readonly #renderer: WebGLRenderer;
+  readonly #screen: Screen;
   readonly #scene = new Scene();
-  readonly #daylight = new Daylight(this.#scene);
+  readonly #daylight: Daylight;
+  readonly #skylight = new Skylight();
+  readonly #level: Level;
   readonly #terrain: Terrain;
   readonly #governor: QualityGovernor;
   readonly #origin = new Vector3();
+  #resized = true;
   #lastFrame: number | undefined;
 
   constructor(canvas: HTMLCanvasElement, { level, params }: Connection, scenery: Scenery | undefined, start: Vec3) {
@@ -32,50 +37,58 @@ export class View {
     const pinned = new URLSearchParams(location.search).get("quality");
     this.#governor = new QualityGovernor(software, pinned === null ? undefined : Number(pinned));
     const thrifty = this.#governor.quality.pixelRatio < 1;
-    this.#renderer = new WebGLRenderer({ canvas, antialias: !thrifty });
-    this.#renderer.toneMapping = NeutralToneMapping;
-    this.#renderer.shadowMap.enabled = true;
+    this.#screen = new Screen(canvas, software, !thrifty);
+    this.#daylight = new Daylight(this.#scene, thrifty);
 
-    const skylight = new Skylight();
-    this.#terrain = new Terrain(level, scenery, skylight, thrifty ? 1 : 8);
-    this.characters = new Crowd(params, skylight, "solid");
-    this.ghosts = new Crowd(params, skylight, "ghost");
+    const materials = new Materials({ ...this.#daylight.uniforms, ...this.#skylight.uniforms }, thrifty);
+    this.#level = level;
+    this.#terrain = new Terrain(level, scenery, materials);
+    this.characters = new Crowd(params, materials, "solid");
+    this.ghosts = new Crowd(params, materials, "ghost");
     this.follow = new FollowCamera(level, params);
     this.#scene.add(this.#terrain, this.characters, this.ghosts);
     this.#moveOrigin(start);
 
     canvas.addEventListener("wheel", (event) => this.follow.zoom(event.deltaY), { passive: true });
-    addEventListener("resize", () => this.#resize());
-    this.#resize();
+    addEventListener("resize", () => {
+      this.#resized = true;
+    });
   }
 
-  draw(now: number, { own, others }: Frame, look: Look, showGhosts: boolean): void {
+  /** Draws a frame, unless the last is unfinished, and reports whether it did. */
+  draw(now: number, { own, others }: Frame, look: Look, showGhosts: boolean): boolean {
+    if (!this.#screen.ready()) return false;
     const frameTime = Math.max(0, now - (this.#lastFrame ?? now));
     this.#lastFrame = now;
-    if (this.#governor.observe(frameTime)) this.#resize();
+    if (this.#governor.observe(frameTime) || this.#resized) this.#resize();
     if (this.#origin.distanceTo(own.position) > originReach) this.#moveOrigin(own.position);
 
     const seconds = Math.min(frameTime / 1000, 0.25);
     const { camera } = this.follow;
     this.follow.update(seconds, own, look, this.#origin);
-    const visible = this.follow.insideCharacter ? others : [own, ...others];
-    this.characters.update(seconds, visible, this.#origin);
-    const ghosts = showGhosts ? visible.map((character) => ({ ...character, ...character.latest })) : [];
+    const everyone = [own, ...others];
+    this.characters.update(seconds, everyone, this.#origin);
+    const ghosts = showGhosts ? everyone.map((character) => ({ ...character, ...character.latest })) : [];
     this.ghosts.update(seconds, ghosts, this.#origin);
+    for (const crowd of [this.characters, this.ghosts]) crowd.hideNear(camera.position);
     this.#daylight.update(now, camera);
-    this.#renderer.render(this.#scene, camera);
+    this.#screen.draw(this.#scene, camera);
+    return true;
   }
 
   #moveOrigin(near: Vec3): void {
     // A multiple of the textures' size, so that they stay put.
     this.#origin.copy(near).divideScalar(8).round().multiplyScalar(8);
     this.#terrain.rebuild(this.#origin);
+    this.#skylight.bake(this.#level, this.#origin);
+    this.#daylight.redrawShadows();
   }
 
   #resize(): void {
     const { pixelRatio, shadowSize } = this.#governor.quality;
     const [width, height] = [Math.max(innerWidth, 1), Math.max(innerHeight, 1)];
-    this.#renderer.setDrawingBufferSize(width, height, Math.min(pixelRatio, devicePixelRatio));
+    this.#resized = false;
+    this.#screen.resize(width, height, Math.min(pixelRatio, devicePixelRatio));
     this.#daylight.setShadowSize(shadowSize);
     this.follow.camera.aspect = width / height;
     this.follow.camera.updateProjectionMatrix();

@@ -1,0 +1,184 @@
+package server
+
+import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"go.uber.org/goleak"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/client"
+	"github.com/gaitnet/gait/dial"
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/room"
+	"github.com/gaitnet/gait/transport"
+	"github.com/gaitnet/gait/transport/ws"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+var game = gait.NewGame("test", "1")
+
+// start serves a flat level under a prefix, as a game's own mux might.
+func start(t *testing.T, config Config) (s *Server, url string) {
+	t.Helper()
+	config.Room = room.Config{Game: game, Level: level.Flat()}
+	s, err := New(config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	mux := http.NewServeMux()
+	mux.Handle("/arena/", http.StripPrefix("/arena", s))
+	site := httptest.NewServer(mux)
+	t.Cleanup(site.Close)
+	t.Cleanup(s.Close)
+	return s, site.URL + "/arena"
+}
+
+func join(t *testing.T, url string) *dial.Conn {
+	t.Helper()
+	conn, err := dial.Join(t.Context(), url, client.Config{Game: game})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(conn.Close)
+	return conn
+}
+
+// playUntil runs the clients' frames until done, which must come within a minute.
+func playUntil(t *testing.T, what string, done func() bool, conns ...*dial.Conn) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(5 * time.Millisecond) {
+		for _, conn := range conns {
+			if err := conn.Frame(); err != nil {
+				t.Fatalf("waiting until %s: %v", what, err)
+			}
+		}
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting until %s", what)
+		}
+	}
+}
+
+func TestClientsSeeEachOtherMoveAndLeave(t *testing.T) {
+	s, url := start(t, Config{})
+	walker, watcher := join(t, url), join(t, url)
+	spawned, _ := walker.Client().Own()
+	if err := walker.Client().SetInput(walker.Now(), gait.Input{Move: geom.Vec2{X: 1}}); err != nil {
+		t.Fatal(err)
+	}
+	playUntil(t, "the walker is seen to move", func() bool {
+		others := watcher.Client().Others()
+		return len(others) == 1 && others[0].Pos.X > spawned.Pos.X+1
+	}, walker, watcher)
+
+	walker.Close()
+	playUntil(t, "the walker is gone", func() bool {
+		return len(watcher.Client().Others()) == 0 && s.Connections() == 1
+	}, watcher)
+}
+
+func TestARefusedClientIsToldWhatDiffers(t *testing.T) {
+	s, url := start(t, Config{})
+	_, err := dial.Join(t.Context(), url, client.Config{Game: gait.NewGame("test", "2")})
+	if refusal, ok := errors.AsType[*gait.Disconnect](err); !ok || refusal.Reason != gait.GameDiffers {
+		t.Errorf("got %v, want %v", err, gait.GameDiffers)
+	}
+	playUntil(t, "its connection is freed", func() bool { return s.Connections() == 0 })
+}
+
+func TestAFullServerRefusesUntilSomeoneLeaves(t *testing.T) {
+	s, url := start(t, Config{MaxConnections: 1})
+	first := join(t, url)
+	if _, err := dial.Join(t.Context(), url, client.Config{Game: game}); err == nil || !strings.Contains(err.Error(), errFull.Error()) {
+		t.Errorf("joining: got %v, want %v", err, errFull)
+	}
+	if conn, err := ws.Dial(t.Context(), url+"/ws", ws.Options{}); err == nil {
+		conn.Close("")
+		t.Error("a client that skipped /join got in")
+	}
+	first.Close()
+	playUntil(t, "the connection is freed", func() bool { return s.Connections() == 0 })
+	join(t, url)
+}
+
+func TestAConnectionThatNeverSaysHelloIsClosed(t *testing.T) {
+	_, url := start(t, Config{HandshakeTimeout: 50 * time.Millisecond})
+	conn, err := ws.Dial(t.Context(), url+"/ws", ws.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close("")
+	_, err = conn.Receive()
+	if closed, ok := errors.AsType[*transport.ClosedError](err); !ok || closed.Reason != errNoHello.Error() {
+		t.Errorf("got %v, want %v", err, errNoHello)
+	}
+}
+
+func get(s *Server, path, acceptEncoding string) *httptest.ResponseRecorder {
+	request, response := httptest.NewRequest(http.MethodGet, path, nil), httptest.NewRecorder()
+	request.Header.Set("Accept-Encoding", acceptEncoding)
+	s.ServeHTTP(response, request)
+	return response
+}
+
+func TestClosingTellsClientsWhyAndFailsTheHealthCheck(t *testing.T) {
+	s, url := start(t, Config{})
+	conn := join(t, url)
+	if code := get(s, "/healthz", "").Code; code != http.StatusOK {
+		t.Errorf("health while running is %d", code)
+	}
+	s.Close()
+	if code := get(s, "/healthz", "").Code; code != http.StatusServiceUnavailable || s.Connections() != 0 {
+		t.Errorf("after closing, health is %d with %d connections", code, s.Connections())
+	}
+	playUntil(t, "the client notices", func() bool { return conn.Frame() != nil })
+	if err := conn.Frame(); !strings.Contains(err.Error(), errClosing.Error()) {
+		t.Errorf("got %v, want %v", err, errClosing)
+	}
+}
+
+func TestTheLevelIsServedByHashForCachesToKeep(t *testing.T) {
+	s, _ := start(t, Config{})
+	flat := level.Flat()
+	for accept, wantGzip := range map[string]bool{"": false, "br, gzip": true, "gzip; q=0.5": true, "gzip;q=0": false} {
+		response := get(s, "/levels/"+flat.Hash().String(), accept)
+		var body io.Reader = response.Body
+		if gzipped := response.Header().Get("Content-Encoding") == "gzip"; gzipped != wantGzip {
+			t.Fatalf("accepting %q: gzipped = %v", accept, gzipped)
+		} else if gzipped {
+			body, _ = gzip.NewReader(body)
+		}
+		if got, _ := io.ReadAll(body); !bytes.Equal(got, flat.Bytes()) {
+			t.Errorf("accepting %q: the body is not the level", accept)
+		}
+		if caching := response.Header().Get("Cache-Control"); !strings.Contains(caching, "immutable") {
+			t.Errorf("Cache-Control is %q", caching)
+		}
+	}
+	if code := get(s, "/levels/0123", "").Code; code != http.StatusNotFound {
+		t.Errorf("another hash gives %d", code)
+	}
+}
+
+func TestABadConfigIsAnError(t *testing.T) {
+	good := room.Config{Game: game, Level: level.Flat()}
+	for name, config := range map[string]Config{
+		"no level":       {Room: room.Config{Game: game}},
+		"no game":        {Room: room.Config{Level: good.Level}},
+		"negative limit": {Room: good, MaxConnections: -1},
+	} {
+		if s, err := New(config); err == nil {
+			s.Close()
+			t.Errorf("%s: no error", name)
+		}
+	}
+}

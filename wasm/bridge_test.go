@@ -1,0 +1,151 @@
+package wasm
+
+import (
+	"bytes"
+	"compress/gzip"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/move"
+	"github.com/gaitnet/gait/room"
+)
+
+var game = gait.NewGame("test", "1")
+
+func request(numbers ...float64) writer {
+	var w writer
+	w.numbers(numbers...)
+	return w
+}
+
+func startRequest(version float64, hash string, baked []byte) writer {
+	w := request(opStart, version)
+	w.bytes([]byte(hash))
+	w.bytes(baked)
+	return w
+}
+
+// ask returns the reply, or the text of the failure.
+func ask(b *bridge, request writer) (*reader, string) {
+	reply := &reader{rest: b.call(request)}
+	if reply.flag() {
+		return nil, string(reply.bytes())
+	}
+	return reply, ""
+}
+
+func started(t testing.TB) *bridge {
+	t.Helper()
+	b, flat := &bridge{game: game}, level.Flat()
+	if _, failure := ask(b, startRequest(bridgeVersion, flat.Hash().String(), flat.Bytes())); failure != "" {
+		t.Fatal(failure)
+	}
+	return b
+}
+
+// playAgainst runs two seconds of frames with one call each, and returns the last reply past its packets.
+func playAgainst(t *testing.T, roomGame *gait.Game, next writer) *reader {
+	t.Helper()
+	r, err := room.New(room.Config{Game: roomGame, Level: level.Flat()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var now time.Duration
+	session := r.Connect(func(packet []byte) {
+		next.numbers(opPacket)
+		next.durations(now)
+		next.bytes(packet)
+	})
+	b := started(t)
+	var reply *reader
+	for range 120 {
+		now += time.Second / 60
+		next.numbers(opUpdate)
+		next.durations(now)
+		var failure string
+		if reply, failure = ask(b, next); failure != "" {
+			t.Fatal(failure)
+		}
+		next = nil
+		for range reply.integer(10) {
+			session.Receive(now, reply.bytes())
+		}
+		r.Tick(now)
+	}
+	return reply
+}
+
+func TestOneCallAFrameIsEnoughToPlay(t *testing.T) {
+	reply := playAgainst(t, game, request(opInput, 0, 1, 0, 0.5, 0, float64(move.Run)))
+	if ended, joined := reply.flag(), reply.flag(); ended || !joined {
+		t.Fatalf("ended = %v, joined = %v", ended, joined)
+	}
+	pos, yaw, _, locomotion := reply.vec3(), reply.number(), reply.number(), reply.number()
+	if pos.X < 6 || math.Abs(yaw-0.5) > 0.001 || locomotion != float64(move.Running) {
+		t.Errorf("after running along X for 2 s: at %v, yaw %v, locomotion %v", pos, yaw, locomotion)
+	}
+}
+
+func TestTheRoomsRefusalReachesTheSDK(t *testing.T) {
+	reply := playAgainst(t, gait.NewGame("other", "1"), nil)
+	if !reply.flag() || string(reply.bytes()) != "game differs" || !bytes.Contains(reply.bytes(), []byte(`"other"`)) {
+		t.Error("the reply does not say that the game differs, and how")
+	}
+}
+
+func TestStartChecksTheLevelAndTheVersion(t *testing.T) {
+	flat := level.Flat()
+	for want, start := range map[string]writer{
+		"the server named abc": startRequest(bridgeVersion, "abc", flat.Bytes()),
+		"bridge version":       startRequest(bridgeVersion+1, flat.Hash().String(), flat.Bytes()),
+		"not been started":     request(opUpdate, 0),
+	} {
+		if _, failure := ask(&bridge{game: game}, start); !strings.Contains(failure, want) {
+			t.Errorf("got %q, want a failure with %q", failure, want)
+		}
+	}
+}
+
+func FuzzBadRequestsFailWithoutAPanic(f *testing.F) {
+	f.Add([]byte(request(opPacket, 0, 1e9)))
+	f.Add([]byte(request(opInput, math.NaN(), 0, 0, 0, 0, 0)))
+	f.Add([]byte(request(opCast, 2e9, 0, 1, 0, 0, math.Inf(-1), 0)))
+	f.Add([]byte(request(opDisplay, 1, 1, -5)))
+	f.Add([]byte(request(99))[:5])
+	f.Fuzz(func(t *testing.T, bad []byte) {
+		b := started(t)
+		b.call(bad)
+		if _, failure := ask(b, request(opParams)); failure != "" {
+			t.Errorf("the next request failed too: %s", failure)
+		}
+	})
+}
+
+func TestAGamesClientIsASmallDownload(t *testing.T) {
+	const limit = 1_300_000
+	out := filepath.Join(t.TempDir(), "game.wasm")
+	build := exec.CommandContext(t.Context(), "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", out, "../examples/courtyard/wasm")
+	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	if complaints, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, complaints)
+	}
+	module, err := os.ReadFile(out)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var zipped bytes.Buffer
+	zip := gzip.NewWriter(&zipped)
+	_, _ = zip.Write(module)
+	_ = zip.Close()
+	t.Logf("%d bytes, %d gzipped", len(module), zipped.Len())
+	if zipped.Len() > limit {
+		t.Errorf("%d bytes gzipped, want at most %d", zipped.Len(), limit)
+	}
+}

@@ -1,0 +1,252 @@
+package browsertest
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+
+	"github.com/gaitnet/gait/cli"
+)
+
+// patience bounds every wait. It is long because only a failing test waits it out.
+const patience = 90 * time.Second
+
+func findBrowser(t *testing.T) string {
+	t.Helper()
+	if path := os.Getenv("GAIT_BROWSER"); path != "" {
+		return path
+	}
+	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	const missing = "no Chromium on the PATH: install one, or set GAIT_BROWSER to its path"
+	if os.Getenv("CI") != "" {
+		t.Fatal(missing)
+	}
+	t.Skip(missing)
+	return ""
+}
+
+// session is one run of gait play and a browser to visit it.
+type session struct {
+	t       *testing.T
+	url     string
+	browser context.Context
+	stop    func()
+}
+
+func play(t *testing.T, flags ...string) *session {
+	t.Helper()
+	path := findBrowser(t)
+	s := &session{t: t}
+	s.startServer(flags)
+
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(path), chromedp.WindowSize(800, 640),
+		chromedp.Flag("enable-unsafe-swiftshader", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium will not start as root without it.
+	)
+	allocator, closeAllocator := chromedp.NewExecAllocator(context.Background(), options...)
+	t.Cleanup(closeAllocator)
+	browser, closeBrowser := chromedp.NewContext(allocator)
+	t.Cleanup(closeBrowser)
+	if err := chromedp.Do(browser); err != nil {
+		t.Fatal("start the browser:", err)
+	}
+	s.browser = browser
+	return s
+}
+
+func (s *session) startServer(flags []string) {
+	s.t.Helper()
+	ctx, interrupt := context.WithCancel(context.Background())
+	printed, stdout := io.Pipe()
+	status := make(chan int, 1)
+	go func() {
+		status <- cli.Run(ctx, append([]string{"play", "--addr", "127.0.0.1:0"}, flags...), stdout, s.t.Output())
+		_ = stdout.Close()
+	}()
+	s.stop = sync.OnceFunc(func() {
+		interrupt()
+		if code := <-status; code != 0 {
+			s.t.Errorf("gait play exited with status %d", code)
+		}
+	})
+	s.t.Cleanup(s.stop)
+
+	line, _ := bufio.NewReader(printed).ReadString('\n')
+	var found bool
+	if s.url, found = strings.CutPrefix(strings.TrimSpace(line), "Play at "); !found {
+		s.t.Fatalf("gait play printed %q, not its address", line)
+	}
+}
+
+// tab is a page in a window of its own.
+type tab struct {
+	t   *testing.T
+	ctx context.Context
+}
+
+// watcher checks a condition on every frame, so that a brief one is not missed. Conditions
+// can use own, others, stats, other (the first of others), $ and gap (between two points).
+const watcher = `
+	globalThis.$ = (selector) => document.querySelector(selector);
+	globalThis.gap = (a, b) => Math.hypot(a.x - b.x, a.y - b.y, a.z - b.z);
+	globalThis.look = (read) => read({ ...playground.frame, other: playground.frame.others[0] });
+	globalThis.watches = [];
+	(function check() {
+		for (const watch of watches) watch.seen ||= Boolean(look(watch.condition));
+		requestAnimationFrame(check);
+	})();`
+
+const frameScope = "({ own, others, other, stats }) => "
+
+// join opens the playground, and fails the test on any error in its console.
+func (s *session) join() *tab {
+	s.t.Helper()
+	ctx, closeTab := chromedp.NewContext(s.browser)
+	if err := chromedp.Do(ctx); err != nil {
+		s.t.Fatal("open a tab:", err)
+	}
+	var listening sync.WaitGroup
+	messages := chromedp.Console(ctx)
+	listening.Go(func() {
+		for message, err := range messages {
+			if err == nil && (message.Type == "error" || message.IsException()) {
+				s.t.Error("console:", message)
+			}
+		}
+	})
+	s.t.Cleanup(func() {
+		closeTab()
+		listening.Wait()
+	})
+
+	p := &tab{s.t, ctx}
+	p.do(chromedp.Navigate(s.url + "/?quality=0"))
+	p.poll("the page joins or gives up", `document.querySelector("#notice").hidden || !document.querySelector("#rejoin").hidden`)
+	p.run(watcher)
+	if notice := value[string](p, `$("#notice").hidden ? "" : $("#notice").innerText`); notice != "" {
+		s.t.Fatal("the page says:", notice)
+	}
+	return p
+}
+
+func value[T any](p *tab, expression string) T {
+	p.t.Helper()
+	ctx, cancel := context.WithTimeout(p.ctx, patience)
+	defer cancel()
+	result, err := chromedp.Run(ctx, chromedp.Evaluate[T](expression))
+	if err != nil {
+		p.t.Fatalf("%s: %v", expression, err)
+	}
+	return result
+}
+
+func (p *tab) do(actions ...chromedp.Action[chromedp.Void]) {
+	p.t.Helper()
+	ctx, cancel := context.WithTimeout(p.ctx, patience)
+	defer cancel()
+	if err := chromedp.Do(ctx, actions...); err != nil {
+		p.t.Fatal(err)
+	}
+}
+
+func (p *tab) run(script string) {
+	p.t.Helper()
+	p.do(chromedp.Evaluate[chromedp.Void](script))
+}
+
+// now evaluates an expression on the present frame.
+func (p *tab) now(expression string) bool {
+	p.t.Helper()
+	return value[bool](p, "Boolean(look("+frameScope+"("+expression+")))")
+}
+
+// mark remembers where the player is, as the variable marked.
+func (p *tab) mark() {
+	p.t.Helper()
+	p.run("globalThis.marked = playground.frame.own.position")
+}
+
+// watch starts checking a condition, and returns an expression for whether it has held yet.
+func (p *tab) watch(condition string) string {
+	p.t.Helper()
+	return fmt.Sprintf("watches[%d].seen", value[int](p, "watches.push({ seen: false, condition: "+frameScope+"("+condition+") }) - 1"))
+}
+
+// repeat runs attempt until an expression is true.
+func (p *tab) repeat(what, expression string, attempt func()) {
+	p.t.Helper()
+	for deadline := time.Now().Add(patience); !value[bool](p, expression); attempt() {
+		if time.Now().After(deadline) {
+			p.t.Fatalf("gave up waiting until %s\nframe: %s", what, value[string](p, "String(JSON.stringify(globalThis.playground?.frame))"))
+		}
+	}
+}
+
+func (p *tab) poll(what, expression string) {
+	p.t.Helper()
+	p.repeat(what, expression, func() { time.Sleep(20 * time.Millisecond) })
+}
+
+// await waits for a frame in which a condition holds.
+func (p *tab) await(condition string) {
+	p.t.Helper()
+	p.poll(condition, p.watch(condition))
+}
+
+// rest waits until the player stands still, and the room agrees.
+func (p *tab) rest() {
+	p.t.Helper()
+	p.await(`own.locomotion == "idle" && own.latest.locomotion == "idle" && gap(own.position, own.latest.position) < 0.02`)
+}
+
+func (p *tab) keys(kind input.DispatchKeyEventType, codes []string) {
+	p.t.Helper()
+	// The browser's own handling of sliders needs these.
+	virtualKeys := map[string]int64{"End": 35, "Home": 36}
+	for _, code := range codes {
+		event := input.DispatchKeyEventParams{Type: kind, Code: code, Key: code, WindowsVirtualKeyCode: virtualKeys[code]}
+		if _, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, event); err != nil {
+			p.t.Fatal(err)
+		}
+	}
+}
+
+func (p *tab) press(codes ...string) {
+	p.t.Helper()
+	p.keys(input.DispatchKeyEventTypeKeyDown, codes)
+}
+
+func (p *tab) release(codes ...string) {
+	p.t.Helper()
+	p.keys(input.DispatchKeyEventTypeKeyUp, codes)
+}
+
+func (p *tab) click(selector string) {
+	p.t.Helper()
+	p.do(chromedp.Click(chromedp.CSS(selector)))
+	p.poll("the keys go back to the game", "document.activeElement == document.body")
+}
+
+// slide moves a slider to its "Home" or its "End".
+func (p *tab) slide(selector, key string) {
+	p.t.Helper()
+	p.do(chromedp.Focus(chromedp.CSS(selector)))
+	p.press(key)
+	p.release(key)
+	p.do(chromedp.Blur(chromedp.CSS(selector)))
+}

@@ -1,0 +1,70 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Controls } from "./controls.js";
+import { Button, type Input } from "./types.js";
+
+function keyboard() {
+  const page = Object.assign(new EventTarget(), { defaultView: new EventTarget() });
+  const element = Object.assign(new EventTarget(), { ownerDocument: page }) as unknown as HTMLElement;
+  const inputs: (Input & { at: number })[] = [];
+  const controls = new Controls(element, { setInput: (at, input) => inputs.push({ at, ...input }) });
+  const key = (type: string, code: string, at = 0, extra = {}) =>
+    page.dispatchEvent(
+      Object.defineProperty(Object.assign(new Event(type), { code }, extra), "timeStamp", { value: at }),
+    );
+  const move = () => [inputs.at(-1)?.move.x, inputs.at(-1)?.move.z].map((n) => Math.round(100 * Number(n)) + 0);
+  return { page, controls, inputs, key, move };
+}
+
+test("a tap keeps its own times, and repeats add nothing", () => {
+  const { inputs, key } = keyboard();
+  key("keydown", "Space", 100);
+  key("keydown", "Space", 102);
+  key("keyup", "Space", 104);
+  assert.deepEqual(
+    inputs.map(({ at, buttons }) => [at, buttons]),
+    [
+      [100, Button.jump],
+      [104, 0],
+    ],
+  );
+});
+
+test("keys move relative to the view, and a diagonal is no faster", () => {
+  const { controls, key, move } = keyboard();
+  key("keydown", "KeyD");
+  assert.deepEqual(move(), [-100, 0]);
+  controls.look(Math.PI / 2, 0);
+  assert.deepEqual(move(), [0, 100]);
+  key("keydown", "KeyW");
+  assert.deepEqual(move(), [71, 71]);
+});
+
+test("an action holds while either of its keys does", () => {
+  const { key, move } = keyboard();
+  key("keydown", "KeyW");
+  key("keydown", "ArrowUp");
+  key("keyup", "KeyW");
+  assert.deepEqual(move(), [0, 100]);
+});
+
+test("blur, hiding and disposing each release every key", () => {
+  const { page, controls, inputs, key, move } = keyboard();
+  for (const lose of [
+    () => page.defaultView.dispatchEvent(new Event("blur")),
+    () => page.dispatchEvent(new Event("visibilitychange")),
+    () => controls.dispose(),
+  ]) {
+    key("keydown", "KeyW");
+    key("keydown", "ShiftLeft");
+    assert.equal(inputs.at(-1)?.buttons, Button.run);
+    lose();
+    assert.deepEqual([move(), inputs.at(-1)?.buttons], [[0, 0], 0]);
+  }
+});
+
+test("the browser's shortcuts are left alone", () => {
+  const { inputs, key } = keyboard();
+  key("keydown", "KeyC", 0, { ctrlKey: true });
+  assert.deepEqual(inputs, []);
+});
