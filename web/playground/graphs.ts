@@ -46,7 +46,6 @@ export class Graphs {
   readonly #bandwidth: Graph;
   readonly #summary: HTMLElement;
   #previous: { at: number; stats: Stats } | undefined;
-  #frames = 0;
 
   constructor(parent: HTMLElement, summary: HTMLElement) {
     this.#rtt = new Graph(parent, "Round trip", 100, ["#ff9d5c"]);
@@ -55,10 +54,9 @@ export class Graphs {
     this.#summary = summary;
   }
 
-  /** Call it for every frame that is drawn. */
+  /** Call it every frame. */
   sample(now: number, { stats, others }: Frame): void {
     this.#previous ??= { at: now, stats };
-    this.#frames++;
     const elapsed = now - this.#previous.at;
     if (elapsed < interval) return;
 
@@ -68,10 +66,8 @@ export class Graphs {
     this.#rtt.add(`${stats.rtt.toFixed(0)} ms`, stats.rtt);
     this.#corrections.add(`${stats.corrections} in all`, stats.corrections - before.corrections);
     this.#bandwidth.add(`↓ ${down.toFixed(1)} ↑ ${up.toFixed(1)} kB/s`, down, up);
-    const fps = ((1000 * this.#frames) / elapsed).toFixed(0);
     const delay = others.length > 0 ? ` · others drawn ${stats.delay.toFixed(0)} ms ago` : "";
-    this.#summary.textContent = `${others.length + 1} in the room${delay} · ${fps} fps`;
+    this.#summary.textContent = `${others.length + 1} in the room${delay}`;
     this.#previous = { at: now, stats };
-    this.#frames = 0;
   }
 }

@@ -26,7 +26,8 @@ async function play(): Promise<void> {
     const draw = (now: number) => {
       if (connection.disconnect) return;
       frame = connection.frame(now);
-      if (view.draw(now, frame, controls, panel.showGhosts)) graphs.sample(now, frame);
+      view.draw(now, frame, controls, panel.showGhosts);
+      graphs.sample(now, frame);
       exposed.frame = frame;
       requestAnimationFrame(draw);
     };
@@ -46,6 +47,7 @@ function showNotice(title: string, why: unknown): void {
   byId("notice-title", HTMLElement).textContent = title;
   byId("notice-text", HTMLElement).textContent = why instanceof Error ? why.message : String(why);
   byId("notice", HTMLElement).hidden = false;
+  byId("panel", HTMLElement).inert = true;
   const rejoin = byId("rejoin", HTMLButtonElement);
   rejoin.hidden = false;
   rejoin.onclick = () => location.reload();

@@ -55,9 +55,9 @@ export class View {
     });
   }
 
-  /** Draws a frame, unless the last is unfinished, and reports whether it did. */
-  draw(now: number, { own, others }: Frame, look: Look, showGhosts: boolean): boolean {
-    if (!this.#screen.ready()) return false;
+  /** Draws a frame, unless the last is unfinished. */
+  draw(now: number, { own, others }: Frame, look: Look, showGhosts: boolean): void {
+    if (!this.#screen.ready()) return;
     const frameTime = Math.max(0, now - (this.#lastFrame ?? now));
     this.#lastFrame = now;
     if (this.#governor.observe(frameTime) || this.#resized) this.#resize();
@@ -73,7 +73,6 @@ export class View {
     for (const crowd of [this.characters, this.ghosts]) crowd.hideNear(camera.position);
     this.#daylight.update(now, camera);
     this.#screen.draw(this.#scene, camera);
-    return true;
   }
 
   #moveOrigin(near: Vec3): void {

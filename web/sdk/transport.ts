@@ -12,7 +12,7 @@ export interface Listener {
   closed(why: Disconnect): void;
 }
 
-/** Opens a transport, which drops what it is given until it is ready. */
+/** Opens a transport, which may be given packets before it is ready. */
 export type Dialer = (listener: Listener) => Transport;
 
 /** Past this many unsent bytes, a packet would be stale on arrival. */
