@@ -51,7 +51,7 @@ func (c *conn) Receive() ([]byte, error) {
 	for n := 0; n < len(c.buf); {
 		more, err := message.Read(c.buf[n:])
 		n += more
-		if err == io.EOF && n <= transport.MaxPacket { //nolint:errorlint // A wrapped EOF is a broken socket.
+		if err == io.EOF && n <= transport.MaxPacket { // A wrapped EOF is a broken socket.
 			return c.buf[:n], nil
 		}
 		if err != nil && n <= transport.MaxPacket {
