@@ -11,6 +11,9 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/level"
 )
 
 // The exit statuses, which scripts rely on.
@@ -20,15 +23,26 @@ const (
 	exitUsage  = 2 // or an unreadable file
 )
 
-func rootCommand() *cobra.Command {
+// App is the game that a binary runs.
+type App struct {
+	Game *gait.Game
+	// Client is the import path of the game's main package for the browser.
+	Client string
+	// Level is played unless the command names another. Nil means a flat floor.
+	Level func() level.Source
+	// Scenery, if set, is drawn in place of Level: triangles by the name of their material.
+	Scenery func() map[string][]level.Triangle
+}
+
+func rootCommand(app App) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "gait",
 		Short: "Movement netcode for Go",
 	}
 	root.AddCommand(
-		labCommand(),
+		labCommand(app),
 		levelCommand(),
-		playCommand(courtyardGame()),
+		playCommand(app),
 	)
 	return root
 }
@@ -37,8 +51,8 @@ func rootCommand() *cobra.Command {
 // the exit status: 0 for success, 1 for a failed run or check, and 2 for bad
 // usage or an unreadable file. With --json, stdout gets one JSON object and
 // nothing else, also on failure.
-func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	root := rootCommand()
+func Run(ctx context.Context, app App, args []string, stdout, stderr io.Writer) int {
+	root := rootCommand(app)
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	root.SetOut(stdout)
 	root.SetErr(stderr)

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+
+	"github.com/gaitnet/gait"
 )
 
 // ranCommand is what a command line left behind.
@@ -15,7 +17,7 @@ type ranCommand struct {
 func runCommandLine(t *testing.T, args ...string) ranCommand {
 	t.Helper()
 	var stdout, stderr strings.Builder
-	status := Run(t.Context(), args, &stdout, &stderr)
+	status := Run(t.Context(), App{Game: gait.NewGame("test", "")}, args, &stdout, &stderr)
 	return ranCommand{status, stdout.String(), stderr.String()}
 }
 

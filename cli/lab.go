@@ -13,13 +13,14 @@ import (
 )
 
 type labFlags struct {
+	app    App
 	seed   int64
 	trace  string
 	asJSON bool
 }
 
-func labCommand() *cobra.Command {
-	var flags labFlags
+func labCommand(app App) *cobra.Command {
+	flags := labFlags{app: app}
 	cmd := &cobra.Command{
 		Use:   "lab SCENARIO.toml",
 		Short: "Run a room and its players in virtual time, and measure how it feels",
@@ -44,7 +45,7 @@ func (f *labFlags) run(cmd *cobra.Command, path string) error {
 	if cmd.Flags().Changed("seed") {
 		scenario.Seed = f.seed
 	}
-	var options lab.Options
+	options := lab.Options{Game: f.app.Game}
 	var trace traceFile
 	if f.trace != "" {
 		options.Trace = trace.write

@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/room"
 	"github.com/gaitnet/gait/server"
@@ -21,26 +20,16 @@ import (
 // maxPlayBots leaves room for people under the server's default of 256 connections.
 const maxPlayBots = 200
 
-// playable is what play needs of a game.
-type playable struct {
-	game *gait.Game
-	// client is the import path of its main package for the browser.
-	client string
-	// level and scenery are used unless the command names a level.
-	level   func() level.Source
-	scenery func() map[string][]level.Triangle
-}
-
 type playRun struct {
-	playable
+	App
 	levelFlags levelFlags
 	levelPath  string
 	addr       string
 	bots       int
 }
 
-func playCommand(game playable) *cobra.Command {
-	run := playRun{playable: game}
+func playCommand(app App) *cobra.Command {
+	run := playRun{App: app}
 	cmd := &cobra.Command{
 		Use:   "play",
 		Short: "Run a room and the playground page",
@@ -77,7 +66,7 @@ func (p *playRun) play(cmd *cobra.Command) error {
 		return fmt.Errorf("%w; choose another address with --addr", err)
 	}
 	defer func() { _ = listener.Close() }()
-	page, err := web.Build(cmd.Context(), web.Options{Client: p.client, Progress: buildProgress(cmd.ErrOrStderr())})
+	page, err := web.Build(cmd.Context(), web.Options{Client: p.Client, Progress: buildProgress(cmd.ErrOrStderr())})
 	if err != nil {
 		return err
 	}
@@ -101,14 +90,20 @@ func (p *playRun) openLevel() (l *level.Level, scenery map[string][]level.Triang
 		l, err = p.levelFlags.open(p.levelPath)
 		return l, nil, err
 	}
-	l, err = level.Bake(p.level())
-	return l, p.scenery(), err
+	if p.Level == nil {
+		return level.Flat(), nil, nil
+	}
+	if p.Scenery != nil {
+		scenery = p.Scenery()
+	}
+	l, err = level.Bake(p.Level())
+	return l, scenery, err
 }
 
 // serve runs the room, the page and the bots until the command is interrupted or one of them fails.
 func (p *playRun) serve(cmd *cobra.Command, listener net.Listener, l *level.Level, page web.Page) error {
 	rooms, err := server.New(server.Config{Room: room.Config{
-		Game: p.game, Level: l,
+		Game: p.Game, Level: l,
 		Warn: func(message string) { cmd.PrintErrln("warning:", message) },
 	}})
 	if err != nil {
@@ -124,7 +119,7 @@ func (p *playRun) serve(cmd *cobra.Command, listener net.Listener, l *level.Leve
 	var running sync.WaitGroup
 	running.Go(func() { stop(site.Serve(listener)) })
 	url := "http://" + reachable(listener.Addr())
-	bots := troupe{url: url, game: p.game, level: l}
+	bots := troupe{url: url, game: p.Game, level: l}
 	for seed := range p.bots {
 		running.Go(func() {
 			if err := bots.run(ctx, uint64(seed)); ctx.Err() == nil {

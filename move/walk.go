@@ -40,7 +40,7 @@ func (b *body) stride(seconds float64, mayStep bool) (stepped bool) {
 		}
 		seconds = float64(seconds * (1 - covered))
 		switch {
-		case b.walkable(hit.Normal) && !(ducked && onEdge(hit)):
+		case b.walkable(hit.Normal) && (!ducked || !onEdge(hit)):
 			grade, base = gradeOf(hit.Normal), max(base, hit.Point.Y)
 		case hit.Normal.Y < -upright && grade.Dot(move) > 0 && !ducked:
 			// The ground may have levelled off under this ceiling. Come down, and from

@@ -8,10 +8,12 @@ import (
 	"syscall"
 
 	"github.com/gaitnet/gait/cli"
+	"github.com/gaitnet/gait/examples/courtyard"
 )
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	os.Exit(cli.Run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+	app := cli.App{Game: courtyard.Game(), Client: courtyard.Client, Level: courtyard.Level, Scenery: courtyard.Scenery}
+	os.Exit(cli.Run(ctx, app, os.Args[1:], os.Stdout, os.Stderr))
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/gaitnet/gait/cli"
+	"github.com/gaitnet/gait/examples/courtyard"
 )
 
 // patience bounds every wait. It is long because only a failing test waits it out.
@@ -75,7 +76,8 @@ func (s *session) startServer(flags []string) {
 	printed, stdout := io.Pipe()
 	status := make(chan int, 1)
 	go func() {
-		status <- cli.Run(ctx, append([]string{"play", "--addr", "127.0.0.1:0"}, flags...), stdout, s.t.Output())
+		app := cli.App{Game: courtyard.Game(), Client: courtyard.Client, Level: courtyard.Level, Scenery: courtyard.Scenery}
+		status <- cli.Run(ctx, app, append([]string{"play", "--addr", "127.0.0.1:0"}, flags...), stdout, s.t.Output())
 		_ = stdout.Close()
 	}()
 	s.stop = sync.OnceFunc(func() {
