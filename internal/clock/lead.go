@@ -14,8 +14,6 @@ const (
 	leadMemory = 4
 	// One report in this many may be worse than the one steered by.
 	outlierOdds = 25
-	// steadyAfter is how many like reports show that a link is steady.
-	steadyAfter = 10
 
 	// gentleSlew is a change of pace that a player cannot see.
 	gentleSlew = 0.04
@@ -84,9 +82,8 @@ func (l *Lead) Report(offset float64, depth int64) (restarted bool) {
 		l.Restart(want - spareDepth)
 		return true
 	}
-	// On a noisy link a tick too many is left alone, so that the clock is mostly at rest.
-	steady := n >= steadyAfter && l.sorted[n-1]-l.sorted[0] < 1
-	if want > l.goal || want < l.goal-1 || steady {
+	// A tick too many is left alone, so that the clock is mostly at rest.
+	if want > l.goal || want < l.goal-1 {
 		l.goal = want
 	}
 	return false
