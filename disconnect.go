@@ -13,6 +13,10 @@ const (
 	LevelDiffers
 	RoomFull
 	ProtocolBroken // the other end sent something that makes no sense
+	Kicked         // by the game
+	SeatLost       // the grace ran out before the player was back
+	Replaced       // the player has resumed on another connection
+	TooSlow        // the client fell too far behind on reliable messages
 )
 
 var reasonNames = [...]string{
@@ -22,6 +26,10 @@ var reasonNames = [...]string{
 	LevelDiffers:    "level differs",
 	RoomFull:        "room full",
 	ProtocolBroken:  "protocol broken",
+	Kicked:          "kicked",
+	SeatLost:        "seat lost",
+	Replaced:        "replaced",
+	TooSlow:         "too slow",
 }
 
 // String returns the reason in a word or two.

@@ -1,9 +1,18 @@
-// Package gait is movement netcode: a game's rules run on an authoritative
-// server, and are predicted by its clients with the same code.
+// Package gait is movement netcode: a game describes its state and rules once,
+// an authoritative room runs them, and clients predict them with the same code.
 //
-// This package holds what a game and both ends share. The ends themselves are
-// packages room and client; server and dial put them on a network, and lab
-// runs them in virtual time.
+// A [Game] is made of plugins, which declare three kinds of thing:
+//
+//   - traits, which are state: [Trait], [PredictedTrait] and [OwnerTrait];
+//   - commands, which a client asks for: [Command] and [PredictedCommand];
+//   - events, which clients are told: [Event] and [Effect].
+//
+// Game code is handed one of three contexts, and can do only what that one
+// allows. A [Step] is one character's predicted step, a [Room] is the
+// authority, and a [View] is what one client knows.
+//
+// The two ends are packages room and client. Packages server and dial put them
+// on a network, local runs them without one, and lab runs them in virtual time.
 //
 // Units are metres, seconds and radians. Y is up and the axes are
 // right-handed, as in glTF. A position is the feet. Yaw 0 faces +Z, and a
@@ -11,19 +20,23 @@
 package gait
 
 import (
-	"errors"
-	"fmt"
-
 	"github.com/gaitnet/gait/geom"
-	"github.com/gaitnet/gait/internal/wire"
+	"github.com/gaitnet/gait/internal/world"
 	"github.com/gaitnet/gait/move"
 )
 
 // Tick counts a room's fixed steps. It never wraps, and no value is special.
 type Tick int64
 
-// Entity names something in a room. A room never gives the same one out twice.
+// Entity names something in a room; 0 is nothing. A room never gives the same
+// one out twice. A player is named by its character's, for its whole stay.
 type Entity int64
+
+// TheRoom is the entity that holds the traits of the room itself.
+const TheRoom Entity = world.TheRoom
+
+// None is the payload or reply of something that needs none.
+type None struct{}
 
 // Input is what a player does during one tick.
 type Input = move.Input
@@ -37,30 +50,4 @@ type Pose struct {
 	// Cut changes with each move that must not be smoothed, such as a
 	// teleport. It wraps, so compare it only for equality.
 	Cut uint8
-}
-
-// Game is what a room and its clients must have in common.
-type Game struct{ name, version string }
-
-// NewGame returns a game. A room refuses clients with another name or version.
-func NewGame(name, version string) *Game { return &Game{name, version} }
-
-// Name returns the game's name.
-func (g *Game) Name() string { return g.name }
-
-// Version returns the game's version.
-func (g *Game) Version() string { return g.version }
-
-// Err returns what is wrong with the game, if anything. Rooms and clients
-// check it when they are made.
-func (g *Game) Err() error {
-	switch {
-	case g == nil:
-		return errors.New("no game is set: make one with gait.NewGame")
-	case g.name == "":
-		return errors.New("the game has no name")
-	case max(len(g.name), len(g.version)) > wire.MaxName:
-		return fmt.Errorf("the game's name and version may be %d bytes each at most", wire.MaxName)
-	}
-	return nil
 }

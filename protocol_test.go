@@ -23,13 +23,12 @@ func TestTheGoldenPacketsInTheSpecificationAreWhatIsSent(t *testing.T) {
 		{"inputs", lab.Up, 1.1}, {"snapshot", lab.Down, 1.3}, {"goodbye", lab.Down, 2.01},
 	}
 	sent := map[string][]byte{}
-	_, err := lab.Run(lab.Scenario{
+	l, err := lab.New(lab.Scenario{
 		Seconds: 3, StartTick: 1000, Link: lab.Link{RTT: 0.1},
 		Players: []lab.Player{{Spawn: &geom.Vec3{}}, {Spawn: &geom.Vec3{X: 1, Z: 2}}},
 		At: []lab.Action{
 			{Time: 1, Do: "move", Dir: geom.Vec2{X: 1}, Run: true},
 			{Time: 1, Player: 1, Do: "move", Dir: geom.Vec2{Y: -1}},
-			{Time: 2.02, Do: "leave"},
 		},
 	}, lab.Options{Game: gait.NewGame("demo", "1"), Intercept: func(p *lab.Packet) {
 		for _, g := range golden {
@@ -41,6 +40,8 @@ func TestTheGoldenPacketsInTheSpecificationAreWhatIsSent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	l.RunUntil(2.02)
+	l.Session(0).Kick("bye")
 	doc, err := os.ReadFile("docs/protocol.md")
 	if err != nil {
 		t.Fatal(err)

@@ -7,8 +7,10 @@
 package client
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"time"
 
 	"github.com/gaitnet/gait"
@@ -33,23 +35,35 @@ type Config struct {
 	Display *Display
 	// OnCorrection, if set, is called during Update with each correction.
 	OnCorrection func(Correction)
+	// OwnPhysics says that, whenever the room gives this client its character to
+	// move, SetPose alone moves it. Otherwise Gait's controller does.
+	OwnPhysics bool
+	// Random is the source of the secret that resumes the seat. Nil means crypto/rand.
+	Random io.Reader
 }
 
 // Client is one player's end of a session.
 type Client struct {
 	config  Config
 	display Display
+	stage   world.Stage
+	rules   *world.Rules
 	layout  *world.Layout
+	view    world.View
 	conn    *lane.Conn
 	ended   *gait.Disconnect
 	stats   Stats
 	keys    keys
 	now     time.Duration
 
-	hello     []byte
-	nextHello time.Duration
-	writer    bits.Writer
-	packet    []byte
+	greeting greeting
+	calls    calls
+	writes   writes
+	notices  notices
+
+	writer, message bits.Writer
+	scratch         world.Scratch
+	packet          []byte
 
 	*seat // nil until the welcome
 }
@@ -70,6 +84,7 @@ type seat struct {
 	playback  *clock.Playback
 	predictor predictor
 	uplink    uplink
+	trail     trail
 	picture   picture
 }
 
@@ -86,29 +101,51 @@ func New(c Config) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("client: %w", err)
 	}
-	layout := world.NewLayout()
-	hello := wire.Hello{
-		Protocol: wire.Version, Game: c.Game.Name(), GameVersion: c.Game.Version(),
-		Layout: layout.Hash(), Level: c.Level.Hash(),
+	rules := world.Open((*world.Game)(c.Game))
+	client := &Client{
+		config: c, display: display, conn: lane.NewConn(),
+		rules: rules, layout: &rules.Layout, stage: world.Stage{Rules: rules, Level: c.Level},
+		writes: newWrites(&rules.Layout), notices: newNotices(rules),
 	}
-	return &Client{config: c, display: display, layout: layout, conn: lane.NewConn(), hello: hello.Append(nil)}, nil
+	hello := &client.greeting.hello
+	*hello = wire.Hello{Protocol: wire.Version, Game: rules.Name, GameVersion: rules.Version, Layout: rules.Hash, Level: c.Level.Hash()}
+	if c.Random == nil {
+		c.Random = rand.Reader
+	}
+	if _, err := io.ReadFull(c.Random, hello.Token[:]); err != nil {
+		return nil, fmt.Errorf("client: making a resume token: %w", err)
+	}
+	*world.Open(&client.view), client.conn.OnAck = guest{client}, client.delivered
+	return client, nil
 }
 
-// Update runs the ticks that are due, sends a packet if one is due, and works
-// out what to draw. The work does not depend on how often it is called.
+// View returns the game's traits, commands and events as this client knows
+// them. It may be used before the client has joined.
+func (c *Client) View() *gait.View { return (*gait.View)(&c.view) }
+
+// Update runs the ticks that are due, sends a packet if one is due, works out
+// what to draw, and calls what is registered on the view. The simulation does
+// not depend on how often it is called.
 func (c *Client) Update(now time.Duration) {
-	if c.ended != nil {
-		return
-	}
 	frame := max(now-c.now, 0)
 	c.now += frame
-	if c.seat == nil || c.mirror.Own.Newest() == nil {
+	switch {
+	case c.ended != nil:
+	case c.seat == nil || c.mirror.Own.Newest() == nil:
 		c.sayHello()
-		return
+	default:
+		c.predict(frame)
+		if c.sendCalls(); c.greeting.resuming {
+			c.sayHello()
+		} else {
+			c.sendInputs()
+		}
+		c.draw(frame)
+		c.learn()
 	}
-	c.predict(frame)
-	c.sendInputs()
-	c.draw(frame)
+	c.readMessages()
+	c.expireCalls()
+	c.notices.deliver()
 }
 
 // Joined reports whether the client has a character to move and draw.
@@ -136,16 +173,18 @@ func (c *Client) takeSeat(message []byte) error {
 		return err
 	}
 	hz, snapshotHz := int(w.TickHz), int(w.SnapshotHz)
-	controller, err := move.NewController(c.config.Level, w.Move, hz)
+	c.stage.Params, c.stage.Hz = w.Move, hz
+	step, err := world.NewStep(&c.stage)
 	if err != nil {
 		return err
 	}
+	c.greeting.hello.Resume = true
 	c.seat = &seat{
 		welcome: w, hz: float64(hz), roomTick: w.Tick,
 		mirror:    snapshot.NewMirror(c.layout, snapshot.Depth(snapshotHz)),
 		lead:      clock.NewLead(hz, snapshotHz, int(w.Queue)-2*hz/int(w.PacketHz)),
 		playback:  clock.NewPlayback(hz, snapshotHz),
-		predictor: newPredictor(controller, c.layout, hz),
+		predictor: newPredictor(step, c.layout, hz),
 	}
 	c.picture.self = track{entity: gait.Entity(w.Entity), history: &c.mirror.Own}
 	c.mirror.OnEntity = c.picture.follow

@@ -2,7 +2,7 @@ package client
 
 import (
 	"github.com/gaitnet/gait"
-	"github.com/gaitnet/gait/internal/schema"
+	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/internal/world"
 )
 
@@ -23,6 +23,10 @@ const (
 	Teleport Cause = "teleport"
 	// Input means that an input was lost or late, or that the clock restarted.
 	Input Cause = "input"
+	// Room means that game code in the room changed predicted state, or who moves the character.
+	Room Cause = "room"
+	// Refused means that the room refused a pose or a predicted command.
+	Refused Cause = "refused"
 	// Diverged means that both ends had the same inputs and computed different states: a bug.
 	Diverged Cause = "diverged"
 )
@@ -35,27 +39,38 @@ func (c *Client) reconcile() {
 		return
 	}
 	p.acked, p.checked = own.Tick, own.Snapshot
+	c.calls.forget(p.acked)
 	target, _ := c.clockNow()
 	inStep := p.holds(own.Tick) && target >= p.tick
-	if inStep && c.layout.Equal(c.layout.Predicted, p.at(own.Tick).state, own.Row) {
+	compared := p.at(p.tick).state
+	if inStep {
+		compared = p.at(own.Tick).state
+	}
+	copy(p.actual, own.Row)
+	keepsBody := c.keepsBody(own.Tick, world.BodyOf(own.Row))
+	if keepsBody {
+		c.layout.Copy(world.BodyTrait, p.actual, compared)
+	}
+	differs := !c.layout.Equal(c.layout.Predicted, compared, p.actual)
+	if inStep && !differs {
 		return
+	}
+	if differs {
+		c.correct(own.Tick, world.BodyOf(compared), world.BodyOf(p.actual), !inStep)
 	}
 
 	shown, _ := c.predictedPose()
 	if inStep {
-		c.correct(own.Tick, p.at(own.Tick).state, own.Row, c.status.Filled || own.Tick < p.unsureUntil)
-		copy(p.at(own.Tick).state, own.Row)
+		copy(compared, p.actual)
 		p.oldest = own.Tick
-		for tick := own.Tick + 1; tick <= p.tick; tick++ {
-			p.run(tick)
-		}
+		c.replay(own.Tick, keepsBody)
 	} else {
 		// The saved moves belong to a clock that was wrong, so start again from the room's state.
-		c.correct(own.Tick, p.at(p.tick).state, own.Row, true)
 		if target >= p.tick || target < own.Tick {
 			c.restartClock()
 		}
-		p.startAt(own.Tick, own.Row)
+		c.trail.hurry(own.Tick)
+		p.startAt(own.Tick, p.actual)
 		c.advance(0)
 		p.unsureUntil = p.tick + int64(c.hz)
 	}
@@ -63,23 +78,23 @@ func (c *Client) reconcile() {
 	c.picture.own.absorb(c.display.Own, shown, corrected)
 }
 
-// correct reports a correction, if the two states differ.
-func (c *Client) correct(tick int64, predicted, actual schema.Row, inputsMissed bool) {
-	if c.layout.Equal(c.layout.Predicted, predicted, actual) {
-		return
-	}
-	was, is := world.BodyOf(predicted), world.BodyOf(actual)
+var causesOfCuts = [...]Cause{world.Spawned: Respawn, world.Teleported: Teleport, world.Refused: Refused, world.HandedOver: Room}
+
+// correct reports a correction.
+func (c *Client) correct(tick int64, was, is world.Body, restarted bool) {
 	correction := Correction{Tick: gait.Tick(tick), Error: is.Pos.Sub(was.Pos).Len(), Cause: Diverged}
-	switch {
-	case is.Cut != was.Cut && is.Teleported:
-		correction.Cause = Teleport
+	switch surprises := c.status.Surprises; {
 	case is.Cut != was.Cut:
-		correction.Cause = Respawn
-	case inputsMissed:
+		correction.Cause = causesOfCuts[is.Why]
+	case surprises&wire.Granted != 0:
+		correction.Cause = Room
+	case surprises&wire.Filled != 0 || restarted || tick < c.predictor.unsureUntil:
 		correction.Cause = Input
+	case surprises&wire.Refused != 0 || tick < c.trail.unwantedUntil:
+		correction.Cause = Refused
 	}
 	c.stats.Corrections++
 	if c.config.OnCorrection != nil {
-		c.config.OnCorrection(correction)
+		c.notices.add(func() { c.config.OnCorrection(correction) })
 	}
 }

@@ -1,9 +1,9 @@
 package client
 
 import (
-	"cmp"
 	"math"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/gaitnet/gait"
@@ -25,6 +25,8 @@ type Character struct {
 	Extrapolated bool
 	// Latest is the newest pose that the room has sent.
 	Latest gait.Pose
+	// Owned is set on the player's own character while the room lets it move that itself.
+	Owned bool
 }
 
 // Own returns the player's character, as of the last Update.
@@ -49,15 +51,30 @@ type picture struct {
 	own    smoother
 	self   track // the player as others see it
 	tracks []track
-	delay  float64
+	// roomTick is the room's tick at which others are drawn, after delay.
+	delay, roomTick float64
 
 	ownDrawn    Character
 	othersDrawn []Character
 }
 
 func (p *picture) follow(id int64, h *snapshot.History) {
-	i, _ := slices.BinarySearchFunc(p.tracks, gait.Entity(id), func(t track, e gait.Entity) int { return cmp.Compare(t.entity, e) })
-	p.tracks = slices.Insert(p.tracks, i, track{entity: gait.Entity(id), history: h})
+	p.tracks = slices.Insert(p.tracks, p.from(id), track{entity: gait.Entity(id), history: h})
+}
+
+// from returns the place of the first track whose entity is at least id.
+func (p *picture) from(id int64) int {
+	return sort.Search(len(p.tracks), func(i int) bool { return int64(p.tracks[i].entity) >= id })
+}
+
+// track returns an entity's track, or nil.
+func (p *picture) track(id int64) *track {
+	if id == int64(p.self.entity) {
+		return &p.self
+	} else if i := p.from(id); i < len(p.tracks) && int64(p.tracks[i].entity) == id {
+		return &p.tracks[i]
+	}
+	return nil
 }
 
 func (c *Client) draw(frame time.Duration) {
@@ -65,22 +82,16 @@ func (c *Client) draw(frame time.Duration) {
 	if p.delay = c.ticks(d.Delay); d.Delay == 0 {
 		p.delay = c.playback.Delay(c.conn.Loss)
 	}
-	roomTick := c.playback.Arriving(c.ticks(c.now)) - p.delay
+	p.roomTick = c.playback.Arriving(c.ticks(c.now)) - p.delay
 
 	p.othersDrawn = p.othersDrawn[:0]
-	anyGone := false
 	for i := range p.tracks {
-		if t := &p.tracks[i]; t.play(c.seat, d, frame, roomTick) {
+		if t := &p.tracks[i]; t.play(c.seat, d, frame, p.roomTick) && t.present(t.history.Newest()).Traits&world.PoseTrait != 0 {
 			p.othersDrawn = append(p.othersDrawn, c.played(t))
-		} else {
-			anyGone = true
 		}
 	}
-	if anyGone {
-		p.tracks = slices.DeleteFunc(p.tracks, func(t track) bool { return c.mirror.Forget(int64(t.entity), t.history) })
-	}
 
-	if p.self.play(c.seat, d, frame, roomTick) && d.NoPrediction {
+	if p.self.play(c.seat, d, frame, p.roomTick) && d.NoPrediction {
 		p.ownDrawn = c.played(&p.self)
 		return
 	}
@@ -90,7 +101,7 @@ func (c *Client) draw(frame time.Duration) {
 	p.ownDrawn = Character{
 		Entity: p.self.entity, Pose: gait.Pose(p.own.offset(pose)), Velocity: state.Vel,
 		Tick: gait.Tick(c.predictor.tick - 1), Fraction: fraction,
-		Latest: gait.Pose(world.PoseOf(own.Traits, own.Row)),
+		Latest: gait.Pose(world.PoseOf(own.Traits, own.Row)), Owned: c.predictor.body().Owned,
 	}
 }
 

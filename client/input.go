@@ -34,6 +34,7 @@ const maxChanges = 128
 // keys turns changes of input at any time into one input a tick.
 type keys struct {
 	waiting []change
+	latest  time.Duration
 	held    gait.Input
 	// last is what the last tick was given, and the rest is what has happened since.
 	last              gait.Input
@@ -50,7 +51,7 @@ func (k *keys) add(at time.Duration, in gait.Input) {
 	if len(k.waiting) == maxChanges {
 		k.apply(1)
 	}
-	k.waiting = append(k.waiting, change{at, in})
+	k.waiting, k.latest = append(k.waiting, change{at, in}), at
 }
 
 // apply takes in the n oldest changes.
@@ -85,4 +86,12 @@ func (k *keys) next(at time.Duration) gait.Input {
 	}
 	k.last, k.nudge = in, geom.Vec2{}
 	return in
+}
+
+// newest returns the last input that was set.
+func (k *keys) newest() gait.Input {
+	if n := len(k.waiting); n > 0 {
+		return k.waiting[n-1].in
+	}
+	return k.held
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/snapshot"
 	"github.com/gaitnet/gait/internal/world"
+	"github.com/gaitnet/gait/level"
 )
 
 // A playhead's habits, in seconds.
@@ -28,6 +29,8 @@ type track struct {
 	lag      float64 // behind the room, smoothed
 	last     moment
 	smoother smoother
+
+	known knowledge
 }
 
 // moment is an entity at one point of its track.
@@ -36,6 +39,9 @@ type moment struct {
 	pose         world.Pose
 	velocity     geom.Vec3 // per tick
 	extrapolated bool
+	// The pose lies fraction of the way between the samples of two snapshots, or past the second.
+	from, to int64
+	fraction float64
 }
 
 // play moves the playhead on by a frame, towards a tick of the room. It
@@ -44,12 +50,14 @@ func (t *track) play(s *seat, d *Display, frame time.Duration, roomTick float64)
 	newest := t.history.Newest()
 	gone := newest.Traits == 0
 	if newest = t.present(newest); newest == nil {
+		t.playing = false
 		return false
 	}
 	ease := min(frame.Seconds()/easeOver, 1)
 	t.lag = geom.Lerp(t.lag, float64(newest.Lag), ease)
 	goal, end := roomTick-t.lag, s.since(newest.Tick)
 	if gone && goal > end {
+		t.playing, t.smoother = false, smoother{}
 		return false
 	}
 	end += s.ticks(d.Extrapolation)
@@ -108,14 +116,15 @@ func (t *track) at(s *seat, tick float64) (m moment, ok bool) {
 	if from == nil {
 		return m, false
 	}
-	m = moment{tick: tick, pose: world.PoseOf(from.Traits, from.Row)}
+	m = moment{tick: tick, pose: world.PoseOf(from.Traits, from.Row), from: from.Snapshot, to: from.Snapshot}
 	start := s.since(from.Tick)
 
 	if to != nil {
 		if next := world.PoseOf(to.Traits, to.Row); next.Cut == m.pose.Cut {
 			span := float64(to.Tick - from.Tick)
 			m.velocity = next.Pos.Sub(m.pose.Pos).Scale(1 / span)
-			m.pose = blend(m.pose, next, (tick-start)/span)
+			m.to, m.fraction = to.Snapshot, (tick-start)/span
+			m.pose = blend(m.pose, next, m.fraction)
 			return m, true
 		}
 		// Nothing lies between the two sides of a cut, so wait on this one.
@@ -130,10 +139,30 @@ func (t *track) at(s *seat, tick float64) (m moment, ok bool) {
 	}
 	if earlier != nil {
 		if before := world.PoseOf(earlier.Traits, earlier.Row); before.Cut == m.pose.Cut {
-			m.velocity = m.pose.Pos.Sub(before.Pos).Scale(1 / float64(from.Tick-earlier.Tick))
+			span := float64(from.Tick - earlier.Tick)
+			m.velocity = m.pose.Pos.Sub(before.Pos).Scale(1 / span)
+			m.from, m.fraction = earlier.Snapshot, 1+(m.tick-start)/span
 		}
 	}
-	m.pose.Pos = m.pose.Pos.Add(m.velocity.Scale(m.tick - start))
-	m.extrapolated = m.tick > start
+	if m.extrapolated = m.tick > start; m.extrapolated && m.velocity != (geom.Vec3{}) {
+		m.pose.Pos = s.carry(m.pose.Pos, m.velocity.Scale(m.tick-start))
+	}
 	return m, true
+}
+
+// carry moves a guessed character on, but not into the floor or a wall.
+func (s *seat) carry(feet, by geom.Vec3) geom.Vec3 {
+	stage := world.Open(s.predictor.step).Stage
+	// A little slimmer than the character, or rounding would start it inside what it touches.
+	slack := float64(stage.Params.Radius / 8)
+	probe := level.Capsule{Feet: feet.Add(geom.Vec3{Y: slack}), Radius: stage.Params.Radius - slack, Height: stage.Params.CrouchHeight - float64(2*slack)}
+	hit, blocked := stage.Level.Sweep(probe, by)
+	switch {
+	case !blocked:
+	case hit.Normal.Y > 0.7 && by.Y < 0:
+		by.Y = min(float64(by.Y*hit.Fraction)+slack, 0)
+	default:
+		by = by.Scale(hit.Fraction)
+	}
+	return feet.Add(by)
 }

@@ -3,6 +3,7 @@ package client
 import (
 	"math"
 	"math/bits"
+	"slices"
 	"time"
 
 	"github.com/gaitnet/gait"
@@ -13,8 +14,8 @@ import (
 )
 
 const (
-	// savedSeconds is how many moves are kept, at least.
-	savedSeconds = 3
+	// savedSeconds is how many moves are kept, at least. It bounds the round trip.
+	savedSeconds = 4
 	// longestFrame is how much of a frame is played with the player's input,
 	// unless the room's bank is longer. Before that, the room has stopped waiting.
 	longestFrame = 250 * time.Millisecond
@@ -22,21 +23,23 @@ const (
 
 // predictor runs the character ahead of the room, and saves each move.
 type predictor struct {
-	controller *move.Controller
-	moves      []savedMove
-	started    bool
+	step    *world.Opaque[world.Step]
+	moves   []savedMove
+	started bool
 	// The states of oldest to tick are held, and the inputs that led from one to the next.
 	oldest, tick int64
 	// acked and checked are the tick and snapshot of the room's last word.
 	acked, checked int64
 	// Before unsureUntil, the room may have stepped with inputs that a restart has since replaced.
 	unsureUntil int64
+	// actual is scratch space for the room's state.
+	actual schema.Row
 }
 
 type savedMove struct{ input, state schema.Row }
 
-func newPredictor(c *move.Controller, l *world.Layout, hz int) predictor {
-	p := predictor{controller: c, moves: make([]savedMove, 1<<bits.Len(uint(savedSeconds*hz)))}
+func newPredictor(step *world.Opaque[world.Step], l *world.Layout, hz int) predictor {
+	p := predictor{step: step, actual: make(schema.Row, l.Words), moves: make([]savedMove, 1<<bits.Len(uint(savedSeconds*hz)))}
 	width := world.Inputs.Len()
 	words := make([]int64, len(p.moves)*(width+l.Words))
 	for i := range p.moves {
@@ -55,11 +58,47 @@ func (p *predictor) startAt(tick int64, state schema.Row) {
 	p.oldest, p.tick, p.started = tick, tick, true
 }
 
+func (p *predictor) body() world.Body { return world.BodyOf(p.at(p.tick).state) }
+
 // run works out a tick's state from its saved input and the state before it.
-func (p *predictor) run(tick int64) {
-	m := p.at(tick)
+// The caller stores the body, which it finds in the step.
+func (c *Client) run(tick int64, moves bool) *world.Step {
+	p := &c.predictor
+	m, step := p.at(tick), world.Open(p.step)
 	copy(m.state, p.at(tick-1).state)
-	world.Step(p.controller, m.state, m.input)
+	step.Entity, step.Tick, step.Joined, step.Row, step.Body = c.welcome.Entity, tick, c.welcome.Tick, m.state, world.BodyOf(m.state)
+	world.RunStep(p.step, m.input, c.calls.at(tick), moves)
+	return step
+}
+
+// replay runs the ticks after a corrected one again. A character that its owner
+// moves stays where it went.
+func (c *Client) replay(from int64, keepsBody bool) {
+	p := &c.predictor
+	for tick := from + 1; tick <= p.tick; tick++ {
+		body := world.BodyOf(p.at(tick).state)
+		step := c.run(tick, !keepsBody)
+		if !keepsBody {
+			body = step.Body
+		}
+		world.SetBody(step.Row, &body)
+		c.playEffects(step, true)
+	}
+}
+
+// playEffects passes on what a step played. In a replay that is only the
+// effects of a command that has not played any yet.
+func (c *Client) playEffects(step *world.Step, replayed bool) {
+	for _, e := range step.Effects {
+		if e.Call == nil && !replayed || e.Call != nil && !c.calls.find(e.Call.ID).played {
+			c.notices.event(e.Index, step.Entity, slices.Clone(e.Payload))
+		}
+	}
+	for _, e := range step.Effects {
+		if e.Call != nil {
+			c.calls.find(e.Call.ID).played = true
+		}
+	}
 }
 
 // clockNow returns the tick that the client's clock has reached, and how far past it is.
@@ -75,6 +114,7 @@ func (c *Client) predict(frame time.Duration) {
 		own := c.mirror.Own.Newest()
 		p.startAt(own.Tick, own.Row)
 		p.acked, p.checked = own.Tick, own.Snapshot
+		c.trail.restart(p.body().Cut)
 		c.restartClock()
 		c.advance(0)
 		return
@@ -82,6 +122,9 @@ func (c *Client) predict(frame time.Duration) {
 	before := c.lead.Offset
 	c.lead.Advance(c.ticks(frame))
 	elapsed := math.Ceil(c.ticks(frame) + c.lead.Offset - before)
+	if c.greeting.resuming {
+		elapsed = 0 // the room hears nothing, and neither should the prediction
+	}
 	c.advance(min(int64(elapsed), max(int64(c.welcome.Bank), int64(clock.Ticks(longestFrame, int(c.hz))))))
 	c.picture.own.fade(c.display.Own, frame)
 	c.reconcile()
@@ -92,26 +135,38 @@ func (c *Client) predict(frame time.Duration) {
 func (c *Client) advance(live int64) {
 	p := &c.predictor
 	target, _ := c.clockNow()
-	if most := int64(len(p.moves) / 2); target-p.tick > most {
+	if most := int64(len(p.moves) - 2); target-p.tick > most {
 		p.startAt(target-most, p.at(p.tick).state) // that is time enough to come to rest
 	}
 	for p.tick < target {
+		body, isLive := p.body(), target-p.tick <= live
 		p.tick++
 		p.oldest = max(p.oldest, p.tick-int64(len(p.moves))+1)
-		if input := p.inputAt(p.tick); target-p.tick < live {
-			in := c.keys.next(time.Duration((c.since(p.tick) - c.lead.Offset) / c.hz * float64(time.Second)))
+		at := time.Duration((c.since(p.tick) - c.lead.Offset) / c.hz * float64(time.Second))
+		if input := p.inputAt(p.tick); isLive {
+			in := c.keys.next(at)
 			world.Inputs.Pack(&in, input)
+			c.scheduleCalls(p.tick, at)
 		} else {
-			world.Neutral(p.at(p.tick-1).state, input)
+			world.Neutral(&body, input)
 		}
-		p.run(p.tick)
+
+		step := c.run(p.tick, !body.Owned || isLive && !c.config.OwnPhysics)
+		if isLive {
+			c.applyPose(&step.Body, at)
+		}
+		world.SetBody(step.Row, &step.Body)
+		c.playEffects(step, false)
+		if hz := int(c.hz); clock.Beat(p.tick, world.PoseHz, hz) != clock.Beat(p.tick-1, world.PoseHz, hz) {
+			c.samplePose()
+		}
 	}
 }
 
 // predictedPose returns the character between its last two ticks, and its velocity.
 func (c *Client) predictedPose() (world.Pose, move.State) {
 	p := &c.predictor
-	now := world.BodyOf(p.at(p.tick).state)
+	now := p.body()
 	before := world.BodyOf(p.at(max(p.tick-1, p.oldest)).state)
 	if before.Cut != now.Cut {
 		before = now
@@ -131,5 +186,5 @@ func (c *Client) Predicted() (move.State, gait.Tick) {
 		return move.State{}, 0
 	}
 	p := &c.predictor
-	return world.BodyOf(p.at(p.tick).state).State, gait.Tick(p.tick)
+	return p.body().State, gait.Tick(p.tick)
 }

@@ -2,6 +2,8 @@ package client
 
 import (
 	"errors"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/gaitnet/gait"
@@ -19,8 +21,11 @@ func (c *Client) Receive(at time.Duration, packet []byte) {
 		return
 	}
 	c.stats.BytesDown += int64(len(packet))
-	if reason, detail, ok := wire.ReadGoodbye(packet); ok {
-		c.ended = &gait.Disconnect{Reason: gait.Reason(reason), Detail: detail}
+	if goodbye, ok := wire.ReadGoodbye(packet); ok {
+		if found := wire.Differences(c.rules.Declarations, goodbye.Declared); len(found) > 0 && goodbye.Detail == wire.DeclarationsDiffer {
+			goodbye.Detail += ": " + strings.Join(found, "; ")
+		}
+		c.end(gait.Reason(goodbye.Reason), goodbye.Detail)
 		return
 	}
 	err := c.read(at, packet)
@@ -41,8 +46,9 @@ func (c *Client) read(at time.Duration, packet []byte) error {
 		return err
 	}
 	c.conn.Accept(at, header)
-	if err := c.readMessages(); err != nil {
-		c.ended = &gait.Disconnect{Reason: gait.ProtocolBroken, Detail: err.Error()}
+	c.greeting.answered(header.Ack)
+	if err := c.takeMessages(); err != nil {
+		c.end(gait.ProtocolBroken, err.Error())
 		return err
 	}
 	if c.seat == nil {
@@ -72,17 +78,54 @@ func (c *Client) read(at time.Duration, packet []byte) error {
 	return nil
 }
 
-func (c *Client) readMessages() error {
+// maxInbox bounds the messages that wait for an Update. Past half of it, lossy ones are dropped.
+const maxInbox = 2048
+
+func (c *Client) takeMessages() error {
+	for message, ok := c.conn.NextLossy(); ok; message, ok = c.conn.NextLossy() {
+		if len(c.notices.inbox) < maxInbox/2 {
+			c.notices.inbox = append(c.notices.inbox, slices.Clone(message))
+		}
+	}
 	for {
 		message, ok, err := c.conn.Next()
-		if !ok {
+		switch {
+		case !ok:
 			return err
+		case c.seat == nil:
+			err = c.takeSeat(message)
+		case len(c.notices.inbox) == maxInbox:
+			err = errors.New("the room has sent far more messages than were acknowledged")
+		default:
+			c.notices.inbox = append(c.notices.inbox, slices.Clone(message))
 		}
-		if c.seat != nil {
-			return errors.New("the room sent a reliable message of an unknown kind")
-		}
-		if err := c.takeSeat(message); err != nil {
+		if err != nil {
 			return err
 		}
 	}
+}
+
+// readMessages waits for Update, so that game code finds the world up to date.
+func (c *Client) readMessages() {
+	if c.seat == nil {
+		return
+	}
+	for _, message := range c.notices.inbox {
+		if len(message) > 0 && message[0] == wire.ResultMessage {
+			c.readResult(message)
+		} else if event, ok := wire.ReadEvent(message, c.rules); !ok {
+			c.stats.Malformed++
+		} else if !c.expired(event) {
+			c.notices.event(event.Index, event.Subject, event.Payload)
+		}
+	}
+	c.notices.inbox = slices.Delete(c.notices.inbox, 0, len(c.notices.inbox))
+}
+
+// expired reports whether a lossy event is later than its lifetime, beyond the
+// wait for a snapshot and the link's usual delay.
+func (c *Client) expired(e wire.Event) bool {
+	lifetime := c.rules.Events[e.Index].Lifetime
+	late := c.playback.Arriving(c.ticks(c.now)) - c.since(e.Tick) - c.hz/float64(c.welcome.SnapshotHz)
+	return lifetime != 0 && late > c.ticks(lifetime)
 }

@@ -1,42 +1,32 @@
 package client
 
 import (
-	"time"
-
 	"github.com/gaitnet/gait/internal/clock"
 	"github.com/gaitnet/gait/internal/lane"
 	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/internal/world"
 )
 
-const helloEvery = 100 * time.Millisecond
-
-// uplink is what the client remembers of its packets, to steer its clock by.
+// uplink is what the client remembers of its packets.
 type uplink struct {
-	// epoch counts the clock's restarts. What the room says of packets from
-	// before the last one is about a clock that is gone.
-	epoch uint8
-	beat  int64
-	sent  [lane.Window]sentInputs
+	// epoch counts the clock's restarts. What the room says of the depth
+	// before packet epochFrom is about a clock that is gone.
+	epoch     uint8
+	epochFrom int64
+	lastSeq   int64
+	beat      int64
+	sent      [lane.Window]sentPacket
+	extras    wire.Extras
 }
 
-type sentInputs struct {
+type sentPacket struct {
 	seq, lastTick int64
 	offset        float64
+	// The newest of each kind of extra that it carried.
+	call, write, pose int64
 }
 
-func (u *uplink) restart() { *u = uplink{epoch: (u.epoch + 1) % wire.Epochs, beat: -1} }
-
-func (c *Client) sayHello() {
-	if c.now < c.nextHello {
-		return
-	}
-	c.nextHello = c.now + helloEvery
-	// The data packet behind the hello gives the first round trip.
-	header := c.conn.Begin(c.now, &c.writer)
-	wire.WriteInputs(&c.writer, header, &world.Inputs.Layout, 0, 1, 0, nil)
-	c.transmit(c.hello)
-}
+func (u *uplink) restart() { u.epoch, u.epochFrom, u.beat = (u.epoch+1)%wire.Epochs, u.lastSeq+1, -1 }
 
 // sendInputs sends on the beat of the ticks, so that an input waits no longer than it must.
 func (c *Client) sendInputs() {
@@ -47,9 +37,29 @@ func (c *Client) sendInputs() {
 	}
 	u.beat = beat
 	header := c.conn.Begin(c.now, &c.writer)
+	sent := sentPacket{seq: header.Seq, lastTick: p.tick, offset: c.lead.Offset, write: c.writes.version, pose: -1}
+
+	x := &u.extras
+	x.Calls, sent.call = c.calls.undelivered(x.Calls[:0])
+	x.Written, x.Row = c.writes.undelivered, c.writes.row
+	x.Poses, x.Cut = c.trail.poses, c.trail.cut
+	if n := x.Write(&c.writer, header, c.rules); n > 0 {
+		sent.pose = x.Poses[n-1].Number
+	}
 	wire.WriteInputs(&c.writer, header, &world.Inputs.Layout, u.epoch, max(p.acked, p.oldest)+1, p.tick, p.inputAt)
-	u.sent[header.Seq%lane.Window] = sentInputs{header.Seq, p.tick, c.lead.Offset}
+	u.sent[header.Seq%lane.Window], u.lastSeq = sent, header.Seq
 	c.transmit(nil)
+}
+
+// delivered stops repeating what an acknowledged packet carried.
+func (c *Client) delivered(seq int64) {
+	if c.seat == nil || c.uplink.sent[seq%lane.Window].seq != seq {
+		return
+	}
+	sent := &c.uplink.sent[seq%lane.Window]
+	c.calls.delivered = max(c.calls.delivered, sent.call)
+	c.writes.deliver(sent.write, c.now)
+	c.trail.deliver(sent.pose)
 }
 
 func (c *Client) transmit(prefix []byte) {
@@ -61,7 +71,7 @@ func (c *Client) transmit(prefix []byte) {
 // steer gives the clock the queue depth of the newest snapshot.
 func (c *Client) steer(header lane.Header) {
 	sent := c.uplink.sent[header.Ack%lane.Window]
-	if header.Ack == 0 || sent.seq != header.Ack {
+	if header.Ack < c.uplink.epochFrom || header.Ack == 0 || sent.seq != header.Ack {
 		return
 	}
 	depth := c.status.Depth

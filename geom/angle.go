@@ -85,3 +85,9 @@ func atanUnit(t float64) float64 {
 	}
 	return float64(4 * float64(sum*t))
 }
+
+// Look returns the direction that a yaw and a pitch face. Up is a positive pitch.
+func Look(yaw, pitch float64) Vec3 {
+	sin, cos := SinCos(pitch)
+	return Heading(yaw).Scale(cos).AtHeight(sin)
+}

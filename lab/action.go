@@ -2,8 +2,11 @@ package lab
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/schema"
+	"github.com/gaitnet/gait/internal/world"
 	"github.com/gaitnet/gait/move"
 )
 
@@ -34,7 +37,7 @@ func (l *Lab) act(a Action) {
 			p.press()
 		})
 	case "teleport":
-		_ = l.room.Teleport(p.session.Entity(), *a.To, geom.Radians(a.Yaw)) // checked to be finite
+		l.room.World().Teleport(p.entity, *a.To, geom.Radians(a.Yaw))
 	case "outage":
 		if a.Way != string(Down) {
 			p.up.outUntil = max(p.up.outUntil, until)
@@ -50,8 +53,36 @@ func (l *Lab) act(a Action) {
 		p.startFrames(max(l.now, p.frozenUntil, seconds(p.Join)))
 	case "link":
 		p.link = a.Link
+	case "warp":
+		p.warp = p.warp.Add(a.By)
+	case "command":
+		index, payload, _ := l.command(a) // checked when it was scheduled
+		guest := *world.Open((*world.View)(p.client.View()))
+		guest.Send(index, a.Target, payload, func(_ schema.Row, refusal world.Refusal) { p.recordResult(a.Name, refusal) })
+	case "reconnect":
+		p.reconnect(seconds(a.After))
 	case "leave":
+		p.client.Close()
 		p.left = true
-		p.session.Close()
+		// Its goodbyes may be lost, but a closed socket is noticed in the end.
+		l.agenda.add(l.now+noticeAfter, p.session.Close)
 	}
+}
+
+// command finds the command of an action that sends one, and packs its payload.
+func (l *Lab) command(a Action) (index int, payload schema.Row, err error) {
+	if a.Do != "command" {
+		return 0, nil, nil
+	}
+	var names []string
+	for i, c := range world.Open((*world.Game)(l.options.Game)).Commands {
+		if names = append(names, c.Name); c.Name != a.Name {
+			continue
+		}
+		if payload, err = c.Payload.Row(a.Payload); err != nil {
+			err = fmt.Errorf("the payload of %q: %w", a.Name, err)
+		}
+		return i, payload, err
+	}
+	return 0, nil, fmt.Errorf("the game has no command %q; it has %q", a.Name, names)
 }

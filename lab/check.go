@@ -82,16 +82,19 @@ func (s *Scenario) check(written func(key string) bool) error {
 
 // actionKeys lists the keys that each action takes, with a ! on those it needs.
 var actionKeys = map[string]string{
-	"move":     "player dir run crouch",
-	"face":     "player yaw pitch",
-	"jump":     "player hold",
-	"teleport": "player to! yaw",
-	"outage":   "player seconds! way",
-	"freeze":   "player seconds!",
-	"stall":    "seconds!",
-	"fps":      "player fps!",
-	"link":     "player rtt jitter loss duplicate reliable",
-	"leave":    "player",
+	"move":      "player dir run crouch",
+	"face":      "player yaw pitch",
+	"jump":      "player hold",
+	"teleport":  "player to! yaw",
+	"outage":    "player seconds! way",
+	"freeze":    "player seconds!",
+	"stall":     "seconds!",
+	"fps":       "player fps!",
+	"link":      "player rtt jitter loss duplicate reliable",
+	"warp":      "player by!",
+	"command":   "player name! payload target",
+	"reconnect": "player after",
+	"leave":     "player",
 }
 
 func (a Action) check(path string, players int, written func(string) bool) error {

@@ -47,6 +47,12 @@ func (d decoder) decode(from any, to reflect.Value, path string) error {
 			}
 		}
 		return nil
+	case reflect.Map:
+		if _, ok := from.(map[string]any); !ok {
+			return badKey(path, "is %s, but must be a table", describe(from))
+		}
+		to.Set(reflect.ValueOf(from))
+		return nil
 	case reflect.Bool, reflect.String:
 		if reflect.TypeOf(from) == to.Type() {
 			to.Set(reflect.ValueOf(from))

@@ -28,6 +28,8 @@ type Options struct {
 	Game *gait.Game
 	// Level, if set, is used instead of the scenario's.
 	Level *level.Level
+	// Policy judges the poses of players whose authority is "owner". Nil means gait.StockPolicy.
+	Policy gait.Policy
 	// Trace is given each row of the trace, in time order.
 	Trace func(Row)
 	// Intercept sees each packet as it is sent, and may change its fate.
@@ -81,7 +83,7 @@ func New(s Scenario, o Options) (*Lab, error) {
 	l.room, err = room.New(room.Config{
 		Game: o.Game, Level: o.Level, Move: s.Move, Inputs: s.Room.Inputs,
 		TickHz: s.Room.TickHz, SnapshotHz: s.Room.SnapshotHz, StartTick: gait.Tick(s.StartTick),
-		Seats: maxPlayers, Spawn: l.chooseSpawn, OnMove: l.recordTruth,
+		Grace: s.Room.Grace, MaxRewind: s.Room.MaxRewind, Seats: maxPlayers, Spawn: l.chooseSpawn, OnMove: l.recordTruth,
 	})
 	if err != nil {
 		return nil, err
@@ -99,7 +101,10 @@ func New(s Scenario, o Options) (*Lab, error) {
 			}
 		}
 	}
-	for _, a := range s.At {
+	for i, a := range s.At {
+		if _, _, err := l.command(a); err != nil {
+			return nil, fmt.Errorf("lab: at[%d]: %w", i, err)
+		}
 		l.agenda.add(seconds(a.Time), func() { l.act(a) })
 	}
 	return l, nil
@@ -136,7 +141,7 @@ func (l *Lab) Now() float64 { return l.now.Seconds() }
 // Room returns the room.
 func (l *Lab) Room() *room.Room { return l.room }
 
-// Session returns the room's end of a player's connection.
+// Session returns the room's end of a player's latest connection.
 func (l *Lab) Session(player int) *room.Session { return l.players[player].session }
 
 // Client returns a player's client.
@@ -145,7 +150,8 @@ func (l *Lab) Client(player int) *client.Client { return l.players[player].clien
 // Do carries an action out now, whatever its Time.
 func (l *Lab) Do(a Action) error {
 	s := Scenario{Seconds: 1, Players: l.scenario.Players, At: []Action{a}}
-	if err := s.check(func(string) bool { return false }); err != nil {
+	_, _, err := l.command(a)
+	if err := cmp.Or(s.check(func(string) bool { return false }), err); err != nil {
 		return fmt.Errorf("lab: %w", err)
 	}
 	l.act(a)

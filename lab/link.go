@@ -38,7 +38,7 @@ type way struct {
 // maxResends keeps a reliable link that loses everything from looping for ever.
 const maxResends = 100
 
-func (p *player) send(direction Way, data []byte) {
+func (p *player) send(direction Way, connection int, data []byte) {
 	l, link, w := p.lab, p.link, &p.up
 	if direction == Down {
 		w = &p.down
@@ -57,6 +57,7 @@ func (p *player) send(direction Way, data []byte) {
 	} else {
 		packet.Lost = lost() || l.now < w.outUntil
 	}
+	packet.Lost = packet.Lost || p.dead || connection != p.connection
 	if l.options.Intercept != nil {
 		l.options.Intercept(&packet)
 	}
@@ -65,9 +66,14 @@ func (p *player) send(direction Way, data []byte) {
 		return
 	}
 
-	deliver := func() { p.receive(packet.Data) }
-	if direction == Up {
-		deliver = func() { p.session.Receive(l.now, packet.Data) }
+	deliver := func() {
+		switch {
+		case connection != p.connection:
+		case direction == Up:
+			p.session.Receive(l.now, packet.Data)
+		default:
+			p.receive(packet.Data)
+		}
 	}
 	arrival := l.now + seconds(max(packet.Delay, 0))
 	if link.Reliable {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/gaitnet/gait/client"
+	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/clock"
 )
 
@@ -17,7 +18,8 @@ const (
 )
 
 type measures struct {
-	causes map[client.Cause]int
+	causes  map[client.Cause]int
+	results map[string]int
 
 	frames, frozen, extrapolated int
 	horizontal, vertical, delay  histogram
@@ -27,7 +29,16 @@ type measures struct {
 	bytesSinceAllJoined, updates int64
 }
 
-func (l *Lab) measureFrame(of *player, c *client.Character, repeated bool) {
+// lastFrame is how a viewer last drew a character.
+type lastFrame struct {
+	pos  geom.Vec3
+	tick float64
+}
+
+func (l *Lab) measureFrame(of *player, c *client.Character, last *lastFrame) {
+	now := lastFrame{c.Pos, float64(int64(c.Tick)-l.scenario.StartTick) + c.Fraction}
+	repeated, stuck := now.pos == last.pos, now == *last
+	*last = now
 	if l.now < warmUp {
 		return
 	}
@@ -37,7 +48,12 @@ func (l *Lab) measureFrame(of *player, c *client.Character, repeated bool) {
 	if c.Extrapolated {
 		m.extrapolated++
 	}
-	m.delay.add(l.Now() - (float64(int64(c.Tick)-l.scenario.StartTick)+c.Fraction)/hz)
+	m.delay.add(l.Now() - now.tick/hz)
+	// When the drawn tick is stuck too, the character may have set off since.
+	if stuck && of.truth.lastStride > m.stillPerTick {
+		m.frozen++
+		repeated = false
+	}
 	of.truth.judge(m, frame{c.Tick, c.Fraction, truePoint{c.Pos, c.Cut}, repeated})
 }
 
@@ -52,7 +68,7 @@ func (l *Lab) countUpdates() {
 		if p.left || p.client.Joined() {
 			joined++
 		}
-		if t := &p.truth; p.session.Joined() && t.at(t.last).start.pos != t.atSnapshot {
+		if t := &p.truth; t.ticks != nil && t.at(t.last).start.pos != t.atSnapshot {
 			t.atSnapshot = t.at(t.last).start.pos
 			moved++
 		}

@@ -27,6 +27,10 @@ type player struct {
 	random  *rand.PCG
 	client  *client.Client
 	session *room.Session
+	entity  gait.Entity
+	// connection changes when one dies, which loses all that is in flight on it.
+	connection int
+	dead       bool
 
 	link     Link
 	up, down way
@@ -42,10 +46,11 @@ type player struct {
 	input    gait.Input
 	jumpKeys int // scripted presses that are down
 	left     bool
+	warp     geom.Vec3
 
 	truth truth
 	// lastDrawn is where this viewer last drew each player.
-	lastDrawn []geom.Vec3
+	lastDrawn []lastFrame
 }
 
 func (l *Lab) addPlayer(spec Player) error {
@@ -61,16 +66,40 @@ func (l *Lab) addPlayer(spec Player) error {
 	var err error
 	p.client, err = client.New(client.Config{
 		Game: l.options.Game, Level: l.options.Level, Display: spec.Display,
-		Send:         func(packet []byte) { p.send(Up, packet) },
+		Send:         func(packet []byte) { p.send(Up, p.connection, packet) },
+		Random:       rand.NewChaCha8([32]byte{byte(p.number), byte(p.number >> 8)}),
 		OnCorrection: p.recordCorrection,
 	})
 	if err != nil {
 		return err
 	}
-	p.session = l.room.Connect(func(packet []byte) { p.send(Down, packet) })
-	l.players, l.bySession[p.session] = append(l.players, p), p
+	l.players = append(l.players, p)
+	p.connect()
 	p.startFrames(seconds(spec.Join))
 	return nil
+}
+
+func (p *player) connect() {
+	connection := p.connection
+	p.session = p.lab.room.Connect(func(packet []byte) { p.send(Down, connection, packet) })
+	p.lab.bySession[p.session], p.dead = p, false
+}
+
+// noticeAfter is how long the room's side takes to find that a connection is dead.
+const noticeAfter = 2 * time.Second
+
+func (p *player) reconnect(after time.Duration) {
+	l := p.lab
+	p.connection++
+	p.dead, p.backlog = true, nil
+	l.agenda.add(l.now+noticeAfter, p.session.Close)
+	connection := p.connection
+	l.agenda.add(l.now+after, func() {
+		if connection == p.connection && !p.left {
+			p.connect()
+			p.client.Reconnect()
+		}
+	})
 }
 
 // chooseSpawn is the room's hook. A player's first spawn is also when it gets its entity.
@@ -79,7 +108,10 @@ func (l *Lab) chooseSpawn(s *room.Session) (level.Spawn, bool) {
 	if p == nil {
 		return level.Spawn{}, false
 	}
-	l.byEntity[s.Entity()] = p
+	if p.entity == 0 && p.Authority == "owner" {
+		l.room.World().GiveToOwner(s.Entity(), l.options.Policy)
+	}
+	p.entity, l.byEntity[s.Entity()] = s.Entity(), p
 	if p.Spawn == nil {
 		return level.Spawn{}, false
 	}
@@ -130,6 +162,11 @@ func (p *player) frame() {
 		}
 		p.input = p.bot.Input(now, state.Pos)
 		p.press()
+	}
+	if own, ok := p.client.Own(); ok && p.warp != (geom.Vec3{}) {
+		state, _ := p.client.Predicted()
+		own.Pos, p.warp = state.Pos.Add(p.warp), geom.Vec3{}
+		_ = p.client.SetPose(now, own.Pose) // a scenario is checked to be finite
 	}
 	p.client.Update(now)
 	p.recordFrame()

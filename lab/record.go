@@ -1,8 +1,11 @@
 package lab
 
 import (
+	"cmp"
+
 	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/world"
 	"github.com/gaitnet/gait/room"
 )
 
@@ -35,7 +38,7 @@ func (p *player) recordFrame() {
 	}
 	l := p.lab
 	if p.lastDrawn == nil {
-		p.lastDrawn = make([]geom.Vec3, len(l.players))
+		p.lastDrawn = make([]lastFrame, len(l.players))
 	}
 	p.traceDrawn(p, &own)
 	others := p.client.Others()
@@ -43,8 +46,7 @@ func (p *player) recordFrame() {
 		c := &others[i]
 		if other := l.byEntity[c.Entity]; other != nil {
 			p.traceDrawn(other, c)
-			l.measureFrame(other, c, p.lastDrawn[other.number] == c.Pos)
-			p.lastDrawn[other.number] = c.Pos
+			l.measureFrame(other, c, &p.lastDrawn[other.number])
 		}
 	}
 }
@@ -66,6 +68,15 @@ func (p *player) recordCorrection(c client.Correction) {
 	}
 	m.causes[c.Cause]++
 	p.lab.trace(Row{Kind: CorrectionRow, Player: p.number, Tick: float64(c.Tick), Error: c.Error, Cause: c.Cause})
+}
+
+func (p *player) recordResult(command string, refusal world.Refusal) {
+	m, result := &p.lab.measures, cmp.Or(string(refusal), "accepted")
+	if m.results == nil {
+		m.results = map[string]int{}
+	}
+	m.results[result]++
+	p.lab.trace(Row{Kind: ResultRow, Player: p.number, Command: command, Result: result})
 }
 
 func (p *player) recordPacket(direction Way, size int, lost bool) {

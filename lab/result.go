@@ -20,10 +20,11 @@ type Result struct {
 	Seconds float64 `json:"seconds"`
 	Players int     `json:"players"`
 
-	Corrections int                  `json:"corrections"`
-	Causes      map[client.Cause]int `json:"causes"`
-	// RefusedPoses is 0 while every character is predicted.
-	RefusedPoses int `json:"refused_poses"`
+	Corrections  int                  `json:"corrections"`
+	Causes       map[client.Cause]int `json:"causes"`
+	RefusedPoses int                  `json:"refused_poses"`
+	// Results counts the scenario's commands by their result: "accepted", or a refusal.
+	Results map[string]int `json:"results,omitempty"`
 	// LateInputs counts the ticks on which a character waited for its input.
 	LateInputs int `json:"late_inputs"`
 
@@ -73,10 +74,12 @@ func (l *Lab) Result() Result {
 		BytesPerUpdate: share(m.bytesSinceAllJoined, m.updates), StateHash: l.room.StateHash(),
 	}
 	maps.Copy(r.Causes, m.causes)
+	r.Results = maps.Clone(m.results)
 	for _, p := range l.players {
 		own := p.client.Stats()
 		r.Corrections += own.Corrections
 		r.LateInputs += p.session.Stats().Late
+		r.RefusedPoses += p.session.Stats().RefusedPoses
 		r.BytesUp += own.BytesUp
 		r.BytesDown += p.session.Stats().BytesDown
 		switch err := p.client.Err(); {
@@ -103,14 +106,14 @@ func (r Result) String() string {
 	spread := func(name string, s Spread, scale float64, unit string) {
 		row(name, "median %.4[1]g %[4]s, 99%% %.4[2]g %[4]s, max %.4[3]g %[4]s", s.Median*scale, s.P99*scale, s.Max*scale, unit)
 	}
-	causes := ""
-	for _, cause := range slices.Sorted(maps.Keys(r.Causes)) {
-		causes += fmt.Sprintf(", %d %s", r.Causes[cause], cause)
-	}
 	perSecond := max(float64(r.Players)*r.Seconds, 1e-9)
 
 	row("players", "%d, for %g s", r.Players, r.Seconds)
-	row("corrections", "%d%s", r.Corrections, strings.Replace(causes, ",", ":", 1))
+	row("corrections", "%s", tally(r.Causes))
+	row("refused poses", "%d", r.RefusedPoses)
+	if len(r.Results) > 0 {
+		row("commands", "%s", tally(r.Results))
+	}
 	row("late inputs", "%d", r.LateInputs)
 	spread("error, horizontal", r.HorizontalError, 100, "cm")
 	spread("error, vertical", r.VerticalError, 100, "cm")
@@ -123,4 +126,13 @@ func (r Result) String() string {
 		row("problem", "%s", problem)
 	}
 	return b.String()
+}
+
+// tally returns a total and its parts, as in "3: 1 input, 2 respawn".
+func tally[K ~string](counts map[K]int) string {
+	total, parts := 0, ""
+	for _, key := range slices.Sorted(maps.Keys(counts)) {
+		total, parts = total+counts[key], parts+fmt.Sprintf(", %d %s", counts[key], key)
+	}
+	return fmt.Sprint(total, strings.Replace(parts, ",", ":", 1))
 }

@@ -1,6 +1,8 @@
 package lab
 
 import (
+	"time"
+
 	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/move"
@@ -32,6 +34,8 @@ type Room struct {
 	SnapshotHz int `range:"1..128"`
 	// Inputs is nil for room.DefaultInputRules.
 	Inputs *room.InputRules
+	// Grace and MaxRewind are as in room.Config.
+	Grace, MaxRewind time.Duration
 	// ViewRadius must be 0: everyone sees everyone.
 	ViewRadius float64 `range:"0..0"`
 	// AllowMoveTo must be false: characters move by input alone.
@@ -54,7 +58,7 @@ type Link struct {
 // Player describes Count players, who are numbered from 0 across the scenario.
 type Player struct {
 	Count     int    `range:"1..20000"`
-	Authority string `oneof:"predicted"`
+	Authority string `oneof:"predicted owner"`
 	Bot       string `oneof:"none wander weave romp"`
 	// Spawn is nil for a spawn point of the level.
 	Spawn *geom.Vec3
@@ -82,11 +86,14 @@ type Player struct {
 //	stall     Seconds           the room runs no ticks
 //	fps       FPS               a new frame rate
 //	link      Link              a new link for this player
-//	leave                       the player's connection closes
+//	warp      By                the client moves itself in one frame: a cheat
+//	command   Name, Payload, Target  the client sends one of the game's commands
+//	reconnect After             the connection dies silently; a new one resumes that much later
+//	leave                       the player leaves
 type Action struct {
 	Time   float64 `range:"0..86400"`
 	Player int     `range:"0..1e6"`
-	Do     string  `oneof:"move face jump teleport outage freeze stall fps link leave"`
+	Do     string  `oneof:"move face jump teleport outage freeze stall fps link warp command reconnect leave"`
 
 	Dir         geom.Vec2
 	Run, Crouch bool
@@ -96,5 +103,11 @@ type Action struct {
 	Seconds     float64 `range:"0.000001..86400"`
 	Way         string  `oneof:"up down both"`
 	FPS         float64 `range:"0.1..10000"`
+	By          geom.Vec3
+	Name        string
+	// Payload has the fields of the command's payload, in snake case, and Target is an entity.
+	Payload map[string]any
+	Target  int64   `range:"1..1e14"`
+	After   float64 `range:"0..86400"`
 	Link
 }

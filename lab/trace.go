@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"encoding/json"
 	"fmt"
 	"strconv"
 
@@ -17,6 +18,7 @@ const (
 	DrawnRow      RowKind = "drawn"      // a character on a viewer's screen
 	CorrectionRow RowKind = "correction" // a client's prediction being replaced
 	PacketRow     RowKind = "packet"     // a packet being sent
+	ResultRow     RowKind = "result"     // the result of a scenario's command reaching its sender
 )
 
 // Row is one line of a trace. Which fields are set depends on its Kind.
@@ -42,6 +44,8 @@ type Row struct {
 	Way   Way // packet
 	Bytes int
 	Lost  bool
+
+	Command, Result string // result
 }
 
 // AppendJSON appends the row as one JSON object, with the fields of its kind.
@@ -55,6 +59,10 @@ func (r Row) AppendJSON(dst []byte) []byte {
 		number(`,"viewer":`, float64(r.Viewer))
 	}
 	number(`,"player":`, float64(r.Player))
+	if r.Kind == ResultRow {
+		result, _ := json.Marshal(r.Result) // any string can be
+		return fmt.Appendf(dst, `,"command":%q,"result":%s}`, r.Command, result)
+	}
 	if r.Kind == PacketRow {
 		return fmt.Appendf(dst, `,"way":%q,"bytes":%d,"lost":%t}`, r.Way, r.Bytes, r.Lost)
 	}

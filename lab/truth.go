@@ -16,6 +16,8 @@ type truth struct {
 	ticks       []trueTick
 	first, last gait.Tick
 	cuts        int
+	// lastStride is the distance covered in the last tick.
+	lastStride float64
 	// waiting holds frames that were drawn ahead of the path so far.
 	waiting []frame
 	// atSnapshot is where the character was when the last snapshot was due.
@@ -45,10 +47,20 @@ func (t *truth) add(c room.Character) {
 	if t.ticks == nil {
 		t.ticks, t.first, t.last = make([]trueTick, truthTicks), c.Tick, c.Tick-1
 	}
-	if c.Tick > t.last {
-		t.at(c.Tick).end = point
+	// An owner's poses are some ticks apart, and its true path is the line between them.
+	from := t.at(max(t.last, 0)).start
+	for tick := max(t.last+1, c.Tick-truthTicks+1); tick <= c.Tick; tick++ {
+		between := point
+		if t.cuts > 0 && from.cut == point.cut {
+			between.pos = from.pos.Lerp(point.pos, float64(tick-t.last)/float64(c.Tick-t.last))
+			t.lastStride = point.pos.Sub(from.pos).Len() / float64(c.Tick-t.last)
+		} else if t.cuts > 0 {
+			between = from
+		}
+		*t.at(tick) = trueTick{between, between}
 	}
-	t.at(c.Tick).start, t.last = point, c.Tick
+	t.last = max(t.last, c.Tick)
+	t.at(t.last).start = point
 	t.cuts += int(c.Cut - uint8(t.cuts))
 }
 

@@ -65,13 +65,23 @@ func (c *Controller) Step(s *State, in Input) {
 	b.focus(float64(max(c.params.RunSpeed, b.coast.Len())*c.dt), float64(max(-b.vel.Y, 0)*c.dt))
 	jammed := !b.unstick()
 	s.Crouched = b.crouch(in.Buttons&Crouch != 0)
-	b.steer(c.wish(in, s.Crouched))
+	wish, sliding := c.wish(in, s.Crouched).Scale(1+s.Haste), s.SlideLeft > 0
+	if sliding {
+		b.vel = s.Slide.Limit(s.SlideLeft / c.dt).AtHeight(b.vel.Y)
+		s.SlideLeft = round(max(s.SlideLeft-float64(s.Slide.Len()*c.dt), 0))
+	} else {
+		b.steer(wish)
+	}
 	if jump && b.grounded && c.params.JumpSpeed > 0 {
 		b.vel.Y, b.grounded = c.params.JumpSpeed, false
 	}
 	b.travel(c.dt)
 	if jammed {
 		b.sinkNoDeeper(s.Pos)
+	}
+	if sliding && s.SlideLeft == 0 {
+		// The slide's speed ends with it, or it would go further than asked.
+		s.Slide, b.vel = geom.Vec2{}, wish.AtHeight(b.vel.Y)
 	}
 	b.store(s)
 }
@@ -104,7 +114,7 @@ func (c *Controller) locomotion(s *State) Locomotion {
 		return Crouching
 	case speed <= c.params.IdleSpeed:
 		return Idle
-	case speed <= c.params.WalkSpeed+roundingError:
+	case speed <= float64(c.params.WalkSpeed*(1+s.Haste))+roundingError:
 		return Walking
 	}
 	return Running

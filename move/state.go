@@ -57,4 +57,27 @@ type State struct {
 	// JumpHeld makes a held button one jump.
 	JumpHeld   bool
 	Locomotion Locomotion `gait:"0..4"`
+
+	// Haste is a share added to every speed: 1 doubles them, and -0.5 halves them.
+	Haste float64 `gait:"-1..15,step=1/256"`
+	// Slide is the velocity of an impulse, which has SlideLeft metres to go.
+	Slide     geom.Vec2 `gait:"-1000..1000,step=1/4096"`
+	SlideLeft float64   `gait:"0..1000,step=1/4096"`
+}
+
+// Impulse starts a slide over the ground, in place of input and of any slide
+// before it. It reports false, and does nothing, unless the direction is not
+// zero and the distance and speed are positive and finite.
+func (s *State) Impulse(dir geom.Vec2, distance, speed float64) bool {
+	const most = 1000
+	if !dir.Finite() || !geom.Finite(distance) || !geom.Finite(speed) {
+		return false
+	}
+	dir = dir.Limit(1)
+	if dir.Len() == 0 || round(distance) <= 0 || speed*grid < 2 {
+		return false
+	}
+	dir = dir.Scale(min(speed, most) / dir.Len())
+	s.Slide, s.SlideLeft = geom.Vec2{X: round(dir.X), Y: round(dir.Y)}, round(min(distance, most))
+	return true
 }

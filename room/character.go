@@ -1,12 +1,10 @@
 package room
 
 import (
-	"cmp"
-	"fmt"
-	"slices"
+	"time"
 
 	"github.com/gaitnet/gait"
-	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/internal/world"
 	"github.com/gaitnet/gait/move"
 )
@@ -14,46 +12,87 @@ import (
 // Character is the true state of a player's character.
 type Character struct {
 	Entity gait.Entity
-	// Tick is that of its last step. It trails the room's while inputs are late.
+	// Tick is that of its last step or pose. It trails the room's while those are late.
 	Tick gait.Tick
 	move.State
 	// Cut is as in gait.Pose.
 	Cut uint8
+	// Owned says that its owner moves it.
+	Owned bool
 }
 
 // Character returns an entity's character, if it has one.
 func (r *Room) Character(e gait.Entity) (Character, bool) {
-	i, ok := r.find(e)
-	if !ok {
+	s := r.seatOf(int64(e))
+	if s == nil || s.hidden() {
 		return Character{}, false
 	}
-	return r.seated[i].character(), true
+	return s.character(), true
 }
 
-// Teleport puts a character at rest in a new place, with a cut. It does
-// nothing for an entity that has no character.
-func (r *Room) Teleport(e gait.Entity, pos geom.Vec3, yaw float64) error {
-	if !pos.Finite() || !geom.Finite(yaw) {
-		return fmt.Errorf("room: cannot teleport to %v with yaw %v: not finite", pos, yaw)
+func (s *seat) character() Character {
+	body, tick := s.body(), s.tick
+	if s.posed() {
+		tick = s.owner.tick
 	}
-	if i, ok := r.find(e); ok {
-		s := r.seated[i]
-		world.Cut(s.row, r.controller.Place(pos, yaw), true)
-		s.moved()
+	return Character{Entity: gait.Entity(s.id), Tick: gait.Tick(tick), State: body.State, Cut: body.Cut, Owned: body.Owned}
+}
+
+// body returns the character as it now is, whoever moves it.
+func (s *seat) body() world.Body {
+	if s.posed() {
+		return s.owner.body
 	}
-	return nil
+	return world.BodyOf(s.row)
 }
 
-func (r *Room) find(e gait.Entity) (int, bool) {
-	return slices.BinarySearchFunc(r.seated, e, func(s *Session, e gait.Entity) int { return cmp.Compare(s.entity, e) })
+func (s *seat) target() world.Target {
+	body := s.body()
+	return world.Target{Entity: s.id, Feet: body.Pos, Crouched: body.Crouched}
 }
 
-func (s *Session) character() Character {
+// show brings the pose that others are sent up to date.
+func (s *seat) show() {
+	body := s.body()
+	world.Show(s.row, body.Pose())
+}
+
+// cut gives the character a new state that nobody may smooth towards.
+func (s *seat) cut(to move.State, why world.CutKind) {
+	was := world.BodyOf(s.row)
+	to.Haste = was.Haste
+	world.SetBody(s.row, &world.Body{State: to, Cut: was.Cut + 1, Why: why, Owned: s.owner != nil})
+	if s.owner != nil {
+		s.owner.restart(world.BodyOf(s.row), s.tick)
+	}
+	s.before = [2]world.Target{s.target(), s.target()}
+	s.moved()
+}
+
+func (s *seat) setHaste(haste float64) {
 	body := world.BodyOf(s.row)
-	return Character{Entity: s.entity, Tick: gait.Tick(s.tick), State: body.State, Cut: body.Cut}
+	before := body.Haste
+	body.Haste = haste
+	world.SetBody(s.row, &body)
+	if haste = world.BodyOf(s.row).Haste; haste == before {
+		return
+	}
+	s.surprise(wire.Granted)
+	if s.owner != nil {
+		s.owner.changeHaste(haste, s.room.tick+s.room.ticks(grantMemory))
+	}
 }
 
-func (s *Session) moved() {
+// surprise makes the next second's snapshots say why a prediction may be wrong.
+func (s *seat) surprise(kind wire.Surprises) {
+	for i := range s.surprisedUntil {
+		if kind>>i&1 == 1 {
+			s.surprisedUntil[i] = s.room.tick + s.room.ticks(time.Second)
+		}
+	}
+}
+
+func (s *seat) moved() {
 	if watch := s.room.settings.OnMove; watch != nil {
 		watch(s.character())
 	}

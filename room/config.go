@@ -32,13 +32,20 @@ type Config struct {
 	StartTick gait.Tick
 	// Seats is the most players at a time; 1,000 if zero.
 	Seats int
+	// Grace is how long a seat is kept for a player whose connection is lost;
+	// 30 s if zero, and not at all if negative.
+	Grace time.Duration
+	// Entities is the most that the game may spawn at a time; 4,096 if zero.
+	Entities int
+	// MaxRewind is how far back targets are put for a shot, up to 1 s; 500 ms if zero.
+	MaxRewind time.Duration
 
-	// Spawn may choose where a session's character appears, at first and after
-	// a fall. If it is nil or returns false, the room picks a free spawn point.
+	// Spawn may choose where a session's character appears, ahead of the game's
+	// own choice. It is not asked while the player is disconnected.
 	Spawn func(*Session) (level.Spawn, bool)
 	// OnMove, if set, sees each character after each of its steps and cuts.
 	OnMove func(Character)
-	// Warn is told of settings that had to be adjusted. Nil means slog.Warn.
+	// Warn is told of settings that had to be adjusted, and of mistakes in game code. Nil means slog.Warn.
 	Warn func(message string)
 }
 
@@ -86,11 +93,19 @@ type settings struct {
 	bank, horizon int64
 }
 
-// maxStartTick leaves a room centuries before its tick outgrows the wire.
-const maxStartTick = wire.MaxTick / 2
+const (
+	// maxStartTick leaves a room centuries before its tick outgrows the wire.
+	maxStartTick = wire.MaxTick / 2
+	// Together these stay under what a client will hold.
+	maxSeats, maxEntities = 20000, 10000
+)
 
 func (c Config) settle() (settings, error) {
 	c.TickHz, c.SnapshotHz, c.Seats = cmp.Or(c.TickHz, 60), cmp.Or(c.SnapshotHz, 20), cmp.Or(c.Seats, 1000)
+	c.Grace, c.Entities, c.MaxRewind = max(cmp.Or(c.Grace, 30*time.Second), 0), cmp.Or(c.Entities, 4096), cmp.Or(c.MaxRewind, 500*time.Millisecond)
+	if c.Warn == nil {
+		c.Warn = func(message string) { slog.Warn(message) }
+	}
 	s := settings{Config: c, move: move.DefaultParams(), rules: DefaultInputRules()}
 	if c.Move != nil {
 		s.move = *c.Move
@@ -109,8 +124,14 @@ func (c Config) settle() (settings, error) {
 		return s, fmt.Errorf("SnapshotHz is %d: it must be from 1 to the tick rate, %d", c.SnapshotHz, c.TickHz)
 	case c.StartTick < 0 || c.StartTick > maxStartTick:
 		return s, fmt.Errorf("StartTick is %d: it must be from 0 to %d", c.StartTick, int64(maxStartTick))
-	case c.Seats < 0:
-		return s, fmt.Errorf("Seats is %d: it cannot be negative", c.Seats)
+	case c.Seats < 0 || c.Seats > maxSeats:
+		return s, fmt.Errorf("Seats is %d: it must be from 1 to %d", c.Seats, maxSeats)
+	case c.Entities < 0 || c.Entities > maxEntities:
+		return s, fmt.Errorf("Entities is %d: it must be from 1 to %d", c.Entities, maxEntities)
+	case c.Grace > 24*time.Hour:
+		return s, fmt.Errorf("Grace is %v: it must be a day at most", c.Grace)
+	case c.MaxRewind < 0 || c.MaxRewind > time.Second:
+		return s, fmt.Errorf("MaxRewind is %v: it must be above 0 and at most 1s", c.MaxRewind)
 	}
 	if err := s.rules.check(); err != nil {
 		return s, err
@@ -118,11 +139,7 @@ func (c Config) settle() (settings, error) {
 
 	r := &s.rules
 	if r.Headroom < 1 {
-		warn := c.Warn
-		if warn == nil {
-			warn = func(message string) { slog.Warn(message) }
-		}
-		warn(fmt.Sprintf("a packet headroom of %g would drop honest players' packets: using 1", r.Headroom))
+		c.Warn(fmt.Sprintf("a packet headroom of %g would drop honest players' packets: using 1", r.Headroom))
 		r.Headroom = 1
 	}
 	r.PacketHz = min(r.PacketHz, c.TickHz)

@@ -1,6 +1,7 @@
 package room_test
 
 import (
+	"crypto/rand"
 	"slices"
 	"testing"
 	"time"
@@ -22,8 +23,9 @@ var game = gait.NewGame("test", "1")
 // rig is a room with a clock. Without inertia, each running step is 0.1 m.
 type rig struct {
 	*room.Room
-	t   testing.TB
-	now time.Duration
+	t     testing.TB
+	now   time.Duration
+	rules *world.Rules
 }
 
 func config() room.Config {
@@ -41,7 +43,7 @@ func newRig(t testing.TB, c room.Config) *rig {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &rig{Room: r, t: t}
+	return &rig{Room: r, t: t, rules: rulesOf(c.Game)}
 }
 
 func (r *rig) ticks(n int) {
@@ -54,14 +56,23 @@ func (r *rig) ticks(n int) {
 // peer speaks the protocol by hand, so that it can say what a client would not.
 type peer struct {
 	*room.Session
-	rig   *rig
-	conn  *lane.Conn
-	epoch uint8
-	inbox [][]byte
+	rig    *rig
+	conn   *lane.Conn
+	epoch  uint8
+	extras wire.Extras
+	hello  wire.Hello
+	inbox  [][]byte
 }
 
 func hello() wire.Hello {
-	return wire.Hello{Protocol: wire.Version, Game: "test", GameVersion: "1", Layout: world.NewLayout().Hash(), Level: level.Flat().Hash()}
+	h := wire.Hello{Protocol: wire.Version, Game: "test", GameVersion: "1", Layout: rulesOf(game).Hash, Level: level.Flat().Hash()}
+	_, _ = rand.Read(h.Token[:])
+	return h
+}
+
+func rulesOf(g *gait.Game) *world.Rules {
+	_ = g.Err()
+	return world.Open((*world.Game)(g))
 }
 
 func (r *rig) connect() *peer {
@@ -73,7 +84,9 @@ func (r *rig) connect() *peer {
 func (r *rig) join() *peer {
 	r.t.Helper()
 	p := r.connect()
-	if p.Receive(r.now, append(hello().Append(nil), p.packet(1, 0, nil)...)); !p.Joined() {
+	p.hello = hello()
+	p.hello.Layout = r.rules.Hash
+	if p.Receive(r.now, append(p.hello.Append(nil), p.packet(1, 0, nil)...)); !p.Joined() {
 		r.t.Fatal(p.Err())
 	}
 	return p
@@ -93,6 +106,7 @@ var (
 func (p *peer) packet(first, last int64, input schema.Row) []byte {
 	var w bits.Writer
 	header := p.conn.Begin(p.rig.now, &w)
+	p.extras.Write(&w, header, p.rig.rules)
 	wire.WriteInputs(&w, header, &world.Inputs.Layout, p.epoch, first, last, func(int64) schema.Row { return input })
 	return w.AppendTo(nil)
 }

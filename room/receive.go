@@ -4,7 +4,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/internal/bits"
 	"github.com/gaitnet/gait/internal/lane"
 	"github.com/gaitnet/gait/internal/wire"
@@ -39,13 +38,17 @@ func (s *Session) read(now time.Duration, packet []byte) error {
 	if len(packet) > lane.MaxPayload {
 		return errOversize
 	}
+	if _, leaves := wire.ReadGoodbye(packet); leaves {
+		s.Kick("")
+		return nil
+	}
 	if !wire.IsData(packet) {
 		hello, data, err := wire.ReadHello(packet)
 		if err != nil {
 			return err
 		}
 		if !s.Joined() {
-			if s.greet(hello); s.ended != nil {
+			if s.greet(hello, data); !s.Joined() {
 				return nil
 			}
 		}
@@ -54,35 +57,43 @@ func (s *Session) read(now time.Duration, packet []byte) error {
 	if !s.Joined() {
 		return errNoHello
 	}
+	return s.seat.read(now, packet)
+}
 
-	r := bits.NewReader(packet)
+func (s *seat) read(now time.Duration, packet []byte) error {
+	room, r := s.room, bits.NewReader(packet)
 	header, err := s.conn.Read(&r)
 	if err != nil {
 		return err
 	}
-	inputs := &s.room.inputs
-	inputs.Read(&r, header, &world.Inputs.Layout, s.room.tick)
+	room.extras.Read(&r, header, room.rules, room.tick)
+	room.inputs.Read(&r, header, &world.Inputs.Layout, room.tick)
 	if err := r.Finish(); err != nil {
 		return err
 	}
 	s.conn.Accept(now, header)
 	s.conn.Acknowledge(now, header)
+	s.takeMessages()
 	// Each packet repeats all that is unacknowledged, so an overtaken one has nothing new.
-	if header.Newest && inputs.First <= inputs.Last {
-		s.takeInputs(inputs)
+	if !header.Newest {
+		return nil
 	}
-	if _, ok, err := s.conn.Next(); ok || err != nil {
-		s.end(gait.ProtocolBroken, "the client sent a reliable message of an unknown kind")
+	if room.inputs.First <= room.inputs.Last {
+		s.takeInputs(&room.inputs)
+		s.queuePoses(&room.extras, room.inputs.Last)
 	}
+	s.takePredictedCalls(room.extras.Calls)
+	s.takeWrites(&room.extras)
 	return nil
 }
 
-func (s *Session) takeInputs(inputs *wire.Inputs) {
+func (s *seat) takeInputs(inputs *wire.Inputs) {
 	set, q := &s.room.settings, &s.queue
 	if inputs.Epoch != q.epoch {
 		// The client has set its clock back, and what it sent for these ticks is void.
 		q.restart(inputs.Epoch, s.tick)
 		s.depth = depthMeter{}
+		s.hurryPoses()
 	}
 	s.depth.hear(s.room.tick, inputs.Last)
 

@@ -24,50 +24,81 @@ import (
 
 // Room is one running world and its players.
 type Room struct {
-	settings   settings
-	layout     *world.Layout
-	controller *move.Controller
-	hello      wire.Hello // what a client must say
+	settings settings
+	stage    world.Stage
+	rules    *world.Rules
+	layout   *world.Layout
+	hello    wire.Hello // what a client must say
+	// world and step are the contexts that game code is handed.
+	world world.Room
+	step  *world.Opaque[world.Step]
 
-	tick       int64
+	tick   int64
+	now    time.Duration
+	ticked bool
+	closed bool
+
 	lastEntity int64
-	// seated and sources are in order of entity.
-	seated    []*Session
-	sources   []*snapshot.Source
+	// entities, their sources and seats are each in order of entity.
+	entities []*entity
+	sources  []*snapshot.Source
+	seats    []*seat
+	byToken  map[wire.Token]*seat
+	// given counts the entities that have been given each trait.
+	given []int
+
 	spawns    []level.Spawn
 	nextSpawn int
+	warned    map[string]bool
 
 	// Scratch space, shared by the sessions.
-	writer  bits.Writer
-	packet  []byte
-	inputs  wire.Inputs
-	neutral schema.Row
+	writer, message bits.Writer
+	packet          []byte
+	inputs          wire.Inputs
+	extras          wire.Extras
+	scratch         world.Scratch
+	candidate       schema.Row
 }
 
-// New returns an empty room.
+// New returns a room with no players, on which the game's start hooks have run.
 func New(c Config) (*Room, error) {
 	s, err := c.settle()
 	if err != nil {
 		return nil, fmt.Errorf("room: %w", err)
 	}
-	controller, err := move.NewController(s.Level, s.move, s.TickHz)
-	if err != nil {
+	rules := world.Open((*world.Game)(s.Game))
+	r := &Room{
+		settings: s, rules: rules, layout: &rules.Layout, tick: int64(s.StartTick),
+		stage: world.Stage{Rules: rules, Level: s.Level, Params: s.move, Hz: s.TickHz},
+		hello: wire.Hello{Protocol: wire.Version, Game: rules.Name, GameVersion: rules.Version, Layout: rules.Hash, Level: s.Level.Hash()},
+
+		byToken: map[wire.Token]*seat{}, given: make([]int, len(rules.Layout.Traits)), warned: map[string]bool{},
+		packet: make([]byte, 0, lane.MaxPayload+8), candidate: make(schema.Row, rules.Layout.Words),
+	}
+	if r.step, err = world.NewStep(&r.stage); err != nil {
 		return nil, fmt.Errorf("room: %w", err)
 	}
-	r := &Room{
-		settings: s, layout: world.NewLayout(), controller: controller,
-		tick: int64(s.StartTick), spawns: controller.Spawns(),
-		packet: make([]byte, 0, lane.MaxPayload+8), neutral: make(schema.Row, world.Inputs.Len()),
-	}
-	if len(r.spawns) == 0 && s.Spawn == nil {
+	if r.spawns = r.controller().Spawns(); len(r.spawns) == 0 && s.Spawn == nil && rules.ChooseSpawn == nil {
 		return nil, fmt.Errorf("room: the level has no spawn point, and no floor with room for a character %g m tall", s.move.Height)
 	}
-	r.hello = wire.Hello{
-		Protocol: wire.Version, Game: s.Game.Name(), GameVersion: s.Game.Version(),
-		Layout: r.layout.Hash(), Level: s.Level.Hash(),
-	}
+	*world.Open(&r.world) = host{r}
+	r.addEntity(0, r.layout.OnRoom)
+	r.runHooks(world.OnStart, world.TheRoom)
 	return r, nil
 }
+
+func (r *Room) controller() *move.Controller { return world.Open(r.step).Controller }
+
+func (r *Room) ticks(d time.Duration) int64 { return world.Ticks(d, r.settings.TickHz) }
+
+func (r *Room) runHooks(kind world.Hook, entity int64) {
+	for _, run := range r.rules.Hooks[kind] {
+		run(&r.world, entity)
+	}
+}
+
+// World returns the room as game code sees it, for use between ticks.
+func (r *Room) World() *gait.Room { return (*gait.Room)(&r.world) }
 
 // TickHz returns how many times a second Tick must be called.
 func (r *Room) TickHz() int { return r.settings.TickHz }
@@ -78,30 +109,61 @@ func (r *Room) SnapshotHz() int { return r.settings.SnapshotHz }
 // Now returns the last tick that was run.
 func (r *Room) Now() gait.Tick { return gait.Tick(r.tick) }
 
-// Players returns the number of seats taken.
-func (r *Room) Players() int { return len(r.seated) }
+// Players returns the number of seats taken, those of disconnected players included.
+func (r *Room) Players() int { return len(r.seats) }
 
 // Tick runs one tick, and sends a snapshot if one is due. The time is on any
 // steady clock, the same as for Session.Receive.
 func (r *Room) Tick(now time.Duration) {
-	r.tick++
-	for _, s := range r.seated {
-		s.spendSteps()
+	if r.ticked {
+		r.excuseStall(now - r.now)
 	}
+	r.now, r.ticked = now, true
+	r.tick++
+
+	r.runSystems(0)
+	for _, s := range r.seats {
+		s.applyWrites()
+		s.runCalls()
+	}
+	for _, s := range r.seats {
+		s.spendSteps()
+		s.takePoses()
+	}
+	r.runSystems(1)
+	r.freeSeats()
+
 	hz, every := r.settings.TickHz, r.settings.SnapshotHz
 	if number := clock.Beat(r.tick, every, hz); number != clock.Beat(r.tick-1, every, hz) {
-		r.sendSnapshot(now, number)
+		r.sendSnapshot(number)
 	}
 }
 
-// StateHash sums up the tick and every character. Equal runs give equal
-// hashes, on any processor.
+func (r *Room) runSystems(phase int) {
+	for _, system := range r.rules.RoomSystems[phase] {
+		system.Run(&r.world)
+	}
+}
+
+// Close ends every player's stay, and refuses all who come later.
+func (r *Room) Close() {
+	r.closed = true
+	for _, s := range r.seats {
+		s.dismiss(gait.Closed, "the room has closed")
+	}
+	r.freeSeats()
+}
+
+// StateHash sums up the tick and every entity. Equal runs give equal hashes, on any processor.
 func (r *Room) StateHash() string {
 	data := binary.AppendVarint(nil, r.tick)
-	for _, s := range r.seated {
-		world.ShowBody(s.row)
-		data = binary.AppendVarint(binary.AppendVarint(data, s.source.ID), s.tick)
-		for _, word := range s.row {
+	for _, e := range r.entities {
+		data = binary.AppendUvarint(binary.AppendVarint(data, e.id), uint64(e.traits))
+		if e.seat != nil {
+			data = binary.AppendVarint(data, e.seat.tick)
+			e.seat.show()
+		}
+		for _, word := range e.row {
 			data = binary.AppendVarint(data, word)
 		}
 	}

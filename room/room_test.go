@@ -23,7 +23,7 @@ func TestTheHandshakeSaysWhatDiffers(t *testing.T) {
 		{func(h *wire.Hello) { h.Protocol = 9 }, gait.ProtocolDiffers, "the client speaks version 9, the room version 1"},
 		{func(h *wire.Hello) { h.Game = "chess" }, gait.GameDiffers, `"chess"`},
 		{func(h *wire.Hello) { h.GameVersion = "2" }, gait.GameDiffers, `version "2"`},
-		{func(h *wire.Hello) { h.Layout[0]++ }, gait.GameDiffers, "state"},
+		{func(h *wire.Hello) { h.Layout[0]++ }, gait.GameDiffers, "declare"},
 		{func(h *wire.Hello) { h.Level[0]++ }, gait.LevelDiffers, hello().Level.String()[:12]},
 	} {
 		r, h := newRig(t, config()), hello()
@@ -31,7 +31,8 @@ func TestTheHandshakeSaysWhatDiffers(t *testing.T) {
 		p := r.connect()
 		p.Receive(0, h.Append(nil))
 		p.Receive(0, h.Append(nil)) // as if the first answer was lost
-		reason, detail, _ := wire.ReadGoodbye(p.inbox[1])
+		goodbye, _ := wire.ReadGoodbye(p.inbox[1])
+		reason, detail := goodbye.Reason, goodbye.Detail
 		refusal, ok := errors.AsType[*gait.Disconnect](p.Err())
 		if !ok || refusal.Reason != test.reason || gait.Reason(reason) != test.reason || !strings.Contains(detail, test.detail) || r.Players() != 0 {
 			t.Errorf("want %v with %q; got %v, and told the client %v: %s", test.reason, test.detail, p.Err(), reason, detail)
@@ -48,7 +49,7 @@ func TestAFullRoomRefusesUntilASeatIsFree(t *testing.T) {
 	if err := second.Err(); err == nil || err.Error() != "room full: all 1 seats are taken" {
 		t.Errorf("got %v", err)
 	}
-	first.Close()
+	first.Kick("")
 	if third := r.join(); third.Entity() == first.Entity() {
 		t.Error("an entity was given out twice")
 	}
@@ -68,7 +69,7 @@ func TestLeavingFreesEverything(t *testing.T) {
 		p := r.join()
 		p.send(int64(r.Now())+1, int64(r.Now())+20, east)
 		r.ticks(3)
-		p.Close()
+		p.Kick("")
 		p.Close()
 		if _, ok := r.Character(p.Entity()); ok || r.Players() != 0 || p.Stats().Accepted != 20 {
 			t.Fatalf("after leaving: %+v", p.Stats())
@@ -101,12 +102,13 @@ func TestTeleportNeedsACharacterAndAFinitePlace(t *testing.T) {
 	r := newRig(t, config())
 	p := r.join()
 	before := r.StateHash()
-	if r.Teleport(p.Entity()+1, geom.Vec3{X: 5}, 0) != nil || r.Teleport(p.Entity(), geom.Vec3{X: math.NaN()}, 0) == nil || r.StateHash() != before {
-		t.Error("a meaningless teleport was not ignored or refused")
+	r.World().Teleport(p.Entity()+1, geom.Vec3{X: 5}, 0)
+	r.World().Teleport(gait.TheRoom, geom.Vec3{X: 5}, 0)
+	r.World().Teleport(p.Entity(), geom.Vec3{X: math.NaN()}, 0)
+	if r.StateHash() != before {
+		t.Error("a meaningless teleport was not ignored")
 	}
-	if err := r.Teleport(p.Entity(), geom.Vec3{X: 5}, 1); err != nil || r.StateHash() == before {
-		t.Error(err)
-	}
+	r.World().Teleport(p.Entity(), geom.Vec3{X: 5}, 1)
 	p.want(0, 50, 0)
 }
 

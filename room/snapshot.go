@@ -1,40 +1,66 @@
 package room
 
 import (
-	"time"
-
+	"github.com/gaitnet/gait/internal/snapshot"
 	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/internal/world"
 )
 
-// maxPackets bounds one client's snapshot. Entities that do not fit go first in the next.
+// maxPackets bounds one client's snapshot. What does not fit goes first in the next.
 const maxPackets = 8
 
-func (r *Room) sendSnapshot(now time.Duration, number int64) {
-	for _, s := range r.seated {
-		world.ShowBody(s.row)
-		s.source.Capture(number, r.tick-s.tick, world.Character, s.row)
+func (r *Room) sendSnapshot(number int64) {
+	for _, e := range r.entities {
+		sample, stepped := snapshot.Sample{Snapshot: number, Tick: r.tick, Traits: e.traits, Row: e.row}, r.tick
+		if s := e.seat; s != nil {
+			s.show()
+			if sample.Tick, stepped = s.shownTick(), s.tick; s.hidden() {
+				sample.Traits = 0
+			}
+		}
+		sample.Lag = r.tick - sample.Tick
+		e.source.Capture(sample, r.tick-stepped)
 	}
-	for _, s := range r.seated {
+	for _, s := range r.seats {
+		if s.session == nil {
+			continue
+		}
 		s.view.Begin(number, r.sources)
 		for n, more := 0, true; more && n < maxPackets; n++ {
-			more = s.sendPacket(now, n == 0)
+			more = s.sendPacket(n == 0)
 		}
 	}
 }
 
-func (s *Session) sendPacket(now time.Duration, first bool) (more bool) {
+func (s *seat) sendPacket(first bool) (more bool) {
 	r, w := s.room, &s.room.writer
-	header := s.conn.Begin(now, w)
+	header := s.conn.Begin(r.now, w)
 	w.Bits(uint64(r.tick), header.CounterBits())
 	if w.Bool(first) {
-		depth, measured := s.depth.take()
-		wire.Status{
-			Depth: depth, HasDepth: measured && !r.settings.rules.HideDepth,
-			Filled: r.tick < s.filledUntil,
-		}.Write(w)
+		s.status().Write(w)
 	}
 	more = s.view.Write(w, header.Seq, first)
-	s.transmit(w.AppendTo(r.packet[:0]))
-	return more
+	s.session.transmit(w.AppendTo(r.packet[:0]))
+	return more || s.conn.More()
+}
+
+func (s *seat) status() (status wire.Status) {
+	status.Depth, status.HasDepth = s.depth.take()
+	status.HasDepth = status.HasDepth && !s.room.settings.rules.HideDepth
+	for i, until := range s.surprisedUntil {
+		if s.room.tick < until {
+			status.Surprises |= 1 << i
+		}
+	}
+	return status
+}
+
+// allowed asks the game's rules which of an entity's traits this player may see.
+func (s *seat) allowed(subject int64, ruled world.Traits) (allowed world.Traits) {
+	for i := range ruled.All() {
+		if s.room.layout.Traits[i].Visible(&s.room.world, s.id, subject) {
+			allowed |= 1 << i
+		}
+	}
+	return allowed
 }

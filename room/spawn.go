@@ -15,18 +15,27 @@ const (
 	spiralTries = 256
 )
 
-func (s *Session) spawn() {
+func (s *seat) spawn() {
 	r := s.room
+	if s.spawning {
+		return // a hook has asked for the spawn that it is part of
+	}
+	s.spawning = true
 	var at level.Spawn
 	chosen := false
-	if r.settings.Spawn != nil {
-		at, chosen = r.settings.Spawn(s)
+	if r.settings.Spawn != nil && s.session != nil {
+		at, chosen = r.settings.Spawn(s.session)
+	}
+	if !chosen && r.rules.ChooseSpawn != nil {
+		at, chosen = r.rules.ChooseSpawn(&r.world, s.id)
 	}
 	if !chosen || !at.Pos.Finite() {
 		at = r.freeSpawn()
 	}
-	world.Cut(s.row, r.controller.Place(at.Pos, at.Yaw), false)
-	s.moved()
+	s.placed = true
+	s.cut(r.controller().Place(at.Pos, at.Yaw), world.Spawned)
+	r.runHooks(world.OnSpawn, s.id)
+	s.spawning = false
 }
 
 // freeSpawn takes the spawn points in turn, passing over those where somebody
@@ -35,9 +44,11 @@ func (r *Room) freeSpawn() level.Spawn {
 	if len(r.spawns) == 0 {
 		return level.Spawn{}
 	}
-	taken := make([]geom.Vec3, len(r.seated))
-	for i, s := range r.seated {
-		taken[i] = world.BodyOf(s.row).Pos
+	taken := make([]geom.Vec3, 0, len(r.seats))
+	for _, s := range r.seats {
+		if s.placed {
+			taken = append(taken, s.body().Pos)
+		}
 	}
 	gap := float64(2.5 * r.settings.move.Radius)
 	free := func(pos geom.Vec3) bool {
@@ -56,7 +67,7 @@ func (r *Room) freeSpawn() level.Spawn {
 		r.nextSpawn = (r.nextSpawn + 1) % len(r.spawns)
 		if try >= len(r.spawns) {
 			n := float64(inner + try - len(r.spawns) + 1)
-			at.Pos, ok = r.controller.Beside(at.Pos, geom.Heading(float64(n*goldenAngle)).Scale(float64(gap*math.Sqrt(n))))
+			at.Pos, ok = r.controller().Beside(at.Pos, geom.Heading(float64(n*goldenAngle)).Scale(float64(gap*math.Sqrt(n))))
 		}
 		if ok && free(at.Pos) {
 			return at

@@ -2,7 +2,7 @@ package room
 
 import "time"
 
-// Stats counts what has happened on one session.
+// Stats counts what has happened on one seat, across its sessions.
 type Stats struct {
 	RTT time.Duration
 	// Loss is the share of the client's recent packets that did not arrive.
@@ -24,13 +24,20 @@ type Stats struct {
 	Late, Filled int
 	// Queued is the number of inputs now waiting.
 	Queued int
+
+	// Commands, an owner's poses and its writes to traits, by their verdict.
+	Commands, RefusedCommands int
+	Poses, RefusedPoses       int
+	Writes, RefusedWrites     int
+	// StalePoses were dropped, because their tick did not rise or too many were waiting.
+	StalePoses int
 }
 
 // Stats returns the session's counts so far.
 func (s *Session) Stats() Stats {
-	stats := s.stats
-	if s.Joined() {
-		stats.RTT, stats.Loss, stats.Queued = s.conn.RTT, s.conn.Loss, s.queue.len
+	stats := *s.stats
+	if seat := s.seat; seat != nil {
+		stats.RTT, stats.Loss, stats.Queued = seat.conn.RTT, seat.conn.Loss, seat.queue.len
 	}
 	return stats
 }

@@ -5,16 +5,12 @@
 package courtyard
 
 import (
-	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/level"
 )
 
 // Client is the import path of the game's main package for the browser.
 const Client = "github.com/gaitnet/gait/examples/courtyard/wasm"
-
-// Game returns the game, which the server and the browser both run.
-func Game() *gait.Game { return gait.NewGame("courtyard", "1") }
 
 // Level returns what is solid in the courtyard, and where players appear.
 func Level() level.Source {

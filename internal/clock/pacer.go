@@ -40,3 +40,8 @@ func Beat(tick int64, beatHz, tickHz int) int64 { return tick * int64(beatHz) / 
 
 // InTicks returns a time as a fractional number of ticks.
 func InTicks(d time.Duration, hz float64) float64 { return float64(d.Seconds() * hz) }
+
+// FirstTick returns the tick on which a beat is due.
+func FirstTick(beat int64, beatHz, tickHz int) int64 {
+	return (beat*int64(tickHz) + int64(beatHz) - 1) / int64(beatHz)
+}

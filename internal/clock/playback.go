@@ -2,6 +2,7 @@ package clock
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gaitnet/gait/geom"
 )
@@ -19,6 +20,12 @@ const (
 	dryOdds = 0.002
 	// mostLost caps the run of lost snapshots that the delay is stretched to cover.
 	mostLost = 5
+
+	// A stream loses nothing, but holds snapshots up while it resends one. The
+	// delay covers all but tailSkipped of the last tailMemory, unless they
+	// waited over longestHold seconds: that is an outage, and no delay would help.
+	tailMemory, tailSkipped = 256, 2
+	longestHold             = 0.6
 )
 
 // Playback works out which of the room's ticks a client should be drawing.
@@ -31,6 +38,11 @@ type Playback struct {
 	samples         int
 	late            bool
 	lateSince       float64
+
+	lateness [tailMemory]float64
+	next     int
+	tail     float64
+	outage   bool
 }
 
 // NewPlayback returns a playback clock that has seen no snapshot.
@@ -41,6 +53,9 @@ func NewPlayback(tickHz, snapshotHz int) *Playback {
 // Arrived takes the tick of a snapshot and the client's time when it came.
 func (p *Playback) Arrived(tick, now float64) {
 	off := tick - now - p.mean
+	if p.samples > 0 {
+		p.measureTail(-off)
+	}
 	if off/p.hz < -shiftFrom && p.samples > 0 {
 		// A burst after a stall is late too, but is over at once.
 		if !p.late {
@@ -52,12 +67,27 @@ func (p *Playback) Arrived(tick, now float64) {
 	}
 	p.late = false
 	if p.samples == 0 || math.Abs(off)/p.hz > shiftFrom {
-		p.mean, p.samples = tick-now, 1
+		p.mean, p.samples, p.lateness, p.tail = tick-now, 1, [tailMemory]float64{}, 0
 		return
 	}
 	p.samples = min(p.samples+1, arrivalMemory)
 	p.mean += off / float64(p.samples)
 	p.deviation += (math.Abs(off) - p.deviation) / float64(p.samples)
+}
+
+func (p *Playback) measureTail(late float64) {
+	if p.outage = late/p.hz > longestHold || p.outage && late > p.interval; p.outage {
+		return
+	}
+	p.lateness[p.next], p.next = late, (p.next+1)%tailMemory
+	var worst [tailSkipped + 1]float64 // in rising order
+	for _, late := range p.lateness[:] {
+		if late > worst[0] {
+			worst[0] = late
+			slices.Sort(worst[:])
+		}
+	}
+	p.tail = worst[0]
 }
 
 // Arriving returns the tick of the snapshot that would arrive at this time.
@@ -71,5 +101,6 @@ func (p *Playback) Delay(loss float64) float64 {
 		// Part of a snapshot for odds that are just over, so that the delay has no steps.
 		snapshots += geom.Clamp((odds-dryOdds)/(odds-float64(odds*loss)), 0, 1)
 	}
-	return max(float64(minDelay*p.hz), float64(snapshots*p.interval)) + float64(2*p.deviation)
+	usual := max(float64(minDelay*p.hz), float64(snapshots*p.interval)) + float64(2*p.deviation)
+	return min(max(usual, p.interval+p.tail), max(usual, p.hz))
 }

@@ -1,6 +1,6 @@
-// Package lane numbers and acknowledges packets, and runs a reliable, ordered
-// lane inside them. The rest of each packet is the newest-wins lane, which
-// belongs to the caller.
+// Package lane numbers and acknowledges packets, and carries messages in them:
+// reliable and ordered, or lossy with a lifetime. The rest of each packet is
+// the newest-wins lane, which belongs to the caller.
 package lane
 
 import (
@@ -15,6 +15,8 @@ const (
 	MaxPayload = 1100
 	// Window is how many packets back an acknowledgement still counts.
 	Window = 256
+	// Share is the most that the header and the messages take of a packet, in bytes.
+	Share = 310
 
 	shortBits, longBits = 16, 48
 	ackBits             = 32
@@ -49,8 +51,14 @@ type sentPacket struct {
 	seq       int64
 	at        time.Duration
 	acked     bool
-	fragments uint64 // bit i: it carried fragment base+i
-	base      int64
+	fragments carried
+	lossy     carried
+}
+
+// carried is the set of numbered things in a packet. Bit i stands for base+i.
+type carried struct {
+	base int64
+	set  uint64
 }
 
 // Conn is one end of a connection.
@@ -67,17 +75,18 @@ type Conn struct {
 	newestAt time.Duration
 	earlier  uint64 // bit i: newest-1-i was accepted
 
-	out outgoing
-	in  incoming
+	out   outgoing
+	in    incoming
+	lossy lossy
 	Quality
 }
 
 // NewConn returns a connection that has sent and received nothing.
 func NewConn() *Conn {
-	return &Conn{next: first, out: outgoing{base: first}, in: incoming{next: first}}
+	return &Conn{next: first, out: outgoing{base: first}, in: incoming{next: first}, lossy: lossy{base: first, newest: first - 1}}
 }
 
-// Begin starts a packet in w, with whatever reliable data is due.
+// Begin starts a packet in w, with whatever messages are due.
 func (c *Conn) Begin(now time.Duration, w *bits.Writer) Header {
 	h := Header{Seq: c.next, Long: c.acked == 0 || now-c.ackedAt > quiet}
 	c.next++
@@ -94,11 +103,15 @@ func (c *Conn) Begin(now time.Duration, w *bits.Writer) Header {
 		w.Uint(uint64(min(max(now-c.newestAt, 0), quiet)/time.Millisecond), 4)
 	}
 	c.sent[h.Seq%Window] = sentPacket{
-		seq: h.Seq, at: now, base: c.out.base,
+		seq: h.Seq, at: now,
 		fragments: c.out.write(w, now, c.resendAfter()),
+		lossy:     c.lossy.write(w, now, c.resendAfter()),
 	}
 	return h
 }
+
+// More reports whether the last packet had no room for a message that was due.
+func (c *Conn) More() bool { return c.out.more || c.lossy.more }
 
 // CounterBits returns how many bits of a counter this packet carries.
 func (h Header) CounterBits() int {
@@ -134,6 +147,7 @@ func (c *Conn) Read(r *bits.Reader) (Header, error) {
 		}
 	}
 	c.in.read(r)
+	c.lossy.read(r)
 	if r.Err() != nil {
 		return h, r.Err()
 	}
@@ -146,6 +160,7 @@ func (c *Conn) Read(r *bits.Reader) (Header, error) {
 // Accept acts on the packet that Read last read.
 func (c *Conn) Accept(now time.Duration, h Header) {
 	c.in.commit()
+	c.lossy.commit()
 	if h.Ack > c.acked {
 		c.acked, c.ackedAt = h.Ack, now
 		if p := &c.sent[h.Ack%Window]; p.seq == h.Ack {
@@ -161,7 +176,8 @@ func (c *Conn) Accept(now time.Duration, h Header) {
 			continue
 		}
 		p.acked = true
-		c.out.acknowledge(p.base, p.fragments)
+		c.out.acknowledge(p.fragments)
+		c.lossy.acknowledge(p.lossy)
 		if c.OnAck != nil {
 			c.OnAck(p.seq)
 		}

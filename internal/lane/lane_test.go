@@ -59,7 +59,7 @@ func TestReliableMessagesArriveOnceAndInOrder(t *testing.T) {
 			}
 			for i, end := range ends {
 				_, p := packet(end, now)
-				if len(p) > reliableShare {
+				if len(p) > Share {
 					t.Fatalf("the lane took %d bytes", len(p))
 				}
 				for range 2 { // sometimes twice

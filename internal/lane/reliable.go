@@ -19,8 +19,6 @@ const (
 	fragmentCost = 8
 	// inFlight is how many fragments may be sent ahead of the oldest unacknowledged one.
 	inFlight = 64
-	// reliableShare is the part of a packet that this lane may fill, in bytes.
-	reliableShare = 560
 )
 
 // Errors of the reliable lane.
@@ -37,6 +35,8 @@ type fragment struct {
 	held   bool // by the receiver
 	sent   bool
 	sentAt time.Duration
+	// expires is when a lossy message is given up.
+	expires time.Duration
 }
 
 // Send queues a copy of message, to arrive once and in order.
@@ -82,35 +82,47 @@ type outgoing struct {
 	queue   []fragment
 	base    int64 // the number of queue[0]
 	backlog int
+	more    bool
 }
 
-// write writes the fragments that are due, and returns them as a set counted from base.
-func (o *outgoing) write(w *bits.Writer, now, resendAfter time.Duration) (written uint64) {
-	for i := range min(len(o.queue), inFlight) {
-		f := &o.queue[i]
-		if f.held || f.sent && now-f.sentAt < resendAfter {
-			continue
-		}
-		if w.Len()/8+len(f.data)+fragmentCost > reliableShare {
-			break
-		}
-		w.Bool(true)
-		w.Bits(uint64(o.base)+uint64(i), shortBits)
-		w.Bool(f.last)
-		w.Bytes(f.data)
-		f.sent, f.sentAt = true, now
-		written |= 1 << i
-	}
-	w.Bool(false)
+func (o *outgoing) write(w *bits.Writer, now, resendAfter time.Duration) (written carried) {
+	written, o.more = writeDue(w, o.queue, o.base, now, resendAfter)
 	return written
 }
 
-func (o *outgoing) acknowledge(base int64, fragments uint64) {
-	for i := base - o.base; fragments != 0; i, fragments = i+1, fragments>>1 {
-		if fragments&1 == 1 && i >= 0 {
-			o.queue[i].held = true
+// writeDue writes the fragments that are due and that fit, of a queue numbered from base.
+func writeDue(w *bits.Writer, queue []fragment, base int64, now, resendAfter time.Duration) (written carried, more bool) {
+	written.base = base
+	for i := range min(len(queue), inFlight) {
+		f := &queue[i]
+		if f.held || f.sent && now-f.sentAt < resendAfter {
+			continue
+		}
+		if more = w.Len()/8+len(f.data)+fragmentCost > Share; more {
+			break
+		}
+		w.Bool(true)
+		w.Bits(uint64(base)+uint64(i), shortBits)
+		w.Bool(f.last)
+		w.Bytes(f.data)
+		f.sent, f.sentAt = true, now
+		written.set |= 1 << i
+	}
+	w.Bool(false)
+	return written, more
+}
+
+// markHeld marks what a packet carried, in a queue numbered from base.
+func (c carried) markHeld(queue []fragment, base int64) {
+	for i, set := c.base-base, c.set; set != 0; i, set = i+1, set>>1 {
+		if set&1 == 1 && i >= 0 {
+			queue[i].held = true
 		}
 	}
+}
+
+func (o *outgoing) acknowledge(c carried) {
+	c.markHeld(o.queue, o.base)
 	for len(o.queue) > 0 && o.queue[0].held {
 		o.backlog -= len(o.queue[0].data) + fragmentCost
 		o.queue[0] = fragment{}
@@ -123,8 +135,11 @@ type incoming struct {
 	window  [inFlight]fragment
 	next    int64
 	message []byte
+	stage
+}
 
-	// The fragments of the packet being read wait here for Accept.
+// stage holds the fragments of the packet being read, until Accept.
+type stage struct {
 	staged []stagedFragment
 	bytes  []byte
 }
@@ -135,16 +150,22 @@ type stagedFragment struct {
 	start, end int
 }
 
-func (in *incoming) read(r *bits.Reader) {
-	in.staged, in.bytes = in.staged[:0], in.bytes[:0]
+func (s *stage) fill(r *bits.Reader, near int64) {
+	s.staged, s.bytes = s.staged[:0], s.bytes[:0]
 	for r.Bool() {
-		f := stagedFragment{number: bits.Expand(r.Bits(shortBits), shortBits, in.next), last: r.Bool(), start: len(in.bytes)}
-		in.bytes = r.Bytes(in.bytes, fragmentSize)
-		f.end = len(in.bytes)
+		f := stagedFragment{number: bits.Expand(r.Bits(shortBits), shortBits, near), last: r.Bool(), start: len(s.bytes)}
+		s.bytes = r.Bytes(s.bytes, fragmentSize)
+		f.end = len(s.bytes)
+		s.staged = append(s.staged, f)
+	}
+}
+
+func (in *incoming) read(r *bits.Reader) {
+	in.fill(r, in.next)
+	for _, f := range in.staged {
 		if f.number >= in.next+inFlight {
 			r.Fail(errAhead)
 		}
-		in.staged = append(in.staged, f)
 	}
 }
 

@@ -20,6 +20,7 @@ const wordLimit = 1 << 50
 //	lo..hi      the range of an integer or a float
 //	step=S      what a float is rounded to, such as 0.01 or 1/4096
 //	angle=N     a float in radians, with N steps to the turn
+//	max=N       the most bytes in a string or a byte slice
 //
 // A tag on a nested struct or an array applies to all that is inside it.
 func Of[T any]() (*Codec[T], error) {
@@ -31,7 +32,8 @@ func Of[T any]() (*Codec[T], error) {
 	if err := b.add(t, "", 0, ""); err != nil {
 		return nil, err
 	}
-	return &Codec[T]{b.Layout, b.slots}, nil
+	b.Type = t
+	return &Codec[T]{b.Struct}, nil
 }
 
 // Must is Of for Gait's own structs, whose tags are covered by tests.
@@ -43,14 +45,24 @@ func Must[T any]() *Codec[T] {
 	return c
 }
 
-type builder struct {
-	Layout
-	slots []slot
-}
+// maxFields stops a huge array early. No trait or payload could hold so many.
+const maxFields = 1 << 14
+
+type builder struct{ Struct }
 
 func (b *builder) add(t reflect.Type, name string, offset uintptr, tag string) error {
-	switch t.Kind() {
-	case reflect.Struct:
+	if b.Len() > maxFields {
+		return fmt.Errorf("field %s is far too large to send", name)
+	}
+	if t == reflect.TypeFor[geom.Quat]() {
+		b.quats, tag = append(b.quats, slot{offset: offset, word: b.Len()}), "-1..1,step=1/4096"
+	}
+	switch {
+	case isText(t):
+		if err := b.addText(t, name, offset, tag); err != nil {
+			return fmt.Errorf("field %s: %w", name, err)
+		}
+	case t.Kind() == reflect.Struct:
 		for i := range t.NumField() {
 			f := t.Field(i)
 			path := strings.TrimPrefix(name+"."+f.Name, ".")
@@ -65,7 +77,7 @@ func (b *builder) add(t reflect.Type, name string, offset uintptr, tag string) e
 				return err
 			}
 		}
-	case reflect.Array:
+	case t.Kind() == reflect.Array:
 		for i := range t.Len() {
 			if err := b.add(t.Elem(), fmt.Sprintf("%s[%d]", name, i), offset+uintptr(i)*t.Elem().Size(), tag); err != nil {
 				return err
@@ -80,11 +92,14 @@ func (b *builder) add(t reflect.Type, name string, offset uintptr, tag string) e
 		if width := bits.Len64(uint64(f.Max - f.Min)); width <= 4 {
 			f.width = width
 		}
-		b.Fields = append(b.Fields, f)
-		b.Zero = append(b.Zero, min(max(0, f.Min), f.Max))
-		b.slots = append(b.slots, slot{offset, sized(t)})
+		b.slots = append(b.slots, slot{offset: offset, kind: sized(t), word: b.Len()})
+		b.addField(f)
 	}
 	return nil
+}
+
+func (b *builder) addField(f Field) {
+	b.Fields, b.Zero = append(b.Fields, f), append(b.Zero, min(max(0, f.Min), f.Max))
 }
 
 // sized returns the kind of t, with int and uint named by their size.
@@ -109,6 +124,10 @@ func describe(t reflect.Type, text string) (Field, error) {
 		return Field{}, err
 	}
 	switch k := t.Kind(); {
+	case tag.max != 0:
+		return Field{}, errors.New("max is for strings and byte slices; a number takes lo..hi")
+	case k == reflect.Slice:
+		return Field{}, errors.New("a slice cannot be sent, unless it is of bytes: use an array")
 	case k == reflect.Bool:
 		return Field{Max: 1}, nil
 	case k == reflect.Float32 || k == reflect.Float64:
@@ -126,6 +145,7 @@ type tag struct {
 	ranged       bool
 	lo, hi       float64
 	scale, angle float64
+	max          float64
 }
 
 func parseTag(text string) (t tag, err error) {
@@ -150,8 +170,10 @@ func parseTag(text string) (t tag, err error) {
 			t.scale = 1 / number(value)
 		case key == "angle":
 			t.angle = number(value)
+		case key == "max":
+			t.max = number(value)
 		default:
-			err = fmt.Errorf("unknown %q in the tag: use lo..hi, step=S or angle=N", part)
+			err = fmt.Errorf("unknown %q in the tag: use lo..hi, step=S, angle=N or max=N", part)
 		}
 	}
 	if err == nil && t.ranged && t.lo >= t.hi {

@@ -8,30 +8,45 @@ import (
 	"github.com/gaitnet/gait/geom"
 )
 
-// Codec moves values of T into and out of rows.
-type Codec[T any] struct {
+// Struct is the layout of a Go struct, and where each field lives in it.
+type Struct struct {
 	Layout
-	slots []slot
+	Type         reflect.Type
+	slots, quats []slot
 }
 
-// slot is where a field lives in its struct. Reflection finds it once, and
+// slot ties a field of a struct to a word. Reflection finds it once, and
 // after that a field costs one switch.
 type slot struct {
 	offset uintptr
 	kind   reflect.Kind
+	word   int
 }
 
-// Pack rounds v into row. Values outside a field's range take the nearest end
-// of it, and NaN counts as zero.
-func (c *Codec[T]) Pack(v *T, row Row) {
-	for i, s := range c.slots {
-		f, p := &c.Fields[i], unsafe.Add(unsafe.Pointer(v), s.offset)
-		var word int64
+// Codec moves values of T into and out of rows.
+type Codec[T any] struct{ Struct }
+
+// Pack rounds v into row. A number outside its range takes the nearest end of
+// it, NaN counts as zero, and text is cut to its limit. It returns the first
+// field to which one of those happened, or nil; cut text comes first.
+func (c *Codec[T]) Pack(v *T, row Row) *Field { return c.pack(unsafe.Pointer(v), row) }
+
+// Unpack sets v from row.
+func (c *Codec[T]) Unpack(row Row, v *T) { c.unpack(row, unsafe.Pointer(v)) }
+
+// Blend sets v to a point between two rows. Floats, angles and rotations are
+// a fraction t of the way, and all else is from's.
+func (c *Codec[T]) Blend(from, to Row, t float64, v *T) { c.blend(from, to, t, unsafe.Pointer(v)) }
+
+func (c *Struct) pack(v unsafe.Pointer, row Row) (misfit *Field) {
+	for _, s := range c.slots {
+		f, p := &c.Fields[s.word], unsafe.Add(v, s.offset)
+		word, fits := int64(0), true
 		switch s.kind {
 		case reflect.Float64:
-			word = f.round(*(*float64)(p))
+			word, fits = f.round(*(*float64)(p)), geom.Finite(*(*float64)(p))
 		case reflect.Float32:
-			word = f.round(float64(*(*float32)(p)))
+			word, fits = f.round(float64(*(*float32)(p))), geom.Finite(float64(*(*float32)(p)))
 		case reflect.Bool, reflect.Uint8:
 			word = int64(*(*uint8)(p))
 		case reflect.Uint16:
@@ -46,31 +61,68 @@ func (c *Codec[T]) Pack(v *T, row Row) {
 			word = int64(*(*int16)(p))
 		case reflect.Int32:
 			word = int64(*(*int32)(p))
+		case reflect.String, reflect.Slice:
+			if !packText(p, s.kind, f, row[s.word:]) {
+				misfit = f
+			}
+			continue
 		default:
 			word = *(*int64)(p)
 		}
-		row[i] = min(max(word, f.Min), f.Max)
+		if row[s.word] = min(max(word, f.Min), f.Max); misfit == nil && (!fits || row[s.word] != word) {
+			misfit = f
+		}
 	}
+	return misfit
 }
 
-// Unpack sets v from row.
-func (c *Codec[T]) Unpack(row Row, v *T) {
-	for i, s := range c.slots {
-		word, p := row[i], unsafe.Add(unsafe.Pointer(v), s.offset)
+func (c *Struct) unpack(row Row, v unsafe.Pointer) {
+	for _, s := range c.slots {
+		word, p := row[s.word], unsafe.Add(v, s.offset)
 		switch s.kind {
-		case reflect.Float64:
-			*(*float64)(p) = float64(word) / c.Fields[i].Scale
-		case reflect.Float32:
-			*(*float32)(p) = float32(float64(word) / c.Fields[i].Scale)
+		case reflect.Float64, reflect.Float32:
+			setFloat(p, s.kind, float64(word)/c.Fields[s.word].Scale)
 		case reflect.Bool, reflect.Uint8, reflect.Int8:
 			*(*uint8)(p) = uint8(word)
 		case reflect.Uint16, reflect.Int16:
 			*(*uint16)(p) = uint16(word)
 		case reflect.Uint32, reflect.Int32:
 			*(*uint32)(p) = uint32(word)
+		case reflect.String, reflect.Slice:
+			unpackText(row[s.word:], s.kind, p)
 		default:
 			*(*int64)(p) = word
 		}
+	}
+}
+
+func setFloat(p unsafe.Pointer, kind reflect.Kind, x float64) {
+	if kind == reflect.Float32 {
+		*(*float32)(p) = float32(x)
+	} else {
+		*(*float64)(p) = x
+	}
+}
+
+func (c *Struct) blend(from, to Row, t float64, v unsafe.Pointer) {
+	if c.unpack(from, v); t == 0 {
+		return
+	}
+	for _, s := range c.slots {
+		if f := &c.Fields[s.word]; f.Scale != 0 {
+			x := (float64(from[s.word]) + float64(float64(f.wrap(to[s.word]-from[s.word]))*t)) / f.Scale
+			if f.Wraps {
+				x = geom.WrapAngle(x)
+			}
+			setFloat(unsafe.Add(v, s.offset), s.kind, x)
+		}
+	}
+	for _, s := range c.quats {
+		quat := func(row Row) geom.Quat {
+			w := row[s.word:]
+			return geom.Quat{X: float64(w[0]), Y: float64(w[1]), Z: float64(w[2]), W: float64(w[3])}
+		}
+		*(*geom.Quat)(unsafe.Add(v, s.offset)) = quat(from).Lerp(quat(to), t)
 	}
 }
 

@@ -8,6 +8,7 @@ package schema
 import (
 	"errors"
 	"fmt"
+	mathbits "math/bits"
 	"slices"
 	"strings"
 
@@ -25,6 +26,8 @@ type Field struct {
 	Scale float64
 	// Wraps says that Min follows Max, as with an angle.
 	Wraps bool
+	// Text says that this is the length of a string or byte slice, which follows.
+	Text bool
 
 	order int // of the code for a change
 	width int // of the whole value, where that is cheaper than a change
@@ -47,6 +50,27 @@ func (l *Layout) String() string {
 		fmt.Fprintf(&b, "%s %d..%d %g %t;", f.Name, f.Min, f.Max, f.Scale, f.Wraps)
 	}
 	return b.String()
+}
+
+// Integers returns a layout of n whole numbers that are not negative.
+func Integers(n int) *Layout {
+	return &Layout{Fields: slices.Repeat([]Field{{Max: wordLimit, order: 8}}, n), Zero: make(Row, n)}
+}
+
+// Append adds another layout's fields after l's own.
+func (l *Layout) Append(other *Layout) {
+	l.Fields, l.Zero = append(l.Fields, other.Fields...), append(l.Zero, other.Zero...)
+}
+
+// MaxBytes returns the size of the largest delta.
+func (l *Layout) MaxBytes() int {
+	n := 1
+	for _, f := range l.Fields {
+		if n += 1 + f.width; f.width == 0 {
+			n += 2*mathbits.Len64(uint64(2*(f.Max-f.Min))>>f.order+1) - 1 + f.order
+		}
+	}
+	return (n + 7) / 8
 }
 
 // WriteDelta writes row as its difference from base. Equal rows take one bit.

@@ -46,10 +46,10 @@ func (h *History) slot(snapshot int64) *Sample { return &h.ring[snapshot&int64(l
 
 // At returns the sample of a snapshot, or nil.
 func (h *History) At(snapshot int64) *Sample {
-	if s := h.slot(snapshot); s.Snapshot == snapshot && snapshot >= 0 {
-		return s
+	if snapshot < 0 || h.ring == nil || h.slot(snapshot).Snapshot != snapshot {
+		return nil
 	}
-	return nil
+	return h.slot(snapshot)
 }
 
 // Newest returns the latest sample, or nil.

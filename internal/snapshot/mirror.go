@@ -14,7 +14,10 @@ const maxEntities = 1 << 15
 // ErrNoBaseline reports a packet so late that its baseline has been overwritten.
 var ErrNoBaseline = errors.New("the baseline is no longer held")
 
-var errCrowd = errors.New("too many entities")
+var (
+	errCrowd   = errors.New("too many entities")
+	errNoValue = errors.New("a new trait has no value")
+)
 
 // Mirror is a client's copy of the entities that it is sent.
 type Mirror struct {
@@ -91,12 +94,22 @@ func (m *Mirror) read(r *bits.Reader, h *History, snapshot, tick int64, age *int
 		s.Traits = world.Traits(r.Bits(len(m.layout.Traits)))
 	}
 	clear(s.Row)
-	for i := range m.layout.Traits {
-		if t := &m.layout.Traits[i]; s.Traits.Has(i) && base.Traits.Has(i) {
-			t.ReadDelta(r, t.In(base.Row), t.In(s.Row))
-		} else if s.Traits.Has(i) {
-			t.ReadDelta(r, t.Zero, t.In(s.Row))
+	read := func(traits world.Traits) {
+		for i := range traits.All() {
+			if t := m.layout.Traits[i]; base.Traits.Has(i) {
+				t.ReadDelta(r, t.In(base.Row), t.In(s.Row))
+			} else {
+				t.ReadDelta(r, t.Initial, t.In(s.Row))
+			}
 		}
+	}
+	read(s.Traits & world.Character)
+	if rest := s.Traits &^ world.Character; rest != 0 && r.Bool() {
+		read(rest)
+	} else if rest&^base.Traits == 0 {
+		m.layout.Copy(rest, s.Row, base.Row)
+	} else {
+		r.Fail(errNoValue)
 	}
 	return s
 }

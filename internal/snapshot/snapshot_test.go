@@ -16,17 +16,25 @@ import (
 
 const depth = 16
 
+func newLayout(t *testing.T) *world.Layout {
+	rules := world.Rules{Name: "test"}
+	if err := rules.Seal(); err != nil {
+		t.Fatal(err)
+	}
+	return &rules.Layout
+}
+
 // Entities come, move and go while packets and acknowledgements are lost and overtaken.
 func TestAMirrorHoldsOnlyTrueStatesAndEndsUpComplete(t *testing.T) {
-	layout := world.NewLayout()
-	pose := &layout.Traits[1]
+	layout := newLayout(t)
+	pose := layout.Traits[1]
 	rapid.Check(t, func(t *rapid.T) {
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		loss, lateness := rapid.Float64Range(0, 0.7).Draw(t, "loss"), rapid.IntRange(1, 2*depth).Draw(t, "lateness")
 		crowd := rapid.SampledFrom([]int{1, 3, 20, 200}).Draw(t, "crowd")
 
 		sources, lastID := []*Source{NewSource(1, layout, depth)}, int64(1)
-		view, mirror := NewView(sources[0]), NewMirror(layout, depth)
+		view, mirror := NewView(sources[0], nil), NewMirror(layout, depth)
 		seen := map[int64]*History{}
 		mirror.OnEntity = func(id int64, h *History) { seen[id] = h }
 		// Every word is a function of id and snapshot, so any sample can be checked.
@@ -55,7 +63,7 @@ func TestAMirrorHoldsOnlyTrueStatesAndEndsUpComplete(t *testing.T) {
 				sources = append(sources, NewSource(lastID, layout, depth))
 			}
 			for _, s := range sources {
-				s.Capture(snapshot, 0, world.Character, rowOf(s.ID, snapshot))
+				s.Capture(Sample{Snapshot: snapshot, Traits: world.Character, Row: rowOf(s.ID, snapshot)}, 0)
 			}
 			view.Begin(snapshot, sources)
 			// One packet a snapshot, so that a crowd has to take turns.
@@ -100,13 +108,13 @@ func TestAMirrorHoldsOnlyTrueStatesAndEndsUpComplete(t *testing.T) {
 }
 
 func TestAViewStaysBoundedForAClientThatNeverAcknowledges(t *testing.T) {
-	layout := world.NewLayout()
+	layout := newLayout(t)
 	own, row := NewSource(1, layout, depth), make([]int64, layout.Words)
-	view := NewView(own)
+	view := NewView(own, nil)
 	for n := range int64(5000) {
 		visitor := NewSource(n+2, layout, depth)
-		own.Capture(n, 0, world.Character, row)
-		visitor.Capture(n, 0, world.Character, row)
+		own.Capture(Sample{Snapshot: n, Traits: world.Character, Row: row}, 0)
+		visitor.Capture(Sample{Snapshot: n, Traits: world.Character, Row: row}, 0)
 		view.Begin(n, []*Source{own, visitor})
 		visitor.Remove()
 	}

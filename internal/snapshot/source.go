@@ -2,7 +2,6 @@ package snapshot
 
 import (
 	"github.com/gaitnet/gait/internal/bits"
-	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/world"
 )
 
@@ -10,13 +9,17 @@ import (
 // baseline in use, and views splice those bits into their packets.
 type Source struct {
 	ID int64
+	// Owner is the entity of the player who owns it, or 0.
+	Owner int64
 
 	layout  *world.Layout
 	history History
 	traits  world.Traits
-	lag     int64
-	coded   []coded
-	inUse   int
+	removed bool
+	// An owner-moved character's pose has a tick of its own, apart from that of its steps.
+	lag, ownLag int64
+	coded       []coded
+	inUse       int
 }
 
 // delta names one way to code an entity.
@@ -40,14 +43,17 @@ func NewSource(id int64, l *world.Layout, depth int) *Source {
 	return s
 }
 
-// Capture records the entity for a snapshot, lag ticks behind the room.
-func (s *Source) Capture(snapshot, lag int64, traits world.Traits, row schema.Row) {
-	s.history.put(Sample{Snapshot: snapshot, Traits: traits, Row: row})
-	s.traits, s.lag, s.inUse = traits, lag, 0
+// Capture records the entity for a snapshot. Its body is ownLag ticks behind the room.
+func (s *Source) Capture(sample Sample, ownLag int64) {
+	s.history.put(sample)
+	s.traits, s.lag, s.ownLag, s.inUse = sample.Traits, sample.Lag, ownLag, 0
 }
 
+// History returns what was captured lately.
+func (s *Source) History() *History { return &s.history }
+
 // Remove makes views tell their clients that the entity is gone.
-func (s *Source) Remove() { s.traits, s.lag, s.inUse, s.history = 0, 0, 0, History{} }
+func (s *Source) Remove() { s.removed, s.traits, s.lag, s.inUse, s.history = true, 0, 0, 0, History{} }
 
 func (s *Source) code(d delta) *bits.Writer {
 	for i := range s.inUse {
@@ -64,20 +70,32 @@ func (s *Source) code(d delta) *bits.Writer {
 
 	w := &c.bits
 	w.Reset()
-	w.Uint(uint64(s.lag), 0)
+	if d.traits&world.BodyTrait != 0 {
+		w.Uint(uint64(s.ownLag), 0)
+	} else {
+		w.Uint(uint64(s.lag), 0)
+	}
 	if w.Bool(d.traits != d.base) {
 		w.Bits(uint64(d.traits), len(s.layout.Traits))
 	}
-	for i := range s.layout.Traits {
-		if !d.traits.Has(i) {
-			continue
+	row, base := s.history.Newest(), s.history.At(s.history.newest-d.age)
+	write := func(traits world.Traits) {
+		for i := range traits.All() {
+			t := s.layout.Traits[i]
+			if d.base.Has(i) {
+				t.WriteDelta(w, t.In(base.Row), t.In(row.Row))
+			} else {
+				t.WriteDelta(w, t.Initial, t.In(row.Row))
+			}
 		}
-		t := &s.layout.Traits[i]
-		base := t.Zero
-		if d.base.Has(i) {
-			base = t.In(s.history.At(s.history.newest - d.age).Row)
-		}
-		t.WriteDelta(w, base, t.In(s.history.Newest().Row))
+	}
+	write(d.traits & world.Character)
+	// Most of a game's traits seldom change, so one bit speaks for them all.
+	if rest := d.traits &^ world.Character; rest != 0 && w.Bool(rest&^d.base != 0 || !s.layout.Equal(rest, base.Row, row.Row)) {
+		write(rest)
 	}
 	return w
 }
+
+// Removed reports whether Remove has been called.
+func (s *Source) Removed() bool { return s.removed }

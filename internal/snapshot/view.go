@@ -15,8 +15,9 @@ const maxGone = 256
 
 // View is what the room knows of one client's mirror.
 type View struct {
-	layout *world.Layout
-	depth  int64
+	layout  *world.Layout
+	depth   int64
+	allowed func(subject int64, ruled world.Traits) world.Traits
 
 	own     entry
 	others  []entry // by id
@@ -37,6 +38,8 @@ type entry struct {
 	// The baseline, and the traits that the client got in it.
 	base       int64
 	baseTraits world.Traits
+	// sent has bit i set if the entity was in the snapshot i before the newest.
+	sent uint64
 }
 
 // receipt is what a packet held: every entry with an id from first to last.
@@ -46,27 +49,32 @@ type receipt struct {
 	first, last   int64
 }
 
-// NewView returns the view of the client that owns an entity.
-func NewView(own *Source) *View {
+// NewView returns the view of the client that owns an entity. It calls allowed
+// to learn which of an entity's ruled traits that client may see.
+func NewView(own *Source, allowed func(subject int64, ruled world.Traits) world.Traits) *View {
 	return &View{
-		layout: own.layout, depth: int64(len(own.history.ring)),
+		layout: own.layout, depth: int64(len(own.history.ring)), allowed: allowed,
 		own: entry{source: own, id: own.ID, since: none, base: none},
 	}
 }
 
 // Begin starts a snapshot of the given entities, which are in order of id.
 func (v *View) Begin(snapshot int64, sources []*Source) {
-	v.snapshot = snapshot
-	v.own.show(snapshot, v.layout.Owner)
+	shift := min(snapshot-v.snapshot, 64)
+	v.snapshot, v.left = snapshot, 0
+	v.show(&v.own, shift)
 
 	gone, kept := 0, 0
 	for i := range v.others {
 		e := &v.others[i]
-		if e.show(snapshot, v.layout.Others); e.traits == 0 {
-			if e.base >= e.since {
-				continue // the client has acknowledged the removal
+		if v.show(e, shift); e.source.removed {
+			if e.unknown() {
+				continue
 			}
 			gone++
+		}
+		if !e.unknown() {
+			v.left++
 		}
 		if kept != i {
 			v.others[kept] = *e
@@ -75,22 +83,51 @@ func (v *View) Begin(snapshot int64, sources []*Source) {
 	}
 	clear(v.others[kept:])
 	v.others = v.others[:kept]
+	if gone >= maxGone {
+		return
+	}
 
-	if gone < maxGone {
-		start, _ := slices.BinarySearchFunc(sources, v.highest+1, func(s *Source, id int64) int { return cmp.Compare(s.ID, id) })
-		for _, s := range sources[start:] {
-			if v.highest = s.ID; s != v.own.source {
-				v.others = append(v.others, entry{source: s, id: s.ID, traits: s.traits & v.layout.Others, since: snapshot, base: none})
+	start, _ := slices.BinarySearchFunc(sources, v.highest+1, func(s *Source, id int64) int { return cmp.Compare(s.ID, id) })
+	for _, s := range sources[start:] {
+		if v.highest = s.ID; s != v.own.source {
+			e := entry{source: s, id: s.ID, since: none, base: none}
+			if v.show(&e, 0); !e.unknown() {
+				v.left++
 			}
+			v.others = append(v.others, e)
 		}
 	}
-	v.left = len(v.others)
 }
 
-func (e *entry) show(snapshot int64, audience world.Traits) {
-	if traits := e.source.traits & audience; traits != e.traits {
-		e.traits, e.since = traits, snapshot
+// show works out which of an entity's traits the client is sent in this snapshot.
+func (v *View) show(e *entry, shift int64) {
+	s := e.source
+	traits := s.traits & v.layout.Others
+	if s.Owner == v.own.id {
+		traits = s.traits & v.layout.Owner
 	}
+	if ruled := s.traits & v.layout.Ruled &^ traits; ruled != 0 {
+		traits |= v.allowed(s.ID, ruled)
+	}
+	if e.sent <<= shift; traits != e.traits {
+		e.traits, e.since = traits, v.snapshot
+	}
+}
+
+// unknown reports whether the client is sure to hold nothing of the entity.
+// Such an entity is left out of packets, so that not even its id gets out.
+func (e *entry) unknown() bool { return e.traits == 0 && e.base >= e.since }
+
+// Knows reports whether the client has lately been sent anything of an entity.
+func (v *View) Knows(id int64) bool {
+	i := v.find(id)
+	return id == v.own.id || i < len(v.others) && v.others[i].id == id && v.others[i].sent != 0
+}
+
+// Sent reports whether an entity was in one of the client's last 64 snapshots.
+func (v *View) Sent(id, snapshot int64) bool {
+	i, age := v.find(id), v.snapshot-snapshot
+	return i < len(v.others) && v.others[i].id == id && age >= 0 && v.others[i].sent>>age&1 == 1
 }
 
 // Write fills the rest of packet seq, with the client's own entity first if
@@ -103,18 +140,23 @@ func (v *View) Write(w *bits.Writer, seq int64, own bool) (more bool) {
 		age = v.write(w, &v.own, age)
 	}
 	start := v.find(v.resume)
-	if start == len(v.others) {
+	if !slices.ContainsFunc(v.others[start:], func(e entry) bool { return !e.unknown() }) {
 		start = 0
 	}
 	for i := start; i < len(v.others) && v.left > 0; i++ {
 		e, mark := &v.others[i], w.Len()
+		if e.unknown() {
+			continue
+		}
 		w.Bool(true)
 		w.Uint(uint64(e.id-id-1), 0)
 		if age = v.write(w, e, age); w.Len() >= 8*lane.MaxPayload {
 			w.Truncate(mark)
 			break
 		}
-		id = e.id
+		if id = e.id; e.traits != 0 {
+			e.sent |= 1
+		}
 		rec.first, rec.last, v.resume = v.others[start].id, id, id+1
 		v.left--
 	}
@@ -129,7 +171,7 @@ func (v *View) Write(w *bits.Writer, seq int64, own bool) (more bool) {
 // write writes one entity, and returns the age of the baseline that it used.
 func (v *View) write(w *bits.Writer, e *entry, lastAge int64) int64 {
 	d := delta{traits: e.traits}
-	if age := v.snapshot - e.base; e.base != none && age < v.depth && e.traits != 0 {
+	if age := v.snapshot - e.base; e.base != none && age < v.depth && e.traits != 0 && e.baseTraits != 0 {
 		d.age, d.base = age, e.baseTraits
 	}
 	if w.Bool(d.age != lastAge) {

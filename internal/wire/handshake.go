@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/gaitnet/gait/internal/lane"
+	"github.com/gaitnet/gait/internal/world"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/move"
 )
@@ -23,9 +25,6 @@ const (
 	goodbyeMark = "\x03"
 )
 
-// MaxName is the length of the longest game name or version, in bytes.
-const MaxName = 64
-
 // IsData reports whether a packet belongs to the lanes.
 func IsData(packet []byte) bool { return len(packet) > 0 && packet[0]&1 == 0 }
 
@@ -36,14 +35,24 @@ type Hello struct {
 	GameVersion string
 	Layout      [8]byte
 	Level       level.Hash
+	// Token is the client's secret, which names its seat. Resume says that it has had one.
+	Token  Token
+	Resume bool
 }
+
+// Token is the secret with which a client resumes its seat.
+type Token [16]byte
 
 // Append appends the hello to dst.
 func (h Hello) Append(dst []byte) []byte {
 	dst = binary.LittleEndian.AppendUint16(append(dst, helloMark...), h.Protocol)
 	dst = append(append(dst, byte(len(h.Game))), h.Game...)
 	dst = append(append(dst, byte(len(h.GameVersion))), h.GameVersion...)
-	return append(append(dst, h.Layout[:]...), h.Level[:]...)
+	dst = append(append(append(dst, h.Layout[:]...), h.Level[:]...), h.Token[:]...)
+	if h.Resume {
+		return append(dst, 1)
+	}
+	return append(dst, 0)
 }
 
 var errHello = errors.New("not a hello")
@@ -59,32 +68,67 @@ func ReadHello(packet []byte) (h Hello, data []byte, err error) {
 		return h, nil, nil
 	}
 	for _, text := range []*string{&h.Game, &h.GameVersion} {
-		if len(rest) == 0 || rest[0] > MaxName || len(rest) <= int(rest[0]) {
+		if len(rest) == 0 || rest[0] > world.MaxName || len(rest) <= int(rest[0]) {
 			return h, nil, errHello
 		}
 		*text, rest = string(rest[1:1+rest[0]]), rest[1+rest[0]:]
 	}
-	if len(rest) < len(h.Layout)+len(h.Level) {
+	if len(rest) <= len(h.Layout)+len(h.Level)+len(h.Token) {
 		return h, nil, errHello
 	}
 	rest = rest[copy(h.Layout[:], rest):]
-	return h, rest[copy(h.Level[:], rest):], nil
+	rest = rest[copy(h.Level[:], rest):]
+	rest = rest[copy(h.Token[:], rest):]
+	h.Resume = rest[0] != 0
+	return h, rest[1:], nil
 }
 
-const maxDetail = 512
+const maxDetail = 400
 
-// AppendGoodbye appends the packet that refuses or ends a session.
-func AppendGoodbye(dst []byte, reason uint8, detail string) []byte {
-	return append(append(append(dst, goodbyeMark...), reason), detail[:min(len(detail), maxDetail)]...)
+// DeclarationsDiffer is the detail of a goodbye that lists the room's declarations.
+const DeclarationsDiffer = "the two ends declare different things"
+
+// Goodbye refuses or ends a session.
+type Goodbye struct {
+	Reason uint8
+	Detail string
+	// Declared is the room's declarations, when they differ from the client's.
+	// If they do not all fit, the last has no name.
+	Declared []world.Declaration
+}
+
+// Append appends the packet to dst, which is empty.
+func (g Goodbye) Append(dst []byte) []byte {
+	detail := strings.ReplaceAll(g.Detail[:min(len(g.Detail), maxDetail)], "\x00", " ")
+	dst = append(append(append(dst, goodbyeMark...), g.Reason), detail...)
+	for _, d := range g.Declared {
+		if len(dst)+len(d.Name)+2*(1+len(d.Hash)) > lane.MaxPayload {
+			return append(dst, 0, 0, 0, 0)
+		}
+		dst = append(append(append(dst, 0), d.Hash[:]...), d.Name...)
+	}
+	return dst
 }
 
 // ReadGoodbye reads a goodbye, if the packet is one.
-func ReadGoodbye(packet []byte) (reason uint8, detail string, ok bool) {
+func ReadGoodbye(packet []byte) (g Goodbye, ok bool) {
 	rest, ok := bytes.CutPrefix(packet, []byte(goodbyeMark))
 	if !ok || len(rest) == 0 {
-		return 0, "", false
+		return g, false
 	}
-	return rest[0], strings.ToValidUTF8(string(rest[1:]), "?"), true
+	text := func() string {
+		var before []byte
+		before, rest, _ = bytes.Cut(rest, []byte{0})
+		return strings.ToValidUTF8(string(before), "?")
+	}
+	g.Reason, rest = rest[0], rest[1:]
+	for g.Detail = text(); len(rest) >= 3; {
+		d := world.Declaration{Hash: [3]byte(rest)}
+		rest = rest[3:]
+		d.Name = text()
+		g.Declared = append(g.Declared, d)
+	}
+	return g, true
 }
 
 // Limits of a room's tick rate, and of the tick itself.
@@ -94,8 +138,6 @@ const (
 	MaxTick   = 1<<48 - 1
 )
 
-const welcomeKind = 1
-
 // Welcome is the room's first reliable message: all that a client needs to predict.
 type Welcome struct {
 	Entity, Tick       int64
@@ -103,18 +145,20 @@ type Welcome struct {
 	PacketHz           uint8
 	// Bank and Queue are the room's limits on unspent steps and waiting inputs.
 	Bank, Queue uint16
-	Move        move.Params
+	// Grace is how long a seat is kept for a disconnected player, in milliseconds.
+	Grace uint32
+	Move  move.Params
 }
 
 // Append appends the message to dst.
 func (w *Welcome) Append(dst []byte) []byte {
-	dst, _ = binary.Append(append(dst, welcomeKind), binary.LittleEndian, w) // fails only for a type of no fixed size
+	dst, _ = binary.Append(append(dst, WelcomeMessage), binary.LittleEndian, w) // fails only for a type of no fixed size
 	return dst
 }
 
 // ReadWelcome reads and checks a welcome.
 func ReadWelcome(message []byte) (w Welcome, err error) {
-	if len(message) != 1+binary.Size(w) || message[0] != welcomeKind {
+	if len(message) != 1+binary.Size(w) || message[0] != WelcomeMessage {
 		return w, errors.New("the first message is not a welcome")
 	}
 	if _, err := binary.Decode(message[1:], binary.LittleEndian, &w); err != nil {

@@ -9,16 +9,30 @@ type Status struct {
 	// snapshot. It is negative by the number of inputs that were overdue.
 	Depth    int64
 	HasDepth bool
-	// Filled says that the room has lately stepped with a neutral input.
-	Filled bool
+	// Surprises is what the room has lately done that the client could not predict.
+	Surprises Surprises
 }
+
+// Surprises is a set of reasons for a prediction to be wrong.
+type Surprises uint8
+
+// The surprises.
+const (
+	Filled  Surprises = 1 << iota // a neutral input stood in for a missing one
+	Granted                       // the room wrote to predicted state
+	Refused                       // it refused a predicted command before running it
+
+	SurpriseKinds = iota
+)
 
 // Write writes the status.
 func (s Status) Write(w *bits.Writer) {
 	if w.Bool(s.HasDepth) {
 		w.Int(s.Depth, 2)
 	}
-	w.Bool(s.Filled)
+	if w.Bool(s.Surprises != 0) {
+		w.Bits(uint64(s.Surprises), SurpriseKinds)
+	}
 }
 
 // ReadStatus reads a status.
@@ -26,7 +40,9 @@ func ReadStatus(r *bits.Reader) (s Status) {
 	if s.HasDepth = r.Bool(); s.HasDepth {
 		s.Depth = r.Int(2)
 	}
-	s.Filled = r.Bool()
+	if r.Bool() {
+		s.Surprises = Surprises(r.Bits(SurpriseKinds))
+	}
 	return s
 }
 

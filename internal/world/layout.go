@@ -1,10 +1,11 @@
-// Package world lays an entity's traits out in one row, and steps characters.
-// The room and the client share it, which is why they agree.
+// Package world holds a game's declarations, lays an entity's traits out in one
+// row, and steps characters. The room and the client share it, which is why
+// they agree. Package gait is its typed face.
 package world
 
 import (
-	"crypto/sha256"
-	"fmt"
+	"iter"
+	"math/bits"
 	"slices"
 
 	"github.com/gaitnet/gait/internal/schema"
@@ -16,56 +17,116 @@ type Traits uint64
 // Has reports whether the set holds trait i.
 func (t Traits) Has(i int) bool { return t>>i&1 == 1 }
 
+// All yields the traits in the set, in order.
+func (t Traits) All() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for ; t != 0 && yield(bits.TrailingZeros64(uint64(t))); t &= t - 1 {
+			continue
+		}
+	}
+}
+
+// Writer says who may change a trait.
+type Writer uint8
+
+// The writers.
+const (
+	ByRoom Writer = iota
+	ByPrediction
+	ByOwner
+)
+
 // Trait is one part of an entity's row.
 type Trait struct {
 	Name string
 	*schema.Layout
+	// Struct is nil for a trait that is not the game's.
+	Struct  *schema.Struct
+	Initial schema.Row
+	Writer  Writer
+
+	OwnerOnly bool
+	// Visible, if set, says who is sent the trait.
+	Visible func(r *Room, viewer, subject int64) bool
+
+	OnCharacters, OnRoom bool
+	Interpolated         bool
+	MaxCount, MaxSize    int
+
+	// These are for a trait that its owner writes.
+	Rate     Rate
+	WithPose bool
+	Policy   func(r *Room, entity int64, current, candidate schema.Row) bool
+
 	offset int
+	// Flush copies a step's typed value back into its row.
+	Flush func(value any, row schema.Row)
 }
 
 // In returns the trait's part of an entity's row.
 func (t *Trait) In(row schema.Row) schema.Row { return row[t.offset : t.offset+t.Len()] }
 
-// Layout says where each trait lies in a row, and who is sent it.
+// Layout says where each trait lies in a row, and sorts the traits into sets.
 type Layout struct {
-	Traits []Trait
+	Traits []*Trait
 	Words  int
-	// Predicted traits are stepped by both ends. Owner and Others are what
-	// an entity's owner and everyone else are sent.
-	Predicted, Owner, Others Traits
+	// Initial is a row with every trait at its first value.
+	Initial schema.Row
+
+	// Predicted traits are stepped by both ends, and OwnerWritten ones come from a client.
+	Predicted, OwnerWritten, WithPose Traits
+	// Owner and Others are what an entity's owner and everyone else are always
+	// sent. Ruled traits are sent to more, by the game's rule.
+	Owner, Others, Ruled Traits
+	// OnCharacters and OnRoom are the traits that those start with.
+	OnCharacters, OnRoom Traits
+	// Games is the traits that the game declared, and Interpolated those of them that glide.
+	Games, Interpolated Traits
 }
 
-// NewLayout returns the layout of the built-in traits.
-func NewLayout() *Layout {
-	l := &Layout{}
-	body := l.add("body", &bodies.Layout)
-	pose := l.add("pose", &poses.Layout)
-	l.Predicted, l.Owner, l.Others = body, body, pose
-	return l
-}
-
-func (l *Layout) add(name string, fields *schema.Layout) Traits {
-	l.Traits = append(l.Traits, Trait{name, fields, l.Words})
-	l.Words += fields.Len()
-	return 1 << (len(l.Traits) - 1)
-}
-
-// Hash sums up everything about the layout on which two ends must agree.
-func (l *Layout) Hash() [8]byte {
-	text := fmt.Appendf(nil, "%d %d %d input{%s}", l.Predicted, l.Owner, l.Others, &Inputs.Layout)
-	for _, t := range l.Traits {
-		text = fmt.Appendf(text, " %s{%s}", t.Name, t.Layout)
+func (l *Layout) add(t *Trait) {
+	bit := Traits(1) << len(l.Traits)
+	put := func(set *Traits, in bool) {
+		if in {
+			*set |= bit
+		}
 	}
-	sum := sha256.Sum256(text)
-	return [8]byte(sum[:8])
+	put(&l.Predicted, t.Writer == ByPrediction)
+	put(&l.OwnerWritten, t.Writer == ByOwner)
+	put(&l.WithPose, t.WithPose)
+	put(&l.Owner, bit != PoseTrait && (t.Visible == nil || t.Writer != ByRoom))
+	put(&l.Others, t.Visible == nil && !t.OwnerOnly)
+	put(&l.Ruled, t.Visible != nil)
+	put(&l.OnCharacters, t.OnCharacters || t.Writer != ByRoom)
+	put(&l.OnRoom, t.OnRoom)
+	put(&l.Games, t.Struct != nil)
+	put(&l.Interpolated, t.Interpolated)
+
+	t.offset = l.Words
+	l.Traits, l.Words, l.Initial = append(l.Traits, t), l.Words+t.Len(), append(l.Initial, t.Initial...)
 }
 
 // Equal reports whether two rows agree in the given traits.
 func (l *Layout) Equal(traits Traits, a, b schema.Row) bool {
-	for i := range l.Traits {
-		if t := &l.Traits[i]; traits.Has(i) && !slices.Equal(t.In(a), t.In(b)) {
+	for i := range traits.All() {
+		if t := l.Traits[i]; !slices.Equal(t.In(a), t.In(b)) {
 			return false
 		}
 	}
 	return true
+}
+
+// Copy copies the given traits from one row to another.
+func (l *Layout) Copy(traits Traits, to, from schema.Row) {
+	for i := range traits.All() {
+		copy(l.Traits[i].In(to), l.Traits[i].In(from))
+	}
+}
+
+// Size returns the most bytes that the given traits take on the wire.
+func (l *Layout) Size(traits Traits) (bytes int) {
+	for i := range traits.All() {
+		bytes += l.Traits[i].MaxBytes()
+	}
+	return bytes
 }

@@ -1,0 +1,67 @@
+package client
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/world"
+)
+
+func (g guest) Sight() *world.Sight {
+	sight := &world.Sight{Stage: &g.stage}
+	if !g.Joined() {
+		return sight
+	}
+	// Without smoothing, which the room knows nothing of. Of an owner it knows only whole ticks.
+	own, _ := g.predictedPose()
+	if body := g.predictor.body(); body.Owned {
+		own = body.Pose()
+	}
+	sight.Eye = g.stage.EyeOf(world.Target{Feet: own.Pos, Crouched: own.Crouched})
+	for _, c := range g.picture.othersDrawn {
+		sight.Targets = append(sight.Targets, world.Target{Entity: int64(c.Entity), Feet: c.Pos, Crouched: c.Crouched})
+	}
+	return sight
+}
+
+// claim records in a call what is on the screen, so that the room can put it back.
+func (g guest) claim(c *call) {
+	sight, claim := g.Sight(), &c.Claim
+	_, fraction := g.clockNow()
+	if g.predictor.body().Owned {
+		fraction = 1
+		g.samplePose()
+	}
+	c.drawnAt, claim.Own, claim.Eye = g.picture.roomTick, inParts(fraction), sight.Eye
+
+	input := g.keys.newest()
+	aim := geom.Look(input.Yaw, input.Pitch)
+	if c.Command.Aim != nil {
+		var reach float64
+		aim, reach = c.Command.Aim(c.Payload)
+		claim.Hit, _ = sight.Ray(sight.Eye, aim, reach)
+	}
+
+	// Those nearest to the line of sight are placed exactly; of those on it, the first.
+	offLine := func(t world.Target) float64 {
+		to := g.stage.EyeOf(t).Lerp(t.Feet, 0.5).Sub(sight.Eye)
+		along := max(to.Dot(aim), 0)
+		return max(to.Sub(aim.Scale(along)).Len(), g.stage.Params.Height) + float64(along/1000)
+	}
+	slices.SortStableFunc(sight.Targets, func(a, b world.Target) int { return cmp.Compare(offLine(a), offLine(b)) })
+	if i := slices.IndexFunc(sight.Targets, func(t world.Target) bool { return t.Entity == claim.Hit.Entity }); i >= world.MaxSeen {
+		sight.Targets[world.MaxSeen-1] = sight.Targets[i]
+	}
+	for _, target := range sight.Targets[:min(len(sight.Targets), world.MaxSeen)] {
+		t := g.picture.track(target.Entity)
+		seen := world.Seen{Entity: target.Entity, From: t.last.from, To: t.last.to, Fraction: inParts(t.last.fraction)}
+		if g.display.NoInterpolation {
+			seen.From, seen.To = t.known.newest, t.known.newest
+		}
+		claim.Seen = append(claim.Seen, seen)
+	}
+}
+
+func inParts(fraction float64) int64 { return int64(math.Round(float64(fraction * world.ClaimParts))) }

@@ -1,0 +1,68 @@
+package client
+
+import (
+	"slices"
+
+	"github.com/gaitnet/gait/internal/schema"
+	"github.com/gaitnet/gait/internal/world"
+)
+
+// notices holds calls into game code until the end of an Update, when the
+// client is in one piece and they may call back into it.
+type notices struct {
+	listeners      [][]func(subject int64, payload schema.Row)
+	watchers       [][]func(entity int64, before, after schema.Row)
+	entityWatchers []func(entity int64, present bool)
+
+	inbox   [][]byte
+	waiting []func()
+}
+
+func newNotices(rules *world.Rules) notices {
+	return notices{
+		listeners: make([][]func(int64, schema.Row), len(rules.Events)),
+		watchers:  make([][]func(int64, schema.Row, schema.Row), len(rules.Layout.Traits)),
+	}
+}
+
+func (g guest) Listen(event int, f func(int64, schema.Row)) {
+	g.notices.listeners[event] = append(g.notices.listeners[event], f)
+}
+
+func (g guest) Watch(trait int, f func(int64, schema.Row, schema.Row)) {
+	g.notices.watchers[trait] = append(g.notices.watchers[trait], f)
+}
+
+func (g guest) WatchEntities(f func(int64, bool)) {
+	g.notices.entityWatchers = append(g.notices.entityWatchers, f)
+}
+
+func (n *notices) add(f func()) { n.waiting = append(n.waiting, f) }
+
+func (n *notices) event(index int, subject int64, payload schema.Row) {
+	for _, f := range n.listeners[index] {
+		n.add(func() { f(subject, payload) })
+	}
+}
+
+func (n *notices) change(trait int, entity int64, before, after schema.Row) {
+	for _, f := range n.watchers[trait] {
+		before, after := slices.Clone(before), slices.Clone(after)
+		n.add(func() { f(entity, before, after) })
+	}
+}
+
+func (n *notices) entity(id int64, present bool) {
+	for _, f := range n.entityWatchers {
+		n.add(func() { f(id, present) })
+	}
+}
+
+// deliver makes the calls. Any that they give rise to wait for the next Update.
+func (n *notices) deliver() {
+	waiting := n.waiting
+	n.waiting = nil
+	for _, f := range waiting {
+		f()
+	}
+}

@@ -1,0 +1,138 @@
+package client
+
+import (
+	"slices"
+	"time"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/schema"
+	"github.com/gaitnet/gait/internal/wire"
+	"github.com/gaitnet/gait/internal/world"
+)
+
+// trailTime is how long a pose is repeated for want of an acknowledgement.
+const trailTime = 2500 * time.Millisecond
+
+// trail is the poses of a character that this client moves.
+type trail struct {
+	// poses are those that the room may not have, all made since cut.
+	poses []wire.Pose
+	cut   uint8
+	next  int64
+	// last is the newest pose's fields, or empty after a cut.
+	last schema.Row
+
+	// set holds the last two poses from SetPose, the older first.
+	set     [2]setPose
+	applied bool
+	// Before unwantedUntil, the prediction holds a pose that the room never asked for.
+	unwantedUntil int64
+}
+
+type setPose struct {
+	at   time.Duration
+	pose world.Pose
+	ok   bool
+}
+
+// SetPose moves the player's character, for a game that does its own physics.
+// The room takes poses only while it has given the character to its owner, as
+// Character.Owned says; otherwise it corrects them.
+//
+// Start from the pose of Own. One whose Cut is not the current one is ignored:
+// the room has moved the character, and the game must take that up first.
+func (c *Client) SetPose(at time.Duration, pose gait.Pose) error {
+	if !pose.Pos.Finite() || !geom.Finite(pose.Yaw) || !geom.Finite(pose.Pitch) {
+		c.stats.NotFinite++
+		return ErrNotFinite
+	}
+	if c.Joined() && pose.Cut == c.predictor.body().Cut {
+		c.trail.set, c.trail.applied = [2]setPose{c.trail.set[1], {at, world.Pose(pose), true}}, false
+	}
+	return nil
+}
+
+// applyPose moves a body to where the game had it at the time of a tick.
+func (c *Client) applyPose(body *world.Body, at time.Duration) {
+	t := &c.trail
+	older, newer := t.set[0], t.set[1]
+	steers := body.Owned && c.config.OwnPhysics
+	if steers {
+		body.Vel, body.Slide, body.SlideLeft = geom.Vec3{}, geom.Vec2{}, 0
+	}
+	if !newer.ok || t.applied || newer.pose.Cut != body.Cut {
+		return
+	}
+	pose := newer.pose
+	if t.applied = at >= newer.at; !t.applied {
+		// Frames and ticks do not line up, and others would see that as a stutter.
+		if !steers || !older.ok || older.pose.Cut != body.Cut || at < older.at {
+			return
+		}
+		pose = blend(older.pose, newer.pose, float64(at-older.at)/float64(newer.at-older.at))
+	}
+	if steers {
+		body.Vel = pose.Pos.Sub(body.Pos).Scale(c.hz)
+	}
+	if body.SetPose(pose); !body.Owned {
+		t.unwantedUntil = c.predictor.tick + int64(c.hz)
+	}
+}
+
+// samplePose adds the newest tick's pose to the trail, if it has changed.
+func (c *Client) samplePose() {
+	t, body, tick := &c.trail, c.predictor.body(), c.predictor.tick
+	if !body.Owned || len(t.poses) > 0 && t.poses[len(t.poses)-1].Tick >= tick {
+		return
+	}
+	fields := c.scratch.Row(c.rules.PoseFields.Len())
+	if c.rules.PackPose(fields, body.Pose(), c.writes.row); slices.Equal(fields, t.last) {
+		return
+	}
+	t.last = slices.Clone(fields)
+	t.poses = append(t.poses, wire.Pose{Number: t.next, Tick: tick, Fields: t.last})
+	t.next++
+	for len(t.poses) > wire.MaxPoses || float64(tick-t.poses[0].Tick) > c.ticks(trailTime) {
+		t.poses = slices.Delete(t.poses, 0, 1)
+	}
+}
+
+func (t *trail) restart(cut uint8) { t.poses, t.cut, t.last = nil, cut, nil }
+
+func (t *trail) deliver(number int64) {
+	t.poses = slices.DeleteFunc(t.poses, func(p wire.Pose) bool { return p.Number <= number })
+}
+
+// hurry brings the trail back to a tick, when the clock has been set back.
+func (t *trail) hurry(tick int64) {
+	for i := range t.poses {
+		t.poses[i].Tick = min(t.poses[i].Tick, tick)
+	}
+}
+
+// keepsBody takes the room's word on the body, if this client moves it, and
+// reports whether it does. Such a word is news only if it is a cut.
+func (c *Client) keepsBody(tick int64, rooms world.Body) bool {
+	p := &c.predictor
+	own := p.body()
+	if rooms.Cut != own.Cut {
+		c.trail.restart(rooms.Cut)
+	}
+	switch {
+	case !rooms.Owned, rooms.Cut != own.Cut && rooms.Why == world.HandedOver:
+		// The room has gone on stepping with the inputs, so a replay meets it exactly.
+		return false
+	case rooms.Cut != own.Cut:
+		c.correct(tick, own, rooms, false)
+		c.writes.revert(c.layout.WithPose)
+		c.picture.own = smoother{}
+		for t := p.oldest; t <= p.tick; t++ {
+			world.SetBody(p.at(t).state, &rooms)
+		}
+	case rooms.Haste != own.Haste:
+		own.Haste = rooms.Haste
+		world.SetBody(p.at(p.tick).state, &own)
+	}
+	return true
+}

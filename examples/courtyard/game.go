@@ -1,0 +1,62 @@
+package courtyard
+
+import (
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/geom"
+)
+
+// Courtyard is the game and its mechanics, one for each way to network one.
+type Courtyard struct {
+	*gait.Game
+	Stall  Stall  // authoritative
+	Chests Chests // authoritative, with a cosmetic start
+	Dash   Dash   // predicted
+	Rifle  *gait.Hitscan
+	Paint  Paint // trusted client
+	Melee  Melee // predicted, with an outcome that only the room decides
+	Combat Combat
+}
+
+// New returns the game, which the server and the browser both run.
+func New() *Courtyard {
+	c := new(Courtyard)
+	c.Game = gait.NewGame("courtyard", "1",
+		c.Stall.add, c.Chests.add, c.Dash.add, c.Paint.add,
+		func(g *gait.Game) { c.Combat.add(g, &c.Stall) },
+		func(g *gait.Game) { c.Rifle = addRifle(g, &c.Combat) },
+		func(g *gait.Game) { c.Melee.add(g, &c.Combat) },
+	)
+	return c
+}
+
+// Game returns the game alone, for a program that needs none of its mechanics by name.
+func Game() *gait.Game { return New().Game }
+
+// Place is where a prop stands.
+type Place struct {
+	Pos geom.Vec3 `gait:"-100..100,step=0.01"`
+	Yaw float64   `gait:"angle=256"`
+}
+
+// TooFar refuses a command from a player who is not beside its target.
+const TooFar gait.Refusal = "too far"
+
+// within goes by the room's position for the player, which a client cannot forge.
+func (p Place) within(metres float64, r *gait.Room, player gait.Entity) bool {
+	pose, ok := r.Pose(player)
+	return ok && pose.Pos.Sub(p.Pos).Len() <= metres
+}
+
+// furnish puts props in a room that plays the courtyard. On any other level they would stand in its walls.
+func furnish[T any](g *gait.Game, trait *gait.Trait[T], props ...T) {
+	g.OnStart(func(r *gait.Room) {
+		if spawns := r.Level().Spawns(); len(spawns) != len(namedSpawns) || spawns[0].Pos != namedSpawns[0].pos {
+			return
+		}
+		for _, prop := range props {
+			// A new room has space for these few.
+			e, _ := r.Spawn()
+			_ = trait.Set(r, e, prop)
+		}
+	})
+}

@@ -1,0 +1,65 @@
+package courtyard
+
+import (
+	"time"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/geom"
+)
+
+// Stamina is spent by swings, and comes back a tenth at a time.
+type Stamina struct {
+	Points int `gait:"0..100"`
+	Next   gait.Tick
+}
+
+// Swung is the reply to a swing.
+type Swung struct {
+	Hits int `gait:"0..255"`
+}
+
+// Tired refuses a swing that there is no stamina for.
+const Tired gait.Refusal = "tired"
+
+const swingCost = 40
+
+// Melee mixes two ways: its cost and cooldown are predicted, and only the room deals damage.
+type Melee struct {
+	Stamina *gait.PredictedTrait[Stamina]
+	Swing   *gait.PredictedCommand[gait.None, Swung]
+	Swish   *gait.Effect[gait.None]
+}
+
+func (m *Melee) add(g *gait.Game, combat *Combat) {
+	m.Stamina = gait.NewPredictedTrait(g, "stamina", Stamina{Points: 100}, gait.OwnerOnly())
+	m.Swish = gait.NewEffect[gait.None](g, "swish")
+	m.Swing = gait.NewPredictedCommand[gait.None, Swung](g, "swing",
+		gait.Cooldown(500*time.Millisecond), gait.Refusals(Tired), gait.Rewound())
+
+	m.Swing.Handle(func(s *gait.Step, _ gait.None) error {
+		stamina := m.Stamina.Edit(s)
+		if stamina.Points < swingCost {
+			return Tired
+		}
+		stamina.Points, stamina.Next = stamina.Points-swingCost, s.Now()+s.Ticks(time.Second)
+		m.Swish.Play(s, gait.None{})
+		return nil
+	})
+	m.Swing.Outcome(func(r *gait.Room, c gait.Call[gait.None]) Swung {
+		sight := c.Sight()
+		pose, _ := r.Pose(c.From)
+		// The blade sweeps a ball in front of the chest, which cannot be beyond a wall.
+		reach, _ := sight.Ray(sight.Eye(), geom.Look(pose.Yaw, -0.5), 0.9)
+		hits := sight.Overlap(sight.Eye().Lerp(reach.Point, 0.9), 0.8)
+		for _, hit := range hits {
+			combat.strike(r, Blow{By: c.From, On: hit.Entity, Damage: 30}, SharpBlade)
+		}
+		return Swung{len(hits)}
+	})
+
+	g.EachStep(gait.BeforeMove, "recover", func(s *gait.Step) {
+		if stamina := m.Stamina.Edit(s); stamina.Points < 100 && s.Now() >= stamina.Next {
+			stamina.Points, stamina.Next = stamina.Points+10, s.Now()+s.Ticks(250*time.Millisecond)
+		}
+	})
+}

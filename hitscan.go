@@ -1,0 +1,89 @@
+package gait
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/schema"
+	"github.com/gaitnet/gait/internal/world"
+)
+
+// Weapon describes a hitscan weapon. The zero value is a usable one.
+type Weapon struct {
+	// Reach is in metres; 100 if zero.
+	Reach float64
+	// Cooldown is the least time between shots; 100 ms if zero.
+	Cooldown time.Duration
+	// TrustClient takes the shooter's word for whom it hit, through any wall.
+	TrustClient bool
+	// OnHit, if set, runs on the room for each shot that hits a character.
+	OnHit func(r *Room, shooter Entity, hit Hit)
+}
+
+// Aim is the direction of a shot from the shooter's eye.
+type Aim struct {
+	Yaw   float64 `gait:"angle=1048576"`
+	Pitch float64 `gait:"angle=1048576"`
+}
+
+// Shot is a shot's path and verdict. Its Entity is 0 for a miss.
+type Shot struct {
+	From geom.Vec3 `gait:"-2e7..2e7,step=0.01"`
+	Hit  Hit
+}
+
+// Hitscan is a weapon whose shots arrive at once. The room judges each with
+// the targets put back where the shooter had drawn them.
+//
+// It is a predicted command and an effect, both with the weapon's name.
+type Hitscan struct {
+	fire  *PredictedCommand[Aim, Shot]
+	shots *Effect[Shot]
+}
+
+// NewHitscan declares a hitscan weapon. It needs no other game code.
+func NewHitscan(g *Game, name string, w Weapon) *Hitscan {
+	reach, cooldown := cmp.Or(w.Reach, 100), cmp.Or(w.Cooldown, 100*time.Millisecond)
+	if !(reach > 0 && reach <= 1e6) {
+		g.rules().Fault(fmt.Sprintf("weapon %q", name), errors.New("its reach must be above 0 and at most 1,000 km"))
+	}
+	h := &Hitscan{
+		// The cooldown is the real limit, and the rate only bounds refusals.
+		fire:  NewPredictedCommand[Aim, Shot](g, name, Rewound(), Cooldown(cooldown), Rate(128, 16)),
+		shots: &Effect[Shot]{newEvent[Shot](g, &world.Event{Name: name, Lifetime: effectLifetime, Effect: true, Private: true})},
+	}
+	h.fire.decl.Aim = func(payload schema.Row) (geom.Vec3, float64) {
+		var aim Aim
+		h.fire.payloads.Unpack(payload, &aim)
+		return geom.Look(aim.Yaw, aim.Pitch), reach
+	}
+	h.fire.Handle(func(s *Step, _ Aim) error {
+		claim := &s.open().Call.Claim
+		h.shots.Play(s, Shot{claim.Eye, hitOf(claim.Hit)})
+		return nil
+	})
+	h.fire.Outcome(func(r *Room, c Call[Aim]) Shot {
+		sight := c.Sight()
+		shot := Shot{From: sight.Eye()}
+		shot.Hit, _ = sight.Ray(shot.From, geom.Look(c.Payload.Yaw, c.Payload.Pitch), reach)
+		if w.TrustClient {
+			shot.Hit = hitOf(sight.sight.Believe(c.call.Claim.Hit, shot.Hit.Point))
+		}
+		h.shots.emit(r, c.From, Except(c.From), &shot)
+		if shot.Hit.Entity != 0 && w.OnHit != nil {
+			w.OnHit(r, c.From, shot.Hit)
+		}
+		return shot
+	})
+	return h
+}
+
+// Fire shoots. The reply is the room's verdict.
+func (h *Hitscan) Fire(v *View, aim Aim) *Pending[Shot] { return h.fire.Send(v, aim) }
+
+// Listen calls f with each shot. The player's own come within a tick, with the
+// verdict of its own screen; other players' come with the room's.
+func (h *Hitscan) Listen(v *View, f func(shooter Entity, shot Shot)) { h.shots.Listen(v, f) }

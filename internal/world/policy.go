@@ -1,0 +1,112 @@
+package world
+
+import (
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/level"
+)
+
+// Policy judges a pose that an owner has sent.
+type Policy func(*Check) bool
+
+// Check is one pose to judge. What a policy changes in its Allowance is kept
+// only if the pose is accepted.
+type Check struct {
+	Room               *Room
+	Entity             int64
+	Current, Candidate Pose
+	// Elapsed is the seconds between the two poses' ticks, and RoomElapsed
+	// those on the room's clock since a pose was last accepted.
+	Elapsed, RoomElapsed float64
+	// Haste is the most that the character has lately had.
+	Haste float64
+	Allowance
+}
+
+// Allowance is what a character may still do. The zero value is a full one.
+type Allowance struct {
+	// spent is seconds at the permitted speed, over the ground, up and down.
+	spent [3]float64
+	// plain is the same for the plain policy.
+	plain float64
+	// Stalled is seconds that the room has lost and the owner has not, for each of the three.
+	Stalled [3]float64
+	// Granted is metres of impulses.
+	Granted float64
+	// climbed is the height gained since the character last had ground under it.
+	climbed float64
+}
+
+const (
+	// spare is how far ahead of the permitted speed a character may get, in seconds.
+	spare = 0.5
+	// tolerance covers rounding and the steering of the client's clock.
+	tolerance = 1.05
+)
+
+// StockPolicy checks bounds and walls, and holds each of ground speed, rise
+// and fall to what the controller could do.
+func (s *Stage) StockPolicy(c *Check) bool {
+	p, moved := &s.Params, c.Candidate.Pos.Sub(c.Current.Pos)
+	if !s.InBounds(c.Candidate.Pos) || s.throughWall(c.Current.Pos, c.Candidate.Pos) {
+		return false
+	}
+	run := float64(max(p.RunSpeed, p.WalkSpeed, p.CrouchSpeed) * (1 + c.Haste))
+	sin, cos := geom.SinCos(p.MaxSlope)
+	steepest := max(sin/cos, p.StepHeight/p.Radius)
+
+	// A slide gives its distance over the ground, and whatever that climbs.
+	slid := min(c.Granted, max(moved.Ground().Len()-float64(run*c.Elapsed), 0))
+	c.Granted -= slid
+	for i, part := range [...]struct{ metres, speed float64 }{
+		{moved.Ground().Len() - slid, run},
+		{moved.Y - float64(slid*steepest), max(p.JumpSpeed, float64(run*steepest))},
+		{-moved.Y, p.MaxFallSpeed},
+	} {
+		// Idling earns one pose's worth beyond the spare, and no more.
+		spent := max(c.spent[i]-c.Elapsed, -1.0/PoseHz)
+		if part.metres > 0 {
+			spent += part.metres / float64(part.speed*tolerance)
+		}
+		excused := geom.Clamp(spent, 0, c.Stalled[i])
+		if c.Stalled[i], c.spent[i] = c.Stalled[i]-excused, max(spent-excused, 0); c.spent[i] > spare {
+			return false
+		}
+	}
+	return s.withinAJump(c, moved.Y)
+}
+
+// withinAJump refuses a climb through the air that is higher than a jump.
+func (s *Stage) withinAJump(c *Check, rise float64) bool {
+	p := &s.Params
+	// The probe is a little wider than the capsule, which may rest on an edge, or skim a ramp.
+	reach := p.SnapDistance + p.StepHeight
+	probe := level.Capsule{Feet: c.Candidate.Pos.Add(geom.Vec3{Y: -reach}), Radius: float64(p.Radius * tolerance), Height: reach + p.Radius}
+	if _, supported := s.Level.Overlap(probe); supported || p.Gravity == 0 {
+		c.climbed = 0
+		return true
+	}
+	c.climbed = max(c.climbed+rise, 0)
+	return c.climbed <= float64(p.JumpSpeed*p.JumpSpeed)/float64(2*p.Gravity)+reach
+}
+
+// throughWall follows the core of the crouched capsule, which is well clear of
+// any step or corner that a straight line between two poses may cut.
+func (s *Stage) throughWall(from, to geom.Vec3) bool {
+	up, radius := geom.Vec3{Y: float64(s.Params.CrouchHeight / 2)}, float64(s.Params.Radius/2)
+	_, crossed := s.Level.Ray(from.Add(up), to.Add(up))
+	_, sunk := s.Level.Overlap(level.Capsule{Feet: to.Add(geom.Vec3{Y: up.Y - radius}), Radius: radius})
+	return crossed || sunk
+}
+
+// PlainPolicy checks bounds, and one allowance that the room's clock refills.
+func (s *Stage) PlainPolicy(c *Check, speed, burst float64) bool {
+	c.plain = max(c.plain-c.RoomElapsed, 0) + c.Candidate.Pos.Sub(c.Current.Pos).Len()/speed
+	return s.InBounds(c.Candidate.Pos) && c.plain <= burst
+}
+
+// InBounds reports whether feet are within the movement parameters' bounds.
+func (s *Stage) InBounds(pos geom.Vec3) bool {
+	within := func(x, lo, hi float64) bool { return lo == 0 && hi == 0 || x >= lo && x <= hi }
+	b := s.Params.Bounds
+	return within(pos.X, b.Min.X, b.Max.X) && within(pos.Y, b.Min.Y, b.Max.Y) && within(pos.Z, b.Min.Z, b.Max.Z)
+}

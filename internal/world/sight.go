@@ -1,0 +1,164 @@
+package world
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/gaitnet/gait/geom"
+)
+
+// Shape is what a character is to rays: a capsule with a ball on top. Zero
+// fields follow from the movement parameters.
+type Shape struct{ BodyRadius, HeadRadius float64 }
+
+// Claim is what a client says that it had drawn when it made a call.
+type Claim struct {
+	// Behind is how far others were drawn behind the call's tick, in 1/ClaimParts ticks.
+	Behind int64
+	// Own is how far the sender was drawn between its last two steps, in 1/ClaimParts.
+	Own int64
+	// Seen places the characters that matter most exactly.
+	Seen []Seen
+	// Hit is the client's own verdict on a shot from Eye. Only its entity and head are sent.
+	Eye geom.Vec3
+	Hit Hit
+}
+
+// Seen says that a character was drawn Fraction/ClaimParts of the way from
+// its sample in one snapshot to that in another, or beyond it.
+type Seen struct{ Entity, From, To, Fraction int64 }
+
+// The precision of a claim, and how many characters it may place.
+const (
+	ClaimParts = 4096
+	MaxSeen    = 4
+)
+
+// Sight is the level and the other characters from one player's point of view.
+type Sight struct {
+	*Stage
+	Eye     geom.Vec3
+	Targets []Target
+}
+
+// Target is a character that can be hit.
+type Target struct {
+	Entity   int64
+	Feet     geom.Vec3
+	Crouched bool
+}
+
+// Hit is what a query found: a character, or the level if Entity is 0.
+type Hit struct {
+	Entity   int64
+	Head     bool
+	Point    geom.Vec3
+	Distance float64
+}
+
+// parts is a character's hit shape: an upright capsule from low to high, and a ball.
+type parts struct {
+	low, high, head        geom.Vec3
+	bodyRadius, headRadius float64
+}
+
+func (s *Stage) partsOf(t Target) parts {
+	height := s.Params.Height
+	if t.Crouched {
+		height = s.Params.CrouchHeight
+	}
+	p := parts{
+		bodyRadius: cmp.Or(s.Rules.Shape.BodyRadius, s.Params.Radius),
+		headRadius: cmp.Or(s.Rules.Shape.HeadRadius, s.Params.Height/10),
+	}
+	at := func(y float64) geom.Vec3 { return t.Feet.Add(geom.Vec3{Y: y}) }
+	p.head = at(height - p.headRadius)
+	p.low, p.high = at(p.bodyRadius), at(max(height-float64(2*p.headRadius)-p.bodyRadius, p.bodyRadius))
+	return p
+}
+
+// EyeOf returns the middle of a character's head.
+func (s *Stage) EyeOf(t Target) geom.Vec3 { return s.partsOf(t).head }
+
+// Ray returns the first thing within reach along a direction.
+func (s *Sight) Ray(from, dir geom.Vec3, reach float64) (best Hit, found bool) {
+	const furthest = 1e7
+	if dir = dir.Unit(); !from.Finite() || !dir.Finite() || dir == (geom.Vec3{}) || !(reach > 0) {
+		return best, false
+	}
+	best.Distance = min(reach, furthest)
+	if wall, ok := s.Level.Ray(from, from.Add(dir.Scale(best.Distance))); ok {
+		best.Distance, found = float64(best.Distance*wall.Fraction), true
+	}
+	for _, t := range s.Targets {
+		p := s.partsOf(t)
+		body := min(enterBall(from, dir, p.low, p.bodyRadius), enterBall(from, dir, p.high, p.bodyRadius), enterTube(from, dir, p))
+		head := enterBall(from, dir, p.head, p.headRadius)
+		if d := min(body, head); d < best.Distance {
+			best, found = Hit{Entity: t.Entity, Head: head < body, Distance: d}, true
+		}
+	}
+	best.Point = from.Add(dir.Scale(best.Distance))
+	return best, found
+}
+
+// Believe returns the hit that a client claims, if it names a character, and
+// otherwise a miss that ends at the given point.
+func (s *Sight) Believe(claim Hit, end geom.Vec3) Hit {
+	hit := Hit{Point: end}
+	for _, t := range s.Targets {
+		if p := s.partsOf(t); t.Entity == claim.Entity && claim.Head {
+			hit = Hit{Entity: t.Entity, Head: true, Point: p.head}
+		} else if t.Entity == claim.Entity {
+			hit = Hit{Entity: t.Entity, Point: p.low.Lerp(p.high, 0.5)}
+		}
+	}
+	hit.Distance = hit.Point.Sub(s.Eye).Len()
+	return hit
+}
+
+// enter returns the least t from 0 up at which a·t² + 2b·t + c is at most zero, or infinity.
+func enter(a, b, c float64) float64 {
+	if c <= 0 {
+		return 0
+	}
+	if square := float64(b*b) - float64(a*c); square >= 0 && b < 0 {
+		return (-b - math.Sqrt(square)) / a
+	}
+	return math.Inf(1)
+}
+
+func enterBall(from, dir, centre geom.Vec3, radius float64) float64 {
+	off := from.Sub(centre)
+	return enter(1, off.Dot(dir), off.Dot(off)-float64(radius*radius))
+}
+
+func enterTube(from, dir geom.Vec3, p parts) float64 {
+	off, flat := from.Sub(p.low).Ground(), dir.Ground()
+	t := enter(flat.Dot(flat), off.Dot(flat), off.Dot(off)-float64(p.bodyRadius*p.bodyRadius))
+	if y := from.Y + float64(dir.Y*t); y >= p.low.Y && y <= p.high.Y {
+		return t
+	}
+	return math.Inf(1)
+}
+
+// Overlap returns the characters that a ball touches, but not through a wall.
+func (s *Sight) Overlap(centre geom.Vec3, radius float64) (hits []Hit) {
+	for _, t := range s.Targets {
+		p := s.partsOf(t)
+		axis := geom.Vec3{X: p.low.X, Y: geom.Clamp(centre.Y, p.low.Y, p.high.Y), Z: p.low.Z}
+		inner, gap, head := axis, axis.Sub(centre).Len()-p.bodyRadius, false
+		if d := p.head.Sub(centre).Len() - p.headRadius; d < gap {
+			inner, gap, head = p.head, d, true
+		}
+		if !(gap <= radius) {
+			continue
+		}
+		gap = max(gap, 0)
+		point := centre.Add(inner.Sub(centre).Unit().Scale(gap))
+		if _, blocked := s.Level.Ray(centre, point); !blocked {
+			hits = append(hits, Hit{t.Entity, head, point, gap})
+		}
+	}
+	return hits
+}

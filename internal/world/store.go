@@ -1,0 +1,85 @@
+package world
+
+import (
+	"iter"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/schema"
+)
+
+// TheRoom is the entity that stands for the room itself.
+const TheRoom = 1
+
+// Store is the world as either end can read it.
+type Store interface {
+	// Stage has only its Rules and Level until a client has joined.
+	Stage() *Stage
+	Now() int64
+	// Entities yields each in order, and is safe while they come and go.
+	Entities() iter.Seq[int64]
+	// Read returns a trait of an entity: a fraction t of the way between two
+	// values if it is interpolated. The first is nil if there is none.
+	Read(entity int64, trait int) (from, to schema.Row, t float64)
+	Pose(entity int64) (Pose, bool)
+	// Scratch returns a row that is valid until the next call.
+	Scratch(words int) schema.Row
+}
+
+// Room and View are the two ends as package gait shows them.
+type (
+	Room = Opaque[Host]
+	View = Opaque[Guest]
+)
+
+// Host is what game code can do in the room.
+type Host interface {
+	Store
+	Players() iter.Seq[int64]
+	Connected(player int64) bool
+
+	Spawn(owner int64) (int64, error)
+	Despawn(entity int64)
+	// Write gives an entity a trait, or a new value for one. Nil takes it away.
+	Write(entity int64, trait int, value schema.Row) error
+	Emit(event int, subject int64, payload schema.Row, to func(player int64) bool)
+
+	Teleport(entity int64, pos geom.Vec3, yaw float64)
+	Respawn(entity int64)
+	SetHaste(entity int64, haste float64)
+	// SetPolicy hands a character to its owner, or with nil takes it back.
+	SetPolicy(entity int64, p Policy)
+	Kick(player int64, detail string)
+
+	// Sight returns the characters as a player drew them for a call, or as they are now.
+	Sight(player int64, c *Call) *Sight
+	Warn(message string)
+}
+
+// Guest is what game code can do on a client.
+type Guest interface {
+	Store
+	Self() int64
+	// Send makes a call, and calls done once. A nil payload is one that did not fit.
+	Send(command int, target int64, payload schema.Row, done func(reply schema.Row, refusal Refusal))
+	// Write sets a trait that the owner writes.
+	Write(trait int, value schema.Row)
+
+	Listen(event int, f func(subject int64, payload schema.Row))
+	// Watch calls f when a trait of an entity changes. A nil row is its absence.
+	Watch(trait int, f func(entity int64, before, after schema.Row))
+	WatchEntities(f func(entity int64, present bool))
+
+	// Sight returns the characters as they are drawn.
+	Sight() *Sight
+}
+
+// Scratch is a row to reuse.
+type Scratch struct{ row schema.Row }
+
+// Row returns a row that is valid until the next call.
+func (s *Scratch) Row(words int) schema.Row {
+	if cap(s.row) < words || s.row == nil {
+		s.row = make(schema.Row, words)
+	}
+	return s.row[:words]
+}

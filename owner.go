@@ -1,0 +1,62 @@
+package gait
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/gaitnet/gait/internal/world"
+)
+
+// GiveToOwner lets a character's owner move it, while the room only checks each
+// pose against a policy; nil means [StockPolicy]. That is the way in for an
+// engine with physics of its own, and it is easier to cheat than prediction.
+// Calling it again changes only the policy.
+func (r *Room) GiveToOwner(e Entity, policy Policy) {
+	if policy == nil {
+		policy = StockPolicy
+	}
+	r.host().SetPolicy(int64(e), func(c *world.Check) bool {
+		return policy(PoseCheck{
+			World: (*Room)(c.Room), Entity: Entity(c.Entity), Current: Pose(c.Current), Candidate: Pose(c.Candidate),
+			Elapsed: time.Duration(c.Elapsed * float64(time.Second)), check: c,
+		})
+	})
+}
+
+// TakeFromOwner makes the room move a character again, by its owner's inputs.
+func (r *Room) TakeFromOwner(e Entity) { r.host().SetPolicy(int64(e), nil) }
+
+// Policy says whether to accept a pose from an owner. It cannot edit the pose.
+// Whatever it says, a client can move only its own character, and only to finite places.
+//
+// Policies combine as functions do:
+//
+//	func(c gait.PoseCheck) bool { return gait.StockPolicy(c) && !inVault(c.Candidate.Pos) }
+type Policy func(PoseCheck) bool
+
+// PoseCheck is a pose to be judged.
+type PoseCheck struct {
+	World              World
+	Entity             Entity
+	Current, Candidate Pose
+	// Elapsed is the time between the two poses' ticks.
+	Elapsed time.Duration
+
+	check *world.Check
+}
+
+// StockPolicy refuses a pose that is out of bounds, is through a wall, or has
+// come further than the controller could have. Ground speed, rise and fall each
+// have an allowance that pose ticks refill, with 0.5 s to spare. It allows for
+// the character's impulses and for [Room.SetSpeed].
+func StockPolicy(c PoseCheck) bool { return c.World.store().Stage().StockPolicy(c.check) }
+
+// PlainPolicy returns a policy that checks the bounds and one allowance for all
+// movement, which the room's clock refills at a speed (15 m/s if zero) up to a
+// burst (half a second if zero). It knows nothing of walls.
+func PlainPolicy(speed float64, burst time.Duration) Policy {
+	speed, burst = cmp.Or(speed, 15), cmp.Or(burst, 500*time.Millisecond)
+	return func(c PoseCheck) bool {
+		return speed > 0 && c.World.store().Stage().PlainPolicy(c.check, speed, burst.Seconds())
+	}
+}

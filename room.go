@@ -1,0 +1,75 @@
+package gait
+
+import (
+	"iter"
+	"time"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/world"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/move"
+)
+
+// Room is the authority, as game code sees it. It alone can cause an outcome:
+// an effect beyond the acting character, such as damage, loot or points.
+//
+// Its methods do nothing for an entity that is not there, or is not of the kind they need.
+type Room world.Room
+
+func (r *Room) host() world.Host   { return *world.Open((*world.Room)(r)) }
+func (r *Room) store() world.Store { return r.host() }
+
+// Now returns the room's tick.
+func (r *Room) Now() Tick { return Tick(r.host().Now()) }
+
+// Ticks returns the nearest number of ticks to a time.
+func (r *Room) Ticks(d time.Duration) Tick { return Tick(world.Ticks(d, r.host().Stage().Hz)) }
+
+// Level returns the level.
+func (r *Room) Level() *level.Level { return r.host().Stage().Level }
+
+// Params returns the movement parameters.
+func (r *Room) Params() move.Params { return r.host().Stage().Params }
+
+// Entities yields every entity in order.
+func (r *Room) Entities() iter.Seq[Entity] { return entities(r.host().Entities()) }
+
+// Players yields everyone who holds a seat, in the order in which they joined.
+func (r *Room) Players() iter.Seq[Entity] { return entities(r.host().Players()) }
+
+// Connected reports whether a player is there, and not waiting out its grace.
+func (r *Room) Connected(player Entity) bool { return r.host().Connected(int64(player)) }
+
+// Pose returns a character's latest pose, which may be up to one bank old.
+func (r *Room) Pose(e Entity) (Pose, bool) { return poseOf(r, e) }
+
+// Sight returns the other characters as they are now, from a player's eye. To
+// see them as the player had drawn them, use [Call.Sight].
+func (r *Room) Sight(player Entity) *Sight { return sightOf(r.host().Sight(int64(player), nil)) }
+
+// Spawn makes an entity, which clients learn of once it has a trait that they
+// may see. It fails if the room has all the entities that it allows.
+func (r *Room) Spawn() (Entity, error) { return r.SpawnFor(0) }
+
+// SpawnFor makes an entity that a player owns: that player is sent its
+// owner-only traits, and it goes when the player leaves.
+func (r *Room) SpawnFor(owner Entity) (Entity, error) {
+	e, err := r.host().Spawn(int64(owner))
+	return Entity(e), err
+}
+
+// Despawn removes an entity that Spawn made.
+func (r *Room) Despawn(e Entity) { r.host().Despawn(int64(e)) }
+
+// Teleport puts a character at rest in a new place, with a cut. A place that
+// is not finite is ignored, with a warning.
+func (r *Room) Teleport(e Entity, pos geom.Vec3, yaw float64) { r.host().Teleport(int64(e), pos, yaw) }
+
+// Respawn places a character afresh, as after a fall.
+func (r *Room) Respawn(e Entity) { r.host().Respawn(int64(e)) }
+
+// SetSpeed multiplies a character's speeds by a factor from 0 to 16, until it is set again.
+func (r *Room) SetSpeed(e Entity, factor float64) { r.host().SetHaste(int64(e), factor-1) }
+
+// Kick ends a player's stay when this tick is over, and tells it why.
+func (r *Room) Kick(player Entity, why string) { r.host().Kick(int64(player), why) }

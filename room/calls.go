@@ -1,0 +1,137 @@
+package room
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/internal/schema"
+	"github.com/gaitnet/gait/internal/wire"
+	"github.com/gaitnet/gait/internal/world"
+)
+
+// maxWaiting bounds each kind of call that a seat holds. More are too fast.
+const maxWaiting = 256
+
+// calls is a player's commands that have yet to run.
+type calls struct {
+	// plain ones wait for the next tick, and predicted ones for their own.
+	plain, predicted, due []*world.Call
+	// lastPredicted is the newest id taken; they repeat until acknowledged.
+	lastPredicted int64
+	// limits is the rates and cooldowns of the plain commands.
+	limits schema.Row
+}
+
+func (s *seat) takeMessages() {
+	for s.leaving == nil {
+		message, ok, err := s.conn.Next()
+		if !ok && err == nil {
+			return
+		}
+		if c := wire.ReadCall(message, s.room.rules, s.joined); c != nil {
+			s.take(c, &s.calls.plain, false)
+		} else {
+			s.dismiss(gait.ProtocolBroken, "the client sent a reliable message that is no command")
+		}
+	}
+}
+
+func (s *seat) takePredictedCalls(messages [][]byte) {
+	for _, message := range messages {
+		if c := wire.ReadCall(message, s.room.rules, s.joined); c != nil && c.ID > s.calls.lastPredicted {
+			s.calls.lastPredicted = c.ID
+			s.take(c, &s.calls.predicted, true)
+		}
+	}
+}
+
+func (s *seat) take(c *world.Call, waiting *[]*world.Call, predicted bool) {
+	switch {
+	case c.Refusal != "":
+	case c.Command.Predicted != predicted:
+		c.Refusal = world.Invalid
+	case predicted && c.Tick > s.room.tick+s.room.settings.horizon:
+		c.Refusal = world.Late // from a clock that is about to restart
+	case len(*waiting) >= maxWaiting:
+		c.Refusal = world.TooFast
+	default:
+		*waiting = append(*waiting, c)
+		return
+	}
+	if predicted {
+		s.surprise(wire.Refused)
+	}
+	s.finish(c)
+}
+
+// aimless reports whether a call lacks the target that it needs.
+func (s *seat) aimless(c *world.Call) bool {
+	return c.Command.Targeted && (s.room.find(c.Target) == nil || !s.view.Knows(c.Target))
+}
+
+func (s *seat) runCalls() {
+	r, limits := s.room, s.calls.limits
+	for _, c := range s.calls.plain {
+		command, tick := c.Command, r.tick-s.joined
+		// The client's tick is ahead of the room's, so the room gives up a little sooner than it does.
+		if r.tick > c.Tick+r.ticks(command.Timeout-min(command.Timeout/2, time.Second)) {
+			c.Refusal = world.Late
+		} else if c.Refusal = command.Admit(limits, tick, r.stage.Hz); c.Refusal == "" && s.aimless(c) {
+			c.Refusal = world.Invalid
+		}
+		if s.finish(c); c.Refusal == "" {
+			command.CoolDown(limits, tick, r.stage.Hz)
+		}
+	}
+	s.calls.plain = slices.Delete(s.calls.plain, 0, len(s.calls.plain))
+}
+
+// dueCalls returns the predicted calls for this step: those of its tick, and
+// those that missed theirs by no more than their window.
+func (s *seat) dueCalls() []*world.Call {
+	due := slices.Delete(s.calls.due, 0, len(s.calls.due))
+	s.calls.predicted = slices.DeleteFunc(s.calls.predicted, func(c *world.Call) bool {
+		switch {
+		case c.Tick > s.tick:
+			return false
+		case s.tick-c.Tick > int64(c.Command.Window):
+			c.Refusal = world.Late
+		case s.aimless(c):
+			c.Refusal = world.Invalid
+		default:
+			due = append(due, c)
+			return true
+		}
+		s.surprise(wire.Refused)
+		s.finish(c)
+		return true
+	})
+	s.calls.due = due
+	return due
+}
+
+// finish runs the room's part of a call, unless it is refused already, and sends its one result.
+func (s *seat) finish(c *world.Call) {
+	r := s.room
+	var reply schema.Row
+	if c.Refusal == "" && c.Command.Run != nil {
+		reply = make(schema.Row, c.Command.Reply.Len())
+		err := c.Command.Run(&r.world, s.id, c, reply)
+		var declared bool
+		if c.Refusal, declared = c.Command.Explain(err); !declared {
+			c.Cause = err
+		}
+	}
+	if c.Cause != nil {
+		host{r}.Warn(fmt.Sprintf("command %q was refused as invalid, as it does not declare this error: %v", c.Command.Name, c.Cause))
+	}
+	if c.Refusal == "" {
+		s.stats.Commands++
+	} else {
+		s.stats.RefusedCommands++
+	}
+	wire.WriteResult(&r.message, c, reply)
+	s.sendReliably(r.message.AppendTo(r.packet[:0]))
+}

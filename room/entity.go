@@ -1,0 +1,132 @@
+package room
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/gaitnet/gait/internal/schema"
+	"github.com/gaitnet/gait/internal/snapshot"
+	"github.com/gaitnet/gait/internal/wire"
+	"github.com/gaitnet/gait/internal/world"
+)
+
+// entity is a row, and which of its traits count.
+type entity struct {
+	id     int64
+	row    schema.Row
+	traits world.Traits
+	// given is the traits that it did not start with.
+	given  world.Traits
+	source *snapshot.Source
+	seat   *seat // nil unless it is a player's character
+}
+
+func (r *Room) addEntity(owner int64, traits world.Traits) *entity {
+	r.lastEntity++
+	e := &entity{
+		id: r.lastEntity, row: slices.Clone(r.layout.Initial), traits: traits,
+		source: snapshot.NewSource(r.lastEntity, r.layout, snapshot.Depth(r.settings.SnapshotHz)),
+	}
+	e.source.Owner = owner
+	r.entities, r.sources = append(r.entities, e), append(r.sources, e.source)
+	return e
+}
+
+func (r *Room) removeEntities(goes func(*entity) bool) {
+	r.entities = slices.DeleteFunc(r.entities, func(e *entity) bool {
+		if !goes(e) {
+			return false
+		}
+		for i := range e.given.All() {
+			r.given[i]--
+		}
+		e.source.Remove()
+		return true
+	})
+	r.sources = slices.DeleteFunc(r.sources, (*snapshot.Source).Removed)
+}
+
+// from returns the place of the first entity whose id is at least id.
+func (r *Room) from(id int64) int {
+	i, _ := slices.BinarySearchFunc(r.entities, id, func(e *entity, id int64) int { return cmp.Compare(e.id, id) })
+	return i
+}
+
+func (r *Room) find(id int64) *entity {
+	if i := r.from(id); i < len(r.entities) && r.entities[i].id == id {
+		return r.entities[i]
+	}
+	return nil
+}
+
+func (r *Room) seatOf(id int64) *seat {
+	if e := r.find(id); e != nil {
+		return e.seat
+	}
+	return nil
+}
+
+// Entities goes by id and not by place, as game code may spawn and despawn meanwhile.
+func (h host) Entities() iter.Seq[int64] {
+	return func(yield func(int64) bool) {
+		for i, last := 0, h.lastEntity; i < len(h.entities) && h.entities[i].id <= last; {
+			id := h.entities[i].id
+			if !yield(id) {
+				return
+			}
+			i = h.from(id + 1)
+		}
+	}
+}
+
+func (h host) Spawn(owner int64) (int64, error) {
+	if owner != 0 && h.seatOf(owner) == nil {
+		return 0, fmt.Errorf("entity %d is not a player, so it can own nothing", owner)
+	}
+	if len(h.entities)-len(h.seats)-1 >= h.settings.Entities {
+		return 0, fmt.Errorf("the room has all the %d entities that Config.Entities allows", h.settings.Entities)
+	}
+	return h.addEntity(owner, 0).id, nil
+}
+
+func (h host) Despawn(id int64) {
+	h.removeEntities(func(e *entity) bool { return e.id == id && e.seat == nil && id != world.TheRoom })
+}
+
+func (h host) Read(id int64, trait int) (from, to schema.Row, t float64) {
+	if e := h.find(id); e != nil && e.traits.Has(trait) {
+		from = h.layout.Traits[trait].In(e.row)
+	}
+	return from, from, 0
+}
+
+func (h host) Write(id int64, trait int, value schema.Row) error {
+	e, t, bit := h.find(id), h.layout.Traits[trait], world.Traits(1)<<trait
+	switch {
+	case e == nil:
+		return fmt.Errorf("trait %q: there is no entity %d", t.Name, id)
+	case value == nil:
+		if e.given.Has(trait) {
+			h.given[trait]--
+		}
+		e.traits, e.given = e.traits&^bit, e.given&^bit
+		return nil
+	case t.OwnerOnly && e.source.Owner == 0:
+		return fmt.Errorf("trait %q: it is for an owner alone, and entity %d has none: use SpawnFor", t.Name, id)
+	case e.traits.Has(trait):
+	case h.given[trait] >= t.MaxCount:
+		return fmt.Errorf("trait %q: %d entities have it, which is its limit", t.Name, t.MaxCount)
+	case h.layout.Size(e.traits|bit) > world.MaxEntitySize:
+		return fmt.Errorf("trait %q: entity %d could take over %d bytes with it", t.Name, id, world.MaxEntitySize)
+	default:
+		e.traits, e.given = e.traits|bit, e.given|bit
+		h.given[trait]++
+	}
+	if t.Writer == world.ByPrediction && !slices.Equal(t.In(e.row), value) {
+		e.seat.surprise(wire.Granted)
+	}
+	copy(t.In(e.row), value)
+	return nil
+}

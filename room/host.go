@@ -1,0 +1,98 @@
+package room
+
+import (
+	"fmt"
+	"iter"
+	"time"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/schema"
+	"github.com/gaitnet/gait/internal/wire"
+	"github.com/gaitnet/gait/internal/world"
+)
+
+// host is the room as a world.Host, which keeps those methods off Room.
+type host struct{ *Room }
+
+func (h host) Stage() *world.Stage          { return &h.stage }
+func (h host) Now() int64                   { return h.tick }
+func (h host) Scratch(words int) schema.Row { return h.scratch.Row(words) }
+
+func (h host) Players() iter.Seq[int64] {
+	return func(yield func(int64) bool) {
+		for _, s := range h.seats {
+			if !yield(s.id) {
+				return
+			}
+		}
+	}
+}
+
+func (h host) Connected(player int64) bool {
+	s := h.seatOf(player)
+	return s != nil && s.session != nil
+}
+
+func (h host) Pose(id int64) (world.Pose, bool) {
+	s := h.seatOf(id)
+	if s == nil || !s.placed || s.hidden() {
+		return world.Pose{}, false
+	}
+	body := s.body()
+	return body.Pose(), true
+}
+
+func (h host) Teleport(id int64, pos geom.Vec3, yaw float64) {
+	if !pos.Finite() || !geom.Finite(yaw) {
+		h.Warn("a teleport was ignored: its place or yaw is not finite")
+	} else if s := h.seatOf(id); s != nil && s.placed {
+		s.cut(h.controller().Place(pos, yaw), world.Teleported)
+	}
+}
+
+func (h host) Respawn(id int64) {
+	if s := h.seatOf(id); s != nil && s.placed {
+		s.spawn()
+	}
+}
+
+func (h host) SetHaste(id int64, haste float64) {
+	if s := h.seatOf(id); !(haste >= -1 && haste <= 15) {
+		h.Warn(fmt.Sprintf("a speed of %g times was ignored: it must be from 0 to 16", haste+1))
+	} else if s != nil {
+		s.setHaste(haste)
+	}
+}
+
+func (h host) Kick(player int64, detail string) {
+	if s := h.seatOf(player); s != nil {
+		s.dismiss(gait.Kicked, detail)
+	}
+}
+
+func (h host) Emit(event int, subject int64, payload schema.Row, to func(player int64) bool) {
+	wire.Event{Index: event, Subject: subject, Tick: h.tick, Payload: payload}.Write(&h.message, h.rules)
+	message, lifetime := h.message.AppendTo(nil), h.rules.Events[event].Lifetime
+	for _, s := range h.seats {
+		switch {
+		case !to(s.id):
+		case lifetime == 0:
+			s.sendReliably(message)
+		case s.session != nil:
+			// It must last until the next snapshot, or it would never be sent at all.
+			s.conn.SendLossy(message, h.now+max(lifetime, 2*time.Second/time.Duration(h.settings.SnapshotHz)))
+		}
+	}
+}
+
+// maxWarnings bounds what a mistake that a client can trigger adds to the log.
+const maxWarnings = 100
+
+// Warn reports each mistake once.
+func (h host) Warn(message string) {
+	if !h.warned[message] && len(h.warned) < maxWarnings {
+		h.warned[message] = true
+		h.settings.Warn(message)
+	}
+}

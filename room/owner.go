@@ -1,0 +1,225 @@
+package room
+
+import (
+	"slices"
+	"time"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/clock"
+	"github.com/gaitnet/gait/internal/wire"
+	"github.com/gaitnet/gait/internal/world"
+	"github.com/gaitnet/gait/move"
+)
+
+const (
+	// grantMemory is how long the policy allows for something that the room
+	// granted, and how old a pose may be: a whole trail, and the trip here.
+	grantMemory = 3 * time.Second
+	// A gap of over stallFrom between ticks is time that the room has lost.
+	// At most longestStall of it is excused.
+	stallFrom, longestStall = 250 * time.Millisecond, 5 * time.Second
+)
+
+// owner is the state of a character that its owner moves.
+type owner struct {
+	policy world.Policy
+	// posed is false from a handover until the first pose. Inputs move the
+	// character meanwhile, so that it never stops for the round trip.
+	posed bool
+	body  world.Body
+	// tick is how far the body is known: that of the last pose, or later if it
+	// has stood still since. shown is the tick that observers were last sent.
+	tick, shown int64
+
+	// waiting holds poses until the character's steps reach their ticks.
+	waiting    []wire.Pose
+	lastNumber int64
+	// complete is the tick up to which the owner has sent every pose.
+	complete int64
+
+	check                                  world.Check
+	allowance                              world.Allowance
+	acceptedTick                           int64
+	acceptedAt                             time.Duration
+	formerHaste                            float64
+	hasteUntil, grantedUntil, stalledUntil int64
+}
+
+func (s *seat) posed() bool { return s.owner != nil && s.owner.posed }
+
+// restart takes a cut: poses from before it are void.
+func (o *owner) restart(body world.Body, tick int64) {
+	o.body, o.posed, o.waiting = body, body.Why != world.HandedOver, o.waiting[:0]
+	o.tick, o.acceptedTick = max(o.tick, tick), tick
+	if body.Why != world.Refused {
+		o.allowance = world.Allowance{}
+	}
+}
+
+func (o *owner) grant(metres float64, until int64) {
+	o.allowance.Granted, o.grantedUntil = o.allowance.Granted+metres, until
+}
+
+// changeHaste remembers a higher speed, as poses made with it are still on their way.
+func (o *owner) changeHaste(haste float64, until int64) {
+	o.formerHaste, o.body.Haste, o.hasteUntil = max(o.formerHaste, o.body.Haste), haste, until
+}
+
+func (h host) SetPolicy(id int64, policy world.Policy) {
+	s := h.seatOf(id)
+	switch {
+	case s == nil, s.owner == nil && policy == nil:
+		return
+	case s.owner != nil && policy != nil:
+		s.owner.policy = policy
+		return
+	}
+	state := s.body().State
+	if s.posed() {
+		// The last pose is a tick or two behind the steps.
+		var input move.Input
+		world.Inputs.Unpack(s.input, &input)
+		for range min(s.tick-s.owner.tick, int64(h.stage.Hz/world.PoseHz)) {
+			h.controller().Step(&state, input)
+		}
+	}
+	if s.owner = nil; policy != nil {
+		s.owner = &owner{policy: policy, acceptedAt: h.now, formerHaste: -1, lastNumber: -1}
+	}
+	if s.placed {
+		s.cut(state, world.HandedOver)
+	}
+}
+
+// excuseStall allows for time that passed for the owners but not for the room.
+func (r *Room) excuseStall(gap time.Duration) {
+	if gap <= stallFrom {
+		return
+	}
+	for _, s := range r.seats {
+		if o := s.owner; o != nil {
+			for i, excused := range o.allowance.Stalled {
+				o.allowance.Stalled[i] = min(excused+gap.Seconds(), longestStall.Seconds())
+			}
+			o.stalledUntil = r.tick + r.ticks(grantMemory)
+		}
+	}
+}
+
+// hurryPoses makes the waiting poses due, when the owner has set its clock back
+// to that of a room that stalled.
+func (s *seat) hurryPoses() {
+	if o := s.owner; o != nil && s.room.tick < o.stalledUntil {
+		for i := range o.waiting {
+			o.waiting[i].Tick = min(o.waiting[i].Tick, s.tick)
+		}
+	}
+}
+
+// queuePoses takes the trail of a packet whose inputs reach a tick.
+func (s *seat) queuePoses(x *wire.Extras, lastInput int64) {
+	o := s.owner
+	if o == nil {
+		return
+	}
+	o.complete = lastInput
+	for _, p := range x.Poses {
+		if x.Partial {
+			o.complete = p.Tick
+		}
+		if p.Number <= o.lastNumber || x.Cut != o.body.Cut {
+			continue
+		}
+		if len(o.waiting) == wire.MaxPoses {
+			s.stats.StalePoses++
+			o.waiting = slices.Delete(o.waiting, 0, 1)
+		}
+		p.Fields = slices.Clone(p.Fields)
+		o.waiting, o.lastNumber = append(o.waiting, p), p.Number
+	}
+}
+
+// takePoses judges the poses whose ticks have come, so none outruns the room's clock.
+func (s *seat) takePoses() {
+	r := s.room
+	// A policy's verdict may lead to a hook that takes the character back.
+	for s.owner != nil && len(s.owner.waiting) > 0 && s.owner.waiting[0].Tick <= s.tick {
+		o, p := s.owner, s.owner.waiting[0]
+		o.waiting = slices.Delete(o.waiting, 0, 1)
+		if !o.posed {
+			o.body, o.posed, o.tick, o.acceptedTick = world.BodyOf(s.row), true, p.Tick-1, p.Tick-1
+		}
+		if p.Tick <= max(o.tick, r.tick-r.ticks(grantMemory)) && r.tick >= o.stalledUntil {
+			s.stats.StalePoses++
+			continue
+		}
+		s.judge(p)
+	}
+	if !s.posed() {
+		return
+	}
+	// A beat that has passed with no pose means that the character stood still.
+	o, hz := s.owner, r.stage.Hz
+	known := min(s.tick, o.complete)
+	if beat := clock.FirstTick(clock.Beat(known, world.PoseHz, hz), world.PoseHz, hz); beat > o.tick {
+		o.tick, o.body.Vel = beat, geom.Vec3{}
+		s.moved()
+	}
+}
+
+func (s *seat) judge(p wire.Pose) {
+	r, o := s.room, s.owner
+	o.forgetGrants(r.tick)
+	o.check = world.Check{
+		Room: &r.world, Entity: s.id, Current: o.body.Pose(), Candidate: r.rules.UnpackPose(p.Fields, r.candidate),
+		Elapsed: float64(max(p.Tick-o.acceptedTick, 0)) / float64(r.stage.Hz), RoomElapsed: (r.now - o.acceptedAt).Seconds(),
+		Haste: max(o.body.Haste, o.formerHaste), Allowance: o.allowance,
+	}
+	c := &o.check
+	c.Candidate.Cut = o.body.Cut
+	if !o.policy(c) || !s.permits(r.layout.WithPose, r.candidate) {
+		s.stats.RefusedPoses++
+		at := o.body.State
+		at.Vel, at.Slide, at.SlideLeft = geom.Vec3{}, geom.Vec2{}, 0
+		s.cut(at, world.Refused)
+		return
+	}
+
+	s.stats.Poses++
+	r.layout.Copy(r.layout.WithPose, s.row, r.candidate)
+	if p.Tick > o.tick {
+		o.body.Vel = c.Candidate.Pos.Sub(o.body.Pos).Scale(float64(r.stage.Hz) / float64(p.Tick-o.tick))
+	}
+	if o.body.SetPose(c.Candidate); o.body.Grounded {
+		o.body.Vel.Y = 0
+	}
+	o.tick = max(o.tick, p.Tick)
+	o.allowance, o.acceptedTick, o.acceptedAt = c.Allowance, o.tick, r.now
+	s.moved()
+	if r.controller().Fallen(o.body.State) {
+		s.spawn()
+	}
+}
+
+func (o *owner) forgetGrants(tick int64) {
+	if tick >= o.hasteUntil {
+		o.formerHaste = -1
+	}
+	if tick >= o.grantedUntil {
+		o.allowance.Granted = 0
+	}
+	if tick >= o.stalledUntil {
+		o.allowance.Stalled = [3]float64{}
+	}
+}
+
+// shownTick returns the tick to give the character's pose in a snapshot. A
+// silent owner's goes on, so that others see it stop where it stopped.
+func (s *seat) shownTick() int64 {
+	if !s.posed() {
+		return s.tick
+	}
+	o, r := s.owner, s.room
+	o.shown = max(o.shown, o.tick, r.tick-r.settings.bank-int64(r.stage.Hz/world.PoseHz))
+	return o.shown
+}

@@ -1,0 +1,96 @@
+package room
+
+import (
+	"slices"
+	"time"
+
+	"github.com/gaitnet/gait/internal/snapshot"
+	"github.com/gaitnet/gait/internal/world"
+)
+
+// A claim may stretch a character's path this far past its second sample, and
+// its two samples may be this far apart. More would let a client invent positions.
+const (
+	longestGuess = 150 * time.Millisecond
+	longestSpan  = 500 * time.Millisecond
+)
+
+func (h host) Sight(player int64, c *world.Call) *world.Sight {
+	sight, s := &world.Sight{Stage: &h.stage}, h.seatOf(player)
+	rewound := s != nil && c != nil && c.Command.Rewound
+	if s != nil {
+		own := s.target()
+		if rewound && c.Command.Predicted {
+			// The sender was drawn between the two steps before the call's.
+			own = s.before[1]
+			own.Feet = s.before[0].Feet.Lerp(own.Feet, float64(c.Claim.Own)/world.ClaimParts)
+		}
+		sight.Eye = h.stage.EyeOf(own)
+	}
+	for _, other := range h.seats {
+		if other == s || !other.placed || other.hidden() {
+			continue
+		}
+		if !rewound {
+			sight.Targets = append(sight.Targets, other.target())
+		} else if target, ok := s.rewind(other, c); ok {
+			sight.Targets = append(sight.Targets, target)
+		}
+	}
+	return sight
+}
+
+// rewind returns another character where this player had drawn it for a call.
+// Only samples that the player was sent, and only recent ones, can count.
+func (s *seat) rewind(other *seat, c *world.Call) (world.Target, bool) {
+	r, history := s.room, other.source.History()
+	oldest := float64(-r.ticks(r.settings.MaxRewind))
+	sent := func(sample *snapshot.Sample) bool {
+		return sample != nil && sample.Traits&world.PoseTrait != 0 && s.view.Sent(other.id, sample.Snapshot)
+	}
+	// when is the room's tick for a sample, counted from now.
+	when := func(sample *snapshot.Sample) float64 { return float64(sample.Tick + sample.Lag - r.tick) }
+
+	if i := slices.IndexFunc(c.Claim.Seen, func(seen world.Seen) bool { return seen.Entity == other.id }); i >= 0 {
+		seen := c.Claim.Seen[i]
+		if from, to := history.At(seen.From), history.At(seen.To); sent(from) && sent(to) {
+			fraction, span := float64(seen.Fraction)/world.ClaimParts, when(to)-when(from)
+			at := when(from) + float64(fraction*span)
+			target, smooth := between(other.id, from, to, fraction)
+			if smooth && at >= oldest && at <= when(to)+float64(r.ticks(longestGuess)) && span <= float64(r.ticks(longestSpan)) {
+				return target, true
+			}
+		}
+	}
+
+	// Failing that, go by the tick at which the player drew others in general.
+	at := max(float64(c.Tick-r.tick)-float64(float64(c.Claim.Behind)/world.ClaimParts), oldest)
+	var to *snapshot.Sample
+	for from := history.Newest(); from != nil; from = history.Before(from) {
+		switch {
+		case !sent(from):
+		case when(from) > at:
+			to = from
+		case to == nil:
+			return between(other.id, from, from, 0)
+		default:
+			target, _ := between(other.id, from, to, (at-when(from))/(when(to)-when(from)))
+			return target, true
+		}
+	}
+	return world.Target{}, false
+}
+
+// between returns a character part of the way from one sample to another.
+// Nothing lies between the two sides of a cut, so there it stays at the first.
+func between(id int64, from, to *snapshot.Sample, fraction float64) (t world.Target, smooth bool) {
+	a, b := world.PoseOf(from.Traits, from.Row), world.PoseOf(to.Traits, to.Row)
+	t = world.Target{Entity: id, Feet: a.Pos, Crouched: a.Crouched}
+	if a.Cut != b.Cut {
+		return t, false
+	}
+	if t.Feet = a.Pos.Lerp(b.Pos, fraction); fraction >= 1 {
+		t.Crouched = b.Crouched
+	}
+	return t, true
+}

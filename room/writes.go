@@ -1,0 +1,51 @@
+package room
+
+import (
+	"slices"
+
+	"github.com/gaitnet/gait/internal/schema"
+	"github.com/gaitnet/gait/internal/wire"
+	"github.com/gaitnet/gait/internal/world"
+)
+
+// writes holds an owner's newest values for its traits until their rates
+// allow them. So a fast writer loses values on the way, but never the last.
+type writes struct {
+	held world.Traits
+	row  schema.Row
+	paid []int64 // each trait's state for its rate
+}
+
+func (s *seat) takeWrites(x *wire.Extras) {
+	s.room.layout.Copy(x.Written, s.writes.row, x.Row)
+	s.writes.held |= x.Written
+}
+
+func (s *seat) applyWrites() {
+	r, w := s.room, &s.writes
+	for i := range w.held.All() {
+		t, bit := r.layout.Traits[i], world.Traits(1)<<i
+		switch {
+		case slices.Equal(t.In(s.row), t.In(w.row)):
+		case !t.Rate.Take(&w.paid[i], r.tick-s.joined, r.stage.Hz):
+			continue
+		case s.permits(bit, w.row):
+			s.stats.Writes++
+			copy(t.In(s.row), t.In(w.row))
+		default:
+			s.stats.RefusedWrites++
+		}
+		w.held &^= bit
+	}
+}
+
+// permits asks the policies of those traits that a candidate row would change.
+func (s *seat) permits(traits world.Traits, candidate schema.Row) bool {
+	for i := range traits.All() {
+		t := s.room.layout.Traits[i]
+		if t.Policy != nil && !slices.Equal(t.In(s.row), t.In(candidate)) && !t.Policy(&s.room.world, s.id, t.In(s.row), t.In(candidate)) {
+			return false
+		}
+	}
+	return true
+}

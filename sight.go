@@ -1,0 +1,44 @@
+package gait
+
+import (
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/world"
+)
+
+// Sight is the level and the other characters at one moment, from one player's
+// point of view. Only characters are ever rewound: a projectile is an entity
+// that lives in the room's present.
+type Sight struct{ sight *world.Sight }
+
+func sightOf(s *world.Sight) *Sight { return &Sight{s} }
+
+// Hit is what a query found.
+type Hit struct {
+	// Entity is 0 for the level.
+	Entity   Entity
+	Head     bool
+	Point    geom.Vec3 `gait:"-2e7..2e7,step=0.01"`
+	Distance float64   `gait:"0..1e7,step=0.01"`
+}
+
+func hitOf(h world.Hit) Hit { return Hit{Entity(h.Entity), h.Head, h.Point, h.Distance} }
+
+// Eye returns the middle of the player's own head. On the room it comes from
+// the room's position for the character, never from the client.
+func (s *Sight) Eye() geom.Vec3 { return s.sight.Eye }
+
+// Ray returns the first character or wall within reach along a direction. If
+// there is none, the hit's Point is the end of the ray.
+func (s *Sight) Ray(from, dir geom.Vec3, reach float64) (Hit, bool) {
+	hit, found := s.sight.Ray(from, dir, reach)
+	return hitOf(hit), found
+}
+
+// Overlap returns the characters that a ball touches, in order of entity, but
+// not those that a wall hides from its centre.
+func (s *Sight) Overlap(centre geom.Vec3, radius float64) (hits []Hit) {
+	for _, hit := range s.sight.Overlap(centre, radius) {
+		hits = append(hits, hitOf(hit))
+	}
+	return hits
+}
