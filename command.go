@@ -25,7 +25,7 @@ const (
 )
 
 // TimedOut is the result of a command that got no answer in time, or whose
-// session ended. It may have run, with its answer lost, but will not run later.
+// session ended. It may have run, with its answer lost.
 const TimedOut = world.TimedOut
 
 // Call is one use of a command, as the room sees it.

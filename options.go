@@ -121,6 +121,7 @@ func Refusals(reasons ...Refusal) CommandOption {
 func Targeted() CommandOption { return anyCommand(func(c *world.Command) { c.Targeted = true }) }
 
 // Rewound makes a command carry what its sender had drawn, for [Call.Sight].
+// It is [Late] if the room has since put the sender's character somewhere else.
 func Rewound() CommandOption { return anyCommand(func(c *world.Command) { c.Rewound = true }) }
 
 // Timeout sets how long a sender waits for a result. The room does not run a

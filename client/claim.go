@@ -35,6 +35,7 @@ func (g guest) claim(c *call) {
 		g.samplePose()
 	}
 	c.drawnAt, claim.Own, claim.Eye = g.picture.roomTick, inParts(fraction), sight.Eye
+	claim.Cut = g.predictor.body().Cut
 
 	input := g.keys.newest()
 	aim := geom.Look(input.Yaw, input.Pitch)

@@ -119,31 +119,35 @@ func (t *track) at(s *seat, tick float64) (m moment, ok bool) {
 	m = moment{tick: tick, pose: world.PoseOf(from.Traits, from.Row), from: from.Snapshot, to: from.Snapshot}
 	start := s.since(from.Tick)
 
+	var next world.Pose
 	if to != nil {
-		if next := world.PoseOf(to.Traits, to.Row); next.Cut == m.pose.Cut {
+		if next = world.PoseOf(to.Traits, to.Row); next.Cut == m.pose.Cut {
 			span := float64(to.Tick - from.Tick)
 			m.velocity = next.Pos.Sub(m.pose.Pos).Scale(1 / span)
 			m.to, m.fraction = to.Snapshot, (tick-start)/span
 			m.pose = blend(m.pose, next, m.fraction)
 			return m, true
 		}
-		// Nothing lies between the two sides of a cut, so wait on this one.
-		if m.tick = start; t.playing {
-			m.tick = geom.Clamp(t.last.tick, start, tick)
-		}
 	}
 
-	earlier := from
+	// There is no next sample on this side of a cut, so carry on as before.
+	earlier, span := from, 1.0
 	for earlier != nil && earlier.Tick == from.Tick {
 		earlier = t.present(t.history.Before(earlier))
 	}
 	if earlier != nil {
 		if before := world.PoseOf(earlier.Traits, earlier.Row); before.Cut == m.pose.Cut {
-			span := float64(from.Tick - earlier.Tick)
+			m.from, span = earlier.Snapshot, float64(from.Tick-earlier.Tick)
 			m.velocity = m.pose.Pos.Sub(before.Pos).Scale(1 / span)
-			m.from, m.fraction = earlier.Snapshot, 1+(m.tick-start)/span
 		}
 	}
+	// But not towards the other side of a cut: that would look like the start of a slide.
+	if to != nil && m.velocity.Dot(next.Pos.Sub(m.pose.Pos)) >= 0 {
+		if m.tick = start; t.playing {
+			m.tick = geom.Clamp(t.last.tick, start, tick)
+		}
+	}
+	m.fraction = 1 + (m.tick-start)/span
 	if m.extrapolated = m.tick > start; m.extrapolated && m.velocity != (geom.Vec3{}) {
 		m.pose.Pos = s.carry(m.pose.Pos, m.velocity.Scale(m.tick-start))
 	}
@@ -156,11 +160,17 @@ func (s *seat) carry(feet, by geom.Vec3) geom.Vec3 {
 	// A little slimmer than the character, or rounding would start it inside what it touches.
 	slack := float64(stage.Params.Radius / 8)
 	probe := level.Capsule{Feet: feet.Add(geom.Vec3{Y: slack}), Radius: stage.Params.Radius - slack, Height: stage.Params.CrouchHeight - float64(2*slack)}
-	hit, blocked := stage.Level.Sweep(probe, by)
+	sweep := by
+	if by.Y < 0 {
+		sweep.Y -= slack
+	}
+	hit, blocked := stage.Level.Sweep(probe, sweep)
 	switch {
 	case !blocked:
 	case hit.Normal.Y > 0.7 && by.Y < 0:
-		by.Y = min(float64(by.Y*hit.Fraction)+slack, 0)
+		landed := by.Scale(hit.Fraction)
+		landed.Y = min(float64(sweep.Y*hit.Fraction)+slack, 0)
+		return s.carry(feet.Add(landed), by.Sub(landed).Ground().AtHeight(0))
 	default:
 		by = by.Scale(hit.Fraction)
 	}

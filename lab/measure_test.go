@@ -77,3 +77,10 @@ func TestBotsKeepWithinTheirArea(t *testing.T) {
 		}
 	}
 }
+
+func TestAFrameIsFrozenWhenTheCharacterHasSetOffUnseen(t *testing.T) {
+	r := play(t, pair(clean, runEast(3.5), lab.Action{Time: 3, Player: 1, Do: "outage", Way: "down", Seconds: 5})).Result()
+	if frames := r.Frozen * float64(r.Frames); frames < 260 || frames > 280 {
+		t.Errorf("%.0f frames were frozen in 4.5 s", frames)
+	}
+}

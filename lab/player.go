@@ -46,6 +46,7 @@ type player struct {
 	input    gait.Input
 	jumpKeys int // scripted presses that are down
 	left     bool
+	engine   gait.Pose
 	warp     geom.Vec3
 
 	truth truth
@@ -65,7 +66,7 @@ func (l *Lab) addPlayer(spec Player) error {
 
 	var err error
 	p.client, err = client.New(client.Config{
-		Game: l.options.Game, Level: l.options.Level, Display: spec.Display,
+		Game: l.options.Game, Level: l.options.Level, Display: spec.Display, OwnPhysics: spec.OwnPhysics,
 		Send:         func(packet []byte) { p.send(Up, p.connection, packet) },
 		Random:       rand.NewChaCha8([32]byte{byte(p.number), byte(p.number >> 8)}),
 		OnCorrection: p.recordCorrection,
@@ -164,8 +165,12 @@ func (p *player) frame() {
 		p.press()
 	}
 	if own, ok := p.client.Own(); ok && p.warp != (geom.Vec3{}) {
-		state, _ := p.client.Predicted()
-		own.Pos, p.warp = state.Pos.Add(p.warp), geom.Vec3{}
+		// An engine with its own physics goes on from its own last pose, until a cut.
+		if state, _ := p.client.Predicted(); !p.OwnPhysics || p.engine.Cut != own.Cut {
+			p.engine.Pos, p.engine.Cut = state.Pos, own.Cut
+		}
+		p.engine.Pos, p.warp = p.engine.Pos.Add(p.warp), geom.Vec3{}
+		own.Pos = p.engine.Pos
 		_ = p.client.SetPose(now, own.Pose) // a scenario is checked to be finite
 	}
 	p.client.Update(now)

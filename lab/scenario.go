@@ -60,6 +60,8 @@ type Player struct {
 	Count     int    `range:"1..20000"`
 	Authority string `oneof:"predicted owner"`
 	Bot       string `oneof:"none wander weave romp"`
+	// OwnPhysics makes an owner move by warp actions alone, as in client.Config.
+	OwnPhysics bool
 	// Spawn is nil for a spawn point of the level.
 	Spawn *geom.Vec3
 	// Area is the side of a square around Spawn that bots spawn over and keep within.

@@ -252,3 +252,25 @@ func TestPlayersAppearAndLeaveOnEveryScreen(t *testing.T) {
 		}
 	}
 }
+
+func TestAGuessStaysOutOfTheFloorAndTheWalls(t *testing.T) {
+	for outage := 3.9; outage < 4.3; outage += 0.05 {
+		s := pair(clean, runEast(2.4), lab.Action{Time: 3, Do: "jump"}, lab.Action{Time: outage, Player: 1, Do: "outage", Way: "down", Seconds: 2})
+		s.Players[0].Spawn = &geom.Vec3{Z: -5}
+		for _, row := range play(t, s, walled(t)).drawn(1, 0, 0) {
+			if row.T < outage+2 && (row.Pos.Y < -0.01 || row.Pos.X > 9.66) {
+				t.Fatalf("with an outage from %.2f s: %s", outage, row.AppendJSON(nil))
+			}
+		}
+	}
+}
+
+func TestTheDelayCoversTheHoldUpsOfAStream(t *testing.T) {
+	for loss, most := range map[float64]float64{0.01: 0.01, 0.05: 0.02} {
+		link := lab.Link{RTT: 0.15, Jitter: 0.03, Loss: loss, Reliable: true}
+		r := play(t, lab.Scenario{Seconds: 120, Link: link, Players: []lab.Player{{Count: 4, Bot: "romp", Trace: new(false)}}}).Result()
+		if r.Extrapolated > most {
+			t.Errorf("at a loss of %g:\n%v", loss, r)
+		}
+	}
+}

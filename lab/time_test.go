@@ -321,3 +321,15 @@ func TestJoiningWorksWhateverTheTwoClocksSay(t *testing.T) {
 		r.wantNoCorrection(0)
 	}
 }
+
+func TestPlayWorksAtARoundTripOfThreeSeconds(t *testing.T) {
+	for _, hz := range []int{20, 60, 128} {
+		s := pair(lab.Link{RTT: 3}, runEast(12), stop(15))
+		s.Seconds, s.Room.TickHz = 22, hz
+		r := play(t, s)
+		r.wantNoCorrection(0)
+		if x := r.character(0).Pos.X; math.Abs(x-18) > 1 {
+			t.Errorf("at %d Hz it ran %.1f m", hz, x)
+		}
+	}
+}

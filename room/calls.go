@@ -71,12 +71,19 @@ func (s *seat) aimless(c *world.Call) bool {
 	return c.Command.Targeted && (s.room.find(c.Target) == nil || !s.view.Knows(c.Target))
 }
 
+// displaced reports whether a rewound call was aimed from where its sender no longer
+// is. A player who has just been respawned must not shoot from the spawn point.
+func (s *seat) displaced(c *world.Call) bool {
+	now := world.BodyOf(s.row).Cut
+	return c.Command.Rewound && now-c.Claim.Cut > now-s.placedAt
+}
+
 func (s *seat) runCalls() {
 	r, limits := s.room, s.calls.limits
 	for _, c := range s.calls.plain {
 		command, tick := c.Command, r.tick-s.joined
 		// The client's tick is ahead of the room's, so the room gives up a little sooner than it does.
-		if r.tick > c.Tick+r.ticks(command.Timeout-min(command.Timeout/2, time.Second)) {
+		if r.tick > c.Tick+r.ticks(command.Timeout-min(command.Timeout/2, time.Second)) || s.displaced(c) {
 			c.Refusal = world.Late
 		} else if c.Refusal = command.Admit(limits, tick, r.stage.Hz); c.Refusal == "" && s.aimless(c) {
 			c.Refusal = world.Invalid
@@ -96,7 +103,7 @@ func (s *seat) dueCalls() []*world.Call {
 		switch {
 		case c.Tick > s.tick:
 			return false
-		case s.tick-c.Tick > int64(c.Command.Window):
+		case s.tick-c.Tick > int64(c.Command.Window), s.displaced(c):
 			c.Refusal = world.Late
 		case s.aimless(c):
 			c.Refusal = world.Invalid

@@ -62,6 +62,9 @@ func (s *seat) cut(to move.State, why world.CutKind) {
 	was := world.BodyOf(s.row)
 	to.Haste = was.Haste
 	world.SetBody(s.row, &world.Body{State: to, Cut: was.Cut + 1, Why: why, Owned: s.owner != nil})
+	if why != world.HandedOver {
+		s.placedAt = was.Cut + 1
+	}
 	if s.owner != nil {
 		s.owner.restart(world.BodyOf(s.row), s.tick)
 	}

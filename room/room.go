@@ -8,6 +8,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/gaitnet/gait"
@@ -47,7 +48,7 @@ type Room struct {
 	// given counts the entities that have been given each trait.
 	given []int
 
-	spawns    []level.Spawn
+	spawns    func() []level.Spawn
 	nextSpawn int
 	warned    map[string]bool
 
@@ -78,7 +79,8 @@ func New(c Config) (*Room, error) {
 	if r.step, err = world.NewStep(&r.stage); err != nil {
 		return nil, fmt.Errorf("room: %w", err)
 	}
-	if r.spawns = r.controller().Spawns(); len(r.spawns) == 0 && s.Spawn == nil && rules.ChooseSpawn == nil {
+	// The search for open floor takes a while, so a caller that chooses spawns may never pay for it.
+	if r.spawns = sync.OnceValue(r.controller().Spawns); s.Spawn == nil && len(r.spawns()) == 0 && rules.ChooseSpawn == nil {
 		return nil, fmt.Errorf("room: the level has no spawn point, and no floor with room for a character %g m tall", s.move.Height)
 	}
 	*world.Open(&r.world) = host{r}

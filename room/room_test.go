@@ -99,13 +99,15 @@ func TestPlayersSpawnApart(t *testing.T) {
 }
 
 func TestTeleportNeedsACharacterAndAFinitePlace(t *testing.T) {
-	r := newRig(t, config())
+	c, warnings := config(), 0
+	c.Warn = func(string) { warnings++ }
+	r := newRig(t, c)
 	p := r.join()
 	before := r.StateHash()
 	r.World().Teleport(p.Entity()+1, geom.Vec3{X: 5}, 0)
 	r.World().Teleport(gait.TheRoom, geom.Vec3{X: 5}, 0)
 	r.World().Teleport(p.Entity(), geom.Vec3{X: math.NaN()}, 0)
-	if r.StateHash() != before {
+	if r.StateHash() != before || warnings != 1 {
 		t.Error("a meaningless teleport was not ignored")
 	}
 	r.World().Teleport(p.Entity(), geom.Vec3{X: 5}, 1)

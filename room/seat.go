@@ -37,6 +37,8 @@ type seat struct {
 	input            schema.Row // of the last step
 	// before is where the character was before each of its last two steps, the older first.
 	before [2]world.Target
+	// placedAt is the last cut that put the character somewhere else.
+	placedAt uint8
 
 	calls  calls
 	writes writes

@@ -41,7 +41,8 @@ func (s *seat) spawn() {
 // freeSpawn takes the spawn points in turn, passing over those where somebody
 // stands. If all are taken it looks further and further around them.
 func (r *Room) freeSpawn() level.Spawn {
-	if len(r.spawns) == 0 {
+	points := r.spawns()
+	if len(points) == 0 {
 		return level.Spawn{}
 	}
 	taken := make([]geom.Vec3, 0, len(r.seats))
@@ -61,17 +62,17 @@ func (r *Room) freeSpawn() level.Spawn {
 	}
 
 	// The spiral starts further out in a fuller room, where the middle is taken.
-	inner := len(taken) / len(r.spawns) / 2
-	for try := range len(r.spawns) + spiralTries {
-		at, ok := r.spawns[r.nextSpawn], true
-		r.nextSpawn = (r.nextSpawn + 1) % len(r.spawns)
-		if try >= len(r.spawns) {
-			n := float64(inner + try - len(r.spawns) + 1)
+	inner := len(taken) / len(points) / 2
+	for try := range len(points) + spiralTries {
+		at, ok := points[r.nextSpawn], true
+		r.nextSpawn = (r.nextSpawn + 1) % len(points)
+		if try >= len(points) {
+			n := float64(inner + try - len(points) + 1)
 			at.Pos, ok = r.controller().Beside(at.Pos, geom.Heading(float64(n*goldenAngle)).Scale(float64(gap*math.Sqrt(n))))
 		}
 		if ok && free(at.Pos) {
 			return at
 		}
 	}
-	return r.spawns[r.nextSpawn] // characters do not block each other, so sharing is safe
+	return points[r.nextSpawn] // characters do not block each other, so sharing is safe
 }

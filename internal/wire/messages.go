@@ -38,6 +38,7 @@ func WriteCall(w *bits.Writer, c *world.Call, joined int64) {
 	}
 	w.Int(c.Claim.Behind, 16)
 	w.Uint(uint64(c.Claim.Own), 12)
+	w.Bits(uint64(c.Claim.Cut), 8)
 	w.Uint(uint64(len(c.Claim.Seen)), 2)
 	var last int64
 	for _, s := range c.Claim.Seen {
@@ -77,7 +78,7 @@ func ReadCall(message []byte, rules *world.Rules, joined int64) *world.Call {
 }
 
 func readClaim(r *bits.Reader, c *world.Claim) (ok bool) {
-	c.Behind, c.Own = r.Int(16), int64(r.Uint(12))
+	c.Behind, c.Own, c.Cut = r.Int(16), int64(r.Uint(12)), uint8(r.Bits(8))
 	count, last := r.Uint(2), int64(0)
 	for range min(count, world.MaxSeen) {
 		s := world.Seen{Entity: int64(r.Uint(idOrder)), From: last + r.Int(1)}

@@ -17,6 +17,8 @@ type Claim struct {
 	Behind int64
 	// Own is how far the sender was drawn between its last two steps, in 1/ClaimParts.
 	Own int64
+	// Cut is that of the sender's own character.
+	Cut uint8
 	// Seen places the characters that matter most exactly.
 	Seen []Seen
 	// Hit is the client's own verdict on a shot from Eye. Only its entity and head are sent.
