@@ -43,6 +43,7 @@ func rootCommand(app App) *cobra.Command {
 		labCommand(app),
 		levelCommand(),
 		playCommand(app),
+		typesCommand(app),
 	)
 	return root
 }

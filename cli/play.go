@@ -71,6 +71,7 @@ func (p *playRun) play(cmd *cobra.Command) error {
 		return err
 	}
 	page["scenery.json"] = sceneryJSON(scenery)
+	page["level.bin"] = l.Bytes() // for offline play
 	return p.serve(cmd, listener, l, page)
 }
 

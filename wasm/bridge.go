@@ -4,14 +4,18 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"time"
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/client"
+	"github.com/gaitnet/gait/internal/world"
 	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/local"
+	"github.com/gaitnet/gait/room"
 )
 
 // bridgeVersion is raised whenever this package and web/sdk/core.ts change together.
-const bridgeVersion = 1
+const bridgeVersion = 2
 
 // A request is a series of operations, each followed by its arguments.
 const (
@@ -22,19 +26,27 @@ const (
 	opDisplay
 	opCast
 	opParams
+	opSend
+	opWrite
+	opPose
+	opRay
+	opReconnect
+	opLeave
 	opStop
 )
 
 // bridge carries out the SDK's requests. It has no JavaScript in it, so it is tested natively.
 type bridge struct {
-	game    *gait.Game
-	level   *level.Level
-	client  *client.Client
+	game   *gait.Game
+	level  *level.Level
+	client *client.Client
+	guest  world.Guest
+	// offline is set when the room runs here too.
+	offline *local.Game
 	stopped bool
 
-	reply         writer
-	outgoing      writer
-	outgoingCount int
+	reply             writer
+	outgoing, notices batch
 }
 
 // call returns a failure flag, and then either the error's text or the
@@ -50,7 +62,7 @@ func (b *bridge) call(request []byte) []byte {
 		if err != nil {
 			b.reply = b.reply[:0]
 			b.reply.flag(true)
-			b.reply.bytes([]byte(err.Error()))
+			b.reply.text(err.Error())
 			break
 		}
 	}
@@ -66,16 +78,16 @@ func (b *bridge) do(r *reader) error {
 	case opStart:
 		return b.start(r)
 	case opPacket:
-		if at, packet := r.duration(), r.bytes(); r.err == nil {
+		if at, packet := r.duration(), r.bytes(); r.err == nil && b.offline == nil {
 			b.client.Receive(at, packet)
 		}
 	case opInput:
 		if at, in := r.duration(), r.input(); r.err == nil {
-			return b.client.SetInput(at, in)
+			return b.client.SetInput(b.clientTime(at), in)
 		}
 	case opUpdate:
 		if now := r.duration(); r.err == nil {
-			b.client.Update(now)
+			b.update(now)
 			b.writeFrame()
 		}
 	case opDisplay:
@@ -86,47 +98,93 @@ func (b *bridge) do(r *reader) error {
 		b.cast(r)
 	case opParams:
 		b.reply.params(b.client.Params())
+	case opSend:
+		b.send(r)
+	case opWrite:
+		b.write(r)
+	case opPose:
+		if at, pose := r.duration(), r.pose(); r.err == nil {
+			return b.client.SetPose(b.clientTime(at), pose)
+		}
+	case opRay:
+		b.ray(r)
+	case opReconnect:
+		b.client.Reconnect()
+	case opLeave:
+		b.client.Close()
 	case opStop:
 		b.stopped = true
 	}
 	return nil
 }
 
+func (b *bridge) clientTime(at time.Duration) time.Duration {
+	if b.offline != nil {
+		return b.offline.Time(at)
+	}
+	return at
+}
+
+func (b *bridge) update(now time.Duration) {
+	if b.offline != nil {
+		b.offline.Update(now)
+	} else {
+		b.client.Update(now)
+	}
+}
+
 func (b *bridge) start(r *reader) error {
 	if version := r.number(); version != bridgeVersion {
 		return fmt.Errorf("the SDK speaks bridge version %g and the game version %d: build both from one Gait", version, bridgeVersion)
 	}
-	wanted := string(r.bytes())
+	offline, ownPhysics, wanted := r.flag(), r.flag(), string(r.bytes())
 	l, err := level.Decode(r.bytes())
 	if err != nil {
 		return err
 	}
-	if hash := l.Hash().String(); hash != wanted {
+	if hash := l.Hash().String(); !offline && hash != wanted {
 		return fmt.Errorf("the downloaded level has hash %.12s, but the server named %.12s", hash, wanted)
 	}
-	c, err := client.New(client.Config{Game: b.game, Level: l, Send: func(packet []byte) {
-		b.outgoing.bytes(packet)
-		b.outgoingCount++
-	}})
-	if err != nil {
+	if err := b.makeClient(l, offline, ownPhysics); err != nil {
 		return err
 	}
-	b.level, b.client = l, c
+	b.level, b.guest = l, *world.Open((*world.View)(b.client.View()))
+	b.subscribe()
 	b.reply.level(l)
 	b.reply.display(client.DefaultDisplay())
+	b.reply.declarations(b.rules())
 	return nil
+}
+
+func (b *bridge) makeClient(l *level.Level, offline, ownPhysics bool) (err error) {
+	config := client.Config{
+		Game: b.game, Level: l, OwnPhysics: ownPhysics, OnCorrection: b.corrected,
+		Send: func(packet []byte) { b.outgoing.add().bytes(packet) },
+	}
+	if !offline {
+		b.client, err = client.New(config)
+		return err
+	}
+	// Go's own output reaches the browser's console.
+	warn := func(message string) { fmt.Println("gait:", message) }
+	game, err := local.New(room.Config{Game: b.game, Level: l, Warn: warn}, config)
+	if err == nil {
+		b.offline, b.client = game, game.Client()
+	}
+	return err
 }
 
 func (b *bridge) writeFrame() {
 	w := &b.reply
-	w.numbers(float64(b.outgoingCount))
-	*w = append(*w, b.outgoing...)
-	b.outgoing, b.outgoingCount = b.outgoing[:0], 0
+	b.outgoing.moveTo(w)
+	b.noteGliding()
+	b.notices.moveTo(w)
+	w.flag(b.client.Resuming())
 
 	disconnect, ended := errors.AsType[*gait.Disconnect](b.client.Err())
 	if w.flag(ended); ended {
-		w.bytes([]byte(disconnect.Reason.String()))
-		w.bytes([]byte(disconnect.Error()))
+		w.text(disconnect.Reason.String())
+		w.text(disconnect.Error())
 	}
 
 	own, joined := b.client.Own()
@@ -134,6 +192,7 @@ func (b *bridge) writeFrame() {
 		return
 	}
 	w.character(own)
+	w.vec3(b.guest.Sight().Eye)
 	others := b.client.Others()
 	w.numbers(float64(len(others)))
 	for _, other := range others {
@@ -151,5 +210,13 @@ func (b *bridge) cast(r *reader) {
 			}
 		}
 		b.reply.numbers(free)
+	}
+}
+
+func (b *bridge) ray(r *reader) {
+	from, dir, reach := r.vec3(), r.vec3(), r.number()
+	hit, found := b.client.View().Sight().Ray(from, dir, reach)
+	if b.reply.flag(found); found {
+		b.reply.hit(hit)
 	}
 }

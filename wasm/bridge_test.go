@@ -17,7 +17,16 @@ import (
 	"github.com/gaitnet/gait/room"
 )
 
-var game = gait.NewGame("test", "1")
+type count struct {
+	N int `gait:"0..9"`
+}
+
+var game = gait.NewGame("test", "1", func(g *gait.Game) {
+	gait.NewOwnerTrait(g, "mood", count{})
+	gait.NewCommand[count, count](g, "next").Handle(func(_ *gait.Room, c gait.Call[count]) (count, error) {
+		return count{c.Payload.N + 1}, nil
+	})
+})
 
 func request(numbers ...float64) writer {
 	var w writer
@@ -26,7 +35,7 @@ func request(numbers ...float64) writer {
 }
 
 func startRequest(version float64, hash string, baked []byte) writer {
-	w := request(opStart, version)
+	w := request(opStart, version, 0, 0)
 	w.bytes([]byte(hash))
 	w.bytes(baked)
 	return w
@@ -82,8 +91,12 @@ func playAgainst(t *testing.T, roomGame *gait.Game, next writer) *reader {
 	return reply
 }
 
+// skipNews passes the notices and the resuming flag of a frame in which nothing happened.
+func skipNews(reply *reader) { reply.take(16) }
+
 func TestOneCallAFrameIsEnoughToPlay(t *testing.T) {
 	reply := playAgainst(t, game, request(opInput, 0, 1, 0, 0.5, 0, float64(move.Run)))
+	skipNews(reply)
 	if ended, joined := reply.flag(), reply.flag(); ended || !joined {
 		t.Fatalf("ended = %v, joined = %v", ended, joined)
 	}
@@ -95,6 +108,7 @@ func TestOneCallAFrameIsEnoughToPlay(t *testing.T) {
 
 func TestTheRoomsRefusalReachesTheSDK(t *testing.T) {
 	reply := playAgainst(t, gait.NewGame("other", "1"), nil)
+	skipNews(reply)
 	if !reply.flag() || string(reply.bytes()) != "game differs" || !bytes.Contains(reply.bytes(), []byte(`"other"`)) {
 		t.Error("the reply does not say that the game differs, and how")
 	}
@@ -119,6 +133,10 @@ func FuzzBadRequestsFailWithoutAPanic(f *testing.F) {
 	f.Add([]byte(request(opCast, 2e9, 0, 1, 0, 0, math.Inf(-1), 0)))
 	f.Add([]byte(request(opDisplay, 1, 1, -5)))
 	f.Add([]byte(request(99))[:5])
+	f.Add([]byte(request(opSend, 0, 0, 0, kindList, 1e9)))
+	f.Add([]byte(request(opWrite, 0, kindNumber, math.NaN())))
+	f.Add([]byte(request(opRay, 0, 1, 0, 0, -1, 0, 5)))
+	f.Add([]byte(request(opPose, 0, math.Inf(1), 0, 0, 0, 0, 200, 0, 0, opReconnect, opLeave, opUpdate, 0)))
 	f.Fuzz(func(t *testing.T, bad []byte) {
 		b := started(t)
 		b.call(bad)

@@ -5,6 +5,7 @@
 //	func main() { wasm.Main(mygame.Game()) }
 //
 // Sockets and timers stay in TypeScript, which keeps the download small. The
-// SDK gathers a frame's packets and input into one request, and gets back the
-// packets to send and the characters to draw.
+// SDK gathers a frame's packets, input and commands into one request, and gets
+// back the packets to send, what has changed and the characters to draw.
+// Offline, the room runs here too.
 package wasm

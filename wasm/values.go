@@ -6,17 +6,26 @@ import (
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/world"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/move"
 )
 
-// Each function here has a twin in web/sdk/core.ts, with the fields in the same order.
+// Each function here has a twin in web/sdk/values.ts, with the fields in the same order.
 
 func (r *reader) input() gait.Input {
 	return gait.Input{
 		Move: geom.Vec2{X: r.number(), Y: r.number()},
 		Yaw:  r.number(), Pitch: r.number(),
 		Buttons: move.Buttons(r.integer(math.MaxUint16)),
+	}
+}
+
+func (r *reader) pose() gait.Pose {
+	return gait.Pose{
+		Pos: r.vec3(), Yaw: r.number(), Pitch: r.number(),
+		Locomotion: move.Locomotion(r.integer(math.MaxUint8)),
+		Crouched:   r.flag(), Cut: uint8(r.integer(math.MaxUint8)),
 	}
 }
 
@@ -47,6 +56,7 @@ func (w *writer) display(d client.Display) {
 }
 
 func (w *writer) level(l *level.Level) {
+	w.text(l.Hash().String())
 	w.vec3(l.Bounds().Min)
 	w.vec3(l.Bounds().Max)
 	triangles := l.Triangles()
@@ -56,6 +66,31 @@ func (w *writer) level(l *level.Level) {
 			w.vec3(corner)
 		}
 	}
+}
+
+func (w *writer) declarations(rules *world.Rules) {
+	w.text(rules.Name)
+	w.numbers(float64(len(rules.Traits)))
+	for _, t := range rules.Traits {
+		w.text(t.Name)
+		w.flag(t.Writer == world.ByOwner)
+	}
+	w.numbers(float64(len(rules.Commands)))
+	for _, c := range rules.Commands {
+		w.text(c.Name)
+		w.flag(c.Targeted)
+	}
+	w.numbers(float64(len(rules.Events)))
+	for _, e := range rules.Events {
+		w.text(e.Name)
+	}
+}
+
+func (w *writer) hit(h gait.Hit) {
+	w.numbers(float64(h.Entity))
+	w.flag(h.Head)
+	w.vec3(h.Point)
+	w.numbers(h.Distance)
 }
 
 func (w *writer) params(p move.Params) {
@@ -75,6 +110,7 @@ func (w *writer) character(c client.Character) {
 	w.vec3(c.Velocity)
 	w.numbers(float64(c.Tick) + c.Fraction)
 	w.flag(c.Extrapolated)
+	w.flag(c.Owned)
 	w.pose(c.Latest)
 }
 

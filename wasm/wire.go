@@ -84,10 +84,33 @@ func (w *writer) bytes(b []byte) {
 	*w = append(*w, b...)
 }
 
+func (w *writer) text(s string) {
+	w.numbers(float64(len(s)))
+	*w = append(*w, s...)
+}
+
 func (w *writer) vec3(v geom.Vec3) { w.numbers(v.X, v.Y, v.Z) }
 
 func (w *writer) durations(values ...time.Duration) {
 	for _, d := range values {
 		w.numbers(float64(d) / float64(time.Millisecond))
 	}
+}
+
+// batch gathers items for the next frame's reply, where they follow their count.
+type batch struct {
+	items writer
+	count int
+}
+
+// add starts an item, and returns where to write it.
+func (b *batch) add() *writer {
+	b.count++
+	return &b.items
+}
+
+func (b *batch) moveTo(w *writer) {
+	w.numbers(float64(b.count))
+	*w = append(*w, b.items...)
+	b.items, b.count = b.items[:0], 0
 }

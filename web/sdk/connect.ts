@@ -1,21 +1,34 @@
 import { Connection } from "./connection.js";
-import { Core } from "./core.js";
+import { Core, type CoreOptions } from "./core.js";
+import type { Game } from "./game.js";
 import type { SimulatedLink } from "./link.js";
 import { compile, start } from "./runtime.js";
 import { Session } from "./session.js";
-import { webSocket } from "./transport.js";
-import { Disconnect } from "./types.js";
+import { type Dialer, webSocket } from "./transport.js";
+import { Disconnect, type DisconnectReason } from "./types.js";
 
-/** Where and how to connect. URLs may be relative to the page. */
-export interface ConnectOptions {
-  /** Where the game's `server.Server` is mounted. */
-  server: string | URL;
+/** What playing needs, with or without a server. URLs may be relative to the page. */
+export interface PlayOptions {
   /** The game's WebAssembly, with Go's wasm_exec.js beside it. */
   wasm: string | URL;
+  /** Whenever the room gives the player its character to move, `setPose` alone moves it. */
+  ownPhysics?: boolean;
+  /** Gives up on joining. By default that happens after a minute. */
+  signal?: AbortSignal;
+}
+
+/** Where and how to connect. */
+export interface ConnectOptions extends PlayOptions {
+  /** Where the game's `server.Server` is mounted. */
+  server: string | URL;
   /** A bad link to put in front of the real one. */
   link?: SimulatedLink;
-  /** Gives up on connecting. By default that happens after a minute. */
-  signal?: AbortSignal;
+}
+
+/** What to play with no server. */
+export interface OfflineOptions extends PlayOptions {
+  /** A baked level, or where to fetch one. */
+  level: string | URL | Uint8Array;
 }
 
 interface Invitation {
@@ -24,31 +37,53 @@ interface Invitation {
   webSocket: URL;
 }
 
+/** A level, and the way to its room unless that is to run here. */
+type Venue = Pick<CoreOptions, "baked" | "hash"> & { dial?: Dialer };
+
 /** Joins the room, and resolves once the player has spawned. It rejects with a {@link Disconnect}. */
-export async function connect(options: ConnectOptions): Promise<Connection> {
-  const signal = options.signal ?? AbortSignal.timeout(60_000);
+export function connect<G extends Game = Game>(options: ConnectOptions): Promise<Connection<G>> {
+  return join(options, "unreachable", "could not reach the server", async (signal) => {
+    const { invitation, baked } = await download(resolve(options.server), signal);
+    const dial = webSocket(invitation.webSocket);
+    return { baked, hash: invitation.levelHash, dial: options.link?.wrap(dial) ?? dial };
+  });
+}
+
+/** Runs the game's room in this page, and joins it as {@link connect} would. A hidden tab pauses it. */
+export function playOffline<G extends Game = Game>(options: OfflineOptions): Promise<Connection<G>> {
+  const { level } = options;
+  return join(options, "load", "could not load the level", async (signal) => ({
+    baked: level instanceof Uint8Array ? level : await getBytes(resolve(level), signal),
+  }));
+}
+
+async function join<G extends Game>(
+  { wasm, ownPhysics, signal = AbortSignal.timeout(60_000) }: PlayOptions,
+  reasonIfMissing: DisconnectReason,
+  messageIfMissing: string,
+  findVenue: (signal: AbortSignal) => Promise<Venue>,
+): Promise<Connection<G>> {
   const gaveUp = () => new Disconnect("aborted", "gave up before the room answered");
-  const failWith = (reason: string, what: string) => (error: unknown) => {
+  const failWith = (reason: DisconnectReason, what: string) => (error: unknown) => {
     if (error instanceof Disconnect) throw error;
     if (signal.aborted) throw gaveUp();
     throw new Disconnect(reason, `${what}: ${error instanceof Error ? error.message : error}`);
   };
 
-  const [module, { invitation, baked }] = await Promise.all([
-    compile(resolve(options.wasm), signal).catch(failWith("load", "could not load the game")),
-    download(resolve(options.server), signal).catch(failWith("unreachable", "could not reach the server")),
+  const [module, { baked, hash, dial }] = await Promise.all([
+    compile(resolve(wasm), signal).catch(failWith("load", "could not load the game")),
+    findVenue(signal).catch(failWith(reasonIfMissing, messageIfMissing)),
   ]);
   const core = await start(module)
-    .then((call) => new Core(call, baked, invitation.levelHash))
+    .then((call) => new Core(call, { baked, hash, ownPhysics }))
     .catch(failWith("load", "could not start the game"));
 
-  const dial = webSocket(invitation.webSocket);
   let session: Session | undefined;
-  const abort = () => session?.end(gaveUp());
+  const abort = () => session?.leave(gaveUp());
   signal.addEventListener("abort", abort);
   try {
     signal.throwIfAborted();
-    session = new Session(core, options.link?.wrap(dial) ?? dial);
+    session = new Session(core, dial);
     return new Connection(core, session, await session.joined);
   } catch (error) {
     core.stop();
@@ -65,8 +100,11 @@ function resolve(url: string | URL): URL {
 async function download(server: URL, signal: AbortSignal): Promise<{ invitation: Invitation; baked: Uint8Array }> {
   const route = new URL(server.pathname.replace(/\/?$/, "/join"), server);
   const invitation = parseInvitation(await (await get(route, signal)).json(), route);
-  const baked = new Uint8Array(await (await get(invitation.level, signal)).arrayBuffer());
-  return { invitation, baked };
+  return { invitation, baked: await getBytes(invitation.level, signal) };
+}
+
+async function getBytes(url: URL, signal: AbortSignal): Promise<Uint8Array> {
+  return new Uint8Array(await (await get(url, signal)).arrayBuffer());
 }
 
 function parseInvitation(json: unknown, route: URL): Invitation {

@@ -13,7 +13,7 @@ function keyboard() {
       Object.defineProperty(Object.assign(new Event(type), { code }, extra), "timeStamp", { value: at }),
     );
   const move = () => [inputs.at(-1)?.move.x, inputs.at(-1)?.move.z].map((n) => Math.round(100 * Number(n)) + 0);
-  return { page, controls, inputs, key, move };
+  return { page, element, controls, inputs, key, move };
 }
 
 test("a tap keeps its own times, and repeats add nothing", () => {
@@ -67,4 +67,28 @@ test("the browser's shortcuts are left alone", () => {
   const { inputs, key } = keyboard();
   key("keydown", "KeyC", 0, { ctrlKey: true });
   assert.deepEqual(inputs, []);
+});
+
+test("a bound key sends once a press, after an input with the key's time", () => {
+  const { controls, inputs, key } = keyboard();
+  const sentAt: unknown[] = [];
+  controls.bind("KeyQ", () => sentAt.push(inputs.at(-1)?.at));
+  key("keydown", "KeyQ", 100);
+  key("keydown", "KeyQ", 130);
+  assert.ok(controls.isDown("KeyQ"));
+  key("keyup", "KeyQ", 140);
+  key("keydown", "KeyQ", 200);
+  assert.deepEqual(sentAt, [100, 200]);
+});
+
+test("the click that locks the pointer fires nothing", () => {
+  const { page, element, controls } = keyboard();
+  let shots = 0;
+  controls.bind("MouseLeft", () => shots++);
+  for (const pointerLockElement of [null, element]) {
+    Object.assign(page, { pointerLockElement });
+    element.dispatchEvent(Object.assign(new Event("mousedown"), { button: 0 }));
+    page.dispatchEvent(Object.assign(new Event("mouseup"), { button: 0 }));
+  }
+  assert.deepEqual([shots, controls.isDown("MouseLeft")], [1, false]);
 });

@@ -1,3 +1,4 @@
+import { guarded } from "./listeners.js";
 import { Button, type Input } from "./types.js";
 
 /** What a key can do. */
@@ -27,6 +28,8 @@ export interface ControlsOptions {
 }
 
 const maxPitch = 1.45;
+/** By `MouseEvent.button`. */
+const mouseButtons = ["MouseLeft", "MouseMiddle", "MouseRight", "MouseBack", "MouseForward"];
 
 /**
  * Turns keyboard and mouse into timestamped input. A click on the element locks the
@@ -35,7 +38,8 @@ const maxPitch = 1.45;
 export class Controls {
   readonly #target: { setInput(at: number, input: Input): void };
   readonly #bindings: Readonly<Record<string, Action>>;
-  readonly #held = new Map<string, Action>();
+  readonly #commands = new Map<string, () => void>();
+  readonly #held = new Set<string>();
   readonly #listening = new AbortController();
   #yaw = 0;
   #pitch = 0;
@@ -61,7 +65,7 @@ export class Controls {
       (event) => {
         // macOS sends no keyup for keys let go while Command is down.
         if (event.key === "Meta") release(event);
-        else if (this.#held.delete(event.code)) this.#emit(event.timeStamp);
+        else this.#up(event.code, event.timeStamp);
       },
       { signal },
     );
@@ -69,6 +73,7 @@ export class Controls {
     page.defaultView?.addEventListener("blur", release, { signal });
     page.addEventListener("visibilitychange", release, { signal });
     this.#followMouse(element, sensitivity, signal);
+    this.#followButtons(element, signal);
   }
 
   /** Where the player looks, for the camera. It is ahead of the character by up to a tick. */
@@ -88,6 +93,20 @@ export class Controls {
     this.#emit(at);
   }
 
+  /**
+   * Calls `press` each time a key or mouse button goes down, usually to send a command. `code` is a
+   * `KeyboardEvent.code`, or MouseLeft, MouseMiddle, MouseRight, MouseBack or MouseForward, which count
+   * only while the pointer is locked. It replaces an earlier call for that code.
+   */
+  bind(code: string, press: () => void = () => {}): void {
+    this.#commands.set(code, press);
+  }
+
+  /** Reports whether a bound key or mouse button is down. */
+  isDown(code: string): boolean {
+    return this.#held.has(code);
+  }
+
   /** Releases all keys and stops listening. */
   dispose(): void {
     this.#listening.abort();
@@ -96,12 +115,33 @@ export class Controls {
   }
 
   #press(event: KeyboardEvent): void {
-    const action = this.#bindings[event.code];
-    if (!action || event.ctrlKey || event.metaKey || event.altKey || takesKeys(event.target)) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || takesKeys(event.target)) return;
+    this.#down(event.code, event);
+  }
+
+  #down(code: string, event: Event): void {
+    const command = this.#commands.get(code);
+    if (!command && !this.#bindings[code]) return;
     event.preventDefault();
-    if (this.#held.has(event.code)) return;
-    this.#held.set(event.code, action);
+    if (this.#held.has(code)) return;
+    this.#held.add(code);
+    // A predicted command runs on the tick of the input before it, so this gives it the key's own time.
     this.#emit(event.timeStamp);
+    if (command) guarded(command);
+  }
+
+  #up(code: string, at: number): void {
+    if (this.#held.delete(code)) this.#emit(at);
+  }
+
+  #followButtons(element: HTMLElement, signal: AbortSignal): void {
+    const page = element.ownerDocument;
+    const locked = () => page.pointerLockElement === element;
+    const codeOf = (event: MouseEvent) => mouseButtons[event.button] ?? "";
+    // Pointer events miss a second button that is pressed while the first is down.
+    element.addEventListener("mousedown", (event) => locked() && this.#down(codeOf(event), event), { signal });
+    page.addEventListener("mouseup", (event) => this.#up(codeOf(event), event.timeStamp), { signal });
+    element.addEventListener("contextmenu", (event) => locked() && event.preventDefault(), { signal });
   }
 
   #followMouse(element: HTMLElement, sensitivity: number, signal: AbortSignal): void {
@@ -127,7 +167,7 @@ export class Controls {
   }
 
   #emit(at: number): void {
-    const actions = new Set(this.#held.values());
+    const actions = new Set([...this.#held].map((code) => this.#bindings[code]));
     const axis = (plus: Action, minus: Action) => Number(actions.has(plus)) - Number(actions.has(minus));
     const bit = (button: keyof typeof Button) => (actions.has(button) ? Button[button] : 0);
     const ahead = axis("forward", "back");

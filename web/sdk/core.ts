@@ -1,193 +1,199 @@
 // The Go client, seen from TypeScript. wasm/bridge.go is the other half.
 
+import type { Entity } from "./game.js";
+import { encodePlain } from "./plain.js";
 import type { Call } from "./runtime.js";
 import {
-  type Character,
   Disconnect,
+  type DisconnectReason,
   type Display,
   type Frame,
+  type Hit,
   type Input,
   type Level,
-  type Locomotion,
   type MoveParams,
   type Pose,
   type Ray,
-  type Smoothing,
-  type Stats,
+  type Vec3,
 } from "./types.js";
+import {
+  type Declarations,
+  type Notice,
+  readDeclarations,
+  readDisplay,
+  readFrame,
+  readHit,
+  readNotice,
+  readParams,
+  writeDisplay,
+  writePose,
+} from "./values.js";
 import { Reader, Writer } from "./wire.js";
 
 /** Raised whenever this file and package wasm change together. */
-const bridgeVersion = 1;
+const bridgeVersion = 2;
 
-const Op = { start: 0, packet: 1, input: 2, update: 3, display: 4, cast: 5, params: 6, stop: 7 } as const;
-const locomotions: readonly Locomotion[] = ["idle", "walk", "run", "crouch", "air"];
-const smoothingModes: readonly Smoothing["mode"][] = ["off", "linear", "exponential"];
+const Op = {
+  start: 0,
+  packet: 1,
+  input: 2,
+  update: 3,
+  display: 4,
+  cast: 5,
+  params: 6,
+  send: 7,
+  write: 8,
+  pose: 9,
+  ray: 10,
+  reconnect: 11,
+  leave: 12,
+  stop: 13,
+} as const;
+
+/** Bytes that may wait for a frame before they are handed over by themselves. */
+const maxBacklog = 64 << 10;
+
+/** How to start the client. */
+export interface CoreOptions {
+  baked: Uint8Array;
+  /** The hash that the server named for the level. Without one there is no server, and the room runs here. */
+  hash?: string;
+  ownPhysics?: boolean;
+}
 
 /** What came of bringing the client up to date. */
 export interface Update {
   outgoing: Uint8Array<ArrayBuffer>[];
+  notices: Notice[];
+  resuming: boolean;
   ended: Disconnect | undefined;
   /** Missing until the room has spawned the player. */
   frame: Frame | undefined;
 }
 
-/** Packets and inputs wait in the request, so a frame crosses into WebAssembly once. */
+/** Whatever needs no answer waits in the request, so a frame crosses into WebAssembly once. */
 export class Core {
   readonly level: Level;
   readonly defaultDisplay: Display;
+  readonly declarations: Declarations;
   #call: Call | undefined;
   readonly #request = new Writer();
+  /** The newest value for each trait that was written since the last update. */
+  readonly #writes = new Map<number, Uint8Array>();
 
-  /** Throws unless the baked level has the given hash. */
-  constructor(call: Call, baked: Uint8Array, hash: string) {
+  constructor(call: Call, { baked, hash, ownPhysics }: CoreOptions) {
     this.#call = call;
-    this.#request.numbers(Op.start, bridgeVersion);
-    this.#request.text(hash);
+    this.#request.numbers(Op.start, bridgeVersion, Number(hash === undefined), ownPhysics ? 1 : 0);
+    this.#request.text(hash ?? "");
     this.#request.bytes(baked);
     try {
-      const reply = this.#send();
+      const reply = this.#ask();
       this.level = {
-        hash,
+        hash: reply.text(),
         bounds: { min: reply.vec3(), max: reply.vec3() },
         triangles: new Float64Array(reply.bytes().buffer),
         cast: (rays) => this.#cast(rays),
       };
       this.defaultDisplay = readDisplay(reply);
+      this.declarations = readDeclarations(reply);
     } catch (error) {
       this.stop();
       throw error;
     }
   }
 
-  /** The size in bytes of what waits for the next call. */
-  get backlog(): number {
-    return this.#request.length;
-  }
-
   receive(at: number, packet: Uint8Array): void {
-    this.#request.numbers(Op.packet, at);
-    this.#request.bytes(packet);
+    this.#begin(Op.packet, at).bytes(packet);
   }
 
   setInput(at: number, input: Input): void {
-    this.#request.numbers(Op.input, at, input.move.x, input.move.z, input.yaw, input.pitch, input.buttons);
+    this.#begin(Op.input, at, input.move.x, input.move.z, input.yaw, input.pitch, input.buttons);
   }
 
-  /** Hands over what is waiting, without stepping. */
-  flush(): void {
-    this.#send();
+  setPose(at: number, pose: Pose): void {
+    writePose(this.#begin(Op.pose, at), pose);
+  }
+
+  /** The result comes as a notice with the same id. */
+  send(id: number, command: number, target: Entity, payload: unknown): void {
+    const encoded = encodePlain(payload);
+    this.#begin(Op.send, id, command, target).append(encoded);
+  }
+
+  write(trait: number, value: unknown): void {
+    this.#writes.set(trait, encodePlain(value).slice());
+  }
+
+  reconnect(): void {
+    this.#begin(Op.reconnect);
+  }
+
+  /** The goodbye goes out with the next update. */
+  leave(): void {
+    this.#begin(Op.leave);
   }
 
   update(now: number): Update {
-    this.#request.numbers(Op.update, now);
-    const reply = this.#send();
+    for (const [trait, encoded] of this.#writes) this.#begin(Op.write, trait).append(encoded);
+    this.#writes.clear();
+    this.#begin(Op.update, now);
+    const reply = this.#ask();
     return {
       outgoing: reply.list((r) => r.bytes()),
-      ended: reply.flag() ? new Disconnect(reply.text(), reply.text()) : undefined,
-      frame: reply.flag()
-        ? { own: readCharacter(reply), others: reply.list(readCharacter), stats: readStats(reply) }
-        : undefined,
+      notices: reply.list(readNotice),
+      resuming: reply.flag(),
+      ended: reply.flag() ? new Disconnect(reply.text() as DisconnectReason, reply.text()) : undefined,
+      frame: reply.flag() ? readFrame(reply) : undefined,
     };
   }
 
   setDisplay(display: Display): void {
-    const { prediction, interpolation, delay, extrapolation, own, others } = display;
-    this.#request.numbers(Op.display, Number(prediction), Number(interpolation), delay, extrapolation);
-    for (const { mode, position, rotation, snapDistance } of [own, others]) {
-      this.#request.numbers(smoothingModes.indexOf(mode), position, rotation, snapDistance);
-    }
-    this.#send();
+    // Encoded apart, so that a display which lacks a part leaves no half of an operation behind.
+    const encoded = new Writer();
+    writeDisplay(encoded, display);
+    this.#begin(Op.display).append(encoded.take());
+    this.#ask();
   }
 
   params(): MoveParams {
-    this.#request.numbers(Op.params);
-    const r = this.#send();
-    return {
-      radius: r.number(),
-      height: r.number(),
-      crouchHeight: r.number(),
-      walkSpeed: r.number(),
-      runSpeed: r.number(),
-    };
+    this.#begin(Op.params);
+    return readParams(this.#ask());
+  }
+
+  ray(from: Vec3, direction: Vec3, reach: number): Hit | undefined {
+    this.#begin(Op.ray, from.x, from.y, from.z, direction.x, direction.y, direction.z, reach);
+    const reply = this.#ask();
+    return reply.flag() ? readHit(reply) : undefined;
   }
 
   /** Ends the Go program, so that its memory can be freed. */
   stop(): void {
     if (!this.#call) return;
     this.#request.take();
-    this.#request.numbers(Op.stop);
-    this.#send();
+    this.#begin(Op.stop);
+    this.#ask();
     this.#call = undefined;
   }
 
   #cast(rays: readonly Ray[]): number[] {
-    this.#request.numbers(Op.cast, rays.length);
-    for (const { from, to } of rays) this.#request.numbers(from.x, from.y, from.z, to.x, to.y, to.z);
-    const reply = this.#send();
+    const ends = rays.map(({ from, to }) => [from.x, from.y, from.z, to.x, to.y, to.z]);
+    const request = this.#begin(Op.cast, rays.length);
+    for (const numbers of ends) request.numbers(...numbers);
+    const reply = this.#ask();
     return rays.map(() => reply.number());
   }
 
-  #send(): Reader {
+  #begin(...numbers: number[]): Writer {
+    if (this.#request.length > maxBacklog) this.#ask();
+    this.#request.numbers(...numbers);
+    return this.#request;
+  }
+
+  #ask(): Reader {
     const request = this.#request.take();
     if (!this.#call) throw new Error("the connection was closed");
     const reply = new Reader(this.#call(request));
     if (reply.flag()) throw new Error(reply.text());
     return reply;
   }
-}
-
-function readPose(r: Reader): Pose {
-  return {
-    position: r.vec3(),
-    yaw: r.number(),
-    pitch: r.number(),
-    locomotion: locomotions[r.number()] ?? "idle",
-    crouched: r.flag(),
-    cut: r.number(),
-  };
-}
-
-function readCharacter(r: Reader): Character {
-  return Object.assign(readPose(r), {
-    entity: r.number(),
-    velocity: r.vec3(),
-    tick: r.number(),
-    extrapolated: r.flag(),
-    latest: readPose(r),
-  });
-}
-
-function readStats(r: Reader): Stats {
-  return {
-    rtt: r.number(),
-    jitter: r.number(),
-    delay: r.number(),
-    loss: r.number(),
-    queueDepth: r.number(),
-    corrections: r.number(),
-    snapshots: r.number(),
-    bytesUp: r.number(),
-    bytesDown: r.number(),
-  };
-}
-
-function readSmoothing(r: Reader): Smoothing {
-  return {
-    mode: smoothingModes[r.number()] ?? "off",
-    position: r.number(),
-    rotation: r.number(),
-    snapDistance: r.number(),
-  };
-}
-
-function readDisplay(r: Reader): Display {
-  return {
-    prediction: r.flag(),
-    interpolation: r.flag(),
-    delay: r.number(),
-    extrapolation: r.number(),
-    own: readSmoothing(r),
-    others: readSmoothing(r),
-  };
 }

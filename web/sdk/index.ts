@@ -5,8 +5,10 @@
  * A time is a reading of `performance.now()`, as events and animation frames carry.
  */
 
-export { type ConnectOptions, connect } from "./connect.js";
-export type { Connection } from "./connection.js";
+export { type Aim, aimAt } from "./aim.js";
+export { type ConnectOptions, connect, type OfflineOptions, type PlayOptions, playOffline } from "./connect.js";
+export type { Connection, Notices } from "./connection.js";
 export { type Action, Controls, type ControlsOptions, defaultBindings } from "./controls.js";
+export * from "./game.js";
 export { type LinkConditions, SimulatedLink } from "./link.js";
 export * from "./types.js";

@@ -61,7 +61,8 @@ export class SimulatedLink {
       return {
         send: (packet) => this.#carry(up, performance.now(), () => inner.send(packet)),
         close: () => {
-          up.clear();
+          // The player's goodbye frees its seat.
+          up.release(Number.POSITIVE_INFINITY);
           down.clear();
           inner.close();
         },

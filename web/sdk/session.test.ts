@@ -1,69 +1,217 @@
 import assert from "node:assert/strict";
 import { type TestContext, test } from "node:test";
-import { Session } from "./session.js";
+import { backOff } from "./line.js";
+import { Session, type SessionCore } from "./session.js";
 import type { Listener } from "./transport.js";
-import { Disconnect } from "./types.js";
+import { Disconnect, type Frame } from "./types.js";
+import type { Notice } from "./values.js";
 
-const goodbye = 255;
+/** The packets that the pretend core understands. */
+const [plain, welcome, full, seatLost] = [0, 1, 2, 3];
 
-/** A session over a core that records what it is given, and ends on a goodbye. */
+/** A session over a core that records what it is given, on a clock that the test moves. */
 function recorded(t: TestContext) {
-  t.mock.timers.enable({ apis: ["setInterval"] });
-  const log = { arrivals: [] as number[], updates: [] as number[], closes: 0 };
+  t.mock.timers.enable({ apis: ["setInterval", "setTimeout"] });
+  const clock = { now: 0 };
+  t.mock.method(performance, "now", () => clock.now);
+  const log = { arrivals: [] as number[], updates: [] as number[], sends: [] as number[] };
+  const notices: Notice[] = [];
+  const sockets: { listener: Listener; dialled: number; sent: number; closed: boolean }[] = [];
+  const outgoing: Uint8Array<ArrayBuffer>[] = [];
   let ended: Disconnect | undefined;
-  let network!: Listener;
-  const core = {
-    backlog: 0,
-    receive(at: number, packet: Uint8Array) {
+  let frame: Frame | undefined;
+  let resuming = false;
+  const core: SessionCore = {
+    declarations: {
+      name: "test",
+      traits: [{ name: "score", writable: false }],
+      commands: [{ name: "wave", targeted: false }],
+      events: ["hello"],
+    },
+    receive(at, [kind]) {
       log.arrivals.push(at);
-      if (packet[0] === goodbye) ended = new Disconnect("room full", "room full");
+      if (kind === welcome) [frame, resuming] = [{} as Frame, false];
+      if (kind === full) ended = new Disconnect("room full", "");
+      if (kind === seatLost) ended = new Disconnect("seat lost", "");
     },
-    setInput() {
-      core.backlog += 56;
+    send: (id) => void log.sends.push(id),
+    reconnect() {
+      resuming = true;
     },
-    flush() {
-      core.backlog = 0;
-    },
-    update(now: number) {
+    leave: () => void outgoing.push(Uint8Array.of(0)),
+    update(now) {
       log.updates.push(now);
-      return { outgoing: [], ended, frame: undefined };
+      return { outgoing: outgoing.splice(0), notices: notices.splice(0), resuming, ended, frame };
     },
   };
   const session = new Session(core, (listener) => {
-    network = listener;
-    return { send: () => {}, close: () => log.closes++ };
+    const socket = { listener, dialled: clock.now, sent: 0, closed: false };
+    sockets.push(socket);
+    return {
+      send: () => {
+        if (!socket.closed) socket.sent++;
+      },
+      close: () => {
+        socket.closed = true;
+      },
+    };
   });
-  return { session, network, core, log };
+  const hear = (kind: number, socket = sockets.at(-1)) => {
+    socket?.listener.packet(Uint8Array.of(kind), clock.now);
+    session.advance(clock.now);
+  };
+  const cut = () => sockets.at(-1)?.listener.closed(new Disconnect("lost", "lost"));
+  const wait = (time: number) => {
+    for (const end = clock.now + time; clock.now < end; t.mock.timers.tick(10)) clock.now += 10;
+  };
+  return { session, sockets, notices, log, clock, hear, cut, wait };
 }
 
-test("ten minutes without a frame keep only the newest packets, and bounded input", (t) => {
-  const { session, network, core, log } = recorded(t);
+test("ten minutes without a frame keep only the newest packets, and a bounded number of commands", async (t) => {
+  const { session, sockets, log } = recorded(t);
   for (let at = 0; at < 12_000; at++) {
-    network.packet(Uint8Array.of(0), at);
-    session.setInput(at, { move: { x: 0, z: 0 }, yaw: 0, pitch: 0, buttons: 0 });
+    sockets[0]?.listener.packet(Uint8Array.of(plain), at);
+    void session.calls.send("wave", {});
   }
-  assert.ok(core.backlog <= 64 << 10);
+  assert.equal(log.sends.length, 256);
+  const extra = await session.calls.send("wave", {});
+  assert.equal(extra.status === "refused" && extra.reason, "too fast");
   session.advance(12_000);
   assert.deepEqual([log.arrivals.length, log.arrivals.at(-1)], [64, 11_999]);
 });
 
 test("a timer steps the client only when frames are late, and time never runs backwards", (t) => {
-  const { session, log } = recorded(t);
-  let now = 1016;
-  t.mock.method(performance, "now", () => now);
+  const { session, log, clock } = recorded(t);
+  clock.now = 1016;
   session.advance(1000);
   t.mock.timers.tick(16);
-  now = 1050;
+  clock.now = 1050;
   t.mock.timers.tick(34);
   session.advance(1045);
   assert.deepEqual(log.updates, [1000, 1050, 1050]);
 });
 
-test("the room's reason beats the socket's", async (t) => {
-  const { session, network, log } = recorded(t);
-  network.packet(Uint8Array.of(goodbye), 0);
-  network.closed(new Disconnect("lost", "lost"));
+test("the room's reason beats the socket's, and a first join is not retried", async (t) => {
+  const { session, sockets, cut, wait } = recorded(t);
+  sockets[0]?.listener.packet(Uint8Array.of(full), 0);
+  cut();
   await assert.rejects(session.joined, { reason: "room full" });
-  assert.equal((await session.ended).reason, "room full");
-  assert.equal(log.closes, 1);
+  wait(10_000);
+  assert.deepEqual([sockets.length, sockets[0]?.closed], [1, true]);
+});
+
+test("the wait doubles up to a ceiling, and half of it is random", () => {
+  assert.deepEqual(
+    [0, 1, 4, 5, 2000].map((attempt) => backOff(attempt, 1)),
+    [250, 500, 4000, 4000, 4000],
+  );
+  assert.equal(backOff(1, 0), 250);
+});
+
+test("a dead socket is redialled ever more slowly, and quickly again once the seat is back", (t) => {
+  const { session, sockets, clock, hear, cut, wait } = recorded(t);
+  t.mock.method(Math, "random", () => 1);
+  const states: string[] = [];
+  session.states.add((state) => states.push(state));
+  const timeToRedial = () => {
+    const [since, count] = [clock.now, sockets.length];
+    cut();
+    wait(4000);
+    return Number(sockets[count]?.dialled) - since;
+  };
+  hear(welcome);
+  assert.deepEqual([timeToRedial(), timeToRedial(), timeToRedial()], [250, 500, 1000]);
+  hear(welcome);
+  assert.equal(timeToRedial(), 250);
+  assert.deepEqual(states, ["reconnecting", "connected", "reconnecting"]);
+});
+
+test("a silent socket is replaced, and nothing more from it reaches the client", (t) => {
+  const { session, sockets, log, hear, wait } = recorded(t);
+  hear(welcome);
+  wait(5500);
+  assert.deepEqual([session.state, sockets.length, sockets[0]?.closed], ["reconnecting", 2, true]);
+  hear(welcome, sockets[0]);
+  sockets[0]?.listener.closed(new Disconnect("lost", "lost"));
+  assert.deepEqual([log.arrivals.length, sockets[1]?.closed], [1, false]);
+});
+
+test("a page that was stalled does not blame its socket", (t) => {
+  const { session, clock, hear, wait } = recorded(t);
+  hear(welcome);
+  clock.now += 20_000;
+  wait(100);
+  assert.equal(session.state, "connected");
+});
+
+test("losing the seat stops the retries, and times out what was waiting", async (t) => {
+  const { session, sockets, hear, cut, wait } = recorded(t);
+  hear(welcome);
+  cut();
+  const waiting = session.calls.send("wave", {});
+  wait(300);
+  hear(seatLost);
+  wait(20_000);
+  assert.deepEqual([session.state, (await session.ended).reason, sockets.length], ["closed", "seat lost", 2]);
+  assert.deepEqual([await waiting, await session.calls.send("wave", {})], Array(2).fill({ status: "timed out" }));
+});
+
+test("leaving says goodbye before it hangs up", (t) => {
+  const { session, sockets, hear } = recorded(t);
+  hear(welcome);
+  session.leave();
+  assert.deepEqual([sockets[0]?.sent, sockets[0]?.closed, session.disconnect?.reason], [1, true, "left"]);
+});
+
+test("a cosmetic start is undone once, unless its command is accepted", async (t) => {
+  const { session, notices, hear } = recorded(t);
+  const undone: string[] = [];
+  const send = (name: string, label: string) => session.calls.send(name, {}, { undo: () => undone.push(label) });
+  const results = [send("wave", "accepted"), send("wave", "refused"), send("wove", "unknown")];
+  notices.push(
+    { kind: "result", id: 1, result: { status: "accepted", reply: {} } },
+    { kind: "result", id: 2, result: { status: "refused", reason: "late" } },
+  );
+  hear(welcome);
+  session.leave();
+  await Promise.all(results);
+  assert.deepEqual(undone, ["unknown", "refused"]);
+});
+
+test("news from the join waits for listeners, who find the whole entity, and one that throws stops no other", (t) => {
+  const { session, notices, hear } = recorded(t);
+  const reported = t.mock.method(console, "error", () => {});
+  const { world } = session;
+  notices.push(
+    { kind: "spawn", entity: 5 },
+    { kind: "change", index: 0, entity: 5, value: 10 },
+    { kind: "event", index: 0, entity: 0, value: "hi" },
+  );
+  hear(welcome);
+  const heard: unknown[] = [];
+  world.spawns.add(() => assert.fail("a bug in the game"));
+  world.spawns.add((entity) => heard.push(world.trait("score").get(entity)));
+  world.event("hello").add((payload) => heard.push(payload));
+  hear(plain);
+  assert.deepEqual([heard, reported.mock.callCount()], [[10, "hi"], 1]);
+});
+
+test("a gliding value lasts one frame, and is no change", (t) => {
+  const { session, notices, hear } = recorded(t);
+  const score = session.world.trait("score");
+  const changes: unknown[] = [];
+  score.watchers.add(({ before, after }) => changes.push([before, after]));
+  hear(welcome);
+  const after = (kind: "change" | "glide", value?: number) => {
+    notices.push({ kind, index: 0, entity: 5, value });
+    hear(plain);
+    return score.get(5);
+  };
+  const seen = [after("change", 1), after("glide", 1.5), after("change", 2), after("change")];
+  assert.deepEqual(seen, [1, 1.5, 2, undefined]);
+  assert.deepEqual(changes, [
+    [undefined, 1],
+    [1, 2],
+    [2, undefined],
+  ]);
 });

@@ -1,35 +1,48 @@
-import type { Core } from "./core.js";
-import type { Dialer, Transport } from "./transport.js";
-import type { Disconnect, Frame, Input } from "./types.js";
+import { Calls } from "./calls.js";
+import type { Core, Update } from "./core.js";
+import { Line } from "./line.js";
+import { Listeners } from "./listeners.js";
+import type { Dialer } from "./transport.js";
+import { type ConnectionState, Disconnect, type Frame } from "./types.js";
+import { World } from "./world.js";
 
 /** Packets kept while no frames run, as in a hidden tab. The newest are kept. */
 const maxPackets = 64;
-/** Bytes of input that may wait for a frame before they are handed over by themselves. */
-const maxBacklog = 64 << 10;
 /** When frames are further apart than this, a timer keeps inputs flowing to the room. */
 const lateFrame = 40;
+/** A hidden tab only keeps up with the room's messages, and browsers allow it no more than this. */
+const hiddenFrame = 900;
 
 /** What a session needs of the Go client. */
-export type SessionCore = Pick<Core, "backlog" | "receive" | "setInput" | "flush" | "update">;
+export type SessionCore = Pick<Core, "declarations" | "receive" | "send" | "update" | "reconnect" | "leave">;
 
-/** Ties the Go client to a transport and to the clock, from the first packet to the last. */
+/** Ties the Go client to the network and to the clock, for as long as it has a seat. */
 export class Session {
   /** Settles with the first frame, or with the reason there will be none. */
   readonly joined: Promise<Frame>;
   readonly ended: Promise<Disconnect>;
+  readonly world: World;
+  readonly calls: Calls;
+  readonly states = new Listeners<[ConnectionState]>();
+  state: ConnectionState;
   disconnect: Disconnect | undefined;
 
   readonly #core: SessionCore;
-  readonly #transport: Transport;
+  readonly #line: Line | undefined;
   readonly #timer: ReturnType<typeof setInterval>;
   #packets: { packet: Uint8Array; at: number }[] = [];
   #now = 0;
+  #lastTimer = performance.now();
   #frame: Frame | undefined;
   #onJoin: (frame: Frame) => void = () => {};
   #onEnd: (why: Disconnect) => void = () => {};
 
-  constructor(core: SessionCore, dial: Dialer) {
+  /** With no dialer, the core runs the room too. */
+  constructor(core: SessionCore, dial: Dialer | undefined) {
     this.#core = core;
+    this.world = new World(core.declarations);
+    this.calls = new Calls(core);
+    this.state = dial ? "connected" : "offline";
     this.ended = new Promise((resolve) => {
       this.#onEnd = resolve;
     });
@@ -37,54 +50,98 @@ export class Session {
       this.#onJoin = resolve;
       void this.ended.then(reject);
     });
-    this.#transport = dial({
-      packet: (packet, at) => {
-        if (this.#packets.push({ packet, at }) > maxPackets) this.#packets.shift();
-      },
-      closed: (why) => {
-        // A reason from the room, in its last packet, beats the transport's.
-        this.advance(performance.now());
-        this.end(why);
-      },
-    });
-    this.#timer = setInterval(() => this.#coverForLateFrames(), lateFrame / 4);
-  }
-
-  setInput(at: number, input: Input): void {
-    if (this.disconnect) return;
-    this.#core.setInput(at, input);
-    if (this.#core.backlog > maxBacklog) this.#core.flush();
+    this.#line =
+      dial &&
+      new Line(dial, {
+        packet: (packet, at) => {
+          if (this.#packets.push({ packet, at }) > maxPackets) this.#packets.shift();
+        },
+        lost: (why) => this.#lost(why),
+        redialled: () => core.reconnect(),
+      });
+    this.#timer = setInterval(() => this.#onTimer(), lateFrame / 4);
   }
 
   /** Brings the client up to `now`, and returns the newest frame there has been. */
   advance(now: number): Frame | undefined {
     if (this.disconnect) return this.#frame;
-    // An animation frame's time can lie before the timer's last reading.
-    this.#now = Math.max(this.#now, now);
-    for (const { packet, at } of this.#packets.splice(0)) this.#core.receive(at, packet);
-    const { outgoing, ended, frame } = this.#core.update(this.#now);
-    for (const packet of outgoing) this.#transport.send(packet);
+    // News from before the join waits until its caller has had a turn to add listeners.
+    const heard = this.#frame !== undefined;
+    const { frame, ended, resuming } = this.#update(now);
     if (frame) {
       this.#frame = frame;
       this.#onJoin(frame);
     }
-    if (ended) this.end(ended);
+    if (ended) this.#end(ended);
+    else if (this.state === "reconnecting" && !resuming) {
+      this.#line?.resumed();
+      this.#enter("connected");
+    }
+    if (heard) this.world.announce();
     return this.#frame;
   }
 
-  end(why: Disconnect): void {
+  /** Tells the room, which frees the seat, and ends. */
+  leave(why = new Disconnect("left", "you left the room")): void {
     if (this.disconnect) return;
+    this.#handOverPackets();
+    this.#core.leave();
+    this.#update(this.#now);
+    this.#end(why);
+  }
+
+  #handOverPackets(): void {
+    for (const { packet, at } of this.#packets.splice(0)) this.#core.receive(at, packet);
+  }
+
+  #update(now: number): Update {
+    // An animation frame's time can lie before the timer's last reading.
+    this.#now = Math.max(this.#now, now);
+    this.#handOverPackets();
+    const update = this.#core.update(this.#now);
+    for (const packet of update.outgoing) this.#line?.send(packet);
+    this.world.learn(update.notices);
+    for (const notice of update.notices) {
+      if (notice.kind === "result") this.calls.settle(notice.id, notice.result);
+    }
+    return update;
+  }
+
+  #lost(why: Disconnect): void {
+    // A reason from the room, in its last packet, beats the transport's.
+    this.advance(performance.now());
+    if (this.disconnect) return;
+    if (!this.#frame) {
+      this.#end(why);
+      return;
+    }
+    this.#core.reconnect();
+    this.#enter("reconnecting");
+  }
+
+  #end(why: Disconnect): void {
     this.disconnect = why;
     this.#packets = [];
     clearInterval(this.#timer);
-    this.#transport.close();
+    this.#line?.close();
+    this.calls.end();
     this.#onEnd(why);
+    this.#enter("closed");
   }
 
-  #coverForLateFrames(): void {
-    // A hidden tab's timers are too rare to play by. The room stops a silent character.
-    const asleep = this.#frame && globalThis.document?.hidden;
+  #enter(state: ConnectionState): void {
+    if (state === this.state) return;
+    this.state = state;
+    this.states.tell(state);
+  }
+
+  #onTimer(): void {
     const now = performance.now();
-    if (!asleep && now - this.#now > lateFrame) this.advance(now);
+    // A first join may be slow, and has its own time limit.
+    if (this.#frame) this.#line?.waited(now - this.#lastTimer);
+    this.#lastTimer = now;
+    const hidden = this.#frame && globalThis.document?.hidden;
+    if (hidden && this.state === "offline") return;
+    if (now - this.#now > (hidden ? hiddenFrame : lateFrame)) this.advance(now);
   }
 }

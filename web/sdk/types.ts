@@ -1,3 +1,5 @@
+import type { Entity } from "./game.js";
+
 /** A point or a direction in the world. */
 export interface Vec3 {
   x: number;
@@ -37,13 +39,15 @@ export interface Pose {
 
 /** A character as it should be drawn in this frame. */
 export interface Character extends Pose {
-  entity: number;
+  entity: Entity;
   /** In metres a second. */
   velocity: Vec3;
   /** The fractional tick that is shown. */
   tick: number;
   /** Whether the pose is a guess beyond the newest snapshot. */
   extrapolated: boolean;
+  /** Set on the player's own character while the room lets it move that itself. */
+  owned: boolean;
   /** The newest pose from the room, neither predicted nor smoothed. */
   latest: Pose;
 }
@@ -52,7 +56,7 @@ export interface Character extends Pose {
 export interface Stats {
   rtt: number;
   jitter: number;
-  /** How far in the past others are drawn. */
+  /** How far behind the arriving snapshots others are drawn. Those are half a round trip old already. */
   delay: number;
   /** The share of packets lost, from 0 to 1. */
   loss: number;
@@ -67,6 +71,8 @@ export interface Stats {
 /** Everything to draw at one moment. */
 export interface Frame {
   own: Character;
+  /** The middle of the player's head, where its shots start. */
+  eye: Vec3;
   others: Character[];
   stats: Stats;
 }
@@ -111,6 +117,24 @@ export interface Ray {
   to: Vec3;
 }
 
+/** What a ray met. */
+export interface Hit {
+  /** 0 for the level. */
+  entity: Entity;
+  head: boolean;
+  point: Vec3;
+  distance: number;
+}
+
+/** A report that the room's state replaced a predicted one that differed. */
+export interface Correction {
+  tick: number;
+  /** The distance between the two. */
+  error: number;
+  /** `input` is one lost or late, `room` is game code, `refused` is a pose or a command, and `diverged` is a bug. */
+  cause: "respawn" | "teleport" | "input" | "room" | "refused" | "diverged";
+}
+
 /** What is solid in the room. */
 export interface Level {
   readonly hash: string;
@@ -121,13 +145,35 @@ export interface Level {
   cast(rays: readonly Ray[]): number[];
 }
 
-/** Why a connection ended, or never began. */
+/** While `reconnecting` the room keeps the seat, and commands wait. `offline` means that the room runs in this page. */
+export type ConnectionState = "connected" | "reconnecting" | "offline" | "closed";
+
+/** The reasons of a {@link Disconnect}, which docs/sdk.md explains. */
+export type DisconnectReason =
+  | "protocol differs"
+  | "game differs"
+  | "level differs"
+  | "room full"
+  | "protocol broken"
+  | "kicked"
+  | "seat lost"
+  | "replaced"
+  | "too slow"
+  | "closed"
+  | "lost"
+  | "unavailable"
+  | "unreachable"
+  | "load"
+  | "aborted"
+  | "left";
+
+/** Why a stay ended, or never began. */
 export class Disconnect extends Error {
   override readonly name = "Disconnect";
 
   constructor(
-    /** A fixed word to branch on: one of the room's reasons, or one from docs/sdk.md. */
-    readonly reason: string,
+    /** A fixed word to branch on. */
+    readonly reason: DisconnectReason,
     /** A sentence for the player. */
     message: string,
   ) {

@@ -3,6 +3,9 @@
 
 import type { Vec3 } from "./types.js";
 
+const encoder = new TextEncoder();
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
 /** Builds a request. */
 export class Writer {
   #bytes = new Uint8Array(4096);
@@ -23,13 +26,18 @@ export class Writer {
 
   bytes(bytes: Uint8Array): void {
     this.numbers(bytes.length);
+    this.append(bytes);
+  }
+
+  /** Adds what is encoded already. */
+  append(bytes: Uint8Array): void {
     this.#reserve(bytes.length);
     this.#bytes.set(bytes, this.#length);
     this.#length += bytes.length;
   }
 
   text(text: string): void {
-    this.bytes(new TextEncoder().encode(text));
+    this.bytes(encoder.encode(text));
   }
 
   /** Returns what was written, which is valid until the next write, and starts afresh. */
@@ -80,7 +88,7 @@ export class Reader {
   }
 
   text(): string {
-    return new TextDecoder().decode(this.bytes());
+    return decoder.decode(this.bytes());
   }
 
   /** Reads a count, and then that many items. */

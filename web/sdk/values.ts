@@ -1,0 +1,160 @@
+// Each function here has a twin in package wasm, with the fields in the same order.
+
+import type { Entity, Result } from "./game.js";
+import { readPlain } from "./plain.js";
+import type {
+  Character,
+  Correction,
+  Display,
+  Frame,
+  Hit,
+  Locomotion,
+  MoveParams,
+  Pose,
+  Smoothing,
+  Stats,
+} from "./types.js";
+import type { Reader, Writer } from "./wire.js";
+
+const locomotions: readonly Locomotion[] = ["idle", "walk", "run", "crouch", "air"];
+const smoothingModes: readonly Smoothing["mode"][] = ["off", "linear", "exponential"];
+const noticeKinds = ["entity", "change", "glide", "event", "accepted", "refused", "correction", "misfit"] as const;
+
+/** What a game declares. Requests and notices name each by its place here. */
+export interface Declarations {
+  name: string;
+  traits: { name: string; writable: boolean }[];
+  commands: { name: string; targeted: boolean }[];
+  events: string[];
+}
+
+/** Something that the Go client has learnt. */
+export type Notice =
+  | { kind: "spawn" | "despawn"; entity: Entity }
+  | { kind: "change" | "glide" | "event"; index: number; entity: Entity; value: unknown }
+  | { kind: "result"; id: number; result: Result }
+  | { kind: "correction"; correction: Correction }
+  | { kind: "misfit"; message: string };
+
+export function readDeclarations(r: Reader): Declarations {
+  return {
+    name: r.text(),
+    traits: r.list(() => ({ name: r.text(), writable: r.flag() })),
+    commands: r.list(() => ({ name: r.text(), targeted: r.flag() })),
+    events: r.list(() => r.text()),
+  };
+}
+
+export function readNotice(r: Reader): Notice {
+  const kind = noticeKinds[r.number()];
+  switch (kind) {
+    case "entity":
+      return { entity: r.number(), kind: r.flag() ? "spawn" : "despawn" };
+    case "change":
+    case "glide":
+    case "event":
+      return { kind, index: r.number(), entity: r.number(), value: readPlain(r) };
+    case "accepted":
+      return { kind: "result", id: r.number(), result: { status: "accepted", reply: readPlain(r) } };
+    case "refused":
+      return { kind: "result", id: r.number(), result: readRefusal(r) };
+    case "correction":
+      return { kind, correction: { tick: r.number(), error: r.number(), cause: r.text() as Correction["cause"] } };
+    default:
+      return { kind: "misfit", message: r.text() };
+  }
+}
+
+function readRefusal(r: Reader): Result {
+  const [reason, detail] = [r.text(), r.text()];
+  return reason === "timed out" ? { status: reason } : { status: "refused", reason, ...(detail && { detail }) };
+}
+
+export function readFrame(r: Reader): Frame {
+  return { own: readCharacter(r), eye: r.vec3(), others: r.list(readCharacter), stats: readStats(r) };
+}
+
+export function readHit(r: Reader): Hit {
+  return { entity: r.number(), head: r.flag(), point: r.vec3(), distance: r.number() };
+}
+
+export function readParams(r: Reader): MoveParams {
+  return {
+    radius: r.number(),
+    height: r.number(),
+    crouchHeight: r.number(),
+    walkSpeed: r.number(),
+    runSpeed: r.number(),
+  };
+}
+
+export function writePose(w: Writer, { position, yaw, pitch, locomotion, crouched, cut }: Pose): void {
+  w.numbers(position.x, position.y, position.z, yaw, pitch);
+  w.numbers(Math.max(0, locomotions.indexOf(locomotion)), crouched ? 1 : 0, cut);
+}
+
+function readPose(r: Reader): Pose {
+  return {
+    position: r.vec3(),
+    yaw: r.number(),
+    pitch: r.number(),
+    locomotion: locomotions[r.number()] ?? "idle",
+    crouched: r.flag(),
+    cut: r.number(),
+  };
+}
+
+function readCharacter(r: Reader): Character {
+  return Object.assign(readPose(r), {
+    entity: r.number(),
+    velocity: r.vec3(),
+    tick: r.number(),
+    extrapolated: r.flag(),
+    owned: r.flag(),
+    latest: readPose(r),
+  });
+}
+
+function readStats(r: Reader): Stats {
+  return {
+    rtt: r.number(),
+    jitter: r.number(),
+    delay: r.number(),
+    loss: r.number(),
+    queueDepth: r.number(),
+    corrections: r.number(),
+    snapshots: r.number(),
+    bytesUp: r.number(),
+    bytesDown: r.number(),
+  };
+}
+
+function readSmoothing(r: Reader): Smoothing {
+  return {
+    mode: smoothingModes[r.number()] ?? "off",
+    position: r.number(),
+    rotation: r.number(),
+    snapDistance: r.number(),
+  };
+}
+
+export function readDisplay(r: Reader): Display {
+  return {
+    prediction: r.flag(),
+    interpolation: r.flag(),
+    delay: r.number(),
+    extrapolation: r.number(),
+    own: readSmoothing(r),
+    others: readSmoothing(r),
+  };
+}
+
+export function writeDisplay(
+  w: Writer,
+  { prediction, interpolation, delay, extrapolation, own, others }: Display,
+): void {
+  w.numbers(Number(prediction), Number(interpolation), delay, extrapolation);
+  for (const { mode, position, rotation, snapDistance } of [own, others]) {
+    w.numbers(smoothingModes.indexOf(mode), position, rotation, snapDistance);
+  }
+}
