@@ -3,6 +3,7 @@ package server
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gaitnet/gait/internal/clock"
@@ -19,6 +20,9 @@ type host struct {
 	epoch            time.Time
 	peers            []*peer
 	scratch          mailbox.Packet
+
+	// seated is the number of connections that held a seat after the last tick.
+	seated atomic.Int64
 
 	arrivals chan *peer
 	stopping chan struct{}
@@ -74,9 +78,7 @@ func (h *host) run() {
 			}
 			timer.Reset(pacer.Next() - h.now())
 		case <-h.stopping:
-			for _, p := range h.peers {
-				p.dismiss(errClosing)
-			}
+			h.closeRoom()
 			return
 		}
 	}
@@ -84,18 +86,28 @@ func (h *host) run() {
 
 func (h *host) tick() {
 	for _, p := range h.peers {
-		// Counted, because a flooding client refills its inbox as fast as it empties.
-		for n := 0; n < inboxSize && p.inbox.Take(&h.scratch); n++ {
-			p.session.Receive(h.scratch.At, h.scratch.Data)
-		}
+		p.deliver(&h.scratch)
 	}
 	now := h.now()
 	h.room.Tick(now)
+	var seated int64
 	h.peers = slices.DeleteFunc(h.peers, func(p *peer) bool {
 		reason := p.ended(now)
 		if reason != nil {
 			p.dismiss(reason)
+		} else if p.session.Joined() {
+			seated++
 		}
 		return reason != nil
 	})
+	h.seated.Store(seated)
+}
+
+func (h *host) closeRoom() {
+	h.room.Close()
+	for _, p := range h.peers {
+		// One that is still asking for its seat back needs a goodbye too, or it would keep trying.
+		p.session.Kick("")
+		p.dismiss(errClosing)
+	}
 }

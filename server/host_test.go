@@ -162,3 +162,37 @@ func TestAJoinedClientMayStaySilent(t *testing.T) {
 		}
 	})
 }
+
+func TestAGoodbyeFreesTheSeatAndABareCloseKeepsItForTheGrace(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		h := hostInVirtualTime(t)
+		watcher, leaver, dropped := connect(t, h), connect(t, h), connect(t, h)
+		play(time.Second, watcher, leaver, dropped)
+
+		// All of this reaches the host between two ticks.
+		leaver.Close()
+		synctest.Wait()
+		leaver.pipe.Close("")
+		dropped.pipe.Close("")
+		play(29*time.Second, watcher)
+		if others := watcher.Others(); len(others) != 1 || others[0].Entity != dropped.View().Self() {
+			t.Errorf("within the grace the watcher sees %+v, want entity %d alone", others, dropped.View().Self())
+		}
+		play(2*time.Second, watcher)
+		if others := watcher.Others(); len(others) != 0 {
+			t.Errorf("after the grace the watcher sees %+v", others)
+		}
+	})
+}
+
+func TestAClientThatIsStillJoiningIsToldOfAShutdown(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		h := hostInVirtualTime(t)
+		late := connect(t, h)
+		synctest.Wait()
+		h.stop()
+		if late.frame(); late.Err() == nil {
+			t.Error("it heard no goodbye")
+		}
+	})
+}

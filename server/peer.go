@@ -1,7 +1,6 @@
 package server
 
 import (
-	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -17,8 +16,6 @@ const (
 	// flushWait is how long a dismissed client gets to read its last packets.
 	flushWait = time.Second
 )
-
-var errGone = errors.New("the connection was lost")
 
 // peer is one connection, as the room's goroutine and its own two share it.
 type peer struct {
@@ -67,25 +64,35 @@ func (p *peer) read(now func() time.Duration) {
 	}
 }
 
+// deliver hands the session what has arrived, and then the news of a dead connection.
+func (p *peer) deliver(scratch *mailbox.Packet) {
+	// Looked at first, so that a goodbye just ahead of the close is not taken for a loss.
+	gone := p.gone.Load()
+	// Counted, because a flooding client refills its inbox as fast as it empties.
+	for n := 0; n < inboxSize && p.inbox.Take(scratch); n++ {
+		p.session.Receive(scratch.At, scratch.Data)
+	}
+	if gone {
+		p.session.Close()
+	}
+}
+
 // ended returns why the peer must go, or nil.
 func (p *peer) ended(now time.Duration) error {
 	switch {
 	case p.session.Err() != nil:
 		return p.session.Err()
-	case p.gone.Load():
-		return errGone
 	case !p.session.Joined() && now > p.joinBy:
 		return errNoHello
 	}
 	return nil
 }
 
-// dismiss frees the session and lets pump flush and close, without waiting for it.
+// dismiss ends the session and lets pump flush and close, without waiting for it.
 func (p *peer) dismiss(reason error) {
 	p.reason = reason.Error()
 	p.giveUp = time.AfterFunc(flushWait, func() { p.conn.Close(p.reason) })
 	p.inbox.Close()
 	p.outbox.Close()
-	// Last, or the room's general goodbye would reach the client ahead of the real reason.
 	p.session.Close()
 }

@@ -7,7 +7,8 @@
 //	GET /ws             the WebSocket
 //	GET /healthz        200 while the server is running
 //
-// Its links are relative, so it works under [http.StripPrefix] too.
+// Its links are relative, so it works under [http.StripPrefix] too. A player in
+// the server's own process joins through [Server.Connect] instead.
 package server
 
 import (
@@ -23,7 +24,7 @@ import (
 )
 
 var (
-	errFull    = errors.New("the server is full")
+	errBusy    = errors.New("too many players are joining at once")
 	errClosing = errors.New("the server is shutting down")
 	errNoHello = errors.New("the handshake took too long")
 )
@@ -31,8 +32,9 @@ var (
 // Config describes a server. Only Room is required.
 type Config struct {
 	Room room.Config
-	// MaxConnections bounds the open connections, joined or not; 0 means 256.
-	MaxConnections int
+	// MaxJoining bounds the connections that hold no seat; 0 means 256. The rest
+	// are bounded by Room.Seats, so a full room never keeps out a player who resumes.
+	MaxJoining int
 	// HandshakeTimeout is how long a connection may take to join; 0 means 10 s.
 	HandshakeTimeout time.Duration
 	// WebSocket says which other origins may connect, and when a silent peer is dead.
@@ -54,13 +56,13 @@ type Server struct {
 
 // New starts a room. Call [Server.Close] to stop it.
 func New(config Config) (*Server, error) {
-	if config.MaxConnections < 0 || config.HandshakeTimeout < 0 || config.WebSocket.Timeout < 0 {
-		return nil, errors.New("server: MaxConnections, HandshakeTimeout and WebSocket.Timeout must not be negative")
+	if config.MaxJoining < 0 || config.HandshakeTimeout < 0 || config.WebSocket.Timeout < 0 {
+		return nil, errors.New("server: MaxJoining, HandshakeTimeout and WebSocket.Timeout must not be negative")
 	}
 	if config.Room.Level == nil {
 		return nil, errors.New("server: Room.Level is required")
 	}
-	config.MaxConnections = cmp.Or(config.MaxConnections, 256)
+	config.MaxJoining = cmp.Or(config.MaxJoining, 256)
 	config.HandshakeTimeout = cmp.Or(config.HandshakeTimeout, 10*time.Second)
 	r, err := room.New(config.Room)
 	if err != nil {
@@ -90,7 +92,7 @@ func (s *Server) Connections() int {
 	return s.connections
 }
 
-// Close stops the room, tells every client why, and returns when all
+// Close ends every player's stay, tells the clients so, and returns when all
 // connections have ended. [http.Server.Shutdown] does not end them.
 func (s *Server) Close() {
 	s.mu.Lock()
@@ -105,8 +107,8 @@ func (s *Server) refusal() error {
 	switch {
 	case s.closing:
 		return errClosing
-	case s.connections >= s.config.MaxConnections:
-		return errFull
+	case s.connections-int(s.host.seated.Load()) >= s.config.MaxJoining:
+		return errBusy
 	}
 	return nil
 }

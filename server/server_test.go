@@ -30,7 +30,8 @@ var game = gait.NewGame("test", "1")
 // start serves a flat level under a prefix, as a game's own mux might.
 func start(t *testing.T, config Config) (s *Server, url string) {
 	t.Helper()
-	config.Room = room.Config{Game: game, Level: level.Flat()}
+	// The grace outlasts any test, so a seat that is freed was freed by a goodbye.
+	config.Room = room.Config{Game: game, Level: level.Flat(), Grace: 10 * time.Minute}
 	s, err := New(config)
 	if err != nil {
 		t.Fatal(err)
@@ -95,18 +96,28 @@ func TestARefusedClientIsToldWhatDiffers(t *testing.T) {
 	playUntil(t, "its connection is freed", func() bool { return s.Connections() == 0 })
 }
 
-func TestAFullServerRefusesUntilSomeoneLeaves(t *testing.T) {
-	s, url := start(t, Config{MaxConnections: 1})
-	first := join(t, url)
-	if _, err := dial.Join(t.Context(), url, client.Config{Game: game}); err == nil || !strings.Contains(err.Error(), errFull.Error()) {
-		t.Errorf("joining: got %v, want %v", err, errFull)
+func TestOnlyConnectionsWithoutASeatCountAgainstTheLimit(t *testing.T) {
+	s, url := start(t, Config{MaxJoining: 1, HandshakeTimeout: time.Hour})
+	seat := func(n int64) *dial.Conn {
+		conn := join(t, url)
+		playUntil(t, "the seat is counted", func() bool { return s.host.seated.Load() == n }, conn)
+		return conn
+	}
+	first, second := seat(1), seat(2)
+	idle, err := ws.Dial(t.Context(), url+"/ws", ws.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer idle.Close("")
+	if _, err := dial.Join(t.Context(), url, client.Config{Game: game}); err == nil || !strings.Contains(err.Error(), errBusy.Error()) {
+		t.Errorf("joining: got %v, want %v", err, errBusy)
 	}
 	if conn, err := ws.Dial(t.Context(), url+"/ws", ws.Options{}); err == nil {
 		conn.Close("")
 		t.Error("a client that skipped /join got in")
 	}
-	first.Close()
-	playUntil(t, "the connection is freed", func() bool { return s.Connections() == 0 })
+	idle.Close("")
+	playUntil(t, "the connection is freed", func() bool { return s.Connections() == 2 }, first, second)
 	join(t, url)
 }
 
@@ -141,8 +152,11 @@ func TestClosingTellsClientsWhyAndFailsTheHealthCheck(t *testing.T) {
 		t.Errorf("after closing, health is %d with %d connections", code, s.Connections())
 	}
 	playUntil(t, "the client notices", func() bool { return conn.Frame() != nil })
-	if err := conn.Frame(); !strings.Contains(err.Error(), errClosing.Error()) {
-		t.Errorf("got %v, want %v", err, errClosing)
+	if ended, ok := errors.AsType[*gait.Disconnect](conn.Frame()); !ok || ended.Reason != gait.Closed {
+		t.Errorf("got %v, want %v", conn.Frame(), gait.Closed)
+	}
+	if _, err := s.Connect(t.Context()); !errors.Is(err, errClosing) {
+		t.Errorf("connecting: got %v, want %v", err, errClosing)
 	}
 }
 
@@ -174,7 +188,7 @@ func TestABadConfigIsAnError(t *testing.T) {
 	for name, config := range map[string]Config{
 		"no level":       {Room: room.Config{Game: game}},
 		"no game":        {Room: room.Config{Level: good.Level}},
-		"negative limit": {Room: good, MaxConnections: -1},
+		"negative limit": {Room: good, MaxJoining: -1},
 	} {
 		if s, err := New(config); err == nil {
 			s.Close()

@@ -1,0 +1,132 @@
+package dial
+
+import (
+	"errors"
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"github.com/gaitnet/gait/client"
+	"github.com/gaitnet/gait/internal/mailbox"
+)
+
+const (
+	// maxSilence is when a connection counts as dead. A room sends at least
+	// once a second, and a socket can take minutes to admit that it is broken.
+	maxSilence = 3 * time.Second
+	// The wait before an attempt doubles from the first to the longest.
+	firstRetry   = 100 * time.Millisecond
+	longestRetry = 2 * time.Second
+)
+
+// ErrClosed is what [Conn.Frame] returns after [Conn.Close].
+var ErrClosed = errors.New("dial: the connection is closed")
+
+var errSilent = errors.New("the room has gone silent")
+
+// Conn is a client that has joined a room. When its connection is lost it opens
+// another and resumes the seat, by itself. Use it from one goroutine.
+type Conn struct {
+	client  *client.Client
+	open    Opener
+	epoch   time.Time
+	status  Status
+	scratch mailbox.Packet
+
+	// link is the only one that the client hears. Those before it may still be closing.
+	link  *link
+	links sync.WaitGroup
+	// live says that the client has been told of the link, which was last heard from at heard.
+	live  bool
+	heard time.Duration
+}
+
+// Client returns the client, to give it input and read what it sees. It is the
+// same for the whole stay. Leave its Receive, Update and Reconnect to [Conn.Frame].
+func (c *Conn) Client() *client.Client { return c.client }
+
+// Now returns the time on the client's clock, with which to stamp input.
+func (c *Conn) Now() time.Duration { return time.Since(c.epoch) }
+
+// Status returns how the connection stood after the last Frame or Close.
+func (c *Conn) Status() Status { return c.status }
+
+// Frame hands the client what has arrived and brings it up to the present.
+// It never waits, and a lost connection is not an error.
+//
+// Once the stay is over it returns why: [ErrClosed], or a *gait.Disconnect for
+// a kick, a room that closed, or a seat that could not be resumed in time.
+func (c *Conn) Frame() error {
+	// Silence is judged as of now: game code may make the update itself take long.
+	now := c.Now()
+	lost := c.update()
+	if lost == nil && c.live && now-c.heard > maxSilence {
+		lost = errSilent
+	}
+	switch {
+	case c.status.State == Ended:
+		return c.status.Err
+	case c.client.Err() != nil:
+		c.end(c.client.Err())
+		return c.status.Err
+	case lost != nil:
+		c.retry(lost)
+	case !c.client.Resuming():
+		c.status = Status{State: Connected}
+	}
+	return nil
+}
+
+// Close leaves the room, which frees the seat at once, and frees the
+// connection. Call it even after an error. It waits for the goodbye to get out,
+// or about two seconds; if the room cannot be reached, the grace frees the seat.
+//
+// Commands that still wait for a result time out in the next Frame.
+func (c *Conn) Close() {
+	c.client.Close()
+	c.end(ErrClosed)
+	c.links.Wait()
+}
+
+// update runs the client, and returns why the link has failed, if it has.
+func (c *Conn) update() (lost error) {
+	// Looked at first, so that the room's last packet is read before the loss is acted on.
+	opened, lost := c.link.state()
+	if opened && !c.live {
+		c.live, c.heard = true, c.Now()
+		c.client.Reconnect() // Brings the next hello forward to this frame.
+	}
+	for n := 0; n < inboxSize && c.link.inbox.Take(&c.scratch); n++ {
+		c.heard = c.scratch.At
+		c.client.Receive(c.scratch.At, c.scratch.Data)
+	}
+	c.client.Update(c.Now())
+	return lost
+}
+
+func (c *Conn) send(packet []byte) {
+	if c.live {
+		c.link.outbox.Put(0, packet)
+	}
+}
+
+func (c *Conn) retry(cause error) {
+	c.link.close()
+	c.client.Reconnect()
+	next, wait := newLink(c.Now), backOff(c.status.Attempt)
+	c.link, c.live = next, false
+	c.links.Go(func() { next.openAndPump(c.open, wait) })
+	c.status = Status{State: Reconnecting, Attempt: c.status.Attempt + 1, Err: cause}
+}
+
+func (c *Conn) end(why error) {
+	c.status = Status{State: Ended, Err: why}
+	c.link.close()
+}
+
+// backOff returns the wait after a number of failed attempts. Half of it is
+// left to chance, so that players who were cut off together come back apart.
+func backOff(failures int) time.Duration {
+	wait := min(firstRetry<<min(failures, 16), longestRetry)
+	return wait/2 + rand.N(wait/2)
+}
