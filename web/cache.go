@@ -13,7 +13,7 @@ import (
 const keepFor = 7 * 24 * time.Hour
 
 // ownEntry keeps pruning away from anything else in a folder that the user named.
-var ownEntry = regexp.MustCompile(`^(packages|page|wasm)-[0-9a-f]{24}(\.\d+)?$`)
+var ownEntry = regexp.MustCompile(`^(inputs|packages|page|wasm)-[0-9a-f]{24}(\.\d+)?$`)
 
 // cache is a folder of finished builds. Each is made aside and renamed into
 // place, so no process sees half of one and no lock can be left behind.

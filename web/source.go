@@ -1,44 +1,13 @@
 package web
 
 import (
-	"cmp"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 )
-
-// findSource returns the root of Gait's source.
-func findSource(given string) (string, error) {
-	if dir := cmp.Or(given, os.Getenv("GAIT_SOURCE")); dir != "" {
-		if !isSource(dir) {
-			return "", fmt.Errorf("%s is not a checkout of Gait: it lacks go.mod or web/playground", dir)
-		}
-		return filepath.Abs(dir)
-	}
-	// This file's path is relative after -trimpath, and stale if the checkout moved.
-	if _, file, _, ok := runtime.Caller(0); ok && filepath.IsAbs(file) {
-		if dir := filepath.Dir(filepath.Dir(file)); isSource(dir) {
-			return dir, nil
-		}
-	}
-	for dir, _ := os.Getwd(); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if isSource(dir) {
-			return dir, nil
-		}
-	}
-	return "", errors.New("cannot find Gait's source, which the page is built from: set GAIT_SOURCE to a checkout")
-}
-
-func isSource(dir string) bool {
-	_, noModule := os.Stat(filepath.Join(dir, "go.mod"))
-	_, noPage := os.Stat(filepath.Join(dir, "web", "playground", "index.html"))
-	return noModule == nil && noPage == nil
-}
 
 // sourceFile is an input of a build, with its slash-separated path.
 type sourceFile struct {

@@ -5,52 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
 	esbuild "github.com/evanw/esbuild/pkg/api"
 )
-
-// buildClient compiles the game's client, and adds the JavaScript that the same Go needs to run it.
-func buildClient(ctx context.Context, c *cache, source, pkg string) (string, error) {
-	// Every Go file counts, since finding the ones that matter would take Go itself.
-	files, err := readSources(source, func(path string) bool {
-		return path == "go.mod" || path == "go.sum" ||
-			strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go")
-	})
-	if err != nil {
-		return "", err
-	}
-	key := cacheKey("wasm", files, pkg, runtime.Version())
-	return c.ensure(key, "Compiling the client to WebAssembly", func(out string) error {
-		if _, err := exec.LookPath("go"); err != nil {
-			return errors.New("building the page needs Go, and go is not on the PATH: install it from https://go.dev/dl")
-		}
-		return inCopy(out, files, func(stage string) error { return compile(ctx, stage, pkg, out) })
-	})
-}
-
-func compile(ctx context.Context, dir, pkg, out string) error {
-	build := exec.CommandContext(ctx, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w",
-		"-o", filepath.Join(out, "game.wasm"), pkg)
-	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0", "GOWORK=off", "PWD="+dir)
-	if _, err := run(build, dir); err != nil {
-		return err
-	}
-	goroot, err := run(exec.CommandContext(ctx, "go", "env", "GOROOT"), dir)
-	if err != nil {
-		return err
-	}
-	support, err := os.ReadFile(filepath.Join(goroot, "lib", "wasm", "wasm_exec.js"))
-	if err != nil {
-		return fmt.Errorf("this Go installation lacks its WebAssembly support: %w", err)
-	}
-	return writeSources(out, []sourceFile{{"wasm_exec.js", support}})
-}
 
 // buildScripts bundles the playground in webDir.
 func buildScripts(ctx context.Context, c *cache, webDir string) (string, error) {

@@ -1,5 +1,6 @@
-// Package web builds the playground page and a game's WebAssembly from Gait's
-// source, and keeps the results in a cache keyed by what they were built from.
+// Package web builds the playground page from Gait's source and a game's
+// WebAssembly from its own module, and keeps the results in a cache keyed by
+// what they were built from.
 //
 // The TypeScript beside it is the SDK, in sdk, and the page, in playground.
 package web
@@ -19,8 +20,13 @@ import (
 type Options struct {
 	// Client is the import path of the game's main package for js/wasm.
 	Client string
+	// Module is the folder with the game's go.mod. Empty means $GAIT_MODULE, or
+	// else the first to hold Client of: Source, the module that the calling code
+	// was built from, and one around the working directory.
+	Module string
 	// Source is the folder with Gait's go.mod. Empty means $GAIT_SOURCE, or else
-	// the copy that this program was built from, or else one around the working directory.
+	// the copy that this program was built from, one around the working
+	// directory, or the one that Module requires.
 	Source string
 	// Cache is where results are kept. Empty means $GAIT_CACHE, or else "gait"
 	// in the user's cache folder.
@@ -36,7 +42,7 @@ type Page map[string][]byte
 // Build returns the page, building what the cache lacks. That takes Go and
 // Node; a cached page takes neither. Several processes may build at once.
 func Build(ctx context.Context, opts Options) (Page, error) {
-	source, err := findSource(opts.Source)
+	source, module, err := locate(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +55,7 @@ func Build(ctx context.Context, opts Options) (Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	client, err := buildClient(ctx, c, source, opts.Client)
+	client, err := buildClient(ctx, c, module, opts.Client)
 	if err != nil {
 		return nil, err
 	}

@@ -19,6 +19,7 @@ import (
 type checkout struct {
 	t             *testing.T
 	source, cache string
+	client        string
 }
 
 func newCheckout(t *testing.T) checkout {
@@ -26,7 +27,7 @@ func newCheckout(t *testing.T) checkout {
 	if _, err := exec.LookPath("npm"); err != nil && os.Getenv("CI") == "" {
 		t.Skip("building the page needs npm, which is not on the PATH")
 	}
-	c := checkout{t, t.TempDir(), t.TempDir()}
+	c := checkout{t, t.TempDir(), t.TempDir(), "tiny/client"}
 	c.write("go.mod", "module tiny\n\ngo 1.26\n")
 	c.write("client/main.go", "package main\n\nfunc main() {}\n")
 	c.write("web/package.json", `{"name": "tiny"}`)
@@ -46,7 +47,7 @@ func (c checkout) write(path, content string) {
 
 // build also returns the first word of each step that was not cached.
 func (c checkout) build() (page Page, steps []string, err error) {
-	page, err = Build(c.t.Context(), Options{Client: "tiny/client", Source: c.source, Cache: c.cache, Progress: func(step string) func(error) {
+	page, err = Build(c.t.Context(), Options{Client: c.client, Source: c.source, Cache: c.cache, Progress: func(step string) func(error) {
 		steps = append(steps, strings.Fields(step)[0])
 		return func(error) {}
 	}})
@@ -101,8 +102,8 @@ func TestBuildsCanRunAtOnce(t *testing.T) {
 		})
 	}
 	builds.Wait()
-	if entries, _ := os.ReadDir(c.cache); len(entries) != 3 {
-		t.Errorf("the cache holds %v, want one build of each step", entries)
+	if entries, _ := os.ReadDir(c.cache); len(entries) != 4 {
+		t.Errorf("the cache holds %v, want one build of each step and the client's list of inputs", entries)
 	}
 }
 
@@ -125,10 +126,9 @@ func TestAFailedBuildSaysWhyAndIsNotCached(t *testing.T) {
 
 func TestTheSourceIsFoundFromAnyFolder(t *testing.T) {
 	want, _ := filepath.Abs("..")
-	t.Setenv("GAIT_SOURCE", "")
 	t.Chdir(t.TempDir())
-	if got, err := findSource(""); got != want {
-		t.Errorf("got %q and %v, want %q", got, err, want)
+	if got := findSource(); got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
