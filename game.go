@@ -69,8 +69,11 @@ type TickPhase struct{ index int }
 
 // The phases, each in the order in which they run.
 var (
-	BeforeMove, AfterMove   = StepPhase{0}, StepPhase{1}
-	BeforeSteps, AfterSteps = TickPhase{0}, TickPhase{1}
+	BeforeMove = StepPhase{0}
+	AfterMove  = StepPhase{1}
+
+	BeforeSteps = TickPhase{0}
+	AfterSteps  = TickPhase{1}
 )
 
 // EachStep adds a predicted system, which runs in every step of every

@@ -33,6 +33,7 @@ func connect(t testing.TB, rc room.Config, cc Config) *wired {
 	t.Helper()
 	var w wired
 	var err error
+	rc.Spawn = func(*room.Session) (level.Spawn, bool) { return level.Spawn{}, true }
 	if w.room, err = room.New(rc); err != nil {
 		t.Fatal(err)
 	}

@@ -150,7 +150,13 @@ func (s *seat) takePoses() {
 			o.body, o.posed, o.tick, o.acceptedTick = world.BodyOf(s.row), true, p.Tick-1, p.Tick-1
 		}
 		if p.Tick <= max(o.tick, r.tick-r.ticks(grantMemory)) && r.tick >= o.stalledUntil {
-			s.stats.StalePoses++
+			if len(o.waiting) == 0 {
+				// An owner that has stopped will not say so again, so its last word waits for the next tick.
+				p.Tick = max(o.tick, s.tick) + 1
+				o.waiting = append(o.waiting, p)
+			} else {
+				s.stats.StalePoses++
+			}
 			continue
 		}
 		s.judge(p)

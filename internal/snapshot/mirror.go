@@ -43,7 +43,7 @@ func NewMirror(l *world.Layout, depth int) *Mirror {
 
 // Read reads what View.Write wrote for a snapshot taken at the given tick.
 func (m *Mirror) Read(r *bits.Reader, snapshot, tick int64, own bool) {
-	if snapshot <= m.newest-m.depth {
+	if snapshot < 0 || snapshot <= m.newest-m.depth {
 		r.Fail(ErrNoBaseline)
 		return
 	}

@@ -10,8 +10,10 @@ import (
 )
 
 const (
-	// CallBytes bounds the predicted calls in a packet, and MaxCalls their number.
-	CallBytes, MaxCalls = 320, 32
+	// CallBytes bounds the size of the predicted calls in a packet.
+	CallBytes = 320
+	// MaxCalls bounds their number.
+	MaxCalls = 32
 	// MaxPoses bounds a trail: 2.5 s of poses, and those made for rewound calls.
 	MaxPoses = 80
 	// posesEnd is how far into a packet a trail may reach, in bits. Inputs have the rest.

@@ -25,11 +25,11 @@ type Store interface {
 	Scratch(words int) schema.Row
 }
 
-// Room and View are the two ends as package gait shows them.
-type (
-	Room = Opaque[Host]
-	View = Opaque[Guest]
-)
+// Room is the room as package gait shows it.
+type Room = Opaque[Host]
+
+// View is a client as package gait shows it.
+type View = Opaque[Guest]
 
 // Host is what game code can do in the room.
 type Host interface {
