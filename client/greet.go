@@ -22,7 +22,8 @@ type greeting struct {
 	next  time.Duration
 
 	resuming bool
-	since    time.Duration
+	// giveUpAt is 0 until an Update has given it a time: the last one may have been long ago.
+	giveUpAt time.Duration
 	// first is the first packet since the connection was lost, or 0.
 	first int64
 }
@@ -42,7 +43,7 @@ func (g *greeting) answered(ack int64) {
 func (c *Client) Reconnect() {
 	g := &c.greeting
 	if !g.resuming {
-		g.since = c.now
+		g.giveUpAt = 0
 	}
 	g.resuming, g.first, g.next = c.seat != nil, 0, 0
 }
@@ -69,7 +70,10 @@ func (c *Client) end(reason gait.Reason, detail string) {
 
 func (c *Client) sayHello() {
 	g := &c.greeting
-	if g.resuming && c.now-g.since > time.Duration(c.welcome.Grace)*time.Millisecond+pastGrace {
+	if g.resuming && g.giveUpAt == 0 {
+		g.giveUpAt = c.now + time.Duration(c.welcome.Grace)*time.Millisecond + pastGrace
+	}
+	if g.resuming && c.now > g.giveUpAt {
 		c.end(gait.SeatLost, "the room could not be reached within the grace")
 		return
 	}

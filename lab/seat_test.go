@@ -159,3 +159,13 @@ func TestAGameMayChooseEachSpawn(t *testing.T) {
 		r.wait(1)
 	}
 }
+
+func TestTimeSpentHiddenDoesNotCountAgainstAResume(t *testing.T) {
+	r := begin(t, gait.NewGame("test", ""), clean, lab.Player{})
+	r.do(lab.Action{Do: "freeze", Seconds: 100})
+	r.wait(99)
+	r.do(lab.Action{Do: "reconnect"})
+	if r.wait(3); !r.Client(0).Joined() || r.Client(0).Resuming() {
+		t.Errorf("it did not resume: %v", r.Client(0).Err())
+	}
+}
