@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"math/rand/v2"
+	"slices"
 	"sync"
 	"time"
 
@@ -10,6 +12,8 @@ import (
 	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/dial"
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/schema"
+	"github.com/gaitnet/gait/internal/world"
 	"github.com/gaitnet/gait/level"
 )
 
@@ -17,6 +21,8 @@ const (
 	botFrame = time.Second / 60
 	// botArea is the side of the square that a bot keeps to, around the nearest person.
 	botArea = 20
+	// botDashEvery is the mean time between a bot's dashes.
+	botDashEvery = 8 * time.Second
 )
 
 // troupe is play's bots. Each is a real client on a real socket.
@@ -49,6 +55,9 @@ func (t *troupe) run(ctx context.Context, seed uint64) error {
 		if err := c.SetInput(now, brain.Input(now, own.Pos.Sub(centre))); err != nil {
 			return err
 		}
+		if rand.N(botDashEvery) < botFrame {
+			t.dash(c)
+		}
 		if err := conn.Frame(); err != nil {
 			return err
 		}
@@ -57,6 +66,17 @@ func (t *troupe) run(ctx context.Context, seed uint64) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		}
+	}
+}
+
+// dash sends the game's command of that name, if it has one that needs no
+// payload or target. Bots send no other, so they never attack.
+func (t *troupe) dash(c *client.Client) {
+	commands := world.Open((*world.Game)(t.game)).Commands
+	i := slices.IndexFunc(commands, func(c *world.Command) bool { return c.Name == "dash" && c.Payload.Len() == 0 && !c.Targeted })
+	if i >= 0 {
+		guest := *world.Open((*world.View)(c.View()))
+		guest.Send(i, 0, schema.Row{}, func(schema.Row, world.Refusal) {})
 	}
 }
 

@@ -10,8 +10,6 @@ import (
 	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/internal/world"
 	"github.com/gaitnet/gait/level"
-	"github.com/gaitnet/gait/local"
-	"github.com/gaitnet/gait/room"
 )
 
 // bridgeVersion is raised whenever this package and web/sdk/core.ts change together.
@@ -35,6 +33,13 @@ const (
 	opStop
 )
 
+// offlineGame is a *local.Game, which a build may leave out.
+type offlineGame interface {
+	Client() *client.Client
+	Time(at time.Duration) time.Duration
+	Update(now time.Duration)
+}
+
 // bridge carries out the SDK's requests. It has no JavaScript in it, so it is tested natively.
 type bridge struct {
 	game   *gait.Game
@@ -42,7 +47,7 @@ type bridge struct {
 	client *client.Client
 	guest  world.Guest
 	// offline is set when the room runs here too.
-	offline *local.Game
+	offline offlineGame
 	stopped bool
 
 	reply             writer
@@ -165,9 +170,7 @@ func (b *bridge) makeClient(l *level.Level, offline, ownPhysics bool) (err error
 		b.client, err = client.New(config)
 		return err
 	}
-	// Go's own output reaches the browser's console.
-	warn := func(message string) { fmt.Println("gait:", message) }
-	game, err := local.New(room.Config{Game: b.game, Level: l, Warn: warn}, config)
+	game, err := startOffline(config)
 	if err == nil {
 		b.offline, b.client = game, game.Client()
 	}

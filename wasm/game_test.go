@@ -7,20 +7,30 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/local"
 )
+
+func startedOffline(t *testing.T, g *gait.Game) *bridge {
+	t.Helper()
+	const offline, ownPhysics = 1, 1
+	b, start := &bridge{game: g}, request(opStart, bridgeVersion, offline, ownPhysics)
+	start.text("")
+	start.bytes(level.Flat().Bytes())
+	if _, failure := ask(b, start); failure != "" {
+		t.Fatal(failure)
+	}
+	return b
+}
 
 // playOffline makes a request a second into an offline game, and returns the notices of the next second as text.
 func playOffline(t *testing.T, asked writer) (notices []string) {
 	t.Helper()
-	b, next := &bridge{game: game}, request(opStart, bridgeVersion, 1, 0)
-	next.text("")
-	next.bytes(level.Flat().Bytes())
-	if _, failure := ask(b, next); failure != "" {
-		t.Fatal(failure)
-	}
+	b := startedOffline(t, game)
 	for frame := range 120 {
-		if next = nil; frame == 60 {
+		var next writer
+		if frame == 60 {
 			next, notices = asked, nil
 		}
 		next.numbers(opUpdate, float64(16*frame))
@@ -49,6 +59,9 @@ func readNotice(r *reader) string {
 		return fmt.Sprint("accepted ", r.number(), r.plain(0))
 	case noticeRefused:
 		return fmt.Sprintf("refused %v %s: %s", r.number(), r.bytes(), r.bytes())
+	case noticeCorrection:
+		r.take(16)
+		return "correction " + string(r.bytes())
 	case noticeMisfit:
 		return string(r.bytes())
 	default:
@@ -83,5 +96,41 @@ func TestAValueThatDoesNotFitIsExplainedAndSparesTheRestOfTheRequest(t *testing.
 			!strings.Contains(got[1], `"mood" was not set`) || got[2] != "accepted 2 map[n:1]" {
 			t.Errorf("%v: got %q", value, got)
 		}
+	}
+}
+
+func TestAnOwnersPosesMoveItAndAWarpIsCorrectedWithItsCause(t *testing.T) {
+	b := startedOffline(t, gait.NewGame("owners", "1", func(g *gait.Game) {
+		g.OnSpawn(func(r *gait.Room, player gait.Entity) { r.GiveToOwner(player, nil) })
+	}))
+	var now float64
+	slide := func(frames int, metresEach float64) (notices []string) {
+		for range frames {
+			now += 16
+			own, _ := b.client.Own()
+			own.Pos.X += metresEach
+			next := request(opPose, now)
+			next.pose(own.Pose)
+			next.numbers(opUpdate, now)
+			reply, failure := ask(b, next)
+			if failure != "" {
+				t.Fatal(failure)
+			}
+			reply.number() // of packets
+			for range reply.integer(100) {
+				notices = append(notices, readNotice(reply))
+			}
+		}
+		return notices
+	}
+	slide(60, 0)
+	start, _ := b.client.Own()
+	honest := slide(120, 0.05)
+	end, _ := b.offline.(*local.Game).Room().World().Pose(start.Entity)
+	if !start.Owned || end.Pos.X < start.Pos.X+1 || len(honest) > 0 {
+		t.Errorf("from %v, the room has the owner at %v, with notices %q", start.Pos, end.Pos, honest)
+	}
+	if warped := slide(20, 20); !slices.Contains(warped, "correction refused") {
+		t.Errorf("a warp gave notices %q", warped)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/gaitnet/gait"
-	"github.com/gaitnet/gait/geom"
 )
 
 // Chest holds coins for whoever opens it first, and then fills up again.
@@ -37,7 +36,7 @@ type Chests struct {
 
 func (cs *Chests) add(g *gait.Game) {
 	cs.Chests = gait.NewTrait(g, "chest", Chest{})
-	furnish(g, cs.Chests, Chest{Place: Place{Pos: v(8, 0, -9), Yaw: geom.Radians(-90)}, Coins: coinsInChest})
+	furnish(g, cs.Chests, Chest{Place: chestPlace, Coins: coinsInChest})
 
 	cs.Purses = gait.NewTrait(g, "purse", Coins{}, gait.OnCharacters(), gait.OwnerOnly())
 	cs.Open = gait.NewCommand[gait.None, Coins](g, "open", gait.Targeted(), gait.Refusals(TooFar, Empty))

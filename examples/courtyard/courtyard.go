@@ -53,6 +53,7 @@ func build() *model {
 	terrace(p)
 	fountain(p)
 	obstacles(p)
+	furniture(p)
 	garden(p)
 	countryside(p)
 	return m

@@ -29,6 +29,6 @@ type Paint struct {
 
 func (p *Paint) add(g *gait.Game) {
 	p.Walls = gait.NewTrait(g, "wall", Wall{})
-	furnish(g, p.Walls, Wall{Place{Pos: v(9, 1.7, -15), Yaw: geom.Radians(-30)}, geom.Vec2{X: 5, Y: 2.6}})
+	furnish(g, p.Walls, paintWall)
 	p.Cursors = gait.NewOwnerTrait(g, "cursor", Cursor{}, gait.Rate(30, 8), gait.Interpolated())
 }

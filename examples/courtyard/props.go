@@ -16,8 +16,8 @@ func fountain(p pen) {
 // passageHeight is too low to walk under, and high enough to crouch under.
 const passageHeight = 1.45
 
-// obstacles are the things to try a controller on. The corners by the gate and
-// the ground between the fountain and the stairs are left open.
+// obstacles are the things to try a controller on. The ground by the gate and
+// that between the fountain and the stairs are left open.
 func obstacles(p pen) {
 	// A platform with a low passage through it, and steps up each end.
 	bridge := p.at(10, 0, -1)

@@ -1,9 +1,6 @@
 package courtyard
 
-import (
-	"github.com/gaitnet/gait"
-	"github.com/gaitnet/gait/geom"
-)
+import "github.com/gaitnet/gait"
 
 // Upgrade is something that the stall offers.
 type Upgrade struct {
@@ -31,7 +28,7 @@ type Stall struct {
 
 func (s *Stall) add(g *gait.Game) {
 	s.Places = gait.NewTrait(g, "stall", Place{})
-	furnish(g, s.Places, Place{Pos: v(-8, 0, -9), Yaw: geom.Radians(90)})
+	furnish(g, s.Places, stallPlace)
 
 	s.Upgrades = gait.NewTrait(g, "upgrade", Upgrade{}, gait.OnCharacters(), gait.OwnerOnly())
 	s.Take = gait.NewCommand[Upgrade, gait.None](g, "take", gait.Targeted(), gait.Refusals(TooFar, AlreadyTaken))

@@ -12,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
 	"github.com/gaitnet/gait/cli"
@@ -102,13 +101,15 @@ type tab struct {
 }
 
 // watcher checks a condition on every frame, so that a brief one is not missed. Conditions
-// can use own, others, stats, other (the first of others), $ and gap (between two points).
+// can use own, others, stats, other (the first of others), game (the connection), $ and gap (between two points).
 const watcher = `
 	globalThis.$ = (selector) => document.querySelector(selector);
 	globalThis.gap = (a, b) => Math.hypot(a.x - b.x, a.y - b.y, a.z - b.z);
 	globalThis.look = (read) => read({ ...playground.frame, other: playground.frame.others[0] });
+	globalThis.game = playground.connection;
 	globalThis.watches = [];
 	(function check() {
+		globalThis.steer?.();
 		for (const watch of watches) watch.seen ||= Boolean(look(watch.condition));
 		requestAnimationFrame(check);
 	})();`
@@ -117,6 +118,11 @@ const frameScope = "({ own, others, other, stats }) => "
 
 // join opens the playground, and fails the test on any error in its console.
 func (s *session) join() *tab {
+	s.t.Helper()
+	return s.open("?quality=0")
+}
+
+func (s *session) open(query string) *tab {
 	s.t.Helper()
 	ctx, closeTab := chromedp.NewContext(s.browser)
 	if err := chromedp.Do(ctx); err != nil {
@@ -137,13 +143,19 @@ func (s *session) join() *tab {
 	})
 
 	p := &tab{s.t, ctx}
-	p.do(chromedp.Navigate(s.url + "/?quality=0"))
+	p.do(chromedp.Navigate(s.url + "/" + query))
+	p.arrive()
+	return p
+}
+
+// arrive waits for the page to join its room.
+func (p *tab) arrive() {
+	p.t.Helper()
 	p.poll("the page joins or gives up", `document.querySelector("#notice").hidden || !document.querySelector("#rejoin").hidden`)
 	p.run(watcher)
 	if notice := value[string](p, `$("#notice").hidden ? "" : $("#notice").innerText`); notice != "" {
-		s.t.Fatal("the page says:", notice)
+		p.t.Fatal("the page says:", notice)
 	}
-	return p
 }
 
 func value[T any](p *tab, expression string) T {
@@ -216,39 +228,21 @@ func (p *tab) rest() {
 	p.await(`own.locomotion == "idle" && own.latest.locomotion == "idle" && gap(own.position, own.latest.position) < 0.02`)
 }
 
-func (p *tab) keys(kind input.DispatchKeyEventType, codes []string) {
+// settle returns what a promise resolves with, as JSON.
+func (p *tab) settle(promise string) string {
 	p.t.Helper()
-	// The browser's own handling of sliders needs these.
-	virtualKeys := map[string]int64{"End": 35, "Home": 36}
-	for _, code := range codes {
-		event := input.DispatchKeyEventParams{Type: kind, Code: code, Key: code, WindowsVirtualKeyCode: virtualKeys[code]}
-		if _, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, event); err != nil {
-			p.t.Fatal(err)
+	p.run("globalThis.settled = undefined; void (async () => { settled = JSON.stringify(await (" + promise + ")) })()")
+	p.poll(promise, "settled !== undefined")
+	return value[string](p, "settled")
+}
+
+// expect checks that a promise resolves with a value whose JSON holds each of some parts.
+func (p *tab) expect(promise string, parts ...string) {
+	p.t.Helper()
+	got := p.settle(promise)
+	for _, part := range parts {
+		if !strings.Contains(got, part) {
+			p.t.Errorf("%s gave %s, without %s", promise, got, part)
 		}
 	}
-}
-
-func (p *tab) press(codes ...string) {
-	p.t.Helper()
-	p.keys(input.DispatchKeyEventTypeKeyDown, codes)
-}
-
-func (p *tab) release(codes ...string) {
-	p.t.Helper()
-	p.keys(input.DispatchKeyEventTypeKeyUp, codes)
-}
-
-func (p *tab) click(selector string) {
-	p.t.Helper()
-	p.do(chromedp.Click(chromedp.CSS(selector)))
-	p.poll("the keys go back to the game", "document.activeElement == document.body")
-}
-
-// slide moves a slider to its "Home" or its "End".
-func (p *tab) slide(selector, key string) {
-	p.t.Helper()
-	p.do(chromedp.Focus(chromedp.CSS(selector)))
-	p.press(key)
-	p.release(key)
-	p.do(chromedp.Blur(chromedp.CSS(selector)))
 }

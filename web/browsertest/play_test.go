@@ -201,7 +201,7 @@ func TestThePageSaysWhyItWasDisconnected(t *testing.T) {
 	p := s.join()
 	s.stop()
 	p.await(`!$("#notice").hidden && !$("#rejoin").hidden`)
-	if !p.now(`/shutting down/.test($("#notice").innerText) && playground.connection.disconnect.reason == "closed"`) {
+	if !p.now(`/room has closed/.test($("#notice").innerText) && playground.connection.disconnect.reason == "closed"`) {
 		t.Errorf("the page says %q", value[string](p, `$("#notice").innerText`))
 	}
 }

@@ -9,6 +9,8 @@ export interface Look {
 
 /** Kept between the camera and any wall. It is more than the near plane's reach. */
 const clearance = 0.2;
+/** The camera looks past the head, so that the middle of the picture is free to aim with. */
+const shoulder = { right: 0.6, up: 0.2 };
 const probes = [
   [0, 0],
   [1, 1],
@@ -35,7 +37,7 @@ export class FollowCamera {
   }
 
   zoom(wheelDelta: number): void {
-    this.#wantedLength = MathUtils.clamp(this.#wantedLength * Math.exp(wheelDelta / 800), 1.5, 14);
+    this.#wantedLength = MathUtils.clamp(this.#wantedLength * Math.exp(wheelDelta / 800), 2, 14);
   }
 
   update(seconds: number, own: Character, look: Look, origin: Vector3): void {
@@ -49,7 +51,7 @@ export class FollowCamera {
 
     this.camera.rotation.set(look.pitch, look.yaw + Math.PI, 0, "YXZ");
     const axis = (x: number, y: number, z: number) => new Vector3(x, y, z).applyQuaternion(this.camera.quaternion);
-    const wanted = new Vector3(feet.x, this.#pivotY, feet.z).add(axis(0, 0, this.#wantedLength));
+    const wanted = new Vector3(feet.x, this.#pivotY, feet.z).add(axis(shoulder.right, shoulder.up, this.#wantedLength));
     // The boom starts inside the capsule, the one place known to be clear of the level.
     const root = new Vector3(feet.x, Math.min(this.#pivotY, headY - this.#params.radius), feet.z);
     const rays = probes.map(([x, y]) => {

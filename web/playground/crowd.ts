@@ -2,6 +2,7 @@ import {
   type BufferGeometry,
   CircleGeometry,
   Group,
+  MathUtils,
   Mesh,
   MeshBasicMaterial,
   type ShaderMaterial,
@@ -9,11 +10,18 @@ import {
   Vector3,
 } from "three";
 import type { Character, MoveParams } from "../sdk/index.js";
-import { Figure, Motion } from "./figure.js";
+import { Figure, type Gesture, Motion } from "./figure.js";
 import { type Finish, type Materials, paint, shadowCaster } from "./material.js";
 
-/** A player has the same colour in every tab. */
 const playerColours = ["#2f8fe8", "#ec4f84", "#22b58a", "#8d62e8", "#f7bd25", "#18b4d4", "#e2443a", "#ff7733"];
+
+/** Returns a player's colour, which is the same in every tab. */
+export function playerColour(entity: number): string {
+  return playerColours[entity % playerColours.length] ?? "white";
+}
+
+/** The distances from the camera at which a figure starts to fade, and is gone. */
+const [fadeFrom, fadedAt] = [1.5, 0.4];
 
 type Style = "solid" | "ghost";
 
@@ -28,12 +36,13 @@ class Avatar extends Mesh<BufferGeometry, ShaderMaterial> {
   readonly #figure: Figure;
   readonly #motion = new Motion();
   readonly #blot = blot.clone();
+  readonly #opacity: number;
   #groundY = Number.POSITIVE_INFINITY;
 
   constructor(entity: number, body: BufferGeometry, materials: Materials, style: Style) {
     const figure = new Figure();
     const finish: Finish = {
-      colour: paint(style === "ghost" ? "#4fd2ff" : (playerColours[entity % playerColours.length] ?? "white")),
+      colour: paint(style === "ghost" ? "#4fd2ff" : playerColour(entity)),
       glow: style === "ghost" ? 0.5 : 0.12,
       opacity: style === "ghost" ? 0.5 : 1,
       uniforms: { joints: { value: figure.joints.map((joint) => joint.matrixWorld) } },
@@ -41,6 +50,7 @@ class Avatar extends Mesh<BufferGeometry, ShaderMaterial> {
     };
     super(body, materials.make(finish));
     this.#figure = figure;
+    this.#opacity = finish.opacity ?? 1;
     if (style === "solid" && materials.thrifty) {
       this.add(this.#blot);
     } else if (style === "solid") {
@@ -59,6 +69,18 @@ class Avatar extends Mesh<BufferGeometry, ShaderMaterial> {
     if (character.locomotion !== "air") this.#groundY = character.position.y;
     this.#blot.position.y = this.#groundY - character.position.y;
     this.#blot.visible = this.#blot.position.y <= 0;
+  }
+
+  gesture(gesture: Gesture): void {
+    Object.assign(this.#motion, { gesture, gestured: 0 });
+  }
+
+  /** Shows a share of the figure, from 0 to 1. */
+  fade(share: number): void {
+    const opacity = share * this.#opacity;
+    Object.assign(this.material.uniforms.opacity ?? {}, { value: opacity });
+    this.material.transparent = opacity < 1;
+    this.visible = share > 0;
   }
 
   release(): void {
@@ -98,13 +120,18 @@ export class Crowd extends Group {
     }
   }
 
-  /** Hides whoever is so close to the camera as to fill the picture. */
-  hideNear(camera: Vector3): void {
+  gesture(entity: number, gesture: Gesture): void {
+    this.#avatars.get(entity)?.gesture(gesture);
+  }
+
+  /** Fades whoever is so close to the camera as to fill the picture. */
+  fadeNear(camera: Vector3): void {
     const { height, radius } = this.#params;
     for (const avatar of this.#avatars.values()) {
       const { x, y, z } = avatar.position;
-      const beside = Math.abs(camera.y - y - height / 2) < height;
-      avatar.visible = !(beside && Math.hypot(camera.x - x, camera.z - z) < 2.5 * radius);
+      const nearestY = MathUtils.clamp(camera.y, y, y + height);
+      const gap = Math.hypot(camera.x - x, camera.y - nearestY, camera.z - z) - radius;
+      avatar.fade(MathUtils.smoothstep(gap, fadedAt, fadeFrom));
     }
   }
 

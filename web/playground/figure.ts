@@ -27,6 +27,10 @@ function joint(parent: Object3D, x: number, y: number): Object3D {
   return child;
 }
 
+/** Something that a figure does with its right arm, whatever its legs do. */
+export type Gesture = "point" | "slash";
+const gestureSeconds = 0.45;
+
 /** What one character's animation remembers between frames. Each share eases, so that gaits blend. */
 export class Motion {
   phase = 0;
@@ -37,6 +41,9 @@ export class Motion {
   rising = 0;
   /** The angle from where the character looks to where its legs point. */
   twist = 0;
+  /** The right arm's gesture, and the share of it that has passed. */
+  gesture: Gesture = "point";
+  gestured = 1;
 
   advance(seconds: number, { velocity, yaw, crouched, locomotion }: Character, params: MoveParams): void {
     const ease = (from: number, to: number) => MathUtils.damp(from, to, 14, seconds);
@@ -46,6 +53,7 @@ export class Motion {
     const strideLength = 1.1 + 0.28 * speed;
 
     this.phase += (direction * 2 * Math.PI * speed * seconds) / strideLength;
+    this.gestured = Math.min(1, this.gestured + seconds / gestureSeconds);
     this.effort = ease(this.effort, Math.min(1, speed / (params.runSpeed || 1)) ** 0.7);
     this.twist = ease(this.twist, 0.8 * Math.atan2(direction * Math.sin(bearing), direction * Math.cos(bearing)));
     this.crouch = ease(this.crouch, Number(crouched));
@@ -154,8 +162,21 @@ export class Figure {
     this.#hips.rotation.y = twist;
     this.#chest.rotation.set(lean, -0.55 * twist + 0.16 * Math.sin(phase) * effort, 0);
     this.#head.rotation.set(-0.85 * lean - 0.5 * pitch, -0.45 * twist, 0);
+    this.#gesture(motion, pitch);
     this.root.rotation.y = yaw;
     this.root.scale.setScalar(params.height / figureHeight);
     this.root.updateMatrixWorld();
+  }
+
+  #gesture({ gesture, gestured }: Motion, pitch: number): void {
+    const arm = this.#sides[1];
+    if (!arm || gestured === 1) return;
+    // The arm is up at once, and sinks back.
+    const raised = 1 - MathUtils.smoothstep(gestured, 0.55, 1);
+    const across = gesture === "slash" ? 2.2 * MathUtils.smoothstep(gestured, 0, 0.55) - 1.2 : 0;
+    arm.shoulder.rotation.x = MathUtils.lerp(arm.shoulder.rotation.x, -Math.PI / 2 - pitch, raised);
+    arm.shoulder.rotation.y = across * raised;
+    arm.elbow.rotation.x *= 1 - raised;
+    this.#chest.rotation.y += 0.4 * across * raised;
   }
 }

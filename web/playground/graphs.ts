@@ -66,7 +66,9 @@ export class Graphs {
     this.#rtt.add(`${stats.rtt.toFixed(0)} ms`, stats.rtt);
     this.#corrections.add(`${stats.corrections} in all`, stats.corrections - before.corrections);
     this.#bandwidth.add(`↓ ${down.toFixed(1)} ↑ ${up.toFixed(1)} kB/s`, down, up);
-    const delay = others.length > 0 ? ` · others drawn ${stats.delay.toFixed(0)} ms ago` : "";
+    // A snapshot is half a round trip old when it arrives.
+    const age = stats.delay + stats.rtt / 2;
+    const delay = others.length > 0 ? ` · others drawn ${age.toFixed(0)} ms ago` : "";
     this.#summary.textContent = `${others.length + 1} in the room${delay}`;
     this.#previous = { at: now, stats };
   }

@@ -1,4 +1,6 @@
-import { Controls, connect, type Frame, SimulatedLink } from "../sdk/index.js";
+import { Controls, connect, type Frame, playOffline, SimulatedLink } from "../sdk/index.js";
+import { Mechanics } from "./courtyard/mechanics.js";
+import type { Courtyard } from "./courtyard/types.js";
 import { byId } from "./dom.js";
 import { Graphs } from "./graphs.js";
 import { Panel } from "./panel.js";
@@ -10,23 +12,33 @@ const canvas = byId("view", HTMLCanvasElement);
 async function play(): Promise<void> {
   const link = new SimulatedLink();
   const scenery = await fetchScenery("scenery.json");
-  const connection = await connect({ server: ".", wasm: "game.wasm", link });
+  const offline = new URLSearchParams(location.search).has("offline");
+  const wasm = "game.wasm";
+  const connection = await (offline ? playOffline({ wasm, level: "level.bin" }) : connect({ wasm, server: ".", link }));
   try {
-    let frame: Frame = connection.frame();
+    // Stepping now would announce the room's entities before anything listens.
+    let frame: Frame = connection.lastFrame;
     const view = new View(canvas, connection, scenery, frame.own.position);
     const panel = new Panel(link, connection);
     const graphs = new Graphs(byId("graphs", HTMLElement), byId("summary", HTMLElement));
     const controls = new Controls(canvas, connection);
     controls.look(frame.own.yaw, -0.17);
+    const courtyard = connection.as<Courtyard>("courtyard");
+    const mechanics = courtyard && new Mechanics(courtyard, view, controls, frame);
+    const showState = () => {
+      byId("state", HTMLElement).textContent = byId("state", HTMLElement).className = connection.state;
+    };
+    connection.on("state", showState);
+    showState();
 
     // For the browser's console, and for tests.
-    const exposed = { connection, controls, link, view, frame };
+    const exposed = { connection, controls, link, view, frame, mechanics };
     Object.assign(globalThis, { playground: exposed });
 
     const draw = (now: number) => {
       if (connection.disconnect) return;
       frame = connection.frame(now);
-      view.draw(now, frame, controls, panel.showGhosts);
+      view.draw(now, frame, controls, panel.showGhosts, (seconds) => mechanics?.update(seconds, frame));
       graphs.sample(now, frame);
       exposed.frame = frame;
       requestAnimationFrame(draw);

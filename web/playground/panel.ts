@@ -35,6 +35,7 @@ export class Panel {
         apply();
       });
     }
+    this.#offerOffline(connection.state === "offline");
     // After a click the keys go back to the game. Someone using Tab keeps the focus.
     panel.addEventListener("pointerup", () =>
       setTimeout(() => {
@@ -42,6 +43,16 @@ export class Panel {
       }),
     );
     apply();
+  }
+
+  #offerOffline(offline: boolean): void {
+    byId("link", HTMLFieldSetElement).disabled = input("offline").checked = offline;
+    input("offline").addEventListener("change", () => {
+      const address = new URL(location.href);
+      if (offline) address.searchParams.delete("offline");
+      else address.searchParams.set("offline", "");
+      location.assign(address);
+    });
   }
 
   /** Whether to draw the room's newest poses. */

@@ -1,4 +1,4 @@
-import { Scene, Vector3 } from "three";
+import { Group, Scene, Vector3 } from "three";
 import type { Connection, Frame, Level, Vec3 } from "../sdk/index.js";
 import { FollowCamera, type Look } from "./camera.js";
 import { Crowd } from "./crowd.js";
@@ -21,6 +21,9 @@ export class View {
   readonly follow: FollowCamera;
   readonly characters: Crowd;
   readonly ghosts: Crowd;
+  /** Holds what a game adds to the picture, in the world's coordinates. */
+  readonly props = new Group();
+  readonly materials: Materials;
   readonly #screen: Screen;
   readonly #scene = new Scene();
   readonly #daylight: Daylight;
@@ -41,12 +44,13 @@ export class View {
     this.#daylight = new Daylight(this.#scene, thrifty);
 
     const materials = new Materials({ ...this.#daylight.uniforms, ...this.#skylight.uniforms }, thrifty);
+    this.materials = materials;
     this.#level = level;
     this.#terrain = new Terrain(level, scenery, materials);
     this.characters = new Crowd(params, materials, "solid");
     this.ghosts = new Crowd(params, materials, "ghost");
     this.follow = new FollowCamera(level, params);
-    this.#scene.add(this.#terrain, this.characters, this.ghosts);
+    this.#scene.add(this.#terrain, this.characters, this.ghosts, this.props);
     this.#moveOrigin(start);
 
     canvas.addEventListener("wheel", (event) => this.follow.zoom(event.deltaY), { passive: true });
@@ -55,8 +59,8 @@ export class View {
     });
   }
 
-  /** Draws a frame, unless the last is unfinished. */
-  draw(now: number, { own, others }: Frame, look: Look, showGhosts: boolean): void {
+  /** Draws a frame, unless the last is unfinished. `animate` is called just before, with the time since the last. */
+  draw(now: number, { own, others }: Frame, look: Look, showGhosts: boolean, animate: (seconds: number) => void): void {
     if (!this.#screen.ready()) return;
     const frameTime = Math.max(0, now - (this.#lastFrame ?? now));
     this.#lastFrame = now;
@@ -70,7 +74,8 @@ export class View {
     this.characters.update(seconds, everyone, this.#origin);
     const ghosts = showGhosts ? everyone.map((character) => ({ ...character, ...character.latest })) : [];
     this.ghosts.update(seconds, ghosts, this.#origin);
-    for (const crowd of [this.characters, this.ghosts]) crowd.hideNear(camera.position);
+    for (const crowd of [this.characters, this.ghosts]) crowd.fadeNear(camera.position);
+    animate(seconds);
     this.#daylight.update(now, camera);
     this.#screen.draw(this.#scene, camera);
   }
@@ -78,6 +83,7 @@ export class View {
   #moveOrigin(near: Vec3): void {
     // A multiple of the textures' size, so that they stay put.
     this.#origin.copy(near).divideScalar(8).round().multiplyScalar(8);
+    this.props.position.copy(this.#origin).negate();
     this.#terrain.rebuild(this.#origin);
     this.#skylight.bake(this.#level, this.#origin);
     this.#daylight.redrawShadows();

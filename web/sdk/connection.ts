@@ -55,15 +55,15 @@ export class Connection<G extends Game = Game> {
 
   readonly #core: Core;
   readonly #session: Session;
-  readonly #first: Frame;
   readonly #notices: { [K in keyof Notices]: Listeners<[Notices[K]]> };
   readonly #leave = () => this.close();
+  #lastFrame: Frame;
   #display: Display;
 
   constructor(core: Core, session: Session, first: Frame) {
     this.#core = core;
     this.#session = session;
-    this.#first = first;
+    this.#lastFrame = first;
     this.#display = core.defaultDisplay;
     const { spawns, despawns, corrections } = session.world;
     this.#notices = { spawn: spawns, despawn: despawns, correction: corrections, state: session.states };
@@ -83,6 +83,11 @@ export class Connection<G extends Game = Game> {
   /** Why the stay ended, if it has. */
   get disconnect(): Disconnect | undefined {
     return this.#session.disconnect;
+  }
+
+  /** What `frame` last returned, or the frame in which the player spawned. */
+  get lastFrame(): Frame {
+    return this.#lastFrame;
   }
 
   /** The display settings in force. */
@@ -116,8 +121,8 @@ export class Connection<G extends Game = Game> {
   }
 
   /**
-   * Moves the player's character while `own.owned` is set. Start from `own`: a pose with an
-   * older `cut` is ignored, because the room has moved the character since.
+   * Moves the player's character while `own.owned` is set. Start again from `own` whenever its
+   * `cut` changes: the room has moved the character, and a pose with an older one is ignored.
    */
   setPose(at: number, pose: Pose): void {
     const { position, yaw, pitch, cut } = pose;
@@ -130,7 +135,8 @@ export class Connection<G extends Game = Game> {
   /** Steps, sends, and returns what to draw. Call it once a frame. After the end it repeats the last frame. */
   frame(now: number = performance.now()): Frame {
     checkTime(now);
-    return this.#session.advance(now) ?? this.#first;
+    this.#lastFrame = this.#session.advance(now) ?? this.#lastFrame;
+    return this.#lastFrame;
   }
 
   /** Returns an entity's trait, by default the player's own, if it has one that the player may see. */

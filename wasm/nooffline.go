@@ -1,0 +1,13 @@
+//go:build nooffline
+
+package wasm
+
+import (
+	"errors"
+
+	"github.com/gaitnet/gait/client"
+)
+
+func startOffline(client.Config) (offlineGame, error) {
+	return nil, errors.New("it was built with the nooffline tag, which leaves the room out")
+}

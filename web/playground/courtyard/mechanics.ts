@@ -1,0 +1,72 @@
+import { Vector3 } from "three";
+import type { Connection, Controls, Frame } from "../../sdk/index.js";
+import type { View } from "../view.js";
+import { Chests } from "./chests.js";
+import { Combat } from "./combat.js";
+import { Hud } from "./hud.js";
+import { Paint } from "./paint.js";
+import { Stall } from "./stall.js";
+import type { Courtyard } from "./types.js";
+
+const rifleReach = 100;
+
+/** The courtyard's mechanics, and the keys that work them. */
+export class Mechanics {
+  readonly chests: Chests;
+  readonly paint: Paint;
+  readonly #game: Connection<Courtyard>;
+  readonly #view: View;
+  readonly #controls: Controls;
+  readonly #hud: Hud;
+  readonly #stall: Stall;
+  readonly #combat: Combat;
+  #frame: Frame;
+
+  constructor(game: Connection<Courtyard>, view: View, controls: Controls, frame: Frame) {
+    this.#game = game;
+    this.#view = view;
+    this.#controls = controls;
+    this.#frame = frame;
+    this.#hud = new Hud(game);
+    this.#stall = new Stall(game, view, this.#hud);
+    this.chests = new Chests(game, view, this.#hud);
+    this.paint = new Paint(game, view);
+    this.#combat = new Combat(game, view, this.#hud, frame);
+
+    const fire = () => this.#combat.fire(this.#frame.eye, this.#underCrosshair());
+    controls.bind("KeyF", fire);
+    controls.bind("MouseLeft", () => this.paint.pointing || fire());
+    for (const code of ["KeyV", "MouseRight"]) controls.bind(code, () => this.#combat.swing());
+    controls.bind("KeyQ", () => this.#combat.dash());
+    controls.bind("KeyE", () => this.paint.pointing || this.chests.open(this.#frame.own.position));
+    for (const kind of [1, 2, 3]) controls.bind(`Digit${kind}`, () => this.#stall.take(kind));
+  }
+
+  /** Call it for each picture, once the camera has moved. */
+  update(seconds: number, frame: Frame): void {
+    this.#frame = frame;
+    const at = frame.own.position;
+    this.#stall.update(seconds);
+    this.chests.update(seconds);
+    this.paint.update(this.#lineOfSight(), this.#controls.isDown("KeyE") || this.#controls.isDown("MouseLeft"));
+    this.#combat.update(seconds, frame);
+    this.#hud.prompt(
+      this.paint.pointing ? "paint" : this.#stall.near(at) ? "stall" : this.chests.near(at) ? "chest" : "",
+    );
+  }
+
+  /** The camera's axis from the player onwards, so that nothing behind the player is aimed at. */
+  #lineOfSight(): { origin: Vector3; direction: Vector3 } {
+    const { camera, position } = this.#view.follow;
+    const direction = camera.getWorldDirection(new Vector3());
+    const ahead = new Vector3().subVectors(this.#frame.eye, position).dot(direction);
+    return { origin: position.clone().addScaledVector(direction, ahead), direction };
+  }
+
+  #underCrosshair(): Vector3 {
+    const { origin, direction } = this.#lineOfSight();
+    const hit = this.#game.ray(origin, direction, rifleReach);
+    // A little way into what was hit, since the shot comes from the eye and might graze past its edge.
+    return origin.addScaledVector(direction, hit ? hit.distance + 0.1 : rifleReach);
+  }
+}
