@@ -14,7 +14,7 @@ const (
 	wallPlace  = `game.all("wall")[0][1].place.pos`
 	lid        = `playground.mechanics.chests.drawn.get(` + chest + `).lid.rotation.x`
 	openChest  = `game.send("open", {}, { target: ` + chest + ` })`
-	otherBody = `({ ...other.position, y: other.position.y + 1 })`
+	otherBody  = `({ ...other.position, y: other.position.y + 1 })`
 )
 
 func toast(text string) string { return `$("#toasts").textContent.includes("` + text + `")` }

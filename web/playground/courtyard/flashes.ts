@@ -18,7 +18,7 @@ const longestStep = 0.05;
 
 const beam = new CylinderGeometry(1, 1, 1, 5, 1, true).rotateX(Math.PI / 2).translate(0, 0, 0.5);
 const ball = new IcosahedronGeometry(1, 1);
-const arc = new RingGeometry(0.95, 1.5, 14, 1, Math.PI / 2 - 0.7, 1.4).rotateX(Math.PI / 2);
+const arc = new RingGeometry(0.7, 1.5, 14, 1, Math.PI / 2 - 0.7, 1.4).rotateX(Math.PI / 2);
 const hoop = new RingGeometry(0.9, 1, 24);
 
 /** A shape that fades away. */
@@ -62,11 +62,11 @@ export class Flashes extends Group {
 
   /** A blade's sweep, which follows its character. */
   sweep(follow: () => { position: Vec3; yaw: number } | undefined): void {
-    this.#start(arc, "#ffffff", 0.28, (flash, share) => {
+    this.#start(arc, "#ffe9a8", 0.28, (flash, share) => {
       const character = follow();
       if (!character) return;
       flash.position.copy(character.position).y += 1.15;
-      flash.rotation.set(0, character.yaw + 1.8 * share - 0.9, -0.2, "YZX");
+      flash.rotation.set(0, character.yaw + 1.8 * share - 0.9, -0.45, "YZX");
     });
   }
 
