@@ -42,6 +42,6 @@ func (s *Step) Level() *level.Level { return s.open().Level }
 // direction is not zero and the numbers are positive and finite.
 func (s *Step) Impulse(dir geom.Vec2, distance, speed float64) {
 	if step := s.open(); step.Body.Impulse(dir, distance, speed) {
-		step.Slid += step.Body.SlideLeft
+		step.Slid = world.Slide{Metres: step.Body.SlideLeft, Speed: step.Body.Slide.Len()}
 	}
 }

@@ -115,11 +115,20 @@ func (t *trait[T]) set(r *Room, e Entity, value *T) error {
 }
 
 func (t *trait[T]) edit(r *Room, e Entity, change func(*T)) {
-	if value, ok := t.Get(r, e); ok {
-		change(&value)
-		if err := t.set(r, e, &value); err != nil {
-			r.host().Warn(err.Error())
+	value, ok := t.Get(r, e)
+	if !ok {
+		return
+	}
+	host := r.host()
+	host.Written(int64(e), t.index)
+	change(&value)
+	if host.Written(int64(e), t.index) {
+		// Mark it again for any edit around this one.
+		if inner, ok := t.Get(r, e); ok {
+			_ = t.set(r, e, &inner)
 		}
+	} else if err := t.set(r, e, &value); err != nil {
+		host.Warn(err.Error())
 	}
 }
 
@@ -147,7 +156,8 @@ func NewTrait[T any](g *Game, name string, initial T, options ...TraitOption) *T
 // nothing, if there is no such entity or a limit would be passed.
 func (t *Trait[T]) Set(r *Room, e Entity, value T) error { return t.set(r, e, &value) }
 
-// Edit changes an entity's value, if it has the trait.
+// Edit changes an entity's value, if it has the trait. If change itself leads
+// to a write of that value, as a respawn's hook may, that write stands instead.
 func (t *Trait[T]) Edit(r *Room, e Entity, change func(*T)) { t.edit(r, e, change) }
 
 // Remove takes the trait from an entity.

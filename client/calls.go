@@ -36,11 +36,16 @@ type call struct {
 	drawnAt float64
 	message []byte
 	played  bool
+	// patience is how many more ticks may pass without it before it is late.
+	patience int
 }
 
 func (g guest) Send(index int, target int64, payload schema.Row, done func(schema.Row, world.Refusal)) {
 	command := g.rules.Commands[index]
 	c := &call{Call: world.Call{Index: index, Command: command, Target: target, Payload: payload}, done: done, after: g.keys.latest}
+	if c.patience = math.MaxInt; g.Joined() {
+		c.patience = command.Window
+	}
 	switch {
 	case payload == nil || target < 0 || target > wire.MaxTick || command.Targeted != (target != 0):
 		g.settle(c, nil, world.Invalid)
@@ -94,6 +99,16 @@ func (c *Client) scheduleCalls(tick int64, at time.Duration) {
 			c.calls.open = append(c.calls.open, call)
 		}
 		return true
+	})
+}
+
+// skipCalls counts a tick that cannot take a call against the waiting predicted ones.
+func (c *Client) skipCalls() {
+	c.calls.waiting = slices.DeleteFunc(c.calls.waiting, func(call *call) bool {
+		if call.patience--; call.Command.Predicted && call.patience < 0 {
+			c.settle(call, nil, world.Late)
+		}
+		return call.done == nil
 	})
 }
 

@@ -84,6 +84,7 @@ type seat struct {
 	playback  *clock.Playback
 	predictor predictor
 	uplink    uplink
+	effects   []playedEffect
 	trail     trail
 	picture   picture
 }

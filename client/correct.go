@@ -47,12 +47,14 @@ func (c *Client) reconcile() {
 		compared = p.at(own.Tick).state
 	}
 	copy(p.actual, own.Row)
-	keepsBody := c.keepsBody(own.Tick, world.BodyOf(own.Row))
+	rooms := world.BodyOf(own.Row)
+	cut := rooms.Cut != p.body().Cut
+	keepsBody := c.keepsBody(own.Tick, rooms)
 	if keepsBody {
 		c.layout.Copy(world.BodyTrait, p.actual, compared)
 	}
 	differs := !c.layout.Equal(c.layout.Predicted, compared, p.actual)
-	if inStep && !differs {
+	if inStep && !differs && !cut {
 		return
 	}
 	if differs {

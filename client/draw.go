@@ -23,7 +23,7 @@ type Character struct {
 	Fraction float64
 	// Extrapolated says that the pose is a guess, past the newest snapshot.
 	Extrapolated bool
-	// Latest is the newest pose that the room has sent.
+	// Latest is the newest pose that the room has sent. It sends an owner only its cuts.
 	Latest gait.Pose
 	// Owned is set on the player's own character while the room lets it move that itself.
 	Owned bool

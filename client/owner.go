@@ -40,8 +40,8 @@ type setPose struct {
 // The room takes poses only while it has given the character to its owner, as
 // Character.Owned says; otherwise it corrects them.
 //
-// Start from the pose of Own. One whose Cut is not the current one is ignored:
-// the room has moved the character, and the game must take that up first.
+// A pose whose Cut is not that of Own is ignored: the room has moved the
+// character, and the game must first put its own body there.
 func (c *Client) SetPose(at time.Duration, pose gait.Pose) error {
 	if !pose.Pos.Finite() || !geom.Finite(pose.Yaw) || !geom.Finite(pose.Pitch) {
 		c.stats.NotFinite++

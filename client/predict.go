@@ -3,7 +3,6 @@ package client
 import (
 	"math"
 	"math/bits"
-	"slices"
 	"time"
 
 	"github.com/gaitnet/gait"
@@ -82,22 +81,7 @@ func (c *Client) replay(from int64, keepsBody bool) {
 			body = step.Body
 		}
 		world.SetBody(step.Row, &body)
-		c.playEffects(step, true)
-	}
-}
-
-// playEffects passes on what a step played. In a replay that is only the
-// effects of a command that has not played any yet.
-func (c *Client) playEffects(step *world.Step, replayed bool) {
-	for _, e := range step.Effects {
-		if e.Call == nil && !replayed || e.Call != nil && !c.calls.find(e.Call.ID).played {
-			c.notices.event(e.Index, step.Entity, slices.Clone(e.Payload))
-		}
-	}
-	for _, e := range step.Effects {
-		if e.Call != nil {
-			c.calls.find(e.Call.ID).played = true
-		}
+		c.playEffects(step, false)
 	}
 }
 
@@ -149,6 +133,7 @@ func (c *Client) advance(live int64) {
 			c.scheduleCalls(p.tick, at)
 		} else {
 			world.Neutral(&body, input)
+			c.skipCalls()
 		}
 
 		step := c.run(p.tick, !body.Owned || isLive && !c.config.OwnPhysics)
@@ -156,7 +141,7 @@ func (c *Client) advance(live int64) {
 			c.applyPose(&step.Body, at)
 		}
 		world.SetBody(step.Row, &step.Body)
-		c.playEffects(step, false)
+		c.playEffects(step, isLive)
 		if hz := int(c.hz); clock.Beat(p.tick, world.PoseHz, hz) != clock.Beat(p.tick-1, world.PoseHz, hz) {
 			c.samplePose()
 		}

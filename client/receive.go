@@ -116,7 +116,7 @@ func (c *Client) readMessages() {
 		} else if event, ok := wire.ReadEvent(message, c.rules); !ok {
 			c.stats.Malformed++
 		} else if !c.expired(event) {
-			c.notices.event(event.Index, event.Subject, event.Payload)
+			c.hear(event)
 		}
 	}
 	c.notices.inbox = slices.Delete(c.notices.inbox, 0, len(c.notices.inbox))

@@ -352,3 +352,73 @@ func TestAClientThatFallsTooFarBehindIsToldSo(t *testing.T) {
 		t.Errorf("got %v and %v", r.Client(0).Err(), r.Client(1).Err())
 	}
 }
+
+func TestASystemsEffectPlaysOnceForItsOwnerWhateverHappens(t *testing.T) {
+	type stamp struct{ Tick gait.Tick }
+	g := gait.NewGame("test", "")
+	fuse, bang, beat := gait.NewPredictedTrait(g, "fuse", count{}), gait.NewEffect[gait.None](g, "bang"), gait.NewEffect[stamp](g, "beat")
+	g.EachStep(gait.AfterMove, "burn", func(s *gait.Step) {
+		if f := fuse.Edit(s); f.N > 0 {
+			if f.N--; f.N == 0 {
+				bang.Play(s, gait.None{})
+			}
+		}
+		if s.Now()%10 == 0 {
+			beat.Play(s, stamp{s.Now()})
+		}
+	})
+	r := begin(t, g, clean, lab.Player{})
+	bangs, beats, perFrame := 0, map[gait.Tick]int{}, map[float64]int{}
+	bang.Listen(r.view(0), func(gait.Entity, gait.None) { bangs++ })
+	beat.Listen(r.view(0), func(_ gait.Entity, s stamp) {
+		beats[s.Tick]++
+		if perFrame[r.Now()]++; beats[s.Tick] > 1 || perFrame[r.Now()] > 5 {
+			t.Errorf("at %.2f s the beat of tick %d plays for time %d, as number %d in its frame", r.Now(), s.Tick, beats[s.Tick], perFrame[r.Now()])
+		}
+	})
+	// The fuse ends before the owner hears of it, in the replay, or after it.
+	for length := 1; length <= 20; length++ {
+		fuse.Grant(r.world(), r.entity(0), func(c *count) { c.N = length })
+		if r.wait(1.31); bangs != length {
+			t.Fatalf("after a fuse of %d ticks there have been %d bangs", length, bangs)
+		}
+	}
+	for _, a := range []lab.Action{{Do: "stall", Seconds: 0.8}, {Do: "stall", Seconds: 2}, {Do: "freeze", Seconds: 10}} {
+		r.do(a)
+		r.wait(a.Seconds + 4)
+	}
+}
+
+func TestACommandDoesNotRunLongAfterItsTime(t *testing.T) {
+	p := newPusher()
+	r := begin(t, p.game, clean, lab.Player{Spawn: origin})
+	r.do(lab.Action{Do: "outage", Seconds: 5})
+	r.do(lab.Action{Do: "reconnect"})
+	r.wait(0.5)
+	var got results
+	collect(&got, p.Send(r.view(0), count{}))
+	r.wait(8)
+	p.wantPushes(r, 0)
+
+	h := newHalver(gait.Timeout(time.Second))
+	r = begin(t, h.game, clean, lab.Player{})
+	r.do(lab.Action{Do: "stall", Seconds: 3})
+	collect(&got, h.Send(r.view(0), count{}))
+	r.wait(5)
+	if got.want(t, "late", "timed out"); len(h.ran) > 0 {
+		t.Error("it ran after the room's stall")
+	}
+}
+
+func TestAKickedPlayerGetsItsLastEvents(t *testing.T) {
+	g := gait.NewGame("test", "")
+	score := gait.NewEvent[count](g, "score")
+	r := begin(t, g, clean, lab.Player{})
+	got := 0
+	score.Listen(r.view(0), func(c count) { got = c.N })
+	score.Send(r.world(), gait.Everyone, count{7})
+	r.world().Kick(r.entity(0), "the match is over")
+	if r.wait(1); got != 7 || r.Client(0).Err().Error() != "kicked: the match is over" {
+		t.Errorf("got %d, and %v", got, r.Client(0).Err())
+	}
+}

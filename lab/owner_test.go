@@ -361,3 +361,84 @@ func TestHandoversNeitherStallNorBringAnOlderPoseBack(t *testing.T) {
 		})
 	}
 }
+
+// slider is a game whose one command slides the character east.
+func slider(metres, speed float64) (lab.Options, *gait.PredictedCommand[gait.None, gait.None]) {
+	g := gait.NewGame("test", "")
+	slide := gait.NewPredictedCommand[gait.None, gait.None](g, "slide")
+	slide.Handle(func(s *gait.Step, _ gait.None) error {
+		s.Impulse(east, metres, speed)
+		return nil
+	})
+	return lab.Options{Game: g}, slide
+}
+
+func TestAnHonestSlideIsNeverRefused(t *testing.T) {
+	for name, test := range map[string]struct {
+		metres, speed float64
+		meanwhile     func(*run)
+	}{
+		"a blink from rest": {8, 100, func(*run) {}},
+		"a long slide":      {60, 15, func(*run) {}},
+		"a late call":       {8, 40, func(r *run) { r.do(lab.Action{Do: "outage", Way: "up", Seconds: 0.45}) }},
+		"across a handover": {12, 15, func(r *run) {
+			r.world().TakeFromOwner(r.entity(0))
+			r.wait(0.2)
+			r.world().GiveToOwner(r.entity(0), nil)
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			options, slide := slider(test.metres, test.speed)
+			r := start(t, owned(clean), options)
+			for i := range 10 {
+				r.RunUntil(3 + 6.013*float64(i))
+				slide.Send(r.view(0), gait.None{})
+				test.meanwhile(r)
+			}
+			r.wait(6)
+			if r.wantRefusals(0); math.Abs(r.character(0).Pos.X/test.metres-10) > 0.2 {
+				t.Errorf("ten slides ended at %v", r.character(0).Pos)
+			}
+		})
+	}
+}
+
+func TestGrantsCannotBeSavedUp(t *testing.T) {
+	options, slide := slider(4, 20)
+	r := ownPhysics(t, clean, options, *origin)
+	for range 100 {
+		slide.Send(r.view(0), gait.None{})
+		r.wait(0.3)
+	}
+	r.do(lab.Action{Do: "warp", By: geom.Vec3{X: 12}})
+	r.wait(1)
+	r.wantRefusals(1)
+
+	speed := 3.0
+	for range 3 {
+		r.world().SetSpeed(r.entity(0), speed)
+		speed = 1.5 - min(speed, 1)
+		if refused := r.fly(geom.Vec3{X: 18}, 1); refused < 1 {
+			return
+		}
+	}
+	t.Error("a speed that had ended was still allowed")
+}
+
+func TestAWallIsNotGround(t *testing.T) {
+	if got := ownPhysics(t, clean, walled(t), geom.Vec3{X: 9.6, Z: -5}).fly(geom.Vec3{Y: 4}, 1); got > 1 {
+		t.Error("it climbed the wall")
+	}
+}
+
+func TestAHandoverInheritsNoMoreThanThePermittedSpeed(t *testing.T) {
+	r := ownPhysics(t, lab.Link{}, lab.Options{}, *origin)
+	r.do(lab.Action{Do: "warp", By: geom.Vec3{X: 3}})
+	for r.character(0).Pos.X < 1 {
+		r.wait(1.0 / 60)
+	}
+	r.world().TakeFromOwner(r.entity(0))
+	if r.wait(3); r.character(0).Pos.X > 3.6 {
+		t.Errorf("it slid on to %v", r.character(0).Pos)
+	}
+}

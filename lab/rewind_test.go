@@ -207,3 +207,14 @@ func TestAShotAimedBeforeARespawnIsNotFiredFromTheSpawn(t *testing.T) {
 		t.Errorf("afterwards it cannot hit: %v", g.Result().Problems)
 	}
 }
+
+func TestAShotAtAnOldLifeDoesNotHurtTheNewOne(t *testing.T) {
+	g := newGallery(t, pair(bad), gait.Weapon{})
+	g.world().Respawn(g.entity(0))
+	if got := g.shoot(g.graze(chest, 0)); got != "miss" {
+		t.Errorf("got %s", got)
+	}
+	if g.wait(1); g.shoot(g.graze(chest, 0)) != "body" {
+		t.Error("the new life cannot be hit")
+	}
+}

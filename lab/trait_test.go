@@ -343,3 +343,17 @@ func TestSystemsAndCommandsRunInTheirPhases(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAWriteFromInsideAnEditStands(t *testing.T) {
+	g := gait.NewGame("test", "")
+	health := gait.NewTrait(g, "health", count{100}, gait.OnCharacters())
+	g.OnSpawn(func(r *gait.Room, e gait.Entity) { health.Edit(r, e, func(c *count) { c.N = 100 }) })
+	r := begin(t, g, clean, lab.Player{})
+	health.Edit(r.world(), r.entity(0), func(c *count) {
+		c.N = 0
+		r.world().Respawn(r.entity(0))
+	})
+	if got, _ := health.Get(r.world(), r.entity(0)); got.N != 100 {
+		t.Errorf("it respawned with %d", got.N)
+	}
+}

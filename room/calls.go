@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/internal/clock"
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/internal/world"
@@ -24,13 +25,14 @@ type calls struct {
 	limits schema.Row
 }
 
-func (s *seat) takeMessages() {
+func (s *seat) takeMessages(now time.Duration) {
 	for s.leaving == nil {
 		message, ok, err := s.conn.Next()
 		if !ok && err == nil {
 			return
 		}
 		if c := wire.ReadCall(message, s.room.rules, s.joined); c != nil {
+			c.Received = now
 			s.take(c, &s.calls.plain, false)
 		} else {
 			s.dismiss(gait.ProtocolBroken, "the client sent a reliable message that is no command")
@@ -68,14 +70,10 @@ func (s *seat) take(c *world.Call, waiting *[]*world.Call, predicted bool) {
 
 // aimless reports whether a call lacks the target that it needs.
 func (s *seat) aimless(c *world.Call) bool {
-	return c.Command.Targeted && (s.room.find(c.Target) == nil || !s.view.Knows(c.Target))
-}
-
-// displaced reports whether a rewound call was aimed from where its sender no longer
-// is. A player who has just been respawned must not shoot from the spawn point.
-func (s *seat) displaced(c *world.Call) bool {
-	now := world.BodyOf(s.row).Cut
-	return c.Command.Rewound && now-c.Claim.Cut > now-s.placedAt
+	// The sender may still have been drawing a target that was hidden a moment ago.
+	set := &s.room.settings
+	lately := clock.Ticks(set.MaxRewind, set.SnapshotHz) + 1
+	return c.Command.Targeted && (s.room.find(c.Target) == nil || !s.view.Knows(c.Target, lately))
 }
 
 func (s *seat) runCalls() {
@@ -83,7 +81,9 @@ func (s *seat) runCalls() {
 	for _, c := range s.calls.plain {
 		command, tick := c.Command, r.tick-s.joined
 		// The client's tick is ahead of the room's, so the room gives up a little sooner than it does.
-		if r.tick > c.Tick+r.ticks(command.Timeout-min(command.Timeout/2, time.Second)) || s.displaced(c) {
+		// Ticks miss the time that a stalled room has lost, so its clock counts too.
+		patience := command.Timeout - min(command.Timeout/2, time.Second)
+		if r.tick > c.Tick+r.ticks(patience) || r.now-c.Received > patience || c.Displaced(s.body()) {
 			c.Refusal = world.Late
 		} else if c.Refusal = command.Admit(limits, tick, r.stage.Hz); c.Refusal == "" && s.aimless(c) {
 			c.Refusal = world.Invalid
@@ -103,7 +103,7 @@ func (s *seat) dueCalls() []*world.Call {
 		switch {
 		case c.Tick > s.tick:
 			return false
-		case s.tick-c.Tick > int64(c.Command.Window), s.displaced(c):
+		case s.tick-c.Tick > int64(c.Command.Window):
 			c.Refusal = world.Late
 		case s.aimless(c):
 			c.Refusal = world.Invalid

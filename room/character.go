@@ -62,14 +62,20 @@ func (s *seat) cut(to move.State, why world.CutKind) {
 	was := world.BodyOf(s.row)
 	to.Haste = was.Haste
 	world.SetBody(s.row, &world.Body{State: to, Cut: was.Cut + 1, Why: why, Owned: s.owner != nil})
-	if why != world.HandedOver {
-		s.placedAt = was.Cut + 1
+	if why == world.Spawned {
+		s.spawnedAt = was.Cut + 1
 	}
 	if s.owner != nil {
 		s.owner.restart(world.BodyOf(s.row), s.tick)
 	}
 	s.before = [2]world.Target{s.target(), s.target()}
 	s.moved()
+}
+
+// inThisLife reports whether a cut is no older than the character's last spawn.
+func (s *seat) inThisLife(cut uint8) bool {
+	now := world.BodyOf(s.row).Cut
+	return now-cut <= now-s.spawnedAt
 }
 
 func (s *seat) setHaste(haste float64) {
@@ -82,7 +88,8 @@ func (s *seat) setHaste(haste float64) {
 	}
 	s.surprise(wire.Granted)
 	if s.owner != nil {
-		s.owner.changeHaste(haste, s.room.tick+s.room.ticks(grantMemory))
+		s.keepHaste(before)
+		s.owner.body.Haste = haste
 	}
 }
 
@@ -93,6 +100,15 @@ func (s *seat) surprise(kind wire.Surprises) {
 			s.surprisedUntil[i] = s.room.tick + s.room.ticks(time.Second)
 		}
 	}
+}
+
+func (s *seat) surprises() (kinds wire.Surprises) {
+	for i, until := range s.surprisedUntil {
+		if s.room.tick < until {
+			kinds |= 1 << i
+		}
+	}
+	return kinds
 }
 
 func (s *seat) moved() {

@@ -18,9 +18,10 @@ type entity struct {
 	row    schema.Row
 	traits world.Traits
 	// given is the traits that it did not start with.
-	given  world.Traits
-	source *snapshot.Source
-	seat   *seat // nil unless it is a player's character
+	given   world.Traits
+	written world.Traits
+	source  *snapshot.Source
+	seat    *seat // nil unless it is a player's character
 }
 
 func (r *Room) addEntity(owner int64, traits world.Traits) *entity {
@@ -104,9 +105,10 @@ func (h host) Read(id int64, trait int) (from, to schema.Row, t float64) {
 
 func (h host) Write(id int64, trait int, value schema.Row) error {
 	e, t, bit := h.find(id), h.layout.Traits[trait], world.Traits(1)<<trait
-	switch {
-	case e == nil:
+	if e == nil {
 		return fmt.Errorf("trait %q: there is no entity %d", t.Name, id)
+	}
+	switch e.written |= bit; {
 	case value == nil:
 		if e.given.Has(trait) {
 			h.given[trait]--
@@ -129,4 +131,14 @@ func (h host) Write(id int64, trait int, value schema.Row) error {
 	}
 	copy(t.In(e.row), value)
 	return nil
+}
+
+func (h host) Written(id int64, trait int) bool {
+	e := h.find(id)
+	if e == nil {
+		return true // by going
+	}
+	written := e.written.Has(trait)
+	e.written &^= 1 << trait
+	return written
 }

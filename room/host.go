@@ -72,16 +72,20 @@ func (h host) Kick(player int64, detail string) {
 }
 
 func (h host) Emit(event int, subject int64, payload schema.Row, to func(player int64) bool) {
-	wire.Event{Index: event, Subject: subject, Tick: h.tick, Payload: payload}.Write(&h.message, h.rules)
-	message, lifetime := h.message.AppendTo(nil), h.rules.Events[event].Lifetime
-	for _, s := range h.seats {
+	h.emit(wire.Event{Index: event, Subject: subject, Tick: h.tick, Payload: payload}, to)
+}
+
+func (r *Room) emit(e wire.Event, to func(player int64) bool) {
+	e.Write(&r.message, r.rules)
+	message, lifetime := r.message.AppendTo(nil), r.rules.Events[e.Index].Lifetime
+	for _, s := range r.seats {
 		switch {
 		case !to(s.id):
 		case lifetime == 0:
 			s.sendReliably(message)
 		case s.session != nil:
 			// It must last until the next snapshot, or it would never be sent at all.
-			s.conn.SendLossy(message, h.now+max(lifetime, 2*time.Second/time.Duration(h.settings.SnapshotHz)))
+			s.conn.SendLossy(message, r.now+max(lifetime, 2*time.Second/time.Duration(r.settings.SnapshotHz)))
 		}
 	}
 }

@@ -11,14 +11,8 @@ import (
 	"github.com/gaitnet/gait/move"
 )
 
-const (
-	// grantMemory is how long the policy allows for something that the room
-	// granted, and how old a pose may be: a whole trail, and the trip here.
-	grantMemory = 3 * time.Second
-	// A gap of over stallFrom between ticks is time that the room has lost.
-	// At most longestStall of it is excused.
-	stallFrom, longestStall = 250 * time.Millisecond, 5 * time.Second
-)
+// oldestPose is how old a pose may be: a whole trail, and the trip here.
+const oldestPose = 3 * time.Second
 
 // owner is the state of a character that its owner moves.
 type owner struct {
@@ -37,12 +31,10 @@ type owner struct {
 	// complete is the tick up to which the owner has sent every pose.
 	complete int64
 
-	check                                  world.Check
-	allowance                              world.Allowance
-	acceptedTick                           int64
-	acceptedAt                             time.Duration
-	formerHaste                            float64
-	hasteUntil, grantedUntil, stalledUntil int64
+	check        world.Check
+	acceptedTick int64
+	acceptedAt   time.Duration
+	grants
 }
 
 func (s *seat) posed() bool { return s.owner != nil && s.owner.posed }
@@ -56,15 +48,6 @@ func (o *owner) restart(body world.Body, tick int64) {
 	}
 }
 
-func (o *owner) grant(metres float64, until int64) {
-	o.allowance.Granted, o.grantedUntil = o.allowance.Granted+metres, until
-}
-
-// changeHaste remembers a higher speed, as poses made with it are still on their way.
-func (o *owner) changeHaste(haste float64, until int64) {
-	o.formerHaste, o.body.Haste, o.hasteUntil = max(o.formerHaste, o.body.Haste), haste, until
-}
-
 func (h host) SetPolicy(id int64, policy world.Policy) {
 	s := h.seatOf(id)
 	switch {
@@ -76,6 +59,9 @@ func (h host) SetPolicy(id int64, policy world.Policy) {
 	}
 	state := s.body().State
 	if s.posed() {
+		// The velocity comes from two poses, and the allowance lets those be far apart.
+		p := &h.stage.Params
+		state.Vel = state.Vel.Ground().Limit(h.stage.TopSpeed(state.Haste)).AtHeight(geom.Clamp(state.Vel.Y, -p.MaxFallSpeed, p.JumpSpeed))
 		// The last pose is a tick or two behind the steps.
 		var input move.Input
 		world.Inputs.Unpack(s.input, &input)
@@ -84,25 +70,10 @@ func (h host) SetPolicy(id int64, policy world.Policy) {
 		}
 	}
 	if s.owner = nil; policy != nil {
-		s.owner = &owner{policy: policy, acceptedAt: h.now, formerHaste: -1, lastNumber: -1}
+		s.owner = &owner{policy: policy, acceptedAt: h.now, lastNumber: -1}
 	}
 	if s.placed {
 		s.cut(state, world.HandedOver)
-	}
-}
-
-// excuseStall allows for time that passed for the owners but not for the room.
-func (r *Room) excuseStall(gap time.Duration) {
-	if gap <= stallFrom {
-		return
-	}
-	for _, s := range r.seats {
-		if o := s.owner; o != nil {
-			for i, excused := range o.allowance.Stalled {
-				o.allowance.Stalled[i] = min(excused+gap.Seconds(), longestStall.Seconds())
-			}
-			o.stalledUntil = r.tick + r.ticks(grantMemory)
-		}
 	}
 }
 
@@ -145,11 +116,16 @@ func (s *seat) takePoses() {
 	// A policy's verdict may lead to a hook that takes the character back.
 	for s.owner != nil && len(s.owner.waiting) > 0 && s.owner.waiting[0].Tick <= s.tick {
 		o, p := s.owner, s.owner.waiting[0]
+		if calls := s.calls.predicted; len(calls) > 0 && calls[0].Tick <= p.Tick {
+			return // a late call runs first, as it may grant this very move
+		}
 		o.waiting = slices.Delete(o.waiting, 0, 1)
 		if !o.posed {
 			o.body, o.posed, o.tick, o.acceptedTick = world.BodyOf(s.row), true, p.Tick-1, p.Tick-1
+			s.grantSlide(o.body.SlideLeft, o.body.Slide.Len())
+			o.body.Slide, o.body.SlideLeft = geom.Vec2{}, 0
 		}
-		if p.Tick <= max(o.tick, r.tick-r.ticks(grantMemory)) && r.tick >= o.stalledUntil {
+		if p.Tick <= max(o.tick, r.tick-r.ticks(oldestPose)) && r.tick >= o.stalledUntil {
 			if len(o.waiting) == 0 {
 				// An owner that has stopped will not say so again, so its last word waits for the next tick.
 				p.Tick = max(o.tick, s.tick) + 1
@@ -175,11 +151,11 @@ func (s *seat) takePoses() {
 
 func (s *seat) judge(p wire.Pose) {
 	r, o := s.room, s.owner
-	o.forgetGrants(r.tick)
+	o.expire(p.Tick, r.tick)
 	o.check = world.Check{
 		Room: &r.world, Entity: s.id, Current: o.body.Pose(), Candidate: r.rules.UnpackPose(p.Fields, r.candidate),
 		Elapsed: float64(max(p.Tick-o.acceptedTick, 0)) / float64(r.stage.Hz), RoomElapsed: (r.now - o.acceptedAt).Seconds(),
-		Haste: max(o.body.Haste, o.formerHaste), Allowance: o.allowance,
+		Haste: o.mostHaste(o.body.Haste), Allowance: o.allowance,
 	}
 	c := &o.check
 	c.Candidate.Cut = o.body.Cut
@@ -204,18 +180,6 @@ func (s *seat) judge(p wire.Pose) {
 	s.moved()
 	if r.controller().Fallen(o.body.State) {
 		s.spawn()
-	}
-}
-
-func (o *owner) forgetGrants(tick int64) {
-	if tick >= o.hasteUntil {
-		o.formerHaste = -1
-	}
-	if tick >= o.grantedUntil {
-		o.allowance.Granted = 0
-	}
-	if tick >= o.stalledUntil {
-		o.allowance.Stalled = [3]float64{}
 	}
 }
 

@@ -37,8 +37,8 @@ type seat struct {
 	input            schema.Row // of the last step
 	// before is where the character was before each of its last two steps, the older first.
 	before [2]world.Target
-	// placedAt is the last cut that put the character somewhere else.
-	placedAt uint8
+	// spawnedAt is the cut of its last spawn.
+	spawnedAt uint8
 
 	calls  calls
 	writes writes
@@ -114,6 +114,7 @@ func (r *Room) freeSeats() {
 		delete(r.byToken, s.token)
 		r.removeEntities(func(e *entity) bool { return e.source.Owner == s.id })
 		if s.session != nil {
+			s.sendLastMessages()
 			s.session.end(s.leaving.Reason, s.leaving.Detail)
 		}
 	}

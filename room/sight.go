@@ -41,12 +41,14 @@ func (h host) Sight(player int64, c *world.Call) *world.Sight {
 }
 
 // rewind returns another character where this player had drawn it for a call.
-// Only samples that the player was sent, and only recent ones, can count.
+// Only samples that the player was sent, and only recent ones, can count;
+// and none from before a respawn, or a late shot would hurt the new life.
 func (s *seat) rewind(other *seat, c *world.Call) (world.Target, bool) {
 	r, history := s.room, other.source.History()
 	oldest := float64(-r.ticks(r.settings.MaxRewind))
 	sent := func(sample *snapshot.Sample) bool {
-		return sample != nil && sample.Traits&world.PoseTrait != 0 && s.view.Sent(other.id, sample.Snapshot)
+		return sample != nil && sample.Traits&world.PoseTrait != 0 && s.view.Sent(other.id, sample.Snapshot) &&
+			other.inThisLife(world.PoseOf(sample.Traits, sample.Row).Cut)
 	}
 	// when is the room's tick for a sample, counted from now.
 	when := func(sample *snapshot.Sample) float64 { return float64(sample.Tick + sample.Lag - r.tick) }

@@ -47,11 +47,7 @@ func (s *seat) sendPacket(first bool) (more bool) {
 func (s *seat) status() (status wire.Status) {
 	status.Depth, status.HasDepth = s.depth.take()
 	status.HasDepth = status.HasDepth && !s.room.settings.rules.HideDepth
-	for i, until := range s.surprisedUntil {
-		if s.room.tick < until {
-			status.Surprises |= 1 << i
-		}
-	}
+	status.Surprises = s.surprises()
 	return status
 }
 
@@ -63,4 +59,14 @@ func (s *seat) allowed(subject int64, ruled world.Traits) (allowed world.Traits)
 		}
 	}
 	return allowed
+}
+
+// sendLastMessages gives a leaving player's results and events one chance to get there.
+func (s *seat) sendLastMessages() {
+	r, w := s.room, &s.room.writer
+	for n := 0; n < maxPackets && s.conn.Unsent(); n++ {
+		w.Bits(uint64(r.tick), s.conn.Begin(r.now, w).CounterBits())
+		w.Bits(0, 2) // not a snapshot's first packet, and no entities
+		s.session.transmit(w.AppendTo(r.packet[:0]))
+	}
 }

@@ -46,17 +46,21 @@ func (s *seat) step() {
 		world.SetBody(s.row, &step.Body)
 		s.moved()
 	}
-	if s.owner != nil && step.Slid > 0 {
-		s.owner.grant(step.Slid, r.tick+r.ticks(grantMemory))
-	}
+	s.grantSlide(step.Slid.Metres, step.Slid.Speed)
 
-	for _, effect := range step.Effects {
-		if !r.rules.Events[effect.Index].Private {
-			host{r}.Emit(effect.Index, s.id, effect.Payload, func(player int64) bool { return player != s.id })
+	// A system's effect may follow from a surprise, which the owner could not predict.
+	surprised := s.surprises() != 0
+	for _, e := range step.Effects {
+		if !r.rules.Events[e.Index].Private {
+			r.emit(wire.Event{Index: e.Index, Subject: s.id, Tick: s.tick, Payload: e.Payload},
+				func(player int64) bool { return player != s.id || surprised && e.Call == nil })
 		}
 	}
 	fallen := moves && step.Controller.Fallen(step.Body.State)
 	for _, c := range calls {
+		if c.Refusal == world.Late {
+			s.surprise(wire.Refused)
+		}
 		s.finish(c)
 	}
 	if fallen {

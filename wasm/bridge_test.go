@@ -147,15 +147,9 @@ func FuzzBadRequestsFailWithoutAPanic(f *testing.F) {
 }
 
 func TestAGamesClientIsASmallDownload(t *testing.T) {
-	t.Run("with offline play", func(t *testing.T) { checkDownload(t, "") })
-	t.Run("without", func(t *testing.T) { checkDownload(t, "nooffline") })
-}
-
-func checkDownload(t *testing.T, tags string) {
-	t.Helper()
 	const limit = 1_300_000
 	out := filepath.Join(t.TempDir(), "game.wasm")
-	build := exec.CommandContext(t.Context(), "go", "build", "-tags="+tags, "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", out, "../examples/courtyard/wasm")
+	build := exec.CommandContext(t.Context(), "go", "build", "-tags=nooffline", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", out, "../examples/courtyard/wasm")
 	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	if complaints, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, complaints)

@@ -54,9 +54,12 @@ func buildClientOnce(ctx context.Context, c *cache, module, pkg string) (string,
 }
 
 func compile(ctx context.Context, module, pkg, out string) error {
-	_, err := runGo(ctx, module, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", filepath.Join(out, "game.wasm"), "--", pkg)
-	if err != nil {
-		return err
+	// Only offline play needs the room, so the usual download leaves it out.
+	for _, build := range []struct{ file, tags string }{{"game.wasm", "nooffline"}, {"offline.wasm", ""}} {
+		_, err := runGo(ctx, module, "build", "-tags="+build.tags, "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", filepath.Join(out, build.file), "--", pkg)
+		if err != nil {
+			return err
+		}
 	}
 	goroot, err := runGo(ctx, module, "env", "GOROOT")
 	if err != nil {

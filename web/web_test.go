@@ -73,7 +73,7 @@ func (c checkout) mustFail(want string) {
 func TestOnlyWhatChangedIsRebuilt(t *testing.T) {
 	c := newCheckout(t)
 	first := c.mustRun("Installing", "Bundling", "Compiling")
-	for _, name := range []string{"index.html", "main.js", "style.css", "game.wasm", "wasm_exec.js"} {
+	for _, name := range []string{"index.html", "main.js", "style.css", "game.wasm", "offline.wasm", "wasm_exec.js"} {
 		if len(first[name]) == 0 {
 			t.Errorf("the page lacks %s", name)
 		}

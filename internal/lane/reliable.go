@@ -59,6 +59,9 @@ func (c *Conn) Send(message []byte) error {
 	return nil
 }
 
+// Unsent reports whether part of a reliable message has yet to be sent for the first time.
+func (c *Conn) Unsent() bool { return len(c.out.queue) > 0 && !c.out.queue[len(c.out.queue)-1].sent }
+
 // Next returns the next reliable message, which is valid until the next call.
 // After each Accept, call it until ok is false.
 func (c *Conn) Next() (message []byte, ok bool, err error) {

@@ -118,10 +118,12 @@ func (v *View) show(e *entry, shift int64) {
 // Such an entity is left out of packets, so that not even its id gets out.
 func (e *entry) unknown() bool { return e.traits == 0 && e.base >= e.since }
 
-// Knows reports whether the client has lately been sent anything of an entity.
-func (v *View) Knows(id int64) bool {
-	i := v.find(id)
-	return id == v.own.id || i < len(v.others) && v.others[i].id == id && v.others[i].sent != 0
+// Knows reports whether the client may see an entity, or was sent it in so many recent snapshots.
+func (v *View) Knows(id int64, snapshots int) bool {
+	if i := v.find(id); i < len(v.others) && v.others[i].id == id {
+		return v.others[i].traits != 0 || v.others[i].sent&(1<<snapshots-1) != 0
+	}
+	return id == v.own.id
 }
 
 // Sent reports whether an entity was in one of the client's last 64 snapshots.

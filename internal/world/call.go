@@ -70,11 +70,20 @@ type Call struct {
 	Target  int64
 	Payload schema.Row
 	Claim   Claim
+	// Received is when it reached the room.
+	Received time.Duration
 
 	// Refusal is empty unless the call has been refused. Cause is an error
 	// from its handler that the command does not declare.
 	Refusal Refusal
 	Cause   error
+}
+
+// Displaced reports whether a rewound call was aimed from where its sender no
+// longer is. A player who has just been respawned must not shoot from the spawn point.
+func (c *Call) Displaced(sender Body) bool {
+	cuts := sender.Cut - c.Claim.Cut
+	return c.Command.Rewound && (cuts > 1 || cuts == 1 && sender.Why != HandedOver)
 }
 
 // Rate is a steady rate with a burst.

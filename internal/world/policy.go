@@ -1,6 +1,8 @@
 package world
 
 import (
+	"math"
+
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/level"
 )
@@ -30,7 +32,7 @@ type Allowance struct {
 	plain float64
 	// Stalled is seconds that the room has lost and the owner has not, for each of the three.
 	Stalled [3]float64
-	// Granted is metres of impulses.
+	// Granted is the metres left of an impulse.
 	Granted float64
 	// climbed is the height gained since the character last had ground under it.
 	climbed float64
@@ -50,12 +52,12 @@ func (s *Stage) StockPolicy(c *Check) bool {
 	if !s.InBounds(c.Candidate.Pos) || s.throughWall(c.Current.Pos, c.Candidate.Pos) {
 		return false
 	}
-	run := float64(max(p.RunSpeed, p.WalkSpeed, p.CrouchSpeed) * (1 + c.Haste))
+	run := s.TopSpeed(c.Haste)
 	sin, cos := geom.SinCos(p.MaxSlope)
 	steepest := max(sin/cos, p.StepHeight/p.Radius)
 
 	// A slide gives its distance over the ground, and whatever that climbs.
-	slid := min(c.Granted, max(moved.Ground().Len()-float64(run*c.Elapsed), 0))
+	slid := min(c.Granted, max(moved.Ground().Len()-float64(run*min(c.Elapsed, 1.0/PoseHz)), 0))
 	c.Granted -= slid
 	for i, part := range [...]struct{ metres, speed float64 }{
 		{moved.Ground().Len() - slid, run},
@@ -78,15 +80,27 @@ func (s *Stage) StockPolicy(c *Check) bool {
 // withinAJump refuses a climb through the air that is higher than a jump.
 func (s *Stage) withinAJump(c *Check, rise float64) bool {
 	p := &s.Params
-	// The probe is a little wider than the capsule, which may rest on an edge, or skim a ramp.
 	reach := p.SnapDistance + p.StepHeight
-	probe := level.Capsule{Feet: c.Candidate.Pos.Add(geom.Vec3{Y: -reach}), Radius: float64(p.Radius * tolerance), Height: reach + p.Radius}
-	if _, supported := s.Level.Overlap(probe); supported || p.Gravity == 0 {
+	if p.Gravity == 0 || s.groundWithin(c.Candidate.Pos, reach) {
 		c.climbed = 0
 		return true
 	}
 	c.climbed = max(c.climbed+rise, 0)
 	return c.climbed <= float64(p.JumpSpeed*p.JumpSpeed)/float64(2*p.Gravity)+reach
+}
+
+// groundWithin reports whether something to stand on, a gentle face or an edge, lies so far below the feet.
+func (s *Stage) groundWithin(feet geom.Vec3, depth float64) bool {
+	const slack = 0.01 // keeps the probe off the walls that the character touches
+	probe := level.Capsule{Feet: feet.Add(geom.Vec3{Y: 2 * slack}), Radius: s.Params.Radius - slack}
+	hit, found := s.Level.Sweep(probe, geom.Vec3{Y: -depth})
+	_, gentle := geom.SinCos(s.Params.MaxSlope)
+	return found && (hit.Normal.Y >= gentle-slack || math.Abs(hit.Normal.Dot(hit.Face)) < 1-slack)
+}
+
+// TopSpeed returns the fastest that input moves a character over the ground.
+func (s *Stage) TopSpeed(haste float64) float64 {
+	return float64(max(s.Params.RunSpeed, s.Params.WalkSpeed, s.Params.CrouchSpeed) * (1 + haste))
 }
 
 // throughWall follows the core of the crouched capsule, which is well clear of

@@ -30,9 +30,9 @@ type Step struct {
 	Input move.Input
 	// Call is the command that is running, if any.
 	Call *Call
-	// Effects is what the step played, and Slid the length of its impulses.
+	// Effects is what the step played, and Slid its last impulse.
 	Effects []Effect
-	Slid    float64
+	Slid    Slide
 
 	// edits holds a typed copy of each trait that game code has asked for.
 	edits   []any
@@ -40,6 +40,9 @@ type Step struct {
 	words   schema.Row // of the effects' payloads
 	undo    schema.Row
 }
+
+// Slide is the size of an impulse.
+type Slide struct{ Metres, Speed float64 }
 
 // Effect is a cosmetic event that a step has played.
 type Effect struct {
@@ -61,7 +64,7 @@ func NewStep(stage *Stage) (*Opaque[Step], error) {
 func RunStep(o *Opaque[Step], input schema.Row, calls []*Call, moves bool) {
 	s := Open(o)
 	Inputs.Unpack(input, &s.Input)
-	s.Effects, s.words, s.Slid = s.Effects[:0], s.words[:0], 0
+	s.Effects, s.words, s.Slid = s.Effects[:0], s.words[:0], Slide{}
 	for _, c := range calls {
 		runCall(o, c)
 	}
@@ -79,6 +82,10 @@ func RunStep(o *Opaque[Step], input schema.Row, calls []*Call, moves bool) {
 // runCall runs a predicted command. If its handler refuses, nothing that it did stays.
 func runCall(o *Opaque[Step], c *Call) {
 	s, command := Open(o), c.Command
+	if c.Displaced(s.Body) {
+		c.Refusal = Late
+		return
+	}
 	limits, tick := s.Rules.limits.In(s.Row), s.Tick-s.Joined
 	if c.Refusal = command.Admit(limits, tick, s.Hz); c.Refusal != "" {
 		return

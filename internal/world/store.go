@@ -41,6 +41,8 @@ type Host interface {
 	Despawn(entity int64)
 	// Write gives an entity a trait, or a new value for one. Nil takes it away.
 	Write(entity int64, trait int, value schema.Row) error
+	// Written reports whether a trait has been written since this was last asked.
+	Written(entity int64, trait int) bool
 	Emit(event int, subject int64, payload schema.Row, to func(player int64) bool)
 
 	Teleport(entity int64, pos geom.Vec3, yaw float64)

@@ -13,7 +13,7 @@ async function play(): Promise<void> {
   const link = new SimulatedLink();
   const scenery = await fetchScenery("scenery.json");
   const offline = new URLSearchParams(location.search).has("offline");
-  const wasm = "game.wasm";
+  const wasm = offline ? "offline.wasm" : "game.wasm";
   const connection = await (offline ? playOffline({ wasm, level: "level.bin" }) : connect({ wasm, server: ".", link }));
   try {
     // Stepping now would announce the room's entities before anything listens.
