@@ -17,7 +17,7 @@ import (
 	"github.com/gaitnet/gait/web"
 )
 
-// maxPlayBots leaves room for people under the server's default of 256 connections.
+// maxPlayBots is about as many as one process runs beside its room.
 const maxPlayBots = 200
 
 type playRun struct {
