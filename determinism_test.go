@@ -45,7 +45,7 @@ func TestAHundredThousandTicksGiveOneHashEverywhere(t *testing.T) {
 	if testing.Short() {
 		t.Skip("long")
 	}
-	const want = "a257b3892415ce7d 74caa4e45b66fc65"
+	const want = "a257b3892415ce7d 00e76b25b1f29b95"
 	every, line := sha256.New(), []byte{}
 	result, err := lab.Run(lab.Scenario{
 		Seconds: 100_000.0 / 60,

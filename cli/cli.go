@@ -14,6 +14,7 @@ import (
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/room"
 )
 
 // The exit statuses, which scripts rely on.
@@ -26,6 +27,8 @@ const (
 // App is the game that a binary runs.
 type App struct {
 	Game *gait.Game
+	// Room is the settings for play, which sets its Game and Level.
+	Room room.Config
 	// Client is the import path of the game's main package for the browser.
 	Client string
 	// Level is played unless the command names another. Nil means a flat floor.

@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gaitnet/gait/level"
-	"github.com/gaitnet/gait/room"
 	"github.com/gaitnet/gait/server"
 	"github.com/gaitnet/gait/web"
 )
@@ -103,10 +102,12 @@ func (p *playRun) openLevel() (l *level.Level, scenery map[string][]level.Triang
 
 // serve runs the room, the page and the bots until the command is interrupted or one of them fails.
 func (p *playRun) serve(cmd *cobra.Command, listener net.Listener, l *level.Level, page web.Page) error {
-	rooms, err := server.New(server.Config{Room: room.Config{
-		Game: p.Game, Level: l,
-		Warn: func(message string) { cmd.PrintErrln("warning:", message) },
-	}})
+	config := p.Room
+	config.Game, config.Level = p.Game, l
+	if config.Warn == nil {
+		config.Warn = func(message string) { cmd.PrintErrln("warning:", message) }
+	}
+	rooms, err := server.New(server.Config{Room: config})
 	if err != nil {
 		return err
 	}

@@ -357,3 +357,19 @@ func TestAWriteFromInsideAnEditStands(t *testing.T) {
 		t.Errorf("it respawned with %d", got.N)
 	}
 }
+
+// CI runs this under the race detector.
+func TestOneGameServesManyRoomsAtOnce(t *testing.T) {
+	g := gait.NewGame("test", "")
+	steps := gait.NewPredictedTrait(g, "steps", count{})
+	g.EachStep(gait.AfterMove, "count", func(s *gait.Step) { steps.Edit(s).N++ })
+	for i := range 4 {
+		t.Run(fmt.Sprint(i), func(t *testing.T) {
+			t.Parallel()
+			r := begin(t, g, lab.Link{}, lab.Player{Bot: "romp"})
+			if got, _ := steps.Get(r.world(), r.entity(0)); got.N != 120 {
+				t.Errorf("it took %d steps", got.N)
+			}
+		})
+	}
+}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"log"
 	"math"
 	"time"
 
@@ -45,7 +44,7 @@ type Config struct {
 	Spawn func(*Session) (level.Spawn, bool)
 	// OnMove, if set, sees each character after each of its steps and cuts.
 	OnMove func(Character)
-	// Warn is told of settings that had to be adjusted, and of mistakes in game code. Nil means log.Print.
+	// Warn is told of settings that had to be adjusted, and of mistakes in game code. Nil means standard error.
 	Warn func(message string)
 }
 
@@ -104,7 +103,7 @@ func (c Config) settle() (settings, error) {
 	c.TickHz, c.SnapshotHz, c.Seats = cmp.Or(c.TickHz, 60), cmp.Or(c.SnapshotHz, 20), cmp.Or(c.Seats, 1000)
 	c.Grace, c.Entities, c.MaxRewind = max(cmp.Or(c.Grace, 30*time.Second), 0), cmp.Or(c.Entities, 4096), cmp.Or(c.MaxRewind, 500*time.Millisecond)
 	if c.Warn == nil {
-		c.Warn = func(message string) { log.Print("gait: ", message) }
+		c.Warn = func(message string) { println("gait:", message) } // a logging package would add to every browser client
 	}
 	s := settings{Config: c, move: move.DefaultParams(), rules: DefaultInputRules()}
 	if c.Move != nil {

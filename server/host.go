@@ -1,13 +1,18 @@
 package server
 
 import (
+	"errors"
+	"log/slog"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/internal/clock"
 	"github.com/gaitnet/gait/internal/mailbox"
+	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/room"
 	"github.com/gaitnet/gait/transport"
 )
@@ -63,6 +68,7 @@ func (h *host) stop() {
 
 func (h *host) run() {
 	defer close(h.stopped)
+	defer h.survivePanic()
 	pacer := clock.NewPacer(h.room.TickHz())
 	timer := time.NewTimer(0)
 	defer timer.Stop()
@@ -83,6 +89,25 @@ func (h *host) run() {
 		}
 	}
 }
+
+// survivePanic ends the room, and not the process, when game code panics. The
+// room may be half way through a tick, so it is not touched again.
+func (h *host) survivePanic() {
+	cause := recover()
+	if cause == nil {
+		return
+	}
+	slog.Error("the room has ended with a panic", "cause", cause, "stack", string(debug.Stack()))
+	h.stopOnce.Do(func() { close(h.stopping) })
+	for _, p := range h.peers {
+		if p != nil && p.reason == "" {
+			p.outbox.Put(0, wire.Goodbye{Reason: uint8(gait.Closed), Detail: errCrashed.Error()}.Append(nil))
+			p.hangUp(errCrashed)
+		}
+	}
+}
+
+var errCrashed = errors.New("the room has crashed")
 
 func (h *host) tick() {
 	for _, p := range h.peers {

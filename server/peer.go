@@ -90,9 +90,13 @@ func (p *peer) ended(now time.Duration) error {
 
 // dismiss ends the session and lets pump flush and close, without waiting for it.
 func (p *peer) dismiss(reason error) {
+	p.hangUp(reason)
+	p.session.Close()
+}
+
+func (p *peer) hangUp(reason error) {
 	p.reason = reason.Error()
 	p.giveUp = time.AfterFunc(flushWait, func() { p.conn.Close(p.reason) })
 	p.inbox.Close()
 	p.outbox.Close()
-	p.session.Close()
 }

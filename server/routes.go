@@ -54,7 +54,12 @@ func (s *Server) serveHealth(w http.ResponseWriter, _ *http.Request) {
 		http.Error(w, errClosing.Error(), http.StatusServiceUnavailable)
 		return
 	}
-	_, _ = w.Write([]byte("ok\n"))
+	select {
+	case <-s.host.stopping:
+		http.Error(w, errCrashed.Error(), http.StatusServiceUnavailable)
+	default:
+		_, _ = w.Write([]byte("ok\n"))
+	}
 }
 
 // servedLevel is a baked level at a path that names its hash, so caches may keep it for ever.

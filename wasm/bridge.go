@@ -10,6 +10,7 @@ import (
 	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/internal/world"
 	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/room"
 )
 
 // bridgeVersion is raised whenever this package and web/sdk/core.ts change together.
@@ -46,6 +47,8 @@ type bridge struct {
 	level  *level.Level
 	client *client.Client
 	guest  world.Guest
+	// room is the settings for offline play.
+	room room.Config
 	// offline is set when the room runs here too.
 	offline offlineGame
 	stopped bool
@@ -170,7 +173,7 @@ func (b *bridge) makeClient(l *level.Level, offline, ownPhysics bool) (err error
 		b.client, err = client.New(config)
 		return err
 	}
-	game, err := startOffline(config)
+	game, err := startOffline(b.room, config)
 	if err == nil {
 		b.offline, b.client = game, game.Client()
 	}

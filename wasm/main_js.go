@@ -5,13 +5,18 @@ import (
 	"syscall/js"
 
 	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/room"
 )
 
 // Main offers the game to the SDK, and returns when the SDK closes its
 // connection. Call it from main before anything that waits.
-func Main(game *gait.Game) {
+func Main(game *gait.Game) { MainWith(room.Config{Game: game}) }
+
+// MainWith is [Main] for a game whose room has settings of its own, which
+// offline play then uses. The page gives the level.
+func MainWith(config room.Config) {
 	var (
-		b          = bridge{game: game}
+		b          = bridge{game: config.Game, room: config}
 		stopped    = make(chan struct{})
 		uint8Array = js.Global().Get("Uint8Array")
 		request    []byte

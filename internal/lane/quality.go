@@ -16,6 +16,8 @@ const (
 	// reorderDepth is how many packets may overtake one before it counts as lost.
 	reorderDepth = 8
 	lossMemory   = 128
+	// lossPrior is how many packets are taken to have arrived before the first, so that early bad luck counts for little.
+	lossPrior = 32
 )
 
 func (q *Quality) measureTrip(trip time.Duration) {
@@ -38,7 +40,7 @@ func (q *Quality) measureLoss(earlier uint64, gap, sentBefore int64) {
 		if bit >= sentBefore {
 			continue
 		}
-		q.packets = min(q.packets+1, lossMemory)
+		q.packets = min(max(q.packets, lossPrior)+1, lossMemory)
 		q.Loss += (float64(^earlier>>bit&1) - q.Loss) / float64(q.packets)
 	}
 }

@@ -69,6 +69,11 @@ func (b *builder) add(t reflect.Type, name string, offset uintptr, tag string) e
 			if !f.IsExported() {
 				return fmt.Errorf("field %s is not exported, so it would not be sent", path)
 			}
+			for j := range i {
+				if other := t.Field(j).Name; folded(other) == folded(f.Name) {
+					return fmt.Errorf("field %s is too like %s: files and JavaScript could not tell them apart", path, other)
+				}
+			}
 			inner, ok := f.Tag.Lookup("gait")
 			if !ok {
 				inner = tag

@@ -84,6 +84,7 @@ func TestAWrongDeclarationNamesItsField(t *testing.T) {
 		"int is not a struct":         errorOf[int](),
 		"field hidden is not export":  errorOf[struct{ hidden int }](),
 		"field Pos.X: a float needs":  errorOf[struct{ Pos geom.Vec3 }](),
+		"field Id is too like ID":     errorOf[struct{ ID, Id int }](), //nolint:revive // the clash is the point
 		"field Tags: a map cannot be": errorOf[struct{ Tags map[int]int }](),
 		"field N: the range 5..1 must rise": errorOf[struct {
 			N int `gait:"5..1"`

@@ -14,17 +14,19 @@ import (
 // as a plain value: map[string]any for a struct, []any for an array, and bool,
 // float64, string or []byte for the rest.
 
-// Key returns a field's name in a plain value: Charges is charges, and HP is hp.
+// Key returns a field's name in a plain value: Charges is charges, HP is hp, and IDs is ids.
 func Key(field string) string {
 	runes := []rune(field)
 	for i := 0; i < len(runes) && unicode.IsUpper(runes[i]); i++ {
-		if i > 0 && i+1 < len(runes) && unicode.IsLower(runes[i+1]) {
+		if i > 0 && i+1 < len(runes) && unicode.IsLower(runes[i+1]) && string(runes[i+1:]) != "s" {
 			break
 		}
 		runes[i] = unicode.ToLower(runes[i])
 	}
 	return string(runes)
 }
+
+func folded(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 
 // Value returns the plain value a fraction t of the way between two rows.
 func (c *Struct) Value(from, to Row, t float64) any {
@@ -80,7 +82,7 @@ func fill(v reflect.Value, value any, name string) error {
 	case k == reflect.Struct && isTable:
 		for _, key := range slices.Sorted(maps.Keys(fields)) {
 			i := 0
-			for i < v.NumField() && !strings.EqualFold(strings.ReplaceAll(v.Type().Field(i).Name, "_", ""), strings.ReplaceAll(key, "_", "")) {
+			for i < v.NumField() && folded(v.Type().Field(i).Name) != folded(key) {
 				i++
 			}
 			if i == v.NumField() {
@@ -104,6 +106,8 @@ func fill(v reflect.Value, value any, name string) error {
 		v.Set(given.Convert(v.Type()))
 	case (v.CanInt() || v.CanUint() || v.CanFloat()) && (given.CanInt() || given.CanFloat()):
 		return fillNumber(v, given.Convert(reflect.TypeFor[float64]()).Float(), name)
+	case given.Kind() == reflect.String:
+		return fmt.Errorf("%s is the text %q, which does not fit a %s", name, value, v.Type())
 	default:
 		return fmt.Errorf("%s is %v, which does not fit a %s", name, value, v.Type())
 	}

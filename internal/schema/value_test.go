@@ -30,7 +30,7 @@ func TestPlainValuesFillRowsAndComeBack(t *testing.T) {
 		`has no field "mp"`:                      {"mp": 1.0},
 		"hp is 1.5, which does not fit":          {"hp": 1.5},
 		"hp is 256, which does not fit":          {"hp": 256.0},
-		"hp is three, which does not fit":        {"hp": "three"},
+		`hp is the text "three", which`:          {"hp": "three"},
 		"flags is [true], which does not fit":    {"flags": []any{true}},
 		"field NickName is over its limit of 7":  {"nickName": "Maximilian"},
 		"field At.Y is outside its range, -5..5": {"at": map[string]any{"y": 6.0}},

@@ -18,7 +18,8 @@ export class Calls {
     this.#core = core;
   }
 
-  send(name: string, payload: unknown, { target = 0, undo }: SendOptions = {}): Promise<Result> {
+  send(name: string, payload: unknown, options?: SendOptions): Promise<Result> {
+    const { target = 0, undo } = options ?? {};
     return new Promise((resolve) => {
       const id = ++this.#lastId;
       const settle = (result: Result) => {

@@ -73,6 +73,8 @@ export class Connection<G extends Game = Game> {
     this.params = core.params();
     this.closed = session.ended;
     globalThis.addEventListener?.("pagehide", this.#leave);
+    // Or the page would hold on to every stay that the room has ended.
+    void session.ended.then(() => globalThis.removeEventListener?.("pagehide", this.#leave));
   }
 
   /** How the player is connected at the moment. */
@@ -196,7 +198,6 @@ export class Connection<G extends Game = Game> {
 
   /** Leaves the room, which frees the seat at once, and frees the client. Leaving the page does it too. */
   close(): void {
-    globalThis.removeEventListener?.("pagehide", this.#leave);
     this.#session.leave();
     this.#core.stop();
   }

@@ -77,6 +77,7 @@ export class Core {
   readonly defaultDisplay: Display;
   readonly declarations: Declarations;
   #call: Call | undefined;
+  #crash: Disconnect | undefined;
   readonly #request = new Writer();
   /** The newest value for each trait that was written since the last update. */
   readonly #writes = new Map<number, Uint8Array>();
@@ -191,9 +192,24 @@ export class Core {
 
   #ask(): Reader {
     const request = this.#request.take();
+    if (this.#crash) throw this.#crash;
     if (!this.#call) throw new Error("the connection was closed");
-    const reply = new Reader(this.#call(request));
+    const reply = new Reader(this.#cross(this.#call, request));
     if (reply.flag()) throw new Error(reply.text());
     return reply;
+  }
+
+  /** A Go program that panics exits, and then answers with nothing or by throwing. */
+  #cross(call: Call, request: Uint8Array): Uint8Array {
+    let reply: unknown;
+    try {
+      reply = call(request);
+    } catch (error) {
+      reply = error;
+    }
+    if (reply instanceof Uint8Array) return reply;
+    this.#call = undefined;
+    this.#crash = new Disconnect("crashed", "the game's code crashed; the console has the details");
+    throw this.#crash;
   }
 }

@@ -7,7 +7,7 @@ import { Disconnect, type Frame } from "./types.js";
 import type { Notice } from "./values.js";
 
 /** The packets that the pretend core understands. */
-const [plain, welcome, full, seatLost] = [0, 1, 2, 3];
+const [plain, welcome, full, seatLost, poison] = [0, 1, 2, 3, 4];
 
 /** A session over a core that records what it is given, on a clock that the test moves. */
 function recorded(t: TestContext) {
@@ -21,6 +21,7 @@ function recorded(t: TestContext) {
   let ended: Disconnect | undefined;
   let frame: Frame | undefined;
   let resuming = false;
+  let crash: Disconnect | undefined;
   const core: SessionCore = {
     declarations: {
       name: "test",
@@ -32,6 +33,7 @@ function recorded(t: TestContext) {
       log.arrivals.push(at);
       if (kind === welcome) [frame, resuming] = [{} as Frame, false];
       if (kind === full) ended = new Disconnect("room full", "");
+      if (kind === poison) crash = new Disconnect("crashed", "");
       if (kind === seatLost) ended = new Disconnect("seat lost", "");
     },
     send: (id) => void log.sends.push(id),
@@ -40,6 +42,7 @@ function recorded(t: TestContext) {
     },
     leave: () => void outgoing.push(Uint8Array.of(0)),
     update(now) {
+      if (crash) throw crash;
       log.updates.push(now);
       return { outgoing: outgoing.splice(0), notices: notices.splice(0), resuming, ended, frame };
     },
@@ -214,4 +217,22 @@ test("a gliding value lasts one frame, and is no change", (t) => {
     [1, 2],
     [2, undefined],
   ]);
+});
+
+test("a crash of the game ends the stay, closes the socket and settles what waits", async (t) => {
+  const { session, sockets, hear } = recorded(t);
+  hear(welcome);
+  const result = session.calls.send("wave", {});
+  hear(poison);
+  assert.equal((await session.ended).reason, "crashed");
+  assert.deepEqual(await result, { status: "timed out" });
+  assert.ok(sockets[0]?.closed);
+});
+
+test("with its timer slowed to a crawl, a tab still steps for packets", (t) => {
+  const { sockets, log, clock, hear } = recorded(t);
+  hear(welcome);
+  const before = log.updates.length;
+  for (; clock.now < 10_000; clock.now += 50) sockets[0]?.listener.packet(Uint8Array.of(plain), clock.now);
+  assert.equal(log.updates.length - before, 5);
 });

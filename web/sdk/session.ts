@@ -55,9 +55,14 @@ export class Session {
       new Line(dial, {
         packet: (packet, at) => {
           if (this.#packets.push({ packet, at }) > maxPackets) this.#packets.shift();
+          // Browsers slow a long-hidden tab's timers to one a minute, but not its packets.
+          if (this.#frame && performance.now() - this.#now > 2 * hiddenFrame) this.advance(performance.now());
         },
         lost: (why) => this.#lost(why),
-        redialled: () => core.reconnect(),
+        redialled: () => {
+          core.reconnect();
+          this.advance(performance.now());
+        },
       });
     this.#timer = setInterval(() => this.#onTimer(), lateFrame / 4);
   }
@@ -97,14 +102,23 @@ export class Session {
   #update(now: number): Update {
     // An animation frame's time can lie before the timer's last reading.
     this.#now = Math.max(this.#now, now);
-    this.#handOverPackets();
-    const update = this.#core.update(this.#now);
+    const update = this.#updateCore();
     for (const packet of update.outgoing) this.#line?.send(packet);
     this.world.learn(update.notices);
     for (const notice of update.notices) {
       if (notice.kind === "result") this.calls.settle(notice.id, notice.result);
     }
     return update;
+  }
+
+  #updateCore(): Update {
+    try {
+      this.#handOverPackets();
+      return this.#core.update(this.#now);
+    } catch (error) {
+      if (!(error instanceof Disconnect)) throw error;
+      return { outgoing: [], notices: [], resuming: false, ended: error, frame: undefined };
+    }
   }
 
   #lost(why: Disconnect): void {

@@ -164,6 +164,7 @@ export type DisconnectReason =
   | "unavailable"
   | "unreachable"
   | "load"
+  | "crashed"
   | "aborted"
   | "left";
 
