@@ -44,6 +44,15 @@ linters:
             - github.com/gaitnet/gait/geom
             - github.com/gaitnet/gait/internal/bits
             - github.com/gaitnet/gait/level
+        nav:
+          list-mode: strict
+          files: ["${config-path}/nav/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/gaitnet/gait/geom
+            - github.com/gaitnet/gait/level$
+            - github.com/gaitnet/gait/move
+            - github.com/gaitnet/gait/nav/internal
         internal-and-root:
           list-mode: strict
           files: ["${config-path}/*.go", "${config-path}/internal/**", "!$test"]
@@ -66,7 +75,7 @@ linters:
         no-io:
           files:
             - "${config-path}/*.go"
-            - "${config-path}/{room,client,bot,internal,move,level,geom}/**"
+            - "${config-path}/{room,client,bot,internal,nav,move,level,geom}/**"
             - "!**/level/load/load.go" # load.Path opens a file by name
             - "!**/internal/testlevels/*"
             - "!$test"

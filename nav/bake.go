@@ -1,0 +1,57 @@
+package nav
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/move"
+	"github.com/gaitnet/gait/nav/internal/bake"
+)
+
+// Bake finds where a character can walk in a level, upright and without jumping
+// or falling. The same level and parameters always give the same mesh.
+//
+// If progress is not nil, it is called as each tile is done. Bake stops with the
+// context's error when that is cancelled.
+func Bake(ctx context.Context, l *level.Level, p move.Params, progress func(done, total int)) (*Mesh, error) {
+	if l == nil {
+		return nil, errors.New("nav: no level; use level.Flat() for an empty floor")
+	}
+	if err := p.Validate(); err != nil {
+		return nil, err
+	}
+	if progress == nil {
+		progress = func(int, int) {}
+	}
+	shapes, err := bake.Polygons(ctx, l, p, progress)
+	if err != nil {
+		return nil, fmt.Errorf("nav: %w", err)
+	}
+	// Floors are a character's height apart, so edges that agree within their errors are one.
+	s := scale{cell: bake.CellSize(p), seam: 2 * bake.HeightError(p), radius: p.Radius, height: p.Height}
+	m, err := newMesh(KeyOf(l, p), s, shapes)
+	if err != nil {
+		return nil, fmt.Errorf("nav: %w", err)
+	}
+	return m, nil
+}
+
+// Key names the result of a bake, for a cache.
+type Key [sha256.Size]byte
+
+// KeyOf returns the key of the mesh that [Bake] would make. It depends on the
+// level's hash, the mesh format's version and the parameters that shape a mesh:
+// Radius, Height, StepHeight, MaxSlope, SnapDistance and Bounds.
+func KeyOf(l *level.Level, p move.Params) Key {
+	hash, lo, hi := l.Hash(), p.Bounds.Min, p.Bounds.Max
+	data := append([]byte{version}, hash[:]...)
+	return sha256.Sum256(appendFloats(data,
+		p.Radius, p.Height, p.StepHeight, p.MaxSlope, p.SnapDistance, lo.X, lo.Y, lo.Z, hi.X, hi.Y, hi.Z))
+}
+
+// String returns the key in hexadecimal.
+func (k Key) String() string { return hex.EncodeToString(k[:]) }

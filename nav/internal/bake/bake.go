@@ -1,0 +1,101 @@
+// Package bake finds where a character can walk, as convex polygons.
+//
+// It works on the places where the capsule itself can rest, so nothing has to be
+// shrunk by a radius afterwards. The level is cut into tiles. In each, the capsule
+// is lowered at every point of a lattice, neighbouring rests are linked if it can
+// walk between them, and the linked squares are gathered into polygons.
+package bake
+
+import (
+	"context"
+	"math"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/move"
+	"github.com/gaitnet/gait/nav/internal/lattice"
+)
+
+// CellSize is the lattice's spacing. A gap of three radii is found at any angle.
+func CellSize(p move.Params) float64 { return p.Radius / 3 }
+
+// HeightError is the most that a polygon lies above or below the feet.
+func HeightError(p move.Params) float64 { return float64(p.Height / 4) }
+
+// baker holds what all tiles share, and space that each uses in turn.
+type baker struct {
+	params move.Params
+	cell   float64
+	// minGroundY is the least upward part of the normal of walkable ground.
+	minGroundY float64
+	// maxGrade is the most that walkable ground rises in a metre.
+	maxGrade float64
+	// walker crosses a cell in one step, at full input.
+	walker *move.Controller
+	faces  []face
+
+	window  rect // the tile in hand and its apron
+	columns [][]span
+	nodes   []node
+	starts  []int32 // where each column's nodes begin
+	labels  int32   // how many have been given out in this tile
+
+	polygons []lattice.Polygon
+}
+
+// Polygons bakes a level. It calls progress after each tile.
+func Polygons(ctx context.Context, l *level.Level, p move.Params, progress func(done, total int)) ([]lattice.Polygon, error) {
+	b, err := newBaker(l, p)
+	if err != nil {
+		return nil, err
+	}
+	tiles, err := b.plan(ctx, l.Bounds())
+	if err != nil {
+		return nil, err
+	}
+	for i, t := range tiles {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		b.lower(t)
+		b.findNodes()
+		b.keepFromBrinks()
+		b.linkNodes(t.rect)
+		b.partition(b.findCells(), t.rect)
+		progress(i+1, len(tiles))
+	}
+	if len(tiles) == 0 {
+		progress(1, 1)
+	}
+	return b.polygons, ctx.Err()
+}
+
+func newBaker(l *level.Level, p move.Params) (*baker, error) {
+	const hz = 30
+	stride := p
+	stride.WalkSpeed, stride.Acceleration, stride.DeadZone = CellSize(p)*hz, 0, 0
+	// What only speeds and falls depend on must not change the mesh.
+	stride.CrouchHeight, stride.Gravity, stride.MaxFallSpeed, stride.AirControl = p.Height, 0, 1, 0
+	walker, err := move.NewController(l, stride, hz)
+	if err != nil {
+		return nil, err
+	}
+	const slack = 1e-5 // the controller's, for a ramp built at exactly MaxSlope
+	_, cos := geom.SinCos(p.MaxSlope)
+	cos -= slack
+	return &baker{
+		params: p, cell: CellSize(p), walker: walker, faces: newFaces(l.Triangles()),
+		minGroundY: cos, maxGrade: math.Sqrt(1-float64(cos*cos)) / cos,
+	}, nil
+}
+
+// at returns where a point of the lattice is on the map.
+func (b *baker) at(x, z int32) geom.Vec2 {
+	return geom.Vec2{X: float64(x), Y: float64(z)}.Scale(b.cell)
+}
+
+// inBounds reports whether the character's bounds let its feet be at a height.
+func (b *baker) inBounds(y float64) bool {
+	lo, hi := b.params.Bounds.Min.Y, b.params.Bounds.Max.Y
+	return lo == 0 && hi == 0 || lo-touch <= y && y <= hi+touch
+}

@@ -1,0 +1,159 @@
+package nav
+
+import (
+	"math"
+
+	"github.com/gaitnet/gait/geom"
+)
+
+// Finder searches one mesh. It holds the state of a search, so it serves one
+// goroutine at a time. Once its buffers have grown, it allocates nothing.
+type Finder struct {
+	mesh        *Mesh
+	start, goal place
+	// outcome is the status if the goal is reached.
+	outcome Status
+	paused  bool
+
+	// crossings has one for each portal and, last, one for the goal.
+	crossings []crossing
+	search    uint64
+	open      queue
+	// nearest is the crossing so far that is nearest to the goal, by nearestGap.
+	nearest    int32
+	nearestGap float64
+
+	straightener
+}
+
+// crossing is the best way known through a portal.
+type crossing struct {
+	pos          geom.Vec3
+	cost         float64 // the distance walked, in cells
+	search       uint64  // the rest is stale unless this is the finder's
+	link, parent int32
+	closed       bool
+}
+
+// NewFinder returns a finder for a mesh. With no mesh, every request is [OffMesh].
+func NewFinder(m *Mesh) *Finder {
+	if m == nil {
+		return &Finder{}
+	}
+	return &Finder{
+		mesh: m, crossings: make([]crossing, len(m.links)/2+1),
+		straightener: straightener{seen: make([]uint64, len(m.polygons))},
+	}
+}
+
+// Find fills in path with a short walk for a request, and drops any paused search.
+func (f *Finder) Find(path *Path, r Request) {
+	*path = Path{Points: path.Points[:0]}
+	if f.paused = false; f.mesh == nil {
+		return
+	}
+	m := f.mesh
+	start, startOK := m.locate(r.From, r.Reach, anyIsland)
+	goal, goalOK := m.locate(r.To, r.Reach, anyIsland)
+	if !startOK || !goalOK {
+		return
+	}
+	f.outcome = Complete
+	if island := m.polygons[start.polygon].island; island != m.polygons[goal.polygon].island {
+		if path.Status = Unreachable; !r.Closest {
+			return
+		}
+		if goal, goalOK = m.locate(r.To, math.Inf(1), island); !goalOK {
+			return
+		}
+		f.outcome = Partial
+	}
+	f.start, f.goal, f.paused = start, goal, true
+	f.search++
+	f.open, f.nearest, f.nearestGap = f.open[:0], none, f.gap(start.pos)
+	f.expand(none, start, 0)
+	f.Resume(path, r.Budget)
+}
+
+// Resume carries on with a search whose budget ran out, with a new budget. The
+// end result is the same however the work is divided. If no search is paused,
+// it leaves path as it is.
+func (f *Finder) Resume(path *Path, budget int) {
+	if !f.paused {
+		return
+	}
+	*path = Path{Points: path.Points[:0]}
+	arrival := int32(len(f.crossings) - 1)
+	// This is A*. The goal is on the start's island, so the queue never runs dry.
+	for budget == 0 || path.Work < budget {
+		at := f.open.pop()
+		c := &f.crossings[at]
+		if at == arrival {
+			f.paused, path.Status = false, f.outcome
+			f.straighten(path, c.parent, f.goal)
+			return
+		}
+		if c.closed {
+			continue
+		}
+		c.closed = true
+		path.Work++
+		if gap := f.gap(c.pos); gap < f.nearestGap {
+			f.nearest, f.nearestGap = at, gap
+		}
+		f.expand(at, place{c.pos, f.mesh.links[c.link].to}, c.cost)
+	}
+	end := f.start
+	if f.nearest != none {
+		c := &f.crossings[f.nearest]
+		end = place{c.pos, f.mesh.links[c.link].to}
+	}
+	path.Status, path.Paused = Partial, true
+	f.straighten(path, f.nearest, end)
+}
+
+// gap returns the square of the distance to the goal, height included.
+func (f *Finder) gap(pos geom.Vec3) float64 {
+	offset := f.mesh.toWorld(f.goal.pos.Sub(pos))
+	return offset.Dot(offset)
+}
+
+// expand offers each way on from a place, which was reached by the crossing parent.
+func (f *Finder) expand(parent int32, from place, cost float64) {
+	if from.polygon == f.goal.polygon {
+		f.offer(int32(len(f.crossings)-1), crossing{pos: f.goal.pos, cost: cost + apart(from.pos, f.goal.pos), parent: parent})
+		return
+	}
+	for i, end := f.mesh.linksOf(from.polygon); i < end; i++ {
+		l := &f.mesh.links[i]
+		if c := &f.crossings[l.portal]; c.search != f.search || !c.closed {
+			pos := l.bestPoint(from.pos, f.goal.pos)
+			f.offer(l.portal, crossing{pos: pos, cost: cost + apart(from.pos, pos), link: i, parent: parent})
+		}
+	}
+}
+
+// offer keeps a crossing if it promises a shorter walk than the one known.
+func (f *Finder) offer(at int32, c crossing) {
+	estimate := c.cost + apart(c.pos, f.goal.pos)
+	known := &f.crossings[at]
+	if known.search == f.search && known.cost+apart(known.pos, f.goal.pos) <= estimate {
+		return
+	}
+	c.search = f.search
+	*known = c
+	f.open.push(at, estimate)
+}
+
+// bestPoint returns where the shortest way between two points touches the
+// opening. Its middle would do badly among polygons of very different sizes.
+func (l *link) bestPoint(from, to geom.Vec3) geom.Vec3 {
+	opening := l.right.Sub(l.left).Ground()
+	along := func(p geom.Vec3) float64 { return p.Sub(l.left).Ground().Dot(opening) }
+	before, beyond := math.Abs(turn(l.left, l.right, from)), math.Abs(turn(l.left, l.right, to))
+	at := along(from)
+	if before > 0 {
+		at = geom.Lerp(at, along(to), before/(before+beyond))
+	}
+	return l.left.Lerp(l.right, geom.Clamp(at/opening.Dot(opening), 0, 1))
+}

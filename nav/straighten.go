@@ -1,0 +1,116 @@
+package nav
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gaitnet/gait/geom"
+)
+
+// straightener is the space that a finder needs to turn portals into points.
+type straightener struct {
+	corridor []link
+	corners  []place
+	// seen holds, for each polygon, the last look that reached it.
+	seen []uint64
+	look uint64
+	todo []int32
+}
+
+// straighten sets the points of the path that goes through a crossing to an end.
+func (f *Finder) straighten(path *Path, last int32, end place) {
+	f.corridor = append(f.corridor[:0], link{left: end.pos, right: end.pos, to: end.polygon})
+	for at := last; at != none; at = f.crossings[at].parent {
+		f.corridor = append(f.corridor, f.mesh.links[f.crossings[at].link])
+	}
+	slices.Reverse(f.corridor)
+	f.pullTight()
+	f.corners = append(f.corners, end)
+
+	// The corridor may bend round corners of polygons where nothing is in the way.
+	from := f.start
+	f.addPoint(path, from)
+	for i, corner := range f.corners {
+		if i == len(f.corners)-1 || !f.inSight(from, f.corners[i+1]) {
+			from = corner
+			f.addPoint(path, corner)
+		}
+	}
+}
+
+func (f *Finder) addPoint(path *Path, p place) {
+	const grid = 4096
+	round := func(x float64) float64 { return float64(math.RoundToEven(x*grid)/grid) + 0 } // never -0
+	pos := f.mesh.toWorld(p.pos)
+	pos = geom.Vec3{X: round(pos.X), Y: round(pos.Y), Z: round(pos.Z)}
+	if len(path.Points) == 0 || pos.Ground() != path.Points[len(path.Points)-1].Ground() {
+		path.Points = append(path.Points, pos)
+	}
+}
+
+// pullTight finds the corners of the shortest way through the corridor. A funnel
+// from the last corner narrows at each opening, until one side crosses the other.
+func (f *Finder) pullTight() {
+	f.corners = f.corners[:0]
+	apex := f.start.pos
+	left, right := apex, apex
+	var leftAt, rightAt int
+	for i := 0; i < len(f.corridor); i++ {
+		l := &f.corridor[i]
+		if left == apex && right == apex && l.holds(apex) {
+			continue // from within an opening, there is no funnel yet
+		}
+		switch {
+		case turn(apex, left, l.right) > 0:
+			apex, i = left, leftAt
+		case turn(apex, right, l.left) < 0:
+			apex, i = right, rightAt
+		default:
+			if turn(apex, right, l.right) >= 0 {
+				right, rightAt = l.right, i
+			}
+			if turn(apex, left, l.left) <= 0 {
+				left, leftAt = l.left, i
+			}
+			continue
+		}
+		f.corners = append(f.corners, place{apex, f.corridor[i].to})
+		left, right = apex, apex
+	}
+}
+
+// holds reports whether p is in the opening, but for rounding.
+func (l *link) holds(p geom.Vec3) bool {
+	const slack = 1e-6
+	return math.Abs(turn(l.left, l.right, p)) <= slack*apart(l.left, l.right) &&
+		l.left.Sub(p).Ground().Dot(l.right.Sub(p).Ground()) <= slack
+}
+
+// inSight reports whether the straight line between two places stays on the mesh.
+// It spreads through each opening that the line touches, so a line through
+// corners needs no special case.
+func (f *Finder) inSight(from, to place) bool {
+	f.look++
+	f.seen[from.polygon] = f.look
+	for f.todo = append(f.todo[:0], from.polygon); len(f.todo) > 0; {
+		at := f.todo[len(f.todo)-1]
+		if f.todo = f.todo[:len(f.todo)-1]; at == to.polygon {
+			return true
+		}
+		for i, end := f.mesh.linksOf(at); i < end; i++ {
+			if l := &f.mesh.links[i]; f.seen[l.to] != f.look && l.touches(from.pos, to.pos) {
+				f.seen[l.to], f.todo = f.look, append(f.todo, l.to)
+			}
+		}
+	}
+	return false
+}
+
+// touches reports whether the segment from a to b meets the opening on the map.
+func (l *link) touches(a, b geom.Vec3) bool {
+	left, right := turn(a, b, l.left), turn(a, b, l.right)
+	if left == 0 && right == 0 {
+		return l.holds(a) || l.holds(b) || a.Sub(l.left).Ground().Dot(b.Sub(l.left).Ground()) <= 0
+	}
+	return left*right <= 0 && turn(l.left, l.right, a)*turn(l.left, l.right, b) <= 0
+}
