@@ -15,7 +15,7 @@ func levelCommand() *cobra.Command {
 		Use:   "level",
 		Short: "Inspect level files",
 	}
-	cmd.AddCommand(levelCheckCommand())
+	cmd.AddCommand(levelCheckCommand(), levelPathCommand())
 	return cmd
 }
 

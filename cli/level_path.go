@@ -1,0 +1,153 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/nav"
+)
+
+func levelPathCommand() *cobra.Command {
+	var (
+		source  meshFlags
+		request nav.Request
+		asJSON  bool
+	)
+	cmd := &cobra.Command{
+		Use:   "path FILE --from=X,Y,Z --to=X,Y,Z",
+		Short: "Plan a walk through a level",
+		Long: `Plan a walk between two points of a .glb, .gltf or .obj level, for a character
+of the default size. Points are in Gait's world: metres, Y up.
+
+The navmesh is baked once and kept in the user's cache folder, or in GAIT_CACHE.
+The status is complete, partial, unreachable or off-mesh. The exit status is 1
+unless it is complete, and 2 if a file cannot be read.`,
+		Example: `  gait level path castle.glb --from=0,0,0 --to=12,3,-4
+  gait level path castle.glb --from=0,0,0 --to=12,3,-4 --navmesh castle-nav.glb --json`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case len(args) != 1:
+				return fmt.Errorf("name one level file, not %d", len(args))
+			case !cmd.Flags().Changed("from") || !cmd.Flags().Changed("to"):
+				return errors.New("give both --from=X,Y,Z and --to=X,Y,Z")
+			case request.Budget < 0:
+				return fmt.Errorf("--budget is %d, but must be 0 or more", request.Budget)
+			case !geom.Finite(request.Reach) || request.Reach < 0:
+				return fmt.Errorf("--reach is %g, but must be 0 or more metres", request.Reach)
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			mesh, err := source.open(args[0])
+			if err != nil {
+				return err
+			}
+			var path nav.Path
+			nav.NewFinder(mesh).Find(&path, request)
+			failure := pathFailure(mesh, request, &path)
+			if report := newPathReport(&path, failure); asJSON {
+				err = printJSON(cmd, report)
+			} else {
+				_, err = io.WriteString(cmd.OutOrStdout(), report.text())
+			}
+			if err != nil {
+				return err
+			}
+			return failure
+		},
+	}
+	source.register(cmd)
+	flags := cmd.Flags()
+	flags.Var((*pointFlag)(&request.From), "from", "where the walk starts")
+	flags.Var((*pointFlag)(&request.To), "to", "where the walk ends")
+	flags.Float64Var(&request.Reach, "reach", 0, "how many `metres` a point may be from the navmesh (default 1.35)")
+	flags.BoolVar(&request.Closest, "closest", false, "if the end is unreachable, plan a partial walk to the nearest place that is not")
+	flags.IntVar(&request.Budget, "budget", 0, "stop with a partial walk after crossing so many polygon `edges`")
+	flags.BoolVar(&asJSON, "json", false, "print the walk as one JSON object")
+	return cmd
+}
+
+// pointFlag is a point written as x,y,z.
+type pointFlag geom.Vec3
+
+func (p *pointFlag) Type() string { return "x,y,z" }
+
+func (p *pointFlag) String() string {
+	if *p == (pointFlag{}) {
+		return "" // or the help would show it as a default
+	}
+	return fmt.Sprintf("%g,%g,%g", p.X, p.Y, p.Z)
+}
+
+func (p *pointFlag) Set(text string) error {
+	parts := strings.Split(text, ",")
+	if len(parts) != 3 {
+		return errors.New("must be three numbers, such as 1.5,0,-2")
+	}
+	for i, axis := range []*float64{&p.X, &p.Y, &p.Z} {
+		v, err := strconv.ParseFloat(strings.TrimSpace(parts[i]), 64)
+		if err != nil || !(math.Abs(v) <= level.MaxCoordinate) {
+			return fmt.Errorf("%q is not a number of metres within 1,000 km of the origin", parts[i])
+		}
+		*axis = v
+	}
+	return nil
+}
+
+// pathFailure says why a path is not complete, or returns nil if it is.
+func pathFailure(mesh *nav.Mesh, r nav.Request, path *nav.Path) error {
+	switch {
+	case path.Status == nav.Complete:
+		return nil
+	case path.Paused:
+		return errors.New("the search ran out of --budget")
+	case path.Status != nav.OffMesh:
+		return errors.New("no walk joins --from and --to")
+	}
+	name, point := "--from", r.From
+	if _, ok := mesh.Nearest(r.From, r.Reach); ok {
+		name, point = "--to", r.To
+	}
+	nearest, _ := mesh.Nearest(point, math.Inf(1))
+	return fmt.Errorf("%s is off the navmesh; the nearest place to stand is %v", name, newLevelPoint(nearest))
+}
+
+type pathReport struct {
+	OK     bool         `json:"ok"`
+	Error  string       `json:"error,omitempty"`
+	Status string       `json:"status"`
+	Points []levelPoint `json:"points"`
+	Length float64      `json:"length"` // on the map
+}
+
+func newPathReport(path *nav.Path, failure error) pathReport {
+	// Scripts get an empty list, never null.
+	r := pathReport{OK: failure == nil, Status: path.Status.String(), Points: []levelPoint{}, Length: path.Length()}
+	if failure != nil {
+		r.Error = failure.Error()
+	}
+	for _, p := range path.Points {
+		r.Points = append(r.Points, newLevelPoint(p))
+	}
+	return r
+}
+
+func (r pathReport) text() string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "status     %s\n", r.Status)
+	if len(r.Points) > 0 {
+		fmt.Fprintf(&b, "length     %.2f m\npoints     %d\n", r.Length, len(r.Points))
+	}
+	for _, p := range r.Points {
+		fmt.Fprintf(&b, "             %v\n", p)
+	}
+	return b.String()
+}

@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/level/load"
+	"github.com/gaitnet/gait/move"
+	"github.com/gaitnet/gait/nav"
+)
+
+// meshFlags are the flags that say where a navmesh comes from.
+type meshFlags struct {
+	level     levelFlags
+	readyMade string
+	nodes     []string
+	noCache   bool
+}
+
+func (f *meshFlags) register(cmd *cobra.Command) {
+	f.level.register(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&f.readyMade, "navmesh", "", "use the ready-made navmesh in this `file`, in the level's units and axes")
+	flags.StringSliceVar(&f.nodes, "navmesh-nodes", nil, "use the nodes that match these `patterns` as a ready-made navmesh")
+	flags.BoolVar(&f.noCache, "no-cache", false, "bake the navmesh afresh, and do not keep it")
+}
+
+// open returns the navmesh of a level file, for a character of the default size.
+func (f *meshFlags) open(path string) (*nav.Mesh, error) {
+	l, err := f.level.open(path)
+	if err != nil {
+		return nil, err
+	}
+	params := move.DefaultParams()
+	switch {
+	case f.readyMade != "":
+		return f.importMesh(f.readyMade, params)
+	case len(f.nodes) > 0:
+		return f.importMesh(path, params)
+	}
+	mesh, err := f.bake(l, params)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return mesh, nil
+}
+
+func (f *meshFlags) importMesh(path string, params move.Params) (*nav.Mesh, error) {
+	opts := f.level.opts
+	result, err := load.Path(path, load.Options{Scale: opts.Scale, Up: opts.Up, LeftHanded: opts.LeftHanded, Solid: f.nodes})
+	if err != nil {
+		return nil, usageError(err)
+	}
+	for _, warning := range result.Warnings {
+		f.level.cmd.PrintErrf("warning: %s: %s\n", path, warning)
+	}
+	mesh, err := nav.Import(result.Source.Triangles, params)
+	if err != nil {
+		return nil, usageError(fmt.Errorf("%s: %w", path, err))
+	}
+	return mesh, nil
+}
+
+// bake goes through the cache. A cache that fails costs only time, so it only warns.
+func (f *meshFlags) bake(l *level.Level, params move.Params) (*nav.Mesh, error) {
+	cmd, key := f.level.cmd, nav.KeyOf(l, params)
+	if !f.noCache {
+		if mesh := readCachedMesh(key); mesh != nil {
+			return mesh, nil
+		}
+	}
+	mesh, err := nav.Bake(cmd.Context(), l, params, bakeProgress(cmd.ErrOrStderr()))
+	if err == nil && !f.noCache {
+		if err := writeCachedMesh(mesh); err != nil {
+			cmd.PrintErrf("warning: the navmesh is not kept (%v): set GAIT_CACHE to a folder for it\n", err)
+		}
+	}
+	return mesh, err
+}
+
+// bakeProgress writes one line that grows by tenths, which suits a terminal and a log alike.
+func bakeProgress(w io.Writer) func(done, total int) {
+	shown := 0
+	return func(done, total int) {
+		if done == 1 {
+			fmt.Fprint(w, "baking the navmesh:")
+		}
+		if tenths := 10 * done / total; tenths > shown {
+			shown = tenths
+			fmt.Fprintf(w, " %d%%", 10*tenths)
+		}
+		if done == total {
+			fmt.Fprintln(w)
+		}
+	}
+}
+
+func cachedMeshPath(key nav.Key) (string, error) {
+	dir := os.Getenv("GAIT_CACHE")
+	if dir == "" {
+		base, err := os.UserCacheDir()
+		if err != nil {
+			return "", err
+		}
+		dir = filepath.Join(base, "gait")
+	}
+	return filepath.Join(dir, "navmesh", key.String()), nil
+}
+
+// readCachedMesh returns nil unless the cache holds a sound mesh for the key.
+func readCachedMesh(key nav.Key) *nav.Mesh {
+	path, err := cachedMeshPath(key)
+	if err != nil {
+		return nil
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil
+	}
+	mesh, err := nav.Decode(data)
+	if err != nil || mesh.Key() != key {
+		return nil
+	}
+	return mesh
+}
+
+// writeCachedMesh renames the file into place, so that no reader sees half of it.
+func writeCachedMesh(mesh *nav.Mesh) error {
+	path, err := cachedMeshPath(mesh.Key())
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), "partial-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	_, err = file.Write(mesh.Bytes())
+	if err := errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}
