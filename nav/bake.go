@@ -31,8 +31,8 @@ func Bake(ctx context.Context, l *level.Level, p move.Params, progress func(done
 	if err != nil {
 		return nil, fmt.Errorf("nav: %w", err)
 	}
-	// Floors are a character's height apart, so edges that agree within their errors are one.
-	s := scale{cell: bake.CellSize(p), seam: 2 * bake.HeightError(p), radius: p.Radius, height: p.Height}
+	// Floors are a character's height apart, so edges within half of that are one.
+	s := scale{cell: bake.CellSize(p), seam: p.Height / 2, radius: p.Radius, height: p.Height}
 	m, err := newMesh(KeyOf(l, p), s, shapes)
 	if err != nil {
 		return nil, fmt.Errorf("nav: %w", err)

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"math/rand/v2"
 	"os"
-	"strings"
+	"path/filepath"
 	"testing"
 
 	"github.com/gaitnet/gait/geom"
@@ -32,34 +32,39 @@ func requests(m *nav.Mesh, count int) (all []nav.Request) {
 }
 
 func TestTheCapsuleWalksEveryPathOnRealLevels(t *testing.T) {
-	testlevels.Each(t, func(t *testing.T, l *level.Level) {
-		count, params := 1000, move.DefaultParams()
-		if testing.Short() {
-			count = 10
-			params.Bounds = geom.Box{Min: at(-20, 0, -20), Max: at(20, 0, 20)}
+	params := move.DefaultParams()
+	if testing.Short() {
+		params.Bounds = geom.Box{Min: at(-15, 0, 20), Max: at(5, 0, 40)}
+		walkSeededPaths(t, newWorld(t, testlevels.Load(t, "playground/playground.glb"), params), 30)
+		return
+	}
+	testlevels.Each(t, func(t *testing.T, l *level.Level) { walkSeededPaths(t, newWorld(t, l, params), 1000) })
+}
+
+func walkSeededPaths(t *testing.T, w world, count int) {
+	if _, err := nav.Decode(w.mesh.Bytes()); err != nil {
+		t.Error(err)
+	}
+	walkers := []*walker{w.walker(t, 20), w.walker(t, 30), w.walker(t, 60)}
+	metres := 0.0
+	for i, r := range requests(w.mesh, count) {
+		path, c := w.find(r.From, r.To), walkers[i%len(walkers)]
+		metres += path.Length()
+		if path.Status != nav.Complete {
+			t.Errorf("path %d, from %.2f to %.2f, is %v", i, r.From, r.To, path.Status)
+		} else if !c.walks(path) {
+			next := min(int(c.progress.Next), len(path.Points)-1)
+			t.Errorf("path %d at %d Hz ended at %.2f, short of point %d of %d, on %.2f",
+				i, c.hz, c.state.Pos, next, len(path.Points), path.Points[max(next-1, 0):next+1])
 		}
-		w := newWorld(t, l, params)
-		if _, err := nav.Decode(w.mesh.Bytes()); err != nil {
-			t.Error(err)
-		}
-		walkers := []*walker{w.walker(t, 20), w.walker(t, 30), w.walker(t, 60)}
-		metres := 0.0
-		for i, r := range requests(w.mesh, count) {
-			path, c := w.find(r.From, r.To), walkers[i%len(walkers)]
-			metres += path.Length()
-			if path.Status != nav.Complete {
-				t.Errorf("path %d, from %.2f to %.2f, is %v", i, r.From, r.To, path.Status)
-			} else if !c.walks(path) {
-				next := min(int(c.progress.Next), len(path.Points)-1)
-				t.Errorf("path %d at %d Hz ended at %.2f, short of point %d of %d, on %.2f",
-					i, c.hz, c.state.Pos, next, len(path.Points), path.Points[max(next-1, 0):next+1])
-			}
-		}
-		t.Logf("%d polygons; paths average %.0f m", w.mesh.Len(), metres/float64(count))
-	})
+	}
+	t.Logf("%d polygons; paths average %.0f m", w.mesh.Len(), metres/float64(count))
 }
 
 func TestPathsAreAsShortAsRecasts(t *testing.T) {
+	if testing.Short() {
+		t.Skip("bakes a whole level")
+	}
 	data, err := os.ReadFile(testlevels.Path(t, "recast/nav_test.paths.json"))
 	if err != nil {
 		t.Fatal(err)
@@ -112,7 +117,7 @@ func TestAReadyMadeNavmeshGivesPathsLikeABakedOne(t *testing.T) {
 
 func BenchmarkBake(b *testing.B) {
 	for _, name := range []string{"recast/dungeon.obj", "town/town_model.gltf"} {
-		b.Run(name[strings.Index(name, "/")+1:], func(b *testing.B) {
+		b.Run(filepath.Base(name), func(b *testing.B) {
 			l := testlevels.Load(b, name)
 			b.ReportAllocs()
 			for b.Loop() {

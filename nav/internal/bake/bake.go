@@ -19,8 +19,8 @@ import (
 // CellSize is the lattice's spacing. A gap of three radii is found at any angle.
 func CellSize(p move.Params) float64 { return p.Radius / 3 }
 
-// HeightError is the most that a polygon lies above or below the feet.
-func HeightError(p move.Params) float64 { return float64(p.Height / 4) }
+// heightError is the most that a polygon lies above or below the feet.
+func heightError(p move.Params) float64 { return float64(p.Height / 8) }
 
 // baker holds what all tiles share, and space that each uses in turn.
 type baker struct {

@@ -104,10 +104,10 @@ func (b *baker) corner(cell int32, side int) *node {
 }
 
 // nearlyFlat reports whether a region is so near its best plane that any
-// polygons between its corners are within HeightError of it.
+// polygons between its corners are within heightError of it.
 func (b *baker) nearlyFlat(region []int32) bool {
 	origin := &b.nodes[region[0]]
-	tolerance := HeightError(b.params) / 2
+	tolerance := heightError(b.params) / 2
 	if !slices.ContainsFunc(region, func(c int32) bool {
 		return math.Abs(b.corner(c, north).y-origin.y) > touch || math.Abs(b.nodes[c].y-origin.y) > touch
 	}) {
