@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -172,6 +173,16 @@ func printJSON(cmd *cobra.Command, v any) error {
 		run.printedJSON = true
 	}
 	return err
+}
+
+// printReport prints a report as JSON or as text, and then returns the failure that it tells of, if any.
+func printReport(cmd *cobra.Command, asJSON bool, report any, text string, failure error) (err error) {
+	if asJSON {
+		err = printJSON(cmd, report)
+	} else {
+		_, err = io.WriteString(cmd.OutOrStdout(), text)
+	}
+	return cmp.Or(err, failure)
 }
 
 func writeJSON(w io.Writer, v any) error {

@@ -68,15 +68,11 @@ func (f *labFlags) run(cmd *cobra.Command, path string) error {
 	}
 
 	result := l.Result()
-	if f.asJSON {
-		err = printJSON(cmd, result)
-	} else {
-		_, err = fmt.Fprint(cmd.OutOrStdout(), result)
+	var failure error
+	if !result.OK {
+		failure = errors.New("the run failed: " + strings.Join(result.Problems, "; "))
 	}
-	if err == nil && !result.OK {
-		err = errors.New("the run failed: " + strings.Join(result.Problems, "; "))
-	}
-	return err
+	return printReport(cmd, f.asJSON, result, result.String(), failure)
 }
 
 // traceFile writes rows as JSON lines. With no path it does nothing.

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"math"
 	"strings"
 
@@ -45,15 +44,7 @@ and 2 if the file cannot be read.`,
 			if failure != nil {
 				report.OK, report.Error = false, failure.Error()
 			}
-			if asJSON {
-				err = printJSON(cmd, report)
-			} else {
-				_, err = io.WriteString(cmd.OutOrStdout(), report.text())
-			}
-			if err != nil {
-				return err
-			}
-			return failure
+			return printReport(cmd, asJSON, report, report.text(), failure)
 		},
 	}
 	flags.register(cmd)

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"strconv"
 	"strings"
@@ -53,15 +52,8 @@ unless it is complete, and 2 if a file cannot be read.`,
 			var path nav.Path
 			nav.NewFinder(mesh).Find(&path, request)
 			failure := pathFailure(mesh, request, &path)
-			if report := newPathReport(&path, failure); asJSON {
-				err = printJSON(cmd, report)
-			} else {
-				_, err = io.WriteString(cmd.OutOrStdout(), report.text())
-			}
-			if err != nil {
-				return err
-			}
-			return failure
+			report := newPathReport(&path, failure)
+			return printReport(cmd, asJSON, report, report.text(), failure)
 		},
 	}
 	source.register(cmd)

@@ -112,19 +112,19 @@ func (m *Mesh) join(a, b *border) {
 // findIslands numbers the connected parts, from 1.
 func (m *Mesh) findIslands() {
 	var island int32
-	var todo []int32
+	var pending []int32
 	for i := range m.polygons {
 		if m.polygons[i].island != 0 {
 			continue
 		}
 		island++
 		m.polygons[i].island = island
-		for todo = append(todo, int32(i)); len(todo) > 0; {
-			first, end := m.linksOf(todo[len(todo)-1])
-			todo = todo[:len(todo)-1]
+		for pending = append(pending, int32(i)); len(pending) > 0; {
+			first, end := m.linksOf(pending[len(pending)-1])
+			pending = pending[:len(pending)-1]
 			for _, l := range m.links[first:end] {
 				if next := &m.polygons[l.to]; next.island == 0 {
-					next.island, todo = island, append(todo, l.to)
+					next.island, pending = island, append(pending, l.to)
 				}
 			}
 		}

@@ -12,9 +12,9 @@ type straightener struct {
 	corridor []link
 	corners  []place
 	// seen holds, for each polygon, the last look that reached it.
-	seen []uint64
-	look uint64
-	todo []int32
+	seen    []uint64
+	look    uint64
+	pending []int32
 }
 
 // straighten sets the points of the path that goes through a crossing to an end.
@@ -92,14 +92,14 @@ func (l *link) holds(p geom.Vec3) bool {
 func (f *Finder) inSight(from, to place) bool {
 	f.look++
 	f.seen[from.polygon] = f.look
-	for f.todo = append(f.todo[:0], from.polygon); len(f.todo) > 0; {
-		at := f.todo[len(f.todo)-1]
-		if f.todo = f.todo[:len(f.todo)-1]; at == to.polygon {
+	for f.pending = append(f.pending[:0], from.polygon); len(f.pending) > 0; {
+		at := f.pending[len(f.pending)-1]
+		if f.pending = f.pending[:len(f.pending)-1]; at == to.polygon {
 			return true
 		}
 		for i, end := f.mesh.linksOf(at); i < end; i++ {
 			if l := &f.mesh.links[i]; f.seen[l.to] != f.look && l.touches(from.pos, to.pos) {
-				f.seen[l.to], f.todo = f.look, append(f.todo, l.to)
+				f.seen[l.to], f.pending = f.look, append(f.pending, l.to)
 			}
 		}
 	}

@@ -67,15 +67,15 @@ func (b *baker) plan(ctx context.Context, bounds geom.Box) ([]tile, error) {
 		whole.faces = append(whole.faces, int32(i))
 	}
 	var tiles []tile
-	for todo := []tile{whole}; len(todo) > 0 && ctx.Err() == nil; {
-		t := todo[len(todo)-1]
-		todo = todo[:len(todo)-1]
+	for pending := []tile{whole}; len(pending) > 0 && ctx.Err() == nil; {
+		t := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
 		plain := b.narrow(&t)
 		switch {
 		case plain && b.coverPlain(t):
 		case max(t.x1-t.x0, t.z1-t.z0) > tileCells:
 			low, high := t.halves(tileCells)
-			todo = append(todo, tile{high, t.faces}, tile{low, t.faces})
+			pending = append(pending, tile{high, t.faces}, tile{low, t.faces})
 		case len(tiles) == maxTiles:
 			return nil, fmt.Errorf("the level has detail in over %d tiles of %.3g m; check its scale, or set Params.Bounds", maxTiles, tileCells*b.cell)
 		default:
