@@ -148,7 +148,7 @@ func (c *Client) advance(live int64) {
 	}
 }
 
-// predictedPose returns the character between its last two ticks, and its velocity.
+// predictedPose returns the character between its last two ticks, and its state at the later one.
 func (c *Client) predictedPose() (world.Pose, move.State) {
 	p := &c.predictor
 	now := p.body()

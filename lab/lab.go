@@ -91,6 +91,7 @@ func New(s Scenario, o Options) (*Lab, error) {
 	if l.ground, err = move.NewController(o.Level, *cmp.Or(s.Move, new(move.DefaultParams())), l.room.TickHz()); err != nil {
 		return nil, err
 	}
+	l.measures.stillPerTick = stillSpeed / float64(l.room.TickHz())
 	l.pacer = clock.NewPacer(l.room.TickHz())
 	l.agenda.add(l.pacer.Next(), l.tick)
 

@@ -43,7 +43,6 @@ func (l *Lab) measureFrame(of *player, c *client.Character, last *lastFrame) {
 		return
 	}
 	m, hz := &l.measures, float64(l.room.TickHz())
-	m.stillPerTick = stillSpeed / hz
 	m.frames++
 	if c.Extrapolated {
 		m.extrapolated++

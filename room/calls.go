@@ -125,11 +125,7 @@ func (s *seat) finish(c *world.Call) {
 	var reply schema.Row
 	if c.Refusal == "" && c.Command.Run != nil {
 		reply = make(schema.Row, c.Command.Reply.Len())
-		err := c.Command.Run(&r.world, s.id, c, reply)
-		var declared bool
-		if c.Refusal, declared = c.Command.Explain(err); !declared {
-			c.Cause = err
-		}
+		c.Conclude(c.Command.Run(&r.world, s.id, c, reply))
 	}
 	if c.Cause != nil {
 		host{r}.Warn(fmt.Sprintf("command %q was refused as invalid, as it does not declare this error: %v", c.Command.Name, c.Cause))

@@ -57,24 +57,31 @@ func (h host) SetPolicy(id int64, policy world.Policy) {
 		s.owner.policy = policy
 		return
 	}
-	state := s.body().State
-	if s.posed() {
-		// The velocity comes from two poses, and the allowance lets those be far apart.
-		p := &h.stage.Params
-		state.Vel = state.Vel.Ground().Limit(h.stage.TopSpeed(state.Haste)).AtHeight(geom.Clamp(state.Vel.Y, -p.MaxFallSpeed, p.JumpSpeed))
-		// The last pose is a tick or two behind the steps.
-		var input move.Input
-		world.Inputs.Unpack(s.input, &input)
-		for range min(s.tick-s.owner.tick, int64(h.stage.Hz/world.PoseHz)) {
-			h.controller().Step(&state, input)
-		}
-	}
+	state := s.stateToHandOver()
 	if s.owner = nil; policy != nil {
 		s.owner = &owner{policy: policy, acceptedAt: h.now, lastNumber: -1}
 	}
 	if s.placed {
 		s.cut(state, world.HandedOver)
 	}
+}
+
+// stateToHandOver returns the character as of its last step, whoever has been moving it.
+func (s *seat) stateToHandOver() move.State {
+	state, stage := s.body().State, &s.room.stage
+	if !s.posed() {
+		return state
+	}
+	// The velocity comes from two poses, and the allowance lets those be far apart.
+	rise := geom.Clamp(state.Vel.Y, -stage.Params.MaxFallSpeed, stage.Params.JumpSpeed)
+	state.Vel = state.Vel.Ground().Limit(stage.TopSpeed(state.Haste)).AtHeight(rise)
+	// The last pose is a tick or two behind the steps.
+	var input move.Input
+	world.Inputs.Unpack(s.input, &input)
+	for range min(s.tick-s.owner.tick, int64(stage.Hz/world.PoseHz)) {
+		s.room.controller().Step(&state, input)
+	}
+	return state
 }
 
 // hurryPoses makes the waiting poses due, when the owner has set its clock back
@@ -125,17 +132,16 @@ func (s *seat) takePoses() {
 			s.grantSlide(o.body.SlideLeft, o.body.Slide.Len())
 			o.body.Slide, o.body.SlideLeft = geom.Vec2{}, 0
 		}
-		if p.Tick <= max(o.tick, r.tick-r.ticks(oldestPose)) && r.tick >= o.stalledUntil {
-			if len(o.waiting) == 0 {
-				// An owner that has stopped will not say so again, so its last word waits for the next tick.
-				p.Tick = max(o.tick, s.tick) + 1
-				o.waiting = append(o.waiting, p)
-			} else {
-				s.stats.StalePoses++
-			}
-			continue
+		switch {
+		case p.Tick > max(o.tick, r.tick-r.ticks(oldestPose)) || r.tick < o.stalledUntil:
+			s.judge(p)
+		case len(o.waiting) > 0:
+			s.stats.StalePoses++
+		default:
+			// An owner that has stopped will not say so again, so its last word waits for the next tick.
+			p.Tick = max(o.tick, s.tick) + 1
+			o.waiting = append(o.waiting, p)
 		}
-		s.judge(p)
 	}
 	if !s.posed() {
 		return

@@ -47,18 +47,6 @@ func (c *Command) Refusal(code uint64) Refusal {
 	return Unknown
 }
 
-// Explain returns the refusal to send for what a handler returned. An error
-// that the command does not declare is Invalid, and not ok.
-func (c *Command) Explain(err error) (r Refusal, ok bool) {
-	if err == nil {
-		return "", true
-	}
-	if errors.As(err, &r) && r != "" && (slices.Contains(builtIn[:], r) || slices.Contains(c.Refusals, r)) {
-		return r, true
-	}
-	return Invalid, false
-}
-
 // Call is one use of a command.
 type Call struct {
 	ID int64
@@ -77,6 +65,20 @@ type Call struct {
 	// from its handler that the command does not declare.
 	Refusal Refusal
 	Cause   error
+}
+
+// Conclude sets the call's refusal from what its handler returned. An error that
+// the command does not declare is Invalid, and is kept as the Cause.
+func (c *Call) Conclude(err error) {
+	var r Refusal
+	switch {
+	case err == nil:
+		c.Refusal = ""
+	case errors.As(err, &r) && r != "" && (slices.Contains(builtIn[:], r) || slices.Contains(c.Command.Refusals, r)):
+		c.Refusal = r
+	default:
+		c.Refusal, c.Cause = Invalid, err
+	}
 }
 
 // Displaced reports whether a rewound call was aimed from where its sender no

@@ -49,7 +49,7 @@ const (
 // and fall to what the controller could do.
 func (s *Stage) StockPolicy(c *Check) bool {
 	p, moved := &s.Params, c.Candidate.Pos.Sub(c.Current.Pos)
-	if !s.InBounds(c.Candidate.Pos) || s.throughWall(c.Current.Pos, c.Candidate.Pos) {
+	if !s.inBounds(c.Candidate.Pos) || s.throughWall(c.Current.Pos, c.Candidate.Pos) {
 		return false
 	}
 	run := s.TopSpeed(c.Haste)
@@ -115,11 +115,11 @@ func (s *Stage) throughWall(from, to geom.Vec3) bool {
 // PlainPolicy checks bounds, and one allowance that the room's clock refills.
 func (s *Stage) PlainPolicy(c *Check, speed, burst float64) bool {
 	c.plain = max(c.plain-c.RoomElapsed, 0) + c.Candidate.Pos.Sub(c.Current.Pos).Len()/speed
-	return s.InBounds(c.Candidate.Pos) && c.plain <= burst
+	return s.inBounds(c.Candidate.Pos) && c.plain <= burst
 }
 
-// InBounds reports whether feet are within the movement parameters' bounds.
-func (s *Stage) InBounds(pos geom.Vec3) bool {
+// inBounds reports whether feet are within the movement parameters' bounds.
+func (s *Stage) inBounds(pos geom.Vec3) bool {
 	within := func(x, lo, hi float64) bool { return lo == 0 && hi == 0 || x >= lo && x <= hi }
 	b := s.Params.Bounds
 	return within(pos.X, b.Min.X, b.Max.X) && within(pos.Y, b.Min.Y, b.Max.Y) && within(pos.Z, b.Min.Z, b.Max.Z)

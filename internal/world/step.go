@@ -94,14 +94,10 @@ func runCall(o *Opaque[Step], c *Call) {
 	copy(s.undo, s.Row)
 
 	s.Call = c
-	err := command.Predict(o, c)
+	c.Conclude(command.Predict(o, c))
 	s.Call = nil
 	s.flush()
 
-	var declared bool
-	if c.Refusal, declared = command.Explain(err); !declared {
-		c.Cause = err
-	}
 	if c.Refusal == "" {
 		command.CoolDown(limits, tick, s.Hz)
 		return
