@@ -77,7 +77,10 @@ func appendFloats(data []byte, width int, values ...float64) []byte {
 // Decode reads what [Level.Bytes] wrote. The result answers every query with
 // the same bits as the original. Data need not be trusted: all of it is checked,
 // and time and memory are in proportion to its length.
-func Decode(data []byte) (*Level, error) {
+func Decode(data []byte) (*Level, error) { return decode(data, true) }
+
+// decode reads a level, which may have platforms and markers only if it is whole.
+func decode(data []byte, whole bool) (*Level, error) {
 	rest, ok := bytes.CutPrefix(data, []byte(magic))
 	if !ok || len(rest) < 2 {
 		return nil, errors.New("level: not a baked level")
@@ -89,6 +92,10 @@ func Decode(data []byte) (*Level, error) {
 	d.triangles(d.vertices(int(rest[1])))
 	d.tree(0, len(d.level.triangles), 0)
 	d.spawns()
+	if whole && d.at < len(data) {
+		d.platforms()
+		d.markers()
+	}
 	if d.at < len(data) {
 		d.failf("%d bytes follow the end", len(data)-d.at)
 	}
@@ -140,9 +147,12 @@ func (d *decoder) count(what string, lo, hi, size int) int {
 	return n
 }
 
-// float relies on count having checked the length.
 func (d *decoder) float(width int) float64 {
 	b := d.data[d.at:]
+	if len(b) < width {
+		d.failf("a number is cut short")
+		return 0
+	}
 	d.at += width
 	if width == 4 {
 		return float64(math.Float32frombits(binary.LittleEndian.Uint32(b)))

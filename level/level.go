@@ -17,8 +17,16 @@ import (
 const (
 	// MaxCoordinate is how far from the origin, on each axis, a vertex or spawn may be.
 	MaxCoordinate = 1e6
-	// MaxTriangles is the most solid triangles that a level may have.
+	// MaxTriangles is the most solid triangles that a level may have, with its platforms'.
 	MaxTriangles = 1 << 22
+	// MaxPlatforms is the most platforms that a level may have.
+	MaxPlatforms = 1023
+	// MaxMarkers is the most markers that a level may have.
+	MaxMarkers = 1 << 14
+	// MaxName is the most bytes in the name of a platform or a marker.
+	MaxName = 255
+	// MaxExtras is the most bytes in one marker's extras.
+	MaxExtras = 1 << 14
 )
 
 // Level is a baked world. It never changes, so any number of goroutines may
@@ -28,6 +36,8 @@ type Level struct {
 	faces     []face     // one for each triangle
 	nodes     []node
 	spawns    []Spawn
+	platforms []Solid
+	markers   []Marker
 	encoded   []byte
 	hash      Hash
 }
@@ -44,37 +54,6 @@ type Hash [32]byte
 // String returns the hash in hexadecimal.
 func (h Hash) String() string { return hex.EncodeToString(h[:]) }
 
-// Bake indexes a source for queries, dropping triangles that have no area. The
-// same source always bakes to the same bytes.
-func Bake(src Source) (*Level, error) {
-	solid := make([]Triangle, 0, len(src.Triangles))
-	for i, t := range src.Triangles {
-		for corner, p := range t {
-			if err := checkPoint(p); err != nil {
-				return nil, fmt.Errorf("level: triangle %d, corner %d: %w", i, corner, err)
-			}
-		}
-		if t.hasArea() {
-			solid = append(solid, t)
-		}
-	}
-	if len(solid) == 0 {
-		return nil, fmt.Errorf("level: no solid triangle: %d given, none with an area", len(src.Triangles))
-	}
-	if len(solid) > MaxTriangles {
-		return nil, fmt.Errorf("level: %d triangles, over the limit of %d; use a simpler mesh for collision", len(solid), MaxTriangles)
-	}
-	for i, s := range src.Spawns {
-		if err := checkSpawn(s); err != nil {
-			return nil, fmt.Errorf("level: spawn %d: %w", i, err)
-		}
-	}
-	ordered, splits := partition(solid)
-	// Going through the bytes leaves one way to build a level, so the baker
-	// cannot end up with anything that its clients don't.
-	return Decode(encode(ordered, splits, src.Spawns))
-}
-
 // Flat returns a floor at y = 0 that reaches [MaxCoordinate] in every direction.
 func Flat() *Level {
 	const m = MaxCoordinate
@@ -86,10 +65,10 @@ func Flat() *Level {
 	return l
 }
 
-// Bounds returns the box around all triangles.
+// Bounds returns the box around all static triangles.
 func (l *Level) Bounds() geom.Box { return l.nodes[0].box }
 
-// Triangles returns the solid triangles, in an order of the level's choosing.
+// Triangles returns the static triangles, in an order of the level's choosing.
 // The slice is shared: do not change it.
 func (l *Level) Triangles() []Triangle { return l.triangles }
 

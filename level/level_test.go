@@ -118,7 +118,7 @@ func TestDecodeRefusesBadBytes(t *testing.T) {
 		"baked as version 9":        []byte("GAITLEVEL\x09\x04"),
 		"3 bytes wide":              []byte("GAITLEVEL\x01\x03"),
 		"the data is cut short":     binary.AppendUvarint([]byte("GAITLEVEL\x01\x04"), 1<<23),
-		"1 bytes follow the end":    append(good, 0),
+		"1 bytes follow the end":    append(furnished(t).Bytes(), 0),
 		"is not finite":             level.Encode([]level.Triangle{{unit[0], unit[1], at(math.Inf(1), 0, 0)}}, nil, nil),
 		"triangle 1 has no area":    level.Encode([]level.Triangle{unit, {}}, nil, nil),
 		"a split of the tree is 0":  level.Encode(many, []int{0}, nil),
@@ -150,12 +150,24 @@ func TestTheDeepestTreeThatDecodesCanBeSearched(t *testing.T) {
 func FuzzDecode(f *testing.F) {
 	f.Add(level.Flat().Bytes())
 	f.Add(sample(f).Bytes())
+	f.Add(furnished(f).Bytes())
 	f.Fuzz(func(t *testing.T, data []byte) {
 		l, err := level.Decode(data)
 		if err != nil {
 			return
 		}
-		if _, err := level.Bake(level.Source{Triangles: l.Triangles(), Spawns: l.Spawns()}); err != nil {
+		src := level.Source{Triangles: l.Triangles(), Spawns: l.Spawns(), Markers: l.Markers()}
+		for _, s := range l.Platforms() {
+			src.Platforms = append(src.Platforms, level.Platform{Name: s.Name, Triangles: s.Shape.Triangles(), Path: s.Path, Driven: s.Driven})
+			if f := s.At(1<<40, 60); !s.Reach.Contains(f.World(s.Shape.Bounds().Min)) {
+				t.Fatalf("at %v it is outside %v", f, s.Reach)
+			}
+		}
+		for _, m := range l.Markers() {
+			m.Text("say")
+			m.Vec3("push")
+		}
+		if _, err := level.Bake(src); err != nil {
 			t.Fatalf("decoded what cannot be baked: %v", err)
 		}
 		c := level.Capsule{Feet: l.Bounds().Min, Radius: 0.4, Height: 1.8}

@@ -17,4 +17,7 @@ type Source struct {
 	Triangles []Triangle
 	// Spawns may be empty: a room then finds its own on open floor.
 	Spawns []Spawn
+	// Platforms move. Their triangles are not among the others.
+	Platforms []Platform
+	Markers   []Marker
 }

@@ -1,0 +1,71 @@
+package level
+
+import "fmt"
+
+// Bake indexes a source for queries, dropping triangles that have no area. The
+// same source always bakes to the same bytes.
+func Bake(src Source) (*Level, error) {
+	data, err := bake(src)
+	if err != nil {
+		return nil, fmt.Errorf("level: %w", err)
+	}
+	// Going through the bytes leaves one way to build a level, so the baker
+	// cannot end up with anything that its clients don't.
+	return Decode(data)
+}
+
+func bake(src Source) ([]byte, error) {
+	solid, err := withArea(src.Triangles)
+	if err != nil {
+		return nil, err
+	}
+	for i, s := range src.Spawns {
+		if err := checkSpawn(s); err != nil {
+			return nil, fmt.Errorf("spawn %d: %w", i, err)
+		}
+	}
+	if len(src.Platforms) > MaxPlatforms || len(src.Markers) > MaxMarkers {
+		return nil, fmt.Errorf("%d platforms and %d markers, but the limits are %d and %d", len(src.Platforms), len(src.Markers), MaxPlatforms, MaxMarkers)
+	}
+	for i := range src.Markers {
+		if err := checkMarker(&src.Markers[i]); err != nil {
+			return nil, fmt.Errorf("marker %d (%.40q): %w", i, src.Markers[i].Name, err)
+		}
+	}
+	shapes, count, taken := make([][]byte, len(src.Platforms)), len(solid), map[string]bool{}
+	for i, p := range src.Platforms {
+		triangles, err := withArea(p.Triangles)
+		if err == nil {
+			err = checkPlatform(p.Name, p.Path, p.Driven, taken)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("platform %d (%.40q): %w", i, p.Name, err)
+		}
+		ordered, splits := partition(triangles)
+		shapes[i], count = encode(ordered, splits, nil), count+len(triangles)
+	}
+	if count > MaxTriangles {
+		return nil, fmt.Errorf("%d triangles, over the limit of %d; use a simpler mesh for collision", count, MaxTriangles)
+	}
+	ordered, splits := partition(solid)
+	return appendParts(encode(ordered, splits, src.Spawns), &src, shapes), nil
+}
+
+// withArea checks triangles, and returns those that have an area: at least one.
+func withArea(triangles []Triangle) ([]Triangle, error) {
+	solid := make([]Triangle, 0, len(triangles))
+	for i, t := range triangles {
+		for corner, p := range t {
+			if err := checkPoint(p); err != nil {
+				return nil, fmt.Errorf("triangle %d, corner %d: %w", i, corner, err)
+			}
+		}
+		if t.hasArea() {
+			solid = append(solid, t)
+		}
+	}
+	if len(solid) == 0 {
+		return nil, fmt.Errorf("no solid triangle: %d given, none with an area", len(triangles))
+	}
+	return solid, nil
+}
