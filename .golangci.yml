@@ -88,6 +88,13 @@ linters:
           deny:
             - { pkg: github.com/gaitnet/gait/server, desc: is a layer above }
             - { pkg: github.com/gaitnet/gait/dial, desc: is a layer above }
+            - { pkg: github.com/gaitnet/gait/room, desc: a transport only moves packets }
+            - { pkg: github.com/gaitnet/gait/client, desc: a transport only moves packets }
+        network-libraries:
+          files: ["$all", "!**/transport/**", "!**/bench/**", "!$test"]
+          deny:
+            - { pkg: github.com/quic-go, desc: stays behind package transport }
+            - { pkg: github.com/coder/websocket, desc: stays behind package transport }
         below-the-tools:
           files: ["**/transport/**", "**/server/**", "**/dial/**", "!$test"]
           deny:

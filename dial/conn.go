@@ -8,6 +8,7 @@ import (
 
 	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/internal/mailbox"
+	"github.com/gaitnet/gait/transport"
 )
 
 const (
@@ -36,9 +37,10 @@ type Conn struct {
 	// link is the only one that the client hears. Those before it may still be closing.
 	link  *link
 	links sync.WaitGroup
-	// live says that the client has been told of the link, which was last heard from at heard.
-	live  bool
+	// live is the link's socket once the client has been told of it. It was last heard from at heard.
+	live  transport.Conn
 	heard time.Duration
+	kind  transport.Kind
 }
 
 // Client returns the client, to give it input and read what it sees. It is the
@@ -51,6 +53,9 @@ func (c *Conn) Now() time.Duration { return time.Since(c.epoch) }
 // Status returns how the connection stood after the last Frame or Close.
 func (c *Conn) Status() Status { return c.status }
 
+// Transport returns the transport in use, or while there is none, the last that was.
+func (c *Conn) Transport() transport.Kind { return c.kind }
+
 // Frame hands the client what has arrived and brings it up to the present.
 // It never waits, and a lost connection is not an error.
 //
@@ -60,7 +65,7 @@ func (c *Conn) Frame() error {
 	// Silence is judged as of now: game code may make the update itself take long.
 	now := c.Now()
 	lost := c.update()
-	if lost == nil && c.live && now-c.heard > maxSilence {
+	if lost == nil && c.live != nil && now-c.heard > maxSilence {
 		lost = errSilent
 	}
 	switch {
@@ -79,7 +84,7 @@ func (c *Conn) Frame() error {
 
 // Close leaves the room, which frees the seat at once, and frees the
 // connection. Call it even after an error. It waits for the goodbye to get out,
-// or about two seconds; if the room cannot be reached, the grace frees the seat.
+// or about a second; if the room cannot be reached, the grace frees the seat.
 //
 // Commands that still wait for a result time out in the next Frame.
 func (c *Conn) Close() {
@@ -91,9 +96,9 @@ func (c *Conn) Close() {
 // update runs the client, and returns why the link has failed, if it has.
 func (c *Conn) update() (lost error) {
 	// Looked at first, so that the room's last packet is read before the loss is acted on.
-	opened, lost := c.link.state()
-	if opened && !c.live {
-		c.live, c.heard = true, c.Now()
+	socket, lost := c.link.state()
+	if socket != nil && c.live == nil {
+		c.live, c.heard, c.kind = socket, c.Now(), socket.Kind()
 		c.client.Reconnect() // Brings the next hello forward to this frame.
 	}
 	for n := 0; n < inboxSize && c.link.inbox.Take(&c.scratch); n++ {
@@ -105,8 +110,8 @@ func (c *Conn) update() (lost error) {
 }
 
 func (c *Conn) send(packet []byte) {
-	if c.live {
-		c.link.outbox.Put(0, packet)
+	if c.live != nil {
+		c.live.Send(packet)
 	}
 }
 
@@ -114,8 +119,8 @@ func (c *Conn) retry(cause error) {
 	c.link.close()
 	c.client.Reconnect()
 	next, wait := newLink(c.Now), backOff(c.status.Attempt)
-	c.link, c.live = next, false
-	c.links.Go(func() { next.openAndPump(c.open, wait) })
+	c.link, c.live = next, nil
+	c.links.Go(func() { next.run(c.open, wait) })
 	c.status = Status{State: Reconnecting, Attempt: c.status.Attempt + 1, Err: cause}
 }
 

@@ -9,7 +9,6 @@ import (
 
 	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/transport"
-	"github.com/gaitnet/gait/transport/ws"
 )
 
 const handshakePoll = 5 * time.Millisecond
@@ -23,8 +22,12 @@ type Opener func(context.Context) (transport.Conn, error)
 //
 // Join sets config.Send. Unless config.Level is the server's level already,
 // it downloads that and checks its hash.
-func Join(ctx context.Context, url string, config client.Config) (*Conn, error) {
-	c, err := joinServer(ctx, url, config)
+//
+// It takes the first transport that the server offers and that gets through, of
+// UDP, WebTransport and WebSocket, and chooses again on each reconnect. Naming
+// some in over replaces that list, so naming one forces it.
+func Join(ctx context.Context, url string, config client.Config, over ...transport.Kind) (*Conn, error) {
+	c, err := joinServer(ctx, url, config, over)
 	if err != nil {
 		return nil, fmt.Errorf("join %s: %w", url, err)
 	}
@@ -46,8 +49,12 @@ func JoinVia(ctx context.Context, open Opener, config client.Config) (*Conn, err
 	return c, nil
 }
 
-func joinServer(ctx context.Context, url string, config client.Config) (*Conn, error) {
+func joinServer(ctx context.Context, url string, config client.Config, over []transport.Kind) (*Conn, error) {
 	invite, err := fetchInvitation(ctx, url)
+	if err != nil {
+		return nil, err
+	}
+	ways, err := newChooser(invite, over)
 	if err != nil {
 		return nil, err
 	}
@@ -56,9 +63,7 @@ func joinServer(ctx context.Context, url string, config client.Config) (*Conn, e
 			return nil, err
 		}
 	}
-	return join(ctx, func(ctx context.Context) (transport.Conn, error) {
-		return ws.Dial(ctx, invite.WebSocket, ws.Options{})
-	}, config)
+	return join(ctx, ways.open, config)
 }
 
 func join(ctx context.Context, open Opener, config client.Config) (*Conn, error) {
@@ -74,7 +79,8 @@ func join(ctx context.Context, open Opener, config client.Config) (*Conn, error)
 	}
 	first := newLink(c.Now)
 	c.link = first
-	c.links.Go(func() { first.pump(socket) })
+	first.start(socket)
+	c.links.Go(func() { first.closeWhenDone(socket) })
 	if err := c.handshake(ctx); err != nil {
 		c.Close()
 		return nil, err

@@ -26,6 +26,11 @@ func invitation(hash string) string {
 	return fmt.Sprintf(`{"level_hash": %q, "level_url": "level", "websocket": "ws"}`, hash)
 }
 
+type notifier func()
+
+func (n notifier) Packet([]byte) bool { n(); return true }
+func (n notifier) Closed(error)       {}
+
 // mock serves the given /join and level. Its WebSocket calls onPacket and never answers.
 func mock(t *testing.T, join string, baked []byte, onPacket func()) string {
 	t.Helper()
@@ -33,13 +38,8 @@ func mock(t *testing.T, join string, baked []byte, onPacket func()) string {
 	mux.HandleFunc("/join", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte(join)) })
 	mux.HandleFunc("/level", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(baked) })
 	mux.HandleFunc("/ws", func(w http.ResponseWriter, r *http.Request) {
-		conn, err := ws.Accept(w, r, ws.Options{})
-		if err != nil {
-			return
-		}
-		defer conn.Close("")
-		for _, err := conn.Receive(); err == nil; _, err = conn.Receive() {
-			onPacket()
+		if conn, err := ws.Accept(w, r, ws.Options{}); err == nil {
+			conn.Start(notifier(onPacket))
 		}
 	})
 	site := httptest.NewServer(mux)

@@ -24,6 +24,9 @@ type invitation struct {
 	LevelHash string `json:"level_hash"`
 	LevelURL  string `json:"level_url"`
 	WebSocket string `json:"websocket"`
+	// These are where to ask for a ticket, and are empty for a transport that is not offered.
+	UDP          string `json:"udp"`
+	WebTransport string `json:"webtransport"`
 }
 
 // fetchInvitation returns the server's invitation with its URLs made absolute.
@@ -33,7 +36,7 @@ func fetchInvitation(ctx context.Context, server string) (invitation, error) {
 		return invitation{}, errors.New("the address must look like http://host:port")
 	}
 	route := base.JoinPath("join")
-	body, err := fetch(ctx, route.String(), maxInvitation)
+	body, err := fetch(ctx, http.MethodGet, route.String(), maxInvitation)
 	if err != nil {
 		return invitation{}, err
 	}
@@ -41,7 +44,10 @@ func fetchInvitation(ctx context.Context, server string) (invitation, error) {
 	if err := json.Unmarshal(body, &invite); err != nil || invite.LevelURL == "" || invite.WebSocket == "" {
 		return invitation{}, fmt.Errorf("%s did not answer like a Gait server", route)
 	}
-	for _, link := range []*string{&invite.LevelURL, &invite.WebSocket} {
+	for _, link := range []*string{&invite.LevelURL, &invite.WebSocket, &invite.UDP, &invite.WebTransport} {
+		if *link == "" {
+			continue
+		}
 		absolute, err := route.Parse(*link)
 		if err != nil {
 			return invitation{}, fmt.Errorf("%s gave a bad link: %w", route, err)
@@ -52,7 +58,7 @@ func fetchInvitation(ctx context.Context, server string) (invitation, error) {
 }
 
 func fetchLevel(ctx context.Context, invite invitation) (*level.Level, error) {
-	baked, err := fetch(ctx, invite.LevelURL, maxLevel)
+	baked, err := fetch(ctx, http.MethodGet, invite.LevelURL, maxLevel)
 	if err != nil {
 		return nil, err
 	}
@@ -66,8 +72,24 @@ func fetchLevel(ctx context.Context, invite invitation) (*level.Level, error) {
 	return l, nil
 }
 
-func fetch(ctx context.Context, url string, limit int64) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+// fetchTicket fills in a ticket, and returns the host that gave it.
+func fetchTicket(ctx context.Context, link string, ticket any) (host string, err error) {
+	route, err := url.Parse(link)
+	if err != nil {
+		return "", err
+	}
+	body, err := fetch(ctx, http.MethodPost, link, maxInvitation)
+	if err != nil {
+		return "", err
+	}
+	if err := json.Unmarshal(body, ticket); err != nil {
+		return "", fmt.Errorf("%s did not answer with a ticket", link)
+	}
+	return route.Hostname(), nil
+}
+
+func fetch(ctx context.Context, method, url string, limit int64) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, method, url, nil)
 	if err != nil {
 		return nil, err
 	}

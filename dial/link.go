@@ -11,52 +11,53 @@ import (
 
 const (
 	// inboxSize is the number of packets kept while the caller runs no frames.
-	inboxSize  = 64
-	outboxSize = 16
+	inboxSize = 64
 	// openWait is how long an attempt to resume may take to open its connection.
 	openWait = 5 * time.Second
-	// flushWait is how long a closing link gets to send its last packets.
-	flushWait = time.Second
 )
 
-// link is one connection, or one attempt at it. Each has mailboxes of its own,
+// link is one connection, or one attempt at it. Each has an inbox of its own,
 // so nothing from an old one can reach the client.
 type link struct {
-	inbox, outbox *mailbox.Box
-	now           func() time.Duration
-	ctx           context.Context
-	cancel        context.CancelFunc
+	inbox *mailbox.Box
+	now   func() time.Duration
+	ctx   context.Context
+	// close makes the link send what it holds and end, without waiting for it.
+	close  context.CancelFunc
+	closed chan struct{}
 
 	mu     sync.Mutex
-	opened bool
+	socket transport.Conn
 	lost   error
 }
 
 func newLink(now func() time.Duration) *link {
-	l := &link{inbox: mailbox.New(inboxSize), outbox: mailbox.New(outboxSize), now: now}
-	l.ctx, l.cancel = context.WithCancel(context.Background())
+	l := &link{inbox: mailbox.New(inboxSize), now: now, closed: make(chan struct{})}
+	l.ctx, l.close = context.WithCancel(context.Background())
 	return l
 }
 
-func (l *link) state() (opened bool, lost error) {
+// state returns the socket, if it has opened, and why it was lost or did not open.
+func (l *link) state() (socket transport.Conn, lost error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.opened, l.lost
+	return l.socket, l.lost
 }
 
-func (l *link) setState(opened bool, lost error) {
+func (l *link) Packet(packet []byte) bool {
+	l.inbox.Put(l.now(), packet)
+	return true
+}
+
+func (l *link) Closed(err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.opened, l.lost = opened, lost
+	l.lost = err
+	close(l.closed)
 }
 
-// close makes the link send what it holds and end, without waiting for it.
-func (l *link) close() {
-	l.outbox.Close()
-	l.cancel()
-}
-
-func (l *link) openAndPump(open Opener, after time.Duration) {
+// run opens a socket after a wait, and returns once that has closed.
+func (l *link) run(open Opener, after time.Duration) {
 	select {
 	case <-time.After(after):
 	case <-l.ctx.Done():
@@ -66,46 +67,22 @@ func (l *link) openAndPump(open Opener, after time.Duration) {
 	socket, err := open(ctx)
 	cancel()
 	if err != nil {
-		l.setState(false, err)
+		l.Closed(err)
 		return
 	}
-	l.pump(socket)
+	l.start(socket)
+	l.closeWhenDone(socket)
 }
 
-// pump moves packets both ways until the link is closed.
-func (l *link) pump(socket transport.Conn) {
-	l.setState(true, nil)
-	var pumps sync.WaitGroup
-	flushed := make(chan struct{})
-	pumps.Go(func() { l.read(socket) })
-	pumps.Go(func() {
-		defer close(flushed)
-		l.write(socket)
-	})
+func (l *link) start(socket transport.Conn) {
+	socket.Start(l)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.socket = socket
+}
+
+func (l *link) closeWhenDone(socket transport.Conn) {
 	<-l.ctx.Done()
-	select {
-	case <-flushed:
-	case <-time.After(flushWait):
-	}
 	socket.Close("")
-	pumps.Wait()
-}
-
-func (l *link) read(socket transport.Conn) {
-	for {
-		packet, err := socket.Receive()
-		if err != nil {
-			l.setState(true, err)
-			return
-		}
-		l.inbox.Put(l.now(), packet)
-	}
-}
-
-func (l *link) write(socket transport.Conn) {
-	var packet mailbox.Packet
-	for l.outbox.WaitForPacket() {
-		l.outbox.Take(&packet)
-		_ = socket.Send(packet.Data) // The reader reports a broken socket.
-	}
+	<-l.closed
 }

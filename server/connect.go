@@ -3,9 +3,9 @@ package server
 import (
 	"context"
 	"net"
+	"sync"
 	"sync/atomic"
 
-	"github.com/gaitnet/gait/internal/mailbox"
 	"github.com/gaitnet/gait/transport"
 )
 
@@ -23,48 +23,62 @@ func (s *Server) Connect(ctx context.Context) (transport.Conn, error) {
 		return nil, err
 	}
 	near, far := newMemoryPair()
-	go func() {
-		defer s.release()
-		s.host.serve(far)
-	}()
+	s.host.serve(far, s.release)
 	return near, nil
 }
 
-// memoryBuffer is how many packets wait each way before the oldest is dropped.
-const memoryBuffer = 64
-
-// memoryConn is one end of a connection that never leaves the process.
+// memoryConn is one end of a connection that never leaves the process. A send
+// is a call to the other end's handler.
 type memoryConn struct {
-	in, out *mailbox.Box
-	closed  *atomic.Pointer[transport.ClosedError] // shared by both ends
-	packet  mailbox.Packet
+	other  *memoryConn
+	closed *atomic.Bool // shared by both ends
+
+	// mu is held during each call to the handler.
+	mu      sync.Mutex
+	handler transport.Handler
+	cause   error
 }
 
 func newMemoryPair() (a, b *memoryConn) {
-	a = &memoryConn{in: mailbox.New(memoryBuffer), out: mailbox.New(memoryBuffer), closed: new(atomic.Pointer[transport.ClosedError])}
-	return a, &memoryConn{in: a.out, out: a.in, closed: a.closed}
+	a = &memoryConn{closed: new(atomic.Bool)}
+	a.other = &memoryConn{other: a, closed: a.closed}
+	return a, a.other
 }
 
-func (c *memoryConn) Send(packet []byte) error {
-	if c.closed.Load() != nil {
-		return net.ErrClosed
+func (c *memoryConn) Kind() transport.Kind { return transport.Memory }
+
+func (c *memoryConn) Start(h transport.Handler) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.handler = h
+	if c.cause != nil {
+		go h.Closed(c.cause)
 	}
-	c.out.Put(0, packet)
-	return nil
 }
 
-// Receive gives what was sent before a close, and then the close.
-func (c *memoryConn) Receive() ([]byte, error) {
-	if !c.in.WaitForPacket() {
-		return nil, c.closed.Load()
+func (c *memoryConn) Send(packet []byte) {
+	to := c.other
+	to.mu.Lock()
+	defer to.mu.Unlock()
+	if to.handler != nil && !c.closed.Load() && len(packet) <= transport.MaxPacket {
+		to.handler.Packet(packet)
 	}
-	c.in.Take(&c.packet)
-	return c.packet.Data, nil
 }
 
 func (c *memoryConn) Close(reason string) {
-	if c.closed.CompareAndSwap(nil, &transport.ClosedError{Reason: reason}) {
-		c.in.Close()
-		c.out.Close()
+	if !c.closed.Swap(true) {
+		// The caller may be a handler.
+		go c.end(net.ErrClosed)
+		go c.other.end(&transport.ClosedError{Reason: reason})
+	}
+}
+
+func (c *memoryConn) end(cause error) {
+	c.mu.Lock()
+	c.cause = cause
+	h := c.handler
+	c.mu.Unlock()
+	if h != nil {
+		h.Closed(cause)
 	}
 }

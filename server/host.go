@@ -11,38 +11,43 @@ import (
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/internal/clock"
-	"github.com/gaitnet/gait/internal/mailbox"
 	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/room"
 	"github.com/gaitnet/gait/transport"
 )
 
-// host is the goroutine that owns a room. It reaches connections only through
-// their mailboxes, so no client can make a tick wait.
+// slicePause lets the transports' readers run between two slices. Yielding
+// would not do: on one core, Go polls the network only when nothing is ready to run.
+const slicePause = 20 * time.Microsecond
+
+var errCrashed = errors.New("the room has crashed")
+
+// host is the goroutine that owns a room. No call on a connection waits, so no client can hold up a tick.
 type host struct {
 	room             *room.Room
 	handshakeTimeout time.Duration
+	sendSlice        int
 	epoch            time.Time
 	peers            []*peer
-	scratch          mailbox.Packet
+
+	inbox inbox
+	// incoming is what was last taken from the inbox. Outgoing holds the room's
+	// packets until it has returned, as it may not be re-entered.
+	incoming, outgoing *batch
 
 	// seated is the number of connections that held a seat after the last tick.
 	seated atomic.Int64
 
-	arrivals chan *peer
 	stopping chan struct{}
 	stopOnce sync.Once
 	stopped  chan struct{}
 }
 
-func startHost(r *room.Room, handshakeTimeout time.Duration) *host {
+func startHost(r *room.Room, handshakeTimeout time.Duration, sendSlice int) *host {
 	h := &host{
-		room:             r,
-		handshakeTimeout: handshakeTimeout,
-		epoch:            time.Now(),
-		arrivals:         make(chan *peer),
-		stopping:         make(chan struct{}),
-		stopped:          make(chan struct{}),
+		room: r, handshakeTimeout: handshakeTimeout, sendSlice: sendSlice, epoch: time.Now(),
+		inbox: inbox{packets: newBatch()}, incoming: newBatch(), outgoing: newBatch(),
+		stopping: make(chan struct{}), stopped: make(chan struct{}),
 	}
 	go h.run()
 	return h
@@ -50,15 +55,13 @@ func startHost(r *room.Room, handshakeTimeout time.Duration) *host {
 
 func (h *host) now() time.Duration { return time.Since(h.epoch) }
 
-// serve connects conn to the room, and returns once it is closed.
-func (h *host) serve(conn transport.Conn) {
-	p := newPeer(conn)
-	select {
-	case h.arrivals <- p:
-		p.pump(h.now)
-	case <-h.stopping:
+// serve connects conn to the room, and has release called once it has closed.
+func (h *host) serve(conn transport.Conn, release func()) {
+	p := &peer{host: h, conn: conn, release: release}
+	if !h.inbox.arrive(p) {
 		conn.Close(errClosing.Error())
 	}
+	conn.Start(p)
 }
 
 func (h *host) stop() {
@@ -74,10 +77,6 @@ func (h *host) run() {
 	defer timer.Stop()
 	for {
 		select {
-		case p := <-h.arrivals:
-			p.session = h.room.Connect(func(packet []byte) { p.outbox.Put(0, packet) })
-			p.joinBy = h.now() + h.handshakeTimeout
-			h.peers = append(h.peers, p)
 		case <-timer.C:
 			for range pacer.Due(h.now()) {
 				h.tick()
@@ -90,29 +89,8 @@ func (h *host) run() {
 	}
 }
 
-// survivePanic ends the room, and not the process, when game code panics. The
-// room may be half way through a tick, so it is not touched again.
-func (h *host) survivePanic() {
-	cause := recover()
-	if cause == nil {
-		return
-	}
-	slog.Error("the room has ended with a panic", "cause", cause, "stack", string(debug.Stack()))
-	h.stopOnce.Do(func() { close(h.stopping) })
-	for _, p := range h.peers {
-		if p != nil && p.reason == "" {
-			p.outbox.Put(0, wire.Goodbye{Reason: uint8(gait.Closed), Detail: errCrashed.Error()}.Append(nil))
-			p.hangUp(errCrashed)
-		}
-	}
-}
-
-var errCrashed = errors.New("the room has crashed")
-
 func (h *host) tick() {
-	for _, p := range h.peers {
-		p.deliver(&h.scratch)
-	}
+	h.deliver()
 	now := h.now()
 	h.room.Tick(now)
 	var seated int64
@@ -126,13 +104,78 @@ func (h *host) tick() {
 		return reason != nil
 	})
 	h.seated.Store(seated)
+	h.flush(h.sendSlice)
+}
+
+// deliver hands the room all that has arrived, in order: so a goodbye just
+// ahead of a close is not taken for a loss.
+func (h *host) deliver() {
+	h.incoming.reset()
+	var arrivals []*peer
+	arrivals, h.incoming = h.inbox.take(h.incoming)
+	h.peers = append(h.peers, arrivals...)
+	for _, p := range arrivals {
+		p.session, p.joinBy = h.room.Connect(p.send), h.now()+h.handshakeTimeout
+	}
+	for _, e := range h.incoming.entries {
+		switch {
+		case e.peer.reason != "":
+		case e.end:
+			e.peer.session.Close()
+		default:
+			e.peer.session.Receive(e.at, h.incoming.packet(e))
+		}
+	}
+}
+
+// flush hands the room's packets to the transports, and serves what has
+// arrived after each slice of them. A slice of 0 is all of them.
+func (h *host) flush(slice int) {
+	// Answers to what is served join the end. They earn no further pause, so that this ends.
+	own := len(h.outgoing.entries)
+	for i := 0; i < len(h.outgoing.entries); i++ {
+		if slice > 0 && i > 0 && i < own && i%slice == 0 {
+			time.Sleep(slicePause)
+			h.deliver()
+		}
+		if e := h.outgoing.entries[i]; e.end {
+			e.peer.conn.Close(e.peer.reason)
+		} else {
+			e.peer.conn.Send(h.outgoing.packet(e))
+		}
+	}
+	h.outgoing.reset()
 }
 
 func (h *host) closeRoom() {
+	h.inbox.close()
+	h.deliver()
 	h.room.Close()
 	for _, p := range h.peers {
 		// One that is still asking for its seat back needs a goodbye too, or it would keep trying.
 		p.session.Kick("")
 		p.dismiss(errClosing)
 	}
+	h.flush(0)
+}
+
+// survivePanic ends the room, and not the process, when game code panics. The
+// room may be half way through a tick, so it is not touched again.
+func (h *host) survivePanic() {
+	cause := recover()
+	if cause == nil {
+		return
+	}
+	slog.Error("the room has ended with a panic", "cause", cause, "stack", string(debug.Stack()))
+	h.stopOnce.Do(func() { close(h.stopping) })
+	h.inbox.close()
+	arrivals, _ := h.inbox.take(nil)
+	for _, p := range append(h.peers, arrivals...) {
+		if p != nil && p.reason == "" {
+			p.send(wire.Goodbye{Reason: uint8(gait.Closed), Detail: errCrashed.Error()}.Append(nil))
+			p.reason = errCrashed.Error()
+			h.outgoing.addEnd(p)
+		}
+	}
+	h.flush(0)
 }

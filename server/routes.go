@@ -19,20 +19,32 @@ type invitation struct {
 	LevelHash string `json:"level_hash"`
 	LevelURL  string `json:"level_url"`
 	WebSocket string `json:"websocket"`
+	// These are where to ask for a ticket, which is good for too short a time to be given here.
+	UDP          string `json:"udp,omitempty"`
+	WebTransport string `json:"webtransport,omitempty"`
 }
 
 func (s *Server) serveJoin(w http.ResponseWriter, _ *http.Request) {
+	s.offer(w, func() (any, error) { return s.invite, nil })
+}
+
+// offer answers with a way to connect, unless a connection would be refused.
+func (s *Server) offer(w http.ResponseWriter, way func() (any, error)) {
 	w.Header().Set("Cache-Control", "no-store")
 	// A browser cannot read why an upgrade failed, so it is told here first.
 	s.mu.Lock()
 	err := s.refusal()
 	s.mu.Unlock()
+	var body any
+	if err == nil {
+		body, err = way()
+	}
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		return
 	}
 	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(invitation{LevelHash: s.level.hash, LevelURL: s.level.path, WebSocket: "ws"})
+	_ = json.NewEncoder(w).Encode(body)
 }
 
 func (s *Server) serveWebSocket(w http.ResponseWriter, r *http.Request) {
@@ -40,10 +52,12 @@ func (s *Server) serveWebSocket(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		return
 	}
-	defer s.release()
-	if conn, err := ws.Accept(w, r, s.config.WebSocket); err == nil {
-		s.host.serve(conn)
+	conn, err := ws.Accept(w, r, s.config.WebSocket)
+	if err != nil {
+		s.release()
+		return
 	}
+	s.host.serve(conn, s.release)
 }
 
 func (s *Server) serveHealth(w http.ResponseWriter, _ *http.Request) {

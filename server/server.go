@@ -2,10 +2,12 @@
 //
 // A [Server] is an [http.Handler] with these routes:
 //
-//	GET /join           JSON that names the level and the ways to connect
-//	GET /levels/{hash}  the baked level
-//	GET /ws             the WebSocket
-//	GET /healthz        200 while the server is running
+//	GET  /join           JSON that names the level and the ways to connect
+//	POST /join/udp       a ticket for one UDP connection, if Config.UDP is set
+//	POST /join/wt        a ticket for WebTransport, if Config.WebTransport is set
+//	GET  /levels/{hash}  the baked level
+//	GET  /ws             the WebSocket
+//	GET  /healthz        200 while the server is running
 //
 // Its links are relative, so it works under [http.StripPrefix] too. A player in
 // the server's own process joins through [Server.Connect] instead.
@@ -20,8 +22,14 @@ import (
 	"time"
 
 	"github.com/gaitnet/gait/room"
+	"github.com/gaitnet/gait/transport"
+	"github.com/gaitnet/gait/transport/udp"
 	"github.com/gaitnet/gait/transport/ws"
+	"github.com/gaitnet/gait/transport/wt"
 )
+
+// defaultSendSlice takes a few milliseconds to send, and splits a snapshot for 10,000 players in ten.
+const defaultSendSlice = 1024
 
 var (
 	errBusy    = errors.New("too many players are joining at once")
@@ -37,16 +45,24 @@ type Config struct {
 	MaxJoining int
 	// HandshakeTimeout is how long a connection may take to join; 0 means 10 s.
 	HandshakeTimeout time.Duration
+	// SendSlice is how many of a tick's packets are handed to the transports
+	// before what has arrived is served again. Nil means 1,024, and 0 means no slices.
+	SendSlice *int
 	// WebSocket says which other origins may connect, and when a silent peer is dead.
 	WebSocket ws.Options
+	// UDP and WebTransport each open a UDP socket, unless they are nil.
+	UDP          *udp.Options
+	WebTransport *wt.Options
 }
 
 // Server is one running room and its connections.
 type Server struct {
-	config Config
-	routes *http.ServeMux
-	level  servedLevel
-	host   *host
+	config    Config
+	routes    *http.ServeMux
+	level     servedLevel
+	host      *host
+	invite    invitation
+	listeners map[transport.Kind]listener
 
 	mu          sync.Mutex
 	connections int
@@ -56,8 +72,9 @@ type Server struct {
 
 // New starts a room. Call [Server.Close] to stop it.
 func New(config Config) (*Server, error) {
-	if config.MaxJoining < 0 || config.HandshakeTimeout < 0 || config.WebSocket.Timeout < 0 {
-		return nil, errors.New("server: MaxJoining, HandshakeTimeout and WebSocket.Timeout must not be negative")
+	sendSlice := *cmp.Or(config.SendSlice, new(defaultSendSlice))
+	if config.MaxJoining < 0 || config.HandshakeTimeout < 0 || sendSlice < 0 || config.WebSocket.Timeout < 0 {
+		return nil, errors.New("server: MaxJoining, HandshakeTimeout, SendSlice and WebSocket.Timeout must not be negative")
 	}
 	if config.Room.Level == nil {
 		return nil, errors.New("server: Room.Level is required")
@@ -70,10 +87,16 @@ func New(config Config) (*Server, error) {
 	}
 
 	s := &Server{
-		config: config,
-		routes: http.NewServeMux(),
-		level:  newServedLevel(config.Room.Level),
-		host:   startHost(r, config.HandshakeTimeout),
+		config:    config,
+		routes:    http.NewServeMux(),
+		listeners: map[transport.Kind]listener{},
+		level:     newServedLevel(config.Room.Level),
+		host:      startHost(r, config.HandshakeTimeout, sendSlice),
+	}
+	s.invite = invitation{LevelHash: s.level.hash, LevelURL: s.level.path, WebSocket: "ws"}
+	if err := s.listen(); err != nil {
+		s.Close()
+		return nil, fmt.Errorf("server: %w", err)
 	}
 	s.routes.HandleFunc("GET /join", s.serveJoin)
 	s.routes.Handle("GET /"+s.level.path, s.level)
@@ -100,6 +123,9 @@ func (s *Server) Close() {
 	s.mu.Unlock()
 	s.host.stop()
 	s.handlers.Wait()
+	for _, l := range s.listeners {
+		l.Close()
+	}
 }
 
 // refusal says why a new connection cannot be taken. The caller holds s.mu.

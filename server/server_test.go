@@ -20,7 +20,9 @@ import (
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/room"
 	"github.com/gaitnet/gait/transport"
+	"github.com/gaitnet/gait/transport/udp"
 	"github.com/gaitnet/gait/transport/ws"
+	"github.com/gaitnet/gait/transport/wt"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -39,14 +41,26 @@ func start(t *testing.T, config Config) (s *Server, url string) {
 	mux := http.NewServeMux()
 	mux.Handle("/arena/", http.StripPrefix("/arena", s))
 	site := httptest.NewServer(mux)
-	t.Cleanup(site.Close)
+	// Not site.Close, which would also close the idle connections of parallel tests.
+	t.Cleanup(func() { _ = site.Config.Close() })
 	t.Cleanup(s.Close)
 	return s, site.URL + "/arena"
 }
 
-func join(t *testing.T, url string) *dial.Conn {
+// forEachTransport runs a test on a server that offers all three.
+func forEachTransport(t *testing.T, test func(t *testing.T, s *Server, url string, kind transport.Kind)) {
+	for _, kind := range []transport.Kind{transport.UDP, transport.WebTransport, transport.WebSocket} {
+		t.Run(string(kind), func(t *testing.T) {
+			t.Parallel()
+			s, url := start(t, Config{UDP: &udp.Options{Addr: "127.0.0.1:0"}, WebTransport: &wt.Options{Addr: "127.0.0.1:0"}})
+			test(t, s, url, kind)
+		})
+	}
+}
+
+func join(t *testing.T, url string, over ...transport.Kind) *dial.Conn {
 	t.Helper()
-	conn, err := dial.Join(t.Context(), url, client.Config{Game: game})
+	conn, err := dial.Join(t.Context(), url, client.Config{Game: game}, over...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -70,30 +84,35 @@ func playUntil(t *testing.T, what string, done func() bool, conns ...*dial.Conn)
 }
 
 func TestClientsSeeEachOtherMoveAndLeave(t *testing.T) {
-	s, url := start(t, Config{})
-	walker, watcher := join(t, url), join(t, url)
-	spawned, _ := walker.Client().Own()
-	if err := walker.Client().SetInput(walker.Now(), gait.Input{Move: geom.Vec2{X: 1}}); err != nil {
-		t.Fatal(err)
-	}
-	playUntil(t, "the walker is seen to move", func() bool {
-		others := watcher.Client().Others()
-		return len(others) == 1 && others[0].Pos.X > spawned.Pos.X+1
-	}, walker, watcher)
+	forEachTransport(t, func(t *testing.T, s *Server, url string, kind transport.Kind) {
+		walker, watcher := join(t, url, kind), join(t, url, transport.WebSocket)
+		if walker.Transport() != kind {
+			t.Errorf("the transport is %s", walker.Transport())
+		}
+		spawned, _ := walker.Client().Own()
+		if err := walker.Client().SetInput(walker.Now(), gait.Input{Move: geom.Vec2{X: 1}}); err != nil {
+			t.Fatal(err)
+		}
+		playUntil(t, "the walker is seen to move", func() bool {
+			others := watcher.Client().Others()
+			return len(others) == 1 && others[0].Pos.X > spawned.Pos.X+1
+		}, walker, watcher)
 
-	walker.Close()
-	playUntil(t, "the walker is gone", func() bool {
-		return len(watcher.Client().Others()) == 0 && s.Connections() == 1
-	}, watcher)
+		walker.Close()
+		playUntil(t, "the walker is gone", func() bool {
+			return len(watcher.Client().Others()) == 0 && s.Connections() == 1
+		}, watcher)
+	})
 }
 
 func TestARefusedClientIsToldWhatDiffers(t *testing.T) {
-	s, url := start(t, Config{})
-	_, err := dial.Join(t.Context(), url, client.Config{Game: gait.NewGame("test", "2")})
-	if refusal, ok := errors.AsType[*gait.Disconnect](err); !ok || refusal.Reason != gait.GameDiffers {
-		t.Errorf("got %v, want %v", err, gait.GameDiffers)
-	}
-	playUntil(t, "its connection is freed", func() bool { return s.Connections() == 0 })
+	forEachTransport(t, func(t *testing.T, s *Server, url string, kind transport.Kind) {
+		_, err := dial.Join(t.Context(), url, client.Config{Game: gait.NewGame("test", "2")}, kind)
+		if refusal, ok := errors.AsType[*gait.Disconnect](err); !ok || refusal.Reason != gait.GameDiffers {
+			t.Errorf("got %v, want %v", err, gait.GameDiffers)
+		}
+		playUntil(t, "its connection is freed", func() bool { return s.Connections() == 0 })
+	})
 }
 
 func TestOnlyConnectionsWithoutASeatCountAgainstTheLimit(t *testing.T) {
@@ -121,6 +140,11 @@ func TestOnlyConnectionsWithoutASeatCountAgainstTheLimit(t *testing.T) {
 	join(t, url)
 }
 
+type closeWatcher chan error
+
+func (closeWatcher) Packet([]byte) bool { return true }
+func (w closeWatcher) Closed(err error) { w <- err }
+
 func TestAConnectionThatNeverSaysHelloIsClosed(t *testing.T) {
 	_, url := start(t, Config{HandshakeTimeout: 50 * time.Millisecond})
 	conn, err := ws.Dial(t.Context(), url+"/ws", ws.Options{})
@@ -128,7 +152,9 @@ func TestAConnectionThatNeverSaysHelloIsClosed(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer conn.Close("")
-	_, err = conn.Receive()
+	ended := make(closeWatcher)
+	conn.Start(ended)
+	err = <-ended
 	if closed, ok := errors.AsType[*transport.ClosedError](err); !ok || closed.Reason != errNoHello.Error() {
 		t.Errorf("got %v, want %v", err, errNoHello)
 	}
@@ -142,22 +168,23 @@ func get(s *Server, path, acceptEncoding string) *httptest.ResponseRecorder {
 }
 
 func TestClosingTellsClientsWhyAndFailsTheHealthCheck(t *testing.T) {
-	s, url := start(t, Config{})
-	conn := join(t, url)
-	if code := get(s, "/healthz", "").Code; code != http.StatusOK {
-		t.Errorf("health while running is %d", code)
-	}
-	s.Close()
-	if code := get(s, "/healthz", "").Code; code != http.StatusServiceUnavailable || s.Connections() != 0 {
-		t.Errorf("after closing, health is %d with %d connections", code, s.Connections())
-	}
-	playUntil(t, "the client notices", func() bool { return conn.Frame() != nil })
-	if ended, ok := errors.AsType[*gait.Disconnect](conn.Frame()); !ok || ended.Reason != gait.Closed {
-		t.Errorf("got %v, want %v", conn.Frame(), gait.Closed)
-	}
-	if _, err := s.Connect(t.Context()); !errors.Is(err, errClosing) {
-		t.Errorf("connecting: got %v, want %v", err, errClosing)
-	}
+	forEachTransport(t, func(t *testing.T, s *Server, url string, kind transport.Kind) {
+		conn := join(t, url, kind)
+		if code := get(s, "/healthz", "").Code; code != http.StatusOK {
+			t.Errorf("health while running is %d", code)
+		}
+		s.Close()
+		if code := get(s, "/healthz", "").Code; code != http.StatusServiceUnavailable || s.Connections() != 0 {
+			t.Errorf("after closing, health is %d with %d connections", code, s.Connections())
+		}
+		playUntil(t, "the client notices", func() bool { return conn.Frame() != nil })
+		if ended, ok := errors.AsType[*gait.Disconnect](conn.Frame()); !ok || ended.Reason != gait.Closed {
+			t.Errorf("got %v, want %v", conn.Frame(), gait.Closed)
+		}
+		if _, err := s.Connect(t.Context()); !errors.Is(err, errClosing) {
+			t.Errorf("connecting: got %v, want %v", err, errClosing)
+		}
+	})
 }
 
 func TestTheLevelIsServedByHashForCachesToKeep(t *testing.T) {
@@ -189,6 +216,8 @@ func TestABadConfigIsAnError(t *testing.T) {
 		"no level":       {Room: room.Config{Game: game}},
 		"no game":        {Room: room.Config{Level: good.Level}},
 		"negative limit": {Room: good, MaxJoining: -1},
+		"negative slice": {Room: good, SendSlice: new(-1)},
+		"bad address":    {Room: good, UDP: &udp.Options{Addr: "127.0.0.1:0"}, WebTransport: &wt.Options{Addr: "127.0.0.1"}},
 	} {
 		if s, err := New(config); err == nil {
 			s.Close()

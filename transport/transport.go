@@ -7,22 +7,44 @@ package transport
 // MaxPacket is the size in bytes of the largest packet that Gait sends.
 const MaxPacket = 1100
 
-// Conn carries packets to and from one peer. One goroutine may send while
-// another receives, and any goroutine may close.
+// Kind names a transport.
+type Kind string
+
+// The kinds of connection that Gait makes.
+const (
+	UDP          Kind = "udp"
+	WebTransport Kind = "wt"
+	WebSocket    Kind = "ws"
+	Memory       Kind = "memory" // within one process
+)
+
+// Conn carries packets to and from one peer. No method waits for the network,
+// and any goroutine may call any of them.
 type Conn interface {
-	// Send sends one packet and does not keep it. It may block while the peer
-	// is not reading.
-	Send(packet []byte) error
-	// Receive waits for the next packet, which is valid until the next call.
-	// After an error no more packets come.
-	Receive() ([]byte, error)
-	// Close tells the peer why, if it can do so promptly, and unblocks Send
-	// and Receive. Calls after the first do nothing.
+	// Start begins to tell h what arrives. Call it once, and promptly: packets
+	// that come before it may be lost.
+	Start(h Handler)
+	// Send sends one packet of at most MaxPacket bytes, and does not keep it.
+	// While the peer is not reading, the oldest that wait are dropped.
+	Send(packet []byte)
+	// Close sends what waits and tells the peer why, giving up after about a
+	// second. A long reason is cut short. Calls after the first do nothing.
 	Close(reason string)
+	Kind() Kind
 }
 
-// ClosedError is what [Conn.Receive] returns when the peer closed the
-// connection on purpose.
+// Handler hears from a connection, one call at a time. Its methods must not
+// wait, as one goroutine may serve many connections.
+type Handler interface {
+	// Packet takes a packet, which is valid only during the call. A false result
+	// asks for a pause, which a transport grants if it can slow this peer alone.
+	Packet(packet []byte) (more bool)
+	// Closed is the last call, whichever end closed. The error is a
+	// *ClosedError if the peer closed the connection on purpose.
+	Closed(err error)
+}
+
+// ClosedError says that the peer closed the connection on purpose.
 type ClosedError struct{ Reason string }
 
 // Error gives the peer's reason.

@@ -15,35 +15,27 @@ type Packet struct {
 // Box is a queue of packets with a fixed capacity. It copies what it is given
 // and reuses its buffers, so in steady use it allocates nothing.
 type Box struct {
-	mu      sync.Mutex
-	changed sync.Cond
-	ring    []Packet
-	first   int
-	count   int
-	closed  bool
+	mu    sync.Mutex
+	ring  []Packet
+	first int
+	count int
 }
 
 // New returns a box that holds up to capacity packets.
 func New(capacity int) *Box {
-	b := &Box{ring: make([]Packet, capacity)}
-	b.changed.L = &b.mu
-	return b
+	return &Box{ring: make([]Packet, capacity)}
 }
 
 // Put adds a packet without waiting. A full box drops its oldest.
 func (b *Box) Put(at time.Duration, data []byte) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.closed {
-		return
-	}
 	if b.count == len(b.ring) {
 		b.dropFirst()
 	}
 	slot := &b.ring[(b.first+b.count)%len(b.ring)]
 	slot.At, slot.Data = at, append(slot.Data[:0], data...)
 	b.count++
-	b.changed.Broadcast()
 }
 
 // Take moves the oldest packet into p, and reports whether there was one.
@@ -56,39 +48,10 @@ func (b *Box) Take(p *Packet) bool {
 	}
 	*p, b.ring[b.first] = b.ring[b.first], *p
 	b.dropFirst()
-	b.changed.Broadcast()
 	return true
 }
 
 func (b *Box) dropFirst() {
 	b.first = (b.first + 1) % len(b.ring)
 	b.count--
-}
-
-// WaitForPacket blocks until there is a packet to take. It returns false once
-// the box is both closed and empty.
-func (b *Box) WaitForPacket() bool {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for b.count == 0 && !b.closed {
-		b.changed.Wait()
-	}
-	return b.count > 0
-}
-
-// WaitForSpace blocks until a packet would fit, or the box is closed.
-func (b *Box) WaitForSpace() {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for b.count == len(b.ring) && !b.closed {
-		b.changed.Wait()
-	}
-}
-
-// Close wakes all waiters and makes Put do nothing. What is in the box can still be taken.
-func (b *Box) Close() {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.closed = true
-	b.changed.Broadcast()
 }

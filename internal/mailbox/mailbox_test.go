@@ -3,7 +3,6 @@ package mailbox
 import (
 	"slices"
 	"testing"
-	"testing/synctest"
 )
 
 func drain(b *Box) (got []byte) {
@@ -24,43 +23,6 @@ func TestAFullBoxKeepsTheNewestInOrder(t *testing.T) {
 	if got := drain(b); !slices.Equal(got, []byte{5, 6, 7}) {
 		t.Errorf("got %v, want the last three", got)
 	}
-}
-
-func TestClosingKeepsWhatWasPutBefore(t *testing.T) {
-	b := New(3)
-	b.Put(0, []byte{1})
-	b.Close()
-	b.Put(0, []byte{2})
-	if !b.WaitForPacket() {
-		t.Error("the packet put before closing is not offered")
-	}
-	if got := drain(b); !slices.Equal(got, []byte{1}) {
-		t.Errorf("got %v, want [1]", got)
-	}
-	if b.WaitForPacket() {
-		t.Error("a closed, empty box offers a packet")
-	}
-}
-
-func TestWaitingForSpaceEndsWithATake(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		b := New(1)
-		b.Put(0, []byte{1})
-		woke := false
-		go func() {
-			b.WaitForSpace()
-			woke = true
-		}()
-		synctest.Wait()
-		if woke {
-			t.Fatal("a full box did not block")
-		}
-		drain(b)
-		synctest.Wait()
-		if !woke {
-			t.Fatal("a take did not wake the waiter")
-		}
-	})
 }
 
 func TestSteadyUseAllocatesNothing(t *testing.T) {

@@ -1,46 +1,77 @@
 package ws
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"net"
-	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/coder/websocket"
 
 	"github.com/gaitnet/gait/transport"
+	"github.com/gaitnet/gait/transport/internal/endpoint"
 )
 
-const (
-	// closeWait is how long a peer gets to answer a close frame.
-	closeWait = time.Second
-	// maxReason is the most text that fits in a close frame.
-	maxReason = 123
-)
+// pause is how long the socket is left unread when the handler asks. That is what slows a flood.
+const pause = 20 * time.Millisecond
 
 // conn passes the library no deadlines, which would cost a timer for every
 // packet. Closing the socket is what unblocks it.
 type conn struct {
-	ws      *websocket.Conn
-	socket  net.Conn
-	timeout time.Duration
+	ws     *websocket.Conn
+	socket *socket
+	client bool
+	closed atomic.Bool
+	pulse  endpoint.Pulse
+	done   chan struct{} // closed once the socket is
+
+	mu        sync.Mutex
+	nextCheck *time.Timer
+}
+
+func (c *conn) open(ws *websocket.Conn, s *socket, opts Options) {
+	c.ws, c.socket, c.done = ws, s, make(chan struct{})
+	ws.SetReadLimit(transport.MaxPacket)
+	c.scheduleCheck(cmp.Or(opts.Timeout, endpoint.Timeout) / endpoint.Checks)
+}
+
+func (c *conn) Kind() transport.Kind { return transport.WebSocket }
+
+func (c *conn) Send(packet []byte) {
+	if len(packet) <= transport.MaxPacket && !c.closed.Load() {
+		c.socket.writeFrame(binaryFrame, packet, c.client)
+	}
+}
+
+func (c *conn) Start(h transport.Handler) {
+	go func() {
+		err := c.read(h)
+		c.Close("")
+		<-c.done
+		h.Closed(err)
+	}()
+}
+
+func (c *conn) read(h transport.Handler) error {
 	// The spare byte tells a full-sized packet from an oversized one.
-	buf [transport.MaxPacket + 1]byte
-
-	mu       sync.Mutex
-	nextPing *time.Timer
-	closed   bool
+	buffer := make([]byte, transport.MaxPacket+1)
+	for {
+		packet, err := c.receive(buffer)
+		if err != nil {
+			return err
+		}
+		c.pulse.Beat()
+		if !h.Packet(packet) {
+			time.Sleep(pause)
+		}
+	}
 }
 
-func (c *conn) Send(packet []byte) error {
-	return c.ws.Write(context.Background(), websocket.MessageBinary, packet)
-}
-
-func (c *conn) Receive() ([]byte, error) {
+func (c *conn) receive(buffer []byte) ([]byte, error) {
 	kind, message, err := c.ws.Reader(context.Background())
 	if err != nil {
 		return nil, explain(err)
@@ -48,11 +79,11 @@ func (c *conn) Receive() ([]byte, error) {
 	if kind != websocket.MessageBinary {
 		return nil, c.refuse("packets must be binary messages")
 	}
-	for n := 0; n < len(c.buf); {
-		more, err := message.Read(c.buf[n:])
+	for n := 0; n < len(buffer); {
+		more, err := message.Read(buffer[n:])
 		n += more
 		if err == io.EOF && n <= transport.MaxPacket { // A wrapped EOF is a broken socket.
-			return c.buf[:n], nil
+			return buffer[:n], nil
 		}
 		if err != nil && n <= transport.MaxPacket {
 			return nil, explain(err)
@@ -74,35 +105,34 @@ func explain(err error) error {
 }
 
 func (c *conn) Close(reason string) {
-	c.mu.Lock()
-	already := c.closed
-	c.closed = true
-	c.nextPing.Stop()
-	c.mu.Unlock()
-	if already {
+	if c.closed.Swap(true) {
 		return
 	}
-
-	giveUp := time.AfterFunc(closeWait, func() { _ = c.socket.Close() })
-	defer giveUp.Stop()
-	reason = strings.ToValidUTF8(reason[:min(len(reason), maxReason)], "")
-	_ = c.ws.Close(websocket.StatusNormalClosure, reason) // The socket is closed either way.
+	c.mu.Lock()
+	c.nextCheck.Stop()
+	c.mu.Unlock()
+	go func() {
+		defer close(c.done)
+		defer time.AfterFunc(endpoint.CloseWait, c.socket.cut).Stop()
+		_ = c.ws.Close(websocket.StatusNormalClosure, endpoint.Reason(reason)) // The socket is closed either way.
+	}()
 }
 
-func (c *conn) schedulePing() {
+func (c *conn) pong(context.Context, []byte) { c.pulse.Beat() }
+
+func (c *conn) scheduleCheck(after time.Duration) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if !c.closed {
-		c.nextPing = time.AfterFunc(c.timeout/2, c.ping)
-	}
-}
-
-func (c *conn) ping() {
-	ctx, cancel := context.WithTimeout(context.Background(), c.timeout)
-	defer cancel()
-	if err := c.ws.Ping(ctx); err != nil {
-		c.Close("no answer to a ping")
+	if c.closed.Load() {
 		return
 	}
-	c.schedulePing()
+	c.nextCheck = time.AfterFunc(after, func() {
+		switch quiet, dead := c.pulse.Check(); {
+		case dead:
+			c.Close("no answer to a ping")
+		case quiet:
+			c.socket.writeFrame(pingFrame, nil, c.client)
+		}
+		c.scheduleCheck(after)
+	})
 }

@@ -3,10 +3,9 @@ package ws
 
 import (
 	"bufio"
-	"cmp"
 	"context"
-	"crypto/tls"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/http/httptrace"
@@ -17,64 +16,73 @@ import (
 	"github.com/gaitnet/gait/transport"
 )
 
-// sendBuffer caps what the kernel holds for a peer that is not reading. Left
-// alone it grows to megabytes of stale snapshots.
-const sendBuffer = 32 << 10
+// smallBuffer holds any control frame, and a client's usual packet.
+const smallBuffer = 256
 
 // Options tune a connection. The zero value is ready to use.
 type Options struct {
 	// Origins lists other hosts whose pages may connect, as patterns such as
 	// "*.example.com". Pages from the server's own host always may.
 	Origins []string
-	// Timeout is how long a peer may leave a ping unanswered; 0 means 20 s.
-	// Pings go out at half that interval. Browsers answer them from hidden tabs too.
+	// Timeout is how long a peer may be silent; 0 means 20 s. A quiet one is
+	// pinged, and browsers answer pings from hidden tabs too.
 	Timeout time.Duration
 }
 
 // Accept upgrades a request. When it fails, it has already written the response.
+// The connection outlives the handler, which should return to free its memory.
 func Accept(w http.ResponseWriter, r *http.Request, opts Options) (transport.Conn, error) {
-	catcher := &socketCatcher{ResponseWriter: w}
-	ws, err := websocket.Accept(catcher, r, &websocket.AcceptOptions{OriginPatterns: opts.Origins})
+	c, hijack := new(conn), &hijacker{ResponseWriter: w}
+	ws, err := websocket.Accept(hijack, r, &websocket.AcceptOptions{OriginPatterns: opts.Origins, OnPongReceived: c.pong})
 	if err != nil {
 		return nil, fmt.Errorf("accept WebSocket: %w", err)
 	}
-	return open(ws, catcher.socket, opts), nil
+	c.open(ws, hijack.socket, opts)
+	return c, nil
+}
+
+// hijacker gives the library a socket whose writes never block, with smaller buffers than net/http's.
+type hijacker struct {
+	http.ResponseWriter
+	socket *socket
+}
+
+func (h *hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	raw, buffers, err := http.NewResponseController(h.ResponseWriter).Hijack()
+	if err != nil {
+		return nil, nil, err
+	}
+	h.socket = newSocket(raw, raw)
+	reader := buffers.Reader
+	if reader.Buffered() == 0 {
+		reader = bufio.NewReaderSize(raw, smallBuffer)
+	}
+	return h.socket, bufio.NewReadWriter(reader, bufio.NewWriterSize(h.socket, smallBuffer)), nil
 }
 
 // Dial connects to a ws, wss, http or https URL. The context bounds only the dial.
 func Dial(ctx context.Context, url string, opts Options) (transport.Conn, error) {
-	var socket net.Conn
-	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
-		GotConn: func(info httptrace.GotConnInfo) { socket = info.Conn },
-	})
-	ws, _, err := websocket.Dial(ctx, url, nil) //nolint:bodyclose // The library owns the body.
+	c, upgrade := &conn{client: true}, new(upgrader)
+	ws, _, err := websocket.Dial(ctx, url, &websocket.DialOptions{HTTPClient: &http.Client{Transport: upgrade}, OnPongReceived: c.pong}) //nolint:bodyclose // The library owns the body.
 	if err != nil {
 		return nil, fmt.Errorf("dial %s: %w", url, err)
 	}
-	return open(ws, socket, opts), nil
+	c.open(ws, upgrade.socket, opts)
+	return c, nil
 }
 
-func open(ws *websocket.Conn, socket net.Conn, opts Options) *conn {
-	if secure, ok := socket.(*tls.Conn); ok {
-		socket = secure.NetConn()
+// upgrader is to a client what hijacker is to a server.
+type upgrader struct{ socket *socket }
+
+func (u *upgrader) RoundTrip(r *http.Request) (*http.Response, error) {
+	var raw net.Conn
+	trace := &httptrace.ClientTrace{GotConn: func(info httptrace.GotConnInfo) { raw = info.Conn }}
+	response, err := http.DefaultTransport.RoundTrip(r.WithContext(httptrace.WithClientTrace(r.Context(), trace)))
+	if err == nil && response.StatusCode == http.StatusSwitchingProtocols {
+		if body, ok := response.Body.(io.ReadWriteCloser); ok {
+			u.socket = newSocket(raw, body)
+			response.Body = u.socket
+		}
 	}
-	if tcp, ok := socket.(*net.TCPConn); ok {
-		_ = tcp.SetWriteBuffer(sendBuffer) // A larger buffer only recovers more slowly.
-	}
-	ws.SetReadLimit(transport.MaxPacket)
-	c := &conn{ws: ws, socket: socket, timeout: cmp.Or(opts.Timeout, 20*time.Second)}
-	c.schedulePing()
-	return c
-}
-
-// socketCatcher keeps hold of the socket that the library hijacks.
-type socketCatcher struct {
-	http.ResponseWriter
-	socket net.Conn
-}
-
-func (c *socketCatcher) Hijack() (net.Conn, *bufio.ReadWriter, error) {
-	socket, buffers, err := http.NewResponseController(c.ResponseWriter).Hijack()
-	c.socket = socket
-	return socket, buffers, err
+	return response, err
 }

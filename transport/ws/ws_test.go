@@ -2,14 +2,10 @@ package ws_test
 
 import (
 	"bytes"
-	"context"
-	"errors"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
-	"time"
-	"unicode/utf8"
 
 	"github.com/coder/websocket"
 	"go.uber.org/goleak"
@@ -18,110 +14,70 @@ import (
 	"github.com/gaitnet/gait/transport/ws"
 )
 
+// What all transports must do is tested in package transport.
+
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-// listen returns a URL, and the server's end of each connection to it.
-func listen(t *testing.T, opts ws.Options) (string, <-chan transport.Conn) {
+type echo struct{ transport.Conn }
+
+func (e echo) Packet(packet []byte) bool { e.Send(packet); return true }
+func (e echo) Closed(error)              {}
+
+func listen(t *testing.T, serve func(http.Handler) *httptest.Server, opts ws.Options) *httptest.Server {
 	t.Helper()
-	accepted := make(chan transport.Conn, 4)
-	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	site := serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if conn, err := ws.Accept(w, r, opts); err == nil {
-			t.Cleanup(func() { conn.Close("") })
-			accepted <- conn
+			conn.Start(echo{conn})
 		}
 	}))
 	t.Cleanup(site.Close)
-	return site.URL, accepted
+	return site
 }
 
-func pair(t *testing.T, opts ws.Options) (client, server transport.Conn) {
+// dial connects with the library alone, which checks our framing.
+func dial(t *testing.T, site *httptest.Server) *websocket.Conn {
 	t.Helper()
-	url, accepted := listen(t, opts)
-	client, err := ws.Dial(t.Context(), url, ws.Options{})
+	conn, _, err := websocket.Dial(t.Context(), site.URL, &websocket.DialOptions{HTTPClient: site.Client()}) //nolint:bodyclose // The library owns the body.
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { client.Close("") })
-	return client, <-accepted
+	t.Cleanup(func() { _ = conn.CloseNow() })
+	return conn
 }
 
-func TestPacketsUpToTheLimitArriveWhole(t *testing.T) {
-	client, server := pair(t, ws.Options{})
-	for _, size := range []int{1, 0, transport.MaxPacket, 7} {
-		sent := bytes.Repeat([]byte{byte(size)}, size)
-		if err := client.Send(sent); err != nil {
-			t.Fatal(err)
+func TestPacketsAndTheCloseGetThroughTLS(t *testing.T) {
+	conn := dial(t, listen(t, httptest.NewTLSServer, ws.Options{}))
+	sent := bytes.Repeat([]byte{7}, transport.MaxPacket)
+	_ = conn.Write(t.Context(), websocket.MessageBinary, sent)
+	if _, got, err := conn.Read(t.Context()); !bytes.Equal(got, sent) {
+		t.Errorf("got %d bytes and %v", len(got), err)
+	}
+	if err := conn.Close(websocket.StatusNormalClosure, ""); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestAMessageThatIsNoPacketEndsTheConnection(t *testing.T) {
+	site := listen(t, httptest.NewServer, ws.Options{})
+	for _, bad := range []struct {
+		kind websocket.MessageType
+		size int
+		want string
+	}{
+		{websocket.MessageBinary, transport.MaxPacket + 1, "at most 1100 bytes"},
+		{websocket.MessageBinary, 8 * transport.MaxPacket, "at most 1100 bytes"},
+		{websocket.MessageText, 1, "must be binary"},
+	} {
+		conn := dial(t, site)
+		_ = conn.Write(t.Context(), bad.kind, make([]byte, bad.size))
+		if _, _, err := conn.Read(t.Context()); err == nil || !strings.Contains(err.Error(), bad.want) {
+			t.Errorf("%+v: got %v", bad, err)
 		}
-		if got, err := server.Receive(); err != nil || !bytes.Equal(got, sent) {
-			t.Fatalf("sent %d bytes, got %d and %v", size, len(got), err)
-		}
-	}
-}
-
-func TestAnOversizedPacketEndsTheConnection(t *testing.T) {
-	for _, size := range []int{transport.MaxPacket + 1, 8 * transport.MaxPacket} {
-		client, server := pair(t, ws.Options{})
-		_ = client.Send(make([]byte, size))
-		go func() { _, _ = client.Receive() }()
-		if _, err := server.Receive(); err == nil || !strings.Contains(err.Error(), "at most 1100 bytes") {
-			t.Errorf("%d bytes: got %v, want an error that gives the limit", size, err)
-		}
-	}
-}
-
-func TestThePeerLearnsWhyEvenFromALongReason(t *testing.T) {
-	client, server := pair(t, ws.Options{})
-	go server.Close("bye " + strings.Repeat("é", 200))
-	_, err := client.Receive()
-	closed, ok := errors.AsType[*transport.ClosedError](err)
-	if !ok || !strings.HasPrefix(closed.Reason, "bye é") || !utf8.ValidString(closed.Reason) {
-		t.Errorf("got %v, want the start of the reason", err)
-	}
-}
-
-func TestAPeerThatAnswersNoPingsIsDropped(t *testing.T) {
-	_, server := pair(t, ws.Options{Timeout: 50 * time.Millisecond}) // The client never reads.
-	if _, err := server.Receive(); err == nil {
-		t.Error("got a packet from a silent peer")
-	}
-}
-
-func TestASilentPeerThatAnswersPingsIsKept(t *testing.T) {
-	url, accepted := listen(t, ws.Options{Timeout: 2 * time.Second})
-	pinged := make(chan struct{}, 8)
-	client, _, err := websocket.Dial(t.Context(), url, &websocket.DialOptions{ //nolint:bodyclose // The library owns the body.
-		OnPingReceived: func(context.Context, []byte) bool { pinged <- struct{}{}; return true },
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer func() { _ = client.CloseNow() }()
-	client.CloseRead(t.Context())
-	server, dropped := <-accepted, make(chan error, 1)
-	go func() { _, err := server.Receive(); dropped <- err }()
-	for range 4 { // which outlasts the timeout
-		select {
-		case <-pinged:
-		case err := <-dropped:
-			t.Fatalf("dropped: %v", err)
-		}
-	}
-}
-
-func TestClosingUnblocksASendToAPeerThatDoesNotRead(t *testing.T) {
-	_, server := pair(t, ws.Options{Timeout: time.Hour})
-	time.AfterFunc(200*time.Millisecond, func() { server.Close("too slow") })
-	sent := 0
-	for server.Send(make([]byte, transport.MaxPacket)) == nil {
-		sent += transport.MaxPacket
-	}
-	if sent > 1<<20 {
-		t.Errorf("%d bytes were queued for a peer that reads nothing", sent)
 	}
 }
 
 func TestPagesFromOtherOriginsNeedPermission(t *testing.T) {
-	url, _ := listen(t, ws.Options{Origins: []string{"*.friend.test"}})
+	url := listen(t, httptest.NewServer, ws.Options{Origins: []string{"*.friend.test"}}).URL
 	for origin, allowed := range map[string]bool{url: true, "https://play.friend.test": true, "https://stranger.test": false} {
 		conn, _, err := websocket.Dial(t.Context(), url, &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {origin}}}) //nolint:bodyclose // The library owns the body.
 		if err == nil {

@@ -1,0 +1,111 @@
+package dial
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gaitnet/gait/transport"
+	"github.com/gaitnet/gait/transport/udp"
+	"github.com/gaitnet/gait/transport/ws"
+	"github.com/gaitnet/gait/transport/wt"
+)
+
+const (
+	// fallBackAfter is how long a transport gets to open while there is another to try.
+	fallBackAfter = 1500 * time.Millisecond
+	// A transport that is lost sooner than this after opening is tried last the
+	// next time: some networks let a handshake through and nothing more.
+	probation = 15 * time.Second
+)
+
+var bestFirst = []transport.Kind{transport.UDP, transport.WebTransport, transport.WebSocket}
+
+// chooser opens the first of several transports that works.
+type chooser struct {
+	ways []Opener
+
+	mu       sync.Mutex
+	last     int // the way that last opened
+	openedAt time.Time
+}
+
+func newChooser(invite invitation, over []transport.Kind) (*chooser, error) {
+	if len(over) == 0 {
+		over = bestFirst
+	}
+	c := new(chooser)
+	for _, kind := range over {
+		switch {
+		case !slices.Contains(bestFirst, kind):
+			return nil, fmt.Errorf("there is no transport %q, only %q", kind, bestFirst)
+		case kind == transport.UDP && invite.UDP != "":
+			c.ways = append(c.ways, invite.openUDP)
+		case kind == transport.WebTransport && invite.WebTransport != "":
+			c.ways = append(c.ways, invite.openWebTransport)
+		case kind == transport.WebSocket:
+			c.ways = append(c.ways, invite.openWebSocket)
+		}
+	}
+	if len(c.ways) == 0 {
+		return nil, fmt.Errorf("the server does not offer %q", over)
+	}
+	return c, nil
+}
+
+func (c *chooser) open(ctx context.Context) (transport.Conn, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	first := 0
+	if time.Since(c.openedAt) < probation {
+		first = c.last + 1
+	}
+	var failures error
+	for n := range c.ways {
+		i, attempt, cancel := (first+n)%len(c.ways), ctx, func() {}
+		if n < len(c.ways)-1 {
+			attempt, cancel = context.WithTimeout(ctx, fallBackAfter)
+		}
+		conn, err := c.ways[i](attempt)
+		cancel()
+		if err == nil {
+			c.last, c.openedAt = i, time.Now()
+			return conn, nil
+		}
+		if failures = errors.Join(failures, err); ctx.Err() != nil {
+			break
+		}
+	}
+	c.openedAt = time.Time{}
+	return nil, failures
+}
+
+func (i invitation) openUDP(ctx context.Context) (transport.Conn, error) {
+	var ticket udp.Ticket
+	host, err := fetchTicket(ctx, i.UDP, &ticket)
+	if err != nil {
+		return nil, err
+	}
+	return udp.Dial(ctx, host, ticket)
+}
+
+func (i invitation) openWebTransport(ctx context.Context) (transport.Conn, error) {
+	var ticket wt.Ticket
+	host, err := fetchTicket(ctx, i.WebTransport, &ticket)
+	if err != nil {
+		return nil, err
+	}
+	// An operator's certificate is trusted here if it is for HTTPS.
+	if https, ok := http.DefaultTransport.(*http.Transport); ok {
+		return wt.Dial(ctx, host, ticket, https.TLSClientConfig)
+	}
+	return wt.Dial(ctx, host, ticket, nil)
+}
+
+func (i invitation) openWebSocket(ctx context.Context) (transport.Conn, error) {
+	return ws.Dial(ctx, i.WebSocket, ws.Options{})
+}

@@ -1,0 +1,125 @@
+package dial
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/client"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/room"
+	"github.com/gaitnet/gait/server"
+	"github.com/gaitnet/gait/transport"
+	"github.com/gaitnet/gait/transport/udp"
+	"github.com/gaitnet/gait/transport/wt"
+)
+
+func TestTheBestTransportThatWorksIsChosenEachTime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var c chooser
+		var network string // for each way, it opens (o), hangs (h) or fails (f)
+		for i := range 3 {
+			c.ways = append(c.ways, func(ctx context.Context) (transport.Conn, error) {
+				if network[i] == 'h' {
+					<-ctx.Done()
+				}
+				if network[i] != 'o' {
+					return nil, errors.New("no way")
+				}
+				return nil, nil
+			})
+		}
+		for _, step := range []struct {
+			after   time.Duration
+			network string
+			want    int
+			within  time.Duration
+		}{
+			{0, "ooo", 0, 0},
+			{time.Hour, "hho", 2, 3 * time.Second},
+			{time.Hour, "foo", 1, 0},
+			{time.Hour, "ooo", 0, 0},
+			// Each of these did not last, so the next gets its turn.
+			{4 * time.Second, "ooo", 1, 0},
+			{4 * time.Second, "ooo", 2, 0},
+			{4 * time.Second, "ooo", 0, 0},
+			{4 * time.Second, "off", 0, 0},
+		} {
+			time.Sleep(step.after)
+			network = step.network
+			began := time.Now()
+			if _, err := c.open(t.Context()); err != nil || c.last != step.want || time.Since(began) != step.within {
+				t.Fatalf("%+v: got way %d after %v, and %v", step, c.last, time.Since(began), err)
+			}
+		}
+	})
+}
+
+func serve(t *testing.T, config server.Config) (url string, joiner client.Config) {
+	t.Helper()
+	t.Parallel()
+	config.Room = room.Config{Game: gait.NewGame("test", "1"), Level: level.Flat(), Grace: time.Minute}
+	s, err := server.New(config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	site := httptest.NewServer(s)
+	t.Cleanup(func() { _ = site.Config.Close() })
+	t.Cleanup(s.Close)
+	return site.URL, client.Config{Game: config.Room.Game}
+}
+
+func TestWithAllUDPDroppedAClientJoinsOverWebSocket(t *testing.T) {
+	hole, err := net.ListenPacket("udp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = hole.Close() })
+	url, config := serve(t, server.Config{
+		UDP:          &udp.Options{Addr: "127.0.0.1:0", PublicAddr: hole.LocalAddr().String()},
+		WebTransport: &wt.Options{Addr: "127.0.0.1:0", PublicAddr: hole.LocalAddr().String()},
+	})
+	c, err := Join(t.Context(), url, config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if c.Close(); c.Transport() != transport.WebSocket {
+		t.Errorf("the transport is %s", c.Transport())
+	}
+}
+
+func TestASeatIsResumedOnFreshKeysOrAnotherTransport(t *testing.T) {
+	url, config := serve(t, server.Config{UDP: &udp.Options{Addr: "127.0.0.1:0"}, WebTransport: &wt.Options{Addr: "127.0.0.1:0"}})
+	for _, over := range [][]transport.Kind{{transport.UDP}, {transport.WebTransport}, {transport.WebSocket, transport.UDP}} {
+		c, err := Join(t.Context(), url, config, over...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		first, self := c.live, c.Client().View().Self()
+		first.Close("")
+		for c.live == first || c.Status().State != Connected {
+			if time.Sleep(5 * time.Millisecond); c.Frame() != nil {
+				t.Fatalf("%v: %v", over, c.Frame())
+			}
+		}
+		if c.Client().View().Self() != self || c.Transport() != c.live.Kind() {
+			t.Errorf("%v: entity %d is now %d, over %s", over, self, c.Client().View().Self(), c.Transport())
+		}
+		c.Close()
+	}
+}
+
+func TestForcingATransportThatIsNotThereIsAnError(t *testing.T) {
+	url, config := serve(t, server.Config{})
+	for kind, want := range map[transport.Kind]string{transport.UDP: "does not offer", "tcp": `no transport "tcp"`} {
+		if _, err := Join(t.Context(), url, config, kind); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}

@@ -1,0 +1,84 @@
+package server
+
+import (
+	"testing"
+
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/room"
+	"github.com/gaitnet/gait/transport"
+)
+
+// stoppedHost returns a host that the test drives itself, and a peer whose packets go to a function.
+func stoppedHost(t *testing.T, send func(*peer)) (*host, *peer) {
+	t.Helper()
+	r, err := room.New(room.Config{Game: game, Level: level.Flat()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	h := &host{room: r, inbox: inbox{packets: newBatch()}, incoming: newBatch(), outgoing: newBatch()}
+	p := &peer{host: h}
+	p.conn = sender{send: func() { send(p) }}
+	h.inbox.arrive(p)
+	h.deliver()
+	return h, p
+}
+
+type sender struct {
+	transport.Conn
+	send func()
+}
+
+func (s sender) Send([]byte) { s.send() }
+
+func TestWhatArrivesIsServedBetweenSlices(t *testing.T) {
+	for slice, want := range map[int]string{0: "0000000", 3: "0003336", 7: "0000000"} {
+		var served []byte
+		h, p := stoppedHost(t, func(p *peer) {
+			served = append(served, '0'+byte(p.session.Stats().BytesUp))
+			p.Packet([]byte{1})
+		})
+		for range 7 {
+			p.send([]byte{0})
+		}
+		if h.flush(slice); string(served) != want {
+			t.Errorf("with slices of %d, the room had been given %s packets at each send, want %s", slice, served, want)
+		}
+	}
+}
+
+func TestAPeerThatCannotBePausedFillsOnlyItsShareOfTheInbox(t *testing.T) {
+	h, p := stoppedHost(t, nil)
+	for round := 1; round <= 2; round++ {
+		for range 1000 {
+			p.Packet([]byte{1})
+		}
+		if h.deliver(); p.session.Stats().BytesUp != int64(round*dropAfter) {
+			t.Errorf("after %d rounds the room has had %d packets", round, p.session.Stats().BytesUp)
+		}
+	}
+}
+
+func TestABatchReusesItsMemoryAndGivesBackWhatABurstTook(t *testing.T) {
+	b, packet := newBatch(), make([]byte, 1000)
+	use := func(packets int) {
+		for range packets {
+			b.add(nil, 0, packet)
+		}
+		b.reset()
+	}
+	// One tick in three has a snapshot.
+	steady := func() {
+		for range trimEvery {
+			use(300)
+			use(0)
+			use(0)
+		}
+	}
+	if n := testing.AllocsPerRun(1, steady); n != 0 {
+		t.Errorf("%v allocations in steady use", n)
+	}
+	use(20_000)
+	if steady(); cap(b.data) > 4*300*len(packet) || cap(b.entries) > 4*300 {
+		t.Errorf("it keeps room for %d bytes and %d entries", cap(b.data), cap(b.entries))
+	}
+}
