@@ -60,7 +60,7 @@ func withArea(triangles []Triangle) ([]Triangle, error) {
 				return nil, fmt.Errorf("triangle %d, corner %d: %w", i, corner, err)
 			}
 		}
-		if t.hasArea() {
+		if t.HasArea() {
 			solid = append(solid, t)
 		}
 	}

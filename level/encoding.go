@@ -197,7 +197,7 @@ func (d *decoder) triangles(vertices []geom.Vec3) {
 			t[corner] = vertices[index]
 			used = max(used, index+1)
 		}
-		if !t.hasArea() {
+		if !t.HasArea() {
 			d.failf("triangle %d has no area", i)
 		}
 		l.faces[i] = face{t.box(), t.Normal()}

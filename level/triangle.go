@@ -21,9 +21,9 @@ func (t *Triangle) cross() geom.Vec3 { return t[1].Sub(t[0]).Cross(t[2].Sub(t[0]
 
 func (t *Triangle) box() geom.Box { return geom.BoxAt(t[0]).Include(t[1]).Include(t[2]) }
 
-// hasArea is false for points and lines, and for slivers so thin that their
-// normal would be rounding noise.
-func (t *Triangle) hasArea() bool {
+// HasArea is false for what [Bake] drops: points, lines, and slivers so thin that
+// their normal would be rounding noise.
+func (t Triangle) HasArea() bool {
 	const thinnest = 1e-9
 	return t.cross().Len() > thinnest*t.box().Size().Len()
 }

@@ -3,7 +3,6 @@ package load
 import (
 	"errors"
 	"fmt"
-	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -16,35 +15,7 @@ import (
 // preciseRange is how far from the origin, in metres, movement keeps its precision.
 const preciseRange = 50_000
 
-// placed is a node in the world.
-type placed struct {
-	*scene.Node
-	world  scene.Affine
-	extent extent // of its triangles and its descendants'
-	spawn  bool
-}
-
-// extent is a box that may hold nothing yet.
-type extent struct {
-	geom.Box
-	filled bool
-}
-
-func (e *extent) add(p geom.Vec3) {
-	if !e.filled {
-		e.Box, e.filled = geom.BoxAt(p), true
-	}
-	e.Box = e.Include(p)
-}
-
-func (e *extent) merge(other extent) {
-	if other.filled {
-		e.add(other.Min)
-		e.add(other.Max)
-	}
-}
-
-// flatten turns a tree of nodes into solid triangles and spawns in world space.
+// flatten turns a tree of nodes into the source of a level.
 func flatten(s *scene.Scene, opts Options) (*Result, error) {
 	nodes, bounds, err := place(s, opts.toWorld())
 	if err != nil {
@@ -57,75 +28,20 @@ func flatten(s *scene.Scene, opts Options) (*Result, error) {
 	if err := r.addSpawns(s, nodes, opts); err != nil {
 		return nil, err
 	}
-	if err := r.addTriangles(nodes, skipReasons(s, nodes, opts)); err != nil {
+	skip := skipReasons(s, nodes, opts)
+	if err := r.addPlatforms(s, nodes, skip, opts); err != nil {
+		return nil, err
+	}
+	if err := r.addTriangles(nodes, skip); err != nil {
 		return nil, err
 	}
 	if len(r.Source.Triangles) == 0 {
 		return nil, withWarnings(r.nothingSolid(), s)
 	}
+	r.Source.Markers = markers(s, nodes, skip, opts)
 	warnOfScale(s, r.Bounds)
 	r.Warnings = s.Warnings
 	return r, nil
-}
-
-func place(s *scene.Scene, root scene.Affine) (nodes []placed, bounds extent, err error) {
-	nodes = make([]placed, len(s.Nodes))
-	for i := range nodes {
-		n, parent := &nodes[i], root
-		if n.Node = &s.Nodes[i]; n.Parent != scene.NoParent {
-			parent = nodes[n.Parent].world
-		}
-		n.world = parent.Mul(n.Local)
-		finite := n.world.Point(geom.Vec3{X: 1, Y: 1, Z: 1}).Finite()
-		for t := range n.triangles() {
-			for _, p := range t {
-				finite = finite && p.Finite()
-				n.extent.add(p)
-			}
-		}
-		if !finite {
-			return nil, bounds, fmt.Errorf("%s: its place in the world is not finite; check its transform and the scale", n.Place)
-		}
-		bounds.merge(n.extent)
-	}
-	for _, n := range slices.Backward(nodes) {
-		if n.Parent != scene.NoParent {
-			nodes[n.Parent].extent.merge(n.extent)
-		}
-	}
-	return nodes, bounds, nil
-}
-
-// copies yields the transform of each copy of the node's mesh.
-func (n *placed) copies() iter.Seq[scene.Affine] {
-	return func(yield func(scene.Affine) bool) {
-		if len(n.Instances) == 0 {
-			yield(n.world)
-		}
-		for _, instance := range n.Instances {
-			if !yield(n.world.Mul(instance)) {
-				return
-			}
-		}
-	}
-}
-
-// triangles yields the node's own triangles in world space. A mirrored one is
-// rewound, so that its front stays its front.
-func (n *placed) triangles() iter.Seq[level.Triangle] {
-	return func(yield func(level.Triangle) bool) {
-		for to := range n.copies() {
-			second, third := 1, 2
-			if to.Mirrors() {
-				second, third = 2, 1
-			}
-			for _, t := range n.Mesh {
-				if !yield(level.Triangle{to.Point(t[0]), to.Point(t[second]), to.Point(t[third])}) {
-					return
-				}
-			}
-		}
-	}
 }
 
 func (r *Result) addTriangles(nodes []placed, skip []string) error {
@@ -138,16 +54,26 @@ func (r *Result) addTriangles(nodes []placed, skip []string) error {
 			}
 			continue
 		}
-		r.Source.Triangles = slices.Grow(r.Source.Triangles, n.Triangles())
-		for t := range n.triangles() {
-			if err := n.checkRange(t[:]...); err != nil {
+		if !n.moving {
+			if err := r.addSolid(&r.Source.Triangles, n); err != nil {
 				return err
 			}
-			if t.Normal() == (geom.Vec3{}) {
-				r.Degenerate++
-			} else {
-				r.Source.Triangles = append(r.Source.Triangles, t)
-			}
+		}
+	}
+	return nil
+}
+
+// addSolid adds a node's triangles to a list, and counts those with no area.
+func (r *Result) addSolid(list *[]level.Triangle, n *placed) error {
+	*list = slices.Grow(*list, n.Triangles())
+	for t := range n.triangles() {
+		if err := n.checkRange(t[:]...); err != nil {
+			return err
+		}
+		if t.HasArea() {
+			*list = append(*list, t)
+		} else {
+			r.Degenerate++
 		}
 	}
 	return nil
@@ -167,6 +93,9 @@ func (n *placed) checkRange(points ...geom.Vec3) error {
 func reachOf(p geom.Vec3) float64 { return max(math.Abs(p.X), math.Abs(p.Y), math.Abs(p.Z)) }
 
 func (r *Result) nothingSolid() error {
+	if len(r.Source.Platforms) > 0 {
+		return errors.New("everything solid is animated, and a level needs some ground that stays still; add that, " + orNoAnimations)
+	}
 	if len(r.Skipped) == 0 {
 		return fmt.Errorf("none of the file's %d triangles has any area", r.Triangles)
 	}

@@ -64,7 +64,7 @@ func (f *folder) readRelative(rel string) ([]byte, error) {
 var objVertex = regexp.MustCompile(`(?:^|[\r\n])[ \t]*v[ \t]+[-+.0-9]`)
 
 // parse tells the format by the content, since files get renamed.
-func parse(name string, from folder, maxTriangles int) (s *scene.Scene, format string, err error) {
+func parse(name string, from folder, config gltf.Config) (s *scene.Scene, format string, err error) {
 	data, err := from.read(name)
 	if err != nil {
 		return nil, "", err
@@ -77,10 +77,14 @@ func parse(name string, from folder, maxTriangles int) (s *scene.Scene, format s
 		}
 	}
 	if format == "OBJ" {
-		s, err = obj.Read(string(data), maxTriangles)
+		s, err = obj.Read(string(data), config.MaxTriangles)
 		return s, format, err
 	}
-	s, err = gltf.Read(data, gltf.Config{ReadFile: from.readRelative, MaxTriangles: maxTriangles})
+	config.ReadFile = from.readRelative
+	s, err = gltf.Read(data, config)
+	if errors.Is(err, gltf.ErrAnimation) && !config.NoMeshes {
+		err = fmt.Errorf("%w; export it again, %s", err, orNoAnimations)
+	}
 	if errors.Is(err, gltf.ErrDraco) {
 		plain := strings.TrimSuffix(name, path.Ext(name)) + "-plain.glb"
 		err = fmt.Errorf("%w; decompress it with: npx @gltf-transform/cli copy %s %s", err, shellWord(name), shellWord(plain))

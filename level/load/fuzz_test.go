@@ -22,6 +22,9 @@ func checkAnyFile(t *testing.T, name, content string) {
 		return
 	}
 	total := len(r.Source.Triangles) + r.Degenerate
+	for _, p := range r.Source.Platforms {
+		total += len(p.Triangles)
+	}
 	for _, s := range r.Skipped {
 		total += s.Triangles
 	}
@@ -39,8 +42,15 @@ func FuzzGLTF(f *testing.F) {
 	}
 	f.Add(instanced.String())
 	f.Add(morphed.String())
+	f.Add(animated(`{"name":"a","mesh":0,"children":[2]},{"name":"b","mesh":0,"extras":{"a":1}}`,
+		slide(1, 2, 0, 1, 0), turn(2, 1, 0, 90), track{node: 2, path: "translation", how: "CUBICSPLINE", times: []float32{0, 1}, values: make([]float32, 18)}))
 	f.Add(withMarkers(`{"name":"spawn","mesh":0,"matrix":[0,0,-2,0,0,1,0,0,3,0,0,0,10,0,0,1]}`))
-	f.Fuzz(func(t *testing.T, content string) { checkAnyFile(t, "a.gltf", content) })
+	f.Fuzz(func(t *testing.T, content string) {
+		checkAnyFile(t, "a.gltf", content)
+		if c, err := motion(content, "", "", load.MotionOptions{}); err == nil && c.Validate() != nil {
+			t.Fatal(c.Validate())
+		}
+	})
 }
 
 func FuzzGLB(f *testing.F) {

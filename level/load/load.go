@@ -1,4 +1,4 @@
-// Package load reads levels from glTF 2.0 (.gltf, .glb) and Wavefront OBJ files.
+// Package load reads levels and root motion from glTF 2.0 (.gltf, .glb) and Wavefront OBJ files.
 //
 // A file gives the same bits on every processor. A bad one gives an error that
 // names the file, the place in it and the cause.
@@ -14,21 +14,22 @@ import (
 
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/level/load/internal/gltf"
 )
 
 // Result is a level as read from a file.
 type Result struct {
-	// Source holds the solid triangles and the named spawns, for [level.Bake].
+	// Source holds the solid triangles, spawns, platforms and markers, for [level.Bake].
 	Source level.Source
 	// SpawnNames holds the node's name for each of Source.Spawns.
 	SpawnNames []string
 
 	// Format is "glTF", "GLB" or "OBJ".
 	Format string
-	// Triangles counts all that the file draws: those in Source, the
-	// Degenerate ones and the Skipped ones.
+	// Triangles counts all that the file draws: those in Source and its
+	// platforms, the Degenerate ones and the Skipped ones.
 	Triangles int
-	// Bounds holds all of those triangles, in world space.
+	// Bounds holds all of those triangles, in world space and at rest.
 	Bounds geom.Box
 	// Degenerate counts the triangles of solid nodes that have no area.
 	Degenerate int
@@ -41,13 +42,17 @@ type Result struct {
 // Skipped is a node whose triangles are not solid.
 type Skipped struct {
 	Name      string // or its place in the file, if it has none
-	Reason    string // "navmesh", "spawn", "skinned", "excluded" or "not included"
+	Reason    string // "navmesh", "spawn", "volume", "skinned", "excluded" or "not included"
 	Triangles int
 }
 
 // File reads the level called name, and any buffers it refers to, from fsys.
 func File(fsys fs.FS, name string, opts Options) (*Result, error) {
-	return read(name, opts, folder{
+	return read(name, opts, fsFolder(fsys, name))
+}
+
+func fsFolder(fsys fs.FS, name string) folder {
+	return folder{
 		stat:     func(name string) (fs.FileInfo, error) { return fs.Stat(fsys, name) },
 		readFile: func(name string) ([]byte, error) { return fs.ReadFile(fsys, name) },
 		resolve: func(rel string) (string, error) {
@@ -56,19 +61,23 @@ func File(fsys fs.FS, name string, opts Options) (*Result, error) {
 			}
 			return "", errors.New("it is outside the file system that holds the level")
 		},
-	})
+	}
 }
 
 // Path reads a level by its operating system path. Its buffers may be in any
 // folder that a relative path reaches, so use [File] for levels you don't trust.
 func Path(path string, opts Options) (*Result, error) {
-	return read(path, opts, folder{
+	return read(path, opts, osFolder(path))
+}
+
+func osFolder(path string) folder {
+	return folder{
 		stat:     os.Stat,
 		readFile: os.ReadFile,
 		resolve: func(rel string) (string, error) {
 			return filepath.Join(filepath.Dir(path), filepath.FromSlash(rel)), nil
 		},
-	})
+	}
 }
 
 func read(name string, opts Options, from folder) (*Result, error) {
@@ -76,7 +85,7 @@ func read(name string, opts Options, from folder) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, format, err := parse(name, from, opts.MaxTriangles)
+	s, format, err := parse(name, from, gltf.Config{MaxTriangles: opts.MaxTriangles, NoAnimations: opts.NoAnimations})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/level/load/internal/scene"
 )
 
@@ -14,6 +15,9 @@ var (
 	navmeshName = regexp.MustCompile(`^nav ?mesh( |$)`)
 	spawnName   = regexp.MustCompile(`^((player ?)?(re)?spawn( ?point)?|player ?start|info player)( |$)`)
 	folderName  = regexp.MustCompile(`spawn points( |$)`)
+	// These may come last too, which leaves the first word for Marker.Is.
+	volumeName = regexp.MustCompile(`^(trigger|volume)( |$)| (trigger|volume)( \d+)*$`)
+	drivenName = regexp.MustCompile(`^driven( |$)| driven( \d+)*$`)
 )
 
 // words makes "player start 2" of PlayerStart2, player_start.2 and the like.
@@ -39,6 +43,23 @@ func anyName(n *scene.Node, matches func(string) bool) bool {
 
 func isNamed(n *scene.Node, usual *regexp.Regexp) bool {
 	return anyName(n, func(name string) bool { return usual.MatchString(words(name)) })
+}
+
+// isMarked reports whether a node's extras have a value under key or, if they
+// do not say, whether its name is the usual one for that.
+func isMarked(n *scene.Node, key string, value bool, usual *regexp.Regexp) bool {
+	if says, ok := (level.Marker{Extras: n.Extras}).Bool(key); ok {
+		return says == value
+	}
+	return isNamed(n, usual)
+}
+
+// cutName shortens a name to size bytes, between characters.
+func cutName(name string, size int) string {
+	if len(name) <= size {
+		return name
+	}
+	return strings.ToValidUTF8(name[:size], "")
 }
 
 // matchNodes reports, for each node, whether any of patterns matches it. It

@@ -32,6 +32,11 @@ type Options struct {
 	// Spawns, if not empty, has the patterns for spawn points, in place of the
 	// usual names: spawn, spawn_red, PlayerStart, info_player_start and the like.
 	Spawns []string
+	// Markers, if not empty, makes markers of only the nodes that match a
+	// pattern, in place of every named node.
+	Markers []string
+	// NoAnimations reads animated nodes at rest, and not as platforms.
+	NoAnimations bool
 
 	// MaxTriangles bounds the level, and with it the memory and time that a
 	// small file can demand. 0 means [level.MaxTriangles], the most there can be.

@@ -9,6 +9,7 @@ const (
 	skipSkinned     = "skinned"
 	skipSpawn       = "spawn"
 	skipNavmesh     = "navmesh"
+	skipVolume      = "volume"
 )
 
 // skipReasons returns why each node is not solid, or "" for one that is.
@@ -26,6 +27,8 @@ func skipReasons(s *scene.Scene, nodes []placed, opts Options) []string {
 			role[i] = skipSpawn
 		case isNamed(n.Node, navmeshName):
 			role[i] = skipNavmesh
+		case isMarked(n.Node, "solid", false, volumeName):
+			role[i] = skipVolume
 		case n.Parent != scene.NoParent:
 			role[i] = role[n.Parent]
 		}

@@ -24,6 +24,7 @@ type document struct {
 	Scene       integer           `json:"scene"`
 	Scenes      []json.RawMessage `json:"scenes"`
 	Nodes       []json.RawMessage `json:"nodes"`
+	Animations  []json.RawMessage `json:"animations"`
 	Meshes      []json.RawMessage `json:"meshes"`
 	Accessors   []json.RawMessage `json:"accessors"`
 	BufferViews []json.RawMessage `json:"bufferViews"`

@@ -1,4 +1,4 @@
-// Package gltf reads the geometry of glTF 2.0 files.
+// Package gltf reads the geometry and animations of glTF 2.0 files.
 package gltf
 
 import (
@@ -20,6 +20,8 @@ type Config struct {
 	// ReadFile returns a file by its slash-separated path from the glTF's folder.
 	ReadFile     func(path string) ([]byte, error)
 	MaxTriangles int
+	// NoMeshes and NoAnimations leave those unread, along with their flaws.
+	NoMeshes, NoAnimations bool
 }
 
 // workPerTriangle scales the limit on bytes expanded and values read. A few
@@ -37,6 +39,7 @@ type reader struct {
 	accessors table[accessorJSON, *accessor]
 	meshes    table[meshJSON, *mesh]
 	files     map[string][]byte
+	nodes     map[integer]inScene
 
 	triangles int64 // placed in the scene so far
 	work      int64
@@ -48,7 +51,7 @@ func IsBinary(data []byte) bool { return bytes.HasPrefix(data, []byte("glTF")) }
 
 // Read returns the default scene of a .gltf or .glb file.
 func Read(data []byte, config Config) (*scene.Scene, error) {
-	r := &reader{Config: config, files: map[string][]byte{}}
+	r := &reader{Config: config, files: map[string][]byte{}, nodes: map[integer]inScene{}}
 	var err error
 	if IsBinary(data) {
 		if data, r.bin, err = splitChunks(data); err != nil {
@@ -58,7 +61,7 @@ func Read(data []byte, config Config) (*scene.Scene, error) {
 	if r.doc, err = parseDocument(data); err != nil {
 		return nil, err
 	}
-	if err := checkExtensions(r.doc.ExtensionsRequired); err != nil {
+	if err := checkExtensions(r.doc.ExtensionsRequired); err != nil && !r.NoMeshes {
 		return nil, fmt.Errorf("extensionsRequired: %w", err)
 	}
 	r.buffers = newTable("buffers", r.doc.Buffers, r.buildBuffer)
@@ -67,6 +70,11 @@ func Read(data []byte, config Config) (*scene.Scene, error) {
 	r.meshes = newTable("meshes", r.doc.Meshes, r.buildMesh)
 	if err := r.readNodes(); err != nil {
 		return nil, err
+	}
+	if !r.NoAnimations {
+		if err := r.readAnimations(); err != nil {
+			return nil, err
+		}
 	}
 	if r.faceless > 0 {
 		r.scene.Warnf("primitives left out because they have no faces, such as points and lines: %d", r.faceless)

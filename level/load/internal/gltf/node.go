@@ -1,6 +1,8 @@
 package gltf
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -15,15 +17,16 @@ type sceneJSON struct {
 }
 
 type nodeJSON struct {
-	Name        string    `json:"name"`
-	Children    []integer `json:"children"`
-	Mesh        *integer  `json:"mesh"`
-	Skin        *integer  `json:"skin"`
-	Weights     []float64 `json:"weights"`
-	Matrix      []number  `json:"matrix"`
-	Translation []number  `json:"translation"`
-	Rotation    []number  `json:"rotation"`
-	Scale       []number  `json:"scale"`
+	Name        string          `json:"name"`
+	Children    []integer       `json:"children"`
+	Mesh        *integer        `json:"mesh"`
+	Skin        *integer        `json:"skin"`
+	Weights     []float64       `json:"weights"`
+	Matrix      []number        `json:"matrix"`
+	Translation []number        `json:"translation"`
+	Rotation    []number        `json:"rotation"`
+	Scale       []number        `json:"scale"`
+	Extras      json.RawMessage `json:"extras"`
 	Extensions  struct {
 		Instancing struct {
 			Attributes instancesJSON `json:"attributes"`
@@ -52,7 +55,6 @@ func (r *reader) readNodes() error {
 		}
 	}
 	push(roots, scene.NoParent)
-	seen := make([]bool, len(r.doc.Nodes))
 	for len(stack) > 0 {
 		v := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
@@ -60,17 +62,18 @@ func (r *reader) readNodes() error {
 		if err != nil {
 			return err
 		}
-		node := scene.Node{Name: j.Name, Place: fmt.Sprintf("nodes[%d]", v.node), Parent: v.parent, Skinned: j.Skin != nil}
-		if seen[v.node] {
+		node := scene.Node{Name: j.Name, Place: fmt.Sprintf("nodes[%d]", v.node), Parent: v.parent, Skinned: j.Skin != nil, Extras: j.extras()}
+		if _, seen := r.nodes[v.node]; seen {
 			return fmt.Errorf("%s: it is in the scene twice, or is its own ancestor", node.Place)
 		}
-		seen[v.node] = true
-		if node.Local, err = j.transform(); err == nil && j.Mesh != nil {
+		read := inScene{index: len(r.scene.Nodes)}
+		if node.Local, read.rest, err = j.transform(); err == nil && j.Mesh != nil && !r.NoMeshes {
 			err = r.addMesh(&node, j)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", node.Place, err)
 		}
+		r.nodes[v.node] = read
 		push(j.Children, len(r.scene.Nodes))
 		r.scene.Nodes = append(r.scene.Nodes, node)
 	}
@@ -131,9 +134,20 @@ func (r *reader) addMesh(node *scene.Node, j *nodeJSON) error {
 	return nil
 }
 
-func (j *nodeJSON) transform() (scene.Affine, error) {
+// extras returns the node's extras without white space, if they are an object that holds anything.
+func (j *nodeJSON) extras() string {
+	var b bytes.Buffer
+	if json.Compact(&b, j.Extras) != nil || !bytes.HasPrefix(b.Bytes(), []byte(`{"`)) {
+		return ""
+	}
+	return b.String()
+}
+
+// transform also returns the parts that an animation starts from, which a matrix has no say in.
+func (j *nodeJSON) transform() (local scene.Affine, rest scene.Pose, err error) {
 	matrix := []float64{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}
-	translation, rotation, scale := []float64{0, 0, 0}, []float64{0, 0, 0, 1}, []float64{1, 1, 1}
+	rest = scene.Pose{scene.Rotation: {3: 1}, scene.Scale: {1, 1, 1}}
+	translation, rotation, scale := rest[scene.Translation][:3], rest[scene.Rotation][:], rest[scene.Scale][:3]
 	for _, field := range []struct {
 		name string
 		from []number
@@ -145,20 +159,20 @@ func (j *nodeJSON) transform() (scene.Affine, error) {
 		{"scale", j.Scale, scale},
 	} {
 		if len(field.from) != 0 && len(field.from) != len(field.to) || slices.Contains(field.from, nil) {
-			return scene.Affine{}, fmt.Errorf("%s must be %d numbers", field.name, len(field.to))
+			return local, rest, fmt.Errorf("%s must be %d numbers", field.name, len(field.to))
 		}
 		for i, v := range field.from {
 			field.to[i] = *v
 		}
 	}
 	if max(math.Abs(matrix[3]), math.Abs(matrix[7]), math.Abs(matrix[11]), math.Abs(matrix[15]-1)) > 1e-4 {
-		return scene.Affine{}, errors.New("matrix must have 0, 0, 0, 1 as its last row; glTF lists it column by column")
+		return local, rest, errors.New("matrix must have 0, 0, 0, 1 as its last row; glTF lists it column by column")
 	}
-	local := scene.Affine{X: vec3(matrix), Y: vec3(matrix[4:]), Z: vec3(matrix[8:]), Origin: vec3(matrix[12:])}
-	if local != scene.Identity() {
-		return local, nil
+	local = scene.Affine{X: vec3(matrix), Y: vec3(matrix[4:]), Z: vec3(matrix[8:]), Origin: vec3(matrix[12:])}
+	if local == scene.Identity() {
+		local, err = compose(vec3(translation), [4]float64(rotation), vec3(scale))
 	}
-	return compose(vec3(translation), [4]float64(rotation), vec3(scale))
+	return local, rest, err
 }
 
 func vec3(v []float64) geom.Vec3 { return geom.Vec3{X: v[0], Y: v[1], Z: v[2]} }

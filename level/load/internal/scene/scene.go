@@ -18,8 +18,9 @@ type Scene struct {
 	Nodes []Node
 	// Flat says that the format has no transforms, so only a node's geometry
 	// tells where it is.
-	Flat     bool
-	Warnings []string
+	Flat       bool
+	Animations []*Animation
+	Warnings   []string
 }
 
 // Node is a named place, with or without geometry.
@@ -37,6 +38,10 @@ type Node struct {
 	// Points locate a node of a flat scene that has no faces.
 	Points  []geom.Vec3
 	Skinned bool
+	// Extras is a JSON object, or empty.
+	Extras string
+	// Clips holds one for each animation that has a track for the node.
+	Clips []*Clip
 }
 
 // Triangles counts the node's triangles over all its instances.

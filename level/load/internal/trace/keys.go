@@ -1,0 +1,103 @@
+package trace
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/level/load/internal/scene"
+)
+
+const (
+	// tolerance is the error, in metres, that sampling and simplifying may each add.
+	tolerance = 0.0005
+	// shortest is the time, in seconds, that a jump may take.
+	shortest = 0.001
+	// maxSkew is the tilt in radians, or the change of scale, that passes for none.
+	maxSkew = 0.005
+)
+
+// refine adds keys up to a time, halving the way until straight lines follow it.
+func (n *Node) refine(to float64) {
+	from := n.keys[len(n.keys)-1]
+	middle := n.sample(float64((from.Time+to)/2), from.Yaw)
+	end := n.sample(to, middle.Yaw)
+	switch {
+	case n.err != nil:
+	case to-from.Time <= shortest || n.straight(geom.Curve{from, middle, end}):
+		n.keys = append(n.keys, middle, end)
+	default:
+		n.refine(middle.Time)
+		n.refine(to)
+	}
+}
+
+// straight reports whether the line from the first key to the last passes the others.
+func (n *Node) straight(keys geom.Curve) bool {
+	line := geom.Curve{keys[0], keys[len(keys)-1]}
+	for _, k := range keys {
+		on := line.At(k.Time)
+		if on.Pos.Sub(k.Pos).Len()+float64(math.Abs(on.Yaw-k.Yaw)*n.Radius) > tolerance {
+			return false
+		}
+	}
+	return true
+}
+
+// simplify drops the keys that lie on the way between others.
+func (n *Node) simplify(keys geom.Curve) geom.Curve {
+	kept := geom.Curve{keys[0]}
+	for len(keys) > 1 {
+		// Steps that double and then halve find a long line in few tries.
+		end, step := 1, 1
+		reaches := func() bool { return end+step < len(keys) && n.straight(keys[:end+step+1]) }
+		for ; reaches(); step *= 2 {
+			end += step
+		}
+		for step /= 2; step > 0; step /= 2 {
+			if reaches() {
+				end += step
+			}
+		}
+		kept, keys = append(kept, keys[end]), keys[end:]
+	}
+	return kept
+}
+
+// sample returns the key at a time, with its yaw within half a turn of near.
+func (n *Node) sample(seconds, near float64) geom.Key {
+	world := n.world(seconds)
+	key := geom.Key{Time: seconds, Frame: geom.Frame{Pos: world.Origin}}
+	if !n.NoTurn {
+		key.Yaw = near + geom.WrapAngle(twist(n.start, world)-near)
+	}
+	if n.NoVertical {
+		key.Pos.Y = n.start.Origin.Y
+	}
+	switch {
+	case !key.Pos.Finite() || !geom.Finite(key.Yaw):
+		n.err = fmt.Errorf("its transform is not finite at %.3g s", seconds)
+	case n.Rigid && !turned(n.start, world, key.Yaw):
+		n.err = errors.New("it tilts or scales, and a platform can only move and turn about the vertical")
+	}
+	return key
+}
+
+// twist returns the turn about Y that best takes the axes of a to those of b.
+func twist(a, b scene.Affine) float64 {
+	var sin, cos float64
+	for _, axis := range [][2]geom.Vec3{{a.X, b.X}, {a.Y, b.Y}, {a.Z, b.Z}} {
+		from, to := axis[0].Unit(), axis[1].Unit()
+		sin, cos = sin+from.Cross(to).Y, cos+from.Ground().Dot(to.Ground())
+	}
+	return geom.Atan2(sin, cos)
+}
+
+// turned reports whether a turn about Y takes the axes of a to those of b.
+func turned(a, b scene.Affine, yaw float64) bool {
+	near := func(from, to geom.Vec3) bool {
+		return geom.Frame{Yaw: yaw}.Rotate(from).Sub(to).Len() <= maxSkew*from.Len()
+	}
+	return near(a.X, b.X) && near(a.Y, b.Y) && near(a.Z, b.Z)
+}

@@ -1,0 +1,130 @@
+package load
+
+import (
+	"slices"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/level/load/internal/scene"
+)
+
+// maxAllExtras bounds the extras of all markers, since every client downloads them.
+const maxAllExtras = 1 << 20
+
+// markers makes one of each named node. What does not fit is left out with a
+// warning: a level is still playable without it.
+func markers(s *scene.Scene, nodes []placed, skip []string, opts Options) []level.Marker {
+	type candidate struct {
+		level.Marker
+		scenery bool // solid, with no extras: the least likely to be looked for
+	}
+	var all []candidate
+	var far, long, bulky leftOut
+	chosen, boxes := matchNodes(s, opts.Markers), markerBoxes(nodes, opts.Up)
+	for i := range nodes {
+		n := &nodes[i]
+		if n.Name == "" || len(opts.Markers) > 0 && !chosen[i] {
+			continue
+		}
+		m, ok := n.marker(boxes[i], s.Flat, opts.Up)
+		switch {
+		case !ok:
+		case !(max(reachOf(m.Pos), reachOf(m.Box.Min), reachOf(m.Box.Max)) <= level.MaxCoordinate):
+			far.add(n.Name)
+		default:
+			if m.Name != n.Name {
+				long.add(n.Name)
+			}
+			all = append(all, candidate{m, skip[i] == "" && boxes[i].filled && m.Extras == ""})
+		}
+	}
+	if excess := len(all) - level.MaxMarkers; excess > 0 {
+		s.Warnf("%d named nodes are not markers, as the limit is %d; choose them with --markers or Options.Markers", excess, level.MaxMarkers)
+		all = slices.DeleteFunc(all, func(c candidate) bool {
+			if c.scenery {
+				excess--
+			}
+			return c.scenery && excess >= 0
+		})
+		all = all[:level.MaxMarkers]
+	}
+	var list []level.Marker
+	room := maxAllExtras
+	for _, c := range all {
+		if len(c.Extras) > min(room, level.MaxExtras) {
+			bulky.add(c.Name)
+			c.Extras = ""
+		}
+		list, room = append(list, c.Marker), room-len(c.Extras)
+	}
+	far.warn(s, "markers left out for being too large or too far from the origin")
+	long.warn(s, "markers whose names were cut to 255 bytes")
+	bulky.warn(s, "markers whose extras were left out, being over 16 KiB each or 1 MiB in all")
+	return list
+}
+
+// markerBoxes returns the box of each named node's mesh, in the marker's frame.
+// That includes the meshes of unnamed descendants, where optimisers put them.
+func markerBoxes(nodes []placed, up Axis) []extent {
+	boxes, owners := make([]extent, len(nodes)), make([]int, len(nodes))
+	for i := range nodes {
+		n := &nodes[i]
+		if owners[i] = i; n.Name == "" && n.Parent != scene.NoParent {
+			owners[i] = owners[n.Parent]
+		}
+		if owner := &nodes[owners[i]]; owner.Name != "" && n.Triangles() > 0 {
+			inside := placed{Node: n.Node, world: within(owner.frame(up), n.world)}
+			boxes[owners[i]].addAll(inside.triangles())
+		}
+	}
+	return boxes
+}
+
+func (n *placed) frame(up Axis) geom.Frame {
+	return geom.Frame{Pos: n.world.Origin, Yaw: yawOf(n.world, up)}
+}
+
+// within returns a transform as seen from a frame.
+func within(f geom.Frame, a scene.Affine) scene.Affine {
+	return scene.Affine{X: f.Unrotate(a.X), Y: f.Unrotate(a.Y), Z: f.Unrotate(a.Z), Origin: f.Local(a.Origin)}
+}
+
+// marker fails for a node of a flat scene that has no vertex to say where it is.
+func (n *placed) marker(box extent, flat bool, up Axis) (m level.Marker, ok bool) {
+	m = level.Marker{Name: cutName(n.Name, level.MaxName), Frame: n.frame(up), Extras: n.Extras}
+	switch {
+	case flat:
+		m.Yaw = 0
+		if m.Pos, ok = n.feet(n.world, true); n.extent.filled {
+			m.Box = geom.Box{Min: n.extent.Min.Sub(m.Pos), Max: n.extent.Max.Sub(m.Pos)}
+		}
+		return m, ok
+	case !box.filled: // Blender draws an empty as a cube from -1 to 1
+		inside := within(m.Frame, n.world)
+		for _, t := range level.Cuboid(geom.Box{}.Grow(geom.Vec3{X: 1, Y: 1, Z: 1})) {
+			for _, corner := range t {
+				box.add(inside.Point(corner))
+			}
+		}
+	}
+	m.Box = box.Box
+	return m, true
+}
+
+// leftOut counts the nodes that share one warning.
+type leftOut struct {
+	first string
+	count int
+}
+
+func (l *leftOut) add(name string) {
+	if l.count++; l.count == 1 {
+		l.first = name
+	}
+}
+
+func (l *leftOut) warn(s *scene.Scene, what string) {
+	if l.count > 0 {
+		s.Warnf("%s: %d, starting with %.40q", what, l.count, l.first)
+	}
+}

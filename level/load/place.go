@@ -1,0 +1,108 @@
+package load
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/level/load/internal/scene"
+)
+
+// placed is a node in the world.
+type placed struct {
+	*scene.Node
+	world  scene.Affine
+	extent extent // of its triangles and its descendants'
+	spawn  bool
+	moving bool // its triangles are a platform's
+}
+
+// extent is a box that may hold nothing yet.
+type extent struct {
+	geom.Box
+	filled bool
+}
+
+func (e *extent) add(p geom.Vec3) {
+	if !e.filled {
+		e.Box, e.filled = geom.BoxAt(p), true
+	}
+	e.Box = e.Include(p)
+}
+
+func (e *extent) merge(other extent) {
+	if other.filled {
+		e.add(other.Min)
+		e.add(other.Max)
+	}
+}
+
+func place(s *scene.Scene, root scene.Affine) (nodes []placed, bounds extent, err error) {
+	nodes = make([]placed, len(s.Nodes))
+	for i := range nodes {
+		n, parent := &nodes[i], root
+		if n.Node = &s.Nodes[i]; n.Parent != scene.NoParent {
+			parent = nodes[n.Parent].world
+		}
+		n.world = parent.Mul(n.Local)
+		finite := n.world.Point(geom.Vec3{X: 1, Y: 1, Z: 1}).Finite()
+		for t := range n.triangles() {
+			for _, p := range t {
+				finite = finite && p.Finite()
+				n.extent.add(p)
+			}
+		}
+		if !finite {
+			return nil, bounds, fmt.Errorf("%s: its place in the world is not finite; check its transform and the scale", n.Place)
+		}
+		bounds.merge(n.extent)
+	}
+	for _, n := range slices.Backward(nodes) {
+		if n.Parent != scene.NoParent {
+			nodes[n.Parent].extent.merge(n.extent)
+		}
+	}
+	return nodes, bounds, nil
+}
+
+// copies yields the transform of each copy of the node's mesh.
+func (n *placed) copies() iter.Seq[scene.Affine] {
+	return func(yield func(scene.Affine) bool) {
+		if len(n.Instances) == 0 {
+			yield(n.world)
+		}
+		for _, instance := range n.Instances {
+			if !yield(n.world.Mul(instance)) {
+				return
+			}
+		}
+	}
+}
+
+// triangles yields the node's own triangles in world space. A mirrored one is
+// rewound, so that its front stays its front.
+func (n *placed) triangles() iter.Seq[level.Triangle] {
+	return func(yield func(level.Triangle) bool) {
+		for to := range n.copies() {
+			second, third := 1, 2
+			if to.Mirrors() {
+				second, third = 2, 1
+			}
+			for _, t := range n.Mesh {
+				if !yield(level.Triangle{to.Point(t[0]), to.Point(t[second]), to.Point(t[third])}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (e *extent) addAll(triangles iter.Seq[level.Triangle]) {
+	for t := range triangles {
+		for _, p := range t {
+			e.add(p)
+		}
+	}
+}
