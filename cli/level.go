@@ -15,9 +15,12 @@ func levelCommand() *cobra.Command {
 		Use:   "level",
 		Short: "Inspect level files",
 	}
-	cmd.AddCommand(levelCheckCommand(), levelPathCommand())
+	cmd.AddCommand(levelCheckCommand(), levelPathCommand(), levelMotionCommand())
 	return cmd
 }
+
+// errZeroScale refuses what package load would take for 1.
+var errZeroScale = errors.New("the level's scale must be a positive number, not 0")
 
 // levelFlags are the flags of every command that reads a level file.
 type levelFlags struct {
@@ -25,15 +28,23 @@ type levelFlags struct {
 	cmd  *cobra.Command
 }
 
-func (f *levelFlags) register(cmd *cobra.Command) {
+// registerAxes adds the flags that take a file's units and axes to Gait's.
+func (f *levelFlags) registerAxes(cmd *cobra.Command) {
 	f.cmd = cmd
 	flags := cmd.Flags()
 	flags.Float64Var(&f.opts.Scale, "scale", 1, "`metres` in one of the level's units, such as 0.01 for centimetres")
 	flags.TextVar(&f.opts.Up, "up", load.Y, "the level's vertical `axis`: y or z")
 	flags.BoolVar(&f.opts.LeftHanded, "left-handed", false, "mirror the level's X axis")
+}
+
+func (f *levelFlags) register(cmd *cobra.Command) {
+	f.registerAxes(cmd)
+	flags := cmd.Flags()
 	flags.StringSliceVar(&f.opts.Solid, "solid", nil, "only nodes that match these `patterns` are solid, with their children")
 	flags.StringSliceVar(&f.opts.NotSolid, "not-solid", nil, "nodes that match these `patterns` are not solid, nor their children")
 	flags.StringSliceVar(&f.opts.Spawns, "spawn-nodes", nil, "nodes that match these `patterns` are the spawn points")
+	flags.StringSliceVar(&f.opts.Markers, "markers", nil, "only nodes that match these `patterns` are markers")
+	flags.BoolVar(&f.opts.NoAnimations, "no-animations", false, "read animated nodes at rest, and not as platforms")
 }
 
 // open reads and bakes a level, and prints its warnings to stderr.
@@ -49,8 +60,8 @@ func (f *levelFlags) open(path string) (*level.Level, error) {
 }
 
 func (f *levelFlags) read(path string) (*load.Result, *level.Level, error) {
-	if f.opts.Scale == 0 { // which load would take for 1
-		return nil, nil, usageError(errors.New("the level's scale must be a positive number, not 0"))
+	if f.opts.Scale == 0 {
+		return nil, nil, usageError(errZeroScale)
 	}
 	result, err := load.Path(path, f.opts)
 	if err != nil {

@@ -20,7 +20,7 @@ func levelCheckCommand() *cobra.Command {
 		Use:   "check FILE",
 		Short: "Read a level and say what was found",
 		Long: `Read a .glb, .gltf or .obj level as a room would, and report its triangles,
-bounds, spawn points, baked size and hash.
+bounds, spawn points, platforms, markers, baked size and hash.
 
 A pattern matches a whole node name, in any case; * stands for any text and ?
 for one character. The exit status is 1 if a character has nowhere to stand,
@@ -53,21 +53,23 @@ and 2 if the file cannot be read.`,
 }
 
 type levelReport struct {
-	OK         bool           `json:"ok"`
-	Error      string         `json:"error,omitempty"`
-	File       string         `json:"file"`
-	Format     string         `json:"format"`
-	Triangles  int            `json:"triangles"`
-	Solid      int            `json:"solid"`
-	Degenerate int            `json:"degenerate"`
-	Skipped    []levelSkipped `json:"skipped"`
-	Min        levelPoint     `json:"min"`
-	Max        levelPoint     `json:"max"`
-	Spawns     []levelSpawn   `json:"spawns"`
-	SpawnsFrom string         `json:"spawns_from"` // "nodes" or "floor"
-	BakedBytes int            `json:"baked_bytes"`
-	Hash       string         `json:"hash"`
-	Warnings   []string       `json:"warnings"`
+	OK         bool            `json:"ok"`
+	Error      string          `json:"error,omitempty"`
+	File       string          `json:"file"`
+	Format     string          `json:"format"`
+	Triangles  int             `json:"triangles"`
+	Solid      int             `json:"solid"`
+	Degenerate int             `json:"degenerate"`
+	Skipped    []levelSkipped  `json:"skipped"`
+	Min        levelPoint      `json:"min"`
+	Max        levelPoint      `json:"max"`
+	Spawns     []levelSpawn    `json:"spawns"`
+	SpawnsFrom string          `json:"spawns_from"` // "nodes" or "floor"
+	Platforms  []levelPlatform `json:"platforms"`
+	Markers    []levelMarker   `json:"markers"`
+	BakedBytes int             `json:"baked_bytes"`
+	Hash       string          `json:"hash"`
+	Warnings   []string        `json:"warnings"`
 }
 
 type levelSkipped struct {
@@ -97,15 +99,17 @@ func (p levelPoint) String() string {
 }
 
 func newLevelReport(path string, result *load.Result, l *level.Level) *levelReport {
-	solid := len(l.Triangles())
 	r := &levelReport{
 		OK: true, File: path, Format: result.Format,
-		Triangles: result.Triangles, Solid: solid,
-		Degenerate: result.Degenerate + len(result.Source.Triangles) - solid,
-		Min:        newLevelPoint(result.Bounds.Min), Max: newLevelPoint(result.Bounds.Max),
+		Triangles: result.Triangles, Solid: len(l.Triangles()), Degenerate: result.Degenerate,
+		Platforms: newLevelPlatforms(l), Markers: newLevelMarkers(l),
+		Min: newLevelPoint(result.Bounds.Min), Max: newLevelPoint(result.Bounds.Max),
 		BakedBytes: len(l.Bytes()), Hash: l.Hash().String(),
 		// Scripts get an empty list, never null.
 		Skipped: []levelSkipped{}, Spawns: []levelSpawn{}, Warnings: append([]string{}, result.Warnings...),
+	}
+	for _, p := range r.Platforms {
+		r.Solid += p.Triangles
 	}
 	for _, skipped := range result.Skipped {
 		r.Skipped = append(r.Skipped, levelSkipped(skipped))
@@ -132,7 +136,7 @@ func (r *levelReport) addSpawns(result *load.Result, l *level.Level) error {
 
 		state := controller.Place(s.Pos, s.Yaw)
 		body := level.Capsule{Feet: state.Pos, Radius: params.Radius, Height: params.Height}
-		if _, lands := l.Sweep(body, geom.Vec3{Y: min(l.Bounds().Min.Y-state.Pos.Y, 0) - 1}); lands || state.Grounded {
+		if _, lands := l.Sweep(body, geom.Vec3{Y: min(l.Bounds().Min.Y-state.Pos.Y, 0) - 1}); lands || state.Grounded || overPlatform(l, body) {
 			usable++
 		} else {
 			r.Warnings = append(r.Warnings, fmt.Sprintf("spawn %.40q at %v has no floor under it", spawn.Name, spawn.Pos))
@@ -177,6 +181,10 @@ func (r *levelReport) text() string {
 	} else {
 		row("spawns", "%d found on open floor", len(r.Spawns))
 	}
+	row("platforms", "%d", len(r.Platforms))
+	list(len(r.Platforms), func(i int) string { return r.Platforms[i].String() })
+	row("markers", "%d", len(r.Markers))
+	list(len(r.Markers), func(i int) string { return r.Markers[i].String() })
 	row("baked", "%d bytes", r.BakedBytes)
 	row("hash", "%s", r.Hash)
 	for _, warning := range r.Warnings {
