@@ -28,7 +28,7 @@ const (
 // App is the game that a binary runs.
 type App struct {
 	Game *gait.Game
-	// Room is the settings for play, which sets its Game and Level.
+	// Room is the settings for play and serve, which set its Game and Level.
 	Room room.Config
 	// Client is the import path of the game's main package for the browser.
 	Client string
@@ -44,9 +44,11 @@ func rootCommand(app App) *cobra.Command {
 		Short: "Movement netcode for Go",
 	}
 	root.AddCommand(
+		botsCommand(app),
 		labCommand(app),
 		levelCommand(),
 		playCommand(app),
+		serveCommand(app),
 		typesCommand(app),
 	)
 	return root

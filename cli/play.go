@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"strconv"
 	"sync"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -21,9 +20,9 @@ const maxPlayBots = 200
 
 type playRun struct {
 	App
+	listenFlags
 	levelFlags levelFlags
 	levelPath  string
-	addr       string
 	bots       int
 }
 
@@ -46,7 +45,7 @@ The first run builds the page, which takes Go and Node. Later runs use a cache.`
 	}
 	cmd.Flags().StringVar(&run.levelPath, "level", "", "a glTF or OBJ `file` to play instead of the game's own level")
 	cmd.Flags().IntVar(&run.bots, "bots", 6, "the `number` of bots")
-	cmd.Flags().StringVar(&run.addr, "addr", "127.0.0.1:8080", "the `host:port` to listen on; port 0 picks a free one")
+	run.listenFlags.register(cmd)
 	run.levelFlags.register(cmd)
 	return cmd
 }
@@ -60,9 +59,9 @@ func (p *playRun) play(cmd *cobra.Command) error {
 		return err
 	}
 	// Listening comes before building, so that a taken port does not cost the wait.
-	listener, err := new(net.ListenConfig).Listen(cmd.Context(), "tcp", p.addr)
+	listener, err := p.listen(cmd.Context())
 	if err != nil {
-		return fmt.Errorf("%w; choose another address with --addr", err)
+		return err
 	}
 	defer func() { _ = listener.Close() }()
 	page, err := web.Build(cmd.Context(), web.Options{Client: p.Client, Progress: buildProgress(cmd.ErrOrStderr())})
@@ -78,11 +77,7 @@ func (p *playRun) checkFlags() error {
 	if p.bots < 0 || p.bots > maxPlayBots {
 		return fmt.Errorf("--bots must be from 0 to %d, not %d", maxPlayBots, p.bots)
 	}
-	_, port, _ := net.SplitHostPort(p.addr)
-	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
-		return fmt.Errorf("--addr must look like 127.0.0.1:8080, not %q", p.addr)
-	}
-	return nil
+	return p.check()
 }
 
 func (p *playRun) openLevel() (l *level.Level, scenery map[string][]level.Triangle, err error) {
@@ -102,19 +97,16 @@ func (p *playRun) openLevel() (l *level.Level, scenery map[string][]level.Triang
 
 // serve runs the room, the page and the bots until the command is interrupted or one of them fails.
 func (p *playRun) serve(cmd *cobra.Command, listener net.Listener, l *level.Level, page web.Page) error {
-	config := p.Room
-	config.Game, config.Level = p.Game, l
-	if config.Warn == nil {
-		config.Warn = func(message string) { cmd.PrintErrln("warning:", message) }
-	}
-	rooms, err := server.New(server.Config{Room: config})
+	config := p.serverConfig(listener, nil)
+	config.Room = p.roomConfig(cmd, l)
+	rooms, err := server.New(config)
 	if err != nil {
 		return err
 	}
 	mux := http.NewServeMux()
 	mux.Handle("/", rooms)
 	page.Mount(mux)
-	site := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
+	site := newSite(mux)
 
 	ctx, stop := context.WithCancelCause(cmd.Context())
 	defer stop(nil)

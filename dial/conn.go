@@ -8,6 +8,7 @@ import (
 
 	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/internal/mailbox"
+	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/transport"
 )
 
@@ -29,6 +30,7 @@ var errSilent = errors.New("the room has gone silent")
 // another and resumes the seat, by itself. Use it from one goroutine.
 type Conn struct {
 	client  *client.Client
+	level   *level.Level
 	open    Opener
 	epoch   time.Time
 	status  Status
@@ -46,6 +48,9 @@ type Conn struct {
 // Client returns the client, to give it input and read what it sees. It is the
 // same for the whole stay. Leave its Receive, Update and Reconnect to [Conn.Frame].
 func (c *Conn) Client() *client.Client { return c.client }
+
+// Level returns the room's level, which Join may have downloaded.
+func (c *Conn) Level() *level.Level { return c.level }
 
 // Now returns the time on the client's clock, with which to stamp input.
 func (c *Conn) Now() time.Duration { return time.Since(c.epoch) }

@@ -67,7 +67,7 @@ func joinServer(ctx context.Context, url string, config client.Config, over []tr
 }
 
 func join(ctx context.Context, open Opener, config client.Config) (*Conn, error) {
-	c := &Conn{open: open, epoch: time.Now()}
+	c := &Conn{level: config.Level, open: open, epoch: time.Now()}
 	config.Send = c.send
 	var err error
 	if c.client, err = client.New(config); err != nil {

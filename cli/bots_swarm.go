@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"context"
+	"net/url"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/bot"
+	"github.com/gaitnet/gait/client"
+	"github.com/gaitnet/gait/dial"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/transport"
+)
+
+const (
+	// joinAtOnce stays well within what a server lets in at a time.
+	joinAtOnce = 32
+	// joinWait bounds the joining of all the bots together.
+	joinWait = time.Minute
+)
+
+// swarm is the bots command's clients.
+type swarm struct {
+	url  string
+	over []transport.Kind
+	game *gait.Game
+	// level is shared, once one bot has downloaded it.
+	level atomic.Pointer[level.Level]
+}
+
+// stay is how it went for one bot.
+type stay struct {
+	over       transport.Kind // empty if it never joined
+	stats      client.Stats
+	longestGap time.Duration
+	err        error
+}
+
+func isWebAddress(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https")
+}
+
+func (s *swarm) run(ctx context.Context, count int, d time.Duration) []stay {
+	joining, stopJoining := context.WithTimeout(ctx, joinWait)
+	defer stopJoining()
+	playing, stopPlaying := context.WithCancel(ctx)
+	defer stopPlaying()
+
+	stays, turns := make([]stay, count), make(chan struct{}, joinAtOnce)
+	var joined, done sync.WaitGroup
+	for i := range stays {
+		turns <- struct{}{}
+		joined.Add(1)
+		done.Go(func() {
+			conn, err := s.join(joining)
+			<-turns
+			joined.Done()
+			if stays[i].err = err; err == nil {
+				stays[i] = wander(playing, conn, uint64(i))
+			}
+		})
+		if i == 0 {
+			joined.Wait() // for the level
+		}
+	}
+	joined.Wait()
+	defer time.AfterFunc(d, stopPlaying).Stop()
+	done.Wait()
+	return stays
+}
+
+func (s *swarm) join(ctx context.Context) (*dial.Conn, error) {
+	conn, err := dial.Join(ctx, s.url, client.Config{Game: s.game, Level: s.level.Load()}, s.over...)
+	if err == nil {
+		s.level.Store(conn.Level())
+	}
+	return conn, err
+}
+
+// wander plays one bot until ctx ends or its stay does.
+func wander(ctx context.Context, conn *dial.Conn, seed uint64) (s stay) {
+	defer conn.Close()
+	c := conn.Client()
+	spawned, _ := c.Own()
+	brain := bot.New(bot.Config{Style: bot.Wander, Seed: seed, Centre: spawned.Pos, Area: botArea})
+	frames := time.NewTicker(botFrame)
+	defer frames.Stop()
+	for lastSnapshot := conn.Now(); s.err == nil && ctx.Err() == nil; <-frames.C {
+		own, _ := c.Own()
+		now, before := conn.Now(), s.stats.Snapshots
+		if s.err = c.SetInput(now, brain.Input(now, own.Pos)); s.err == nil {
+			s.err = conn.Frame()
+		}
+		s.stats, s.longestGap = c.Stats(), max(s.longestGap, now-lastSnapshot)
+		if s.stats.Snapshots > before {
+			lastSnapshot = now
+		}
+	}
+	s.over = conn.Transport()
+	return s
+}
