@@ -76,7 +76,7 @@ func TestTwoTabsFightPaintAndPart(t *testing.T) {
 }
 
 func TestARefusedChestShutsAgainAndAReconnectOpensItOnce(t *testing.T) {
-	p := play(t, "--bots", "0").join()
+	p := play(t, "--bots", "0", "--transports", "ws").join()
 	p.walkTo(chestPlace, 5)
 	p.slide("#rtt", "End")
 	p.await("stats.rtt > 400")

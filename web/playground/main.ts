@@ -12,9 +12,13 @@ const canvas = byId("view", HTMLCanvasElement);
 async function play(): Promise<void> {
   const link = new SimulatedLink();
   const scenery = await fetchScenery("scenery.json");
-  const offline = new URLSearchParams(location.search).has("offline");
+  const query = new URLSearchParams(location.search);
+  const offline = query.has("offline");
+  const transport = (["wt", "ws"] as const).find((kind) => kind === query.get("transport"));
   const wasm = offline ? "offline.wasm" : "game.wasm";
-  const connection = await (offline ? playOffline({ wasm, level: "level.bin" }) : connect({ wasm, server: ".", link }));
+  const connection = await (offline
+    ? playOffline({ wasm, level: "level.bin" })
+    : connect({ wasm, server: ".", link, transport }));
   try {
     // Stepping now would announce the room's entities before anything listens.
     let frame: Frame = connection.lastFrame;

@@ -1,11 +1,13 @@
+import { Chooser } from "./chooser.js";
 import { Connection } from "./connection.js";
 import { Core, type CoreOptions } from "./core.js";
 import type { Game } from "./game.js";
 import type { SimulatedLink } from "./link.js";
 import { compile, start } from "./runtime.js";
 import { Session } from "./session.js";
-import { type Dialer, webSocket } from "./transport.js";
+import { type Dialer, type TransportKind, webSocket } from "./transport.js";
 import { Disconnect, type DisconnectReason } from "./types.js";
+import { webTransport } from "./webtransport.js";
 
 /** What playing needs, with or without a server. URLs may be relative to the page. */
 export interface PlayOptions {
@@ -21,6 +23,8 @@ export interface PlayOptions {
 export interface ConnectOptions extends PlayOptions {
   /** Where the game's `server.Server` is mounted. */
   server: string | URL;
+  /** Forces a transport. By default it is WebTransport where that works, and otherwise WebSocket. */
+  transport?: TransportKind;
   /** A bad link to put in front of the real one. */
   link?: SimulatedLink;
 }
@@ -35,18 +39,31 @@ interface Invitation {
   levelHash: string;
   level: URL;
   webSocket: URL;
+  /** Where to ask for a ticket, if the server offers WebTransport. */
+  webTransport: URL | undefined;
 }
 
 /** A level, and the way to its room unless that is to run here. */
-type Venue = Pick<CoreOptions, "baked" | "hash"> & { dial?: Dialer };
+type Venue = Pick<CoreOptions, "baked" | "hash"> & { dial?: Dialer; chooser?: Chooser };
 
 /** Joins the room, and resolves once the player has spawned. It rejects with a {@link Disconnect}. */
 export function connect<G extends Game = Game>(options: ConnectOptions): Promise<Connection<G>> {
   return join(options, "unreachable", "could not reach the server", async (signal) => {
     const { invitation, baked } = await download(resolve(options.server), signal);
-    const dial = webSocket(invitation.webSocket);
-    return { baked, hash: invitation.levelHash, dial: options.link?.wrap(dial) ?? dial };
+    const chooser = new Chooser(ways(invitation, options.transport));
+    return { baked, hash: invitation.levelHash, chooser, dial: options.link?.wrap(chooser.dial) ?? chooser.dial };
   });
+}
+
+/** Returns the transports to try, best first. */
+function ways(invitation: Invitation, forced: TransportKind | undefined): Dialer[] {
+  const ws = [webSocket(invitation.webSocket)];
+  const wt = invitation.webTransport && "WebTransport" in globalThis ? [webTransport(invitation.webTransport)] : [];
+  if (forced === undefined) return [...wt, ...ws];
+  if (forced === "ws") return ws;
+  if (forced !== "wt") throw new Error(`there is no transport "${forced}", only "wt" and "ws"`);
+  if (wt.length > 0) return wt;
+  throw new Error(`${invitation.webTransport ? "this browser or page" : "it"} does not offer WebTransport`);
 }
 
 /** Runs the game's room in this page, and joins it as {@link connect} would. A hidden tab pauses it. */
@@ -70,7 +87,7 @@ async function join<G extends Game>(
     throw new Disconnect(reason, `${what}: ${error instanceof Error ? error.message : error}`);
   };
 
-  const [module, { baked, hash, dial }] = await Promise.all([
+  const [module, { baked, hash, dial, chooser }] = await Promise.all([
     compile(resolve(wasm), signal).catch(failWith("load", "could not load the game")),
     findVenue(signal).catch(failWith(reasonIfMissing, messageIfMissing)),
   ]);
@@ -84,7 +101,7 @@ async function join<G extends Game>(
   try {
     signal.throwIfAborted();
     session = new Session(core, dial);
-    return new Connection(core, session, await session.joined);
+    return new Connection(core, session, await session.joined, chooser);
   } catch (error) {
     core.stop();
     return failWith("unreachable", "could not join")(error);
@@ -108,11 +125,16 @@ async function getBytes(url: URL, signal: AbortSignal): Promise<Uint8Array> {
 }
 
 function parseInvitation(json: unknown, route: URL): Invitation {
-  const { level_hash, level_url, websocket } = (json ?? {}) as Record<string, unknown>;
+  const { level_hash, level_url, websocket, webtransport } = (json ?? {}) as Record<string, unknown>;
   if (typeof level_hash !== "string" || typeof level_url !== "string" || typeof websocket !== "string") {
     throw new Error(`${route} did not answer like a Gait server`);
   }
-  return { levelHash: level_hash, level: new URL(level_url, route), webSocket: new URL(websocket, route) };
+  return {
+    levelHash: level_hash,
+    level: new URL(level_url, route),
+    webSocket: new URL(websocket, route),
+    webTransport: typeof webtransport === "string" ? new URL(webtransport, route) : undefined,
+  };
 }
 
 async function get(url: URL, signal: AbortSignal): Promise<Response> {

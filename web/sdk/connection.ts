@@ -1,3 +1,4 @@
+import type { Chooser } from "./chooser.js";
 import type { Core } from "./core.js";
 import type {
   Change,
@@ -12,6 +13,7 @@ import type {
 } from "./game.js";
 import type { Listeners } from "./listeners.js";
 import type { Session } from "./session.js";
+import type { TransportKind } from "./transport.js";
 import type {
   ConnectionState,
   Correction,
@@ -55,12 +57,14 @@ export class Connection<G extends Game = Game> {
 
   readonly #core: Core;
   readonly #session: Session;
+  readonly #chooser: Chooser | undefined;
   readonly #notices: { [K in keyof Notices]: Listeners<[Notices[K]]> };
   readonly #leave = () => this.close();
   #lastFrame: Frame;
   #display: Display;
 
-  constructor(core: Core, session: Session, first: Frame) {
+  constructor(core: Core, session: Session, first: Frame, chooser?: Chooser) {
+    this.#chooser = chooser;
     this.#core = core;
     this.#session = session;
     this.#lastFrame = first;
@@ -80,6 +84,11 @@ export class Connection<G extends Game = Game> {
   /** How the player is connected at the moment. */
   get state(): ConnectionState {
     return this.#session.state;
+  }
+
+  /** The transport in use, or while there is none, the last that was. Offline it is undefined. */
+  get transport(): TransportKind | undefined {
+    return this.#chooser?.kind;
   }
 
   /** Why the stay ended, if it has. */

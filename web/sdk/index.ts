@@ -11,4 +11,5 @@ export type { Connection, Notices } from "./connection.js";
 export { type Action, Controls, type ControlsOptions, defaultBindings } from "./controls.js";
 export * from "./game.js";
 export { type LinkConditions, SimulatedLink } from "./link.js";
+export type { TransportKind } from "./transport.js";
 export * from "./types.js";

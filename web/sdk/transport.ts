@@ -1,5 +1,8 @@
 import { Disconnect } from "./types.js";
 
+/** WebTransport or WebSocket. */
+export type TransportKind = "wt" | "ws";
+
 /** Moves packets. It may lose, repeat or reorder them. */
 export interface Transport {
   send(packet: Uint8Array<ArrayBuffer>): void;
@@ -8,6 +11,7 @@ export interface Transport {
 
 /** Hears from a transport. Nothing follows `closed`. */
 export interface Listener {
+  opened?(kind: TransportKind): void;
   packet(packet: Uint8Array, at: number): void;
   closed(why: Disconnect): void;
 }
@@ -30,6 +34,7 @@ export function webSocket(url: URL): Dialer {
 
     socket.onopen = () => {
       opened = true;
+      listener.opened?.("ws");
       if (early) socket.send(early);
     };
     socket.onmessage = ({ data }) => {

@@ -1,0 +1,72 @@
+import type { Dialer, Transport, TransportKind } from "./transport.js";
+
+/** How long a transport gets to open while there is another to try. */
+const fallBackAfter = 2000;
+/**
+ * A transport that is lost sooner than this after opening is tried last the next time: some
+ * networks let a handshake through and nothing more.
+ */
+const probation = 15_000;
+
+/** Dials the first of several transports that works. */
+export class Chooser {
+  /** The transport that last opened. */
+  kind: TransportKind | undefined;
+
+  readonly #ways: readonly Dialer[];
+  #last = 0;
+  #openedAt = Number.NEGATIVE_INFINITY;
+
+  /** The best comes first. */
+  constructor(ways: readonly Dialer[]) {
+    this.#ways = ways;
+  }
+
+  readonly dial: Dialer = (listener) => {
+    const first = performance.now() - this.#openedAt < probation ? this.#last + 1 : 0;
+    this.#openedAt = Number.NEGATIVE_INFINITY;
+    let transport: Transport | undefined;
+    let newest: Uint8Array<ArrayBuffer> | undefined;
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    // Only the attempt of this number is heard.
+    let current = -1;
+
+    const close = () => {
+      current++;
+      clearTimeout(timer);
+      transport?.close();
+    };
+    const tryNext = () => {
+      close();
+      const attempt = current;
+      const way = (first + attempt) % this.#ways.length;
+      let final = attempt === this.#ways.length - 1;
+      if (!final) timer = setTimeout(tryNext, fallBackAfter);
+      transport = this.#ways[way]?.({
+        opened: (kind) => {
+          if (attempt !== current) return;
+          clearTimeout(timer);
+          [final, this.kind, this.#last, this.#openedAt] = [true, kind, way, performance.now()];
+        },
+        packet: (packet, at) => {
+          if (attempt === current) listener.packet(packet, at);
+        },
+        closed: (why) => {
+          if (attempt !== current) return;
+          if (final) listener.closed(why);
+          else tryNext();
+        },
+      });
+      if (newest) transport?.send(newest);
+    };
+
+    tryNext();
+    return {
+      send(packet) {
+        newest = packet;
+        transport?.send(packet);
+      },
+      close,
+    };
+  };
+}
