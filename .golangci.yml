@@ -62,6 +62,7 @@ linters:
             - github.com/gaitnet/gait/internal
             - github.com/gaitnet/gait/level
             - github.com/gaitnet/gait/move
+            - github.com/gaitnet/gait/nav$
         ends:
           list-mode: strict
           files: ["**/room/*.go", "**/client/*.go", "**/bot/*.go", "!$test"]
@@ -72,6 +73,7 @@ linters:
             - github.com/gaitnet/gait/internal
             - github.com/gaitnet/gait/level
             - github.com/gaitnet/gait/move
+            - github.com/gaitnet/gait/nav$
         no-io:
           files:
             - "${config-path}/*.go"

@@ -97,7 +97,7 @@ func (c *command[P, R]) Send(v *View, payload P) *Pending[R] { return c.SendTo(v
 func (c *command[P, R]) SendTo(v *View, target Entity, payload P) *Pending[R] {
 	p := new(Pending[R])
 	if !c.in(v.guest().Stage()) {
-		p.settle(Unknown)
+		p.conclude(Unknown)
 		return p
 	}
 	row := make(schema.Row, c.payloads.Len())
@@ -105,12 +105,10 @@ func (c *command[P, R]) SendTo(v *View, target Entity, payload P) *Pending[R] {
 		row = nil
 	}
 	v.guest().Send(c.index, int64(target), row, func(reply schema.Row, refusal Refusal) {
-		if refusal != "" {
-			p.settle(refusal)
-			return
+		if refusal == "" {
+			c.replies.Unpack(reply, &p.reply)
 		}
-		c.replies.Unpack(reply, &p.reply)
-		p.settle(nil)
+		p.conclude(refusal)
 	})
 	return p
 }
@@ -188,10 +186,12 @@ func (p *Pending[R]) OrUndo(undo func()) *Pending[R] {
 	})
 }
 
-func (p *Pending[R]) settle(err error) {
-	p.done, p.err = true, err
+func (p *Pending[R]) conclude(refusal Refusal) {
+	if p.done = true; refusal != "" {
+		p.err = refusal
+	}
 	for _, f := range p.then {
-		f(p.reply, err)
+		f(p.reply, p.err)
 	}
 	p.then = nil
 }

@@ -45,7 +45,7 @@ func TestAHundredThousandTicksGiveOneHashEverywhere(t *testing.T) {
 	if testing.Short() {
 		t.Skip("long")
 	}
-	const want = "a257b3892415ce7d 00e76b25b1f29b95"
+	const want = "b29f1518674c174f b4f5cab35f12c661"
 	every, line := sha256.New(), []byte{}
 	result, err := lab.Run(lab.Scenario{
 		Seconds: 100_000.0 / 60,

@@ -7,6 +7,8 @@
 //   - commands, which a client asks for: [Command] and [PredictedCommand];
 //   - events, which clients are told: [Event] and [Effect].
 //
+// Movement is extended with a [Mode], a [Motion], a [Trigger], [Controls] and [Game.Speeds].
+//
 // Game code is handed one of three contexts, and can do only what that one
 // allows. A [Step] is one character's predicted step, a [Room] is the
 // authority, and a [View] is what one client knows.
@@ -49,5 +51,20 @@ type Pose struct {
 	Crouched   bool
 	// Cut changes with each move that must not be smoothed, such as a
 	// teleport. It wraps, so compare it only for equality.
-	Cut uint8
+	Cut  uint8
+	Kind Kind
+	// Mode and Motion name the [Mode] that it is in and the [Motion] that it is playing, if any.
+	Mode, Motion string
+	// Platform is the one that it rides, counting the level's from 1; 0 for none.
+	Platform int
 }
+
+// Kind says what an entity with a pose is.
+type Kind = world.Kind
+
+// The kinds.
+const (
+	Player = world.Player
+	NPC    = world.NPC  // a character that the room steers
+	Prop   = world.Prop // any other entity with a pose; a [Sight] does not see it
+)

@@ -72,7 +72,7 @@ func NewHitscan(g *Game, name string, w Weapon) *Hitscan {
 		if w.TrustClient {
 			shot.Hit = hitOf(sight.sight.Believe(c.call.Claim.Hit, shot.Hit.Point))
 		}
-		h.shots.emit(r, c.From, Except(c.From), &shot)
+		h.shots.emit(r, c.From, func(e Entity) bool { return e != c.From || !c.host.Predicts(int64(e)) }, &shot)
 		if shot.Hit.Entity != 0 && w.OnHit != nil {
 			w.OnHit(r, c.From, shot.Hit)
 		}

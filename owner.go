@@ -48,7 +48,7 @@ type PoseCheck struct {
 // StockPolicy refuses a pose that is out of bounds, is through a wall, or has
 // come further than the controller could have. Ground speed, rise and fall each
 // have an allowance that pose ticks refill, with 0.5 s to spare. It allows for
-// the character's impulses and for [Room.SetSpeed].
+// whatever the game and the level do to the character: speeds, moves, modes and platforms.
 func StockPolicy(c PoseCheck) bool { return c.World.store().Stage().StockPolicy(c.check) }
 
 // PlainPolicy returns a policy that checks the bounds and one allowance for all

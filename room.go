@@ -4,7 +4,6 @@ import (
 	"iter"
 	"time"
 
-	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/world"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/move"
@@ -40,7 +39,7 @@ func (r *Room) Players() iter.Seq[Entity] { return entities(r.host().Players()) 
 // Connected reports whether a player is there, and not waiting out its grace.
 func (r *Room) Connected(player Entity) bool { return r.host().Connected(int64(player)) }
 
-// Pose returns a character's latest pose, which may be up to one bank old.
+// Pose returns the latest pose of a character or a prop. A player's may be up to one bank old.
 func (r *Room) Pose(e Entity) (Pose, bool) { return poseOf(r, e) }
 
 // Sight returns the other characters as they are now, from a player's eye. To
@@ -58,18 +57,8 @@ func (r *Room) SpawnFor(owner Entity) (Entity, error) {
 	return Entity(e), err
 }
 
-// Despawn removes an entity that Spawn made.
+// Despawn removes an entity that the game made, an NPC included.
 func (r *Room) Despawn(e Entity) { r.host().Despawn(int64(e)) }
-
-// Teleport puts a character at rest in a new place, with a cut. A place that
-// is not finite is ignored, with a warning.
-func (r *Room) Teleport(e Entity, pos geom.Vec3, yaw float64) { r.host().Teleport(int64(e), pos, yaw) }
-
-// Respawn places a character afresh, as after a fall.
-func (r *Room) Respawn(e Entity) { r.host().Respawn(int64(e)) }
-
-// SetSpeed multiplies a character's speeds by a factor from 0 to 16, until it is set again.
-func (r *Room) SetSpeed(e Entity, factor float64) { r.host().SetHaste(int64(e), factor-1) }
 
 // Kick ends a player's stay when this tick is over, and tells it why.
 func (r *Room) Kick(player Entity, why string) { r.host().Kick(int64(player), why) }

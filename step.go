@@ -25,14 +25,21 @@ func (s *Step) Now() Tick { return Tick(s.open().Tick) }
 // Ticks returns the nearest number of ticks to a time.
 func (s *Step) Ticks(d time.Duration) Tick { return Tick(world.Ticks(d, s.open().Hz)) }
 
-// Input returns the step's input.
-func (s *Step) Input() Input { return s.open().Input }
+// Seconds returns how long a step lasts.
+func (s *Step) Seconds() float64 { return 1 / float64(s.open().Hz) }
+
+// Input returns the step's input. On a path, that is the one that walks it.
+func (s *Step) Input() Input {
+	in := s.open().Input
+	in.Yaw = s.open().Facing()
+	return in
+}
 
 // State returns the character's movement state.
 func (s *Step) State() move.State { return s.open().Body.State }
 
 // Facing returns the direction on the ground in which the player is looking.
-func (s *Step) Facing() geom.Vec2 { return geom.Heading(s.open().Input.Yaw) }
+func (s *Step) Facing() geom.Vec2 { return geom.Heading(s.open().Facing()) }
 
 // Level returns the level.
 func (s *Step) Level() *level.Level { return s.open().Level }
@@ -41,7 +48,21 @@ func (s *Step) Level() *level.Level { return s.open().Level }
 // of its input and of any slide before. Walls stop it. It is ignored unless the
 // direction is not zero and the numbers are positive and finite.
 func (s *Step) Impulse(dir geom.Vec2, distance, speed float64) {
-	if step := s.open(); step.Body.Impulse(dir, distance, speed) {
-		step.Slid = world.Slide{Metres: step.Body.SlideLeft, Speed: step.Body.Slide.Len()}
+	s.open().Body.Impulse(dir, distance, speed)
+}
+
+// Launch throws the character with a velocity, which it keeps until it lands, and
+// ends any impulse or overriding motion. It is ignored unless that is finite and not zero.
+func (s *Step) Launch(vel geom.Vec3) { s.open().Body.Launch(vel) }
+
+// Teleport puts the character at rest in a new place, with a cut. Unlike
+// [Room.Teleport] it is predicted. A place that is not finite is ignored.
+func (s *Step) Teleport(pos geom.Vec3, yaw float64) { s.open().Warp(pos, yaw) }
+
+// ScaleSpeed multiplies the character's speeds in this step alone, by a factor from
+// 0 to 16. Call it before the move: in a command, a trigger or a [BeforeMove] system.
+func (s *Step) ScaleSpeed(factor float64) {
+	if step := s.open(); factor >= 0 {
+		step.Factor = min(step.Factor*min(factor, world.MaxSpeedFactor), world.MaxSpeedFactor)
 	}
 }

@@ -196,7 +196,7 @@ func (t *PredictedTrait[T]) Edit(s *Step) *T {
 }
 
 // Grant changes a character's value from the room. Its owner could not have
-// foreseen that, so it gets a correction.
+// foreseen that, so it gets a correction, unless this is done in [Room.Ahead].
 func (t *PredictedTrait[T]) Grant(r *Room, e Entity, change func(*T)) { t.edit(r, e, change) }
 
 // OwnerTrait is state on every character that its owner writes. The room

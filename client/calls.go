@@ -32,10 +32,10 @@ type call struct {
 	deadline time.Duration
 	// after is the time of the input before it, which its tick must have seen.
 	after time.Duration
-	// drawnAt is the room's tick at which others were drawn.
-	drawnAt float64
-	message []byte
-	played  bool
+	// drawnAt is the room's tick at which others were drawn, and platformsAt that of the platforms.
+	drawnAt, platformsAt float64
+	message              []byte
+	played               bool
 	// patience is how many more ticks may pass without it before it is late.
 	patience int
 }
@@ -52,7 +52,9 @@ func (g guest) Send(index int, target int64, payload schema.Row, done func(schem
 	case len(g.calls.waiting)+len(g.calls.open) >= maxCalls:
 		g.settle(c, nil, world.TooFast)
 	default:
-		g.calls.waiting = append(g.calls.waiting, c)
+		if g.calls.waiting = append(g.calls.waiting, c); index == g.rules.MoveTo {
+			g.walk.wanted, g.walk.askedAfter = true, max(g.keys.latest, g.now)
+		}
 		if command.Rewound && g.Joined() {
 			g.claim(c)
 			// It must run on the very next tick, and calls keep their order.
@@ -75,7 +77,7 @@ func (c *Client) settle(call *call, reply schema.Row, refusal world.Refusal) {
 func (c *Client) stamp(call *call, tick int64) {
 	c.calls.lastID++
 	call.ID, call.Tick = c.calls.lastID, tick
-	call.Claim.Behind = int64(math.Round(float64((c.since(tick) - call.drawnAt) * world.ClaimParts)))
+	call.Claim.Behind, call.Claim.Platforms = inParts(c.since(tick)-call.drawnAt), inParts(c.since(tick)-call.platformsAt)
 	wire.WriteCall(&c.message, &call.Call, c.welcome.Tick)
 	call.message = c.message.AppendTo(nil)
 }

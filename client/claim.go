@@ -10,18 +10,22 @@ import (
 )
 
 func (g guest) Sight() *world.Sight {
-	sight := &world.Sight{Stage: &g.stage}
+	sight := &world.Sight{Stage: &g.stage, Platforms: g.Platforms()}
 	if !g.Joined() {
 		return sight
 	}
 	// Without smoothing, which the room knows nothing of. Of an owner it knows only whole ticks.
 	own, _ := g.predictedPose()
 	if body := g.predictor.body(); body.Owned {
-		own = body.Pose()
+		own = g.rules.Pose(&body, world.Player)
+	} else if g.config.Thin {
+		own = world.Pose(g.picture.ownDrawn.Pose)
 	}
 	sight.Eye = g.stage.EyeOf(world.Target{Feet: own.Pos, Crouched: own.Crouched})
 	for _, c := range g.picture.othersDrawn {
-		sight.Targets = append(sight.Targets, world.Target{Entity: int64(c.Entity), Feet: c.Pos, Crouched: c.Crouched})
+		if c.Kind != world.Prop {
+			sight.Targets = append(sight.Targets, world.Target{Entity: int64(c.Entity), Feet: c.Pos, Crouched: c.Crouched})
+		}
 	}
 	return sight
 }
@@ -30,15 +34,15 @@ func (g guest) Sight() *world.Sight {
 func (g guest) claim(c *call) {
 	sight, claim := g.Sight(), &c.Claim
 	_, fraction := g.clockNow()
-	if g.predictor.body().Owned {
+	if g.predictor.body().Owned || g.config.Thin {
 		fraction = 1
-		g.samplePose()
+		g.samplePose(g.predictor.tick)
 	}
 	c.drawnAt, claim.Own, claim.Eye = g.picture.roomTick, inParts(fraction), sight.Eye
-	claim.Cut = g.predictor.body().Cut
+	claim.Cut, c.platformsAt = g.predictor.body().Cut, g.since(sight.Platforms.Tick)+sight.Platforms.Fraction
 
 	input := g.keys.newest()
-	aim := geom.Look(input.Yaw, input.Pitch)
+	aim := geom.Look(input.Yaw+g.keys.turn, input.Pitch)
 	if c.Command.Aim != nil {
 		var reach float64
 		aim, reach = c.Command.Aim(c.Payload)

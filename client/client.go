@@ -38,6 +38,9 @@ type Config struct {
 	// OwnPhysics says that, whenever the room gives this client its character to
 	// move, SetPose alone moves it. Otherwise Gait's controller does.
 	OwnPhysics bool
+	// Thin makes a client that does not predict. It sends the input that it holds, the room
+	// steps with that until the next or for half a second of silence, and its own character is drawn like anyone else's.
+	Thin bool
 	// Random is the source of the secret that resumes the seat. Nil means crypto/rand.
 	Random io.Reader
 }
@@ -58,6 +61,7 @@ type Client struct {
 
 	greeting greeting
 	calls    calls
+	walk     walk
 	writes   writes
 	notices  notices
 
@@ -83,6 +87,7 @@ type seat struct {
 	lead      *clock.Lead
 	playback  *clock.Playback
 	predictor predictor
+	orders    []world.Order
 	uplink    uplink
 	effects   []playedEffect
 	trail     trail
@@ -105,11 +110,11 @@ func New(c Config) (*Client, error) {
 	rules := world.Open((*world.Game)(c.Game))
 	client := &Client{
 		config: c, display: display, conn: lane.NewConn(),
-		rules: rules, layout: &rules.Layout, stage: world.Stage{Rules: rules, Level: c.Level},
+		rules: rules, layout: &rules.Layout, stage: world.NewStage(rules, c.Level), keys: newKeys(rules),
 		writes: newWrites(&rules.Layout), notices: newNotices(rules),
 	}
 	hello := &client.greeting.hello
-	*hello = wire.Hello{Protocol: wire.Version, Game: rules.Name, GameVersion: rules.Version, Layout: rules.Hash, Level: c.Level.Hash()}
+	*hello = wire.Hello{Protocol: wire.Version, Game: rules.Name, GameVersion: rules.Version, Layout: rules.Hash, Level: c.Level.Hash(), Thin: c.Thin}
 	if c.Random == nil {
 		c.Random = rand.Reader
 	}
@@ -135,7 +140,11 @@ func (c *Client) Update(now time.Duration) {
 	case c.seat == nil || c.mirror.Own.Newest() == nil:
 		c.sayHello()
 	default:
-		c.predict(frame)
+		if c.config.Thin {
+			c.follow()
+		} else {
+			c.predict(frame)
+		}
 		if c.sendCalls(); c.greeting.resuming {
 			c.sayHello()
 		} else {
@@ -185,8 +194,9 @@ func (c *Client) takeSeat(message []byte) error {
 		mirror:    snapshot.NewMirror(c.layout, snapshot.Depth(snapshotHz)),
 		lead:      clock.NewLead(hz, snapshotHz, int(w.Queue)-2*hz/int(w.PacketHz)),
 		playback:  clock.NewPlayback(hz, snapshotHz),
-		predictor: newPredictor(step, c.layout, hz),
+		predictor: newPredictor(step, c.rules, hz),
 	}
+	world.Open(step).Paths = &c.walk.paths
 	c.picture.self = track{entity: gait.Entity(w.Entity), history: &c.mirror.Own}
 	c.mirror.OnEntity = c.picture.follow
 	return nil

@@ -129,25 +129,25 @@ func TestEveryPressReachesATick(t *testing.T) {
 		"a tap among many others": {none, append([]move.Buttons{jump}, make([]move.Buttons, 1000)...), []move.Buttons{jump, none}},
 	} {
 		var k keys
-		k.add(0, gait.Input{Buttons: test.held})
-		k.next(0)
+		k.add(change{at: 0, in: gait.Input{Buttons: test.held}})
+		k.next(0, nil)
 		for _, buttons := range test.changes {
-			k.add(1, gait.Input{Buttons: buttons})
+			k.add(change{at: 1, in: gait.Input{Buttons: buttons}})
 		}
 		if len(k.waiting) > maxChanges {
 			t.Errorf("%s: %d changes wait", name, len(k.waiting))
 		}
 		for i, want := range test.want {
-			if got := k.next(2).Buttons; got != want {
+			if got := k.next(2, nil).Buttons; got != want {
 				t.Errorf("%s: tick %d has %v", name, i, got)
 			}
 		}
 	}
 
 	var k keys
-	k.add(0, gait.Input{Move: geom.Vec2{X: 1}})
-	k.add(1, gait.Input{})
-	if k.next(2).Move.X != 1 || k.next(3).Move.X != 0 {
+	k.add(change{at: 0, in: gait.Input{Move: geom.Vec2{X: 1}}})
+	k.add(change{at: 1, in: gait.Input{}})
+	if k.next(2, nil).Move.X != 1 || k.next(3, nil).Move.X != 0 {
 		t.Error("a tap of a direction did not last one tick")
 	}
 }

@@ -1,6 +1,8 @@
 package client
 
 import (
+	"math"
+
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/internal/world"
@@ -40,6 +42,7 @@ func (c *Client) reconcile() {
 	}
 	p.acked, p.checked = own.Tick, own.Snapshot
 	c.calls.forget(p.acked)
+	defer c.forgetOrders()
 	target, _ := c.clockNow()
 	inStep := p.holds(own.Tick) && target >= p.tick
 	compared := p.at(p.tick).state
@@ -77,7 +80,13 @@ func (c *Client) reconcile() {
 		p.unsureUntil = p.tick + int64(c.hz)
 	}
 	corrected, _ := c.predictedPose()
-	c.picture.own.absorb(c.display.Own, shown, corrected)
+	how := c.display.Own
+	if c.status.Surprises&wire.Shoved != 0 {
+		how.SnapDistance = math.Inf(1) // it really did go all that way
+	}
+	if c.picture.own.absorb(how, shown, corrected); cut {
+		c.picture.own = smoother{}
+	}
 }
 
 var causesOfCuts = [...]Cause{world.Spawned: Respawn, world.Teleported: Teleport, world.Refused: Refused, world.HandedOver: Room}
@@ -88,7 +97,7 @@ func (c *Client) correct(tick int64, was, is world.Body, restarted bool) {
 	switch surprises := c.status.Surprises; {
 	case is.Cut != was.Cut:
 		correction.Cause = causesOfCuts[is.Why]
-	case surprises&wire.Granted != 0:
+	case surprises&(wire.Granted|wire.Shoved) != 0:
 		correction.Cause = Room
 	case surprises&wire.Filled != 0 || restarted || tick < c.predictor.unsureUntil:
 		correction.Cause = Input

@@ -27,8 +27,11 @@ type Smoothing struct {
 	Mode SmoothingMode
 	// Position and Rotation are how long each takes.
 	Position, Rotation time.Duration
-	// SnapDistance is the error, in metres, past which nothing is smoothed.
+	// SnapDistance is the error, in metres, past which nothing is smoothed, but for a knockback.
 	SnapDistance float64
+	// TopSpeed, unless zero, is the fastest that an error fades, in metres a second.
+	// One that would then take over half a second goes faster.
+	TopSpeed float64
 }
 
 // SmoothingMode is the curve along which an error fades.
@@ -45,8 +48,8 @@ const (
 func DefaultDisplay() Display {
 	return Display{
 		Extrapolation: 100 * time.Millisecond,
-		Own:           Smoothing{SmoothExponential, 200 * time.Millisecond, 100 * time.Millisecond, 3},
-		Others:        Smoothing{SmoothLinear, 150 * time.Millisecond, 100 * time.Millisecond, 3},
+		Own:           Smoothing{SmoothExponential, 200 * time.Millisecond, 100 * time.Millisecond, 3, 10},
+		Others:        Smoothing{SmoothLinear, 150 * time.Millisecond, 100 * time.Millisecond, 3, 0},
 	}
 }
 
@@ -75,6 +78,8 @@ func (s Smoothing) check(name string) error {
 		return fmt.Errorf("Display.%s.Mode is %d, which is no smoothing mode", name, s.Mode)
 	case s.Position < 0 || s.Rotation < 0:
 		return fmt.Errorf("Display.%s has a negative time", name)
+	case !(s.TopSpeed >= 0):
+		return fmt.Errorf("Display.%s.TopSpeed is %g: it must be 0 or more", name, s.TopSpeed)
 	case s.Mode != SmoothOff && !(s.SnapDistance > 0):
 		return fmt.Errorf("Display.%s.SnapDistance is %g: it must be above 0, or nothing is smoothed", name, s.SnapDistance)
 	}

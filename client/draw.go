@@ -27,6 +27,9 @@ type Character struct {
 	Latest gait.Pose
 	// Owned is set on the player's own character while the room lets it move that itself.
 	Owned bool
+	// Turned is how far the world has turned the player's own character since the last Update: a
+	// turntable, root motion, a teleport or a spawn. Add it to a camera that looks where the character does.
+	Turned float64
 }
 
 // Own returns the player's character, as of the last Update.
@@ -37,13 +40,30 @@ func (c *Client) Own() (Character, bool) {
 	return c.picture.ownDrawn, true
 }
 
-// Others returns everyone else's characters in order of entity. The slice is
+// Others returns everyone else's characters, NPCs and props too, in order of entity. The slice is
 // valid until the next Update.
 func (c *Client) Others() []Character {
 	if !c.Joined() {
 		return nil
 	}
 	return c.picture.othersDrawn
+}
+
+// Platforms returns where to draw each of the level's platforms. That is at the player's own
+// time, so that it lands where it aims; others who ride one are brought along.
+// The slice is valid until the next Update.
+func (c *Client) Platforms() []geom.Frame {
+	if !c.Joined() {
+		return nil
+	}
+	return c.picture.platformsDrawn
+}
+
+func (g guest) Platforms() world.Moment {
+	if g.seat == nil {
+		return world.Moment{}
+	}
+	return g.picture.platforms
 }
 
 // picture is all the state that only drawing needs.
@@ -53,9 +73,12 @@ type picture struct {
 	tracks []track
 	// roomTick is the room's tick at which others are drawn, after delay.
 	delay, roomTick float64
+	// platforms is when the platforms are drawn, and lastPlatforms the same for the frame before.
+	platforms, lastPlatforms world.Moment
 
-	ownDrawn    Character
-	othersDrawn []Character
+	platformsDrawn []geom.Frame
+	ownDrawn       Character
+	othersDrawn    []Character
 }
 
 func (p *picture) follow(id int64, h *snapshot.History) {
@@ -84,25 +107,40 @@ func (c *Client) draw(frame time.Duration) {
 	}
 	p.roomTick = c.playback.Arriving(c.ticks(c.now)) - p.delay
 
+	c.drawOwn(frame)
+
+	p.platformsDrawn = p.platformsDrawn[:0]
+	for i := range c.stage.Level.Platforms() {
+		p.platformsDrawn = append(p.platformsDrawn, c.stage.FrameAt(i+1, p.platforms))
+	}
 	p.othersDrawn = p.othersDrawn[:0]
 	for i := range p.tracks {
 		if t := &p.tracks[i]; t.play(c.seat, d, frame, p.roomTick) && t.present(t.history.Newest()).Traits&world.PoseTrait != 0 {
 			p.othersDrawn = append(p.othersDrawn, c.played(t))
 		}
 	}
+}
 
-	if p.self.play(c.seat, d, frame, p.roomTick) && d.NoPrediction {
+// drawOwn draws the player's character, which sets the time for the platforms.
+func (c *Client) drawOwn(frame time.Duration) {
+	p, body, own := &c.picture, c.predictor.body(), c.mirror.Own.Newest()
+	pose, turn := c.predictedPose()
+	p.lastPlatforms, p.platforms = p.platforms, c.moment()
+	if p.self.play(c.seat, &c.display, frame, p.roomTick) && (c.display.NoPrediction || c.config.Thin) {
 		p.ownDrawn = c.played(&p.self)
-		return
+		p.platforms = world.Moment{Tick: int64(p.ownDrawn.Tick), Fraction: p.ownDrawn.Fraction}
+	} else {
+		p.ownDrawn = Character{
+			Entity: p.self.entity, Pose: gait.Pose(p.own.offset(pose)), Velocity: body.Vel,
+			Tick: gait.Tick(p.platforms.Tick), Fraction: p.platforms.Fraction, Latest: gait.Pose(c.poseOf(own, p.platforms)), Owned: body.Owned,
+		}
 	}
-	pose, state := c.predictedPose()
-	_, fraction := c.clockNow()
-	own := c.mirror.Own.Newest()
-	p.ownDrawn = Character{
-		Entity: p.self.entity, Pose: gait.Pose(p.own.offset(pose)), Velocity: state.Vel,
-		Tick: gait.Tick(c.predictor.tick - 1), Fraction: fraction,
-		Latest: gait.Pose(world.PoseOf(own.Traits, own.Row)), Owned: c.predictor.body().Owned,
-	}
+	p.ownDrawn.Turned, c.keys.turn = geom.WrapAngle(turn-c.keys.turn), turn
+}
+
+// poseOf returns the pose in a sample, for a picture that has the platforms at some moment.
+func (s *seat) poseOf(sample *snapshot.Sample, platforms world.Moment) world.Pose {
+	return world.Open(s.predictor.step).PoseOf(sample.Traits, sample.Row, sample.Tick, platforms)
 }
 
 // played returns the character where its track's playhead is.
@@ -112,7 +150,7 @@ func (c *Client) played(t *track) Character {
 	ch := Character{
 		Entity: t.entity, Pose: gait.Pose(t.smoother.offset(t.last.pose)), Velocity: t.last.velocity.Scale(c.hz),
 		Tick: gait.Tick(c.welcome.Tick + int64(whole)), Fraction: t.last.tick - whole, Extrapolated: t.last.extrapolated,
-		Latest: gait.Pose(world.PoseOf(newest.Traits, newest.Row)),
+		Latest: gait.Pose(c.poseOf(newest, c.picture.platforms)),
 	}
 	if c.display.NoInterpolation {
 		ch.Pose, ch.Tick, ch.Fraction, ch.Extrapolated = ch.Latest, gait.Tick(newest.Tick), 0, false

@@ -5,7 +5,6 @@ import (
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/internal/wire"
-	"github.com/gaitnet/gait/internal/world"
 )
 
 const (
@@ -84,7 +83,7 @@ func (c *Client) sayHello() {
 	// The data packet behind the hello gives the first round trip.
 	header := c.conn.Begin(c.now, &c.writer)
 	new(wire.Extras).Write(&c.writer, header, c.rules)
-	wire.WriteInputs(&c.writer, header, &world.Inputs.Layout, 0, 1, 0, nil)
+	wire.WriteInputs(&c.writer, header, &c.rules.Input, 0, 1, 0, nil)
 	if g.first == 0 {
 		g.first = header.Seq
 	}

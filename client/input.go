@@ -7,7 +7,8 @@ import (
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/geom"
-	"github.com/gaitnet/gait/move"
+	"github.com/gaitnet/gait/internal/schema"
+	"github.com/gaitnet/gait/internal/world"
 )
 
 // ErrNotFinite is returned for an input that holds a NaN or an infinity.
@@ -17,6 +18,9 @@ var ErrNotFinite = errors.New("client: the input has a number that is not finite
 // event's own time, in order: every tick then gets the input of its own moment,
 // whatever the frame rate, and a tap that falls between two ticks still counts.
 //
+// A yaw that differs from the last is where the character faces. While it stays
+// the same, the world can turn the character: see [Character.Turned].
+//
 // An input that is not finite is dropped and counted, and the last one holds.
 func (c *Client) SetInput(at time.Duration, in gait.Input) error {
 	if !in.Move.Finite() || !geom.Finite(in.Yaw) || !geom.Finite(in.Pitch) {
@@ -24,74 +28,30 @@ func (c *Client) SetInput(at time.Duration, in gait.Input) error {
 		return ErrNotFinite
 	}
 	in.Move = in.Move.Limit(1) // before rounding, which would clamp each axis and bend it
-	c.keys.add(at, in)
+	k := &c.keys
+	if in.Yaw != k.look {
+		k.look, k.unturned = in.Yaw, in.Yaw-k.turn
+	}
+	in.Yaw = k.unturned
+	k.add(change{at: at, in: in})
 	return nil
 }
 
-// maxChanges bounds the changes that wait for a tick. Older ones are merged.
-const maxChanges = 128
-
-// keys turns changes of input at any time into one input a tick.
-type keys struct {
-	waiting []change
-	latest  time.Duration
-	held    gait.Input
-	// last is what the last tick was given, and the rest is what has happened since.
-	last              gait.Input
-	pressed, released move.Buttons
-	nudge             geom.Vec2
+func (g guest) SetControl(index int, value schema.Row) {
+	k := &g.keys
+	if control := g.rules.Controls[index]; !slices.Equal(control.In(k.newestControls), value) {
+		k.newestControls = slices.Clone(k.newestControls)
+		copy(control.In(k.newestControls), value)
+		k.add(change{k.latest, k.newest(), k.newestControls})
+	}
 }
 
-type change struct {
-	at time.Duration
-	in gait.Input
-}
-
-func (k *keys) add(at time.Duration, in gait.Input) {
-	if len(k.waiting) == maxChanges {
-		k.apply(1)
+// takeInput fills in the input for a tick that falls at the given time.
+func (c *Client) takeInput(at time.Duration, input schema.Row) {
+	in := c.keys.next(at, input)
+	world.Inputs.Pack(&in, input)
+	if c.stage.Manual(&in) && at >= c.walk.askedAfter {
+		c.walk.wanted = false
 	}
-	k.waiting, k.latest = append(k.waiting, change{at, in}), at
-}
-
-// apply takes in the n oldest changes.
-func (k *keys) apply(n int) {
-	for _, c := range k.waiting[:n] {
-		k.pressed |= c.in.Buttons &^ k.held.Buttons
-		k.released |= k.held.Buttons &^ c.in.Buttons
-		if c.in.Move != (geom.Vec2{}) {
-			k.nudge = c.in.Move
-		}
-		k.held = c.in
-	}
-	k.waiting = slices.Delete(k.waiting, 0, n)
-}
-
-// next returns the input for a tick that falls at the given time.
-func (k *keys) next(at time.Duration) gait.Input {
-	n := 0
-	for n < len(k.waiting) && k.waiting[n].at <= at {
-		n++
-	}
-	k.apply(n)
-
-	// A button changes once a tick at most, and what does not fit is left for the next.
-	down, up := k.last.Buttons, ^k.last.Buttons
-	in := k.held
-	in.Buttons = down&k.held.Buttons&^k.released | up&(k.held.Buttons|k.pressed)
-	k.pressed, k.released = k.pressed&down&k.released, 0
-
-	if zero := (geom.Vec2{}); in.Move == zero && k.last.Move == zero {
-		in.Move = k.nudge
-	}
-	k.last, k.nudge = in, geom.Vec2{}
-	return in
-}
-
-// newest returns the last input that was set.
-func (k *keys) newest() gait.Input {
-	if n := len(k.waiting); n > 0 {
-		return k.waiting[n-1].in
-	}
-	return k.held
+	*world.RouteIn(input) = int64(c.walk.agreed)
 }

@@ -63,11 +63,11 @@ func (t *track) play(s *seat, d *Display, frame time.Duration, roomTick float64)
 	end += s.ticks(d.Extrapolation)
 
 	if !t.playing {
-		if _, ok := t.at(s, goal); !ok {
+		if _, ok := t.at(s, goal, s.picture.platforms); !ok {
 			return false // its first sample is still ahead
 		}
 		t.playing, t.playhead = true, min(goal, end)
-		t.last, _ = t.at(s, t.playhead)
+		t.last, _ = t.at(s, t.playhead, s.picture.platforms)
 		return true
 	}
 
@@ -82,12 +82,12 @@ func (t *track) play(s *seat, d *Display, frame time.Duration, roomTick float64)
 
 	if t.last.extrapolated && !skip {
 		// New samples may show that the last frame's guess was wrong.
-		if better, ok := t.at(s, t.last.tick); ok {
+		if better, ok := t.at(s, t.last.tick, s.picture.lastPlatforms); ok {
 			t.smoother.absorb(d.Others, t.last.pose, better.pose)
 		}
 	}
 	t.smoother.fade(d.Others, frame)
-	if now, ok := t.at(s, t.playhead); ok {
+	if now, ok := t.at(s, t.playhead, s.picture.platforms); ok {
 		if now.pose.Cut != t.last.pose.Cut {
 			t.smoother = smoother{}
 		} else if skip && now.tick > t.last.tick {
@@ -107,7 +107,7 @@ func (t *track) present(s *snapshot.Sample) *snapshot.Sample {
 }
 
 // at returns the entity at a tick, unless that is before all its samples.
-func (t *track) at(s *seat, tick float64) (m moment, ok bool) {
+func (t *track) at(s *seat, tick float64, platforms world.Moment) (m moment, ok bool) {
 	var to *snapshot.Sample
 	from := t.present(t.history.Newest())
 	for from != nil && s.since(from.Tick) > tick {
@@ -116,12 +116,12 @@ func (t *track) at(s *seat, tick float64) (m moment, ok bool) {
 	if from == nil {
 		return m, false
 	}
-	m = moment{tick: tick, pose: world.PoseOf(from.Traits, from.Row), from: from.Snapshot, to: from.Snapshot}
+	m = moment{tick: tick, pose: s.poseOf(from, platforms), from: from.Snapshot, to: from.Snapshot}
 	start := s.since(from.Tick)
 
 	var next world.Pose
 	if to != nil {
-		if next = world.PoseOf(to.Traits, to.Row); next.Cut == m.pose.Cut {
+		if next = s.poseOf(to, platforms); next.Cut == m.pose.Cut {
 			span := float64(to.Tick - from.Tick)
 			m.velocity = next.Pos.Sub(m.pose.Pos).Scale(1 / span)
 			m.to, m.fraction = to.Snapshot, (tick-start)/span
@@ -136,7 +136,7 @@ func (t *track) at(s *seat, tick float64) (m moment, ok bool) {
 		earlier = t.present(t.history.Before(earlier))
 	}
 	if earlier != nil {
-		if before := world.PoseOf(earlier.Traits, earlier.Row); before.Cut == m.pose.Cut {
+		if before := s.poseOf(earlier, platforms); before.Cut == m.pose.Cut {
 			m.from, span = earlier.Snapshot, float64(from.Tick-earlier.Tick)
 			m.velocity = m.pose.Pos.Sub(before.Pos).Scale(1 / span)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/internal/world"
+	"github.com/gaitnet/gait/move"
 )
 
 // trailTime is how long a pose is repeated for want of an acknowledgement.
@@ -47,7 +48,10 @@ func (c *Client) SetPose(at time.Duration, pose gait.Pose) error {
 		c.stats.NotFinite++
 		return ErrNotFinite
 	}
-	if c.Joined() && pose.Cut == c.predictor.body().Cut {
+	if !c.Joined() {
+		return nil
+	}
+	if body := c.predictor.body(); pose.Cut == body.Cuts() {
 		c.trail.set, c.trail.applied = [2]setPose{c.trail.set[1], {at, world.Pose(pose), true}}, false
 	}
 	return nil
@@ -59,15 +63,15 @@ func (c *Client) applyPose(body *world.Body, at time.Duration) {
 	older, newer := t.set[0], t.set[1]
 	steers := body.Owned && c.config.OwnPhysics
 	if steers {
-		body.Vel, body.Slide, body.SlideLeft = geom.Vec3{}, geom.Vec2{}, 0
+		body.Vel, body.Drift, body.Moves = geom.Vec3{}, geom.Vec2{}, move.State{}.Moves
 	}
-	if !newer.ok || t.applied || newer.pose.Cut != body.Cut {
+	if !newer.ok || t.applied || newer.pose.Cut != body.Cuts() {
 		return
 	}
 	pose := newer.pose
 	if t.applied = at >= newer.at; !t.applied {
 		// Frames and ticks do not line up, and others would see that as a stutter.
-		if !steers || !older.ok || older.pose.Cut != body.Cut || at < older.at {
+		if !steers || !older.ok || older.pose.Cut != body.Cuts() || at < older.at {
 			return
 		}
 		pose = blend(older.pose, newer.pose, float64(at-older.at)/float64(newer.at-older.at))
@@ -75,19 +79,20 @@ func (c *Client) applyPose(body *world.Body, at time.Duration) {
 	if steers {
 		body.Vel = pose.Pos.Sub(body.Pos).Scale(c.hz)
 	}
-	if body.SetPose(pose); !body.Owned {
+	body.SetPose(pose)
+	if world.Open(c.predictor.step).Controller.Locate(&body.State); !body.Owned {
 		t.unwantedUntil = c.predictor.tick + int64(c.hz)
 	}
 }
 
-// samplePose adds the newest tick's pose to the trail, if it has changed.
-func (c *Client) samplePose() {
-	t, body, tick := &c.trail, c.predictor.body(), c.predictor.tick
+// samplePose adds a tick's pose to the trail, if it has changed.
+func (c *Client) samplePose(tick int64) {
+	t, body := &c.trail, world.BodyOf(c.predictor.at(tick).state)
 	if !body.Owned || len(t.poses) > 0 && t.poses[len(t.poses)-1].Tick >= tick {
 		return
 	}
 	fields := c.scratch.Row(c.rules.PoseFields.Len())
-	if c.rules.PackPose(fields, body.Pose(), c.writes.row); slices.Equal(fields, t.last) {
+	if c.rules.PackPose(fields, c.rules.Pose(&body, world.Player), c.writes.row); slices.Equal(fields, t.last) {
 		return
 	}
 	t.last = slices.Clone(fields)
@@ -130,9 +135,8 @@ func (c *Client) keepsBody(tick int64, rooms world.Body) bool {
 		for t := p.oldest; t <= p.tick; t++ {
 			world.SetBody(p.at(t).state, &rooms)
 		}
-	case rooms.Haste != own.Haste:
-		own.Haste = rooms.Haste
-		world.SetBody(p.at(p.tick).state, &own)
+		c.forgetOrders()
+		c.redoOrders(0)
 	}
 	return true
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/clock"
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/world"
@@ -37,9 +38,10 @@ type predictor struct {
 
 type savedMove struct{ input, state schema.Row }
 
-func newPredictor(step *world.Opaque[world.Step], l *world.Layout, hz int) predictor {
+func newPredictor(step *world.Opaque[world.Step], rules *world.Rules, hz int) predictor {
+	l := &rules.Layout
 	p := predictor{step: step, actual: make(schema.Row, l.Words), moves: make([]savedMove, 1<<bits.Len(uint(savedSeconds*hz)))}
-	width := world.Inputs.Len()
+	width := rules.Input.Len()
 	words := make([]int64, len(p.moves)*(width+l.Words))
 	for i := range p.moves {
 		p.moves[i], words = savedMove{words[:width], words[width : width+l.Words]}, words[width+l.Words:]
@@ -66,7 +68,11 @@ func (c *Client) run(tick int64, moves bool) *world.Step {
 	m, step := p.at(tick), world.Open(p.step)
 	copy(m.state, p.at(tick-1).state)
 	step.Entity, step.Tick, step.Joined, step.Row, step.Body = c.welcome.Entity, tick, c.welcome.Tick, m.state, world.BodyOf(m.state)
-	world.RunStep(p.step, m.input, c.calls.at(tick), moves)
+	motor := world.Controlled
+	if step.Orders = c.orders; !moves {
+		motor = world.Unmoved
+	}
+	world.RunStep(p.step, m.input, c.calls.at(tick), motor)
 	return step
 }
 
@@ -99,6 +105,7 @@ func (c *Client) predict(frame time.Duration) {
 		p.startAt(own.Tick, own.Row)
 		p.acked, p.checked = own.Tick, own.Snapshot
 		c.trail.restart(p.body().Cut)
+		c.keys.start(p.body().Turn)
 		c.restartClock()
 		c.advance(0)
 		return
@@ -128,11 +135,11 @@ func (c *Client) advance(live int64) {
 		p.oldest = max(p.oldest, p.tick-int64(len(p.moves))+1)
 		at := time.Duration((c.since(p.tick) - c.lead.Offset) / c.hz * float64(time.Second))
 		if input := p.inputAt(p.tick); isLive {
-			in := c.keys.next(at)
-			world.Inputs.Pack(&in, input)
+			c.takeInput(at, input)
 			c.scheduleCalls(p.tick, at)
 		} else {
-			world.Neutral(&body, input)
+			c.rules.Neutral(&body, input)
+			*world.RouteIn(input) = int64(c.walk.agreed)
 			c.skipCalls()
 		}
 
@@ -142,30 +149,37 @@ func (c *Client) advance(live int64) {
 		}
 		world.SetBody(step.Row, &step.Body)
 		c.playEffects(step, isLive)
+		if step.Body.Warps != body.Warps {
+			c.samplePose(p.tick - 1) // the room must see where it jumped from
+		}
 		if hz := int(c.hz); clock.Beat(p.tick, world.PoseHz, hz) != clock.Beat(p.tick-1, world.PoseHz, hz) {
-			c.samplePose()
+			c.samplePose(p.tick)
 		}
 	}
 }
 
-// predictedPose returns the character between its last two ticks, and its state at the later one.
-func (c *Client) predictedPose() (world.Pose, move.State) {
-	p := &c.predictor
-	now := p.body()
-	before := world.BodyOf(p.at(max(p.tick-1, p.oldest)).state)
-	if before.Cut != now.Cut {
-		before = now
+// moment returns the time at which the prediction is drawn: between its last two ticks.
+func (c *Client) moment() world.Moment {
+	if target, fraction := c.clockNow(); target == c.predictor.tick && c.predictor.holds(target-1) {
+		return world.Moment{Tick: target - 1, Fraction: fraction}
 	}
-	pose := now.Pose()
-	if target, fraction := c.clockNow(); target == p.tick {
-		between := blend(before.Pose(), pose, fraction)
-		pose.Pos, pose.Yaw, pose.Pitch = between.Pos, between.Yaw, between.Pitch
+	return world.Moment{Tick: c.predictor.tick}
+}
+
+// predictedPose returns the character at that moment, and how far the world has turned it.
+func (c *Client) predictedPose() (pose world.Pose, turn float64) {
+	at, now := c.moment(), c.predictor.body()
+	before, pose := world.BodyOf(c.predictor.at(at.Tick).state), c.rules.Pose(&now, world.Player)
+	if before.Cuts() != now.Cuts() {
+		return pose, now.Turn
 	}
-	return pose, now.State
+	between := blend(c.rules.Pose(&before, world.Player), pose, at.Fraction)
+	pose.Pos, pose.Yaw, pose.Pitch = between.Pos, between.Yaw, between.Pitch
+	return pose, geom.LerpAngle(before.Turn, now.Turn, at.Fraction)
 }
 
 // Predicted returns the character's newest predicted state, and its tick.
-// It is what the room will find, and has none of the smoothing of Own.
+// It is what the room will find, and has none of the smoothing of Own. A thin client has the room's last word.
 func (c *Client) Predicted() (move.State, gait.Tick) {
 	if !c.Joined() {
 		return move.State{}, 0

@@ -73,7 +73,9 @@ func (c *Client) read(at time.Duration, packet []byte) error {
 	c.playback.Arrived(c.since(tick), c.ticks(at))
 	if tick > c.roomTick {
 		c.roomTick, c.roomTickAt, c.status = tick, at, status
-		c.steer(header)
+		if !c.config.Thin {
+			c.steer(header)
+		}
 	}
 	return nil
 }
@@ -97,7 +99,10 @@ func (c *Client) takeMessages() error {
 		case len(c.notices.inbox) == maxInbox:
 			err = errors.New("the room has sent far more messages than were acknowledged")
 		default:
-			c.notices.inbox = append(c.notices.inbox, slices.Clone(message))
+			var taken bool
+			if taken, err = c.takeForSteps(message); !taken {
+				c.notices.inbox = append(c.notices.inbox, slices.Clone(message))
+			}
 		}
 		if err != nil {
 			return err

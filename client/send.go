@@ -1,10 +1,8 @@
 package client
 
 import (
-	"github.com/gaitnet/gait/internal/clock"
 	"github.com/gaitnet/gait/internal/lane"
 	"github.com/gaitnet/gait/internal/wire"
-	"github.com/gaitnet/gait/internal/world"
 )
 
 // uplink is what the client remembers of its packets.
@@ -31,7 +29,7 @@ func (u *uplink) restart() { u.epoch, u.epochFrom, u.beat = (u.epoch+1)%wire.Epo
 // sendInputs sends on the beat of the ticks, so that an input waits no longer than it must.
 func (c *Client) sendInputs() {
 	p, u := &c.predictor, &c.uplink
-	beat := clock.Beat(p.tick, int(c.welcome.PacketHz), int(c.welcome.TickHz))
+	beat := c.beat()
 	if beat == u.beat {
 		return
 	}
@@ -46,7 +44,11 @@ func (c *Client) sendInputs() {
 	if n := x.Write(&c.writer, header, c.rules); n > 0 {
 		sent.pose = x.Poses[n-1].Number
 	}
-	wire.WriteInputs(&c.writer, header, &world.Inputs.Layout, u.epoch, max(p.acked, p.oldest)+1, p.tick, p.inputAt)
+	first := max(p.acked, p.oldest) + 1
+	if c.config.Thin {
+		first = p.tick
+	}
+	wire.WriteInputs(&c.writer, header, &c.rules.Input, u.epoch, first, p.tick, p.inputAt)
 	u.sent[header.Seq%lane.Window], u.lastSeq = sent, header.Seq
 	c.transmit(nil)
 }

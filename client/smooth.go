@@ -11,11 +11,16 @@ import (
 // settled is the offset, in metres or radians, that counts as none.
 const settled = 1e-4
 
+// longestCatchUp is the seconds past which an error is too large for Smoothing.TopSpeed to hold back.
+const longestCatchUp = 0.5
+
 // smoother is the offset between where a character is drawn and where it is.
 type smoother struct {
 	pos        geom.Vec3
 	yaw, pitch float64
 	age        time.Duration
+	// size is that of pos when it last grew.
+	size float64
 }
 
 // absorb takes up a jump from one pose to another, so that the picture does not move.
@@ -28,7 +33,7 @@ func (s *smoother) absorb(how Smoothing, from, to world.Pose) {
 		yaw:   geom.WrapAngle(s.yaw + from.Yaw - to.Yaw),
 		pitch: geom.WrapAngle(s.pitch + from.Pitch - to.Pitch),
 	}
-	if from.Cut != to.Cut || s.pos.Len() > how.SnapDistance {
+	if s.size = s.pos.Len(); from.Cut != to.Cut || s.size > how.SnapDistance {
 		*s = smoother{}
 	}
 	s.fade(how, 0)
@@ -38,7 +43,11 @@ func (s *smoother) fade(how Smoothing, frame time.Duration) {
 	if *s == (smoother{}) {
 		return
 	}
-	s.pos = s.pos.Scale(how.Mode.keep(how.Position, s.age, frame))
+	keep := how.Mode.keep(how.Position, s.age, frame)
+	if left := s.pos.Len(); how.TopSpeed > 0 && how.Mode != SmoothOff && how.Position > 0 && left > 0 {
+		keep = max(keep, 1-float64(max(how.TopSpeed, s.size/longestCatchUp)*frame.Seconds())/left)
+	}
+	s.pos = s.pos.Scale(keep)
 	turn := how.Mode.keep(how.Rotation, s.age, frame)
 	s.yaw, s.pitch, s.age = float64(s.yaw*turn), float64(s.pitch*turn), s.age+frame
 	if max(s.pos.Len(), math.Abs(s.yaw), math.Abs(s.pitch)) < settled {

@@ -18,25 +18,32 @@ type body struct {
 	coast    geom.Vec2
 	height   float64
 	grounded bool
+	drift    geom.Vec2
+	// These are platforms: the one last touched, the one underfoot, and the one that has carried it in this step.
+	touched, floor, rode int
+	carried              geom.Vec3
 }
 
 func (c *Controller) body(s *State) body {
 	b := body{
-		Controller: c, pos: s.Pos, vel: s.Vel, coast: s.Vel.Ground(),
+		Controller: c, pos: s.Pos, vel: s.Vel, coast: s.Vel.Ground(), drift: s.Drift,
 		height: c.params.Height, grounded: s.Grounded && s.Vel.Y <= 0,
 	}
 	if s.Crouched {
 		b.height = c.params.CrouchHeight
 	}
-	if !b.vel.Finite() {
-		b.vel, b.coast = geom.Vec3{}, geom.Vec2{}
+	if !b.vel.Finite() || !b.drift.Finite() {
+		b.vel, b.coast, b.drift = geom.Vec3{}, geom.Vec2{}, geom.Vec2{}
 	}
 	return b
 }
 
 func (b *body) store(s *State) {
 	s.Pos, s.Vel, s.Grounded = b.world.limits.Clamp(roundVec(b.pos)), roundVec(b.vel), b.grounded
-	s.Locomotion = b.locomotion(s)
+	s.Locomotion, s.Drift = b.locomotion(s), geom.Vec2{X: round(b.drift.X), Y: round(b.drift.Y)}
+	if s.Platform, s.Local = 0, (geom.Vec3{}); b.grounded && b.floor != 0 {
+		s.Platform, s.Local = uint16(b.floor), roundVec(b.world.platforms.find(b.floor).now.Local(b.pos))
+	}
 }
 
 func (b *body) capsule() level.Capsule {
@@ -60,11 +67,28 @@ func (b *body) focus(far, deep float64) {
 // advance moves by delta until something is in the way, and returns the share of delta covered.
 func (b *body) advance(delta geom.Vec3) (hit level.Hit, covered float64, blocked bool) {
 	covered = 1
-	if hit, blocked = b.world.sweep(b.capsule(), delta); blocked {
+	if hit, b.touched, blocked = b.world.sweep(b.capsule(), delta); blocked {
 		covered = max(hit.Fraction+skin/delta.Dot(hit.Normal), 0)
 	}
 	b.pos = b.pos.Add(delta.Scale(covered))
 	return hit, covered, blocked
+}
+
+// shift moves by delta, sliding along whatever is in the way, and returns what that was.
+func (b *body) shift(delta geom.Vec3) (obstacles planes) {
+	way, left := delta, 1.0
+	for range maxPlanes {
+		if way == (geom.Vec3{}) {
+			break
+		}
+		hit, covered, blocked := b.advance(way.Scale(left))
+		if !blocked {
+			break
+		}
+		obstacles.add(hit.Normal)
+		way, left = obstacles.slide(delta), float64(left*(1-covered))
+	}
+	return obstacles
 }
 
 // unstick pushes the body out of anything that it has sunk into past its skin,
@@ -106,7 +130,7 @@ func (b *body) crouch(held bool) bool {
 		return true
 	}
 	if rise := b.params.Height - b.height; rise > 0 {
-		if _, blocked := b.world.sweep(b.capsule(), geom.Vec3{Y: rise}); blocked {
+		if _, _, blocked := b.world.sweep(b.capsule(), geom.Vec3{Y: rise}); blocked {
 			return true
 		}
 		b.height = b.params.Height
@@ -131,10 +155,15 @@ func (b *body) steer(wish geom.Vec2) {
 	b.vel = wish.AtHeight(b.vel.Y)
 }
 
-// travel moves the body for some seconds. It goes in strides of at most half its
-// radius, so that stairs and edges feel the same at every tick rate.
+// strides returns how many parts a move over the ground is made in. Each is at most
+// half the radius, so that stairs and edges feel the same at every tick rate.
+func (b *body) strides(seconds float64) float64 {
+	return geom.Clamp(math.Ceil(2*b.vel.Ground().Len()*seconds/b.params.Radius), 1, maxStrides)
+}
+
+// travel moves the body for some seconds.
 func (b *body) travel(seconds float64) {
-	strides := geom.Clamp(math.Ceil(2*b.vel.Ground().Len()*seconds/b.params.Radius), 1, maxStrides)
+	strides := b.strides(seconds)
 	for range int(strides) {
 		if b.grounded {
 			b.walk(seconds / strides)
@@ -142,4 +171,19 @@ func (b *body) travel(seconds float64) {
 			b.fly(seconds / strides)
 		}
 	}
+}
+
+// displace moves the body by delta on top of its own motion, up stairs too, and leaves its velocity alone.
+func (b *body) displace(delta geom.Vec3) {
+	vel := b.vel
+	b.vel, b.grounded = delta.Ground().AtHeight(0), b.grounded && delta.Y <= 0
+	strides := b.strides(1)
+	for range int(strides) {
+		if b.grounded {
+			b.walk(1 / strides)
+		} else {
+			b.shift(delta.Scale(1 / strides))
+		}
+	}
+	b.vel = vel
 }

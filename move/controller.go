@@ -19,14 +19,15 @@ const (
 )
 
 // Controller steps any number of characters that share a level and parameters.
-// It remembers nothing between calls, but holds scratch space, so it serves one
-// goroutine at a time.
+// It remembers nothing of them between calls, but holds scratch space, so it
+// serves one goroutine at a time.
 type Controller struct {
 	params Params
 	dt     float64
 	// minGroundY is the least upward part of the normal of walkable ground.
 	minGroundY float64
 	world      world
+	motions    []motion
 }
 
 // NewController returns a controller whose steps last 1/tickHz seconds.
@@ -45,45 +46,9 @@ func NewController(l *level.Level, p Params, tickHz int) (*Controller, error) {
 	_, cos := geom.SinCos(p.MaxSlope)
 	return &Controller{
 		params: p, dt: 1 / float64(tickHz), minGroundY: cos - slack,
-		world: world{level: l, limits: limits(p.Bounds)},
+		world:   world{level: l, limits: limits(p.Bounds), platforms: platforms{all: l.Platforms(), hz: tickHz}},
+		motions: []motion{straight},
 	}, nil
-}
-
-// Step advances a character by one tick. The result depends only on s, in, the
-// parameters and the level. Parts of the input that are not finite are ignored.
-func (c *Controller) Step(s *State, in Input) {
-	if geom.Finite(in.Yaw) {
-		s.Yaw = in.Yaw
-	}
-	if geom.Finite(in.Pitch) {
-		s.Pitch = in.Pitch
-	}
-	jump := in.Buttons&Jump != 0 && !s.JumpHeld
-	s.JumpHeld = in.Buttons&Jump != 0
-
-	b := c.body(s)
-	b.focus(float64(max(c.params.RunSpeed, b.coast.Len())*c.dt), float64(max(-b.vel.Y, 0)*c.dt))
-	jammed := !b.unstick()
-	s.Crouched = b.crouch(in.Buttons&Crouch != 0)
-	wish, sliding := c.wish(in, s.Crouched).Scale(1+s.Haste), s.SlideLeft > 0
-	if sliding {
-		b.vel = s.Slide.Limit(s.SlideLeft / c.dt).AtHeight(b.vel.Y)
-		s.SlideLeft = round(max(s.SlideLeft-float64(s.Slide.Len()*c.dt), 0))
-	} else {
-		b.steer(wish)
-	}
-	if jump && b.grounded && c.params.JumpSpeed > 0 {
-		b.vel.Y, b.grounded = c.params.JumpSpeed, false
-	}
-	b.travel(c.dt)
-	if jammed {
-		b.sinkNoDeeper(s.Pos)
-	}
-	if sliding && s.SlideLeft == 0 {
-		// The slide's speed ends with it, or it would go further than asked.
-		s.Slide, b.vel = geom.Vec2{}, wish.AtHeight(b.vel.Y)
-	}
-	b.store(s)
 }
 
 // Fallen reports whether a character has fallen out of the level.
@@ -92,17 +57,11 @@ func (c *Controller) Fallen(s State) bool {
 }
 
 // wish returns the velocity that an input asks for.
-func (c *Controller) wish(in Input, crouched bool) geom.Vec2 {
+func (c *Controller) wish(s *State, in Input) geom.Vec2 {
 	if !in.Move.Finite() || in.Move.Len() <= c.params.DeadZone {
 		return geom.Vec2{}
 	}
-	speed := c.params.WalkSpeed
-	if crouched {
-		speed = c.params.CrouchSpeed
-	} else if in.Buttons&Run != 0 {
-		speed = c.params.RunSpeed
-	}
-	return in.Move.Limit(1).Scale(speed)
+	return in.Move.Limit(1).Scale(c.params.Speed(s, in.Buttons))
 }
 
 func (c *Controller) locomotion(s *State) Locomotion {
@@ -114,7 +73,7 @@ func (c *Controller) locomotion(s *State) Locomotion {
 		return Crouching
 	case speed <= c.params.IdleSpeed:
 		return Idle
-	case speed <= float64(c.params.WalkSpeed*(1+s.Haste))+roundingError:
+	case speed <= c.params.Speed(s, 0)+roundingError:
 		return Walking
 	}
 	return Running
@@ -131,3 +90,8 @@ func round(x float64) float64 {
 }
 
 func roundVec(v geom.Vec3) geom.Vec3 { return geom.Vec3{X: round(v.X), Y: round(v.Y), Z: round(v.Z)} }
+
+// limited holds a velocity to a speed, over the ground and up or down.
+func limited(v geom.Vec3, speed float64) geom.Vec3 {
+	return v.Ground().Limit(speed).AtHeight(geom.Clamp(v.Y, -speed, speed))
+}

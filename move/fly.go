@@ -35,9 +35,19 @@ func (b *body) fly(seconds float64) {
 	if obstacles.count == 0 {
 		return
 	}
-	b.vel = b.deflect(b.vel, &obstacles)
+	b.vel, b.drift = b.deflect(b.vel, &obstacles), obstacles.slide(b.drift.AtHeight(0)).Ground()
 	if probe := *b; obstacles.count > 1 && b.vel.Y <= 0 && probe.descend(minSnap, nil) == gutter {
-		b.vel.Y, b.grounded = 0, true
+		b.vel.Y, b.grounded, b.floor = 0, true, probe.floor
+	}
+}
+
+// glide moves the body at its velocity, with no gravity and no grip on the ground.
+func (b *body) glide(seconds float64) {
+	rising := b.vel.Y > 0
+	obstacles := b.shift(b.vel.Scale(seconds))
+	b.vel, b.drift, b.grounded = obstacles.slide(b.vel), geom.Vec2{}, false
+	if landed := *b; !rising && landed.descend(4*skin, landed.onStairs) != nothing {
+		b.grounded, b.floor, b.vel.Y = true, landed.floor, 0
 	}
 }
 

@@ -52,6 +52,7 @@ func (b *body) descend(depth float64, isStep func(level.Hit) bool) support {
 		if !blocked {
 			return nothing
 		}
+		b.floor = b.touched
 		if b.walkable(hit.Normal) {
 			// Come up out of the skin, so that the feet are exactly on the floor.
 			sunk := skin - b.pos.Sub(from.Add(delta.Scale(hit.Fraction))).Dot(hit.Normal)

@@ -24,7 +24,7 @@ func TestAnImpulseGoesItsDistanceAtItsSpeed(t *testing.T) {
 		s.Impulse(geom.Vec2{X: -1}, 50, 1)
 		s.Impulse(geom.Vec2{X: 30, Y: 40}, 3.3, 20) // which replaces the first
 		steps := 0
-		for ; s.SlideLeft > 0; steps++ {
+		for ; s.Moves[move.Sliding].Playing(); steps++ {
 			c.Step(&s, move.Input{})
 		}
 		for range hz {
@@ -44,7 +44,7 @@ func TestBoundsStopAnImpulse(t *testing.T) {
 	for range 60 {
 		c.Step(&s, move.Input{})
 	}
-	if math.Abs(s.Pos.X-1) > 0.01 || s.SlideLeft != 0 {
+	if math.Abs(s.Pos.X-1) > 0.01 || s.Moves[move.Sliding].Playing() {
 		t.Errorf("it ended as %+v", s)
 	}
 }

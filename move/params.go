@@ -55,7 +55,7 @@ func DefaultParams() Params {
 
 // Validate returns an error that names the first field out of range.
 func (p Params) Validate() error {
-	const maxSize, maxSpeed = 100, 1000
+	const maxSize = 100
 	for _, f := range []struct {
 		name          string
 		value, lo, hi float64

@@ -19,7 +19,7 @@ func (c *Controller) Place(pos geom.Vec3, yaw float64) State {
 	b.focus(0, 0)
 	s.Crouched = b.makeRoom()
 	if landed := b; landed.descend(minSnap, landed.onStairs) != nothing {
-		b.pos, b.grounded = landed.pos, true
+		b.pos, b.grounded, b.floor = landed.pos, true, landed.floor
 	}
 	b.store(&s)
 	return s

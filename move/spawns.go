@@ -26,6 +26,8 @@ func (c *Controller) Spawns() []level.Spawn {
 	if named := l.Spawns(); len(named) > 0 {
 		return named
 	}
+	defer func(present bool) { c.world.platforms.present = present }(c.world.platforms.present)
+	c.world.platforms.present = false // they will have moved on
 	center := c.world.limits.Clamp(detailCenter(l.Triangles()))
 	if spawns := c.spawnsAround(center); len(spawns) > 0 {
 		return spawns

@@ -1,6 +1,7 @@
 package move
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/gaitnet/gait/geom"
@@ -58,26 +59,45 @@ type State struct {
 	JumpHeld   bool
 	Locomotion Locomotion `gait:"0..4"`
 
-	// Haste is a share added to every speed: 1 doubles them, and -0.5 halves them.
-	Haste float64 `gait:"-1..15,step=1/256"`
-	// Slide is the velocity of an impulse, which has SlideLeft metres to go.
-	Slide     geom.Vec2 `gait:"-1000..1000,step=1/4096"`
-	SlideLeft float64   `gait:"0..1000,step=1/4096"`
+	Pace `wire:"group"`
+	Ride `wire:"group"`
+	// Moves are the layered moves in progress, by [Slot].
+	Moves [slots]Layer `wire:"group"`
 }
 
-// Impulse starts a slide over the ground, in place of input and of any slide
-// before it. It reports false, and does nothing, unless the direction is not
-// zero and the distance and speed are positive and finite.
-func (s *State) Impulse(dir geom.Vec2, distance, speed float64) bool {
-	const most = 1000
-	if !dir.Finite() || !geom.Finite(distance) || !geom.Finite(speed) {
-		return false
+// Pace is how fast input moves a character.
+type Pace struct {
+	// Walk and Run, unless zero, take the place of the parameters' speeds.
+	Walk, Run float64 `gait:"0..1000,step=1/4096"`
+	// Haste is a share added to every speed: 1 doubles them, and -0.5 halves them.
+	Haste float64 `gait:"-1..15,step=1/4096"`
+}
+
+// Ride is what the world has done to a character, apart from its input.
+type Ride struct {
+	// Platform is what it stands on, counting the level's from 1; 0 for none.
+	// Local is then its place there, and its velocity is relative to the platform.
+	Platform uint16    `gait:"0..1023"`
+	Local    geom.Vec3 `gait:"step=1/4096"`
+	// Drift is the part of its velocity in the air that steering cannot take
+	// away: a launch's, or that of the platform that it left.
+	Drift geom.Vec2 `gait:"step=1/4096"`
+	// Turn is added to the input's yaw. Turntables, root motion and teleports change it.
+	Turn float64 `gait:"angle=65536"`
+	// Warps counts the jumps in position that steps have made, such as out of a crush.
+	Warps uint8
+}
+
+// Speed returns how fast a full push of the stick moves a character.
+func (p *Params) Speed(s *State, buttons Buttons) float64 {
+	speed := cmp.Or(s.Walk, p.WalkSpeed)
+	switch {
+	case (s.Crouched || buttons&Crouch != 0) && s.Walk != 0:
+		speed = min(speed, p.CrouchSpeed)
+	case s.Crouched || buttons&Crouch != 0:
+		speed = p.CrouchSpeed
+	case buttons&Run != 0:
+		speed = cmp.Or(s.Run, p.RunSpeed)
 	}
-	dir = dir.Limit(1)
-	if dir.Len() == 0 || round(distance) <= 0 || speed*grid < 2 {
-		return false
-	}
-	dir = dir.Scale(min(speed, most) / dir.Len())
-	s.Slide, s.SlideLeft = geom.Vec2{X: round(dir.X), Y: round(dir.Y)}, round(min(distance, most))
-	return true
+	return float64(speed * (1 + s.Haste))
 }

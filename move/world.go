@@ -16,23 +16,47 @@ const skin = 4.0 / grid
 // world is all that a character can touch. The step sees it through sweep,
 // overlap and ray alone.
 type world struct {
-	level  *level.Level
-	limits geom.Box
-	near   level.Region
+	level     *level.Level
+	limits    geom.Box
+	near      level.Region
+	platforms platforms
 }
 
 // focus says where the next queries will be. It changes only their cost.
 func (w *world) focus(box geom.Box) { w.near.Focus(w.level, box) }
 
-func (w *world) ray(from, to geom.Vec3) (level.Hit, bool) { return w.near.Ray(from, to) }
+func (w *world) ray(from, to geom.Vec3) (level.Hit, bool) {
+	hit, ok := w.near.Ray(from, to)
+	if w.platforms.present {
+		if moving, found := w.platforms.ray(from, to); found && (!ok || moving.Fraction < hit.Fraction) {
+			return moving, true
+		}
+	}
+	return hit, ok
+}
 
-func (w *world) overlap(c level.Capsule) (level.Contact, bool) { return w.near.Overlap(core(c)) }
+func (w *world) overlap(c level.Capsule) (level.Contact, bool) {
+	contact, ok := w.near.Overlap(core(c))
+	if w.platforms.present {
+		if moving, _ := w.platforms.overlap(core(c)); moving.Depth > contact.Depth {
+			return moving, true
+		}
+	}
+	return contact, ok
+}
 
-// sweep returns what the capsule's core meets first, bounds included.
-func (w *world) sweep(c level.Capsule, delta geom.Vec3) (hit level.Hit, ok bool) {
+// sweep returns what the capsule's core meets first, bounds included, and which platform that is, if any.
+func (w *world) sweep(c level.Capsule, delta geom.Vec3) (hit level.Hit, platform int, ok bool) {
 	hit, ok = w.near.Sweep(core(c), delta)
+	if w.platforms.present {
+		// A platform that is level with the floor around it is the one that is stood on.
+		const flush = 1e-5
+		if moving, number := w.platforms.sweep(core(c), delta); number != 0 && (!ok || (moving.Fraction-hit.Fraction)*delta.Len() < flush) {
+			hit, platform, ok = moving, number, true
+		}
+	}
 	if w.limits.Contains(c.Feet.Add(delta)) {
-		return hit, ok
+		return hit, platform, ok
 	}
 	lo, hi := c.Feet.Sub(w.limits.Min), w.limits.Max.Sub(c.Feet)
 	for _, side := range [...]struct {
@@ -45,10 +69,10 @@ func (w *world) sweep(c level.Capsule, delta geom.Vec3) (hit level.Hit, ok bool)
 		gap, closing := math.Max(side.gap+skin, 0), -delta.Dot(side.normal)
 		if closing > gap+negligible && (!ok || gap/closing < hit.Fraction) {
 			point := c.Feet.Add(delta.Scale(gap / closing))
-			hit, ok = level.Hit{Fraction: gap / closing, Point: point, Normal: side.normal, Face: side.normal}, true
+			hit, platform, ok = level.Hit{Fraction: gap / closing, Point: point, Normal: side.normal, Face: side.normal}, 0, true
 		}
 	}
-	return hit, ok
+	return hit, platform, ok
 }
 
 // core returns a capsule without its skin.

@@ -84,7 +84,7 @@ func (f *Follower) Steer(p *Progress, points []geom.Vec3, s move.State, buttons 
 	if distance == 0 { // at the end, but too fast to stay there
 		return in, Following
 	}
-	if top := f.topSpeed(s, buttons); top > 0 {
+	if top := f.params.Speed(&s, buttons); top > 0 {
 		speed := f.speed(s.Pos, ahead, top)
 		if gain := float64(f.params.Acceleration * f.dt); gain > 0 {
 			// Asking for more than one step can give would take grip from turning.
@@ -134,16 +134,6 @@ func (f *Follower) coasting(vel geom.Vec2) geom.Vec2 {
 	}
 	steps := math.Floor(speed / loss)
 	return vel.Scale(f.dt * steps * (1 - loss*(steps+1)/(2*speed)))
-}
-
-func (f *Follower) topSpeed(s move.State, buttons move.Buttons) float64 {
-	speed := f.params.WalkSpeed
-	if s.Crouched || buttons&move.Crouch != 0 {
-		speed = f.params.CrouchSpeed
-	} else if buttons&move.Run != 0 {
-		speed = f.params.RunSpeed
-	}
-	return speed * (1 + s.Haste)
 }
 
 // speed returns the most, up to top, from which the character can still take each

@@ -43,7 +43,9 @@ func (s *seat) takeMessages(now time.Duration) {
 func (s *seat) takePredictedCalls(messages [][]byte) {
 	for _, message := range messages {
 		if c := wire.ReadCall(message, s.room.rules, s.joined); c != nil && c.ID > s.calls.lastPredicted {
-			s.calls.lastPredicted = c.ID
+			if s.calls.lastPredicted = c.ID; s.intent.thin {
+				s.retime(c)
+			}
 			s.take(c, &s.calls.predicted, true)
 		}
 	}
@@ -52,6 +54,8 @@ func (s *seat) takePredictedCalls(messages [][]byte) {
 func (s *seat) take(c *world.Call, waiting *[]*world.Call, predicted bool) {
 	switch {
 	case c.Refusal != "":
+	case c.Index == s.room.rules.MoveTo && !s.room.settings.Paths.AllowMoveTo:
+		c.Refusal = world.Unknown
 	case c.Command.Predicted != predicted:
 		c.Refusal = world.Invalid
 	case predicted && c.Tick > s.room.tick+s.room.settings.horizon:
@@ -88,22 +92,24 @@ func (s *seat) runCalls() {
 		} else if c.Refusal = command.Admit(limits, tick, r.stage.Hz); c.Refusal == "" && s.aimless(c) {
 			c.Refusal = world.Invalid
 		}
-		if s.finish(c); c.Refusal == "" {
+		if c.Refusal == "" && c.Index == r.rules.MoveTo {
+			s.moveTo(c)
+		} else if s.finish(c); c.Refusal == "" {
 			command.CoolDown(limits, tick, r.stage.Hz)
 		}
 	}
 	s.calls.plain = slices.Delete(s.calls.plain, 0, len(s.calls.plain))
 }
 
-// dueCalls returns the predicted calls for this step: those of its tick, and
+// dueCalls returns the predicted calls for a step: those of its tick, and
 // those that missed theirs by no more than their window.
-func (s *seat) dueCalls() []*world.Call {
+func (s *seat) dueCalls(tick int64) []*world.Call {
 	due := slices.Delete(s.calls.due, 0, len(s.calls.due))
 	s.calls.predicted = slices.DeleteFunc(s.calls.predicted, func(c *world.Call) bool {
 		switch {
-		case c.Tick > s.tick:
+		case c.Tick > tick:
 			return false
-		case s.tick-c.Tick > int64(c.Command.Window):
+		case tick-c.Tick > int64(c.Command.Window):
 			c.Refusal = world.Late
 		case s.aimless(c):
 			c.Refusal = world.Invalid
@@ -130,6 +136,11 @@ func (s *seat) finish(c *world.Call) {
 	if c.Cause != nil {
 		host{r}.Warn(fmt.Sprintf("command %q was refused as invalid, as it does not declare this error: %v", c.Command.Name, c.Cause))
 	}
+	s.answer(c, reply)
+}
+
+func (s *seat) answer(c *world.Call, reply schema.Row) {
+	r := s.room
 	if c.Refusal == "" {
 		s.stats.Commands++
 	} else {

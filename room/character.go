@@ -1,118 +1,166 @@
 package room
 
 import (
+	"slices"
 	"time"
 
 	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/internal/world"
 	"github.com/gaitnet/gait/move"
 )
 
-// Character is the true state of a player's character.
+// Character is the true state of a player's character, an NPC or a prop.
 type Character struct {
 	Entity gait.Entity
 	// Tick is that of its last step or pose. It trails the room's while those are late.
 	Tick gait.Tick
 	move.State
-	// Cut is as in gait.Pose.
-	Cut uint8
+	// Cut, Kind and Mode are as in gait.Pose.
+	Cut  uint8
+	Kind gait.Kind
+	Mode string
 	// Owned says that its owner moves it.
 	Owned bool
 }
 
-// Character returns an entity's character, if it has one.
-func (r *Room) Character(e gait.Entity) (Character, bool) {
-	s := r.seatOf(int64(e))
-	if s == nil || s.hidden() {
-		return Character{}, false
-	}
-	return s.character(), true
+// character is the part of an entity that moves.
+type character struct {
+	*entity
+	room *Room
+	kind world.Kind
+
+	// joined is the tick at which it was made, and tick that of its last step.
+	joined, tick     int64
+	placed, spawning bool
+	input            schema.Row // of the last step
+	// before is where it was before each of its last two steps, the older first.
+	before [2]world.Target
+	// spawnedAt is its count of cuts at its last spawn.
+	spawnedAt uint8
+	// surprisedUntil is how long snapshots own up to each kind of surprise.
+	surprisedUntil [wire.SurpriseKinds]int64
+
+	// orders wait for their ticks, the earliest first.
+	orders  []world.Order
+	walk    walk
+	mooring mooring
+	owner   *owner // nil unless the owner moves it
+	puppet  puppet
 }
 
-func (s *seat) character() Character {
-	body, tick := s.body(), s.tick
-	if s.posed() {
-		tick = s.owner.tick
+// embody makes an entity one that moves.
+func (r *Room) embody(e *entity, kind world.Kind) *character {
+	e.character = &character{entity: e, room: r, kind: kind, joined: r.tick, tick: r.tick, input: slices.Clone(r.rules.Input.Zero)}
+	e.traits |= world.PoseTrait
+	if kind != world.Player {
+		r.puppets = append(r.puppets, e.character)
 	}
-	return Character{Entity: gait.Entity(s.id), Tick: gait.Tick(tick), State: body.State, Cut: body.Cut, Owned: body.Owned}
+	return e.character
+}
+
+// inWorld returns an entity's character, if it has one that is in the world.
+func (r *Room) inWorld(id int64) *character {
+	if e := r.find(id); e != nil && e.character != nil && e.character.placed && !e.hidden() {
+		return e.character
+	}
+	return nil
+}
+
+// Character returns an entity's character, if it has one.
+func (r *Room) Character(e gait.Entity) (Character, bool) {
+	if c := r.inWorld(int64(e)); c != nil {
+		return c.report(), true
+	}
+	return Character{}, false
+}
+
+func (c *character) report() Character {
+	body, tick := c.body(), c.tick
+	if c.posed() {
+		tick = c.owner.tick
+	}
+	return Character{
+		Entity: gait.Entity(c.id), Tick: gait.Tick(tick), State: body.State,
+		Cut: body.Cuts(), Kind: c.kind, Mode: c.room.rules.Pose(&body, c.kind).Mode, Owned: body.Owned,
+	}
 }
 
 // body returns the character as it now is, whoever moves it.
-func (s *seat) body() world.Body {
-	if s.posed() {
-		return s.owner.body
+func (c *character) body() world.Body {
+	if c.posed() {
+		return c.owner.body
 	}
-	return world.BodyOf(s.row)
+	return world.BodyOf(c.row)
 }
 
-func (s *seat) target() world.Target {
-	body := s.body()
-	return world.Target{Entity: s.id, Feet: body.Pos, Crouched: body.Crouched}
+// stepped returns the body that the next step starts from.
+func (c *character) stepped() world.Body {
+	if c.posed() {
+		return c.owner.shadow
+	}
+	return world.BodyOf(c.row)
 }
 
-// show brings the pose that others are sent up to date.
-func (s *seat) show() {
-	body := s.body()
-	world.Show(s.row, body.Pose())
+// controller returns the controller, with the platforms as of the character's tick.
+func (c *character) controller() *move.Controller { return world.Open(c.room.step).At(c.tick) }
+
+func (c *character) target() world.Target {
+	body := c.body()
+	return world.Target{Entity: c.id, Feet: body.Pos, Crouched: body.Crouched}
+}
+
+func (c *character) heldInput() (in move.Input) {
+	world.Inputs.Unpack(c.input, &in)
+	return in
 }
 
 // cut gives the character a new state that nobody may smooth towards.
-func (s *seat) cut(to move.State, why world.CutKind) {
-	was := world.BodyOf(s.row)
-	to.Haste = was.Haste
-	world.SetBody(s.row, &world.Body{State: to, Cut: was.Cut + 1, Why: why, Owned: s.owner != nil})
+func (c *character) cut(to move.State, why world.CutKind) {
+	body := c.stepped()
+	if why == world.Spawned || why == world.Teleported {
+		body.PutAt(to, c.heldInput().Yaw)
+	} else {
+		body.State = to
+	}
+	body.Cut, body.Why, body.Owned = body.Cut+1, why, c.owner != nil
 	if why == world.Spawned {
-		s.spawnedAt = was.Cut + 1
+		c.spawnedAt, body.Mode = body.Cuts(), 0
 	}
-	if s.owner != nil {
-		s.owner.restart(world.BodyOf(s.row), s.tick)
+	if world.SetBody(c.row, &body); c.owner != nil {
+		c.owner.restart(world.BodyOf(c.row), c.tick)
 	}
-	s.before = [2]world.Target{s.target(), s.target()}
-	s.moved()
+	c.before, c.walk.offered = [2]world.Target{c.target(), c.target()}, 0
+	c.moved()
 }
 
-// inThisLife reports whether a cut is no older than the character's last spawn.
-func (s *seat) inThisLife(cut uint8) bool {
-	now := world.BodyOf(s.row).Cut
-	return now-cut <= now-s.spawnedAt
-}
-
-func (s *seat) setHaste(haste float64) {
-	body := world.BodyOf(s.row)
-	before := body.Haste
-	body.Haste = haste
-	world.SetBody(s.row, &body)
-	if haste = world.BodyOf(s.row).Haste; haste == before {
-		return
-	}
-	s.surprise(wire.Granted)
-	if s.owner != nil {
-		s.keepHaste(before)
-		s.owner.body.Haste = haste
-	}
+// inThisLife reports whether a count of cuts is no older than the character's last spawn.
+func (c *character) inThisLife(cuts uint8) bool {
+	body := c.body()
+	return body.Cuts()-cuts <= body.Cuts()-c.spawnedAt
 }
 
 // surprise makes the next second's snapshots say why a prediction may be wrong.
-func (s *seat) surprise(kind wire.Surprises) {
-	for i := range s.surprisedUntil {
+func (c *character) surprise(kind wire.Surprises) {
+	for i := range c.surprisedUntil {
 		if kind>>i&1 == 1 {
-			s.surprisedUntil[i] = s.room.tick + s.room.ticks(time.Second)
+			c.surprisedUntil[i] = c.room.tick + c.room.ticks(time.Second)
 		}
 	}
 }
 
-func (s *seat) surprises() (kinds wire.Surprises) {
-	for i, until := range s.surprisedUntil {
-		if s.room.tick < until {
+func (c *character) surprises() (kinds wire.Surprises) {
+	for i, until := range c.surprisedUntil {
+		if c.room.tick < until {
 			kinds |= 1 << i
 		}
 	}
 	return kinds
 }
 
-func (s *seat) moved() {
-	if watch := s.room.settings.OnMove; watch != nil {
-		watch(s.character())
+func (c *character) moved() {
+	if watch := c.room.settings.OnMove; watch != nil {
+		watch(c.report())
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/internal/clock"
 	"github.com/gaitnet/gait/internal/wire"
+	"github.com/gaitnet/gait/internal/world"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/move"
 )
@@ -22,6 +23,8 @@ type Config struct {
 	Move *move.Params
 	// Inputs says how clients' inputs are taken. Nil means DefaultInputRules.
 	Inputs *InputRules
+	// Paths says how characters find their way.
+	Paths PathRules
 
 	// TickHz is from 20 to 128; 60 if zero.
 	TickHz int
@@ -90,6 +93,7 @@ type settings struct {
 	move          move.Params
 	rules         InputRules
 	bank, horizon int64
+	pathRate      world.Rate
 }
 
 const (
@@ -133,6 +137,10 @@ func (c Config) settle() (settings, error) {
 		return s, fmt.Errorf("MaxRewind is %v: it must be above 0 and at most 1s", c.MaxRewind)
 	}
 	if err := s.rules.check(); err != nil {
+		return s, err
+	}
+
+	if err := s.settlePaths(); err != nil {
 		return s, err
 	}
 

@@ -18,10 +18,11 @@ type entity struct {
 	row    schema.Row
 	traits world.Traits
 	// given is the traits that it did not start with.
-	given   world.Traits
-	written world.Traits
-	source  *snapshot.Source
-	seat    *seat // nil unless it is a player's character
+	given     world.Traits
+	written   world.Traits
+	source    *snapshot.Source
+	character *character // nil unless it has a pose
+	seat      *seat      // nil unless it is a player's character
 }
 
 func (r *Room) addEntity(owner int64, traits world.Traits) *entity {
@@ -47,6 +48,7 @@ func (r *Room) removeEntities(goes func(*entity) bool) {
 		return true
 	})
 	r.sources = slices.DeleteFunc(r.sources, (*snapshot.Source).Removed)
+	r.puppets = slices.DeleteFunc(r.puppets, func(c *character) bool { return c.source.Removed() })
 }
 
 // from returns the place of the first entity whose id is at least id.
@@ -99,6 +101,9 @@ func (h host) Despawn(id int64) {
 func (h host) Read(id int64, trait int) (from, to schema.Row, t float64) {
 	if e := h.find(id); e != nil && e.traits.Has(trait) {
 		from = h.layout.Traits[trait].In(e.row)
+		if h.layout.Predicted.Has(trait) && e.character.schedules(world.Grant) {
+			from = e.character.foreseen(trait, from)
+		}
 	}
 	return from, from, 0
 }
@@ -115,7 +120,10 @@ func (h host) Write(id int64, trait int, value schema.Row) error {
 		}
 		e.traits, e.given = e.traits&^bit, e.given&^bit
 		return nil
-	case t.OwnerOnly && e.source.Owner == 0:
+	case t.Writer == world.ByPrediction && e.character.schedules(world.Grant):
+		e.character.grantAhead(trait, value)
+		return nil
+	case t.OwnerOnly && e.source.Owner == 0 && !e.traits.Has(trait):
 		return fmt.Errorf("trait %q: it is for an owner alone, and entity %d has none: use SpawnFor", t.Name, id)
 	case e.traits.Has(trait):
 	case h.given[trait] >= t.MaxCount:
@@ -127,7 +135,7 @@ func (h host) Write(id int64, trait int, value schema.Row) error {
 		h.given[trait]++
 	}
 	if t.Writer == world.ByPrediction && !slices.Equal(t.In(e.row), value) {
-		e.seat.surprise(wire.Granted)
+		e.character.surprise(wire.Granted)
 	}
 	copy(t.In(e.row), value)
 	return nil

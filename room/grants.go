@@ -4,7 +4,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/world"
+	"github.com/gaitnet/gait/move"
 )
 
 const (
@@ -22,45 +24,71 @@ type grants struct {
 	// The slide lasts until a pose's tick, and the excuse for a stall until one of the room's.
 	slideSpeed               float64
 	slideUntil, stalledUntil int64
-	// former holds speeds that the owner may not yet know are gone, the highest first.
-	former []formerHaste
+	// speed and lift are as in a world.Check.
+	speed, lift peak
 }
 
-type formerHaste struct {
-	haste float64
+// peak is the highest of the values that still count. Each in it is lower than the one before, and lasts longer.
+type peak []lasting
+
+type lasting struct {
+	value float64
 	until int64
 }
 
-// grantSlide allows for an impulse. It replaces the one before, but for what
+func (p *peak) add(value float64, until int64) {
+	*p = append(slices.DeleteFunc(*p, func(l lasting) bool { return l.value <= value }), lasting{value, until})
+}
+
+func (p *peak) expire(tick int64) {
+	*p = slices.DeleteFunc(*p, func(l lasting) bool { return tick > l.until })
+}
+
+func (p *peak) most() float64 {
+	if len(*p) == 0 {
+		return 0
+	}
+	return (*p)[0].value
+}
+
+// grantSlide allows for what is left of an impulse. It replaces the one before, but for what
 // that has covered since the last pose.
-func (s *seat) grantSlide(metres, speed float64) {
-	if s.owner == nil || metres == 0 {
+func (s *seat) grantSlide(slide move.Layer) {
+	if !slide.Playing() {
 		return
 	}
-	g := &s.owner.grants
+	g, hz := &s.owner.grants, float64(s.room.stage.Hz)
+	left, speed := slide.Seconds-float64(slide.Steps)/hz, slide.Scale/slide.Seconds
 	g.expire(s.tick, s.room.tick)
-	g.allowance.Granted = metres + min(g.allowance.Granted, 2*g.slideSpeed/world.PoseHz)
+	g.allowance.Granted = float64(left*speed) + min(g.allowance.Granted, 2*g.slideSpeed/world.PoseHz)
 	g.slideSpeed = speed
-	g.slideUntil = s.tick + int64(float64(metres/speed*float64(s.room.stage.Hz))) + s.room.ticks(grantSlack)
+	g.slideUntil = s.tick + int64(float64(left*hz)) + s.room.ticks(grantSlack)
 }
 
-// keepHaste allows for a speed that has just been changed, until the news has reached the owner.
-func (s *seat) keepHaste(haste float64) {
-	g := &s.owner.grants
-	until := s.room.tick + s.room.ticks(min(s.conn.RTT, time.Second)+grantSlack)
-	g.former = slices.DeleteFunc(g.former, func(f formerHaste) bool { return f.haste <= haste })
-	g.former = append(g.former, formerHaste{haste, until})
-}
-
-func (g *grants) mostHaste(current float64) float64 {
-	if len(g.former) > 0 {
-		return max(current, g.former[0].haste)
+// entitle allows for the velocity of a step in the world, and for steering on top
+// of whatever was not the character's own part of it. The owner may be a little out of step.
+func (s *seat) entitle(body *world.Body, velocity geom.Vec3) {
+	g, stage := &s.owner.grants, &s.room.stage
+	until := s.tick + s.room.ticks(grantSlack)
+	carried := body.Drift.Len()
+	if body.Platform != 0 {
+		frame := func(tick int64) geom.Vec3 { return stage.Frame(int(body.Platform), tick).World(body.Local) }
+		carried = float64(frame(s.tick).Sub(frame(s.tick-1)).Ground().Len() * float64(stage.Hz))
 	}
-	return current
+	g.speed.expire(s.tick - s.room.ticks(oldestPose))
+	g.lift.expire(s.tick - s.room.ticks(oldestPose))
+	g.speed.add(max(stage.TopSpeed(&body.State)+carried, velocity.Ground().Len()), until)
+
+	helped := body.Platform != 0 || body.Mode != 0 || body.Vel.Y > stage.Params.JumpSpeed ||
+		body.Moves[move.Overriding].Playing() || body.Moves[move.Adding].Playing()
+	if helped && velocity.Y > 0 {
+		g.lift.add(velocity.Y, until)
+	}
 }
 
 func (g *grants) expire(poseTick, roomTick int64) {
-	g.former = slices.DeleteFunc(g.former, func(f formerHaste) bool { return poseTick > f.until })
+	g.speed.expire(poseTick)
+	g.lift.expire(poseTick)
 	if poseTick > g.slideUntil {
 		g.allowance.Granted = 0
 	}

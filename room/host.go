@@ -1,7 +1,6 @@
 package room
 
 import (
-	"fmt"
 	"iter"
 	"time"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/internal/world"
+	"github.com/gaitnet/gait/level"
 )
 
 // host is the room as a world.Host, which keeps those methods off Room.
@@ -17,6 +17,7 @@ type host struct{ *Room }
 
 func (h host) Stage() *world.Stage          { return &h.stage }
 func (h host) Now() int64                   { return h.tick }
+func (h host) Platforms() world.Moment      { return world.Moment{Tick: h.tick} }
 func (h host) Scratch(words int) schema.Row { return h.scratch.Row(words) }
 
 func (h host) Players() iter.Seq[int64] {
@@ -34,34 +35,31 @@ func (h host) Connected(player int64) bool {
 	return s != nil && s.session != nil
 }
 
+func (h host) Predicts(player int64) bool {
+	s := h.seatOf(player)
+	return s != nil && !s.intent.thin
+}
+
 func (h host) Pose(id int64) (world.Pose, bool) {
-	s := h.seatOf(id)
-	if s == nil || !s.placed || s.hidden() {
+	c := h.inWorld(id)
+	if c == nil {
 		return world.Pose{}, false
 	}
-	body := s.body()
-	return body.Pose(), true
+	body := c.body()
+	return h.rules.Pose(&body, c.kind), true
 }
 
 func (h host) Teleport(id int64, pos geom.Vec3, yaw float64) {
 	if !pos.Finite() || !geom.Finite(yaw) {
-		h.Warn("a teleport was ignored: its place or yaw is not finite")
-	} else if s := h.seatOf(id); s != nil && s.placed {
-		s.cut(h.controller().Place(pos, yaw), world.Teleported)
+		h.Warn("a teleport was ignored: " + errNotFinite.Error())
+	} else if c := h.inWorld(id); c != nil {
+		c.putAt(level.Spawn{Pos: pos, Yaw: yaw}, world.Teleported)
 	}
 }
 
 func (h host) Respawn(id int64) {
-	if s := h.seatOf(id); s != nil && s.placed {
-		s.spawn()
-	}
-}
-
-func (h host) SetHaste(id int64, haste float64) {
-	if s := h.seatOf(id); !(haste >= -1 && haste <= 15) {
-		h.Warn(fmt.Sprintf("a speed of %g times was ignored: it must be from 0 to 16", haste+1))
-	} else if s != nil {
-		s.setHaste(haste)
+	if e := h.find(id); e != nil && e.character != nil && e.character.placed {
+		e.character.respawn()
 	}
 }
 

@@ -20,7 +20,8 @@ type owner struct {
 	// posed is false from a handover until the first pose. Inputs move the
 	// character meanwhile, so that it never stops for the round trip.
 	posed bool
-	body  world.Body
+	// body is as of the last pose. The shadow is where the inputs since would have taken it.
+	body, shadow world.Body
 	// tick is how far the body is known: that of the last pose, or later if it
 	// has stood still since. shown is the tick that observers were last sent.
 	tick, shown int64
@@ -37,11 +38,11 @@ type owner struct {
 	grants
 }
 
-func (s *seat) posed() bool { return s.owner != nil && s.owner.posed }
+func (c *character) posed() bool { return c.owner != nil && c.owner.posed }
 
 // restart takes a cut: poses from before it are void.
 func (o *owner) restart(body world.Body, tick int64) {
-	o.body, o.posed, o.waiting = body, body.Why != world.HandedOver, o.waiting[:0]
+	o.body, o.shadow, o.posed, o.waiting = body, body, body.Why != world.HandedOver, o.waiting[:0]
 	o.tick, o.acceptedTick = max(o.tick, tick), tick
 	if body.Why != world.Refused {
 		o.allowance = world.Allowance{}
@@ -53,35 +54,21 @@ func (h host) SetPolicy(id int64, policy world.Policy) {
 	switch {
 	case s == nil, s.owner == nil && policy == nil:
 		return
+	case s.intent.thin:
+		h.Warn("a character was not given to its owner: a thin client sends no poses")
+		return
 	case s.owner != nil && policy != nil:
 		s.owner.policy = policy
 		return
 	}
-	state := s.stateToHandOver()
+	body := s.stepped()
+	world.SetBody(s.row, &body)
 	if s.owner = nil; policy != nil {
 		s.owner = &owner{policy: policy, acceptedAt: h.now, lastNumber: -1}
 	}
 	if s.placed {
-		s.cut(state, world.HandedOver)
+		s.cut(body.State, world.HandedOver)
 	}
-}
-
-// stateToHandOver returns the character as of its last step, whoever has been moving it.
-func (s *seat) stateToHandOver() move.State {
-	state, stage := s.body().State, &s.room.stage
-	if !s.posed() {
-		return state
-	}
-	// The velocity comes from two poses, and the allowance lets those be far apart.
-	rise := geom.Clamp(state.Vel.Y, -stage.Params.MaxFallSpeed, stage.Params.JumpSpeed)
-	state.Vel = state.Vel.Ground().Limit(stage.TopSpeed(state.Haste)).AtHeight(rise)
-	// The last pose is a tick or two behind the steps.
-	var input move.Input
-	world.Inputs.Unpack(s.input, &input)
-	for range min(s.tick-s.owner.tick, int64(stage.Hz/world.PoseHz)) {
-		s.room.controller().Step(&state, input)
-	}
-	return state
 }
 
 // hurryPoses makes the waiting poses due, when the owner has set its clock back
@@ -129,8 +116,11 @@ func (s *seat) takePoses() {
 		o.waiting = slices.Delete(o.waiting, 0, 1)
 		if !o.posed {
 			o.body, o.posed, o.tick, o.acceptedTick = world.BodyOf(s.row), true, p.Tick-1, p.Tick-1
-			s.grantSlide(o.body.SlideLeft, o.body.Slide.Len())
-			o.body.Slide, o.body.SlideLeft = geom.Vec2{}, 0
+			o.shadow = o.body
+			s.grantSlide(o.body.Moves[move.Sliding])
+			if !o.body.Moves[move.Sliding].Playing() {
+				s.entitle(&o.body, o.body.Vel)
+			}
 		}
 		switch {
 		case p.Tick > max(o.tick, r.tick-r.ticks(oldestPose)) || r.tick < o.stalledUntil:
@@ -151,51 +141,18 @@ func (s *seat) takePoses() {
 	known := min(s.tick, o.complete)
 	if beat := clock.FirstTick(clock.Beat(known, world.PoseHz, hz), world.PoseHz, hz); beat > o.tick {
 		o.tick, o.body.Vel = beat, geom.Vec3{}
+		s.leadShadow()
 		s.moved()
-	}
-}
-
-func (s *seat) judge(p wire.Pose) {
-	r, o := s.room, s.owner
-	o.expire(p.Tick, r.tick)
-	o.check = world.Check{
-		Room: &r.world, Entity: s.id, Current: o.body.Pose(), Candidate: r.rules.UnpackPose(p.Fields, r.candidate),
-		Elapsed: float64(max(p.Tick-o.acceptedTick, 0)) / float64(r.stage.Hz), RoomElapsed: (r.now - o.acceptedAt).Seconds(),
-		Haste: o.mostHaste(o.body.Haste), Allowance: o.allowance,
-	}
-	c := &o.check
-	c.Candidate.Cut = o.body.Cut
-	if !o.policy(c) || !s.permits(r.layout.WithPose, r.candidate) {
-		s.stats.RefusedPoses++
-		at := o.body.State
-		at.Vel, at.Slide, at.SlideLeft = geom.Vec3{}, geom.Vec2{}, 0
-		s.cut(at, world.Refused)
-		return
-	}
-
-	s.stats.Poses++
-	r.layout.Copy(r.layout.WithPose, s.row, r.candidate)
-	if p.Tick > o.tick {
-		o.body.Vel = c.Candidate.Pos.Sub(o.body.Pos).Scale(float64(r.stage.Hz) / float64(p.Tick-o.tick))
-	}
-	if o.body.SetPose(c.Candidate); o.body.Grounded {
-		o.body.Vel.Y = 0
-	}
-	o.tick = max(o.tick, p.Tick)
-	o.allowance, o.acceptedTick, o.acceptedAt = c.Allowance, o.tick, r.now
-	s.moved()
-	if r.controller().Fallen(o.body.State) {
-		s.spawn()
 	}
 }
 
 // shownTick returns the tick to give the character's pose in a snapshot. A
 // silent owner's goes on, so that others see it stop where it stopped.
-func (s *seat) shownTick() int64 {
-	if !s.posed() {
-		return s.tick
+func (c *character) shownTick() int64 {
+	if !c.posed() {
+		return c.tick
 	}
-	o, r := s.owner, s.room
+	o, r := c.owner, c.room
 	o.shown = max(o.shown, o.tick, r.tick-r.settings.bank-int64(r.stage.Hz/world.PoseHz))
 	return o.shown
 }

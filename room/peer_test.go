@@ -93,7 +93,7 @@ func (r *rig) join() *peer {
 }
 
 func rowOf(in gait.Input) schema.Row {
-	row := make(schema.Row, world.Inputs.Len())
+	row := make(schema.Row, rulesOf(game).Input.Len())
 	world.Inputs.Pack(&in, row)
 	return row
 }
@@ -107,7 +107,7 @@ func (p *peer) packet(first, last int64, input schema.Row) []byte {
 	var w bits.Writer
 	header := p.conn.Begin(p.rig.now, &w)
 	p.extras.Write(&w, header, p.rig.rules)
-	wire.WriteInputs(&w, header, &world.Inputs.Layout, p.epoch, first, last, func(int64) schema.Row { return input })
+	wire.WriteInputs(&w, header, &p.rig.rules.Input, p.epoch, first, last, func(int64) schema.Row { return input })
 	return w.AppendTo(nil)
 }
 

@@ -7,7 +7,6 @@ import (
 	"github.com/gaitnet/gait/internal/bits"
 	"github.com/gaitnet/gait/internal/lane"
 	"github.com/gaitnet/gait/internal/wire"
-	"github.com/gaitnet/gait/internal/world"
 )
 
 // Receive takes a packet from the client, which it does not keep. Whatever is
@@ -67,7 +66,7 @@ func (s *seat) read(now time.Duration, packet []byte) error {
 		return err
 	}
 	room.extras.Read(&r, header, room.rules, room.tick)
-	room.inputs.Read(&r, header, &world.Inputs.Layout, room.tick)
+	room.inputs.Read(&r, header, &room.rules.Input, room.tick)
 	if err := r.Finish(); err != nil {
 		return err
 	}
@@ -76,9 +75,16 @@ func (s *seat) read(now time.Duration, packet []byte) error {
 	s.takeMessages(now)
 	// Each packet repeats all that is unacknowledged, so an overtaken one has nothing new.
 	if !header.Newest {
+		if s.intent.thin {
+			s.stats.Stale++
+		}
 		return nil
 	}
-	if room.inputs.First <= room.inputs.Last {
+	switch {
+	case room.inputs.First > room.inputs.Last:
+	case s.intent.thin:
+		s.takeIntent(room.inputs.At(room.inputs.Last))
+	default:
 		s.takeInputs(&room.inputs)
 		s.queuePoses(&room.extras, room.inputs.Last)
 	}

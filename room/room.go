@@ -20,7 +20,7 @@ import (
 	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/internal/world"
 	"github.com/gaitnet/gait/level"
-	"github.com/gaitnet/gait/move"
+	"github.com/gaitnet/gait/nav"
 )
 
 // Room is one running world and its players.
@@ -44,9 +44,16 @@ type Room struct {
 	entities []*entity
 	sources  []*snapshot.Source
 	seats    []*seat
-	byToken  map[wire.Token]*seat
+	// puppets are the NPCs and props, and stepping a copy of that list.
+	puppets, stepping []*character
+	byToken           map[wire.Token]*seat
 	// given counts the entities that have been given each trait.
 	given []int
+
+	planner planner
+	// ahead is set while game code's changes are scheduled. Until drivenUntil, a player may have been late to hear of a drive.
+	ahead       bool
+	drivenUntil int64
 
 	spawns    func() []level.Spawn
 	nextSpawn int
@@ -70,17 +77,18 @@ func New(c Config) (*Room, error) {
 	rules := world.Open((*world.Game)(s.Game))
 	r := &Room{
 		settings: s, rules: rules, layout: &rules.Layout, tick: int64(s.StartTick),
-		stage: world.Stage{Rules: rules, Level: s.Level, Params: s.move, Hz: s.TickHz},
+		stage: world.NewStage(rules, s.Level), planner: planner{finder: nav.NewFinder(s.Paths.Mesh)},
 		hello: wire.Hello{Protocol: wire.Version, Game: rules.Name, GameVersion: rules.Version, Layout: rules.Hash, Level: s.Level.Hash()},
 
 		byToken: map[wire.Token]*seat{}, given: make([]int, len(rules.Layout.Traits)), warned: map[string]bool{},
 		packet: make([]byte, 0, lane.MaxPayload+8), candidate: make(schema.Row, rules.Layout.Words),
 	}
+	r.stage.Params, r.stage.Hz = s.move, s.TickHz
 	if r.step, err = world.NewStep(&r.stage); err != nil {
 		return nil, fmt.Errorf("room: %w", err)
 	}
 	// The search for open floor takes a while, so a caller that chooses spawns may never pay for it.
-	if r.spawns = sync.OnceValue(r.controller().Spawns); s.Spawn == nil && len(r.spawns()) == 0 && rules.ChooseSpawn == nil {
+	if r.spawns = sync.OnceValue(world.Open(r.step).Controller.Spawns); s.Spawn == nil && len(r.spawns()) == 0 && rules.ChooseSpawn == nil {
 		return nil, fmt.Errorf("room: the level has no spawn point, and no floor with room for a character %g m tall", s.move.Height)
 	}
 	*world.Open(&r.world) = host{r}
@@ -88,8 +96,6 @@ func New(c Config) (*Room, error) {
 	r.runHooks(world.OnStart, world.TheRoom)
 	return r, nil
 }
-
-func (r *Room) controller() *move.Controller { return world.Open(r.step).Controller }
 
 func (r *Room) ticks(d time.Duration) int64 { return world.Ticks(d, r.settings.TickHz) }
 
@@ -128,10 +134,12 @@ func (r *Room) Tick(now time.Duration) {
 		s.applyWrites()
 		s.runCalls()
 	}
+	r.planPaths()
 	for _, s := range r.seats {
 		s.spendSteps()
 		s.takePoses()
 	}
+	r.stepPuppets()
 	r.runSystems(1)
 	r.freeSeats()
 
@@ -159,14 +167,27 @@ func (r *Room) Close() {
 // StateHash sums up the tick and every entity. Equal runs give equal hashes, on any processor.
 func (r *Room) StateHash() string {
 	data := binary.AppendVarint(nil, r.tick)
+	words := func(row schema.Row) {
+		for _, word := range row {
+			data = binary.AppendVarint(data, word)
+		}
+	}
 	for _, e := range r.entities {
 		data = binary.AppendUvarint(binary.AppendVarint(data, e.id), uint64(e.traits))
-		if e.seat != nil {
-			data = binary.AppendVarint(data, e.seat.tick)
-			e.seat.show()
+		if e.character == nil {
+			words(e.row)
+			continue
 		}
-		for _, word := range e.row {
-			data = binary.AppendVarint(data, word)
+		// The row of a character that its owner moves holds only its last cut.
+		body := e.character.body()
+		copy(r.candidate, e.row)
+		world.SetBody(r.candidate, &body)
+		data = binary.AppendVarint(data, e.character.tick)
+		words(r.candidate)
+	}
+	for _, drives := range r.stage.Drives() {
+		for _, d := range drives {
+			words([]int64{int64(d.Platform), d.Tick, int64(d.From * (1 << 16)), int64(d.To * (1 << 16))})
 		}
 	}
 	sum := sha256.Sum256(data)

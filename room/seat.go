@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/internal/bits"
 	"github.com/gaitnet/gait/internal/lane"
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/snapshot"
@@ -15,8 +16,7 @@ import (
 // belong to it and not to a session, so a reconnect is only a long gap in the
 // packets, and nothing reliable is lost or done twice.
 type seat struct {
-	*entity
-	room  *Room
+	*character
 	token wire.Token
 	stats *Stats
 	// session is nil while the player is away, which it may be until awayUntil.
@@ -24,40 +24,29 @@ type seat struct {
 	awayUntil int64
 	leaving   *gait.Disconnect
 
-	conn  *lane.Conn
-	view  *snapshot.View
-	queue queue
-	depth depthMeter
-	// surprisedUntil is how long snapshots own up to each kind of surprise.
-	surprisedUntil [wire.SurpriseKinds]int64
-
-	// joined is the welcome's tick, and tick that of the character's last step.
-	joined, tick     int64
-	placed, spawning bool
-	input            schema.Row // of the last step
-	// before is where the character was before each of its last two steps, the older first.
-	before [2]world.Target
-	// spawnedAt is the cut of its last spawn.
-	spawnedAt uint8
+	conn   *lane.Conn
+	view   *snapshot.View
+	queue  queue
+	depth  depthMeter
+	intent intent
 
 	calls  calls
 	writes writes
-	owner  *owner // nil unless the owner moves the character
 }
 
-func (r *Room) seatPlayer(session *Session, token wire.Token) {
+func (r *Room) seatPlayer(session *Session, hello *wire.Hello) {
 	set := &r.settings
 	s := &seat{
-		entity: r.addEntity(r.lastEntity+1, r.layout.OnCharacters), room: r, token: token, stats: session.stats, session: session,
-		conn: lane.NewConn(), queue: newQueue(set.rules.QueueLen, world.Inputs.Len(), r.tick),
-		joined: r.tick, tick: r.tick, input: make(schema.Row, world.Inputs.Len()),
+		character: r.embody(r.addEntity(r.lastEntity+1, r.layout.OnCharacters), world.Player),
+		token:     hello.Token, stats: session.stats, session: session, intent: intent{thin: hello.Thin},
+		conn: lane.NewConn(), queue: newQueue(set.rules.QueueLen, r.rules.Input.Len(), r.tick),
 		calls:  calls{limits: make(schema.Row, world.LimitWords*len(r.rules.Commands))},
 		writes: writes{row: make(schema.Row, r.layout.Words), paid: make([]int64, len(r.layout.Traits))},
 	}
 	s.seat, s.view = s, snapshot.NewView(s.source, s.allowed)
 	s.conn.OnAck = s.view.Acknowledge
 	session.seat, session.entity = s, gait.Entity(s.id)
-	r.seats, r.byToken[token] = append(r.seats, s), s
+	r.seats, r.byToken[s.token] = append(r.seats, s), s
 
 	welcome := wire.Welcome{
 		Entity: s.id, Tick: r.tick, Move: set.move,
@@ -65,14 +54,21 @@ func (r *Room) seatPlayer(session *Session, token wire.Token) {
 		Bank: uint16(set.bank), Queue: uint16(set.rules.QueueLen), Grace: uint32(set.Grace.Milliseconds()),
 	}
 	s.sendReliably(welcome.Append(nil))
+	s.sendDrives()
 	r.runHooks(world.OnJoin, s.id)
-	s.spawn()
+	s.respawn()
 }
 
 func (s *seat) sendReliably(message []byte) {
 	if err := s.conn.Send(message); err != nil {
 		s.dismiss(gait.TooSlow, err.Error())
 	}
+}
+
+// sendUrgently sends a message that the player's prediction needs in time.
+func (s *seat) sendUrgently(message *bits.Writer) {
+	s.sendReliably(message.AppendTo(s.room.packet[:0]))
+	s.conn.Hurry()
 }
 
 func (s *seat) disconnect() {
@@ -94,8 +90,10 @@ func (s *seat) resume(session *Session) {
 	s.room.runHooks(world.OnResume, s.id)
 }
 
-// hidden reports whether the character is out of the world.
-func (s *seat) hidden() bool { return s.session == nil && s.room.rules.RemoveAway }
+// hidden reports whether the entity is a character that is out of the world.
+func (e *entity) hidden() bool {
+	return e.seat != nil && e.seat.session == nil && e.seat.room.rules.RemoveAway
+}
 
 // dismiss marks the seat for freeSeats, so that game code may ask at any point of a tick.
 func (s *seat) dismiss(reason gait.Reason, detail string) {

@@ -120,6 +120,6 @@ func (s *Session) greet(h wire.Hello, data []byte) {
 	case len(r.seats) >= r.settings.Seats:
 		s.end(gait.RoomFull, fmt.Sprintf("all %d seats are taken", r.settings.Seats))
 	default:
-		r.seatPlayer(s, h.Token)
+		r.seatPlayer(s, &h)
 	}
 }

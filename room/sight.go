@@ -16,10 +16,15 @@ const (
 )
 
 func (h host) Sight(player int64, c *world.Call) *world.Sight {
-	sight, s := &world.Sight{Stage: &h.stage}, h.seatOf(player)
+	sight, s := &world.Sight{Stage: &h.stage, Platforms: h.Platforms()}, h.seatOf(player)
 	rewound := s != nil && c != nil && c.Command.Rewound
-	if s != nil {
-		own := s.target()
+	if rewound {
+		tick := min(c.Tick, h.tick+h.settings.horizon)
+		behind := min(max(float64(c.Claim.Platforms)/world.ClaimParts, 0), float64(tick-h.tick+h.ticks(h.settings.MaxRewind)))
+		sight.Platforms = world.MomentOf(tick, -behind)
+	}
+	if e := h.find(player); e != nil && e.character != nil {
+		own := e.character.target()
 		if rewound && c.Command.Predicted {
 			// The sender was drawn between the two steps before the call's.
 			own = s.before[1]
@@ -27,13 +32,14 @@ func (h host) Sight(player int64, c *world.Call) *world.Sight {
 		}
 		sight.Eye = h.stage.EyeOf(own)
 	}
-	for _, other := range h.seats {
-		if other == s || !other.placed || other.hidden() {
+	for _, e := range h.entities {
+		other := e.character
+		if other == nil || e.id == player || other.kind == world.Prop || !other.placed || e.hidden() {
 			continue
 		}
 		if !rewound {
 			sight.Targets = append(sight.Targets, other.target())
-		} else if target, ok := s.rewind(other, c); ok {
+		} else if target, ok := s.rewind(other, c, sight); ok {
 			sight.Targets = append(sight.Targets, target)
 		}
 	}
@@ -43,12 +49,12 @@ func (h host) Sight(player int64, c *world.Call) *world.Sight {
 // rewind returns another character where this player had drawn it for a call.
 // Only samples that the player was sent, and only recent ones, can count;
 // and none from before a respawn, or a late shot would hurt the new life.
-func (s *seat) rewind(other *seat, c *world.Call) (world.Target, bool) {
+func (s *seat) rewind(other *character, c *world.Call, sight *world.Sight) (world.Target, bool) {
 	r, history := s.room, other.source.History()
 	oldest := float64(-r.ticks(r.settings.MaxRewind))
 	sent := func(sample *snapshot.Sample) bool {
 		return sample != nil && sample.Traits&world.PoseTrait != 0 && s.view.Sent(other.id, sample.Snapshot) &&
-			other.inThisLife(world.PoseOf(sample.Traits, sample.Row).Cut)
+			other.inThisLife(world.CutOf(sample.Row))
 	}
 	// when is the room's tick for a sample, counted from now.
 	when := func(sample *snapshot.Sample) float64 { return float64(sample.Tick + sample.Lag - r.tick) }
@@ -58,7 +64,7 @@ func (s *seat) rewind(other *seat, c *world.Call) (world.Target, bool) {
 		if from, to := history.At(seen.From), history.At(seen.To); sent(from) && sent(to) {
 			fraction, span := float64(seen.Fraction)/world.ClaimParts, when(to)-when(from)
 			at := when(from) + float64(fraction*span)
-			target, smooth := between(other.id, from, to, fraction)
+			target, smooth := between(sight, other.id, from, to, fraction)
 			if smooth && at >= oldest && at <= when(to)+float64(r.ticks(longestGuess)) && span <= float64(r.ticks(longestSpan)) {
 				return target, true
 			}
@@ -74,9 +80,9 @@ func (s *seat) rewind(other *seat, c *world.Call) (world.Target, bool) {
 		case when(from) > at:
 			to = from
 		case to == nil:
-			return between(other.id, from, from, 0)
+			return between(sight, other.id, from, from, 0)
 		default:
-			target, _ := between(other.id, from, to, (at-when(from))/(when(to)-when(from)))
+			target, _ := between(sight, other.id, from, to, (at-when(from))/(when(to)-when(from)))
 			return target, true
 		}
 	}
@@ -85,8 +91,8 @@ func (s *seat) rewind(other *seat, c *world.Call) (world.Target, bool) {
 
 // between returns a character part of the way from one sample to another.
 // Nothing lies between the two sides of a cut, so there it stays at the first.
-func between(id int64, from, to *snapshot.Sample, fraction float64) (t world.Target, smooth bool) {
-	a, b := world.PoseOf(from.Traits, from.Row), world.PoseOf(to.Traits, to.Row)
+func between(sight *world.Sight, id int64, from, to *snapshot.Sample, fraction float64) (t world.Target, smooth bool) {
+	a, b := sight.PoseOf(from.Traits, from.Row, from.Tick, sight.Platforms), sight.PoseOf(to.Traits, to.Row, to.Tick, sight.Platforms)
 	t = world.Target{Entity: id, Feet: a.Pos, Crouched: a.Crouched}
 	if a.Cut != b.Cut {
 		return t, false

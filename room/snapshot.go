@@ -12,9 +12,8 @@ const maxPackets = 8
 func (r *Room) sendSnapshot(number int64) {
 	for _, e := range r.entities {
 		sample, stepped := snapshot.Sample{Snapshot: number, Tick: r.tick, Traits: e.traits, Row: e.row}, r.tick
-		if s := e.seat; s != nil {
-			s.show()
-			if sample.Tick, stepped = s.shownTick(), s.tick; s.hidden() {
+		if c := e.character; c != nil {
+			if sample.Tick, stepped = c.show(), c.tick; e.hidden() {
 				sample.Traits = 0
 			}
 		}
@@ -47,7 +46,9 @@ func (s *seat) sendPacket(first bool) (more bool) {
 func (s *seat) status() (status wire.Status) {
 	status.Depth, status.HasDepth = s.depth.take()
 	status.HasDepth = status.HasDepth && !s.room.settings.rules.HideDepth
-	status.Surprises = s.surprises()
+	if status.Surprises = s.surprises(); s.room.tick < s.room.drivenUntil {
+		status.Surprises |= wire.Granted
+	}
 	return status
 }
 

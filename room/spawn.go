@@ -6,6 +6,7 @@ import (
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/world"
 	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/move"
 )
 
 const (
@@ -14,6 +15,24 @@ const (
 	// spiralTries bounds the search for a free place around taken spawn points.
 	spiralTries = 256
 )
+
+func (c *character) respawn() {
+	if c.seat != nil {
+		c.seat.spawn()
+		return
+	}
+	c.placed = true
+	c.putAt(c.puppet.home, world.Spawned)
+}
+
+// putAt cuts to the nearest place where the character fits. One that is held goes exactly where it is told.
+func (c *character) putAt(at level.Spawn, why world.CutKind) {
+	state := c.controller().Place(at.Pos, at.Yaw)
+	if c.puppet.tumbling = false; c.puppet.held {
+		state = move.State{Pos: at.Pos, Yaw: at.Yaw, Grounded: true}
+	}
+	c.cut(state, why)
+}
 
 func (s *seat) spawn() {
 	r := s.room
@@ -33,7 +52,7 @@ func (s *seat) spawn() {
 		at = r.freeSpawn()
 	}
 	s.placed = true
-	s.cut(r.controller().Place(at.Pos, at.Yaw), world.Spawned)
+	s.putAt(at, world.Spawned)
 	r.runHooks(world.OnSpawn, s.id)
 	s.spawning = false
 }
@@ -68,7 +87,7 @@ func (r *Room) freeSpawn() level.Spawn {
 		r.nextSpawn = (r.nextSpawn + 1) % len(points)
 		if try >= len(points) {
 			n := float64(inner + try - len(points) + 1)
-			at.Pos, ok = r.controller().Beside(at.Pos, geom.Heading(float64(n*goldenAngle)).Scale(float64(gap*math.Sqrt(n))))
+			at.Pos, ok = world.Open(r.step).At(r.tick).Beside(at.Pos, geom.Heading(float64(n*goldenAngle)).Scale(float64(gap*math.Sqrt(n))))
 		}
 		if ok && free(at.Pos) {
 			return at

@@ -16,7 +16,7 @@ type Stats struct {
 
 	// Inputs taken, and those that came again, as they normally do.
 	Accepted, Repeats int
-	// Inputs dropped: for a tick already stepped, past the horizon, or by a full queue.
+	// Inputs dropped: for a tick already stepped (from a thin client, overtaken), past the horizon, or by a full queue.
 	Stale, FarFuture, Overflow int
 
 	// Late counts the ticks on which the character waited for an input, and

@@ -10,6 +10,10 @@ import (
 // more steps than ticks have passed.
 func (s *seat) spendSteps() {
 	r, set := s.room, &s.room.settings
+	if s.intent.thin {
+		s.stepIntent()
+		return
+	}
 	s.depth.measure(r.tick, wire.Patience(set.TickHz, set.rules.PacketHz))
 
 	for range set.rules.StepsPerTick {
@@ -20,10 +24,7 @@ func (s *seat) spendSteps() {
 			copy(s.input, s.queue.pop())
 		case s.queue.len > 0 || r.tick-s.tick > set.bank:
 			// The input will never come, as a later one has, or the bank is full.
-			s.stats.Filled++
-			s.surprise(wire.Filled)
-			body := s.body()
-			world.Neutral(&body, s.input)
+			s.fillInput()
 		default:
 			s.stats.Late++
 			return
@@ -32,38 +33,76 @@ func (s *seat) spendSteps() {
 	}
 }
 
-// step runs for an owner-moved character too, for its predicted traits and commands.
+// fillInput stands in for the player. A path that it has been offered is walked without it.
+func (s *seat) fillInput() {
+	s.stats.Filled++
+	s.surprise(wire.Filled)
+	body := s.stepped()
+	s.room.rules.Neutral(&body, s.input)
+	*world.RouteIn(s.input) = int64(s.walk.offered)
+}
+
 func (s *seat) step() {
-	r, step := s.room, world.Open(s.room.step)
 	s.takePoses()
-	s.tick++
-	step.Entity, step.Tick, step.Joined, step.Row, step.Body = s.id, s.tick, s.joined, s.row, s.body()
-	s.before = [2]world.Target{s.before[1], {Entity: s.id, Feet: step.Body.Pos, Crouched: step.Body.Crouched}}
+	s.character.step(s.dueCalls(s.tick + 1))
+}
 
-	calls, moves := s.dueCalls(), !s.posed()
-	world.RunStep(r.step, s.input, calls, moves)
-	if moves {
-		world.SetBody(s.row, &step.Body)
-		s.moved()
+// step runs one step with the character's input, and then what the room alone does about it.
+func (c *character) step(calls []*world.Call) {
+	r, step, was := c.room, world.Open(c.room.step), c.stepped()
+	c.tick++
+	c.heedInput()
+	step.Entity, step.Tick, step.Joined, step.Row, step.Body = c.id, c.tick, c.joined, c.row, was
+	step.Orders, step.Paths, step.Bare = c.orders, &c.walk.paths, c.kind == world.Prop
+	c.before = [2]world.Target{c.before[1], {Entity: c.id, Feet: was.Pos, Crouched: was.Crouched}}
+
+	world.RunStep(r.step, c.input, calls, c.motor(&was))
+	c.finishOrders()
+	if step.Body.Warps != was.Warps {
+		c.before[1].Feet = step.Body.Pos
 	}
-	s.grantSlide(step.Slid.Metres, step.Slid.Speed)
+	if c.posed() {
+		c.seat.takeShadow(&was, step)
+	} else {
+		world.SetBody(c.row, &step.Body)
+		c.moved()
+	}
+	c.playEffects(step.Effects)
+	c.settleStep(step, calls)
+}
 
+func (c *character) playEffects(effects []world.Effect) {
 	// A system's effect may follow from a surprise, which the owner could not predict.
-	surprised := s.surprises() != 0
-	for _, e := range step.Effects {
+	r, surprised, thin := c.room, c.surprises() != 0, c.seat != nil && c.seat.intent.thin
+	for _, e := range effects {
 		if !r.rules.Events[e.Index].Private {
-			r.emit(wire.Event{Index: e.Index, Subject: s.id, Tick: s.tick, Payload: e.Payload},
-				func(player int64) bool { return player != s.id || surprised && e.Call == nil })
+			r.emit(wire.Event{Index: e.Index, Subject: c.id, Tick: c.tick, Payload: e.Payload},
+				func(player int64) bool { return player != c.id || thin || surprised && e.Call == nil })
 		}
 	}
-	fallen := moves && step.Controller.Fallen(step.Body.State)
-	for _, c := range calls {
-		if c.Refusal == world.Late {
-			s.surprise(wire.Refused)
+}
+
+// settleStep runs the outcomes of a step. Any of them may move the character, or remove it.
+func (c *character) settleStep(step *world.Step, calls []*world.Call) {
+	r, crush, cut := c.room, step.Crush, step.Body.Cut
+	lost := crush.Trapped || !c.posed() && (!c.puppet.held || c.puppet.tumbling) && step.Controller.Fallen(step.Body.State)
+	for _, call := range calls {
+		if call.Refusal == world.Late {
+			c.surprise(wire.Refused)
 		}
-		s.finish(c)
+		c.seat.finish(call)
 	}
-	if fallen {
-		s.spawn()
+	for _, entry := range step.Entered {
+		if entry.Outcome != nil && !c.source.Removed() {
+			entry.Outcome(&r.world, c.id, *entry.Volume)
+		}
+	}
+	if lost && !c.source.Removed() && c.body().Cut == cut {
+		c.respawn()
+	}
+	for _, hook := range r.rules.OnCrush {
+		if crush.Platform != 0 && !c.source.Removed() {
+			hook(&r.world, c.id, r.stage.Level.Platforms()[crush.Platform-1].Name)
+		}
 	}
 }

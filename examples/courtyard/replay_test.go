@@ -24,7 +24,9 @@ func TestARowHoldsEverythingThatAReplayNeeds(t *testing.T) {
 			t.Fatal(err)
 		}
 		rules := world.Open((*world.Game)(g))
-		o, err := world.NewStep(&world.Stage{Rules: rules, Level: baked, Params: move.DefaultParams(), Hz: 60})
+		stage := world.NewStage(rules, baked)
+		stage.Params, stage.Hz = move.DefaultParams(), 60
+		o, err := world.NewStep(&stage)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -44,10 +46,10 @@ func TestARowHoldsEverythingThatAReplayNeeds(t *testing.T) {
 			if tick%20 == 5 {
 				calls = append(calls, &world.Call{Command: dash})
 			}
-			input := make([]int64, world.Inputs.Len())
+			input := make([]int64, rules.Input.Len())
 			world.Inputs.Pack(&in, input)
 			s.Tick, s.Row, s.Body = tick, row, world.BodyOf(row)
-			world.RunStep(o, input, calls, true)
+			world.RunStep(o, input, calls, world.Controlled)
 			world.SetBody(row, &s.Body)
 		}, first
 	}
@@ -55,12 +57,12 @@ func TestARowHoldsEverythingThatAReplayNeeds(t *testing.T) {
 	step, row := newWorld()
 	saved, sliding := [][]int64{slices.Clone(row)}, 0
 	for tick := int64(1); tick <= 330; tick++ {
-		if step(tick, row); world.BodyOf(row).SlideLeft > 0 {
+		if step(tick, row); world.BodyOf(row).Moves[move.Sliding].Playing() {
 			sliding++
 		}
 		saved = append(saved, slices.Clone(row))
 	}
-	if sliding < 40 {
+	if sliding < 3*11 {
 		t.Fatalf("it dashed for only %d ticks", sliding)
 	}
 	for from := range int64(300) {

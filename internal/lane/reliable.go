@@ -35,6 +35,8 @@ type fragment struct {
 	held   bool // by the receiver
 	sent   bool
 	sentAt time.Duration
+	// hurried is how many more times it goes again without waiting to be missed.
+	hurried uint8
 	// expires is when a lossy message is given up.
 	expires time.Duration
 }
@@ -57,6 +59,15 @@ func (c *Conn) Send(message []byte) error {
 		message = message[n:]
 	}
 	return nil
+}
+
+// Hurry repeats all that has been queued in each of the next few rounds of
+// packets, so that a loss delays it by one round and not by a round trip.
+func (c *Conn) Hurry() {
+	const rounds = 4
+	for i := range min(len(c.out.queue), inFlight) {
+		c.out.queue[i].hurried = rounds
+	}
 }
 
 // Unsent reports whether part of a reliable message has yet to be sent for the first time.
@@ -98,7 +109,7 @@ func writeDue(w *bits.Writer, queue []fragment, base int64, now, resendAfter tim
 	written.base = base
 	for i := range min(len(queue), inFlight) {
 		f := &queue[i]
-		if f.held || f.sent && now-f.sentAt < resendAfter {
+		if f.held || f.sent && now-f.sentAt < resendAfter && (f.hurried == 0 || now == f.sentAt) {
 			continue
 		}
 		if more = w.Len()/8+len(f.data)+fragmentCost > Share; more {
@@ -108,7 +119,7 @@ func writeDue(w *bits.Writer, queue []fragment, base int64, now, resendAfter tim
 		w.Bits(uint64(base)+uint64(i), shortBits)
 		w.Bool(f.last)
 		w.Bytes(f.data)
-		f.sent, f.sentAt = true, now
+		f.sent, f.sentAt, f.hurried = true, now, max(f.hurried, 1)-1
 		written.set |= 1 << i
 	}
 	w.Bool(false)

@@ -22,7 +22,8 @@ const wordLimit = 1 << 50
 //	angle=N     a float in radians, with N steps to the turn
 //	max=N       the most bytes in a string or a byte slice
 //
-// A tag on a nested struct or an array applies to all that is inside it.
+// A tag on a nested struct or an array applies to all that is inside it. Gait's own
+// structs tag one that seldom changes `wire:"group"`, which then costs a single bit.
 func Of[T any]() (*Codec[T], error) {
 	t := reflect.TypeFor[T]()
 	if t.Kind() != reflect.Struct {
@@ -78,8 +79,12 @@ func (b *builder) add(t reflect.Type, name string, offset uintptr, tag string) e
 			if !ok {
 				inner = tag
 			}
+			start := b.Len()
 			if err := b.add(f.Type, path, offset+f.Offset, inner); err != nil {
 				return err
+			}
+			if f.Tag.Get("wire") == "group" && b.Len() > start {
+				b.Fields[start].group = b.Len() - start
 			}
 		}
 	case t.Kind() == reflect.Array:

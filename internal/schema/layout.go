@@ -29,6 +29,7 @@ type Field struct {
 	// Text says that this is the length of a string or byte slice, which follows.
 	Text bool
 
+	group int // how many fields, from this one on, share a flag for having changed
 	order int // of the code for a change
 	width int // of the whole value, where that is cheaper than a change
 }
@@ -47,7 +48,7 @@ func (l *Layout) Len() int { return len(l.Fields) }
 func (l *Layout) String() string {
 	var b strings.Builder
 	for _, f := range l.Fields {
-		fmt.Fprintf(&b, "%s %d..%d %g %t;", f.Name, f.Min, f.Max, f.Scale, f.Wraps)
+		fmt.Fprintf(&b, "%s %d..%d %g %t %d;", f.Name, f.Min, f.Max, f.Scale, f.Wraps, f.group)
 	}
 	return b.String()
 }
@@ -66,7 +67,7 @@ func (l *Layout) Append(other *Layout) {
 func (l *Layout) MaxBytes() int {
 	n := 1
 	for _, f := range l.Fields {
-		if n += 1 + f.width; f.width == 0 {
+		if n += 1 + min(f.group, 1) + f.width; f.width == 0 {
 			n += 2*mathbits.Len64(uint64(2*(f.Max-f.Min))>>f.order+1) - 1 + f.order
 		}
 	}
@@ -78,9 +79,11 @@ func (l *Layout) WriteDelta(w *bits.Writer, base, row Row) {
 	if !w.Bool(!slices.Equal(base, row)) {
 		return
 	}
-	for i := range l.Fields {
+	for i := 0; i < len(l.Fields); i++ {
 		f := &l.Fields[i]
 		switch {
+		case f.group > 0 && !w.Bool(!slices.Equal(base[i:i+f.group], row[i:i+f.group])):
+			i += f.group - 1
 		case !w.Bool(row[i] != base[i]), f.width == 1:
 		case f.width > 0:
 			w.Bits(uint64(row[i]-f.Min), f.width)
@@ -98,9 +101,12 @@ func (l *Layout) ReadDelta(r *bits.Reader, base, row Row) {
 	if !r.Bool() {
 		return
 	}
-	for i := range l.Fields {
+	for i := 0; i < len(l.Fields); i++ {
 		f := &l.Fields[i]
 		switch {
+		case f.group > 0 && !r.Bool():
+			i += f.group - 1
+			continue
 		case !r.Bool():
 			continue
 		case f.width == 1:

@@ -103,8 +103,10 @@ func (v *View) Begin(snapshot int64, sources []*Source) {
 func (v *View) show(e *entry, shift int64) {
 	s := e.source
 	traits := s.traits & v.layout.Others
-	if s.Owner == v.own.id {
+	if s.ID == v.own.id {
 		traits = s.traits & v.layout.Owner
+	} else if s.Owner == v.own.id {
+		traits |= s.traits & v.layout.Owner
 	}
 	if ruled := s.traits & v.layout.Ruled &^ traits; ruled != 0 {
 		traits |= v.allowed(s.ID, ruled)

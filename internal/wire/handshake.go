@@ -38,6 +38,8 @@ type Hello struct {
 	// Token is the client's secret, which names its seat. Resume says that it has had one.
 	Token  Token
 	Resume bool
+	// Thin says that it does not predict, and sends what it holds in place of each tick's input.
+	Thin bool
 }
 
 // Token is the secret with which a client resumes its seat.
@@ -49,10 +51,14 @@ func (h Hello) Append(dst []byte) []byte {
 	dst = append(append(dst, byte(len(h.Game))), h.Game...)
 	dst = append(append(dst, byte(len(h.GameVersion))), h.GameVersion...)
 	dst = append(append(append(dst, h.Layout[:]...), h.Level[:]...), h.Token[:]...)
+	var flags byte
 	if h.Resume {
-		return append(dst, 1)
+		flags |= 1
 	}
-	return append(dst, 0)
+	if h.Thin {
+		flags |= 2
+	}
+	return append(dst, flags)
 }
 
 var errHello = errors.New("not a hello")
@@ -79,7 +85,7 @@ func ReadHello(packet []byte) (h Hello, data []byte, err error) {
 	rest = rest[copy(h.Layout[:], rest):]
 	rest = rest[copy(h.Level[:], rest):]
 	rest = rest[copy(h.Token[:], rest):]
-	h.Resume = rest[0] != 0
+	h.Resume, h.Thin = rest[0]&1 != 0, rest[0]&2 != 0
 	return h, rest[1:], nil
 }
 

@@ -14,6 +14,9 @@ const (
 	CallMessage
 	ResultMessage
 	EventMessage
+	OrderMessage
+	DriveMessage
+	PathMessage
 )
 
 // Ticks in messages count from the welcome's, and are seldom small.
@@ -37,6 +40,7 @@ func WriteCall(w *bits.Writer, c *world.Call, joined int64) {
 		return
 	}
 	w.Int(c.Claim.Behind, 16)
+	w.Int(c.Claim.Platforms, 14)
 	w.Uint(uint64(c.Claim.Own), 12)
 	w.Bits(uint64(c.Claim.Cut), 8)
 	w.Uint(uint64(len(c.Claim.Seen)), 2)
@@ -78,7 +82,7 @@ func ReadCall(message []byte, rules *world.Rules, joined int64) *world.Call {
 }
 
 func readClaim(r *bits.Reader, c *world.Claim) (ok bool) {
-	c.Behind, c.Own, c.Cut = r.Int(16), int64(r.Uint(12)), uint8(r.Bits(8))
+	c.Behind, c.Platforms, c.Own, c.Cut = r.Int(16), r.Int(14), int64(r.Uint(12)), uint8(r.Bits(8))
 	count, last := r.Uint(2), int64(0)
 	for range min(count, world.MaxSeen) {
 		s := world.Seen{Entity: int64(r.Uint(idOrder)), From: last + r.Int(1)}

@@ -21,6 +21,7 @@ const (
 	Filled  Surprises = 1 << iota // a neutral input stood in for a missing one
 	Granted                       // the room wrote to predicted state
 	Refused                       // it refused a predicted command before running it
+	Shoved                        // it started a move, such as a knockback
 
 	SurpriseKinds = iota
 )

@@ -9,13 +9,23 @@ import (
 // Body is a character's exact movement state, which its owner predicts.
 type Body struct {
 	move.State
-	// Cut counts the moves that must not be smoothed. Being state, it
+	Standing `wire:"group"`
+	Route    Route `wire:"group"`
+}
+
+// Standing is the part of a body that the room and the game set.
+type Standing struct {
+	// Cut counts the moves by the room that must not be smoothed. Being state, it
 	// cannot be lost with a packet.
 	Cut uint8
 	Why CutKind `gait:"0..3"`
 	// Owned says that the owner moves the character. The body that it is sent
 	// is then only the room's last word: where the last cut put it.
 	Owned bool
+	// Boost is the haste that the room has given it.
+	Boost float64 `gait:"-1..15,step=1/4096"`
+	// Mode counts the game's modes from 1. It is 0 for walking.
+	Mode uint8
 }
 
 // CutKind is the reason for a cut.
@@ -29,14 +39,20 @@ const (
 	HandedOver
 )
 
-// Pose is the coarser state that everyone else is sent.
-type Pose struct {
-	Pos        geom.Vec3       `gait:"step=1/100"`
-	Yaw        float64         `gait:"angle=512"`
-	Pitch      float64         `gait:"angle=512"`
-	Locomotion move.Locomotion `gait:"0..4"`
-	Crouched   bool
-	Cut        uint8
+// Cuts counts the room's cuts and those that steps have made.
+func (b *Body) Cuts() uint8 { return b.Cut + b.Warps }
+
+// PutAt moves the body to where the controller has placed it. It then faces the
+// way that it was placed for as long as its input's yaw is look.
+func (b *Body) PutAt(placed move.State, look float64) {
+	placed.Pace, placed.Warps, placed.JumpHeld, placed.Turn = b.Pace, b.Warps, b.JumpHeld, geom.WrapAngle(placed.Yaw-look)
+	b.State, b.Route = placed, Route{ID: b.Route.ID}
+}
+
+// SetPose moves the body to a pose. Its velocity and cut stay.
+func (b *Body) SetPose(p Pose) {
+	b.Pos, b.Yaw, b.Pitch, b.Locomotion, b.Crouched = p.Pos, p.Yaw, p.Pitch, p.Locomotion, p.Crouched
+	b.Grounded = p.Locomotion != move.Airborne
 }
 
 // ownerPose is what an owner says of a character that it moves.
@@ -51,15 +67,6 @@ type ownerPose struct {
 // PoseHz is how often an owner's pose is sampled.
 const PoseHz = 20
 
-// Pose returns how the body looks, before rounding.
-func (b *Body) Pose() Pose { return Pose{b.Pos, b.Yaw, b.Pitch, b.Locomotion, b.Crouched, b.Cut} }
-
-// SetPose moves the body to a pose. Its velocity and cut stay.
-func (b *Body) SetPose(p Pose) {
-	b.Pos, b.Yaw, b.Pitch, b.Locomotion, b.Crouched = p.Pos, p.Yaw, p.Pitch, p.Locomotion, p.Crouched
-	b.Grounded = p.Locomotion != move.Airborne
-}
-
 // The built-in traits come first in every layout, in this order.
 const (
 	BodyTrait Traits = 1 << iota
@@ -70,11 +77,7 @@ const (
 )
 
 var (
-	// Inputs is the codec of one tick's input.
-	Inputs = schema.Must[move.Input]()
-
 	bodies     = schema.Must[Body]()
-	poses      = schema.Must[Pose]()
 	ownerPoses = schema.Must[ownerPose]()
 )
 
@@ -86,19 +89,6 @@ func BodyOf(row schema.Row) (b Body) {
 
 // SetBody rounds a body into a character's row.
 func SetBody(row schema.Row, b *Body) { bodies.Pack(b, row) }
-
-// PoseOf returns the best pose in a row that holds the given traits.
-func PoseOf(traits Traits, row schema.Row) (p Pose) {
-	if traits&PoseTrait == 0 {
-		b := BodyOf(row)
-		return b.Pose()
-	}
-	poses.Unpack(row[bodies.Len():], &p)
-	return p
-}
-
-// Show rounds a pose into a character's row.
-func Show(row schema.Row, p Pose) { poses.Pack(&p, row[bodies.Len():]) }
 
 // PackPose fills a row of Rules.PoseFields from a pose and a character's row.
 func (r *Rules) PackPose(fields schema.Row, p Pose, row schema.Row) {
@@ -118,18 +108,4 @@ func (r *Rules) UnpackPose(fields, row schema.Row) Pose {
 		fields = fields[copy(r.Layout.Traits[i].In(row), fields):]
 	}
 	return Pose{Pos: p.Pos, Yaw: p.Yaw, Pitch: p.Pitch, Locomotion: p.Locomotion, Crouched: p.Crouched}
-}
-
-// Neutral fills input with what stands in for a missing one: the character
-// keeps its look and its crouch, and goes nowhere. A held jump stays held, or
-// the key would jump again when the inputs return.
-func Neutral(b *Body, input schema.Row) {
-	in := move.Input{Yaw: b.Yaw, Pitch: b.Pitch}
-	if b.Crouched {
-		in.Buttons |= move.Crouch
-	}
-	if b.JumpHeld {
-		in.Buttons |= move.Jump
-	}
-	Inputs.Pack(&in, input)
 }

@@ -106,6 +106,17 @@ func (l *Layout) add(t *Trait) {
 	l.Traits, l.Words, l.Initial = append(l.Traits, t), l.Words+t.Len(), append(l.Initial, t.Initial...)
 }
 
+// addHidden adds predicted state of Gait's own, unless it has no words.
+func (l *Layout) addHidden(name string, words int) *Trait {
+	if words == 0 {
+		return nil
+	}
+	fields := schema.Integers(words)
+	t := &Trait{Name: name, Layout: fields, Initial: fields.Zero, Writer: ByPrediction, OwnerOnly: true}
+	l.add(t)
+	return t
+}
+
 // Equal reports whether two rows agree in the given traits.
 func (l *Layout) Equal(traits Traits, a, b schema.Row) bool {
 	for i := range traits.All() {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/move"
 )
 
 // Policy judges a pose that an owner has sent.
@@ -19,8 +20,11 @@ type Check struct {
 	// Elapsed is the seconds between the two poses' ticks, and RoomElapsed
 	// those on the room's clock since a pose was last accepted.
 	Elapsed, RoomElapsed float64
-	// Haste is the most that the character has lately had.
-	Haste float64
+	// From and To are the two poses' ticks.
+	From, To int64
+	// Speed is the most that the character has lately been entitled to over the ground.
+	// Lift, unless 0, is the same for a rise that is not a jump's: a launch, a lift or a climb.
+	Speed, Lift float64
 	Allowance
 }
 
@@ -49,10 +53,10 @@ const (
 // and fall to what the controller could do.
 func (s *Stage) StockPolicy(c *Check) bool {
 	p, moved := &s.Params, c.Candidate.Pos.Sub(c.Current.Pos)
-	if !s.inBounds(c.Candidate.Pos) || s.throughWall(c.Current.Pos, c.Candidate.Pos) {
+	if !s.inBounds(c.Candidate.Pos) || s.throughWall(c.Current.Pos, c.Candidate.Pos) || s.throughPlatform(c) {
 		return false
 	}
-	run := s.TopSpeed(c.Haste)
+	run := c.Speed
 	sin, cos := geom.SinCos(p.MaxSlope)
 	steepest := max(sin/cos, p.StepHeight/p.Radius)
 
@@ -61,7 +65,7 @@ func (s *Stage) StockPolicy(c *Check) bool {
 	c.Granted -= slid
 	for i, part := range [...]struct{ metres, speed float64 }{
 		{moved.Ground().Len() - slid, run},
-		{moved.Y - float64(slid*steepest), max(p.JumpSpeed, float64(run*steepest))},
+		{moved.Y - float64(slid*steepest), max(p.JumpSpeed, float64(run*steepest)) + c.Lift},
 		{-moved.Y, p.MaxFallSpeed},
 	} {
 		// Idling earns one pose's worth beyond the spare, and no more.
@@ -81,7 +85,7 @@ func (s *Stage) StockPolicy(c *Check) bool {
 func (s *Stage) withinAJump(c *Check, rise float64) bool {
 	p := &s.Params
 	reach := p.SnapDistance + p.StepHeight
-	if p.Gravity == 0 || s.groundWithin(c.Candidate.Pos, reach) {
+	if p.Gravity == 0 || c.Lift > 0 || c.Candidate.Platform != 0 || s.groundWithin(c.Candidate.Pos, reach) {
 		c.climbed = 0
 		return true
 	}
@@ -99,8 +103,9 @@ func (s *Stage) groundWithin(feet geom.Vec3, depth float64) bool {
 }
 
 // TopSpeed returns the fastest that input moves a character over the ground.
-func (s *Stage) TopSpeed(haste float64) float64 {
-	return float64(max(s.Params.RunSpeed, s.Params.WalkSpeed, s.Params.CrouchSpeed) * (1 + haste))
+func (s *Stage) TopSpeed(b *move.State) float64 {
+	upright := move.State{Pace: b.Pace}
+	return max(s.Params.Speed(&upright, 0), s.Params.Speed(&upright, move.Run), s.Params.Speed(&upright, move.Crouch))
 }
 
 // throughWall follows the core of the crouched capsule, which is well clear of
@@ -110,6 +115,21 @@ func (s *Stage) throughWall(from, to geom.Vec3) bool {
 	_, crossed := s.Level.Ray(from.Add(up), to.Add(up))
 	_, sunk := s.Level.Overlap(level.Capsule{Feet: to.Add(geom.Vec3{Y: up.Y - radius}), Radius: radius})
 	return crossed || sunk
+}
+
+// throughPlatform follows the same line in the frame of each platform near it.
+func (s *Stage) throughPlatform(c *Check) bool {
+	up := geom.Vec3{Y: float64(s.Params.CrouchHeight / 2)}
+	from, to, platforms := c.Current.Pos.Add(up), c.Candidate.Pos.Add(up), s.Level.Platforms()
+	for i := range platforms {
+		if !platforms[i].Reach.Overlaps(geom.BoxAt(from).Include(to)) {
+			continue
+		}
+		if _, crossed := platforms[i].Shape.Ray(s.Frame(i+1, c.From).Local(from), s.Frame(i+1, c.To).Local(to)); crossed {
+			return true
+		}
+	}
+	return false
 }
 
 // PlainPolicy checks bounds, and one allowance that the room's clock refills.

@@ -20,6 +20,13 @@ type Rules struct {
 	Traits        []*Trait // the game's own
 	Commands      []*Command
 	Events        []*Event
+	Controls      []*Control
+	Modes         []Mode
+	Motions       []Motion
+	Triggers      []*Trigger
+	// Speeds, if set, gives a character's walk and run speed.
+	Speeds  func(*Opaque[Step]) (walk, run float64)
+	OnCrush []func(r *Room, entity int64, platform string)
 	// Systems are by phase.
 	StepSystems [2][]System[*Opaque[Step]]
 	RoomSystems [2][]System[*Room]
@@ -36,7 +43,11 @@ type Rules struct {
 	Hash         [8]byte
 	// PoseFields is an owner's pose, and the traits that travel with it.
 	PoseFields schema.Layout
-	limits     *Trait
+	// Input is the layout of a tick's input.
+	Input schema.Layout
+	// MoveTo is the place of the built-in command that asks for a path.
+	MoveTo         int
+	limits, inside *Trait
 
 	mutex  sync.Mutex
 	sealed bool

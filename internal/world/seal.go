@@ -1,13 +1,13 @@
 package world
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/gaitnet/gait/internal/schema"
+	"github.com/gaitnet/gait/move"
 )
 
 // Limits on declarations. Sizes are of the largest form on the wire, in bytes.
@@ -15,21 +15,16 @@ const (
 	MaxName = 64
 	// FirstTrait is the place in a layout of a game's first trait.
 	FirstTrait = 2
-	maxTraits  = 64 - FirstTrait - 1
+	maxTraits  = 64 - FirstTrait - 2
 	// MaxEntitySize lets an entity share a packet with the lanes.
 	MaxEntitySize = 760
 	// These let all that a client repeats in each packet fit in it.
 	maxOwnerWritten     = 160
+	maxControls         = 48
 	maxPredictedPayload = 128
 	maxLossyPayload     = 224
 	maxPayload          = 60 << 10
 )
-
-// Declaration names one thing that a game declares, and sums up its shape.
-type Declaration struct {
-	Name string // such as "trait dash"
-	Hash [3]byte
-}
 
 // Seal checks the rules, and works out what follows from them. After the
 // first call it only reports what is wrong.
@@ -39,7 +34,9 @@ func (r *Rules) Seal() error {
 	if !r.sealed {
 		r.sealed = true
 		if r.check(); len(r.faults) == 0 {
+			r.declareMoveTo()
 			r.layOut()
+			r.layOutInput()
 			r.describe()
 		}
 	}
@@ -57,7 +54,7 @@ func (r *Rules) check() {
 	if len(r.Traits) > maxTraits {
 		r.fault("the game", "it has %d traits, and %d is the most", len(r.Traits), maxTraits)
 	}
-	named := map[string]bool{}
+	named := map[string]bool{`command "move_to"`: true}
 	name := func(kind, name string) string {
 		what := fmt.Sprintf("%s %q", kind, name)
 		if named[what] {
@@ -74,6 +71,7 @@ func (r *Rules) check() {
 	for _, c := range r.Commands {
 		r.checkCommand(name("command", c.Name), c)
 	}
+	r.checkMovement(name)
 	for _, e := range r.Events {
 		limit := maxPayload
 		if e.Lifetime != 0 {
@@ -91,6 +89,26 @@ func (r *Rules) check() {
 		for _, s := range r.RoomSystems[phase] {
 			name("system", s.Name)
 		}
+	}
+}
+
+func (r *Rules) checkMovement(name func(kind, name string) string) {
+	var controls schema.Layout
+	for _, c := range r.Controls {
+		controls.Append(&c.Layout)
+		r.checkSize(name("input", c.Name), "fields, with those declared before,", &controls, maxControls)
+	}
+	for _, m := range r.Modes {
+		name("mode", m.Name)
+	}
+	for _, m := range r.Motions {
+		name("motion", m.Name)
+	}
+	for _, t := range r.Triggers {
+		name("trigger", t.Name)
+	}
+	if max(len(r.Modes), len(r.Motions)) > move.MaxMotions {
+		r.fault("the game", "it has %d modes and %d motions, and %d of each is the most", len(r.Modes), len(r.Motions), move.MaxMotions)
 	}
 }
 
@@ -175,11 +193,7 @@ func (r *Rules) layOut() {
 		c.limits = *count
 		*count++
 	}
-	if predicted > 0 {
-		fields := schema.Integers(LimitWords * predicted)
-		r.limits = &Trait{Name: "limits", Layout: fields, Initial: fields.Zero, Writer: ByPrediction, OwnerOnly: true}
-		l.add(r.limits)
-	}
+	r.limits, r.inside = l.addHidden("limits", LimitWords*predicted), l.addHidden("triggers", len(r.Triggers))
 
 	for what, traits := range map[string]Traits{"a character": l.OnCharacters, "the room": l.OnRoom} {
 		if size := l.Size(traits); size > MaxEntitySize {
@@ -189,36 +203,4 @@ func (r *Rules) layOut() {
 	if size := l.Size(l.OwnerWritten); size > maxOwnerWritten {
 		r.fault("a character", "the traits that its owner writes can take %d bytes together, over the limit of %d", size, maxOwnerWritten)
 	}
-}
-
-// describe hashes everything on which the two ends must agree.
-func (r *Rules) describe() {
-	all := fmt.Appendf(nil, "%s %s %s", &Inputs.Layout, &bodies.Layout, &poses.Layout)
-	add := func(name string, parts ...any) {
-		text := fmt.Appendln([]byte(name), parts...)
-		sum := sha256.Sum256(text)
-		r.Declarations, all = append(r.Declarations, Declaration{name, [3]byte(sum[:3])}), append(all, text...)
-	}
-	for _, t := range r.Traits {
-		add("trait "+t.Name, t.Layout, t.Initial, t.Writer, t.OwnerOnly, t.Visible != nil, t.OnCharacters, t.OnRoom, t.Interpolated, t.Rate, t.WithPose)
-	}
-	for _, c := range r.Commands {
-		add("command "+c.Name, &c.Payload.Layout, &c.Reply.Layout, c.Predicted, c.Rate, c.Cooldown, c.Timeout, c.Window, c.Refusals, c.Targeted, c.Rewound)
-	}
-	for _, e := range r.Events {
-		add("event "+e.Name, &e.Payload.Layout, e.Lifetime, e.Effect)
-	}
-	for phase := range r.StepSystems {
-		for _, s := range r.StepSystems[phase] {
-			add("system "+s.Name, "step", phase)
-		}
-		for _, s := range r.RoomSystems[phase] {
-			add("system "+s.Name, "room", phase)
-		}
-	}
-	if r.Shape != (Shape{}) {
-		add("hit shape", r.Shape)
-	}
-	sum := sha256.Sum256(all)
-	r.Hash = [8]byte(sum[:8])
 }

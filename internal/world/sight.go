@@ -15,6 +15,8 @@ type Shape struct{ BodyRadius, HeadRadius float64 }
 type Claim struct {
 	// Behind is how far others were drawn behind the call's tick, in 1/ClaimParts ticks.
 	Behind int64
+	// Platforms is the same for the platforms.
+	Platforms int64
 	// Own is how far the sender was drawn between its last two steps, in 1/ClaimParts.
 	Own int64
 	// Cut is that of the sender's own character.
@@ -39,8 +41,9 @@ const (
 // Sight is the level and the other characters from one player's point of view.
 type Sight struct {
 	*Stage
-	Eye     geom.Vec3
-	Targets []Target
+	Eye       geom.Vec3
+	Targets   []Target
+	Platforms Moment
 }
 
 // Target is a character that can be hit.
@@ -89,8 +92,8 @@ func (s *Sight) Ray(from, dir geom.Vec3, reach float64) (best Hit, found bool) {
 		return best, false
 	}
 	best.Distance = min(reach, furthest)
-	if wall, ok := s.Level.Ray(from, from.Add(dir.Scale(best.Distance))); ok {
-		best.Distance, found = float64(best.Distance*wall.Fraction), true
+	if free, ok := s.Blocked(from, from.Add(dir.Scale(best.Distance)), s.Platforms); ok {
+		best.Distance, found = float64(best.Distance*free), true
 	}
 	for _, t := range s.Targets {
 		p := s.partsOf(t)
@@ -158,7 +161,7 @@ func (s *Sight) Overlap(centre geom.Vec3, radius float64) (hits []Hit) {
 		}
 		gap = max(gap, 0)
 		point := centre.Add(inner.Sub(centre).Unit().Scale(gap))
-		if _, blocked := s.Level.Ray(centre, point); !blocked {
+		if _, blocked := s.Blocked(centre, point, s.Platforms); !blocked {
 			hits = append(hits, Hit{t.Entity, head, point, gap})
 		}
 	}

@@ -3,18 +3,12 @@ package world
 import (
 	"slices"
 
+	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/move"
+	"github.com/gaitnet/gait/nav"
 )
-
-// Stage is what does not change while a room runs.
-type Stage struct {
-	Rules  *Rules
-	Level  *level.Level
-	Params move.Params
-	Hz     int
-}
 
 // Step is one character's step, as predicted code sees it. Each end has one,
 // and uses it for every step.
@@ -26,13 +20,30 @@ type Step struct {
 	Entity, Tick, Joined int64
 	Body                 Body
 	Row                  schema.Row
+	// Orders are carried out if their tick has come.
+	Orders []Order
+	Paths  *Paths
+	// Bare leaves the game's code out, for a prop.
+	Bare bool
 
-	Input move.Input
+	// Controls is the whole input, and Input the part that the controller gets.
+	Controls schema.Row
+	Input    move.Input
+	// Factor multiplies the speeds of this step alone.
+	Factor float64
 	// Call is the command that is running, if any.
 	Call *Call
-	// Effects is what the step played, and Slid its last impulse.
+
+	// These say what happened in the step. Slid is an impulse that began.
 	Effects []Effect
-	Slid    Slide
+	Entered []Entry
+	Slid    move.Layer
+	Crush   move.Crush
+
+	frame    func(platform int, tick int64) geom.Frame
+	volumes  [][]level.Marker
+	follower *nav.Follower
+	arrival  float64
 
 	// edits holds a typed copy of each trait that game code has asked for.
 	edits   []any
@@ -40,9 +51,6 @@ type Step struct {
 	words   schema.Row // of the effects' payloads
 	undo    schema.Row
 }
-
-// Slide is the size of an impulse.
-type Slide struct{ Metres, Speed float64 }
 
 // Effect is a cosmetic event that a step has played.
 type Effect struct {
@@ -55,27 +63,61 @@ type Effect struct {
 // NewStep returns the step for one end.
 func NewStep(stage *Stage) (*Opaque[Step], error) {
 	controller, err := move.NewController(stage.Level, stage.Params, stage.Hz)
+	if err != nil {
+		return nil, err
+	}
+	var curves []geom.Curve
+	for _, m := range stage.Rules.Motions {
+		curves = append(curves, m.Curve)
+	}
+	controller.SetMotions(curves)
 	l := &stage.Rules.Layout
-	return &Opaque[Step]{Step{Stage: stage, Controller: controller, edits: make([]any, len(l.Traits)), undo: make(schema.Row, l.Words)}}, err
+	return &Opaque[Step]{Step{
+		Stage: stage, Controller: controller, frame: stage.Frame, volumes: stage.volumes(), Paths: new(Paths),
+		edits: make([]any, len(l.Traits)), undo: make(schema.Row, l.Words),
+	}}, nil
 }
 
-// RunStep runs the calls and the predicted systems around the character's move.
-// It leaves the move out for a character that is moved in some other way.
-func RunStep(o *Opaque[Step], input schema.Row, calls []*Call, moves bool) {
+// At returns the controller, with the platforms where they are at a tick.
+func (s *Step) At(tick int64) *move.Controller {
+	s.Controller.At(tick, s.frame)
+	return s.Controller
+}
+
+// RunStep runs one step: the room's orders, the calls, the triggers, and the
+// predicted systems around the character's move.
+func RunStep(o *Opaque[Step], input schema.Row, calls []*Call, motor Motor) {
 	s := Open(o)
+	s.At(s.Tick)
 	Inputs.Unpack(input, &s.Input)
-	s.Effects, s.words, s.Slid = s.Effects[:0], s.words[:0], Slide{}
+	s.Controls, s.Factor, s.Crush = input, 1, move.Crush{}
+	s.Effects, s.Entered, s.words, s.Slid = s.Effects[:0], s.Entered[:0], s.words[:0], move.Layer{}
+	for i := range s.Orders {
+		if s.Orders[i].Tick == s.Tick {
+			s.Apply(&s.Orders[i], &s.Body, s.Row)
+		}
+	}
+	s.followRoute()
 	for _, c := range calls {
 		runCall(o, c)
 	}
-	for phase, systems := range s.Rules.StepSystems {
-		if phase == 1 && moves {
-			s.Controller.Step(&s.Body.State, s.Input)
-		}
-		for _, system := range systems {
-			system.Run(o)
-			s.flush()
-		}
+	if !s.Bare {
+		runTriggers(o)
+		runSystems(o, 0)
+	}
+	if slide := s.Body.Moves[move.Sliding]; slide.Playing() && slide.Steps == 0 {
+		s.Slid = slide
+	}
+	if moveBody(o, motor); !s.Bare {
+		runSystems(o, 1)
+	}
+}
+
+func runSystems(o *Opaque[Step], phase int) {
+	s := Open(o)
+	for _, system := range s.Rules.StepSystems[phase] {
+		system.Run(o)
+		s.flush()
 	}
 }
 
@@ -90,7 +132,7 @@ func runCall(o *Opaque[Step], c *Call) {
 	if c.Refusal = command.Admit(limits, tick, s.Hz); c.Refusal != "" {
 		return
 	}
-	body, effects, slid := s.Body, len(s.Effects), s.Slid
+	body, input, effects, factor := s.Body, s.Input, len(s.Effects), s.Factor
 	copy(s.undo, s.Row)
 
 	s.Call = c
@@ -102,7 +144,7 @@ func runCall(o *Opaque[Step], c *Call) {
 		command.CoolDown(limits, tick, s.Hz)
 		return
 	}
-	s.Body, s.Effects, s.Slid = body, s.Effects[:effects], slid
+	s.Body, s.Input, s.Effects, s.Factor = body, input, s.Effects[:effects], factor
 	copy(s.Row, s.undo)
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/schema"
+	"github.com/gaitnet/gait/move"
 )
 
 // TheRoom is the entity that stands for the room itself.
@@ -21,6 +22,10 @@ type Store interface {
 	// values if it is interpolated. The first is nil if there is none.
 	Read(entity int64, trait int) (from, to schema.Row, t float64)
 	Pose(entity int64) (Pose, bool)
+	// Platforms returns the moment at which this end has the platforms.
+	Platforms() Moment
+	// Path returns the points that a character has yet to walk to.
+	Path(entity int64) []geom.Vec3
 	// Scratch returns a row that is valid until the next call.
 	Scratch(words int) schema.Row
 }
@@ -36,6 +41,8 @@ type Host interface {
 	Store
 	Players() iter.Seq[int64]
 	Connected(player int64) bool
+	// Predicts is false for a thin client.
+	Predicts(player int64) bool
 
 	Spawn(owner int64) (int64, error)
 	Despawn(entity int64)
@@ -47,7 +54,19 @@ type Host interface {
 
 	Teleport(entity int64, pos geom.Vec3, yaw float64)
 	Respawn(entity int64)
-	SetHaste(entity int64, haste float64)
+	// Order changes a character's predicted state: now, or during Ahead at a tick that its owner will hear of in time.
+	Order(entity int64, o Order)
+	Ahead(changes func())
+	Drive(platform int, to float64)
+
+	SpawnNPC(pos geom.Vec3, yaw float64) (int64, error)
+	SetPose(entity int64, p Pose)
+	// Steer sets the input that an NPC or a prop holds, and SetControl the game's part of that.
+	Steer(entity int64, in move.Input)
+	SetControl(entity int64, control int, value schema.Row)
+	MoveTo(entity int64, goal Goal, done func(Plan, Refusal))
+	Walking(entity int64) bool
+
 	// SetPolicy hands a character to its owner, or with nil takes it back.
 	SetPolicy(entity int64, p Policy)
 	Kick(player int64, detail string)
@@ -65,6 +84,8 @@ type Guest interface {
 	Send(command int, target int64, payload schema.Row, done func(reply schema.Row, refusal Refusal))
 	// Write sets a trait that the owner writes.
 	Write(trait int, value schema.Row)
+	// SetControl sets some of the game's input fields.
+	SetControl(control int, value schema.Row)
 
 	Listen(event int, f func(subject int64, payload schema.Row))
 	// Watch calls f when a trait of an entity changes. A nil row is its absence.

@@ -13,6 +13,7 @@ import (
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/dial"
+	"github.com/gaitnet/gait/move"
 
 	"example.com/standalone/bell"
 )
@@ -49,7 +50,7 @@ func play(url string) error {
 	if err := runUntil(conn, func() bool {
 		predicted, _ := conn.Client().Predicted()
 		own, _ := conn.Client().Own()
-		return predicted.SlideLeft == 0 && own.Latest.Pos.Sub(predicted.Pos).Len() < 0.1
+		return !predicted.Moves[move.Sliding].Playing() && own.Latest.Pos.Sub(predicted.Pos).Len() < 0.1
 	}); err != nil {
 		return err
 	}

@@ -1,0 +1,60 @@
+package world
+
+import (
+	"crypto/sha256"
+	"fmt"
+)
+
+// Declaration names one thing that a game declares, and sums up its shape.
+type Declaration struct {
+	Name string // such as "trait dash"
+	Hash [3]byte
+}
+
+// describe hashes everything on which the two ends must agree.
+func (r *Rules) describe() {
+	all := fmt.Appendf(nil, "%s %s %s", &r.Input, &bodies.Layout, &poses.Layout)
+	add := func(name string, parts ...any) {
+		text := fmt.Appendln([]byte(name), parts...)
+		sum := sha256.Sum256(text)
+		r.Declarations, all = append(r.Declarations, Declaration{name, [3]byte(sum[:3])}), append(all, text...)
+	}
+	for _, t := range r.Traits {
+		add("trait "+t.Name, t.Layout, t.Initial, t.Writer, t.OwnerOnly, t.Visible != nil, t.OnCharacters, t.OnRoom, t.Interpolated, t.Rate, t.WithPose)
+	}
+	for _, c := range r.Commands[:r.MoveTo] {
+		add("command "+c.Name, &c.Payload.Layout, &c.Reply.Layout, c.Predicted, c.Rate, c.Cooldown, c.Timeout, c.Window, c.Refusals, c.Targeted, c.Rewound)
+	}
+	for _, e := range r.Events {
+		add("event "+e.Name, &e.Payload.Layout, e.Lifetime, e.Effect)
+	}
+	for _, c := range r.Controls {
+		add("input "+c.Name, &c.Layout)
+	}
+	for _, m := range r.Modes {
+		add("mode " + m.Name)
+	}
+	for _, m := range r.Motions {
+		// A curve that was worked out at start-up may differ in its last bits, and that would matter.
+		add("motion "+m.Name, m.Slot, m.Curve)
+	}
+	for _, t := range r.Triggers {
+		add("trigger "+t.Name, t.Markers, t.Volumes)
+	}
+	if r.Speeds != nil {
+		add("speeds")
+	}
+	for phase := range r.StepSystems {
+		for _, s := range r.StepSystems[phase] {
+			add("system "+s.Name, "step", phase)
+		}
+		for _, s := range r.RoomSystems[phase] {
+			add("system "+s.Name, "room", phase)
+		}
+	}
+	if r.Shape != (Shape{}) {
+		add("hit shape", r.Shape)
+	}
+	sum := sha256.Sum256(all)
+	r.Hash = [8]byte(sum[:8])
+}

@@ -1,0 +1,104 @@
+package world
+
+import (
+	"math"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/move"
+)
+
+// Mode is a way of moving that a game has declared. Modes count from 1.
+type Mode struct {
+	Name     string
+	Velocity func(*Opaque[Step]) geom.Vec3
+}
+
+// Motion is a curve of root motion. Motions count from 1.
+type Motion struct {
+	Name  string
+	Curve geom.Curve
+	Slot  move.Slot
+}
+
+func (r *Rules) modeName(mode uint8) string {
+	if mode == 0 || int(mode) > len(r.Modes) {
+		return ""
+	}
+	return r.Modes[mode-1].Name
+}
+
+func (r *Rules) motionName(motion uint8) string {
+	if motion == 0 || int(motion) > len(r.Motions) {
+		return ""
+	}
+	return r.Motions[motion-1].Name
+}
+
+// Motor is what moves a character in a step.
+type Motor uint8
+
+// The motors.
+const (
+	// Controlled is the controller, in the character's mode.
+	Controlled Motor = iota
+	// Hovering is its layered moves alone, with no gravity.
+	Hovering
+	// Unmoved leaves the move out, for a character that is moved in some other way.
+	Unmoved
+)
+
+// MaxSpeedFactor is the most by which speeds can be multiplied.
+const MaxSpeedFactor = 16
+
+// pace works out the speeds of this step.
+func pace(o *Opaque[Step]) {
+	s := Open(o)
+	if speeds := s.Rules.Speeds; speeds != nil && !s.Bare {
+		walk, run := speeds(o)
+		s.flush()
+		s.Body.Walk, s.Body.Run = speed(walk), speed(run)
+	}
+	s.Body.Haste = min(float64((1+s.Body.Boost)*s.Factor), MaxSpeedFactor) - 1
+}
+
+func speed(given float64) float64 {
+	if math.IsNaN(given) {
+		return 0
+	}
+	return geom.Clamp(given, 0, 1000)
+}
+
+// moveBody is the move in the middle of a step.
+func moveBody(o *Opaque[Step], motor Motor) {
+	s := Open(o)
+	pace(o)
+	var velocity geom.Vec3
+	// A mode that hands over to another lets that one move the character at once.
+	for asked, tries := uint8(0), 0; motor == Controlled && s.Body.Mode != 0 && s.Body.Mode != asked && tries < 2; tries++ {
+		if asked = s.Body.Mode; int(asked) <= len(s.Rules.Modes) {
+			velocity = s.Rules.Modes[asked-1].Velocity(o)
+			s.flush()
+		}
+	}
+	switch {
+	case motor == Unmoved:
+	case motor == Hovering || s.Body.Mode != 0:
+		s.Crush = s.Controller.Glide(&s.Body.State, s.Input, velocity)
+	default:
+		s.Crush = s.Controller.Step(&s.Body.State, s.Input)
+	}
+}
+
+// Facing returns the yaw in which the character is looking in this step.
+func (s *Step) Facing() float64 { return geom.WrapAngle(s.Input.Yaw + s.Body.Turn) }
+
+// Warp puts the character at rest in a new place, with a cut that both ends predict.
+func (s *Step) Warp(pos geom.Vec3, yaw float64) {
+	if pos.Finite() && geom.Finite(yaw) {
+		var raw move.Input
+		Inputs.Unpack(s.Controls, &raw)
+		s.Body.PutAt(s.Controller.Place(pos, yaw), raw.Yaw)
+		s.Input.Yaw = raw.Yaw // a path may have been turning it
+		s.Body.Warps++
+	}
+}

@@ -1,0 +1,147 @@
+package world
+
+import (
+	"time"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/schema"
+	"github.com/gaitnet/gait/move"
+	"github.com/gaitnet/gait/nav"
+)
+
+// Goal is gait.Goal: where a character is asked to walk.
+type Goal struct {
+	To           geom.Vec3 `gait:"-1e7..1e7,step=1/4096"`
+	Run, Closest bool
+}
+
+// Plan is gait.Plan: what came of a goal that was accepted.
+type Plan struct{ Partial bool }
+
+// The codecs of the built-in command that asks for a path.
+var (
+	Goals = schema.Must[Goal]()
+	Plans = schema.Must[Plan]()
+)
+
+// Why a goal is refused.
+const (
+	NoNavmesh   Refusal = "no navmesh"
+	OffMesh     Refusal = "off-mesh"
+	Unreachable Refusal = "unreachable"
+	Cancelled   Refusal = "cancelled"
+)
+
+// declareMoveTo adds that command. The room coalesces its calls, so its rate only bounds a flood.
+func (r *Rules) declareMoveTo() {
+	r.MoveTo = len(r.Commands)
+	r.Commands = append(r.Commands, &Command{
+		Name: "move_to", Payload: &Goals.Struct, Reply: &Plans.Struct, Rate: Rate{PerSecond: 1000, Burst: 1000}, Timeout: 10 * time.Second,
+		Refusals: []Refusal{NoNavmesh, OffMesh, Unreachable, Cancelled},
+	})
+}
+
+// MaxPoints bounds a path. A longer one is cut short, and is partial.
+const MaxPoints = 512
+
+// Path is a walk that the room has planned for a character.
+type Path struct {
+	Offer
+	Points []geom.Vec3
+}
+
+// Offer is all of a path but its points.
+type Offer struct {
+	// ID rises with each of a character's paths, from 1.
+	ID uint32
+	// Cut is the character's when it was planned. After another, the path is void.
+	Cut uint8
+	Run bool
+	// Asked says that the player asked for it, and not game code.
+	Asked   bool
+	Arrival float64 `gait:"0..1000,step=1/4096"`
+}
+
+// Paths holds a character's latest paths, on either end.
+type Paths struct{ ring [16]*Path }
+
+// Add keeps a path, in place of an old one.
+func (p *Paths) Add(path *Path) { p.ring[path.ID%uint32(len(p.ring))] = path }
+
+// Find returns a path, or nil.
+func (p *Paths) Find(id uint32) *Path {
+	if path := p.ring[id%uint32(len(p.ring))]; path != nil && path.ID == id {
+		return path
+	}
+	return nil
+}
+
+// Ahead returns the points that a route has yet to reach.
+func (p *Paths) Ahead(r Route) []geom.Vec3 {
+	if path := p.Find(r.ID); path != nil && r.Walking {
+		return path.Points[min(uint64(r.Next), uint64(len(path.Points))):]
+	}
+	return nil
+}
+
+// Route is a character's progress along its last path.
+type Route struct {
+	ID      uint32
+	Walking bool
+	nav.Progress
+	// Faces says that it faces the way that it walks or walked, and not where its input looks.
+	// Once it has stopped, that lasts until the input's yaw is no longer Look.
+	Faces bool
+	Look  float64 `gait:"angle=65536"`
+}
+
+// followRoute replaces the step's input with one that walks the path. A walk
+// starts on the tick whose input first names it, so it is predicted exactly
+// however late the path reached the player.
+func (s *Step) followRoute() {
+	r, in := &s.Body.Route, &s.Input
+	if id := uint32(*RouteIn(s.Controls)); id > r.ID {
+		if path := s.Paths.Find(id); path != nil && path.Cut == s.Body.Cut {
+			*r = Route{ID: id, Walking: true, Faces: true, Progress: nav.Progress{Next: s.firstPoint(path.Points)}}
+		}
+	}
+	if !r.Faces {
+		return
+	}
+	path := s.Paths.Find(r.ID)
+	if s.Manual(in) || s.Body.Mode != 0 || path == nil || !r.Walking && in.Yaw != r.Look {
+		*r = Route{ID: r.ID}
+		return
+	}
+	r.Look, in.Yaw = in.Yaw, s.Body.Yaw-s.Body.Turn
+	if !r.Walking {
+		return
+	}
+	if s.follower == nil || s.arrival != path.Arrival {
+		// The parameters and the rate have been checked, and the radius fits its field.
+		s.follower, _ = nav.NewFollower(s.Params, s.Hz, max(path.Arrival, 0.001))
+		s.arrival = path.Arrival
+	}
+	if in.Buttons = 0; path.Run {
+		in.Buttons = move.Run
+	}
+	steered, outcome := s.follower.Steer(&r.Progress, path.Points, s.Body.State, in.Buttons)
+	if in.Move, in.Yaw = steered.Move, steered.Yaw-s.Body.Turn; outcome != nav.Following {
+		r.Walking, r.Progress = false, nav.Progress{}
+	}
+}
+
+// firstPoint returns the point to head for. A path starts where the character was
+// a round trip ago, and it need not go back there if the way on is clear.
+func (s *Step) firstPoint(points []geom.Vec3) uint32 {
+	const lookAhead = 12
+	pos := s.Body.Pos
+	if len(points) < 2 || points[0].Sub(pos).Len() <= s.Params.Radius {
+		return 0
+	}
+	way := points[1].Sub(pos).Ground()
+	if end, ok := s.Controller.Beside(pos, way.Limit(lookAhead)); ok && (way.Len() > lookAhead || end.Sub(points[1]).Len() < s.Params.Height/2) {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,54 @@
+package gait
+
+import (
+	"fmt"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/world"
+)
+
+// Mode is a way of moving besides walking, such as climbing or flying. A
+// character is in one at most. That is predicted state, which a respawn resets.
+type Mode struct{ handle }
+
+// NewMode declares a mode. In each step of a character that is in it, velocity takes
+// the place of steering, jumping and gravity. The character still collides, rides,
+// crouches and plays its layered moves. If velocity leaves the mode, that step is walked.
+func NewMode(g *Game, name string, velocity func(s *Step) geom.Vec3) *Mode {
+	r := g.rules()
+	m := &Mode{handle{r, -1}}
+	declare(r, fmt.Sprintf("mode %q", name), velocity == nil, func() {
+		r.Modes = append(r.Modes, world.Mode{Name: name, Velocity: func(s *world.Opaque[world.Step]) geom.Vec3 { return velocity((*Step)(s)) }})
+		m.index = len(r.Modes)
+	})
+	return m
+}
+
+// Active reports whether the stepping character is in the mode.
+func (m *Mode) Active(s *Step) bool {
+	return m.in(s.open().Stage) && int(s.open().Body.Mode) == m.index
+}
+
+// Enter puts the stepping character in the mode.
+func (m *Mode) Enter(s *Step) {
+	if step := s.open(); m.in(step.Stage) {
+		step.Body.Mode = uint8(m.index)
+	}
+}
+
+// Leave makes the stepping character walk again, if it is in the mode. It keeps its velocity.
+func (m *Mode) Leave(s *Step) {
+	if m.Active(s) {
+		s.open().Body.Mode = 0
+	}
+}
+
+// Put is Enter from the room.
+func (m *Mode) Put(r *Room, e Entity) {
+	if m.in(r.host().Stage()) {
+		r.order(e, world.Change{Kind: world.SetMode, Index: uint8(m.index)})
+	}
+}
+
+// Ground takes a character out of whichever mode it is in.
+func (r *Room) Ground(e Entity) { r.order(e, world.Change{Kind: world.SetMode}) }

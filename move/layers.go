@@ -1,0 +1,161 @@
+package move
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gaitnet/gait/geom"
+)
+
+// Slot is a place for one layered move. A new move replaces the one in its slot.
+type Slot uint8
+
+// The slots.
+const (
+	// Sliding holds an impulse, which takes the place of steering and of an overriding move.
+	Sliding Slot = iota
+	// Overriding holds a move that takes the place of steering and jumping.
+	Overriding
+	// Adding holds a move that comes on top of all else.
+	Adding
+
+	slots = iota
+)
+
+// Layer is a curve being played on a character. An impulse is a straight one.
+type Layer struct {
+	// Motion counts the controller's motions from 1. It is 0 for an impulse.
+	Motion uint8
+	// Yaw is where the curve's +Z points, and Scale multiplies its lengths. An empty slot has no Scale.
+	Yaw   float64 `gait:"angle=65536"`
+	Scale float64 `gait:"0..1000,step=1/4096"`
+	// Seconds is how long it lasts, and Steps how many it has had.
+	Seconds float64 `gait:"0..1e7,step=1/65536"`
+	Steps   uint32
+}
+
+// Playing reports whether the move has more to do.
+func (l Layer) Playing() bool { return l.Seconds > 0 }
+
+// MaxMotions is the most curves that a controller can play.
+const MaxMotions = 255
+
+// The most that an impulse or a launch may ask for, in metres and in metres a second.
+const maxDistance, maxSpeed = 1000, 1000
+
+// motion is a curve, and whether it leaves the ground.
+type motion struct {
+	curve geom.Curve
+	rises bool
+}
+
+var straight = motion{curve: geom.Curve{{}, {Time: 1, Frame: geom.Frame{Pos: geom.Vec3{Z: 1}}}}}
+
+// SetMotions gives the controller the curves that [Controller.Play] names, from 1.
+// Each is a displacement and a turn over time, with +Z forward.
+func (c *Controller) SetMotions(curves []geom.Curve) {
+	c.motions = c.motions[:1]
+	for _, curve := range curves[:min(len(curves), MaxMotions)] {
+		c.motions = append(c.motions, motion{curve, slices.ContainsFunc(curve, func(k geom.Key) bool { return k.Pos.Y != curve[0].Pos.Y })})
+	}
+}
+
+// Play starts a motion in the direction that the character faces.
+func (c *Controller) Play(s *State, motion int, slot Slot) {
+	if motion > 0 && motion < len(c.motions) && slot < slots {
+		s.Moves[slot] = Layer{Motion: uint8(motion), Yaw: s.Yaw, Scale: 1, Seconds: lasting(c.motions[motion].curve.Duration())}
+	}
+}
+
+// lasting rounds a time down, so that one of a whole number of steps takes no extra step.
+func lasting(seconds float64) float64 { return max(math.Floor(seconds*65536), 1) / 65536 }
+
+// Cancel stops a motion where it is, if it is playing.
+func (s *State) Cancel(motion int) {
+	for i := range s.Moves {
+		if l := &s.Moves[i]; int(l.Motion) == motion {
+			l.Seconds = 0 // the next step empties the slot, and takes its speed away
+		}
+	}
+}
+
+// Impulse starts a slide over the ground, in place of steering and of any slide
+// before it. It reports false, and does nothing, unless the direction is not
+// zero and the distance and speed are positive and finite.
+func (s *State) Impulse(dir geom.Vec2, distance, speed float64) bool {
+	if !dir.Finite() || dir == (geom.Vec2{}) || !geom.Finite(distance+speed) || round(distance) <= 0 || round(speed) <= 0 {
+		return false
+	}
+	distance = round(min(distance, maxDistance))
+	s.Moves[Sliding] = Layer{Yaw: roundAngle(dir.Yaw()), Scale: distance, Seconds: lasting(distance / min(speed, maxSpeed))}
+	return true
+}
+
+// Launch throws the character with a velocity, which it keeps until it lands, and
+// ends any move that steers it. It reports false, and does nothing, unless the
+// velocity is finite and not zero.
+func (s *State) Launch(vel geom.Vec3) bool {
+	if !vel.Finite() || roundVec(vel) == (geom.Vec3{}) {
+		return false
+	}
+	s.Vel = roundVec(limited(vel, maxSpeed))
+	s.Drift, s.Moves[Sliding], s.Moves[Overriding] = s.Vel.Ground(), Layer{}, Layer{}
+	return true
+}
+
+// layered is what a character's moves do in one step.
+type layered struct {
+	// steering takes the place of the input's, if steers is set. It has the say over height too if rises is.
+	steering       geom.Vec3
+	steers, rises  bool
+	added          geom.Vec3
+	pinned, ending bool
+}
+
+// playLayers takes each move one step on.
+func (c *Controller) playLayers(s *State) (sum layered) {
+	if s.Moves == ([slots]Layer{}) {
+		return sum
+	}
+	sum.pinned = s.Moves[Overriding].Playing()
+	for slot := range s.Moves {
+		l := &s.Moves[slot]
+		if !l.Playing() || int(l.Motion) >= len(c.motions) {
+			sum.ending = sum.ending || l.Scale != 0 && Slot(slot) != Adding
+			*l = Layer{}
+			continue
+		}
+		m := &c.motions[l.Motion]
+		share := func(steps uint32) float64 { return min(float64(float64(steps)*c.dt)/l.Seconds, 1) }
+		from, to := m.curve.At(float64(share(l.Steps)*m.curve.Duration())), m.curve.At(float64(share(l.Steps+1)*m.curve.Duration()))
+		// Rounding the two ends, and not the change, makes the whole move exactly as long as asked.
+		heading := geom.Frame{Yaw: l.Yaw}
+		delta := roundVec(heading.Rotate(to.Pos.Scale(l.Scale))).Sub(roundVec(heading.Rotate(from.Pos.Scale(l.Scale))))
+		s.Turn = turned(s.Turn, from.Yaw, to.Yaw)
+
+		if Slot(slot) == Adding {
+			sum.added = delta
+		} else if !sum.steers {
+			sum.steering, sum.steers, sum.rises = delta.Scale(1/c.dt), true, m.rises
+		}
+		if l.Steps++; share(l.Steps) > 1-1e-9 {
+			sum.ending = sum.ending || Slot(slot) != Adding
+			*l = Layer{}
+		}
+	}
+	return sum
+}
+
+// turned adds to an angle the change from one yaw to another. Rounding the two
+// ends, and not the change, keeps a long turn from drifting.
+func turned(angle, from, to float64) float64 {
+	if from == to {
+		return angle
+	}
+	return roundAngle(geom.WrapAngle(angle + roundAngle(to) - roundAngle(from)))
+}
+
+func roundAngle(a float64) float64 {
+	const steps = 65536 / (2 * math.Pi)
+	return math.Floor(float64(a*steps)+0.5) / steps
+}

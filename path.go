@@ -1,0 +1,70 @@
+package gait
+
+import (
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/schema"
+	"github.com/gaitnet/gait/internal/world"
+)
+
+// Goal is somewhere for a character to walk, over the room's navmesh.
+type Goal struct {
+	To  geom.Vec3
+	Run bool
+	// Closest asks, if To is unreachable, for a walk to the nearest place that is not.
+	Closest bool
+}
+
+// Plan is the result of a goal for which a path was found.
+type Plan struct {
+	// Partial says that the path stops short of the goal.
+	Partial bool
+}
+
+// Why a goal is refused. None is ever walked in a straight line instead.
+const (
+	NoNavmesh   = world.NoNavmesh   // the room has none
+	OffMesh     = world.OffMesh     // the character or the goal is not near it
+	Unreachable = world.Unreachable // no walk joins the two
+	Cancelled   = world.Cancelled   // a newer goal or manual input came first, or the character is gone
+)
+
+// MoveTo asks the room to walk the player's character to a goal: click-to-move. The
+// walk starts when the path arrives, and is predicted. Any manual input ends it, but for
+// looking about and the run button. Call it as often as you like: the newest goal wins.
+//
+// A room that does not allow this drops the request, and the result is [Unknown].
+func (v *View) MoveTo(goal Goal) *Pending[Plan] {
+	p, row := new(Pending[Plan]), make(schema.Row, world.Goals.Len())
+	if world.Goals.Pack((*world.Goal)(&goal), row) != nil {
+		row = nil
+	}
+	v.guest().Send(v.guest().Stage().Rules.MoveTo, 0, row, func(reply schema.Row, refusal Refusal) {
+		if refusal == "" {
+			world.Plans.Unpack(reply, (*world.Plan)(&p.reply))
+		}
+		p.conclude(refusal)
+	})
+	return p
+}
+
+// Path returns the points that the player's character has yet to walk to, or
+// nothing if it is not on a path. Do not change them.
+func (v *View) Path() []geom.Vec3 { return v.guest().Path(v.guest().Self()) }
+
+// MoveTo walks an NPC or a player's character to a goal, whether or not players may
+// ask for that. The result comes in a later tick, when the search has had its turn.
+func (r *Room) MoveTo(e Entity, goal Goal) *Pending[Plan] {
+	p := new(Pending[Plan])
+	r.host().MoveTo(int64(e), world.Goal(goal), func(plan world.Plan, refusal Refusal) {
+		p.reply = Plan(plan)
+		p.conclude(refusal)
+	})
+	return p
+}
+
+// Path returns the points that a character has yet to walk to. Do not change them.
+func (r *Room) Path(e Entity) []geom.Vec3 { return r.host().Path(int64(e)) }
+
+// Walking reports whether a character is on a path, or is waiting for one. It stops on
+// arriving, on manual input, at a cut, and after two seconds of getting no nearer.
+func (r *Room) Walking(e Entity) bool { return r.host().Walking(int64(e)) }

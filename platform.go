@@ -1,0 +1,52 @@
+package gait
+
+import (
+	"fmt"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/world"
+)
+
+// Platform is where one of the level's platforms is.
+type Platform struct {
+	geom.Frame
+	// Progress is the share of its path at which a driven one is.
+	Progress float64
+}
+
+func platformOf(w World, name string) (Platform, bool) {
+	stage, at := w.store().Stage(), w.store().Platforms()
+	number := stage.Platform(name)
+	if number == 0 || stage.Hz == 0 {
+		return Platform{}, false
+	}
+	return Platform{stage.FrameAt(number, at), stage.Progress(number, at.Tick)}, true
+}
+
+// Platform returns where the platform with a name is now.
+func (r *Room) Platform(name string) (Platform, bool) { return platformOf(r, name) }
+
+// Platform returns where the platform with a name is drawn.
+func (v *View) Platform(name string) (Platform, bool) { return platformOf(v, name) }
+
+// Drive sends a driven platform, such as a door, to a share of its path from 0 to 1, at the
+// path's own pace. It sets off a round trip from now, so that players predict it.
+func (r *Room) Drive(platform string, to float64) {
+	host := r.host()
+	if number := host.Stage().Platform(platform); number == 0 || !r.Level().Platforms()[number-1].Driven {
+		host.Warn(fmt.Sprintf("the level has no driven platform named %q", platform))
+	} else if !(to >= 0 && to <= 1) {
+		host.Warn(fmt.Sprintf("platform %q was not driven to %g: that must be from 0 to 1", platform, to))
+	} else {
+		host.Drive(number, to)
+	}
+}
+
+// OnCrush adds a hook that runs when a platform has left a character or a prop no room.
+// By then it is in the nearest free place, or has respawned if there was none.
+func (g *Game) OnCrush(run func(r *Room, e Entity, platform string)) {
+	r := g.rules()
+	declare(r, "OnCrush", run == nil, func() {
+		r.OnCrush = append(r.OnCrush, func(room *world.Room, e int64, platform string) { run((*Room)(room), Entity(e), platform) })
+	})
+}

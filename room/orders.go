@@ -1,0 +1,141 @@
+package room
+
+import (
+	"slices"
+	"time"
+
+	"github.com/gaitnet/gait/internal/schema"
+	"github.com/gaitnet/gait/internal/wire"
+	"github.com/gaitnet/gait/internal/world"
+)
+
+const (
+	// maxOrders bounds those that wait for one character.
+	maxOrders = 256
+	// longestNotice is the furthest ahead that an order is scheduled.
+	longestNotice = time.Second
+)
+
+func (h host) Ahead(changes func()) {
+	defer func(was bool) { h.ahead = was }(h.ahead)
+	if h.ahead = true; changes != nil {
+		changes()
+	}
+}
+
+// schedules reports whether a change to the character waits for its owner to hear of it.
+// An owner that moves itself takes no corrections, so it can learn of one in no other way.
+func (c *character) schedules(kind world.OrderKind) bool {
+	return c.seat != nil && c.placed && !c.seat.intent.thin && (c.room.ahead || c.owner != nil && kind != world.Grant)
+}
+
+func (h host) Order(id int64, o world.Order) {
+	e := h.find(id)
+	if e == nil || e.character == nil || o.Kind >= world.Cancel && h.inWorld(id) == nil {
+		return
+	}
+	c, body := e.character, e.character.stepped()
+	o.Cut = body.Cut
+	wire.WriteOrder(&h.message, &o, h.rules)
+	switch {
+	case c.settled(&o, body):
+	case !c.schedules(o.Kind):
+		// What was scheduled earlier must not undo it. Both ends hold that, so it is said again afterwards.
+		if o.Kind <= world.SetMode && slices.ContainsFunc(c.orders, func(w world.Order) bool { return w.Kind == o.Kind }) {
+			c.seat.schedule(o)
+		}
+		if o.Kind >= world.Slide {
+			c.loosen(o.Kind)
+		}
+		world.Open(h.step).Apply(&o, &body, c.row)
+		world.SetBody(c.row, &body)
+		c.surprise(surpriseOf(o.Kind))
+	default:
+		c.seat.schedule(o)
+	}
+}
+
+func surpriseOf(kind world.OrderKind) wire.Surprises {
+	if kind >= world.Cancel {
+		return wire.Shoved
+	}
+	return wire.Granted
+}
+
+// settled reports whether an order would change nothing, so that a game may give it on every tick.
+func (c *character) settled(o *world.Order, body world.Body) bool {
+	if o.Kind > world.SetMode {
+		return false
+	}
+	same := func(boost float64, mode uint8) bool {
+		return o.Kind == world.SetBoost && o.Boost == boost || o.Kind == world.SetMode && o.Index == mode
+	}
+	for _, waiting := range slices.Backward(c.orders) {
+		if waiting.Kind == o.Kind {
+			return same(waiting.Boost, waiting.Index) && (c.schedules(o.Kind) || same(body.Boost, body.Mode))
+		}
+	}
+	return same(body.Boost, body.Mode)
+}
+
+func (s *seat) schedule(o world.Order) {
+	r := s.room
+	if len(s.orders) == maxOrders {
+		host{r}.Warn("a change to a character was dropped: too many are scheduled")
+		return
+	}
+	if o.Tick = s.tick + 1; len(s.orders) > 0 {
+		o.Tick = s.orders[len(s.orders)-1].Tick
+	}
+	o.Tick = max(o.Tick, r.tick+s.notice(longestNotice))
+	wire.WriteOrder(&r.message, &o, r.rules)
+	s.orders = append(s.orders, o)
+	s.sendUrgently(&r.message)
+}
+
+// notice returns how many ticks from now the player will have yet to predict, when it hears of something sent now.
+func (s *seat) notice(most time.Duration) int64 {
+	const missOdds = 0.001
+	set, link := &s.room.settings, &s.conn.Quality
+	if s.session == nil || s.intent.thin {
+		return 1
+	}
+	// It leaves with the next snapshot. One more is allowed for on any link, and further ones on a lossy link.
+	snapshots := 2
+	for odds := link.Loss; odds > missOdds && snapshots < 5; odds *= max(link.Loss, 0.02) {
+		snapshots++
+	}
+	wait := time.Duration(snapshots)*time.Second/time.Duration(set.SnapshotHz) + time.Second/time.Duration(set.rules.PacketHz)
+	lead := max(s.depth.newest-s.depth.heardAt, 0)
+	return min(lead+s.room.ticks(link.RTT+2*link.Jitter+wait)+1, s.room.ticks(most))
+}
+
+// foreseen returns a value of a predicted trait as it will be once the scheduled grants are made.
+func (c *character) foreseen(trait int, value schema.Row) schema.Row {
+	value = slices.Clone(value)
+	for i := range c.orders {
+		if o := &c.orders[i]; o.Kind == world.Grant && int(o.Index) == trait {
+			o.Overlay(value)
+		}
+	}
+	return value
+}
+
+// grantAhead schedules the fields of a value that differ. The others go on being predicted meanwhile.
+func (c *character) grantAhead(trait int, value schema.Row) {
+	o := world.Order{Change: world.Change{Kind: world.Grant, Index: uint8(trait)}, Values: slices.Clone(value)}
+	for i, word := range c.foreseen(trait, c.room.layout.Traits[trait].In(c.row)) {
+		o.Changed = append(o.Changed, word != value[i])
+	}
+	if slices.Contains(o.Changed, true) {
+		c.seat.schedule(o)
+	}
+}
+
+// finishOrders drops the orders that a step has carried out. The owner may not have had them in time.
+func (c *character) finishOrders() {
+	for len(c.orders) > 0 && c.orders[0].Tick <= c.tick {
+		c.surprise(surpriseOf(c.orders[0].Kind))
+		c.orders = slices.Delete(c.orders, 0, 1)
+	}
+}

@@ -1,0 +1,57 @@
+package room
+
+import (
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/world"
+	"github.com/gaitnet/gait/move"
+)
+
+// The room goes on stepping a character that its owner moves, with the owner's
+// inputs, as a shadow that nobody sees. Predicted code and triggers act on that, and
+// whatever they do to it, the owner is entitled to do too.
+
+// poseGap is the most ticks between the poses of an owner that is moving.
+func (s *seat) poseGap() int64 { return int64(s.room.stage.Hz/world.PoseHz + 1) }
+
+// takeShadow takes the result of a step.
+func (s *seat) takeShadow(was *world.Body, step *world.Step) {
+	r, o := s.room, s.owner
+	world.SetBody(r.candidate, &step.Body)
+	o.shadow = world.BodyOf(r.candidate)
+	o.body.Standing, o.body.Route, o.body.Pace, o.body.Moves, o.body.Turn = o.shadow.Standing, o.shadow.Route, o.shadow.Pace, o.shadow.Moves, o.shadow.Turn
+
+	// The owner takes the whole row at the next cut, which it may hear of late.
+	word := world.BodyOf(s.row)
+	word.Standing = o.shadow.Standing
+	world.SetBody(s.row, &word)
+
+	s.grantSlide(step.Slid)
+	if o.shadow.Warps != was.Warps {
+		o.body, o.tick = o.shadow, max(o.tick, s.tick-1)
+		s.moved()
+		return
+	}
+	from := was.Pos
+	if was.Platform != 0 {
+		from = r.stage.Frame(int(was.Platform), s.tick-1).World(was.Local)
+	}
+	velocity := o.shadow.Pos.Sub(from).Scale(float64(r.stage.Hz))
+	if was.Moves[move.Sliding].Playing() || step.Slid.Playing() {
+		velocity = geom.Vec3{} // a slide is granted by its length
+	}
+	s.entitle(&o.shadow, velocity)
+	if s.tick-o.tick > 2*s.poseGap() {
+		s.leadShadow() // or an owner could roam unseen, by sending inputs and no poses
+	}
+}
+
+// leadShadow brings the shadow to the last pose. It is there already if the owner moves with Gait's controller.
+// Its velocity stays its own, so that no pose can vouch for the next.
+func (s *seat) leadShadow() {
+	o := s.owner
+	if o.shadow.Pos == o.body.Pos {
+		return
+	}
+	o.shadow.Pos, o.shadow.Grounded, o.shadow.Crouched = o.body.Pos, o.body.Grounded, o.body.Crouched
+	o.shadow.Platform, o.shadow.Local = o.body.Platform, o.body.Local
+}

@@ -1,0 +1,113 @@
+package room
+
+import (
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/schema"
+	"github.com/gaitnet/gait/internal/world"
+	"github.com/gaitnet/gait/move"
+)
+
+// walk is a character's paths, and its request for the next.
+type walk struct {
+	paths world.Paths
+	// lastID is that of the newest path, and offered too until something voids that path.
+	lastID, offered uint32
+	// asked is the newest request, and next the same while it waits for its search.
+	asked, next *request
+	plan        world.Plan
+	paid        int64 // the state of the player's rate
+}
+
+// request is a goal that has yet to get its result.
+type request struct {
+	*character
+	goal world.Goal
+	done func(world.Plan, world.Refusal)
+	// byPlayer requests have a rate, and only input after their tick cancels them.
+	byPlayer  bool
+	after     int64
+	cut       uint8
+	cancelled bool
+}
+
+func (h host) MoveTo(id int64, goal world.Goal, done func(world.Plan, world.Refusal)) {
+	c := h.inWorld(id)
+	switch {
+	case c == nil:
+		done(world.Plan{}, world.Cancelled)
+		return
+	case !goal.To.Finite():
+		done(world.Plan{}, world.Invalid)
+		return
+	case c.kind != world.Player:
+		held := c.heldInput()
+		world.Inputs.Pack(&move.Input{Yaw: held.Yaw, Pitch: held.Pitch}, c.input)
+		c.puppet.held = false
+	}
+	c.ask(&request{goal: goal, done: done, after: c.tick})
+}
+
+// moveTo takes a player's call, which gets its result when the search has had its turn.
+func (s *seat) moveTo(call *world.Call) {
+	q := &request{byPlayer: true, after: min(call.Tick, s.room.tick+s.room.settings.horizon), done: func(plan world.Plan, refusal world.Refusal) {
+		reply := make(schema.Row, world.Plans.Len())
+		world.Plans.Pack(&plan, reply)
+		call.Refusal = refusal
+		s.answer(call, reply)
+	}}
+	world.Goals.Unpack(call.Payload, &q.goal)
+	s.ask(q)
+}
+
+// ask queues a request in place of the one that waits. Every result comes from
+// the planner's turn, so that game code may ask again from it.
+func (c *character) ask(q *request) {
+	w, p := &c.walk, &c.room.planner
+	q.character = c
+	if w.next != nil {
+		// The newest takes its place in the queue, so that a stream of clicks is not always last.
+		old := *w.next
+		old.cancelled, *w.next = true, *q
+		p.queue = append(p.queue, &old)
+		return
+	}
+	w.next, p.queue = q, append(p.queue, q)
+}
+
+func (c *character) cancelWalk() {
+	w := &c.walk
+	for _, q := range [...]*request{w.asked, w.next} {
+		if q != nil {
+			q.cancelled = true
+		}
+	}
+	w.asked, w.next, w.offered = nil, nil, 0
+}
+
+// heedInput drops the goals that manual input has overtaken. The step itself ends a walk that has begun.
+func (c *character) heedInput() {
+	w := &c.walk
+	if newest := w.next; newest != nil && c.tick <= newest.after || w.asked != nil && c.tick <= w.asked.after || newest == nil && w.asked == nil {
+		return
+	}
+	if in := c.heldInput(); c.room.stage.Manual(&in) {
+		c.cancelWalk()
+	}
+}
+
+func (c *character) onPath() bool {
+	route := c.stepped().Route
+	return route.Walking && route.ID == c.walk.offered || c.walk.offered > route.ID
+}
+
+func (h host) Walking(id int64) bool {
+	c := h.inWorld(id)
+	return c != nil && (c.walk.next != nil || c.onPath() || c.stepped().Route.Walking || h.planner.searching != nil && h.planner.searching.character == c)
+}
+
+func (h host) Path(id int64) []geom.Vec3 {
+	if c := h.inWorld(id); c != nil {
+		return c.walk.paths.Ahead(c.stepped().Route)
+	}
+	return nil
+}

@@ -1,0 +1,68 @@
+package gait
+
+import (
+	"fmt"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/world"
+	"github.com/gaitnet/gait/move"
+)
+
+// Teleport puts a character or a prop at rest in a new place, with a cut. A player
+// snaps there and is turned to the yaw. A place that is not finite is ignored, with a warning.
+func (r *Room) Teleport(e Entity, pos geom.Vec3, yaw float64) { r.host().Teleport(int64(e), pos, yaw) }
+
+// Respawn places a character afresh, as after a fall. An NPC goes back to where it was made.
+func (r *Room) Respawn(e Entity) { r.host().Respawn(int64(e)) }
+
+func (r *Room) order(e Entity, c world.Change) { r.host().Order(int64(e), world.Order{Change: c}) }
+
+// Impulse is [Step.Impulse] for any character or prop: a knockback. A player
+// could not have foreseen it, and gets one correction, which is never a snap.
+func (r *Room) Impulse(e Entity, dir geom.Vec2, distance, speed float64) {
+	if s := (move.State{}); s.Impulse(dir, distance, speed) {
+		r.order(e, world.Change{Kind: world.Slide, Slide: s.Moves[move.Sliding]})
+	}
+}
+
+// Launch is [Step.Launch] for any character or prop. It reaches a player as an impulse does.
+func (r *Room) Launch(e Entity, vel geom.Vec3) {
+	if s := (move.State{}); s.Launch(vel) {
+		r.order(e, world.Change{Kind: world.Launch, Vel: s.Vel})
+	}
+}
+
+// SetSpeed multiplies a character's speeds by a factor from 0 to 16, until it is set again.
+func (r *Room) SetSpeed(e Entity, factor float64) {
+	if !(factor >= 0 && factor <= world.MaxSpeedFactor) {
+		r.host().Warn(fmt.Sprintf("a speed of %g times was ignored: it must be from 0 to 16", factor))
+		return
+	}
+	r.order(e, world.Change{Kind: world.SetBoost, Boost: factor - 1})
+}
+
+// Ahead makes changes that cause no correction. It runs them at once, but what they do to
+// a player's predicted state is scheduled for a tick that the player will hear of in
+// time: about a round trip from now, and at most a second.
+//
+//	r.Ahead(func() { r.SetSpeed(e, 0.5) })
+//
+// That covers SetSpeed, Impulse, Launch, [PredictedTrait.Grant], and the room's methods
+// of a [Mode] and a [Motion]. Teleports, and changes to NPCs and props, do not wait.
+func (r *Room) Ahead(changes func()) { r.host().Ahead(changes) }
+
+// SpawnNPC makes a character that no player controls. It has all the traits of a
+// player's, and takes the same steps. It counts as one of the room's entities.
+func (r *Room) SpawnNPC(pos geom.Vec3, yaw float64) (Entity, error) {
+	e, err := r.host().SpawnNPC(pos, yaw)
+	return Entity(e), err
+}
+
+// Steer sets the input that an NPC or a prop holds from now on. The controller then
+// moves it: it collides, falls and rides.
+func (r *Room) Steer(e Entity, in Input) { r.host().Steer(int64(e), in) }
+
+// SetPose moves an NPC or a prop directly, and holds it there until it is steered
+// or shoved. Clients see it glide: for a cut, teleport it. Any other entity that the
+// game made becomes a prop. Of the pose, only the place, the look, the locomotion and the crouch count.
+func (r *Room) SetPose(e Entity, p Pose) { r.host().SetPose(int64(e), world.Pose(p)) }
