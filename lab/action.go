@@ -2,8 +2,11 @@ package lab
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"slices"
 
+	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/world"
@@ -12,8 +15,12 @@ import (
 
 func (l *Lab) act(a Action) {
 	until := l.now + seconds(a.Seconds)
-	if a.Do == "stall" {
+	switch a.Do {
+	case "stall":
 		l.stalledUntil = max(l.stalledUntil, until)
+		return
+	case "drive":
+		l.room.World().Drive(a.Name, *a.Progress)
 		return
 	}
 	switch p := l.players[a.Player]; a.Do {
@@ -38,6 +45,19 @@ func (l *Lab) act(a Action) {
 		})
 	case "teleport":
 		l.room.World().Teleport(p.entity, *a.To, geom.Radians(a.Yaw))
+	case "impulse", "launch", "speed":
+		p.shove(a)
+	case "move_to":
+		p.Bot, p.input.Move, p.input.Buttons = "", geom.Vec2{}, 0
+		p.press()
+		p.client.View().MoveTo(gait.Goal{To: *a.To, Run: a.Run, Closest: a.Closest}).Then(func(_ gait.Plan, err error) {
+			refusal, _ := errors.AsType[gait.Refusal](err)
+			p.recordResult(a.Do, refusal)
+		})
+	case "controls":
+		index, value, _ := l.named(a) // checked when it was scheduled
+		p.press()                     // controls take the time of the last input
+		p.guest().SetControl(index, value)
 	case "outage":
 		if a.Way != string(Down) {
 			p.up.outUntil = max(p.up.outUntil, until)
@@ -56,9 +76,8 @@ func (l *Lab) act(a Action) {
 	case "warp":
 		p.warp = p.warp.Add(a.By)
 	case "command":
-		index, payload, _ := l.command(a) // checked when it was scheduled
-		guest := *world.Open((*world.View)(p.client.View()))
-		guest.Send(index, a.Target, payload, func(_ schema.Row, refusal world.Refusal) { p.recordResult(a.Name, refusal) })
+		index, payload, _ := l.named(a) // checked when it was scheduled
+		p.guest().Send(index, a.Target, payload, func(_ schema.Row, refusal world.Refusal) { p.recordResult(a.Name, refusal) })
 	case "reconnect":
 		p.reconnect(seconds(a.After))
 	case "leave":
@@ -69,20 +88,64 @@ func (l *Lab) act(a Action) {
 	}
 }
 
-// command finds the command of an action that sends one, and packs its payload.
-func (l *Lab) command(a Action) (index int, payload schema.Row, err error) {
-	if a.Do != "command" {
+func (p *player) guest() world.Guest { return *world.Open((*world.View)(p.client.View())) }
+
+// shove carries out an action that the room may schedule ahead.
+func (p *player) shove(a Action) {
+	r := p.lab.room.World()
+	change := func() {
+		switch a.Do {
+		case "impulse":
+			r.Impulse(p.entity, a.Dir, a.Distance, a.Speed)
+		case "launch":
+			r.Launch(p.entity, a.Velocity)
+		case "speed":
+			r.SetSpeed(p.entity, *a.Factor)
+		}
+	}
+	if a.Ahead {
+		r.Ahead(change)
+	} else {
+		change()
+	}
+}
+
+// named finds the command, controls or platform that an action names, and packs its payload.
+func (l *Lab) named(a Action) (index int, payload schema.Row, err error) {
+	var names []string
+	var layouts []*schema.Struct
+	switch rules := world.Open((*world.Game)(l.options.Game)); a.Do {
+	case "command":
+		for _, c := range rules.Commands {
+			names, layouts = append(names, c.Name), append(layouts, c.Payload)
+		}
+	case "controls":
+		for _, c := range rules.Controls {
+			names, layouts = append(names, c.Name), append(layouts, c.Struct)
+		}
+	case "drive":
+		return 0, nil, l.checkDriven(a.Name)
+	default:
 		return 0, nil, nil
 	}
-	var names []string
-	for i, c := range world.Open((*world.Game)(l.options.Game)).Commands {
-		if names = append(names, c.Name); c.Name != a.Name {
-			continue
-		}
-		if payload, err = c.Payload.Row(a.Payload); err != nil {
-			err = fmt.Errorf("the payload of %q: %w", a.Name, err)
-		}
-		return i, payload, err
+	if index = slices.Index(names, a.Name); index < 0 {
+		return 0, nil, fmt.Errorf("the game has no %s %q; it has %q", a.Do, a.Name, names)
 	}
-	return 0, nil, fmt.Errorf("the game has no command %q; it has %q", a.Name, names)
+	if payload, err = layouts[index].Row(a.Payload); err != nil {
+		err = fmt.Errorf("the payload of %q: %w", a.Name, err)
+	}
+	return index, payload, err
+}
+
+func (l *Lab) checkDriven(name string) error {
+	var names []string
+	for _, p := range l.options.Level.Platforms() {
+		if p.Driven {
+			names = append(names, p.Name)
+		}
+	}
+	if !slices.Contains(names, name) {
+		return fmt.Errorf("the level has no driven platform %q; it has %q", name, names)
+	}
+	return nil
 }

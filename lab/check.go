@@ -62,12 +62,12 @@ func (s *Scenario) check(written func(key string) bool) error {
 		return badKey("seconds", "is required")
 	case s.Room.SnapshotHz > cmp.Or(s.Room.TickHz, defaultTickHz):
 		return badKey("room.snapshot_hz", "is %d, but cannot be above the tick rate", s.Room.SnapshotHz)
-	case s.Room.AllowMoveTo:
-		return badKey("room.allow_move_to", "must be false: characters move by input alone")
 	}
 	players := 0
-	for _, p := range s.Players {
-		players += max(p.Count, 1)
+	for i, p := range s.Players {
+		if players += max(p.Count, 1); p.Thin && p.Authority == "owner" {
+			return badKey(join(element("player", i), "thin"), `cannot go with the authority "owner": a thin client sends no poses`)
+		}
 	}
 	if players > maxPlayers {
 		return badKey("player", "adds up to %d players, but %d is the most", players, maxPlayers)
@@ -86,6 +86,12 @@ var actionKeys = map[string]string{
 	"face":      "player yaw pitch",
 	"jump":      "player hold",
 	"teleport":  "player to! yaw",
+	"move_to":   "player to! run closest",
+	"controls":  "player name! payload",
+	"impulse":   "player dir distance speed ahead",
+	"launch":    "player velocity ahead",
+	"speed":     "player factor! ahead",
+	"drive":     "name! progress!",
 	"outage":    "player seconds! way",
 	"freeze":    "player seconds!",
 	"stall":     "seconds!",
@@ -112,7 +118,7 @@ func (a Action) check(path string, players int, written func(string) bool) error
 			return badKey(key, "does not apply to %q, which takes: %s", a.Do, strings.ReplaceAll(actionKeys[a.Do], "!", ""))
 		}
 	}
-	if a.Do != "stall" && a.Player >= players {
+	if slices.Contains(takes, "player") && a.Player >= players {
 		return badKey(join(path, "player"), "is %d, but the scenario has %d players, numbered from 0", a.Player, players)
 	}
 	return nil

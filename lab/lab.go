@@ -12,8 +12,8 @@ import (
 	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/internal/clock"
 	"github.com/gaitnet/gait/level"
-	"github.com/gaitnet/gait/level/load"
 	"github.com/gaitnet/gait/move"
+	"github.com/gaitnet/gait/nav"
 	"github.com/gaitnet/gait/room"
 )
 
@@ -28,6 +28,8 @@ type Options struct {
 	Game *gait.Game
 	// Level, if set, is used instead of the scenario's.
 	Level *level.Level
+	// Mesh, if set, is the room's navmesh, and none is baked.
+	Mesh *nav.Mesh
 	// Policy judges the poses of players whose authority is "owner". Nil means gait.StockPolicy.
 	Policy gait.Policy
 	// Trace is given each row of the trace, in time order.
@@ -79,16 +81,21 @@ func New(s Scenario, o Options) (*Lab, error) {
 			return nil, err
 		}
 	}
+	params := *cmp.Or(s.Move, new(move.DefaultParams()))
+	paths, err := s.Room.pathRules(o, params)
+	if err != nil {
+		return nil, err
+	}
 	l := &Lab{scenario: s, options: o, bySession: map[*room.Session]*player{}, byEntity: map[gait.Entity]*player{}}
 	l.room, err = room.New(room.Config{
-		Game: o.Game, Level: o.Level, Move: s.Move, Inputs: s.Room.Inputs,
+		Game: o.Game, Level: o.Level, Move: s.Move, Inputs: s.Room.Inputs, Paths: paths,
 		TickHz: s.Room.TickHz, SnapshotHz: s.Room.SnapshotHz, StartTick: gait.Tick(s.StartTick),
 		Grace: s.Room.Grace, MaxRewind: s.Room.MaxRewind, Seats: maxPlayers, Spawn: l.chooseSpawn, OnMove: l.recordTruth,
 	})
 	if err != nil {
 		return nil, err
 	}
-	if l.ground, err = move.NewController(o.Level, *cmp.Or(s.Move, new(move.DefaultParams())), l.room.TickHz()); err != nil {
+	if l.ground, err = move.NewController(o.Level, params, l.room.TickHz()); err != nil {
 		return nil, err
 	}
 	l.measures.stillPerTick = stillSpeed / float64(l.room.TickHz())
@@ -103,27 +110,12 @@ func New(s Scenario, o Options) (*Lab, error) {
 		}
 	}
 	for i, a := range s.At {
-		if _, _, err := l.command(a); err != nil {
+		if _, _, err := l.named(a); err != nil {
 			return nil, fmt.Errorf("lab: at[%d]: %w", i, err)
 		}
 		l.agenda.add(seconds(a.Time), func() { l.act(a) })
 	}
 	return l, nil
-}
-
-func openLevel(path string) (*level.Level, error) {
-	if path == "" {
-		return level.Flat(), nil
-	}
-	read, err := load.Path(path, load.Options{})
-	if err != nil {
-		return nil, err
-	}
-	baked, err := level.Bake(read.Source)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return baked, nil
 }
 
 // RunUntil runs up to a time, in seconds since the scenario began.
@@ -151,7 +143,7 @@ func (l *Lab) Client(player int) *client.Client { return l.players[player].clien
 // Do carries an action out now, whatever its Time.
 func (l *Lab) Do(a Action) error {
 	s := Scenario{Seconds: 1, Players: l.scenario.Players, At: []Action{a}}
-	_, _, err := l.command(a)
+	_, _, err := l.named(a)
 	if err := cmp.Or(s.check(func(string) bool { return false }), err); err != nil {
 		return fmt.Errorf("lab: %w", err)
 	}

@@ -66,7 +66,7 @@ func (l *Lab) addPlayer(spec Player) error {
 
 	var err error
 	p.client, err = client.New(client.Config{
-		Game: l.options.Game, Level: l.options.Level, Display: spec.Display, OwnPhysics: spec.OwnPhysics,
+		Game: l.options.Game, Level: l.options.Level, Display: spec.Display, OwnPhysics: spec.OwnPhysics, Thin: spec.Thin,
 		Send:         func(packet []byte) { p.send(Up, p.connection, packet) },
 		Random:       rand.NewChaCha8([32]byte{byte(p.number), byte(p.number >> 8)}),
 		OnCorrection: p.recordCorrection,
@@ -174,6 +174,11 @@ func (p *player) frame() {
 		_ = p.client.SetPose(now, own.Pose) // a scenario is checked to be finite
 	}
 	p.client.Update(now)
+	// As a game's camera does, the look follows the world's turns.
+	if own, _ := p.client.Own(); own.Turned != 0 {
+		p.input.Yaw += own.Turned
+		p.press()
+	}
 	p.recordFrame()
 }
 

@@ -38,8 +38,19 @@ type Room struct {
 	Grace, MaxRewind time.Duration
 	// ViewRadius must be 0: everyone sees everyone.
 	ViewRadius float64 `range:"0..0"`
-	// AllowMoveTo must be false: characters move by input alone.
+	// AllowMoveTo lets players ask for paths. Otherwise the room drops their requests.
 	AllowMoveTo bool
+	Paths       Paths
+}
+
+// Paths is how the room finds paths. The numbers are as in room.PathRules.
+type Paths struct {
+	// Navmesh says whether the room has one, which the lab bakes unless Options.Mesh
+	// is set. Nil means that it has if AllowMoveTo or Options.Mesh is set.
+	Navmesh       *bool
+	ArrivalRadius float64 `range:"0.001..1000"`
+	Budget        int     `range:"1..1e9"`
+	Rate          float64 `range:"0.001..1000"`
 }
 
 // Link is the network between a player and the room.
@@ -62,6 +73,8 @@ type Player struct {
 	Bot       string `oneof:"none wander weave romp"`
 	// OwnPhysics makes an owner move by warp actions alone, as in client.Config.
 	OwnPhysics bool
+	// Thin makes a client that does not predict, as in client.Config.
+	Thin bool
 	// Spawn is nil for a spawn point of the level.
 	Spawn *geom.Vec3
 	// Area is the side of a square around Spawn that bots spawn over and keep within.
@@ -79,35 +92,51 @@ type Player struct {
 
 // Action is something that happens at a set time. Which fields apply depends on Do:
 //
-//	move      Dir, Run, Crouch  held until the next move; takes over from a bot
-//	face      Yaw, Pitch        held; takes over from a bot
-//	jump      Hold              a key press, of 0.05 s if zero
-//	teleport  To, Yaw           the room moves the player
-//	outage    Seconds, Way      packets are lost; both ways if empty
-//	freeze    Seconds           the client runs no frames
-//	stall     Seconds           the room runs no ticks
-//	fps       FPS               a new frame rate
-//	link      Link              a new link for this player
-//	warp      By                the client moves itself in one frame: a cheat
-//	command   Name, Payload, Target  the client sends one of the game's commands
-//	reconnect After             the connection dies silently; a new one resumes that much later
-//	leave                       the player leaves
+//	move       Dir, Run, Crouch             held until the next move; takes over from a bot
+//	face       Yaw, Pitch                   held; takes over from a bot
+//	jump       Hold                         a key press, of 0.05 s if zero
+//	move_to    To, Run, Closest             a click on the ground; releases a move, and takes over from a bot
+//	controls   Name, Payload                the player holds some of the game's own input fields
+//	command    Name, Payload, Target        the client sends one of the game's commands
+//	warp       By                           the client moves itself in one frame: a cheat
+//	teleport   To, Yaw                      the room moves the player
+//	impulse    Dir, Distance, Speed, Ahead  the room knocks the player back
+//	launch     Velocity, Ahead              the room throws the player
+//	speed      Factor, Ahead                the room multiplies the player's speeds
+//	drive      Name, Progress               the room sends a platform to a share of its path
+//	outage     Seconds, Way                 packets are lost; both ways if empty
+//	freeze     Seconds                      the client runs no frames
+//	stall      Seconds                      the room runs no ticks
+//	fps        FPS                          a new frame rate
+//	link       Link                         a new link for this player
+//	reconnect  After                        the connection dies silently; a new one resumes that much later
+//	leave                                   the player leaves
 type Action struct {
 	Time   float64 `range:"0..86400"`
 	Player int     `range:"0..1e6"`
-	Do     string  `oneof:"move face jump teleport outage freeze stall fps link warp command reconnect leave"`
+	Do     string  `oneof:"move face jump move_to controls command warp teleport impulse launch speed drive outage freeze stall fps link reconnect leave"`
 
 	Dir         geom.Vec2
 	Run, Crouch bool
 	Yaw, Pitch  float64
 	Hold        float64 `range:"0.000001..86400"`
 	To          *geom.Vec3
-	Seconds     float64 `range:"0.000001..86400"`
-	Way         string  `oneof:"up down both"`
-	FPS         float64 `range:"0.1..10000"`
-	By          geom.Vec3
-	Name        string
-	// Payload has the fields of the command's payload, in snake case, and Target is an entity.
+	Closest     bool
+
+	// The room ignores an impulse or a launch that means nothing, such as one of no distance.
+	Distance, Speed float64
+	Velocity        geom.Vec3
+	Factor          *float64 `range:"0..16"`
+	// Ahead schedules the change, as gait.Room.Ahead does.
+	Ahead    bool
+	Progress *float64 `range:"0..1"`
+
+	Seconds float64 `range:"0.000001..86400"`
+	Way     string  `oneof:"up down both"`
+	FPS     float64 `range:"0.1..10000"`
+	By      geom.Vec3
+	Name    string
+	// Payload has the fields of the command's payload or of the controls, in snake case, and Target is an entity.
 	Payload map[string]any
 	Target  int64   `range:"1..1e14"`
 	After   float64 `range:"0..86400"`
