@@ -86,6 +86,7 @@ func wander(ctx context.Context, conn *dial.Conn, seed uint64) (s stay) {
 	defer conn.Close()
 	c := conn.Client()
 	spawned, _ := c.Own()
+	s.stats = c.Stats()
 	brain := bot.New(bot.Config{Style: bot.Wander, Seed: seed, Centre: spawned.Pos, Area: botArea})
 	frames := time.NewTicker(botFrame)
 	defer frames.Stop()

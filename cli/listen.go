@@ -92,3 +92,14 @@ func (app App) roomConfig(cmd *cobra.Command, l *level.Level) room.Config {
 	}
 	return config
 }
+
+// chooseLevel opens the level at path, or with no path the game's own.
+func (app App) chooseLevel(flags *levelFlags, path string) (*level.Level, error) {
+	switch {
+	case path != "":
+		return flags.open(path)
+	case app.Level == nil:
+		return level.Flat(), nil
+	}
+	return level.Bake(app.Level())
+}

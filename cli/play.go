@@ -20,7 +20,7 @@ const maxPlayBots = 200
 
 type playRun struct {
 	App
-	listenFlags
+	network    listenFlags
 	levelFlags levelFlags
 	levelPath  string
 	bots       int
@@ -45,7 +45,7 @@ The first run builds the page, which takes Go and Node. Later runs use a cache.`
 	}
 	cmd.Flags().StringVar(&run.levelPath, "level", "", "a glTF or OBJ `file` to play instead of the game's own level")
 	cmd.Flags().IntVar(&run.bots, "bots", 6, "the `number` of bots")
-	run.listenFlags.register(cmd)
+	run.network.register(cmd)
 	run.levelFlags.register(cmd)
 	return cmd
 }
@@ -59,7 +59,7 @@ func (p *playRun) play(cmd *cobra.Command) error {
 		return err
 	}
 	// Listening comes before building, so that a taken port does not cost the wait.
-	listener, err := p.listen(cmd.Context())
+	listener, err := p.network.listen(cmd.Context())
 	if err != nil {
 		return err
 	}
@@ -77,27 +77,20 @@ func (p *playRun) checkFlags() error {
 	if p.bots < 0 || p.bots > maxPlayBots {
 		return fmt.Errorf("--bots must be from 0 to %d, not %d", maxPlayBots, p.bots)
 	}
-	return p.check()
+	return p.network.check()
 }
 
 func (p *playRun) openLevel() (l *level.Level, scenery map[string][]level.Triangle, err error) {
-	if p.levelPath != "" {
-		l, err = p.levelFlags.open(p.levelPath)
-		return l, nil, err
-	}
-	if p.Level == nil {
-		return level.Flat(), nil, nil
-	}
-	if p.Scenery != nil {
+	if p.levelPath == "" && p.Level != nil && p.Scenery != nil {
 		scenery = p.Scenery()
 	}
-	l, err = level.Bake(p.Level())
+	l, err = p.chooseLevel(&p.levelFlags, p.levelPath)
 	return l, scenery, err
 }
 
 // serve runs the room, the page and the bots until the command is interrupted or one of them fails.
 func (p *playRun) serve(cmd *cobra.Command, listener net.Listener, l *level.Level, page web.Page) error {
-	config := p.serverConfig(listener, nil)
+	config := p.network.serverConfig(listener, nil)
 	config.Room = p.roomConfig(cmd, l)
 	rooms, err := server.New(config)
 	if err != nil {

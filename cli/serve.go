@@ -8,14 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/server"
 	"github.com/gaitnet/gait/transport"
 )
 
 type serveRun struct {
 	App
-	listenFlags
+	network           listenFlags
 	levelFlags        levelFlags
 	levelPath         string
 	certFile, keyFile string
@@ -40,7 +39,7 @@ It lets in whoever can reach it, so it listens only on loopback unless given --p
 	flags.StringVar(&run.keyFile, "key", "", "a PEM `file` with the key of --cert")
 	flags.BoolVar(&run.public, "public", false, "allow an --addr that other machines can reach")
 	cmd.MarkFlagsRequiredTogether("cert", "key")
-	run.listenFlags.register(cmd)
+	run.network.register(cmd)
 	run.levelFlags.register(cmd)
 	return cmd
 }
@@ -53,16 +52,16 @@ func (s *serveRun) serve(cmd *cobra.Command) error {
 	if err != nil {
 		return usageError(err)
 	}
-	l, err := s.openLevel()
+	l, err := s.chooseLevel(&s.levelFlags, s.levelPath)
 	if err != nil {
 		return err
 	}
-	listener, err := s.listen(cmd.Context())
+	listener, err := s.network.listen(cmd.Context())
 	if err != nil {
 		return err
 	}
 	defer func() { _ = listener.Close() }()
-	config := s.serverConfig(listener, secure)
+	config := s.network.serverConfig(listener, secure)
 	config.Room = s.roomConfig(cmd, l)
 	rooms, err := server.New(config)
 	if err != nil {
@@ -95,10 +94,10 @@ func (s *serveRun) serve(cmd *cobra.Command) error {
 }
 
 func (s *serveRun) checkFlags() error {
-	if err := s.check(); err != nil {
+	if err := s.network.check(); err != nil {
 		return err
 	}
-	host, _, _ := net.SplitHostPort(s.addr)
+	host, _, _ := net.SplitHostPort(s.network.addr)
 	if !s.public && host != "localhost" && !net.ParseIP(host).IsLoopback() {
 		return errors.New("the server has no authentication: give a loopback --addr, or --public to let in whoever can reach it")
 	}
@@ -114,11 +113,4 @@ func (s *serveRun) loadCertificate() (*tls.Config, error) {
 		return nil, fmt.Errorf("--cert and --key: %w", err)
 	}
 	return &tls.Config{Certificates: []tls.Certificate{pair}}, nil
-}
-
-func (s *serveRun) openLevel() (*level.Level, error) {
-	own := playRun{App: s.App, levelFlags: s.levelFlags, levelPath: s.levelPath}
-	own.Scenery = nil
-	l, _, err := own.openLevel()
-	return l, err
 }

@@ -133,7 +133,7 @@ func (h *host) deliver() {
 func (h *host) flush(slice int) {
 	// Answers to what is served join the end. They earn no further pause, so that this ends.
 	own := len(h.outgoing.entries)
-	for i := 0; i < len(h.outgoing.entries); i++ {
+	for i := 0; i < len(h.outgoing.entries); i++ { //nolint:intrange // It grows.
 		if slice > 0 && i > 0 && i < own && i%slice == 0 {
 			time.Sleep(slicePause)
 			h.deliver()

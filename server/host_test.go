@@ -10,9 +10,12 @@ import (
 func TestOneOf32ThatStopsReadingHurtsNobodyAndThenCatchesUp(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		v := serveInVirtualTime(t)
-		var all []*player
-		for range 32 {
-			all = append(all, v.connect())
+		all := make([]*player, 32)
+		if testing.Short() {
+			all = all[:4]
+		}
+		for i := range all {
+			all[i] = v.connect()
 		}
 		slow, rest := all[0], all[1:]
 		play(time.Second, all...)
@@ -37,7 +40,7 @@ func TestOneOf32ThatStopsReadingHurtsNobodyAndThenCatchesUp(t *testing.T) {
 		}
 		play(time.Second, all...)
 		mine, theirs := slow.Others(), rest[0].Others()
-		if len(mine) != 31 || len(theirs) != 31 || theirs[30].Tick-mine[30].Tick > 15 {
+		if last := len(rest) - 1; len(mine) != len(rest) || len(theirs) != len(rest) || theirs[last].Tick-mine[last].Tick > 15 {
 			t.Errorf("a second after recovering it draws %+v, and another client %+v", mine, theirs)
 		}
 	})

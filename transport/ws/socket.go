@@ -54,7 +54,13 @@ func (s *socket) Close() error {
 }
 
 // cut unblocks every read and write at once.
-func (s *socket) cut() { _ = s.Conn.Close() }
+func (s *socket) cut() {
+	if s.Conn == nil { // A program's own http.DefaultTransport may hide it.
+		_ = s.stream.Close()
+		return
+	}
+	_ = s.Conn.Close()
+}
 
 // The first byte of an unfragmented frame, from RFC 6455.
 const (
@@ -68,7 +74,8 @@ var frames = sync.Pool{New: func() any { return new([8 + transport.MaxPacket]byt
 func (s *socket) writeFrame(kind byte, payload []byte, masked bool) {
 	buffer := frames.Get().(*[8 + transport.MaxPacket]byte)
 	defer frames.Put(buffer)
-	frame := append(buffer[:0], kind, byte(min(len(payload), 126)))
+	frame := buffer[:2]
+	frame[0], frame[1] = kind, byte(min(len(payload), 126))
 	if len(payload) >= 126 {
 		frame = binary.BigEndian.AppendUint16(frame, uint16(len(payload)))
 	}
