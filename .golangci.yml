@@ -30,12 +30,12 @@ linters:
       rules:
         maths:
           list-mode: strict
-          files: ["**/geom/*.go", "**/internal/bits/*.go", "!$test"]
+          files: ["**/geom/*.go", "**/internal/{bits,digest}/*.go", "!$test"]
           allow: [$gostd]
         level:
           list-mode: strict
           files: ["**/level/*.go", "!$test"]
-          allow: [$gostd, github.com/gaitnet/gait/geom, github.com/gaitnet/gait/internal/bits]
+          allow: [$gostd, github.com/gaitnet/gait/geom, github.com/gaitnet/gait/internal/bits, github.com/gaitnet/gait/internal/digest]
         move-and-load:
           list-mode: strict
           files: ["**/move/*.go", "**/level/load/**", "!$test"]
@@ -50,6 +50,7 @@ linters:
           allow:
             - $gostd
             - github.com/gaitnet/gait/geom
+            - github.com/gaitnet/gait/internal/digest
             - github.com/gaitnet/gait/level$
             - github.com/gaitnet/gait/move
             - github.com/gaitnet/gait/nav/internal

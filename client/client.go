@@ -7,7 +7,6 @@
 package client
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -41,7 +40,7 @@ type Config struct {
 	// Thin makes a client that does not predict. It sends the input that it holds, the room
 	// steps with that until the next or for half a second of silence, and its own character is drawn like anyone else's.
 	Thin bool
-	// Random is the source of the secret that resumes the seat. Nil means crypto/rand.
+	// Random is the source of the secret that resumes the seat. Nil means the system's.
 	Random io.Reader
 }
 
@@ -116,7 +115,7 @@ func New(c Config) (*Client, error) {
 	hello := &client.greeting.hello
 	*hello = wire.Hello{Protocol: wire.Version, Game: rules.Name, GameVersion: rules.Version, Layout: rules.Hash, Level: c.Level.Hash(), Thin: c.Thin}
 	if c.Random == nil {
-		c.Random = rand.Reader
+		c.Random = secrets
 	}
 	if _, err := io.ReadFull(c.Random, hello.Token[:]); err != nil {
 		return nil, fmt.Errorf("client: making a resume token: %w", err)

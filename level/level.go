@@ -3,7 +3,6 @@
 package level
 
 import (
-	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/digest"
 )
 
 // The limits of a level.
@@ -82,7 +82,7 @@ func (l *Level) Bytes() []byte { return slices.Clone(l.encoded) }
 func (l *Level) Hash() Hash { return l.hash }
 
 func (l *Level) setBytes(data []byte) {
-	l.encoded, l.hash = slices.Clone(data), sha256.Sum256(data)
+	l.encoded, l.hash = slices.Clone(data), digest.Sum(data)
 }
 
 func checkPoint(p geom.Vec3) error {

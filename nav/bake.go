@@ -2,11 +2,11 @@ package nav
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
 
+	"github.com/gaitnet/gait/internal/digest"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/move"
 	"github.com/gaitnet/gait/nav/internal/bake"
@@ -41,7 +41,7 @@ func Bake(ctx context.Context, l *level.Level, p move.Params, progress func(done
 }
 
 // Key names the result of a bake, for a cache.
-type Key [sha256.Size]byte
+type Key [32]byte
 
 // KeyOf returns the key of the mesh that [Bake] would make. It depends on the
 // level's hash, the mesh format's version and the parameters that shape a mesh:
@@ -49,7 +49,7 @@ type Key [sha256.Size]byte
 func KeyOf(l *level.Level, p move.Params) Key {
 	hash, lo, hi := l.Hash(), p.Bounds.Min, p.Bounds.Max
 	data := append([]byte{version}, hash[:]...)
-	return sha256.Sum256(appendFloats(data,
+	return digest.Sum(appendFloats(data,
 		p.Radius, p.Height, p.StepHeight, p.MaxSlope, p.SnapDistance, lo.X, lo.Y, lo.Z, hi.X, hi.Y, hi.Z))
 }
 

@@ -4,7 +4,6 @@
 package room
 
 import (
-	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
@@ -14,6 +13,7 @@ import (
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/internal/bits"
 	"github.com/gaitnet/gait/internal/clock"
+	"github.com/gaitnet/gait/internal/digest"
 	"github.com/gaitnet/gait/internal/lane"
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/snapshot"
@@ -190,6 +190,6 @@ func (r *Room) StateHash() string {
 			words([]int64{int64(d.Platform), d.Tick, int64(d.From * (1 << 16)), int64(d.To * (1 << 16))})
 		}
 	}
-	sum := sha256.Sum256(data)
+	sum := digest.Sum(data)
 	return hex.EncodeToString(sum[:8])
 }

@@ -1,8 +1,9 @@
 package world
 
 import (
-	"crypto/sha256"
 	"fmt"
+
+	"github.com/gaitnet/gait/internal/digest"
 )
 
 // Declaration names one thing that a game declares, and sums up its shape.
@@ -16,7 +17,7 @@ func (r *Rules) describe() {
 	all := fmt.Appendf(nil, "%s %s %s", &r.Input, &bodies.Layout, &poses.Layout)
 	add := func(name string, parts ...any) {
 		text := fmt.Appendln([]byte(name), parts...)
-		sum := sha256.Sum256(text)
+		sum := digest.Sum(text)
 		r.Declarations, all = append(r.Declarations, Declaration{name, [3]byte(sum[:3])}), append(all, text...)
 	}
 	for _, t := range r.Traits {
@@ -55,6 +56,6 @@ func (r *Rules) describe() {
 	if r.Shape != (Shape{}) {
 		add("hit shape", r.Shape)
 	}
-	sum := sha256.Sum256(all)
+	sum := digest.Sum(all)
 	r.Hash = [8]byte(sum[:8])
 }

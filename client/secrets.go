@@ -1,0 +1,7 @@
+//go:build !js
+
+package client
+
+import "crypto/rand"
+
+var secrets = rand.Reader
