@@ -7,8 +7,12 @@ import (
 	"time"
 )
 
-// vpnLimit is the largest UDP payload in IPv6's least MTU, which many VPNs have.
-const vpnLimit = 1232
+const (
+	// vpnLimit is the largest UDP payload in IPv6's least MTU, which many VPNs have.
+	vpnLimit = 1232
+	// relayBuffer keeps what a relay holds from depending on the system's settings.
+	relayBuffer = 32 << 10
+)
 
 // relay stands between one client and its server, on loopback.
 type relay struct {
@@ -23,6 +27,7 @@ func (r *relay) datagrams(t *testing.T, server net.Addr) (addr string) {
 	front, backs := listenUDP(t), map[bool]*net.UDPConn{false: listenUDP(t), true: listenUDP(t)}
 	var client atomic.Pointer[net.UDPAddr]
 	pump := func(in *net.UDPConn, forward func([]byte, *net.UDPAddr)) {
+		_ = in.SetReadBuffer(relayBuffer)
 		buffer := make([]byte, 2048)
 		for n, from, err := in.ReadFromUDP(buffer); err == nil; n, from, err = in.ReadFromUDP(buffer) {
 			if n > 1200 {
@@ -56,6 +61,7 @@ func (r *relay) stream(t *testing.T, server net.Addr) (addr string) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	_ = back.(*net.TCPConn).SetReadBuffer(relayBuffer)
 	t.Cleanup(func() {
 		r.down.Store(false)
 		_, _ = front.Close(), back.Close()
