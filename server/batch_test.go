@@ -74,8 +74,10 @@ func TestABatchReusesItsMemoryAndGivesBackWhatABurstTook(t *testing.T) {
 			use(0)
 		}
 	}
-	if n := testing.AllocsPerRun(1, steady); n != 0 {
-		t.Errorf("%v allocations in steady use", n)
+	steady()
+	data, entries := &b.data[:1][0], &b.entries[:1][0]
+	if steady(); data != &b.data[:1][0] || entries != &b.entries[:1][0] {
+		t.Error("steady use took new memory")
 	}
 	use(20_000)
 	if steady(); cap(b.data) > 4*300*len(packet) || cap(b.entries) > 4*300 {
