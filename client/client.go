@@ -69,6 +69,8 @@ type Client struct {
 	packet          []byte
 
 	*seat // nil until the welcome
+	// turnTold says that Own has been called since the last Update.
+	turnTold bool
 }
 
 // seat is what a client has once it knows the room's rates and rules.
@@ -155,6 +157,7 @@ func (c *Client) Update(now time.Duration) {
 	c.readMessages()
 	c.expireCalls()
 	c.notices.deliver()
+	c.turnTold = false
 }
 
 // Joined reports whether the client has a character to move and draw.

@@ -27,8 +27,8 @@ type Character struct {
 	Latest gait.Pose
 	// Owned is set on the player's own character while the room lets it move that itself.
 	Owned bool
-	// Turned is how far the world has turned the player's own character since the last Update: a
-	// turntable, root motion, a teleport or a spawn. Add it to a camera that looks where the character does.
+	// Turned is how far the world has turned the player's own character since the last Update after which Own was
+	// called: a turntable, root motion, a teleport or a spawn. Add it to a camera that looks where the character does.
 	Turned float64
 }
 
@@ -37,6 +37,7 @@ func (c *Client) Own() (Character, bool) {
 	if !c.Joined() {
 		return Character{}, false
 	}
+	c.turnTold = true
 	return c.picture.ownDrawn, true
 }
 
@@ -125,6 +126,11 @@ func (c *Client) draw(frame time.Duration) {
 func (c *Client) drawOwn(frame time.Duration) {
 	p, body, own := &c.picture, c.predictor.body(), c.mirror.Own.Newest()
 	pose, turn := c.predictedPose()
+	// A frame may have several Updates, as it does offline, and its camera must get all of their turns.
+	untold := p.ownDrawn.Turned
+	if c.turnTold {
+		untold = 0
+	}
 	p.lastPlatforms, p.platforms = p.platforms, c.moment()
 	if p.self.play(c.seat, &c.display, frame, p.roomTick) && (c.display.NoPrediction || c.config.Thin) {
 		p.ownDrawn = c.played(&p.self)
@@ -135,7 +141,7 @@ func (c *Client) drawOwn(frame time.Duration) {
 			Tick: gait.Tick(p.platforms.Tick), Fraction: p.platforms.Fraction, Latest: gait.Pose(c.poseOf(own, p.platforms)), Owned: body.Owned,
 		}
 	}
-	p.ownDrawn.Turned, c.keys.turn = geom.WrapAngle(turn-c.keys.turn), turn
+	p.ownDrawn.Turned, c.keys.turn = geom.WrapAngle(turn-c.keys.turn+untold), turn
 }
 
 // poseOf returns the pose in a sample, for a picture that has the platforms at some moment.
