@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -50,7 +51,10 @@ func (f *labFlags) run(cmd *cobra.Command, path string) error {
 	if f.trace != "" {
 		options.Trace = trace.write
 	}
-	l, err := lab.New(scenario, options)
+	l, err := newLab(cmd.Context(), scenario, options)
+	if err := cmd.Context().Err(); err != nil {
+		return err
+	}
 	if err != nil {
 		return usageError(fmt.Errorf("%s: %w", path, err))
 	}
@@ -73,6 +77,23 @@ func (f *labFlags) run(cmd *cobra.Command, path string) error {
 		failure = errors.New("the run failed: " + strings.Join(result.Problems, "; "))
 	}
 	return printReport(cmd, f.asJSON, result, result.String(), failure)
+}
+
+// newLab is lab.New, but hears an interrupt while a large level's navmesh is baked.
+func newLab(ctx context.Context, s lab.Scenario, o lab.Options) (*lab.Lab, error) {
+	var l *lab.Lab
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		l, err = lab.New(s, o)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return l, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
 // traceFile writes rows as JSON lines. With no path it does nothing.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/geom"
@@ -25,13 +26,7 @@ func (l *Lab) act(a Action) {
 	}
 	switch p := l.players[a.Player]; a.Do {
 	case "move":
-		p.Bot, p.input.Move, p.input.Buttons = "", a.Dir, 0
-		if a.Run {
-			p.input.Buttons |= move.Run
-		}
-		if a.Crouch {
-			p.input.Buttons |= move.Crouch
-		}
+		p.Bot, p.input.Move, p.input.Buttons = "", a.Dir, a.buttons()
 		p.press()
 	case "face":
 		p.Bot, p.input.Yaw, p.input.Pitch = "", geom.Radians(a.Yaw), geom.Radians(a.Pitch)
@@ -39,18 +34,18 @@ func (l *Lab) act(a Action) {
 	case "jump":
 		p.jumpKeys++
 		p.press()
-		l.agenda.add(l.now+seconds(cmp.Or(a.Hold, 0.05)), func() {
+		l.agenda.add(l.now+a.hold(), func() {
 			p.jumpKeys--
 			p.press()
 		})
 	case "teleport":
 		l.room.World().Teleport(p.entity, *a.To, geom.Radians(a.Yaw))
 	case "impulse", "launch", "speed":
-		p.shove(a)
+		a.shove(l.room.World(), p.entity)
 	case "move_to":
 		p.Bot, p.input.Move, p.input.Buttons = "", geom.Vec2{}, 0
 		p.press()
-		p.client.View().MoveTo(gait.Goal{To: *a.To, Run: a.Run, Closest: a.Closest}).Then(func(_ gait.Plan, err error) {
+		p.client.View().MoveTo(a.goal()).Then(func(_ gait.Plan, err error) {
 			refusal, _ := errors.AsType[gait.Refusal](err)
 			p.recordResult(a.Do, refusal)
 		})
@@ -90,17 +85,30 @@ func (l *Lab) act(a Action) {
 
 func (p *player) guest() world.Guest { return *world.Open((*world.View)(p.client.View())) }
 
+func (a Action) buttons() (held move.Buttons) {
+	if a.Run {
+		held |= move.Run
+	}
+	if a.Crouch {
+		held |= move.Crouch
+	}
+	return held
+}
+
+func (a Action) hold() time.Duration { return seconds(cmp.Or(a.Hold, 0.05)) }
+
+func (a Action) goal() gait.Goal { return gait.Goal{To: *a.To, Run: a.Run, Closest: a.Closest} }
+
 // shove carries out an action that the room may schedule ahead.
-func (p *player) shove(a Action) {
-	r := p.lab.room.World()
+func (a Action) shove(r *gait.Room, e gait.Entity) {
 	change := func() {
 		switch a.Do {
 		case "impulse":
-			r.Impulse(p.entity, a.Dir, a.Distance, a.Speed)
+			r.Impulse(e, a.Dir, a.Distance, a.Speed)
 		case "launch":
-			r.Launch(p.entity, a.Velocity)
+			r.Launch(e, a.Velocity)
 		case "speed":
-			r.SetSpeed(p.entity, *a.Factor)
+			r.SetSpeed(e, *a.Factor)
 		}
 	}
 	if a.Ahead {

@@ -32,9 +32,9 @@ start_tick = 7
 tick_hz = 60
 snapshot_hz = 20
 view_radius = 0
-allow_move_to = false
+allow_move_to = true
 inputs.bank = 0.1
-
+paths = { navmesh = false, arrival_radius = 0.5, budget = 900, rate = 2 }
 [move]
 walk_speed = 2
 acceleration = 0
@@ -74,7 +74,7 @@ func TestAScenarioReadsTheSameHoweverItWasSaved(t *testing.T) {
 	rules.Bank = 100 * time.Millisecond
 	want := lab.Scenario{
 		Seconds: 30, Seed: 1, Level: filepath.Join("maps", "dungeon.obj"), StartTick: 7,
-		Room: lab.Room{TickHz: 60, SnapshotHz: 20, Inputs: &rules}, Link: bad,
+		Room: lab.Room{TickHz: 60, SnapshotHz: 20, Inputs: &rules, AllowMoveTo: true, Paths: lab.Paths{Navmesh: new(false), ArrivalRadius: 0.5, Budget: 900, Rate: 2}}, Link: bad,
 		Move: params(func(p *move.Params) {
 			p.WalkSpeed, p.Acceleration, p.MaxSlope = 2, 0, geom.Radians(30)
 			p.Bounds = geom.Box{Min: geom.Vec3{X: -9, Z: -9}, Max: geom.Vec3{X: 9, Z: 9}}
@@ -111,6 +111,8 @@ func TestAFaultInAScenarioIsNamedWithItsLine(t *testing.T) {
 		{`"none"`, `"rump"`, `s.toml:28: player[0].bot is "rump", but must be one of: none, wander, weave, romp`},
 		{"[1, 2.5, 3]", "[1, 2]", "s.toml:29: player[0].spawn is a list of 2, but must be a list of 3 numbers"},
 		{"dir = [1, 0]", "dir = [nan, 0]", "s.toml:40: at[0].dir.x is NaN, but must be finite"},
+		{"budget = 900", "budget = 0", "s.toml:12: room.paths.budget is 0, but must be from 1"},
+		{`"predicted"`, "'owner'\nthin = true", `s.toml:28: player[0].thin cannot go with the authority "owner"`},
 		{"player = 1", "player = 2", "s.toml:38: at[0].player is 2, but the scenario has 2 players"},
 		{`"move"`, `"jump"`, `s.toml:40: at[0].dir does not apply to "jump"`},
 		{"\"move\"\ndir = [1, 0]", `"freeze"`, `s.toml:36: at[0].seconds is required by "freeze"`},

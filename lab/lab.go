@@ -10,8 +10,10 @@ import (
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/client"
+	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/clock"
 	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/local"
 	"github.com/gaitnet/gait/move"
 	"github.com/gaitnet/gait/nav"
 	"github.com/gaitnet/gait/room"
@@ -45,6 +47,9 @@ type Lab struct {
 	now      time.Duration
 	agenda   agenda
 
+	hosting Hosting
+	// offline runs both ends, if the hosting is Offline.
+	offline      *local.Game
 	room         *room.Room
 	pacer        *clock.Pacer
 	stalledUntil time.Duration
@@ -55,6 +60,8 @@ type Lab struct {
 	bySession map[*room.Session]*player
 	byEntity  map[gait.Entity]*player
 	measures  measures
+	// trial is nil except in a cell of the matrix.
+	trial *trial
 }
 
 // Run runs a scenario to its end.
@@ -68,7 +75,9 @@ func Run(s Scenario, o Options) (Result, error) {
 }
 
 // New returns a scenario at time zero, to be stepped with RunUntil.
-func New(s Scenario, o Options) (*Lab, error) {
+func New(s Scenario, o Options) (*Lab, error) { return newLab(s, o, Dedicated) }
+
+func newLab(s Scenario, o Options, hosting Hosting) (*Lab, error) {
 	if err := s.check(func(string) bool { return false }); err != nil {
 		return nil, fmt.Errorf("lab: %w", err)
 	}
@@ -86,8 +95,9 @@ func New(s Scenario, o Options) (*Lab, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Lab{scenario: s, options: o, bySession: map[*room.Session]*player{}, byEntity: map[gait.Entity]*player{}}
-	l.room, err = room.New(room.Config{
+	l := &Lab{scenario: s, options: o, hosting: hosting, bySession: map[*room.Session]*player{}, byEntity: map[gait.Entity]*player{}}
+	l.measures.puppets, l.measures.puppetsThen = map[gait.Entity]geom.Vec3{}, map[gait.Entity]geom.Vec3{}
+	err = l.open(room.Config{
 		Game: o.Game, Level: o.Level, Move: s.Move, Inputs: s.Room.Inputs, Paths: paths,
 		TickHz: s.Room.TickHz, SnapshotHz: s.Room.SnapshotHz, StartTick: gait.Tick(s.StartTick),
 		Grace: s.Room.Grace, MaxRewind: s.Room.MaxRewind, Seats: maxPlayers, Spawn: l.chooseSpawn, OnMove: l.recordTruth,
@@ -99,16 +109,6 @@ func New(s Scenario, o Options) (*Lab, error) {
 		return nil, err
 	}
 	l.measures.stillPerTick = stillSpeed / float64(l.room.TickHz())
-	l.pacer = clock.NewPacer(l.room.TickHz())
-	l.agenda.add(l.pacer.Next(), l.tick)
-
-	for _, group := range s.Players {
-		for range max(group.Count, 1) {
-			if err := l.addPlayer(group); err != nil {
-				return nil, err
-			}
-		}
-	}
 	for i, a := range s.At {
 		if _, _, err := l.named(a); err != nil {
 			return nil, fmt.Errorf("lab: at[%d]: %w", i, err)
@@ -142,24 +142,15 @@ func (l *Lab) Client(player int) *client.Client { return l.players[player].clien
 
 // Do carries an action out now, whatever its Time.
 func (l *Lab) Do(a Action) error {
-	s := Scenario{Seconds: 1, Players: l.scenario.Players, At: []Action{a}}
-	_, _, err := l.named(a)
-	if err := cmp.Or(s.check(func(string) bool { return false }), err); err != nil {
+	if err := l.checkAction(a); err != nil {
 		return fmt.Errorf("lab: %w", err)
 	}
 	l.act(a)
 	return nil
 }
 
-// tick drives the room with the same pacer as a real server.
-func (l *Lab) tick() {
-	if l.now < l.stalledUntil {
-		l.agenda.add(l.stalledUntil, l.tick)
-		return
-	}
-	for range l.pacer.Due(l.now) {
-		l.room.Tick(l.now)
-		l.countUpdates()
-	}
-	l.agenda.add(l.pacer.Next(), l.tick)
+func (l *Lab) checkAction(a Action) error {
+	s := Scenario{Seconds: 1, Players: l.scenario.Players, At: []Action{a}}
+	_, _, err := l.named(a)
+	return cmp.Or(s.check(func(string) bool { return false }), err)
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/clock"
@@ -27,17 +28,26 @@ type measures struct {
 
 	allJoined                    bool
 	bytesSinceAllJoined, updates int64
+	// puppets is where NPCs and props have been since the last snapshot was due, and puppetsThen where they were before it.
+	puppets, puppetsThen map[gait.Entity]geom.Vec3
 }
 
 // lastFrame is how a viewer last drew a character.
 type lastFrame struct {
-	pos  geom.Vec3
+	place
 	tick float64
 }
 
-func (l *Lab) measureFrame(of *player, c *client.Character, last *lastFrame) {
-	now := lastFrame{c.Pos, float64(int64(c.Tick)-l.scenario.StartTick) + c.Fraction}
-	repeated, stuck := now.pos == last.pos, now == *last
+// repeats allows for the rounding in taking a position into a platform's frame.
+func (p place) repeats(last place) bool {
+	return p == last || p.platform != 0 && p.platform == last.platform && p.pos.Sub(last.pos).Len() < 1e-9
+}
+
+func (l *Lab) measureFrame(viewer, of *player, c *client.Character) {
+	last := &viewer.lastDrawn[of.number]
+	now := lastFrame{of.truth.placeOf(c, viewer.client.Platforms()), float64(int64(c.Tick)-l.scenario.StartTick) + c.Fraction}
+	repeated := now.repeats(last.place)
+	stuck := repeated && now.tick == last.tick
 	*last = now
 	if l.now < warmUp {
 		return
@@ -53,7 +63,7 @@ func (l *Lab) measureFrame(of *player, c *client.Character, last *lastFrame) {
 		m.frozen++
 		repeated = false
 	}
-	of.truth.judge(m, frame{c.Tick, c.Fraction, truePoint{c.Pos, c.Cut}, repeated})
+	of.truth.judge(m, frame{c.Tick, c.Fraction, now.place, c.Cut, repeated})
 }
 
 // countUpdates adds up the moved characters that each viewer is due in a snapshot.
@@ -72,8 +82,16 @@ func (l *Lab) countUpdates() {
 			moved++
 		}
 	}
+	puppetsMoved := 0
+	for e, pos := range m.puppets {
+		if then, was := m.puppetsThen[e]; !was || then != pos {
+			puppetsMoved++
+		}
+	}
+	m.puppets, m.puppetsThen = m.puppetsThen, m.puppets
+	clear(m.puppets)
 	if m.allJoined {
-		m.updates += int64(moved * (l.room.Players() - 1))
+		m.updates += int64(moved*(l.room.Players()-1) + puppetsMoved*l.room.Players())
 	}
 	m.allJoined = m.allJoined || joined == len(l.players)
 }

@@ -1,12 +1,19 @@
 package lab_test
 
 import (
+	"encoding/json"
 	"math"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/client"
+	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/lab"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/level/load"
 )
 
 func TestTheSeedAloneDecidesARun(t *testing.T) {
@@ -82,5 +89,85 @@ func TestAFrameIsFrozenWhenTheCharacterHasSetOffUnseen(t *testing.T) {
 	r := play(t, pair(clean, runEast(3.5), lab.Action{Time: 3, Player: 1, Do: "outage", Way: "down", Seconds: 5})).Result()
 	if frames := r.Frozen * float64(r.Frames); frames < 260 || frames > 280 {
 		t.Errorf("%.0f frames were frozen in 4.5 s", frames)
+	}
+}
+
+func TestARidersErrorIsMeasuredOnItsPlatform(t *testing.T) {
+	// The shuttle pauses, and viewers draw that before they draw the rider's tick of it.
+	top := level.Cuboid(geom.Box{Min: geom.Vec3{X: -3, Y: -0.2, Z: -3}, Max: geom.Vec3{X: 3, Z: 3}})
+	shuttle := level.Platform{Triangles: top, Path: level.Shuttle(geom.Vec3{Y: 4}, geom.Vec3{X: 8, Y: 4}, 2, 1)}
+	s := pair(clean, lab.Action{Time: 4.5, Do: "jump"})
+	s.Players[0].Spawn = &geom.Vec3{X: 1, Y: 4}
+	r := play(t, s, lab.Options{Level: yardWith(t, shuttle)})
+	if got := r.Result(); got.HorizontalError.Max > 0.02 || got.Frozen != 0 {
+		t.Error(got)
+	}
+	for _, row := range append(r.truth(0, 6), r.drawn(1, 0, 6)...) {
+		if line := string(row.AppendJSON(nil)); !json.Valid([]byte(line)) || !strings.Contains(line, `"platform":1,"local":[`) {
+			t.Fatal(line)
+		}
+	}
+	if row := r.drawn(1, 0, 3.5)[0]; row.Pos.X != 9 || row.Local.Sub(geom.Vec3{X: 1}).Len() > rounding {
+		t.Errorf("at the far end: %s", row.AppendJSON(nil))
+	}
+	if line := string(r.truth(1, 6)[0].AppendJSON(nil)); strings.Contains(line, "platform") {
+		t.Error(line)
+	}
+}
+
+func TestARidersFrozenFramesCountThoughThePlatformCarriesIt(t *testing.T) {
+	top := level.Cuboid(geom.Box{Min: geom.Vec3{X: -30, Y: -0.2, Z: -30}, Max: geom.Vec3{X: 30, Z: 30}})
+	s := pair(clean, runEast(3.5), stop(5.5), lab.Action{Time: 3, Player: 1, Do: "outage", Way: "down", Seconds: 2.5})
+	s.Players[0].Spawn = &geom.Vec3{Y: 4}
+	r := play(t, s, lab.Options{Level: yardWith(t, level.Platform{Triangles: top, Path: level.Spin(geom.Vec3{Y: 4}, 30)})}).Result()
+	if frames := r.Frozen * float64(r.Frames); frames < 110 || frames > 135 {
+		t.Errorf("%.0f frames were frozen in 2 s", frames)
+	}
+}
+
+func TestAPredictedCutIsCountedBeforeTheRoomMakesIt(t *testing.T) {
+	game := gait.NewGame("portal", "", func(g *gait.Game) {
+		g.Trigger("portal", gait.Trigger{
+			Boxes: []geom.Box{{Min: geom.Vec3{X: 6, Z: -1}, Max: geom.Vec3{X: 7, Y: 2, Z: 1}}},
+			Enter: func(s *gait.Step, _ level.Marker) { s.Teleport(geom.Vec3{X: 100}, 0) },
+		})
+	})
+	r := play(t, pair(clean, runEast(2)), lab.Options{Game: game})
+	for _, row := range slices.Concat(r.truth(0, 0), r.drawn(0, 0, 0), r.drawn(1, 0, 0)) {
+		if want := 1 + int(min(row.Pos.X/100, 1)); row.Cut != want {
+			t.Fatalf("want cut %d: %s", want, row.AppendJSON(nil))
+		}
+	}
+	if got := r.Result(); r.character(0).Pos.X < 100 || got.HorizontalError.Max > 0.02 {
+		t.Error(got)
+	}
+}
+
+func TestNPCsCountAsUpdatesAndAsNothingElse(t *testing.T) {
+	crowd := gait.NewGame("crowd", "", func(g *gait.Game) {
+		g.OnStart(func(r *gait.Room) {
+			for i := range 20 {
+				npc, _ := r.SpawnNPC(geom.Vec3{Z: float64(i)}, 0)
+				r.Steer(npc, gait.Input{Move: east})
+			}
+		})
+	})
+	alone, among := play(t, pair(clean, runEast(0))).Result(), play(t, pair(clean, runEast(0)), lab.Options{Game: crowd}).Result()
+	if among.Frames != alone.Frames || among.HorizontalError != alone.HorizontalError || among.BytesPerUpdate > alone.BytesPerUpdate/4 {
+		t.Errorf("\n%v\n%v", alone, among)
+	}
+}
+
+func TestALevelFilesAnimatedNodeCarriesAPlayer(t *testing.T) {
+	file, err := load.Path("../level/load/testdata/lift.gltf", load.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	lift := file.Source.Platforms[0]
+	s := pair(clean)
+	s.Level, s.Players[0].Spawn = "../level/load/testdata/lift.gltf", new(lift.Path.At(0).Pos.Add(geom.Vec3{Y: 1}))
+	rows := play(t, s).truth(0, 2)
+	if rows[0].Platform != 1 || rows[len(rows)-1].Platform != 1 || math.IsInf(firstMove(rows), 1) {
+		t.Errorf("from %s\nto %s", rows[0].AppendJSON(nil), rows[len(rows)-1].AppendJSON(nil))
 	}
 }

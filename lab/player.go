@@ -11,14 +11,11 @@ import (
 	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/level"
-	"github.com/gaitnet/gait/move"
 	"github.com/gaitnet/gait/room"
 )
 
 // frozenBacklog is how many packets wait for a frozen client, as in the browser SDK.
 const frozenBacklog = 64
-
-var botStyles = map[string]bot.Style{"wander": bot.Wander, "weave": bot.Weave, "romp": bot.Romp}
 
 type player struct {
 	Player
@@ -54,7 +51,7 @@ type player struct {
 	lastDrawn []lastFrame
 }
 
-func (l *Lab) addPlayer(spec Player) error {
+func (l *Lab) addPlayer(spec Player) *player {
 	spec.FPS, spec.ClockRate = cmp.Or(spec.FPS, 60), cmp.Or(spec.ClockRate, 1)
 	p := &player{Player: spec, lab: l, number: len(l.players), link: l.scenario.Link}
 	// A stream each, so that one player's luck does not depend on another's traffic.
@@ -64,20 +61,18 @@ func (l *Lab) addPlayer(spec Player) error {
 	}
 	p.random, p.up.random, p.down.random = stream(0), stream(1), stream(2)
 
-	var err error
-	p.client, err = client.New(client.Config{
-		Game: l.options.Game, Level: l.options.Level, Display: spec.Display, OwnPhysics: spec.OwnPhysics, Thin: spec.Thin,
+	l.players = append(l.players, p)
+	p.startFrames(seconds(spec.Join))
+	return p
+}
+
+func (p *player) config() client.Config {
+	return client.Config{
+		Game: p.lab.options.Game, Level: p.lab.options.Level, Display: p.Display, OwnPhysics: p.OwnPhysics, Thin: p.Thin,
 		Send:         func(packet []byte) { p.send(Up, p.connection, packet) },
 		Random:       rand.NewChaCha8([32]byte{byte(p.number), byte(p.number >> 8)}),
 		OnCorrection: p.recordCorrection,
-	})
-	if err != nil {
-		return err
 	}
-	l.players = append(l.players, p)
-	p.connect()
-	p.startFrames(seconds(spec.Join))
-	return nil
 }
 
 func (p *player) connect() {
@@ -105,7 +100,7 @@ func (p *player) reconnect(after time.Duration) {
 
 // chooseSpawn is the room's hook. A player's first spawn is also when it gets its entity.
 func (l *Lab) chooseSpawn(s *room.Session) (level.Spawn, bool) {
-	p := l.bySession[s]
+	p := l.playerOf(s)
 	if p == nil {
 		return level.Spawn{}, false
 	}
@@ -113,6 +108,7 @@ func (l *Lab) chooseSpawn(s *room.Session) (level.Spawn, bool) {
 		l.room.World().GiveToOwner(s.Entity(), l.options.Policy)
 	}
 	p.entity, l.byEntity[s.Entity()] = s.Entity(), p
+	p.truth.stage = l.host().Stage()
 	if p.Spawn == nil {
 		return level.Spawn{}, false
 	}
@@ -130,64 +126,10 @@ func chance(r *rand.PCG) float64 { return float64(float64(r.Uint64()>>11) / (1 <
 
 // clock returns the time on the player's own clock, which has nothing to do with the room's.
 func (p *player) clock() time.Duration {
+	if game := p.lab.offline; game != nil {
+		return game.Time(p.lab.now)
+	}
 	return 7*time.Hour + time.Duration(float64(p.lab.now)*p.ClockRate)
-}
-
-func (p *player) startFrames(at time.Duration) {
-	p.frameSerial++
-	p.framesFrom, p.frames = at, 0
-	serial := p.frameSerial
-	var frame func()
-	frame = func() {
-		if serial != p.frameSerial || p.left {
-			return
-		}
-		p.frame()
-		p.frames++
-		p.lab.agenda.add(p.framesFrom+seconds(float64(p.frames)/p.FPS), frame)
-	}
-	p.lab.agenda.add(at, frame)
-}
-
-func (p *player) frame() {
-	now := p.clock()
-	for _, packet := range p.backlog {
-		p.client.Receive(now, packet)
-	}
-	p.backlog = nil
-
-	if style, isBot := botStyles[p.Bot]; isBot && p.client.Joined() {
-		state, _ := p.client.Predicted()
-		if p.bot == nil {
-			p.bot = bot.New(bot.Config{Style: style, Seed: p.random.Uint64(), Centre: *cmp.Or(p.Spawn, &state.Pos), Area: p.Area})
-		}
-		p.input = p.bot.Input(now, state.Pos)
-		p.press()
-	}
-	if own, ok := p.client.Own(); ok && p.warp != (geom.Vec3{}) {
-		// An engine with its own physics goes on from its own last pose, until a cut.
-		if state, _ := p.client.Predicted(); !p.OwnPhysics || p.engine.Cut != own.Cut {
-			p.engine.Pos, p.engine.Cut = state.Pos, own.Cut
-		}
-		p.engine.Pos, p.warp = p.engine.Pos.Add(p.warp), geom.Vec3{}
-		own.Pos = p.engine.Pos
-		_ = p.client.SetPose(now, own.Pose) // a scenario is checked to be finite
-	}
-	p.client.Update(now)
-	// As a game's camera does, the look follows the world's turns.
-	if own, _ := p.client.Own(); own.Turned != 0 {
-		p.input.Yaw += own.Turned
-		p.press()
-	}
-	p.recordFrame()
-}
-
-func (p *player) press() {
-	in := p.input
-	if p.jumpKeys > 0 {
-		in.Buttons |= move.Jump
-	}
-	_ = p.client.SetInput(p.clock(), in) // a scenario is checked to be finite
 }
 
 func (p *player) receive(packet []byte) {

@@ -3,6 +3,7 @@ package lab
 import (
 	"cmp"
 
+	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/world"
@@ -19,8 +20,14 @@ func (l *Lab) trace(r Row) {
 }
 
 func (l *Lab) recordTruth(c room.Character) {
+	if l.trial != nil {
+		l.trial.recordTruth(c)
+	}
 	p := l.byEntity[c.Entity]
 	if p == nil {
+		if c.Kind != gait.Player {
+			l.measures.puppets[c.Entity] = c.Pos
+		}
 		return
 	}
 	p.truth.add(c)
@@ -28,6 +35,7 @@ func (l *Lab) recordTruth(c room.Character) {
 	l.trace(Row{
 		Kind: TruthRow, Player: p.number, Tick: float64(c.Tick),
 		Pos: c.Pos, Yaw: geom.Degrees(c.Yaw), Cut: p.truth.cuts, Grounded: c.Grounded,
+		Platform: int(c.Platform), Local: c.Local,
 	})
 }
 
@@ -40,13 +48,16 @@ func (p *player) recordFrame() {
 	if p.lastDrawn == nil {
 		p.lastDrawn = make([]lastFrame, len(l.players))
 	}
+	if l.trial != nil {
+		l.trial.recordFrame(p)
+	}
 	p.traceDrawn(p, &own)
 	others := p.client.Others()
 	for i := range others {
 		c := &others[i]
 		if other := l.byEntity[c.Entity]; other != nil {
 			p.traceDrawn(other, c)
-			l.measureFrame(other, c, &p.lastDrawn[other.number])
+			l.measureFrame(p, other, c)
 		}
 	}
 }
@@ -55,10 +66,14 @@ func (p *player) traceDrawn(of *player, c *client.Character) {
 	if p.lab.options.Trace == nil || p.Trace != nil && !*p.Trace {
 		return
 	}
-	p.lab.trace(Row{
+	row := Row{
 		Kind: DrawnRow, Viewer: p.number, Player: of.number, Tick: float64(c.Tick) + c.Fraction,
-		Pos: c.Pos, Yaw: geom.Degrees(c.Yaw), Cut: of.truth.count(c.Cut), Extrapolated: c.Extrapolated,
-	})
+		Pos: c.Pos, Yaw: geom.Degrees(c.Yaw), Cut: of.truth.count(c.Cut, of == p), Extrapolated: c.Extrapolated,
+	}
+	if c.Platform != 0 {
+		row.Platform, row.Local = c.Platform, p.client.Platforms()[c.Platform-1].Local(c.Pos)
+	}
+	p.lab.trace(row)
 }
 
 func (p *player) recordCorrection(c client.Correction) {
@@ -67,16 +82,23 @@ func (p *player) recordCorrection(c client.Correction) {
 		m.causes = map[client.Cause]int{}
 	}
 	m.causes[c.Cause]++
+	if t := p.lab.trial; t != nil {
+		t.corrections[p] = append(t.corrections[p], c)
+	}
 	p.lab.trace(Row{Kind: CorrectionRow, Player: p.number, Tick: float64(c.Tick), Error: c.Error, Cause: c.Cause})
 }
 
 func (p *player) recordResult(command string, refusal world.Refusal) {
-	m, result := &p.lab.measures, cmp.Or(string(refusal), "accepted")
+	p.lab.trace(Row{Kind: ResultRow, Player: p.number, Command: command, Result: p.lab.measures.countResult(refusal)})
+}
+
+func (m *measures) countResult(refusal world.Refusal) (result string) {
 	if m.results == nil {
 		m.results = map[string]int{}
 	}
+	result = cmp.Or(string(refusal), "accepted")
 	m.results[result]++
-	p.lab.trace(Row{Kind: ResultRow, Player: p.number, Command: command, Result: result})
+	return result
 }
 
 func (p *player) recordPacket(direction Way, size int, lost bool) {

@@ -23,7 +23,7 @@ type Result struct {
 	Corrections  int                  `json:"corrections"`
 	Causes       map[client.Cause]int `json:"causes"`
 	RefusedPoses int                  `json:"refused_poses"`
-	// Results counts the scenario's commands by their result: "accepted", or a refusal.
+	// Results counts the scenario's commands and clicks by their result: "accepted", or a refusal.
 	Results map[string]int `json:"results,omitempty"`
 	// LateInputs counts the ticks on which a character waited for its input.
 	LateInputs int `json:"late_inputs"`
@@ -33,7 +33,7 @@ type Result struct {
 	Frames       int     `json:"frames"`
 	Frozen       float64 `json:"frozen"`
 	Extrapolated float64 `json:"extrapolated"`
-	// The errors are in metres, against the true path at the tick drawn.
+	// The errors are in metres, against the true path at the tick drawn; for a rider, relative to its platform.
 	HorizontalError Spread `json:"horizontal_error"`
 	VerticalError   Spread `json:"vertical_error"`
 	// Delay is how long ago, in seconds, the tick drawn was due in the room.
@@ -42,7 +42,7 @@ type Result struct {
 	BytesUp   int64 `json:"bytes_up"`
 	BytesDown int64 `json:"bytes_down"`
 	// BytesPerUpdate is all bytes down, once everyone has joined, over the
-	// other characters that moved, summed across viewers and snapshots.
+	// other characters, NPCs and props that moved, summed across viewers and snapshots.
 	BytesPerUpdate float64 `json:"bytes_per_update"`
 
 	StateHash string `json:"state_hash"`

@@ -18,7 +18,7 @@ const (
 	DrawnRow      RowKind = "drawn"      // a character on a viewer's screen
 	CorrectionRow RowKind = "correction" // a client's prediction being replaced
 	PacketRow     RowKind = "packet"     // a packet being sent
-	ResultRow     RowKind = "result"     // the result of a scenario's command reaching its sender
+	ResultRow     RowKind = "result"     // the result of a scenario's command or move_to reaching its sender
 )
 
 // Row is one line of a trace. Which fields are set depends on its Kind.
@@ -32,6 +32,9 @@ type Row struct {
 	Pos  geom.Vec3
 	Yaw  float64 // degrees
 	Cut  int
+	// Platform counts the level's from 1, and Local is a rider's place on it. Both are zero for anyone else.
+	Platform int
+	Local    geom.Vec3
 
 	Grounded bool // truth
 
@@ -53,6 +56,12 @@ func (r Row) AppendJSON(dst []byte) []byte {
 	number := func(prefix string, x float64) {
 		dst = strconv.AppendFloat(append(dst, prefix...), x, 'f', -1, 64)
 	}
+	vector := func(prefix string, v geom.Vec3) {
+		number(prefix, v.X)
+		number(`,`, v.Y)
+		number(`,`, v.Z)
+		dst = append(dst, ']')
+	}
 	dst = fmt.Appendf(dst, `{"row":%q`, r.Kind)
 	number(`,"t":`, r.T)
 	if r.Kind == DrawnRow {
@@ -71,10 +80,12 @@ func (r Row) AppendJSON(dst []byte) []byte {
 		number(`,"error":`, r.Error)
 		return fmt.Appendf(dst, `,"cause":%q}`, r.Cause)
 	}
-	number(`,"pos":[`, r.Pos.X)
-	number(`,`, r.Pos.Y)
-	number(`,`, r.Pos.Z)
-	number(`],"yaw":`, r.Yaw)
+	vector(`,"pos":[`, r.Pos)
+	if r.Platform != 0 {
+		number(`,"platform":`, float64(r.Platform))
+		vector(`,"local":[`, r.Local)
+	}
+	number(`,"yaw":`, r.Yaw)
 	if r.Kind == TruthRow {
 		return fmt.Appendf(dst, `,"grounded":%t,"cut":%d}`, r.Grounded, r.Cut)
 	}

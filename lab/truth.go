@@ -4,7 +4,9 @@ import (
 	"math"
 
 	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/world"
 	"github.com/gaitnet/gait/room"
 )
 
@@ -13,10 +15,11 @@ const truthTicks = 1024
 
 // truth is a character's recent path in the room.
 type truth struct {
+	stage       *world.Stage
 	ticks       []trueTick
 	first, last gait.Tick
 	cuts        int
-	// lastStride is the distance covered in the last tick.
+	// lastStride is the distance covered in the last tick, over whatever it stands on.
 	lastStride float64
 	// waiting holds frames that were drawn ahead of the path so far.
 	waiting []frame
@@ -30,30 +33,62 @@ type trueTick struct{ end, start truePoint }
 type truePoint struct {
 	pos geom.Vec3
 	cut uint8
+	// platform is the one that it stands on or, in the air, last stood on.
+	platform int
+	grounded bool
+}
+
+// place is a position on a platform or, if that is 0, in the world.
+type place struct {
+	platform int
+	pos      geom.Vec3
 }
 
 // frame is one character on one screen.
 type frame struct {
 	tick     gait.Tick
 	fraction float64
-	truePoint
+	place
+	cut      uint8
 	repeated bool
 }
 
 func (t *truth) at(tick gait.Tick) *trueTick { return &t.ticks[tick%truthTicks] }
 
+// on returns a position relative to a platform, if there is one, as that is at a tick.
+func (t *truth) on(platform int, tick gait.Tick, pos geom.Vec3) geom.Vec3 {
+	if platform == 0 {
+		return pos
+	}
+	return t.stage.Frame(platform, int64(tick)).Local(pos)
+}
+
+// placeOf returns where a viewer shows the character: if it was riding, on the platform as that viewer draws it.
+func (t *truth) placeOf(c *client.Character, platforms []geom.Frame) place {
+	was := t.at(min(max(c.Tick, t.first), t.last)).start
+	// A jump counts for as long as it is drawn with the platform.
+	if was.platform == 0 || !was.grounded && was.platform != c.Platform {
+		return place{0, c.Pos}
+	}
+	return place{was.platform, platforms[was.platform-1].Local(c.Pos)}
+}
+
 func (t *truth) add(c room.Character) {
-	point := truePoint{c.Pos, c.Cut}
+	point := truePoint{c.Pos, c.Cut, int(c.Platform), c.Grounded}
 	if t.ticks == nil {
 		t.ticks, t.first, t.last = make([]trueTick, truthTicks), c.Tick, c.Tick-1
 	}
 	// An owner's poses are some ticks apart, and its true path is the line between them.
 	from := t.at(max(t.last, 0)).start
+	if !point.grounded && from.cut == point.cut {
+		point.platform = from.platform
+	}
 	for tick := max(t.last+1, c.Tick-truthTicks+1); tick <= c.Tick; tick++ {
 		between := point
 		if t.cuts > 0 && from.cut == point.cut {
 			between.pos = from.pos.Lerp(point.pos, float64(tick-t.last)/float64(c.Tick-t.last))
-			t.lastStride = point.pos.Sub(from.pos).Len() / float64(c.Tick-t.last)
+			stride := t.on(point.platform, c.Tick, point.pos).Sub(t.on(point.platform, t.last, from.pos))
+			t.lastStride = stride.Len() / float64(c.Tick-t.last)
 		} else if t.cuts > 0 {
 			between = from
 		}
@@ -64,8 +99,14 @@ func (t *truth) add(c room.Character) {
 	t.cuts += int(c.Cut - uint8(t.cuts))
 }
 
-// count returns the number of cuts that a wrapping counter stands for.
-func (t *truth) count(cut uint8) int { return t.cuts - int(uint8(t.cuts)-cut) }
+// count returns the number of cuts that a wrapping counter stands for. A character's
+// owner draws the cuts that it predicts before the room has made them.
+func (t *truth) count(cut uint8, predicted bool) int {
+	if predicted {
+		return t.cuts + int(int8(cut-uint8(t.cuts)))
+	}
+	return t.cuts - int(uint8(t.cuts)-cut)
+}
 
 // judge measures a frame against the path, or keeps it until the path has got that far.
 func (t *truth) judge(m *measures, f frame) {
@@ -80,6 +121,7 @@ func (t *truth) judge(m *measures, f frame) {
 	if from.cut != f.cut {
 		return
 	}
+	from.pos, to.pos = t.on(f.platform, f.tick, from.pos), t.on(f.platform, f.tick+1, to.pos)
 	off := f.pos.Sub(from.pos.Lerp(to.pos, f.fraction))
 	m.horizontal.add(off.Ground().Len())
 	m.vertical.add(math.Abs(off.Y))

@@ -1,0 +1,68 @@
+package lab
+
+import (
+	"errors"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/move"
+)
+
+// npc plays a player's script through the room's API for NPCs.
+type npc struct {
+	*Lab
+	entity   gait.Entity
+	input    gait.Input
+	jumpKeys int
+	// facing is the yaw that it was last told to take, and facingAt the room's tick at that time.
+	facing   *float64
+	facingAt gait.Tick
+}
+
+func (n *npc) act(a Action) {
+	switch r := n.room.World(); a.Do {
+	case "move":
+		n.input.Move, n.input.Buttons = a.Dir, a.buttons()
+		n.steer()
+	case "face":
+		n.facing, n.facingAt, n.input.Pitch = new(geom.Radians(a.Yaw)), r.Now(), geom.Radians(a.Pitch)
+		n.steer()
+	case "jump":
+		n.jumpKeys++
+		n.steer()
+		n.agenda.add(n.now+a.hold(), func() {
+			n.jumpKeys--
+			n.steer()
+		})
+	case "move_to":
+		n.input.Move, n.input.Buttons = geom.Vec2{}, 0
+		n.steer()
+		r.MoveTo(n.entity, a.goal()).Then(func(_ gait.Plan, err error) {
+			refusal, _ := errors.AsType[gait.Refusal](err)
+			n.measures.countResult(refusal)
+		})
+	case "controls":
+		index, value, _ := n.named(a) // checked when it was scheduled
+		n.host().SetControl(int64(n.entity), index, value)
+	case "teleport":
+		n.facing = nil
+		r.Teleport(n.entity, *a.To, geom.Radians(a.Yaw))
+	case "impulse", "launch", "speed":
+		a.shove(r, n.entity)
+	default:
+		n.Lab.act(a)
+	}
+}
+
+// steer keeps whatever turn the world has given it, unless it has yet to step with a new facing.
+func (n *npc) steer() {
+	r, in := n.room.World(), n.input
+	pose, _ := r.Pose(n.entity)
+	if in.Yaw = pose.Yaw; n.facing != nil && n.facingAt == r.Now() {
+		in.Yaw = *n.facing
+	}
+	if n.jumpKeys > 0 {
+		in.Buttons |= move.Jump
+	}
+	r.Steer(n.entity, in)
+}
