@@ -6,12 +6,13 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/lab"
 	"github.com/gaitnet/gait/level"
 )
 
-// hills is rough ground with cliffs and an edge to fall off.
+// hills is rough ground with cliffs, an edge to fall off, and platforms.
 func hills(t *testing.T) *level.Level {
 	const side = 24
 	random := rand.New(rand.NewPCG(1, 2))
@@ -32,11 +33,55 @@ func hills(t *testing.T) *level.Level {
 			source.Triangles = append(source.Triangles, level.Triangle{a, c, b}, level.Triangle{a, d, c})
 		}
 	}
+	slab := level.Cuboid(geom.Box{Min: geom.Vec3{X: -3, Y: -0.3, Z: -2}, Max: geom.Vec3{X: 3, Z: 2}})
+	source.Platforms = []level.Platform{
+		{Triangles: slab, Path: level.Spin(geom.Vec3{X: 1, Y: 0.9}, 7.3)},
+		{Triangles: slab, Path: level.Shuttle(geom.Vec3{X: -9, Y: 0.2, Z: 5}, geom.Vec3{X: 8, Y: 3, Z: 6}, 4.1, 1)},
+		{Triangles: slab, Path: geom.Curve{{Frame: geom.Frame{Pos: geom.Vec3{Y: 4, Z: -6}}}, {Time: 2, Frame: geom.Frame{Pos: geom.Vec3{Z: -6}, Yaw: 1}}}, Driven: true, Name: "press"},
+	}
 	l, err := level.Bake(source)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return l
+}
+
+// fairground is a game that keeps doing things to its players and to an NPC, and counts what came of them.
+func fairground(seen map[string]int) *gait.Game {
+	g := gait.NewGame("fairground", "")
+	roll := gait.NewMotion(g, "roll", geom.Curve{{}, {Time: 0.7, Frame: geom.Frame{Pos: geom.Vec3{X: 0.3, Z: 2.9}, Yaw: 0.8}}}, gait.Overrides)
+	g.Trigger("pad", gait.Trigger{
+		Boxes:   []geom.Box{{Min: geom.Vec3{X: 4, Z: -3}, Max: geom.Vec3{X: 6, Y: 2, Z: 3}}},
+		Enter:   func(s *gait.Step, _ level.Marker) { s.Launch(s.Facing().Scale(3.3).AtHeight(7)) },
+		Outcome: func(*gait.Room, gait.Entity, level.Marker) { seen["pad"]++ },
+	})
+	g.OnCrush(func(*gait.Room, gait.Entity, string) { seen["crush"]++ })
+	g.OnStart(func(r *gait.Room) { _, _ = r.SpawnNPC(geom.Vec3{Y: 5}, 0) })
+	g.EachTick(gait.AfterSteps, "meddle", func(r *gait.Room) {
+		const every = 101
+		if r.Now()%every != 0 {
+			return
+		}
+		n := r.Now() / every
+		r.Drive("press", float64(n/2%2))
+		for e := range r.Entities() {
+			if pose, _ := r.Pose(e); pose.Platform != 0 {
+				seen["ride"]++
+			}
+			if len(r.Path(e)) > 0 {
+				seen["path"]++
+			}
+			switch way := geom.Heading(float64(n)); n % 5 {
+			case 0:
+				r.Impulse(e, way, 2.3, 11)
+			case 1:
+				r.Ahead(func() { roll.StartOn(r, e) })
+			case 2:
+				r.MoveTo(e, gait.Goal{To: way.Scale(8).AtHeight(0.5), Closest: true})
+			}
+		}
+	})
+	return g
 }
 
 // CI runs this on amd64 v1, amd64 v3, arm64 and wasm. A change to the step or
@@ -45,18 +90,23 @@ func TestAHundredThousandTicksGiveOneHashEverywhere(t *testing.T) {
 	if testing.Short() {
 		t.Skip("long")
 	}
-	const want = "b29f1518674c174f b4f5cab35f12c661"
+	const want = "660b9c22b50c07dc a21266a5cd69f67f"
 	every, line := sha256.New(), []byte{}
+	seen := map[string]int{}
 	result, err := lab.Run(lab.Scenario{
 		Seconds: 100_000.0 / 60,
+		Room:    lab.Room{AllowMoveTo: true},
 		Link:    lab.Link{RTT: 0.15, Jitter: 0.03, Loss: 0.05, Duplicate: 0.01},
 		Players: []lab.Player{{Bot: "romp", FPS: 20, Spawn: &geom.Vec3{Y: 5}}, {Bot: "weave", FPS: 20, Spawn: &geom.Vec3{Y: 5}, Trace: new(false)}},
-	}, lab.Options{Level: hills(t), Trace: func(row lab.Row) {
+	}, lab.Options{Game: fairground(seen), Level: hills(t), Trace: func(row lab.Row) {
 		line = row.AppendJSON(line[:0])
 		every.Write(line)
 	}})
 	if err != nil || !result.OK {
 		t.Fatal(err, result.Problems)
+	}
+	if len(seen) != 4 {
+		t.Errorf("the run does not cover a pad, a crush, a ride and a path: %v", seen)
 	}
 	if got := fmt.Sprintf("%s %.8x", result.StateHash, every.Sum(nil)); got != want {
 		t.Errorf("the state and the trace hash to %q, not %q", got, want)

@@ -59,7 +59,7 @@ func (r *Room) SpawnNPC(pos geom.Vec3, yaw float64) (Entity, error) {
 }
 
 // Steer sets the input that an NPC or a prop holds from now on. The controller then
-// moves it: it collides, falls and rides.
+// moves it: it collides, falls and rides. It leaves any path that it was on.
 func (r *Room) Steer(e Entity, in Input) { r.host().Steer(int64(e), in) }
 
 // SetPose moves an NPC or a prop directly, and holds it there until it is steered

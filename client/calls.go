@@ -52,9 +52,7 @@ func (g guest) Send(index int, target int64, payload schema.Row, done func(schem
 	case len(g.calls.waiting)+len(g.calls.open) >= maxCalls:
 		g.settle(c, nil, world.TooFast)
 	default:
-		if g.calls.waiting = append(g.calls.waiting, c); index == g.rules.MoveTo {
-			g.walk.wanted, g.walk.askedAfter = true, max(g.keys.latest, g.now)
-		}
+		g.calls.waiting = append(g.calls.waiting, c)
 		if command.Rewound && g.Joined() {
 			g.claim(c)
 			// It must run on the very next tick, and calls keep their order.
@@ -124,6 +122,7 @@ func (c *Client) sendCalls() {
 			c.settle(call, nil, world.TooFast)
 		} else {
 			c.calls.open = append(c.calls.open, call)
+			c.walk.wanted = c.walk.wanted || call.Index == c.rules.MoveTo
 		}
 		return true
 	})

@@ -50,7 +50,7 @@ func (g guest) SetControl(index int, value schema.Row) {
 func (c *Client) takeInput(at time.Duration, input schema.Row) {
 	in := c.keys.next(at, input)
 	world.Inputs.Pack(&in, input)
-	if c.stage.Manual(&in) && at >= c.walk.askedAfter {
+	if c.stage.Manual(&in) {
 		c.walk.wanted = false
 	}
 	*world.RouteIn(input) = int64(c.walk.agreed)

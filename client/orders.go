@@ -3,7 +3,6 @@ package client
 import (
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/wire"
@@ -23,9 +22,9 @@ type walk struct {
 	paths world.Paths
 	// agreed is the newest that the player's inputs name.
 	agreed uint32
-	// wanted says that it has asked for one, and has made no manual input after that time.
-	wanted     bool
-	askedAfter time.Duration
+	// wanted says that it has asked for one, and has made no manual input after that call's
+	// tick. The room cancels a goal by the same rule.
+	wanted bool
 }
 
 // takeForSteps takes a message that the prediction needs as soon as it arrives, and reports whether it was one.

@@ -21,8 +21,10 @@ type trail struct {
 	poses []wire.Pose
 	cut   uint8
 	next  int64
-	// last is the newest pose's fields, or empty after a cut.
-	last schema.Row
+	// last is the newest pose's fields, or empty after a cut. Local is its place on
+	// a platform, as the room takes silence to mean that it has kept that.
+	last  schema.Row
+	local geom.Vec3
 
 	// set holds the last two poses from SetPose, the older first.
 	set     [2]setPose
@@ -35,6 +37,8 @@ type setPose struct {
 	at   time.Duration
 	pose world.Pose
 	ok   bool
+	// ride is where it stands on a platform, as that was drawn when the pose was set.
+	ride move.Ride
 }
 
 // SetPose moves the player's character, for a game that does its own physics.
@@ -52,9 +56,30 @@ func (c *Client) SetPose(at time.Duration, pose gait.Pose) error {
 		return nil
 	}
 	if body := c.predictor.body(); pose.Cut == body.Cuts() {
-		c.trail.set, c.trail.applied = [2]setPose{c.trail.set[1], {at, world.Pose(pose), true}}, false
+		c.trail.set, c.trail.applied = [2]setPose{c.trail.set[1], {at, world.Pose(pose), true, c.rideOf(pose)}}, false
 	}
 	return nil
+}
+
+// rideOf finds the platform under a pose. The game has only seen the platforms as
+// drawn, which is a tick or two before the step that will take the pose.
+func (c *Client) rideOf(pose gait.Pose) move.Ride {
+	var body world.Body
+	if c.config.OwnPhysics && len(c.picture.platformsDrawn) > 0 {
+		controller := world.Open(c.predictor.step).Controller
+		controller.At(0, func(platform int, _ int64) geom.Frame { return c.picture.platformsDrawn[platform-1] })
+		body.SetPose(world.Pose(pose))
+		controller.Locate(&body.State)
+	}
+	return body.Ride
+}
+
+// carried returns a pose that the game has set, on its platform as of the newest tick.
+func (c *Client) carried(set *setPose) world.Pose {
+	pose, rider := set.pose, move.State{Pos: set.pose.Pos, Ride: set.ride}
+	c.stage.Carry(&rider, c.predictor.tick)
+	pose.Pos = rider.Pos
+	return pose
 }
 
 // applyPose moves a body to where the game had it at the time of a tick.
@@ -68,13 +93,13 @@ func (c *Client) applyPose(body *world.Body, at time.Duration) {
 	if !newer.ok || t.applied || newer.pose.Cut != body.Cuts() {
 		return
 	}
-	pose := newer.pose
+	pose := c.carried(&newer)
 	if t.applied = at >= newer.at; !t.applied {
 		// Frames and ticks do not line up, and others would see that as a stutter.
 		if !steers || !older.ok || older.pose.Cut != body.Cuts() || at < older.at {
 			return
 		}
-		pose = blend(older.pose, newer.pose, float64(at-older.at)/float64(newer.at-older.at))
+		pose = blend(c.carried(&older), pose, float64(at-older.at)/float64(newer.at-older.at))
 	}
 	if steers {
 		body.Vel = pose.Pos.Sub(body.Pos).Scale(c.hz)
@@ -92,10 +117,10 @@ func (c *Client) samplePose(tick int64) {
 		return
 	}
 	fields := c.scratch.Row(c.rules.PoseFields.Len())
-	if c.rules.PackPose(fields, c.rules.Pose(&body, world.Player), c.writes.row); slices.Equal(fields, t.last) {
+	if c.rules.PackPose(fields, c.rules.Pose(&body, world.Player), c.writes.row); slices.Equal(fields, t.last) && body.Local == t.local {
 		return
 	}
-	t.last = slices.Clone(fields)
+	t.last, t.local = slices.Clone(fields), body.Local
 	t.poses = append(t.poses, wire.Pose{Number: t.next, Tick: tick, Fields: t.last})
 	t.next++
 	for len(t.poses) > wire.MaxPoses || float64(tick-t.poses[0].Tick) > c.ticks(trailTime) {
@@ -133,6 +158,7 @@ func (c *Client) keepsBody(tick int64, rooms world.Body) bool {
 		c.writes.revert(c.layout.WithPose)
 		c.picture.own = smoother{}
 		for t := p.oldest; t <= p.tick; t++ {
+			c.stage.Carry(&rooms.State, t)
 			world.SetBody(p.at(t).state, &rooms)
 		}
 		c.forgetOrders()

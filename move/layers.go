@@ -106,10 +106,11 @@ func (s *State) Launch(vel geom.Vec3) bool {
 // layered is what a character's moves do in one step.
 type layered struct {
 	// steering takes the place of the input's, if steers is set. It has the say over height too if rises is.
-	steering       geom.Vec3
-	steers, rises  bool
-	added          geom.Vec3
-	pinned, ending bool
+	steering      geom.Vec3
+	steers, rises bool
+	added         geom.Vec3
+	// pinned forbids a jump. ending says that a move that steered is over, and dropped that one which rose was cancelled.
+	pinned, ending, dropped bool
 }
 
 // playLayers takes each move one step on.
@@ -121,7 +122,10 @@ func (c *Controller) playLayers(s *State) (sum layered) {
 	for slot := range s.Moves {
 		l := &s.Moves[slot]
 		if !l.Playing() || int(l.Motion) >= len(c.motions) {
-			sum.ending = sum.ending || l.Scale != 0 && Slot(slot) != Adding
+			if cancelled := l.Scale != 0 && Slot(slot) != Adding; cancelled {
+				sum.ending = true
+				sum.dropped = int(l.Motion) < len(c.motions) && c.motions[l.Motion].rises
+			}
 			*l = Layer{}
 			continue
 		}

@@ -64,6 +64,9 @@ func (b *body) move(wish geom.Vec2, glide *geom.Vec3, jump bool, moves *layered)
 		b.drift = geom.Vec2{}
 	}
 	// A move's speed ends with it, or it would go further than asked.
+	if moves.dropped {
+		b.vel.Y = 0
+	}
 	unmoved := func() {
 		if b.vel = wish.Add(b.drift).AtHeight(b.vel.Y); moves.rises {
 			b.vel.Y = 0

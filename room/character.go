@@ -131,7 +131,8 @@ func (c *character) cut(to move.State, why world.CutKind) {
 	if world.SetBody(c.row, &body); c.owner != nil {
 		c.owner.restart(world.BodyOf(c.row), c.tick)
 	}
-	c.before, c.walk.offered = [2]world.Target{c.target(), c.target()}, 0
+	c.before = [2]world.Target{c.target(), c.target()}
+	c.cancelWalk()
 	c.moved()
 }
 

@@ -8,7 +8,6 @@ import (
 
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/snapshot"
-	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/internal/world"
 )
 
@@ -135,7 +134,7 @@ func (h host) Write(id int64, trait int, value schema.Row) error {
 		h.given[trait]++
 	}
 	if t.Writer == world.ByPrediction && !slices.Equal(t.In(e.row), value) {
-		e.character.surprise(wire.Granted)
+		e.character.grantNow(trait, value)
 	}
 	copy(t.In(e.row), value)
 	return nil

@@ -45,7 +45,7 @@ func (h host) Order(id int64, o world.Order) {
 			c.seat.schedule(o)
 		}
 		if o.Kind >= world.Slide {
-			c.loosen(o.Kind)
+			c.loosen(o.Kind, &body)
 		}
 		world.Open(h.step).Apply(&o, &body, c.row)
 		world.SetBody(c.row, &body)
@@ -123,13 +123,33 @@ func (c *character) foreseen(trait int, value schema.Row) schema.Row {
 
 // grantAhead schedules the fields of a value that differ. The others go on being predicted meanwhile.
 func (c *character) grantAhead(trait int, value schema.Row) {
+	c.scheduleGrant(trait, c.foreseen(trait, c.room.layout.Traits[trait].In(c.row)), value)
+}
+
+func (c *character) scheduleGrant(trait int, foreseen, value schema.Row) {
 	o := world.Order{Change: world.Change{Kind: world.Grant, Index: uint8(trait)}, Values: slices.Clone(value)}
-	for i, word := range c.foreseen(trait, c.room.layout.Traits[trait].In(c.row)) {
+	for i, word := range foreseen {
 		o.Changed = append(o.Changed, word != value[i])
 	}
 	if slices.Contains(o.Changed, true) {
 		c.seat.schedule(o)
 	}
+}
+
+// grantNow is told of a value that is about to be written. As in Order, the fields that
+// it changes are granted again after those that are waiting, which would undo them.
+func (c *character) grantNow(trait int, value schema.Row) {
+	if c.surprise(wire.Granted); len(c.orders) == 0 {
+		return
+	}
+	old := c.room.layout.Traits[trait].In(c.row)
+	wanted := c.foreseen(trait, value)
+	for i, word := range value {
+		if word != old[i] {
+			wanted[i] = word
+		}
+	}
+	c.scheduleGrant(trait, c.foreseen(trait, value), wanted)
 }
 
 // finishOrders drops the orders that a step has carried out. The owner may not have had them in time.

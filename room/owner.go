@@ -136,11 +136,12 @@ func (s *seat) takePoses() {
 	if !s.posed() {
 		return
 	}
-	// A beat that has passed with no pose means that the character stood still.
+	// A beat that has passed with no pose means that the character stood still, on whatever it was on.
 	o, hz := s.owner, r.stage.Hz
 	known := min(s.tick, o.complete)
 	if beat := clock.FirstTick(clock.Beat(known, world.PoseHz, hz), world.PoseHz, hz); beat > o.tick {
 		o.tick, o.body.Vel = beat, geom.Vec3{}
+		r.stage.Carry(&o.body.State, beat)
 		s.leadShadow()
 		s.moved()
 	}

@@ -22,7 +22,7 @@ type PathRules struct {
 	// Budget is the polygon edges that searches may cross in one tick, in all; 20,000 if zero.
 	// A search that runs out carries on in the next.
 	Budget int
-	// Rate is the searches that a player may have each second; 10 if zero. Its newest goal waits for its turn.
+	// Rate is the searches that a player's character may have each second; 10 if zero. Its newest goal waits for its turn.
 	Rate float64
 }
 
@@ -65,13 +65,15 @@ func (r *Room) planPaths() {
 	}
 	waiting, kept := len(p.queue), 0
 	for i := range waiting {
-		switch q := p.queue[i]; {
+		q := p.queue[i]
+		repeated := q.walk.asked != nil && q.goal == q.walk.asked.goal && p.searching != q.walk.asked && q.onPath()
+		switch {
 		case q.cancelled || q.source.Removed():
 			q.done(world.Plan{}, world.Cancelled)
-		case q.walk.asked != nil && q.goal == q.walk.asked.goal && q.onPath() && p.searching != q.walk.asked:
+		case repeated && q.tick >= q.after:
 			q.walk.next = nil
 			q.done(q.walk.plan, "") // it is on its way there already
-		case budget <= 0 || p.searching != nil || q.byPlayer && !r.settings.pathRate.Take(&q.walk.paid, r.tick-q.joined, r.stage.Hz):
+		case repeated || q.tick < q.ready || budget <= 0 || p.searching != nil || !q.affordsSearch():
 			p.queue[kept] = q
 			kept++
 		default:
@@ -81,6 +83,12 @@ func (r *Room) planPaths() {
 	p.queue = slices.Delete(p.queue, kept, waiting)
 }
 
+// affordsSearch holds a player's character to the rate, whoever asks: each path must reach its client, and come back.
+func (c *character) affordsSearch() bool {
+	r := c.room
+	return c.seat == nil || r.settings.pathRate.Take(&c.walk.paid, r.tick-c.joined, r.stage.Hz)
+}
+
 // search starts on a request, and returns the work that it took.
 func (r *Room) search(q *request, budget int) int {
 	p, body := &r.planner, q.body()
@@ -88,7 +96,7 @@ func (r *Room) search(q *request, budget int) int {
 		q.done(world.Plan{}, world.NoNavmesh)
 		return 0
 	}
-	q.cut, q.walk.asked = body.Cut, q
+	q.cut, q.walk.asked = body.Cuts(), q
 	p.finder.Find(&p.path, nav.Request{From: body.Pos, To: q.goal.To, Closest: q.goal.Closest, Budget: budget})
 	r.conclude(q)
 	return p.path.Work + searchOverhead
@@ -97,7 +105,8 @@ func (r *Room) search(q *request, budget int) int {
 // conclude offers the character the path that has been found, unless the search is only paused.
 func (r *Room) conclude(q *request) {
 	p, w := &r.planner, &q.walk
-	found, void := &p.path, q.cancelled || q.source.Removed() || q.cut != q.body().Cut
+	body := q.body()
+	found, void := &p.path, q.cancelled || q.source.Removed() || q.cut != body.Cuts()
 	if p.searching = nil; found.Paused && !void {
 		p.searching = q
 		return

@@ -56,11 +56,30 @@ func (h host) SetPose(id int64, p world.Pose) {
 	}
 	c, body := e.character, world.BodyOf(e.row)
 	body.SetPose(p)
-	body.Vel, body.Ride, body.Route = geom.Vec3{}, move.Ride{Warps: body.Warps}, world.Route{ID: body.Route.ID}
+	body.Vel, body.Ride = geom.Vec3{}, move.Ride{Warps: body.Warps}
 	world.SetBody(c.row, &body)
 	world.Inputs.Pack(&move.Input{Yaw: p.Yaw, Pitch: p.Pitch}, c.input)
 	c.puppet.held, c.puppet.tumbling = true, false
-	c.cancelWalk()
+	c.stopWalking()
+}
+
+// stopWalking takes an NPC or a prop off its path, and drops its goal.
+func (c *character) stopWalking() {
+	if c.cancelWalk(); c.walk.lastID != 0 {
+		body := c.body()
+		body.Route = world.Route{ID: body.Route.ID}
+		world.SetBody(c.row, &body)
+	}
+}
+
+// release gives a held character to the controller.
+func (c *character) release() {
+	if c.puppet.held {
+		body := c.body()
+		c.controller().Locate(&body.State)
+		world.SetBody(c.row, &body)
+		c.puppet.held, c.puppet.tumbling = false, false
+	}
 }
 
 func (h host) Steer(id int64, in move.Input) {
@@ -72,7 +91,9 @@ func (h host) Steer(id int64, in move.Input) {
 		h.Warn("an NPC's input was ignored: it has a number that is not finite")
 		return
 	}
-	in.Move, in.Yaw, c.puppet.held = in.Move.Limit(1), in.Yaw-c.body().Turn, false
+	c.release()
+	c.stopWalking()
+	in.Move, in.Yaw = in.Move.Limit(1), in.Yaw-c.body().Turn
 	world.Inputs.Pack(&in, c.input)
 }
 
@@ -97,7 +118,7 @@ func (r *Room) stepPuppets() {
 // motor returns what moves the character in its next step.
 func (c *character) motor(body *world.Body) world.Motor {
 	p, moving := &c.puppet, slices.ContainsFunc(body.Moves[:], func(l move.Layer) bool { return l.Scale != 0 })
-	p.tumbling = p.tumbling && (moving || !body.Grounded || body.Vel != geom.Vec3{})
+	p.tumbling = p.tumbling && (moving || !body.Grounded || body.Vel != geom.Vec3{} || body.Platform != 0)
 	switch {
 	case !p.held || p.tumbling:
 		return world.Controlled
@@ -108,8 +129,9 @@ func (c *character) motor(body *world.Body) world.Motor {
 }
 
 // loosen lets a held character be shoved. One on the ground keeps to it, and one in the air stays up unless it is launched.
-func (c *character) loosen(kind world.OrderKind) {
+func (c *character) loosen(kind world.OrderKind, body *world.Body) {
 	if p := &c.puppet; p.held && !p.tumbling {
-		p.tumbling = kind == world.Launch || c.controller().Place(c.body().Pos, 0).Grounded
+		p.tumbling = kind == world.Launch || c.controller().Place(body.Pos, 0).Grounded
+		c.controller().Locate(&body.State)
 	}
 }

@@ -2,6 +2,7 @@ package room
 
 import (
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/internal/world"
 	"github.com/gaitnet/gait/move"
 )
@@ -27,15 +28,16 @@ func (s *seat) takeShadow(was *world.Body, step *world.Step) {
 
 	s.grantSlide(step.Slid)
 	if o.shadow.Warps != was.Warps {
+		if step.Crush.Platform != 0 || s.surprises()&wire.Filled != 0 {
+			s.cut(o.shadow.State, world.Teleported) // its own physics, or a gap in its inputs, may have hidden this from the owner
+			return
+		}
 		o.body, o.tick = o.shadow, max(o.tick, s.tick-1)
 		s.moved()
 		return
 	}
-	from := was.Pos
-	if was.Platform != 0 {
-		from = r.stage.Frame(int(was.Platform), s.tick-1).World(was.Local)
-	}
-	velocity := o.shadow.Pos.Sub(from).Scale(float64(r.stage.Hz))
+	r.stage.Carry(&was.State, s.tick-1)
+	velocity := o.shadow.Pos.Sub(was.Pos).Scale(float64(r.stage.Hz))
 	if was.Moves[move.Sliding].Playing() || step.Slid.Playing() {
 		velocity = geom.Vec3{} // a slide is granted by its length
 	}
@@ -52,6 +54,12 @@ func (s *seat) leadShadow() {
 	if o.shadow.Pos == o.body.Pos {
 		return
 	}
-	o.shadow.Pos, o.shadow.Grounded, o.shadow.Crouched = o.body.Pos, o.body.Grounded, o.body.Crouched
-	o.shadow.Platform, o.shadow.Local = o.body.Platform, o.body.Local
+	stage, shadow := &s.room.stage, &o.shadow
+	shadow.Pos, shadow.Grounded, shadow.Crouched = o.body.Pos, o.body.Grounded, o.body.Crouched
+	shadow.Platform, shadow.Local = o.body.Platform, o.body.Local
+	stage.Carry(&shadow.State, s.tick)
+	// A pose may be a little way into a wall, and being pushed out of that must not count as speed.
+	if shadow.Pos = s.controller().Place(shadow.Pos, 0).Pos; shadow.Platform != 0 {
+		shadow.Local = stage.Frame(int(shadow.Platform), s.tick).Local(shadow.Pos)
+	}
 }

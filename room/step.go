@@ -51,14 +51,14 @@ func (s *seat) step() {
 func (c *character) step(calls []*world.Call) {
 	r, step, was := c.room, world.Open(c.room.step), c.stepped()
 	c.tick++
-	c.heedInput()
 	step.Entity, step.Tick, step.Joined, step.Row, step.Body = c.id, c.tick, c.joined, c.row, was
 	step.Orders, step.Paths, step.Bare = c.orders, &c.walk.paths, c.kind == world.Prop
 	c.before = [2]world.Target{c.before[1], {Entity: c.id, Feet: was.Pos, Crouched: was.Crouched}}
 
 	world.RunStep(r.step, c.input, calls, c.motor(&was))
 	c.finishOrders()
-	if step.Body.Warps != was.Warps {
+	warped := step.Body.Warps != was.Warps
+	if c.interruptWalk(warped); warped {
 		c.before[1].Feet = step.Body.Pos
 	}
 	if c.posed() {

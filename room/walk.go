@@ -1,6 +1,8 @@
 package room
 
 import (
+	"cmp"
+
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/world"
@@ -21,13 +23,14 @@ type walk struct {
 // request is a goal that has yet to get its result.
 type request struct {
 	*character
-	goal world.Goal
-	done func(world.Plan, world.Refusal)
-	// byPlayer requests have a rate, and only input after their tick cancels them.
-	byPlayer  bool
-	after     int64
-	cut       uint8
-	cancelled bool
+	goal     world.Goal
+	done     func(world.Plan, world.Refusal)
+	byPlayer bool
+	// Only a step after this tick cancels it. Its search waits until the character has
+	// reached ready, as the steps that the player made before asking may change everything.
+	after, ready int64
+	cut          uint8
+	cancelled    bool
 }
 
 func (h host) MoveTo(id int64, goal world.Goal, done func(world.Plan, world.Refusal)) {
@@ -42,7 +45,7 @@ func (h host) MoveTo(id int64, goal world.Goal, done func(world.Plan, world.Refu
 	case c.kind != world.Player:
 		held := c.heldInput()
 		world.Inputs.Pack(&move.Input{Yaw: held.Yaw, Pitch: held.Pitch}, c.input)
-		c.puppet.held = false
+		c.release()
 	}
 	c.ask(&request{goal: goal, done: done, after: c.tick})
 }
@@ -63,11 +66,12 @@ func (s *seat) moveTo(call *world.Call) {
 // the planner's turn, so that game code may ask again from it.
 func (c *character) ask(q *request) {
 	w, p := &c.walk, &c.room.planner
-	q.character = c
+	q.character, q.ready = c, q.after
 	if w.next != nil {
 		// The newest takes its place in the queue, so that a stream of clicks is not always last.
 		old := *w.next
 		old.cancelled, *w.next = true, *q
+		w.next.ready = old.ready
 		p.queue = append(p.queue, &old)
 		return
 	}
@@ -84,25 +88,30 @@ func (c *character) cancelWalk() {
 	w.asked, w.next, w.offered = nil, nil, 0
 }
 
-// heedInput drops the goals that manual input has overtaken. The step itself ends a walk that has begun.
-func (c *character) heedInput() {
-	w := &c.walk
-	if newest := w.next; newest != nil && c.tick <= newest.after || w.asked != nil && c.tick <= w.asked.after || newest == nil && w.asked == nil {
+// interruptWalk drops the goals that manual input or a jump in place has overtaken, unless the newest
+// was asked for after that. The step itself ends a walk that has begun.
+func (c *character) interruptWalk(warped bool) {
+	newest := cmp.Or(c.walk.next, c.walk.asked)
+	if newest == nil && c.walk.offered == 0 || newest != nil && c.tick <= newest.after {
 		return
 	}
-	if in := c.heldInput(); c.room.stage.Manual(&in) {
+	if in := c.heldInput(); warped || c.room.stage.Manual(&in) {
 		c.cancelWalk()
 	}
 }
 
+// onPath reports whether the character is walking its newest path, or has yet to start on it.
 func (c *character) onPath() bool {
-	route := c.stepped().Route
-	return route.Walking && route.ID == c.walk.offered || c.walk.offered > route.ID
+	body, offered := c.stepped(), c.walk.offered
+	if offered > body.Route.ID {
+		return c.walk.paths.Find(offered).Cut == body.Cuts()
+	}
+	return body.Route.Walking && body.Route.ID == offered
 }
 
 func (h host) Walking(id int64) bool {
 	c := h.inWorld(id)
-	return c != nil && (c.walk.next != nil || c.onPath() || c.stepped().Route.Walking || h.planner.searching != nil && h.planner.searching.character == c)
+	return c != nil && (c.walk.next != nil || c.onPath() || c.stepped().Route.Walking || c.walk.asked != nil && c.walk.asked == h.planner.searching)
 }
 
 func (h host) Path(id int64) []geom.Vec3 {

@@ -43,7 +43,7 @@ const (
 	Controlled Motor = iota
 	// Hovering is its layered moves alone, with no gravity.
 	Hovering
-	// Unmoved leaves the move out, for a character that is moved in some other way.
+	// Unmoved only keeps it on its platform, for a character that is moved in some other way.
 	Unmoved
 )
 
@@ -80,12 +80,17 @@ func moveBody(o *Opaque[Step], motor Motor) {
 			s.flush()
 		}
 	}
+	from := s.Body.Pos
 	switch {
 	case motor == Unmoved:
+		s.Carry(&s.Body.State, s.Tick)
 	case motor == Hovering || s.Body.Mode != 0:
 		s.Crush = s.Controller.Glide(&s.Body.State, s.Input, velocity)
 	default:
 		s.Crush = s.Controller.Step(&s.Body.State, s.Input)
+	}
+	if len(s.volumes) > 0 && !s.Bare && s.Crush.Platform == 0 {
+		s.noteCrossings(from)
 	}
 }
 

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"math"
 	"time"
 
 	"github.com/gaitnet/gait/geom"
@@ -54,7 +55,7 @@ type Path struct {
 type Offer struct {
 	// ID rises with each of a character's paths, from 1.
 	ID uint32
-	// Cut is the character's when it was planned. After another, the path is void.
+	// Cut is the character's count of cuts when it was planned. After another, the path is void.
 	Cut uint8
 	Run bool
 	// Asked says that the player asked for it, and not game code.
@@ -63,7 +64,7 @@ type Offer struct {
 }
 
 // Paths holds a character's latest paths, on either end.
-type Paths struct{ ring [16]*Path }
+type Paths struct{ ring [64]*Path }
 
 // Add keeps a path, in place of an old one.
 func (p *Paths) Add(path *Path) { p.ring[path.ID%uint32(len(p.ring))] = path }
@@ -101,7 +102,7 @@ type Route struct {
 func (s *Step) followRoute() {
 	r, in := &s.Body.Route, &s.Input
 	if id := uint32(*RouteIn(s.Controls)); id > r.ID {
-		if path := s.Paths.Find(id); path != nil && path.Cut == s.Body.Cut {
+		if path := s.Paths.Find(id); path != nil && path.Cut == s.Body.Cuts() {
 			*r = Route{ID: id, Walking: true, Faces: true, Progress: nav.Progress{Next: s.firstPoint(path.Points)}}
 		}
 	}
@@ -131,17 +132,28 @@ func (s *Step) followRoute() {
 	}
 }
 
-// firstPoint returns the point to head for. A path starts where the character was
-// a round trip ago, and it need not go back there if the way on is clear.
+// firstPoint returns the point to head for. A path starts where the character was a round trip
+// ago, so it joins the nearest of the first legs, and goes back to the start only if the way is blocked.
 func (s *Step) firstPoint(points []geom.Vec3) uint32 {
-	const lookAhead = 12
-	pos := s.Body.Pos
-	if len(points) < 2 || points[0].Sub(pos).Len() <= s.Params.Radius {
-		return 0
+	const legs, lookAhead = 16, 12
+	pos, reach := s.Body.Pos, float64(s.Params.Height/2)
+	next, nearest := 0, math.Inf(1)
+	for i := 1; i < min(len(points), legs); i++ {
+		from, to := points[i-1], points[i]
+		leg, off := to.Sub(from).Ground(), pos.Sub(from).Ground()
+		if along := off.Dot(leg); along > 0 {
+			off = off.Sub(leg.Scale(min(along/leg.Dot(leg), 1)))
+		}
+		if off.Len() < nearest && pos.Y > min(from.Y, to.Y)-reach && pos.Y < max(from.Y, to.Y)+reach {
+			next, nearest = i, off.Len()
+		}
 	}
-	way := points[1].Sub(pos).Ground()
-	if end, ok := s.Controller.Beside(pos, way.Limit(lookAhead)); ok && (way.Len() > lookAhead || end.Sub(points[1]).Len() < s.Params.Height/2) {
-		return 1
+	if next == 0 || nearest <= s.Params.Radius/2 {
+		return uint32(next)
+	}
+	way := points[next].Sub(pos).Ground()
+	if end, ok := s.Controller.Beside(pos, way.Limit(lookAhead)); ok && (way.Len() > lookAhead || end.Sub(points[next]).Len() < reach) {
+		return uint32(next)
 	}
 	return 0
 }

@@ -193,7 +193,7 @@ func (r *Rules) layOut() {
 		c.limits = *count
 		*count++
 	}
-	r.limits, r.inside = l.addHidden("limits", LimitWords*predicted), l.addHidden("triggers", len(r.Triggers))
+	r.limits, r.inside = l.addHidden("limits", LimitWords*predicted), l.addHidden("triggers", triggerWords*len(r.Triggers))
 
 	for what, traits := range map[string]Traits{"a character": l.OnCharacters, "the room": l.OnRoom} {
 		if size := l.Size(traits); size > MaxEntitySize {

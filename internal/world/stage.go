@@ -85,6 +85,13 @@ func (s *Stage) Frame(platform int, tick int64) geom.Frame {
 	return solid.Path.At(float64(s.Progress(platform, tick) * solid.Path.Duration()))
 }
 
+// Carry brings a rider that no step has moved to where its platform is at a tick.
+func (s *Stage) Carry(rider *move.State, tick int64) {
+	if on := int(rider.Platform); on != 0 && on <= len(s.drives) {
+		rider.Pos = s.Frame(on, tick).World(rider.Local)
+	}
+}
+
 // FrameAt returns where a platform is drawn at a moment.
 func (s *Stage) FrameAt(platform int, m Moment) geom.Frame {
 	if m.Fraction == 0 {

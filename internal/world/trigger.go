@@ -3,6 +3,7 @@ package world
 import (
 	"math"
 
+	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/level"
 )
 
@@ -37,50 +38,69 @@ func (s *Stage) volumes() (all [][]level.Marker) {
 	return all
 }
 
-// runTriggers runs the hooks of the volumes that the last step left the character in or out of.
-// The one that it is in, for each trigger, is predicted state, so a replay enters it just once.
+// Each trigger has two words of predicted state, so that a replay enters it just once: the volume that
+// the character is in, counting from 1, and one that its last move went through, with its count of cuts.
+const triggerWords = 2
+
+func (s *Step) triggerState(trigger int) (inside, crossed *int64) {
+	words := s.Rules.inside.In(s.Row)[trigger*triggerWords:]
+	return &words[0], &words[1]
+}
+
+func (s *Step) crossing(volume int) int64 { return int64(volume+1)<<8 | int64(s.Body.Cuts()) }
+
+// runTriggers runs the hooks of the volumes that the last step took the character into or out of.
 func runTriggers(o *Opaque[Step]) {
 	s := Open(o)
 	for i, t := range s.Rules.Triggers {
-		inside, volumes := &s.Rules.inside.In(s.Row)[i], s.volumes[i]
+		inside, crossed := s.triggerState(i)
+		volumes := s.volumes[i]
 		run := func(hook func(*Opaque[Step], level.Marker)) {
 			if hook != nil {
 				hook(o, volumes[*inside-1])
 				s.flush()
 			}
 		}
-		if *inside > int64(len(volumes)) {
+		if *inside < 0 || *inside > int64(len(volumes)) {
 			*inside = 0
-		} else if *inside != 0 && !s.touches(&volumes[*inside-1]) {
+		} else if *inside != 0 && !volumes[*inside-1].Touches(s.capsule()) {
 			run(t.Leave)
 			*inside = 0
 		}
 		for v := 0; v < len(volumes) && *inside == 0; v++ {
-			if s.touches(&volumes[v]) {
+			if *crossed == s.crossing(v) || volumes[v].Touches(s.capsule()) {
 				*inside, s.Entered = int64(v+1), append(s.Entered, Entry{t, &volumes[v]})
 				run(t.Enter)
 			}
 		}
-		if *inside != 0 {
+		if *crossed = 0; *inside != 0 {
 			run(t.Stay)
 		}
 	}
 }
 
-// touches also looks back along the last step of a character that is fast enough to have passed right through.
-func (s *Step) touches(volume *level.Marker) bool {
-	const mostProbes = 64
+// noteCrossings finds the volumes on the way from where a move began, if that was far enough to have skipped one.
+func (s *Step) noteCrossings(from geom.Vec3) {
+	const mostProbes = 128
+	c, way := s.capsule(), s.Body.Pos.Sub(from)
+	probes := min(math.Ceil(way.Len()/c.Radius), mostProbes)
+	for i, volumes := range s.volumes {
+		inside, crossed := s.triggerState(i)
+		for probe := 1.0; probe < probes && *crossed == 0; probe++ {
+			c.Feet = from.Add(way.Scale(probe / probes))
+			for v := range volumes {
+				if int64(v+1) != *inside && volumes[v].Touches(c) {
+					*crossed = s.crossing(v)
+				}
+			}
+		}
+	}
+}
+
+func (s *Step) capsule() level.Capsule {
 	c := level.Capsule{Feet: s.Body.Pos, Radius: s.Params.Radius, Height: s.Params.Height}
 	if s.Body.Crouched {
 		c.Height = s.Params.CrouchHeight
 	}
-	back := s.Body.Vel.Scale(-1 / float64(s.Hz))
-	probes := min(math.Floor(back.Len()/c.Radius)+1, mostProbes)
-	for range int(probes) {
-		if volume.Touches(c) {
-			return true
-		}
-		c.Feet = c.Feet.Add(back.Scale(1 / probes))
-	}
-	return false
+	return c
 }
