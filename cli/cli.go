@@ -30,11 +30,14 @@ type App struct {
 	Game *gait.Game
 	// Room is the settings for play and serve, which set its Game and Level.
 	Room room.Config
+	// Navmesh asks play and serve for one, for a game whose NPCs find paths. Room.Paths.AllowMoveTo does too.
+	Navmesh bool
 	// Client is the import path of the game's main package for the browser.
 	Client string
 	// Level is played unless the command names another. Nil means a flat floor.
 	Level func() level.Source
 	// Scenery, if set, is drawn in place of Level: triangles by the name of their material.
+	// Those under a name such as "lift/wood" move with that platform, and are in its frame.
 	Scenery func() map[string][]level.Triangle
 }
 

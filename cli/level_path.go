@@ -56,7 +56,9 @@ unless it is complete, and 2 if a file cannot be read.`,
 			return printReport(cmd, asJSON, report, report.text(), failure)
 		},
 	}
-	source.register(cmd)
+	var file levelFlags
+	file.register(cmd)
+	source.register(cmd, &file)
 	flags := cmd.Flags()
 	flags.Var((*pointFlag)(&request.From), "from", "where the walk starts")
 	flags.Var((*pointFlag)(&request.To), "to", "where the walk ends")

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -17,14 +18,15 @@ import (
 
 // meshFlags are the flags that say where a navmesh comes from.
 type meshFlags struct {
-	level     levelFlags
+	level     *levelFlags
 	readyMade string
 	nodes     []string
 	noCache   bool
 }
 
-func (f *meshFlags) register(cmd *cobra.Command) {
-	f.level.register(cmd)
+// register adds the flags. Level gives the units and axes of a ready-made mesh.
+func (f *meshFlags) register(cmd *cobra.Command, level *levelFlags) {
+	f.level = level
 	flags := cmd.Flags()
 	flags.StringVar(&f.readyMade, "navmesh", "", "use the ready-made navmesh in this `file`, in the level's units and axes")
 	flags.StringSliceVar(&f.nodes, "navmesh-nodes", nil, "use the nodes that match these `patterns` as a ready-made navmesh")
@@ -38,10 +40,7 @@ func (f *meshFlags) open(path string) (*nav.Mesh, error) {
 		return nil, err
 	}
 	params := move.DefaultParams()
-	switch {
-	case f.readyMade != "":
-		return f.importMesh(f.readyMade, params)
-	case len(f.nodes) > 0:
+	if f.imports() {
 		return f.importMesh(path, params)
 	}
 	mesh, err := f.bake(l, params)
@@ -51,8 +50,13 @@ func (f *meshFlags) open(path string) (*nav.Mesh, error) {
 	return mesh, nil
 }
 
-func (f *meshFlags) importMesh(path string, params move.Params) (*nav.Mesh, error) {
-	opts := f.level.opts
+func (f *meshFlags) imports() bool { return f.readyMade != "" || len(f.nodes) > 0 }
+
+func (f *meshFlags) importMesh(levelPath string, params move.Params) (*nav.Mesh, error) {
+	opts, path := f.level.opts, cmp.Or(f.readyMade, levelPath)
+	if path == "" {
+		return nil, usageError(errors.New("--navmesh-nodes needs a file to find them in: give --level or --navmesh"))
+	}
 	result, err := load.Path(path, load.Options{Scale: opts.Scale, Up: opts.Up, LeftHanded: opts.LeftHanded, Solid: f.nodes})
 	if err != nil {
 		return nil, usageError(err)

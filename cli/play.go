@@ -22,6 +22,7 @@ type playRun struct {
 	App
 	network    listenFlags
 	levelFlags levelFlags
+	meshFlags  roomMeshFlags
 	levelPath  string
 	bots       int
 }
@@ -47,6 +48,7 @@ The first run builds the page, which takes Go and Node. Later runs use a cache.`
 	cmd.Flags().IntVar(&run.bots, "bots", 6, "the `number` of bots")
 	run.network.register(cmd)
 	run.levelFlags.register(cmd)
+	run.meshFlags.register(cmd, &run.levelFlags)
 	return cmd
 }
 
@@ -64,12 +66,16 @@ func (p *playRun) play(cmd *cobra.Command) error {
 		return err
 	}
 	defer func() { _ = listener.Close() }()
+	if p.Room.Paths.Mesh, err = p.meshFlags.choose(p.App, l, p.levelPath); err != nil {
+		return err
+	}
 	page, err := web.Build(cmd.Context(), web.Options{Client: p.Client, Progress: buildProgress(cmd.ErrOrStderr())})
 	if err != nil {
 		return err
 	}
 	page["scenery.json"] = sceneryJSON(scenery)
 	page["level.bin"] = l.Bytes() // for offline play
+	page["navmesh.bin"], page["navmesh.json"] = navmeshFiles(p.Room.Paths.Mesh)
 	return p.serve(cmd, listener, l, page)
 }
 

@@ -83,7 +83,7 @@ func (t *troupe) dash(c *client.Client) {
 func (t *troupe) nearestPerson(to geom.Vec3, others []client.Character, fallback geom.Vec3) geom.Vec3 {
 	nearest, found := fallback, false
 	for _, other := range others {
-		if _, isBot := t.members.Load(other.Entity); isBot {
+		if _, isBot := t.members.Load(other.Entity); isBot || other.Kind != gait.Player {
 			continue
 		}
 		if !found || other.Pos.Sub(to).Len() < nearest.Sub(to).Len() {

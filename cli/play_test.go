@@ -44,7 +44,7 @@ func TestBotsFollowTheNearestPersonAndNotEachOther(t *testing.T) {
 	var bots troupe
 	bots.members.Store(gait.Entity(1), true)
 	home := geom.Vec3{X: 2}
-	if got := bots.nearestPerson(geom.Vec3{}, []client.Character{at(1, 1)}, home); got != home {
+	if got := bots.nearestPerson(geom.Vec3{}, []client.Character{at(1, 1), {Entity: 2, Pose: gait.Pose{Kind: gait.NPC}}}, home); got != home {
 		t.Errorf("with nobody about, got %v", got)
 	}
 	if got := bots.nearestPerson(geom.Vec3{}, []client.Character{at(1, 1), at(2, 90), at(3, -40)}, home); got.X != -40 {

@@ -16,6 +16,7 @@ type serveRun struct {
 	App
 	network           listenFlags
 	levelFlags        levelFlags
+	meshFlags         roomMeshFlags
 	levelPath         string
 	certFile, keyFile string
 	public            bool
@@ -41,6 +42,7 @@ It lets in whoever can reach it, so it listens only on loopback unless given --p
 	cmd.MarkFlagsRequiredTogether("cert", "key")
 	run.network.register(cmd)
 	run.levelFlags.register(cmd)
+	run.meshFlags.register(cmd, &run.levelFlags)
 	return cmd
 }
 
@@ -61,6 +63,9 @@ func (s *serveRun) serve(cmd *cobra.Command) error {
 		return err
 	}
 	defer func() { _ = listener.Close() }()
+	if s.Room.Paths.Mesh, err = s.meshFlags.choose(s.App, l, s.levelPath); err != nil {
+		return err
+	}
 	config := s.network.serverConfig(listener, secure)
 	config.Room = s.roomConfig(cmd, l)
 	rooms, err := server.New(config)

@@ -58,7 +58,7 @@ func newParty(t *testing.T) *party {
 		t.Fatal(err)
 	}
 	t.Cleanup(p.guest.Close)
-	p.until("they see each other", func() bool { return len(p.host.Client().Others()) == 1 && len(p.guest.Client().Others()) == 1 })
+	p.until("they see each other", func() bool { return otherPlayers(p.host.Client()) == 1 && otherPlayers(p.guest.Client()) == 1 })
 	return p
 }
 
@@ -142,5 +142,15 @@ func TestTheHostAndAGuestSeeEachOtherDashOnce(t *testing.T) {
 func TestTheHostLeavesLikeAnyoneElse(t *testing.T) {
 	p := newParty(t)
 	p.host.Close()
-	p.until("the host is gone", func() bool { return len(p.guest.Client().Others()) == 0 && p.server.Connections() == 1 })
+	p.until("the host is gone", func() bool { return otherPlayers(p.guest.Client()) == 0 && p.server.Connections() == 1 })
+}
+
+// otherPlayers leaves out the courtyard's guard and barrels.
+func otherPlayers(c *client.Client) (count int) {
+	for _, other := range c.Others() {
+		if other.Kind == gait.Player {
+			count++
+		}
+	}
+	return count
 }

@@ -2,8 +2,6 @@ package wasm
 
 import (
 	"errors"
-	"fmt"
-	"math"
 	"time"
 
 	"github.com/gaitnet/gait"
@@ -14,7 +12,7 @@ import (
 )
 
 // bridgeVersion is raised whenever this package and web/sdk/core.ts change together.
-const bridgeVersion = 2
+const bridgeVersion = 3
 
 // A request is a series of operations, each followed by its arguments.
 const (
@@ -31,6 +29,7 @@ const (
 	opRay
 	opReconnect
 	opLeave
+	opControls
 	opStop
 )
 
@@ -110,6 +109,8 @@ func (b *bridge) do(r *reader) error {
 		b.send(r)
 	case opWrite:
 		b.write(r)
+	case opControls:
+		b.setControls(r)
 	case opPose:
 		if at, pose := r.duration(), r.pose(); r.err == nil {
 			return b.client.SetPose(b.clientTime(at), pose)
@@ -138,91 +139,5 @@ func (b *bridge) update(now time.Duration) {
 		b.offline.Update(now)
 	} else {
 		b.client.Update(now)
-	}
-}
-
-func (b *bridge) start(r *reader) error {
-	if version := r.number(); version != bridgeVersion {
-		return fmt.Errorf("the SDK speaks bridge version %g and the game version %d: build both from one Gait", version, bridgeVersion)
-	}
-	offline, ownPhysics, wanted := r.flag(), r.flag(), string(r.bytes())
-	l, err := level.Decode(r.bytes())
-	if err != nil {
-		return err
-	}
-	if hash := l.Hash().String(); !offline && hash != wanted {
-		return fmt.Errorf("the downloaded level has hash %.12s, but the server named %.12s", hash, wanted)
-	}
-	if err := b.makeClient(l, offline, ownPhysics); err != nil {
-		return err
-	}
-	b.level, b.guest = l, *world.Open((*world.View)(b.client.View()))
-	b.subscribe()
-	b.reply.level(l)
-	b.reply.display(client.DefaultDisplay())
-	b.reply.declarations(b.rules())
-	return nil
-}
-
-func (b *bridge) makeClient(l *level.Level, offline, ownPhysics bool) (err error) {
-	config := client.Config{
-		Game: b.game, Level: l, OwnPhysics: ownPhysics, OnCorrection: b.corrected,
-		Send: func(packet []byte) { b.outgoing.add().bytes(packet) },
-	}
-	if !offline {
-		b.client, err = client.New(config)
-		return err
-	}
-	game, err := startOffline(b.room, config)
-	if err == nil {
-		b.offline, b.client = game, game.Client()
-	}
-	return err
-}
-
-func (b *bridge) writeFrame() {
-	w := &b.reply
-	b.outgoing.moveTo(w)
-	b.noteGliding()
-	b.notices.moveTo(w)
-	w.flag(b.client.Resuming())
-
-	disconnect, ended := errors.AsType[*gait.Disconnect](b.client.Err())
-	if w.flag(ended); ended {
-		w.text(disconnect.Reason.String())
-		w.text(disconnect.Error())
-	}
-
-	own, joined := b.client.Own()
-	if w.flag(joined); !joined {
-		return
-	}
-	w.character(own)
-	w.vec3(b.guest.Sight().Eye)
-	others := b.client.Others()
-	w.numbers(float64(len(others)))
-	for _, other := range others {
-		w.character(other)
-	}
-	w.stats(b.client.Stats())
-}
-
-func (b *bridge) cast(r *reader) {
-	for n := r.integer(math.MaxInt32); n > 0 && r.err == nil; n-- {
-		free := 1.0
-		if from, to := r.vec3(), r.vec3(); from.Finite() && to.Finite() {
-			if hit, ok := b.level.Ray(from, to); ok {
-				free = hit.Fraction
-			}
-		}
-		b.reply.numbers(free)
-	}
-}
-
-func (b *bridge) ray(r *reader) {
-	from, dir, reach := r.vec3(), r.vec3(), r.number()
-	hit, found := b.client.View().Sight().Ray(from, dir, reach)
-	if b.reply.flag(found); found {
-		b.reply.hit(hit)
 	}
 }

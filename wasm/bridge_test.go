@@ -35,9 +35,10 @@ func request(numbers ...float64) writer {
 }
 
 func startRequest(version float64, hash string, baked []byte) writer {
-	w := request(opStart, version, 0, 0)
+	w := request(opStart, version, 0, 0, 0)
 	w.bytes([]byte(hash))
 	w.bytes(baked)
+	w.bytes(nil)
 	return w
 }
 
@@ -100,8 +101,8 @@ func TestOneCallAFrameIsEnoughToPlay(t *testing.T) {
 	if ended, joined := reply.flag(), reply.flag(); ended || !joined {
 		t.Fatalf("ended = %v, joined = %v", ended, joined)
 	}
-	pos, yaw, _, locomotion := reply.vec3(), reply.number(), reply.number(), reply.number()
-	if pos.X < 6 || math.Abs(yaw-0.5) > 0.001 || locomotion != float64(move.Running) {
+	pos, yaw, _, locomotion := reply.vec3(), reply.number(), reply.number(), reply.take(1)[0]
+	if pos.X < 6 || math.Abs(yaw-0.5) > 0.001 || locomotion != byte(move.Running) {
 		t.Errorf("after running along X for 2 s: at %v, yaw %v, locomotion %v", pos, yaw, locomotion)
 	}
 }
@@ -135,6 +136,7 @@ func FuzzBadRequestsFailWithoutAPanic(f *testing.F) {
 	f.Add([]byte(request(99))[:5])
 	f.Add([]byte(request(opSend, 0, 0, 0, kindList, 1e9)))
 	f.Add([]byte(request(opWrite, 0, kindNumber, math.NaN())))
+	f.Add([]byte(request(opControls, 0, kindNone)))
 	f.Add([]byte(request(opRay, 0, 1, 0, 0, -1, 0, 5)))
 	f.Add([]byte(request(opPose, 0, math.Inf(1), 0, 0, 0, 0, 200, 0, 0, opReconnect, opLeave, opUpdate, 0)))
 	f.Fuzz(func(t *testing.T, bad []byte) {

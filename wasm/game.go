@@ -116,3 +116,16 @@ func (b *bridge) write(r *reader) {
 		b.guest.Write(world.FirstTrait+index, row)
 	}
 }
+
+func (b *bridge) setControls(r *reader) {
+	controls := b.rules().Controls
+	index, value := r.integer(len(controls)-1), r.plain(0)
+	if r.err != nil {
+		return
+	}
+	if row, err := controls[index].Row(value); err != nil {
+		b.notice(noticeMisfit).text(fmt.Sprintf("controls %q were not set: %v", controls[index].Name, err))
+	} else {
+		b.guest.SetControl(index, row)
+	}
+}

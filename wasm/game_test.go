@@ -14,14 +14,20 @@ import (
 
 func startedOffline(t *testing.T, g *gait.Game) *bridge {
 	t.Helper()
-	const offline, ownPhysics = 1, 1
-	b, start := &bridge{game: g}, request(opStart, bridgeVersion, offline, ownPhysics)
-	start.text("")
-	start.bytes(level.Flat().Bytes())
-	if _, failure := ask(b, start); failure != "" {
+	b := &bridge{game: g}
+	if _, failure := ask(b, offlineRequest(1, level.Flat(), nil)); failure != "" {
 		t.Fatal(failure)
 	}
 	return b
+}
+
+func offlineRequest(ownPhysics float64, l *level.Level, navmesh []byte) writer {
+	const offline, thin = 1, 0
+	start := request(opStart, bridgeVersion, offline, ownPhysics, thin)
+	start.text("")
+	start.bytes(l.Bytes())
+	start.bytes(navmesh)
+	return start
 }
 
 // playOffline makes a request a second into an offline game, and returns the notices of the next second as text.
@@ -110,7 +116,8 @@ func TestAnOwnersPosesMoveItAndAWarpIsCorrectedWithItsCause(t *testing.T) {
 			own, _ := b.client.Own()
 			own.Pos.X += metresEach
 			next := request(opPose, now)
-			next.pose(own.Pose)
+			next.vec3(own.Pos)
+			next.numbers(own.Yaw, own.Pitch, float64(own.Locomotion), 0, float64(own.Cut))
 			next.numbers(opUpdate, now)
 			reply, failure := ask(b, next)
 			if failure != "" {

@@ -13,7 +13,7 @@ import (
 func Main(game *gait.Game) { MainWith(room.Config{Game: game}) }
 
 // MainWith is [Main] for a game whose room has settings of its own, which
-// offline play then uses. The page gives the level.
+// offline play then uses. The page gives the level and the navmesh.
 func MainWith(config room.Config) {
 	var (
 		b          = bridge{game: config.Game, room: config}

@@ -5,10 +5,20 @@ package wasm
 import (
 	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/local"
-	"github.com/gaitnet/gait/room"
+	"github.com/gaitnet/gait/nav"
 )
 
-func startOffline(r room.Config, c client.Config) (offlineGame, error) {
+func (b *bridge) startOffline(c client.Config, navmesh []byte) (err error) {
+	r := b.room
 	r.Game, r.Level = c.Game, c.Level
-	return local.New(r, c)
+	if len(navmesh) > 0 {
+		if r.Paths.Mesh, err = nav.Decode(navmesh); err != nil {
+			return err
+		}
+	}
+	game, err := local.New(r, c)
+	if err == nil {
+		b.offline, b.client = game, game.Client()
+	}
+	return err
 }

@@ -40,7 +40,7 @@ func (r *reader) display() client.Display {
 func (r *reader) smoothing() client.Smoothing {
 	return client.Smoothing{
 		Mode:     client.SmoothingMode(r.integer(math.MaxUint8)),
-		Position: r.duration(), Rotation: r.duration(), SnapDistance: r.number(),
+		Position: r.duration(), Rotation: r.duration(), SnapDistance: r.number(), TopSpeed: r.number(),
 	}
 }
 
@@ -51,15 +51,37 @@ func (w *writer) display(d client.Display) {
 	for _, s := range []client.Smoothing{d.Own, d.Others} {
 		w.numbers(float64(s.Mode))
 		w.durations(s.Position, s.Rotation)
-		w.numbers(s.SnapDistance)
+		w.numbers(s.SnapDistance, s.TopSpeed)
 	}
 }
 
 func (w *writer) level(l *level.Level) {
 	w.text(l.Hash().String())
-	w.vec3(l.Bounds().Min)
-	w.vec3(l.Bounds().Max)
-	triangles := l.Triangles()
+	w.box(l.Bounds())
+	w.triangles(l.Triangles())
+	w.numbers(float64(len(l.Platforms())))
+	for _, p := range l.Platforms() {
+		w.text(p.Name)
+		w.flag(p.Driven)
+		w.triangles(p.Shape.Triangles())
+	}
+	w.numbers(float64(len(l.Markers())))
+	for _, m := range l.Markers() {
+		w.text(m.Name)
+		w.frame(m.Frame)
+		w.box(m.Box)
+		w.text(m.Extras)
+	}
+}
+
+func (w *writer) box(b geom.Box) {
+	w.vec3(b.Min)
+	w.vec3(b.Max)
+}
+
+func (w *writer) frame(f geom.Frame) { w.numbers(f.Pos.X, f.Pos.Y, f.Pos.Z, f.Yaw) }
+
+func (w *writer) triangles(triangles []level.Triangle) {
 	w.numbers(float64(len(triangles) * 9 * 8)) // as bytes, for a Float64Array
 	for _, t := range triangles {
 		for _, corner := range t {
@@ -84,6 +106,18 @@ func (w *writer) declarations(rules *world.Rules) {
 	for _, e := range rules.Events {
 		w.text(e.Name)
 	}
+	w.numbers(float64(len(rules.Controls)))
+	for _, c := range rules.Controls {
+		w.text(c.Name)
+	}
+	w.numbers(float64(len(rules.Modes)))
+	for _, m := range rules.Modes {
+		w.text(m.Name)
+	}
+	w.numbers(float64(len(rules.Motions)))
+	for _, m := range rules.Motions {
+		w.text(m.Name)
+	}
 }
 
 func (w *writer) hit(h gait.Hit) {
@@ -95,26 +129,4 @@ func (w *writer) hit(h gait.Hit) {
 
 func (w *writer) params(p move.Params) {
 	w.numbers(p.Radius, p.Height, p.CrouchHeight, p.WalkSpeed, p.RunSpeed)
-}
-
-func (w *writer) pose(p gait.Pose) {
-	w.vec3(p.Pos)
-	w.numbers(p.Yaw, p.Pitch, float64(p.Locomotion))
-	w.flag(p.Crouched)
-	w.numbers(float64(p.Cut))
-}
-
-func (w *writer) character(c client.Character) {
-	w.pose(c.Pose)
-	w.numbers(float64(c.Entity))
-	w.vec3(c.Velocity)
-	w.numbers(float64(c.Tick) + c.Fraction)
-	w.flag(c.Extrapolated)
-	w.flag(c.Owned)
-	w.pose(c.Latest)
-}
-
-func (w *writer) stats(s client.Stats) {
-	w.durations(s.RTT, s.Jitter, s.Delay)
-	w.numbers(s.Loss, float64(s.QueueDepth), float64(s.Corrections), float64(s.Snapshots), float64(s.BytesUp), float64(s.BytesDown))
 }

@@ -14,6 +14,7 @@ import (
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	app := cli.App{Game: courtyard.Game(), Client: courtyard.Client, Level: courtyard.Level, Scenery: courtyard.Scenery}
+	config := courtyard.Room()
+	app := cli.App{Game: config.Game, Room: config, Client: courtyard.Client, Level: courtyard.Level, Scenery: courtyard.Scenery}
 	os.Exit(cli.Run(ctx, app, os.Args[1:], os.Stdout, os.Stderr))
 }

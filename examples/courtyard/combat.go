@@ -12,7 +12,7 @@ type Health struct {
 	Knockouts int `gait:"0..9999"`
 }
 
-// Blow says who hurt whom.
+// Blow says who hurt whom. A crush is by nobody.
 type Blow struct {
 	By, On gait.Entity
 	Damage int `gait:"0..200"`
@@ -45,9 +45,14 @@ func (c *Combat) strike(r *gait.Room, blow Blow, boostedBy int) {
 	if upgrade, _ := c.stall.Upgrades.Get(r, blow.On); upgrade.Kind == ThickSkin {
 		blow.Damage -= blow.Damage / 3
 	}
+	c.hurt(r, blow)
+}
+
+// hurt takes health from a character. A barrel has none.
+func (c *Combat) hurt(r *gait.Room, blow Blow) {
 	c.Hurt.Send(r, gait.Everyone, blow)
 	c.Health.Edit(r, blow.On, func(h *Health) { h.Points -= blow.Damage })
-	if health, _ := c.Health.Get(r, blow.On); health.Points == 0 {
+	if health, ok := c.Health.Get(r, blow.On); ok && health.Points == 0 {
 		c.Health.Edit(r, blow.By, func(h *Health) { h.Knockouts++ })
 		c.Knockout.Send(r, gait.Everyone, blow)
 		r.Respawn(blow.On)

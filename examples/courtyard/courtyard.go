@@ -12,13 +12,13 @@ import (
 // Client is the import path of the game's main package for the browser.
 const Client = "github.com/gaitnet/gait/examples/courtyard/wasm"
 
-// Level returns what is solid in the courtyard, and where players appear.
+// Level returns what is solid in the courtyard, its platforms and markers, and where players appear.
 func Level() level.Source {
-	var spawns []level.Spawn
+	source := build().Source
 	for _, spawn := range namedSpawns {
-		spawns = append(spawns, level.Spawn{Pos: spawn.pos, Yaw: geom.Radians(spawn.degrees)})
+		source.Spawns = append(source.Spawns, level.Spawn{Pos: spawn.pos, Yaw: geom.Radians(spawn.degrees)})
 	}
-	return level.Source{Triangles: build().solid, Spawns: spawns}
+	return source
 }
 
 // Scenery returns the courtyard as it is drawn: triangles by the name of their
@@ -54,6 +54,8 @@ func build() *model {
 	fountain(p)
 	obstacles(p)
 	furniture(p)
+	rides(p)
+	places(p)
 	garden(p)
 	countryside(p)
 	return m

@@ -3,11 +3,14 @@ package courtyard
 import (
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/room"
 )
 
-// Courtyard is the game and its mechanics, one for each way to network one.
+// Courtyard is the game and its mechanics.
 type Courtyard struct {
 	*gait.Game
+
+	// One for each way to network a mechanic.
 	Stall  Stall  // authoritative
 	Chests Chests // authoritative, with a cosmetic start
 	Dash   Dash   // predicted
@@ -15,22 +18,42 @@ type Courtyard struct {
 	Paint  Paint // trusted client
 	Melee  Melee // predicted, with an outcome that only the room decides
 	Combat Combat
+
+	// One for each way to extend movement. Pads, portals, mud, crushes and barrels need no handle.
+	Roll    Roll
+	Ladder  Ladder
+	Flight  Flight
+	Door    Door
+	Home    *gait.Command[gait.None, gait.None]
+	Boots   *gait.PredictedTrait[Boots]
+	Hastes  *gait.Trait[Haste]
+	Patrols *gait.Trait[Patrol]
 }
 
 // New returns the game, which the server and the browser both run.
 func New() *Courtyard {
 	c := new(Courtyard)
-	c.Game = gait.NewGame("courtyard", "1",
+	c.Game = gait.NewGame("courtyard", "2",
 		c.Stall.add, c.Chests.add, c.Dash.add, c.Paint.add,
 		func(g *gait.Game) { c.Combat.add(g, &c.Stall) },
 		func(g *gait.Game) { c.Rifle = addRifle(g, &c.Combat) },
 		func(g *gait.Game) { c.Melee.add(g, &c.Combat) },
+		c.Roll.add, c.Ladder.add, c.Flight.add, c.Door.add, addPads, addPortals, addMud, addBarrels,
+		func(g *gait.Game) { addCrush(g, &c.Combat) },
+		func(g *gait.Game) {
+			c.Home, c.Boots, c.Hastes, c.Patrols = addHome(g), addBoots(g), addHaste(g), addGuard(g)
+		},
 	)
 	return c
 }
 
 // Game returns the game alone, for a program that needs none of its mechanics by name.
 func Game() *gait.Game { return New().Game }
+
+// Room returns the settings of the game's room, which lets players click to move.
+func Room() room.Config {
+	return room.Config{Game: Game(), Paths: room.PathRules{AllowMoveTo: true}}
+}
 
 // Place is where a prop stands.
 type Place struct {

@@ -1,6 +1,7 @@
 package courtyard_test
 
 import (
+	"context"
 	"errors"
 	"go/ast"
 	"go/parser"
@@ -8,6 +9,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/gaitnet/gait"
@@ -16,6 +18,8 @@ import (
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/lab"
 	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/move"
+	"github.com/gaitnet/gait/nav"
 )
 
 var badLink = lab.Link{RTT: 0.15, Jitter: 0.03, Loss: 0.05, Duplicate: 0.01}
@@ -26,14 +30,23 @@ type match struct {
 	*courtyard.Courtyard
 }
 
+// baked returns the level and its navmesh, which every match shares.
+var baked = sync.OnceValues(func() (o lab.Options, err error) {
+	if o.Level, err = level.Bake(courtyard.Level()); err == nil {
+		o.Mesh, err = nav.Bake(context.Background(), o.Level, move.DefaultParams(), nil)
+	}
+	return o, err
+})
+
 func newMatch(t *testing.T, seed int64, players ...lab.Player) match {
 	t.Helper()
-	baked, err := level.Bake(courtyard.Level())
+	options, err := baked()
 	if err != nil {
 		t.Fatal(err)
 	}
 	c := courtyard.New()
-	l, err := lab.New(lab.Scenario{Seconds: 1000, Seed: seed, Link: badLink, Players: players}, lab.Options{Game: c.Game, Level: baked})
+	options.Game = c.Game
+	l, err := lab.New(lab.Scenario{Seconds: 1000, Seed: seed, Link: badLink, Room: lab.Room{AllowMoveTo: true}, Players: players}, options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -44,6 +57,11 @@ func newMatch(t *testing.T, seed int64, players ...lab.Player) match {
 func (m match) wait(seconds float64)          { m.RunUntil(m.Now() + seconds) }
 func (m match) view(player int) *gait.View    { return m.Client(player).View() }
 func (m match) entity(player int) gait.Entity { return m.Session(player).Entity() }
+
+// others returns those of a kind that a player draws.
+func (m match) others(player int, kind gait.Kind) []client.Character {
+	return slices.DeleteFunc(slices.Clone(m.Client(player).Others()), func(c client.Character) bool { return c.Kind != kind })
+}
 
 // standBefore puts a player just in front of a prop.
 func (m match) standBefore(player int, place courtyard.Place) {
@@ -140,8 +158,8 @@ func TestADashIsLimitedByChargesAndItsCooldown(t *testing.T) {
 	m.wantNoCorrectionButRespawns(t)
 }
 
-func TestDashesAndSwingsCauseNoCorrection(t *testing.T) {
-	accepted, hits := 0, 0
+func TestDashesAndSwingsCauseNoCorrectionButKnockbacks(t *testing.T) {
+	accepted, hits, knocks := 0, 0, 0
 	for seed := range int64(5) {
 		m, random := newMatch(t, seed, lab.Player{Count: 4, Bot: "romp", Area: 8}), rand.New(rand.NewPCG(1, uint64(seed)))
 		for range 600 {
@@ -152,10 +170,13 @@ func TestDashesAndSwingsCauseNoCorrection(t *testing.T) {
 			m.wait(0.2 * random.Float64())
 		}
 		m.wait(2)
-		m.wantNoCorrectionButRespawns(t)
+		r := m.Result()
+		if knocks += r.Causes[client.Room]; !r.OK || r.Corrections != r.Causes[client.Respawn]+r.Causes[client.Room] {
+			t.Error(r)
+		}
 	}
-	if accepted < 1000 || hits < 20 {
-		t.Errorf("only %d were accepted, with %d hits", accepted, hits)
+	if accepted < 1000 || hits < 20 || knocks > hits {
+		t.Errorf("%d were accepted, with %d hits and %d corrections for them", accepted, hits, knocks)
 	}
 }
 
@@ -180,10 +201,11 @@ func TestOnlyTheRoomDealsMeleeDamage(t *testing.T) {
 	var knockouts []courtyard.Blow
 	m.Combat.Knockout.Listen(m.view(2), func(b courtyard.Blow) { knockouts = append(knockouts, b) })
 	for range 3 {
+		m.Room().World().Teleport(m.entity(1), m.pose(0).Pos.Add(geom.Vec3{Z: 1.2}), 0)
 		m.wait(2)
 		m.Melee.Swing.Send(m.view(0), gait.None{})
+		m.wait(1)
 	}
-	m.wait(1)
 	if _, inFront, _ := read(); inFront != 100 || len(knockouts) != 1 || knockouts[0].On != m.entity(1) {
 		t.Errorf("the target has %d after %+v", inFront, knockouts)
 	}
@@ -197,7 +219,7 @@ func TestShotsGetTheVerdictOfTheShootersScreen(t *testing.T) {
 		for i := range 1000 {
 			// Aim to about a body's width, so that many shots are close calls.
 			v := m.view(i % players)
-			others, sight := m.Client(i%players).Others(), v.Sight()
+			others, sight := m.others(i%players, gait.Player), v.Sight()
 			miss := geom.Vec3{X: random.Float64() - 0.5, Y: 2 * random.Float64(), Z: random.Float64() - 0.5}
 			to := others[random.IntN(len(others))].Pos.Add(miss.Scale(1.2)).Sub(sight.Eye())
 			aim := gait.Aim{Yaw: to.Ground().Yaw(), Pitch: math.Atan2(to.Y, to.Ground().Len())}
@@ -250,11 +272,17 @@ func TestPaintCursorsAreRelayed(t *testing.T) {
 }
 
 func TestTheBadLinkLooksGoodInTheCourtyard(t *testing.T) {
-	m := newMatch(t, 1, lab.Player{Count: 8, Bot: "romp"})
-	m.RunUntil(60)
-	if r := m.Result(); r.Corrections > 0 || r.HorizontalError.P99 > 0.03 || r.VerticalError.P99 > 0.15 ||
+	// Whoever boards or leaves a platform is drawn off their path on purpose, to settle onto it.
+	still := courtyard.Level()
+	still.Platforms = nil
+	l, err := level.Bake(still)
+	if err != nil {
+		t.Fatal(err)
+	}
+	scenario := lab.Scenario{Seconds: 60, Seed: 1, Link: badLink, Players: []lab.Player{{Count: 8, Bot: "romp"}}}
+	if r, err := lab.Run(scenario, lab.Options{Game: courtyard.Game(), Level: l}); err != nil || r.Corrections > 0 || r.HorizontalError.P99 > 0.03 || r.VerticalError.P99 > 0.15 ||
 		r.Frozen >= 0.001 || r.Extrapolated >= 0.01 || r.Delay.Median > 0.25 || r.Delay.P99 > 0.3 {
-		t.Error(r)
+		t.Error(r, err)
 	}
 }
 

@@ -28,11 +28,14 @@ type Melee struct {
 	Stamina *gait.PredictedTrait[Stamina]
 	Swing   *gait.PredictedCommand[gait.None, Swung]
 	Swish   *gait.Effect[gait.None]
+	// Lunge is root motion that comes on top of the player's own steering.
+	Lunge *gait.Motion
 }
 
 func (m *Melee) add(g *gait.Game, combat *Combat) {
 	m.Stamina = gait.NewPredictedTrait(g, "stamina", Stamina{Points: 100}, gait.OwnerOnly())
 	m.Swish = gait.NewEffect[gait.None](g, "swish")
+	m.Lunge = gait.NewMotion(g, "lunge", geom.Curve{{}, ahead(0.12, 0.45), ahead(0.25, 0.6)}, gait.Adds)
 	m.Swing = gait.NewPredictedCommand[gait.None, Swung](g, "swing",
 		gait.Cooldown(500*time.Millisecond), gait.Refusals(Tired), gait.Rewound())
 
@@ -43,6 +46,7 @@ func (m *Melee) add(g *gait.Game, combat *Combat) {
 		}
 		stamina.Points, stamina.Next = stamina.Points-swingCost, s.Now()+s.Ticks(time.Second)
 		m.Swish.Play(s, gait.None{})
+		m.Lunge.Start(s)
 		return nil
 	})
 	m.Swing.Outcome(func(r *gait.Room, c gait.Call[gait.None]) Swung {
@@ -50,11 +54,13 @@ func (m *Melee) add(g *gait.Game, combat *Combat) {
 		pose, _ := r.Pose(c.From)
 		// The blade sweeps a ball in front of the chest, which cannot be beyond a wall.
 		reach, _ := sight.Ray(sight.Eye(), geom.Look(pose.Yaw, -0.5), 0.9)
-		hits := sight.Overlap(sight.Eye().Lerp(reach.Point, 0.9), 0.8)
+		blade := sight.Eye().Lerp(reach.Point, 0.9)
+		hits := sight.Overlap(blade, 0.8)
 		for _, hit := range hits {
+			knock(r, hit.Entity, pose)
 			combat.strike(r, Blow{By: c.From, On: hit.Entity, Damage: 30}, SharpBlade)
 		}
-		return Swung{len(hits)}
+		return Swung{len(hits) + knockBarrels(r, pose, blade)}
 	})
 
 	g.EachStep(gait.BeforeMove, "recover", func(s *gait.Step) {

@@ -26,10 +26,11 @@ const (
 	red     = "red"
 	teal    = "teal"
 	gold    = "gold"
+	mire    = "mire"
 )
 
 type model struct {
-	solid []level.Triangle
+	level.Source
 	drawn map[string][]level.Triangle
 }
 
@@ -76,7 +77,7 @@ func (p pen) face(corners ...geom.Vec3) {
 		}
 		p.model.drawn[p.material] = append(p.model.drawn[p.material], t)
 		if !p.passable {
-			p.model.solid = append(p.model.solid, t)
+			p.model.Triangles = append(p.model.Triangles, t)
 		}
 	}
 }
@@ -111,13 +112,25 @@ func (p pen) block(half, bottom, top float64) { p.box(v(-half, bottom, -half), v
 // ring is one circle of a lathed shape.
 type ring struct{ radius, y float64 }
 
+func (r ring) corner(i, sides int) geom.Vec3 {
+	return geom.Heading(geom.Radians(float64(360*(i%sides)+180) / float64(sides))).Scale(r.radius).AtHeight(r.y)
+}
+
+// gore adds one side of a lathed shape.
+func (p pen) gore(i, sides int, profile ...ring) {
+	for j := 1; j < len(profile); j++ {
+		a, b := profile[j-1], profile[j]
+		p.face(a.corner(i, sides), a.corner(i+1, sides), b.corner(i+1, sides), b.corner(i, sides))
+	}
+}
+
 // lathe spins a profile around the pen's vertical axis.
 func (p pen) lathe(sides int, profile ...ring) {
 	var previous []geom.Vec3
 	for _, r := range profile {
 		loop := make([]geom.Vec3, sides)
 		for i := range loop {
-			loop[i] = geom.Heading(geom.Radians(float64(360*i+180) / float64(sides))).Scale(r.radius).AtHeight(r.y)
+			loop[i] = r.corner(i, sides)
 		}
 		p.band(previous, loop)
 		previous = loop
@@ -169,4 +182,23 @@ func (p pen) arch(radius, spring, top, halfDepth float64) {
 // panel adds a flat round-topped shape, such as a door, in the XY plane.
 func (p pen) panel(radius, spring, z float64) {
 	p.face(append(semicircle(radius, spring, z), v(-radius, 0, z), v(radius, 0, z))...)
+}
+
+// marker adds a named place at the pen, with a volume around it.
+func (p pen) marker(name string, volume geom.Box, extras string) {
+	p.model.Markers = append(p.model.Markers, level.Marker{Name: name, Frame: geom.Frame{Pos: p.origin, Yaw: p.yaw}, Box: volume, Extras: extras})
+}
+
+// sign has the playground write some text in the air.
+func (p pen) sign(text string) { p.marker("sign", geom.Box{}, `{"text": "`+text+`"}`) }
+
+// platform adds a solid that moves. Shape draws it in its own frame.
+func (p pen) platform(platform level.Platform, shape func(pen)) {
+	part := &model{drawn: map[string][]level.Triangle{}}
+	shape(pen{model: part})
+	platform.Triangles = part.Triangles
+	p.model.Platforms = append(p.model.Platforms, platform)
+	for material, triangles := range part.drawn {
+		p.model.drawn[platform.Name+"/"+material] = triangles
+	}
 }

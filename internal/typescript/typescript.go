@@ -21,14 +21,17 @@ var writers = map[world.Writer]string{world.ByRoom: "room", world.ByPrediction: 
 func Generate(rules *world.Rules) []byte {
 	// Record and Uint8Array are TypeScript's own, and are used here.
 	g := generator{names: map[reflect.Type]string{}, taken: map[string]bool{"Record": true, "Uint8Array": true}}
-	var traits, commands, events []string
+	var traits, commands, events, controls, modes, motions []string
 	game := g.claim(identifier(rules.Name))
 	for _, t := range rules.Traits {
 		traits = append(traits, member(t.Name, object(2,
 			member("value", g.typeOf(t.Struct.Type, 3)),
 			member("writer", quote(writers[t.Writer])))))
 	}
-	for _, c := range rules.Commands {
+	for i, c := range rules.Commands {
+		if i == rules.MoveTo {
+			continue // The SDK has a method for it.
+		}
 		commands = append(commands, member(c.Name, object(2,
 			member("payload", g.typeOf(c.Payload.Type, 3)),
 			member("reply", g.typeOf(c.Reply.Type, 3)),
@@ -38,9 +41,19 @@ func Generate(rules *world.Rules) []byte {
 	for _, e := range rules.Events {
 		events = append(events, member(e.Name, object(2, member("payload", g.typeOf(e.Payload.Type, 3)))))
 	}
+	for _, c := range rules.Controls {
+		controls = append(controls, member(c.Name, object(2, member("value", g.typeOf(c.Type, 3)))))
+	}
+	for _, m := range rules.Modes {
+		modes = append(modes, m.Name)
+	}
+	for _, m := range rules.Motions {
+		motions = append(motions, m.Name)
+	}
 	body := object(0, member("name", quote(rules.Name)),
-		member("traits", table(traits)), member("commands", table(commands)), member("events", table(events)))
-	return fmt.Appendf(nil, "%s\n\n/** The game's traits, commands and events. Pass it to `connect`. */\nexport type %s = %s;\n%s",
+		member("traits", table(traits)), member("commands", table(commands)), member("events", table(events)),
+		member("controls", table(controls)), member("modes", union(modes)), member("motions", union(motions)))
+	return fmt.Appendf(nil, "%s\n\n/** All that the game declares. Pass it to `connect`. */\nexport type %s = %s;\n%s",
 		header, game, body, strings.Join(g.structs, ""))
 }
 
@@ -128,13 +141,13 @@ func member(key, value string) string {
 	return key + ": " + value + ";"
 }
 
-func union(refusals []world.Refusal) string {
-	if len(refusals) == 0 {
+func union[T ~string](words []T) string {
+	if len(words) == 0 {
 		return "never"
 	}
-	quoted := make([]string, len(refusals))
-	for i, refusal := range refusals {
-		quoted[i] = quote(string(refusal))
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = quote(string(word))
 	}
 	return strings.Join(quoted, " | ")
 }

@@ -75,7 +75,8 @@ func (s *session) startServer(flags []string) {
 	printed, stdout := io.Pipe()
 	status := make(chan int, 1)
 	go func() {
-		app := cli.App{Game: courtyard.Game(), Client: courtyard.Client, Level: courtyard.Level, Scenery: courtyard.Scenery}
+		config := courtyard.Room()
+		app := cli.App{Game: config.Game, Room: config, Client: courtyard.Client, Level: courtyard.Level, Scenery: courtyard.Scenery}
 		status <- cli.Run(ctx, app, append([]string{"play", "--addr", "127.0.0.1:0"}, flags...), stdout, s.t.Output())
 		_ = stdout.Close()
 	}()
@@ -101,11 +102,14 @@ type tab struct {
 }
 
 // watcher checks a condition on every frame, so that a brief one is not missed. Conditions
-// can use own, others, stats, other (the first of others), game (the connection), $ and gap (between two points).
+// can use own, others (the players), stats, other (the first of others), game (the connection), $ and gap (between two points).
 const watcher = `
 	globalThis.$ = (selector) => document.querySelector(selector);
 	globalThis.gap = (a, b) => Math.hypot(a.x - b.x, a.y - b.y, a.z - b.z);
-	globalThis.look = (read) => read({ ...playground.frame, other: playground.frame.others[0] });
+	globalThis.look = (read) => {
+		const others = playground.frame.others.filter(({ kind }) => kind == "player");
+		return read({ ...playground.frame, others, other: others[0] });
+	};
 	globalThis.game = playground.connection;
 	globalThis.watches = [];
 	(function check() {

@@ -106,12 +106,13 @@ func TestSlidersChangeTheLink(t *testing.T) {
 func TestSwitchesChangeHowBotsAreDrawn(t *testing.T) {
 	p := play(t, "--bots", "3").join()
 	const between = "others.some((bot) => gap(bot.position, bot.latest.position) > 0.05)"
-	p.await("others.length == 3 && playground.view.characters.children.length == 4 && " + between)
+	// The player, the bots and the guard are drawn.
+	p.await("others.length == 3 && playground.view.characters.children.length == 5 && " + between)
 
 	p.click("#interpolation")
 	p.await("!" + between)
 	glided := p.watch(between)
-	p.run("globalThis.marked = playground.frame.others[0].position")
+	p.run("globalThis.marked = look(({ other }) => other.position)")
 	p.await("gap(other.position, marked) > 1")
 	if value[bool](p, glided) {
 		t.Error("without interpolation, a bot was drawn between snapshots")
@@ -121,7 +122,7 @@ func TestSwitchesChangeHowBotsAreDrawn(t *testing.T) {
 		t.Error("ghosts are drawn before they are switched on")
 	}
 	p.click("#ghost")
-	p.await("playground.view.ghosts.children.length == 4")
+	p.await("playground.view.ghosts.children.length == 5")
 }
 
 func TestLosingFocusOrVisibilityReleasesKeys(t *testing.T) {

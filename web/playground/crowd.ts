@@ -10,10 +10,12 @@ import {
   Vector3,
 } from "three";
 import type { Character, MoveParams } from "../sdk/index.js";
-import { Figure, type Gesture, Motion } from "./figure.js";
+import { Figure } from "./figure.js";
 import { type Finish, type Materials, paint, shadowCaster } from "./material.js";
+import { type Gesture, Motion } from "./motion.js";
 
 const playerColours = ["#2f8fe8", "#ec4f84", "#22b58a", "#8d62e8", "#f7bd25", "#18b4d4", "#e2443a", "#ff7733"];
+const npcColour = "#8b93a6";
 
 /** Returns a player's colour, which is the same in every tab. */
 export function playerColour(entity: number): string {
@@ -39,10 +41,10 @@ class Avatar extends Mesh<BufferGeometry, ShaderMaterial> {
   readonly #opacity: number;
   #groundY = Number.POSITIVE_INFINITY;
 
-  constructor(entity: number, body: BufferGeometry, materials: Materials, style: Style) {
+  constructor({ entity, kind }: Character, body: BufferGeometry, materials: Materials, style: Style) {
     const figure = new Figure();
     const finish: Finish = {
-      colour: paint(style === "ghost" ? "#4fd2ff" : playerColour(entity)),
+      colour: paint(style === "ghost" ? "#4fd2ff" : kind === "npc" ? npcColour : playerColour(entity)),
       glow: style === "ghost" ? 0.5 : 0.12,
       opacity: style === "ghost" ? 0.5 : 1,
       uniforms: { joints: { value: figure.joints.map((joint) => joint.matrixWorld) } },
@@ -115,7 +117,7 @@ export class Crowd extends Group {
       this.#avatars.delete(entity);
     }
     for (const character of characters) {
-      const avatar = this.#avatars.get(character.entity) ?? this.#enter(character.entity);
+      const avatar = this.#avatars.get(character.entity) ?? this.#enter(character);
       avatar.update(seconds, character, origin, this.#params);
     }
   }
@@ -135,9 +137,9 @@ export class Crowd extends Group {
     }
   }
 
-  #enter(entity: number): Avatar {
-    const avatar = new Avatar(entity, this.#body, this.#materials, this.#style);
-    this.#avatars.set(entity, avatar);
+  #enter(character: Character): Avatar {
+    const avatar = new Avatar(character, this.#body, this.#materials, this.#style);
+    this.#avatars.set(character.entity, avatar);
     this.add(avatar);
     return avatar;
   }

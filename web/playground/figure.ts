@@ -11,10 +11,13 @@ import {
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import type { Character, MoveParams } from "../sdk/index.js";
 import { paint } from "./material.js";
+import type { Motion } from "./motion.js";
 
 const figureHeight = 1.8;
 const legBone = 0.35;
 const ankleHeight = 0.08;
+/** Not 0, which would leave a part with no normals. */
+const unworn = 0.001;
 
 /** A rigid piece of the body. Without a colour, it wears the player's. */
 type Part = [joint: Object3D, shape: BufferGeometry, colour?: string];
@@ -27,59 +30,28 @@ function joint(parent: Object3D, x: number, y: number): Object3D {
   return child;
 }
 
-/** Something that a figure does with its right arm, whatever its legs do. */
-export type Gesture = "point" | "slash";
-const gestureSeconds = 0.45;
-
-/** What one character's animation remembers between frames. Each share eases, so that gaits blend. */
-export class Motion {
-  phase = 0;
-  /** The share of a full run's swing. */
-  effort = 0;
-  crouch = 0;
-  air = 0;
-  rising = 0;
-  /** The angle from where the character looks to where its legs point. */
-  twist = 0;
-  /** The right arm's gesture, and the share of it that has passed. */
-  gesture: Gesture = "point";
-  gestured = 1;
-
-  advance(seconds: number, { velocity, yaw, crouched, locomotion }: Character, params: MoveParams): void {
-    const ease = (from: number, to: number) => MathUtils.damp(from, to, 14, seconds);
-    const speed = locomotion === "idle" ? 0 : Math.hypot(velocity.x, velocity.z);
-    const bearing = speed > 0.2 ? Math.atan2(velocity.x, velocity.z) - yaw : 0;
-    const direction = Math.cos(bearing) < -0.3 ? -1 : 1;
-    const strideLength = 1.1 + 0.28 * speed;
-
-    this.phase += (direction * 2 * Math.PI * speed * seconds) / strideLength;
-    this.gestured = Math.min(1, this.gestured + seconds / gestureSeconds);
-    this.effort = ease(this.effort, Math.min(1, speed / (params.runSpeed || 1)) ** 0.7);
-    this.twist = ease(this.twist, 0.8 * Math.atan2(direction * Math.sin(bearing), direction * Math.cos(bearing)));
-    this.crouch = ease(this.crouch, Number(crouched));
-    this.air = ease(this.air, Number(locomotion === "air"));
-    this.rising = ease(this.rising, MathUtils.clamp(velocity.y / 4, -1, 1));
-  }
-}
-
 /** A skeleton. */
 export class Figure {
   readonly root = new Object3D();
   readonly #hips = joint(this.root, 0, 0);
   readonly #chest = joint(this.#hips, 0, 0.04);
   readonly #head = joint(this.#chest, 0, 0.55);
+  /** An NPC's plume, and the wings, shrink to nothing when they are not worn. */
+  readonly #plume = joint(this.#head, 0, 0.4);
   readonly #sides = [1, -1].map((side) => {
     const hip = joint(this.#hips, 0.115 * side, 0);
     const knee = joint(hip, 0, -legBone);
     const shoulder = joint(this.#chest, 0.275 * side, 0.43);
-    return { side, hip, knee, ankle: joint(knee, 0, -legBone), shoulder, elbow: joint(shoulder, 0, -0.25) };
+    const wing = joint(this.#chest, 0.08 * side, 0.38);
+    return { side, wing, hip, knee, ankle: joint(knee, 0, -legBone), shoulder, elbow: joint(shoulder, 0, -0.25) };
   });
 
   readonly joints = [
     this.#hips,
     this.#chest,
     this.#head,
-    ...this.#sides.flatMap(({ hip, knee, ankle, shoulder, elbow }) => [hip, knee, ankle, shoulder, elbow]),
+    this.#plume,
+    ...this.#sides.flatMap(({ hip, knee, ankle, shoulder, elbow, wing }) => [hip, knee, ankle, shoulder, elbow, wing]),
   ];
 
   /** Models the body, which suits every figure. A `plain` one is all in the player's colour. */
@@ -98,6 +70,12 @@ export class Figure {
     const [dark, pale] = ["#46507a", "#f7f3ea"];
     const pill = (radius: number, length: number) => new CapsuleGeometry(radius, length, detail, 2 + 3 * detail);
     const bone = (radius: number, length: number) => pill(radius, length).translate(0, -length / 2, 0);
+    const ball = () => new SphereGeometry(1, 4 + 2 * detail, 3 + detail);
+    const feather = (half: number, tilt: number, side: number) =>
+      ball()
+        .scale(half, 0.13, 0.03)
+        .translate(side * half, 0, -0.27)
+        .rotateZ(tilt);
     const torso = new CapsuleGeometry(0.22, 0.22, 1 + detail, 5 + 3 * detail);
     const skull = new SphereGeometry(0.225, 6 + 4 * detail, 4 + 3 * detail);
     const visor = new SphereGeometry(0.24, 2 + 4 * detail, 2 * detail, Math.PI / 2 - 1.05, 2.1, 1.15, 0.75);
@@ -113,7 +91,11 @@ export class Figure {
           .rotateZ(Math.PI / 2)
           .translate(0, 0.2, 0),
       ],
-      ...this.#sides.flatMap(({ hip, knee, ankle, shoulder, elbow }): Part[] => [
+      [this.#plume, ball().scale(0.05, 0.17, 0.27).translate(0, 0.05, -0.04), "#d8483f"],
+      ...this.#sides.flatMap(({ side, hip, knee, ankle, shoulder, elbow, wing }): Part[] => [
+        [wing, feather(0.6, 0.35 * side, side), pale],
+        [wing, feather(0.52, 0, side), pale],
+        [wing, feather(0.42, -0.4 * side, side)],
         [hip, bone(0.095, legBone), dark],
         [knee, bone(0.08, legBone - 0.09), dark],
         [
@@ -129,7 +111,7 @@ export class Figure {
   }
 
   /** Bends the joints, and updates their matrices. The caller has placed `root`. */
-  pose({ yaw, pitch }: Character, motion: Motion, params: MoveParams): void {
+  pose({ yaw, pitch, kind }: Character, motion: Motion, params: MoveParams): void {
     const { phase, crouch, air, rising, twist } = motion;
     const effort = motion.effort * (1 - air);
     const lean = 0.28 * effort ** 2 + 0.85 * crouch;
@@ -159,13 +141,38 @@ export class Figure {
     // The hips ride on whichever leg reaches lowest, which keeps a foot on the ground and makes the bob.
     const standing = MathUtils.lerp(longestLeg, 2 * legBone, (1 - crouch) * Math.max(air, 0.6 * effort));
     this.#hips.position.set(0, ankleHeight + standing, -0.15 * crouch);
-    this.#hips.rotation.y = twist;
+    this.#hips.rotation.y = twist * (1 - motion.climb);
     this.#chest.rotation.set(lean, -0.55 * twist + 0.16 * Math.sin(phase) * effort, 0);
     this.#head.rotation.set(-0.85 * lean - 0.5 * pitch, -0.45 * twist, 0);
+    this.#plume.scale.setScalar(kind === "npc" ? 1 : unworn);
+    this.#stunts(motion);
     this.#gesture(motion, pitch);
     this.root.rotation.y = yaw;
     this.root.scale.setScalar(params.height / figureHeight);
     this.root.updateMatrixWorld();
+  }
+
+  /** Lays climbing, flying and rolling over the gait. */
+  #stunts({ climb, fly, rolled, beat, effort, twist }: Motion): void {
+    const blend = (part: Object3D, axis: "x" | "z", angle: number) => {
+      part.rotation[axis] = MathUtils.lerp(part.rotation[axis], angle, climb);
+    };
+    for (const { side, hip, knee, shoulder, elbow, wing } of this.#sides) {
+      const reach = side * Math.sin(beat);
+      blend(shoulder, "x", -2.2 - 0.5 * reach);
+      blend(shoulder, "z", 0);
+      blend(elbow, "x", -0.6 + 0.5 * reach);
+      blend(hip, "x", -0.8 + 0.55 * reach);
+      blend(knee, "x", 1.1 - 0.7 * reach);
+      hip.rotation.x *= 1 - 0.9 * fly;
+      knee.rotation.x *= 1 - 0.55 * fly;
+      wing.scale.setScalar(Math.max(fly, unworn));
+      wing.rotation.set(0, side * (0.25 + 0.4 * Math.sin(beat)), side * 0.15 * Math.sin(beat));
+    }
+    const somersault = 2 * Math.PI * MathUtils.smoothstep(rolled, 0, 1);
+    this.#hips.rotation.x = somersault + fly * effort * Math.cos(twist);
+    // Upside down, the hips must be high enough for the head to clear the ground.
+    this.#hips.position.y += 0.4 * Math.sin(somersault / 2) ** 2;
   }
 
   #gesture({ gesture, gestured }: Motion, pitch: number): void {

@@ -69,7 +69,7 @@ export class Graphs {
     // A snapshot is half a round trip old when it arrives.
     const age = stats.delay + stats.rtt / 2;
     const delay = others.length > 0 ? ` · others drawn ${age.toFixed(0)} ms ago` : "";
-    this.#summary.textContent = `${others.length + 1} in the room${delay}`;
+    this.#summary.textContent = `${others.filter(({ kind }) => kind === "player").length + 1} in the room${delay}`;
     this.#previous = { at: now, stats };
   }
 }

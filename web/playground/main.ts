@@ -6,6 +6,7 @@ import { Graphs } from "./graphs.js";
 import { Panel } from "./panel.js";
 import { fetchScenery } from "./scenery.js";
 import { View } from "./view.js";
+import { bindWalking } from "./walking.js";
 
 const canvas = byId("view", HTMLCanvasElement);
 
@@ -14,19 +15,21 @@ async function play(): Promise<void> {
   const scenery = await fetchScenery("scenery.json");
   const query = new URLSearchParams(location.search);
   const offline = query.has("offline");
+  const thin = query.has("thin");
   const transport = (["wt", "ws"] as const).find((kind) => kind === query.get("transport"));
   const wasm = offline ? "offline.wasm" : "game.wasm";
   const connection = await (offline
-    ? playOffline({ wasm, level: "level.bin" })
-    : connect({ wasm, server: ".", link, transport }));
+    ? playOffline({ wasm, thin, level: "level.bin", navmesh: "navmesh.bin" })
+    : connect({ wasm, thin, server: ".", link, transport }));
   try {
     // Stepping now would announce the room's entities before anything listens.
     let frame: Frame = connection.lastFrame;
     const view = new View(canvas, connection, scenery, frame.own.position);
-    const panel = new Panel(link, connection);
+    const panel = new Panel(link, connection, view.props);
     const graphs = new Graphs(byId("graphs", HTMLElement), byId("summary", HTMLElement));
     const controls = new Controls(canvas, connection);
     controls.look(frame.own.yaw, -0.17);
+    bindWalking(canvas, connection, controls, view.follow);
     const courtyard = connection.as<Courtyard>("courtyard");
     const mechanics = courtyard && new Mechanics(courtyard, view, controls, frame);
     const showState = () => {

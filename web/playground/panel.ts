@@ -1,5 +1,8 @@
+import type { Group } from "three";
 import type { Connection, SimulatedLink } from "../sdk/index.js";
 import { byId } from "./dom.js";
+import { fetchNavmesh } from "./navmesh.js";
+import { toast } from "./toast.js";
 
 const sliderUnits = { rtt: "ms", jitter: "ms", loss: "%" };
 const sliderNames = ["rtt", "jitter", "loss"] as const;
@@ -10,7 +13,7 @@ const input = (id: string) => byId(id, HTMLInputElement);
 export class Panel {
   readonly #ghost = input("ghost");
 
-  constructor(link: SimulatedLink, connection: Connection) {
+  constructor(link: SimulatedLink, connection: Connection, props: Group) {
     const panel = byId("panel", HTMLDetailsElement);
     const presets = panel.querySelectorAll<HTMLButtonElement>("#presets button");
     const apply = () => {
@@ -35,7 +38,11 @@ export class Panel {
         apply();
       });
     }
-    this.#offerOffline(connection.state === "offline");
+    this.#offerRejoin("offline");
+    this.#offerRejoin("thin");
+    this.#offerNavmesh(props);
+    byId("link", HTMLFieldSetElement).disabled = input("offline").checked;
+    if (input("thin").checked) Object.assign(input("prediction"), { checked: false, disabled: true });
     // After a click the keys go back to the game. Someone using Tab keeps the focus.
     panel.addEventListener("pointerup", () =>
       setTimeout(() => {
@@ -45,13 +52,29 @@ export class Panel {
     apply();
   }
 
-  #offerOffline(offline: boolean): void {
-    byId("link", HTMLFieldSetElement).disabled = input("offline").checked = offline;
-    input("offline").addEventListener("change", () => {
-      const address = new URL(location.href);
-      if (offline) address.searchParams.delete("offline");
-      else address.searchParams.set("offline", "");
+  /** Makes a switch reload the page, with or without its name in the address. */
+  #offerRejoin(name: string): void {
+    const address = new URL(location.href);
+    input(name).checked = address.searchParams.has(name);
+    input(name).addEventListener("change", () => {
+      if (input(name).checked) address.searchParams.set(name, "");
+      else address.searchParams.delete(name);
       location.assign(address);
+    });
+  }
+
+  /** Fetches the navmesh when it is first asked for, since a large level's is a large download. */
+  #offerNavmesh(into: Group): void {
+    const toggle = input("navmesh");
+    let loading: Promise<Group | undefined> | undefined;
+    toggle.addEventListener("change", async () => {
+      loading ??= fetchNavmesh("navmesh.json");
+      const picture = await loading;
+      if (!picture) {
+        toggle.checked = false;
+        toast("This room has no navmesh", "bad");
+      } else if (toggle.checked) into.add(picture);
+      else picture.removeFromParent();
     });
   }
 

@@ -1,6 +1,6 @@
 import type { Pattern } from "./textures.js";
 
-/** How a level is drawn: nine numbers a triangle, by the name of their material. */
+/** How a level is drawn: nine numbers a triangle, by the name of their material, or by "platform/material". */
 export type Scenery = Record<string, number[]>;
 
 /** How a material looks. */
@@ -32,6 +32,7 @@ const surfaces: Record<string, Surface> = {
   blossom: { colour: "#f297b4", glow: 0.15 },
   red: { colour: "#d8483f", glow: 0.1 },
   teal: { colour: "#35979b", glow: 0.05 },
+  mire: { colour: "#6b4a33", pattern: "mottled" },
   gold: { colour: "#f4bb45", glow: 0.1 },
 };
 
@@ -45,6 +46,14 @@ export function materialForSlope(normalY: number): string {
   if (normalY > 0.985) return "paving";
   if (normalY > 0.7) return "tiles";
   return normalY > 0.2 ? "ochre" : "stone";
+}
+
+/** Returns the scenery of the platform with a name or, with none, of what stands still. */
+export function partsOf(scenery: Scenery | undefined, platform?: string): [string, number[]][] {
+  return Object.entries(scenery ?? {}).flatMap(([key, triangles]) => {
+    const slash = key.lastIndexOf("/");
+    return (slash < 0 ? undefined : key.slice(0, slash)) === platform ? [[key.slice(slash + 1), triangles]] : [];
+  });
 }
 
 /** Fetches the level's scenery. A level from a file has none. */

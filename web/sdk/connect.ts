@@ -15,6 +15,8 @@ export interface PlayOptions {
   wasm: string | URL;
   /** Whenever the room gives the player its character to move, `setPose` alone moves it. */
   ownPhysics?: boolean;
+  /** Joins without predicting: the room steps with the input last held, and the player is drawn like anyone else. */
+  thin?: boolean;
   /** Gives up on joining. By default that happens after a minute. */
   signal?: AbortSignal;
 }
@@ -33,6 +35,8 @@ export interface ConnectOptions extends PlayOptions {
 export interface OfflineOptions extends PlayOptions {
   /** A baked level, or where to fetch one. */
   level: string | URL | Uint8Array;
+  /** The level's navmesh, or where to fetch it. Without one, or with an empty one, nobody finds paths. */
+  navmesh?: string | URL | Uint8Array;
 }
 
 interface Invitation {
@@ -44,7 +48,7 @@ interface Invitation {
 }
 
 /** A level, and the way to its room unless that is to run here. */
-type Venue = Pick<CoreOptions, "baked" | "hash"> & { dial?: Dialer; chooser?: Chooser };
+type Venue = Pick<CoreOptions, "baked" | "hash" | "navmesh"> & { dial?: Dialer; chooser?: Chooser };
 
 /** Joins the room, and resolves once the player has spawned. It rejects with a {@link Disconnect}. */
 export function connect<G extends Game = Game>(options: ConnectOptions): Promise<Connection<G>> {
@@ -68,14 +72,16 @@ function ways(invitation: Invitation, forced: TransportKind | undefined): Dialer
 
 /** Runs the game's room in this page, and joins it as {@link connect} would. A hidden tab pauses it. */
 export function playOffline<G extends Game = Game>(options: OfflineOptions): Promise<Connection<G>> {
-  const { level } = options;
-  return join(options, "load", "could not load the level", async (signal) => ({
-    baked: level instanceof Uint8Array ? level : await getBytes(resolve(level), signal),
-  }));
+  return join(options, "load", "could not load the level", async (signal) => {
+    const load = (from: OfflineOptions["level"]) =>
+      from instanceof Uint8Array ? from : getBytes(resolve(from), signal);
+    const [baked, navmesh] = await Promise.all([load(options.level), load(options.navmesh ?? new Uint8Array())]);
+    return { baked, navmesh };
+  });
 }
 
 async function join<G extends Game>(
-  { wasm, ownPhysics, signal = AbortSignal.timeout(60_000) }: PlayOptions,
+  { wasm, ownPhysics, thin, signal = AbortSignal.timeout(60_000) }: PlayOptions,
   reasonIfMissing: DisconnectReason,
   messageIfMissing: string,
   findVenue: (signal: AbortSignal) => Promise<Venue>,
@@ -87,12 +93,12 @@ async function join<G extends Game>(
     throw new Disconnect(reason, `${what}: ${error instanceof Error ? error.message : error}`);
   };
 
-  const [module, { baked, hash, dial, chooser }] = await Promise.all([
+  const [module, { dial, chooser, ...venue }] = await Promise.all([
     compile(resolve(wasm), signal).catch(failWith("load", "could not load the game")),
     findVenue(signal).catch(failWith(reasonIfMissing, messageIfMissing)),
   ]);
   const core = await start(module)
-    .then((call) => new Core(call, { baked, hash, ownPhysics }))
+    .then((call) => new Core(call, { ...venue, ownPhysics, thin }))
     .catch(failWith("load", "could not start the game"));
 
   let session: Session | undefined;

@@ -4,6 +4,7 @@ import type {
   Change,
   Entity,
   Game,
+  MoveTo,
   OwnerTraitName,
   Result,
   SendArguments,
@@ -20,6 +21,7 @@ import type {
   Disconnect,
   Display,
   Frame,
+  Goal,
   Hit,
   Input,
   Level,
@@ -35,6 +37,8 @@ export interface Notices {
   despawn: Entity;
   correction: Correction;
   state: ConnectionState;
+  /** The world has turned the character by so many radians. A frame's `own.turned` is the sum of these. */
+  turn: number;
 }
 
 /**
@@ -61,6 +65,8 @@ export class Connection<G extends Game = Game> {
   readonly #notices: { [K in keyof Notices]: Listeners<[Notices[K]]> };
   readonly #leave = () => this.close();
   #lastFrame: Frame;
+  /** Since the last frame. Timers step the client too. */
+  #turned = 0;
   #display: Display;
 
   constructor(core: Core, session: Session, first: Frame, chooser?: Chooser) {
@@ -70,7 +76,16 @@ export class Connection<G extends Game = Game> {
     this.#lastFrame = first;
     this.#display = core.defaultDisplay;
     const { spawns, despawns, corrections } = session.world;
-    this.#notices = { spawn: spawns, despawn: despawns, correction: corrections, state: session.states };
+    this.#notices = {
+      spawn: spawns,
+      despawn: despawns,
+      correction: corrections,
+      state: session.states,
+      turn: session.turns,
+    };
+    session.turns.add((radians) => {
+      this.#turned += radians;
+    });
     this.game = core.declarations.name;
     this.self = first.own.entity;
     this.level = core.level;
@@ -97,8 +112,8 @@ export class Connection<G extends Game = Game> {
   }
 
   /** What `frame` last returned, or the frame in which the player spawned. */
-  get lastFrame(): Frame {
-    return this.#lastFrame;
+  get lastFrame(): Frame<G> {
+    return this.#lastFrame as Frame<G>;
   }
 
   /** The display settings in force. */
@@ -132,6 +147,24 @@ export class Connection<G extends Game = Game> {
   }
 
   /**
+   * Sets some of the game's own input fields, as of the last `setInput`. They hold until they are set again.
+   * A value that does not fit is dropped, and reported as an uncaught error.
+   */
+  setControls<N extends keyof G["controls"] & string>(name: N, value: G["controls"][N]["value"]): void {
+    const index = this.#core.declarations.controls.indexOf(name);
+    if (index < 0) throw new RangeError(`the game has no controls "${name}"`);
+    if (!this.disconnect) this.#core.setControls(index, value);
+  }
+
+  /**
+   * Asks the room to walk the player to a goal, and resolves as `send` does once a path is found. The newest goal
+   * wins, and any input but looking and running ends the walk. A room that does not allow it answers `unknown`.
+   */
+  moveTo({ to: { x, y, z }, run = false, closest = false }: Goal): Promise<Result<MoveTo>> {
+    return this.#session.calls.send("move_to", { to: { x, y, z }, run, closest }) as Promise<Result<MoveTo>>;
+  }
+
+  /**
    * Moves the player's character while `own.owned` is set. Start again from `own` whenever its
    * `cut` changes: the room has moved the character, and a pose with an older one is ignored.
    */
@@ -144,10 +177,12 @@ export class Connection<G extends Game = Game> {
   }
 
   /** Steps, sends, and returns what to draw. Call it once a frame. After the end it repeats the last frame. */
-  frame(now: number = performance.now()): Frame {
+  frame(now: number = performance.now()): Frame<G> {
     checkTime(now);
     this.#lastFrame = this.#session.advance(now) ?? this.#lastFrame;
-    return this.#lastFrame;
+    this.#lastFrame.own.turned = this.#turned;
+    this.#turned = 0;
+    return this.#lastFrame as Frame<G>;
   }
 
   /** Returns an entity's trait, by default the player's own, if it has one that the player may see. */

@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Controls } from "./controls.js";
+import { Controls, type ControlsTarget } from "./controls.js";
 import { Button, type Input } from "./types.js";
 
-function keyboard() {
+function keyboard(world: Omit<ControlsTarget, "setInput"> = {}) {
   const page = Object.assign(new EventTarget(), { defaultView: new EventTarget() });
   const element = Object.assign(new EventTarget(), { ownerDocument: page }) as unknown as HTMLElement;
   const inputs: (Input & { at: number })[] = [];
-  const controls = new Controls(element, { setInput: (at, input) => inputs.push({ at, ...input }) });
+  const controls = new Controls(element, { ...world, setInput: (at, input) => inputs.push({ at, ...input }) });
   const key = (type: string, code: string, at = 0, extra = {}) =>
     page.dispatchEvent(
       Object.defineProperty(Object.assign(new Event(type), { code }, extra), "timeStamp", { value: at }),
@@ -91,4 +91,36 @@ test("the click that locks the pointer fires nothing", () => {
     page.dispatchEvent(Object.assign(new Event("mouseup"), { button: 0 }));
   }
   assert.deepEqual([shots, controls.isDown("MouseLeft")], [1, false]);
+});
+
+test("the view starts as the character faces, and turns with it, and so does a held key", () => {
+  let turn: ((radians: number) => void) | undefined;
+  const { controls, key, move } = keyboard({
+    lastFrame: { own: { yaw: Math.PI / 2 } },
+    on(_, listener) {
+      turn = listener;
+      return () => {
+        turn = undefined;
+      };
+    },
+  });
+  key("keydown", "KeyW");
+  assert.deepEqual(move(), [100, 0]);
+  turn?.(-Math.PI / 2);
+  assert.deepEqual([controls.yaw, move()], [0, [0, 100]]);
+  controls.dispose();
+  assert.equal(turn, undefined);
+});
+
+test("a bound key is released once, by its keyup or by losing focus", () => {
+  const { page, controls, key } = keyboard();
+  const seen: boolean[] = [];
+  const note = () => seen.push(controls.isDown("KeyW"));
+  controls.bind("KeyW", note, note);
+  key("keydown", "KeyW");
+  key("keyup", "KeyW");
+  key("keydown", "KeyW");
+  page.defaultView.dispatchEvent(new Event("blur"));
+  key("keyup", "KeyW");
+  assert.deepEqual(seen, [true, false, true, false]);
 });

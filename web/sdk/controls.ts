@@ -27,6 +27,13 @@ export interface ControlsOptions {
   sensitivity?: number;
 }
 
+/** What {@link Controls} drive: usually a connection. */
+export interface ControlsTarget {
+  setInput(at: number, input: Input): void;
+  readonly lastFrame?: { own: { yaw: number } };
+  on?(notice: "turn", listener: (radians: number) => void): () => void;
+}
+
 const maxPitch = 1.45;
 /** By `MouseEvent.button`. */
 const mouseButtons = ["MouseLeft", "MouseMiddle", "MouseRight", "MouseBack", "MouseForward"];
@@ -36,29 +43,29 @@ const mouseButtons = ["MouseLeft", "MouseMiddle", "MouseRight", "MouseBack", "Mo
  * pointer, and dragging looks around where that is not allowed.
  */
 export class Controls {
-  readonly #target: { setInput(at: number, input: Input): void };
+  readonly #target: ControlsTarget;
   readonly #bindings: Readonly<Record<string, Action>>;
-  readonly #commands = new Map<string, () => void>();
+  readonly #commands = new Map<string, { press: () => void; release: () => void }>();
   readonly #held = new Set<string>();
   readonly #listening = new AbortController();
   #yaw = 0;
   #pitch = 0;
   #lastAt = 0;
 
-  /** `target` is usually a connection. */
+  /** The view starts the way that the character faces, and turns whenever the world turns that. */
   constructor(
     element: HTMLElement,
-    target: { setInput(at: number, input: Input): void },
+    target: ControlsTarget,
     { bindings = defaultBindings, sensitivity = 0.0025 }: ControlsOptions = {},
   ) {
     this.#target = target;
     this.#bindings = bindings;
     const { signal } = this.#listening;
     const page = element.ownerDocument;
-    const release = (event: Event) => {
-      this.#held.clear();
-      this.#emit(event.timeStamp);
-    };
+    const release = (event: Event) => this.#release([...this.#held], event.timeStamp);
+    this.#yaw = target.lastFrame?.own.yaw ?? 0;
+    const unfollow = target.on?.("turn", (radians) => this.look(this.#yaw + radians, this.#pitch, this.#lastAt));
+    signal.addEventListener("abort", () => unfollow?.());
     page.addEventListener("keydown", (event) => this.#press(event), { signal });
     page.addEventListener(
       "keyup",
@@ -86,7 +93,7 @@ export class Controls {
     return this.#pitch;
   }
 
-  /** Turns the view, for example to face the way the character spawned. */
+  /** Turns the view, and the character with it. */
   look(yaw: number, pitch: number, at: number = performance.now()): void {
     this.#yaw = Math.atan2(Math.sin(yaw), Math.cos(yaw));
     this.#pitch = Math.min(Math.max(pitch, -maxPitch), maxPitch);
@@ -94,12 +101,12 @@ export class Controls {
   }
 
   /**
-   * Calls `press` each time a key or mouse button goes down, usually to send a command. `code` is a
-   * `KeyboardEvent.code`, or MouseLeft, MouseMiddle, MouseRight, MouseBack or MouseForward, which count
-   * only while the pointer is locked. It replaces an earlier call for that code.
+   * Calls `press` each time a key or mouse button goes down, usually to send a command, and `release` when it comes
+   * up. `code` is a `KeyboardEvent.code`, or MouseLeft, MouseMiddle, MouseRight, MouseBack or MouseForward, which
+   * count only while the pointer is locked. It replaces an earlier call for that code. A key that moves still does.
    */
-  bind(code: string, press: () => void = () => {}): void {
-    this.#commands.set(code, press);
+  bind(code: string, press: () => void = () => {}, release: () => void = () => {}): void {
+    this.#commands.set(code, { press, release });
   }
 
   /** Reports whether a bound key or mouse button is down. */
@@ -110,8 +117,7 @@ export class Controls {
   /** Releases all keys and stops listening. */
   dispose(): void {
     this.#listening.abort();
-    this.#held.clear();
-    this.#emit(performance.now());
+    this.#release([...this.#held], performance.now());
   }
 
   #press(event: KeyboardEvent): void {
@@ -127,11 +133,17 @@ export class Controls {
     this.#held.add(code);
     // A predicted command runs on the tick of the input before it, so this gives it the key's own time.
     this.#emit(event.timeStamp);
-    if (command) guarded(command);
+    if (command) guarded(command.press);
   }
 
   #up(code: string, at: number): void {
-    if (this.#held.delete(code)) this.#emit(at);
+    if (this.#held.has(code)) this.#release([code], at);
+  }
+
+  #release(codes: string[], at: number): void {
+    for (const code of codes) this.#held.delete(code);
+    this.#emit(at);
+    for (const code of codes) guarded(() => this.#commands.get(code)?.release());
   }
 
   #followButtons(element: HTMLElement, signal: AbortSignal): void {

@@ -1,5 +1,6 @@
 // The Go client, seen from TypeScript. wasm/bridge.go is the other half.
 
+import { readFrame } from "./frame.js";
 import type { Entity } from "./game.js";
 import { encodePlain } from "./plain.js";
 import type { Call } from "./runtime.js";
@@ -21,8 +22,8 @@ import {
   type Notice,
   readDeclarations,
   readDisplay,
-  readFrame,
   readHit,
+  readLevel,
   readNotice,
   readParams,
   writeDisplay,
@@ -31,7 +32,7 @@ import {
 import { Reader, Writer } from "./wire.js";
 
 /** Raised whenever this file and package wasm change together. */
-const bridgeVersion = 2;
+const bridgeVersion = 3;
 
 const Op = {
   start: 0,
@@ -47,7 +48,8 @@ const Op = {
   ray: 10,
   reconnect: 11,
   leave: 12,
-  stop: 13,
+  controls: 13,
+  stop: 14,
 } as const;
 
 /** Bytes that may wait for a frame before they are handed over by themselves. */
@@ -58,7 +60,9 @@ export interface CoreOptions {
   baked: Uint8Array;
   /** The hash that the server named for the level. Without one there is no server, and the room runs here. */
   hash?: string;
+  navmesh?: Uint8Array;
   ownPhysics?: boolean;
+  thin?: boolean;
 }
 
 /** What came of bringing the client up to date. */
@@ -82,19 +86,15 @@ export class Core {
   /** The newest value for each trait that was written since the last update. */
   readonly #writes = new Map<number, Uint8Array>();
 
-  constructor(call: Call, { baked, hash, ownPhysics }: CoreOptions) {
+  constructor(call: Call, { baked, hash, navmesh, ownPhysics, thin }: CoreOptions) {
     this.#call = call;
-    this.#request.numbers(Op.start, bridgeVersion, Number(hash === undefined), ownPhysics ? 1 : 0);
+    this.#request.numbers(Op.start, bridgeVersion, Number(hash === undefined), ownPhysics ? 1 : 0, thin ? 1 : 0);
     this.#request.text(hash ?? "");
     this.#request.bytes(baked);
+    this.#request.bytes(navmesh ?? new Uint8Array());
     try {
       const reply = this.#ask();
-      this.level = {
-        hash: reply.text(),
-        bounds: { min: reply.vec3(), max: reply.vec3() },
-        triangles: new Float64Array(reply.bytes().buffer),
-        cast: (rays) => this.#cast(rays),
-      };
+      this.level = { ...readLevel(reply), cast: (rays) => this.#cast(rays) };
       this.defaultDisplay = readDisplay(reply);
       this.declarations = readDeclarations(reply);
     } catch (error) {
@@ -109,6 +109,11 @@ export class Core {
 
   setInput(at: number, input: Input): void {
     this.#begin(Op.input, at, input.move.x, input.move.z, input.yaw, input.pitch, input.buttons);
+  }
+
+  setControls(index: number, value: unknown): void {
+    const encoded = encodePlain(value);
+    this.#begin(Op.controls, index).append(encoded);
   }
 
   setPose(at: number, pose: Pose): void {
@@ -144,7 +149,7 @@ export class Core {
       notices: reply.list(readNotice),
       resuming: reply.flag(),
       ended: reply.flag() ? new Disconnect(reply.text() as DisconnectReason, reply.text()) : undefined,
-      frame: reply.flag() ? readFrame(reply) : undefined,
+      frame: reply.flag() ? readFrame(reply, this.declarations) : undefined,
     };
   }
 

@@ -12,6 +12,9 @@ export interface Game {
   traits: Record<string, { value: unknown; writer: "room" | "predicted" | "owner" }>;
   commands: Record<string, Command>;
   events: Record<string, { payload: unknown }>;
+  controls: Record<string, { value: unknown }>;
+  modes: string;
+  motions: string;
 }
 
 /** One command of a {@link Game}. */
@@ -31,6 +34,12 @@ export type OwnerTraitName<G extends Game> = {
 }[TraitName<G>];
 /** The value of one of a game's traits. */
 export type Trait<G extends Game, N extends TraitName<G>> = G["traits"][N]["value"];
+
+/** The command behind `moveTo`. `partial` says that the path stops short of the goal. */
+export interface MoveTo extends Command {
+  reply: { partial: boolean };
+  refusal: "no navmesh" | "off-mesh" | "unreachable" | "cancelled";
+}
 
 /** The refusals that any command may get. */
 export type BuiltInRefusal = "unknown" | "invalid" | "too fast" | "late" | "cooling down";

@@ -24,6 +24,9 @@ function recorded(t: TestContext) {
   let crash: Disconnect | undefined;
   const core: SessionCore = {
     declarations: {
+      controls: [],
+      modes: [],
+      motions: [],
       name: "test",
       traits: [{ name: "score", writable: false }],
       commands: [{ name: "wave", targeted: false }],
@@ -31,7 +34,7 @@ function recorded(t: TestContext) {
     },
     receive(at, [kind]) {
       log.arrivals.push(at);
-      if (kind === welcome) [frame, resuming] = [{} as Frame, false];
+      if (kind === welcome) [frame, resuming] = [{ own: { turned: 0 } } as Frame, false];
       if (kind === full) ended = new Disconnect("room full", "");
       if (kind === poison) crash = new Disconnect("crashed", "");
       if (kind === seatLost) ended = new Disconnect("seat lost", "");

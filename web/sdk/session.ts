@@ -24,6 +24,8 @@ export class Session {
   readonly world: World;
   readonly calls: Calls;
   readonly states = new Listeners<[ConnectionState]>();
+  /** Told of each step in which the world has turned the character. */
+  readonly turns = new Listeners<[number]>();
   state: ConnectionState;
   disconnect: Disconnect | undefined;
 
@@ -82,6 +84,7 @@ export class Session {
       this.#line?.resumed();
       this.#enter("connected");
     }
+    if (heard && frame?.own.turned) this.turns.tell(frame.own.turned);
     if (heard) this.world.announce();
     return this.#frame;
   }

@@ -1,4 +1,4 @@
-import type { Entity } from "./game.js";
+import type { Entity, Game } from "./game.js";
 
 /** A point or a direction in the world. */
 export interface Vec3 {
@@ -37,8 +37,19 @@ export interface Pose {
   cut: number;
 }
 
-/** A character as it should be drawn in this frame. */
-export interface Character extends Pose {
+/** A pose, and what the room and the game's code have made of the character. */
+export interface Appearance<G extends Game = Game> extends Pose {
+  kind: "player" | "npc" | "prop";
+  /** The game's mode that it is in, if it is not walking. */
+  mode: G["modes"] | undefined;
+  /** The root motion that it is playing. */
+  motion: G["motions"] | undefined;
+  /** The place among the level's platforms of the one that it rides. */
+  platform: number | undefined;
+}
+
+/** A character or a prop, as it should be drawn in this frame. */
+export interface Character<G extends Game = Game> extends Appearance<G> {
   entity: Entity;
   /** In metres a second. */
   velocity: Vec3;
@@ -46,10 +57,24 @@ export interface Character extends Pose {
   tick: number;
   /** Whether the pose is a guess beyond the newest snapshot. */
   extrapolated: boolean;
-  /** Set on the player's own character while the room lets it move that itself. */
-  owned: boolean;
   /** The newest pose from the room, neither predicted nor smoothed. */
-  latest: Pose;
+  latest: Appearance<G>;
+}
+
+/** The player's character. */
+export interface OwnCharacter<G extends Game = Game> extends Character<G> {
+  /** Set while the room lets the player move it itself. */
+  owned: boolean;
+  /** How far a turntable, root motion, a teleport or a respawn has turned it since the last frame. */
+  turned: number;
+}
+
+/** Somewhere to walk. */
+export interface Goal {
+  to: Vec3;
+  run?: boolean;
+  /** If `to` is unreachable, walks to the nearest place that is not. */
+  closest?: boolean;
 }
 
 /** How the connection is doing. Counts run from the join. */
@@ -69,11 +94,16 @@ export interface Stats {
 }
 
 /** Everything to draw at one moment. */
-export interface Frame {
-  own: Character;
+export interface Frame<G extends Game = Game> {
+  own: OwnCharacter<G>;
   /** The middle of the player's head, where its shots start. */
   eye: Vec3;
-  others: Character[];
+  /** Other players, NPCs and props, in order of entity. */
+  others: Character<G>[];
+  /** Where each of the level's platforms is. */
+  platforms: Placement[];
+  /** The points that the player has yet to walk to, while it is on a path. */
+  path: Vec3[];
   stats: Stats;
 }
 
@@ -86,6 +116,8 @@ export interface Smoothing {
   rotation: number;
   /** An error longer than this is not smoothed. */
   snapDistance: number;
+  /** The fastest that an error fades, in metres a second; 0 for no limit. */
+  topSpeed: number;
 }
 
 /** Settings that change what is drawn, and never what is simulated. */
@@ -135,13 +167,45 @@ export interface Correction {
   cause: "respawn" | "teleport" | "input" | "room" | "refused" | "diverged";
 }
 
-/** What is solid in the room. */
+/** An upright place: a position, and a turn about Y. */
+export interface Placement {
+  position: Vec3;
+  yaw: number;
+}
+
+/** A box along the axes. */
+export interface Box {
+  min: Vec3;
+  max: Vec3;
+}
+
+/** A solid that moves. Each frame says where it is. */
+export interface Platform {
+  readonly name: string;
+  /** Whether the room moves it, as it does a door. */
+  readonly driven: boolean;
+  /** As the level's, in the platform's own frame. */
+  readonly triangles: Float64Array;
+}
+
+/** A named place or volume. It blocks nothing, and never moves. */
+export interface Marker extends Readonly<Placement> {
+  readonly name: string;
+  /** The volume, in the marker's own frame. */
+  readonly box: Box;
+  /** Such as a glTF node's. */
+  readonly extras: Readonly<Record<string, unknown>>;
+}
+
+/** What is solid in the room, and its markers. */
 export interface Level {
   readonly hash: string;
-  readonly bounds: { min: Vec3; max: Vec3 };
+  readonly bounds: Box;
   /** Nine numbers a triangle: x, y and z of each corner. Triangles block from both sides. */
   readonly triangles: Float64Array;
-  /** Returns for each ray the share of it that is clear, from 0 to 1. */
+  readonly platforms: readonly Platform[];
+  readonly markers: readonly Marker[];
+  /** Returns for each ray the share of it that is clear of the level and its platforms, from 0 to 1. */
   cast(rays: readonly Ray[]): number[];
 }
 

@@ -2,21 +2,10 @@
 
 import type { Entity, Result } from "./game.js";
 import { readPlain } from "./plain.js";
-import type {
-  Character,
-  Correction,
-  Display,
-  Frame,
-  Hit,
-  Locomotion,
-  MoveParams,
-  Pose,
-  Smoothing,
-  Stats,
-} from "./types.js";
+import type { Correction, Display, Hit, Level, Locomotion, Marker, MoveParams, Pose, Smoothing } from "./types.js";
 import type { Reader, Writer } from "./wire.js";
 
-const locomotions: readonly Locomotion[] = ["idle", "walk", "run", "crouch", "air"];
+export const locomotions: readonly Locomotion[] = ["idle", "walk", "run", "crouch", "air"];
 const smoothingModes: readonly Smoothing["mode"][] = ["off", "linear", "exponential"];
 const noticeKinds = ["entity", "change", "glide", "event", "accepted", "refused", "correction", "misfit"] as const;
 
@@ -26,6 +15,9 @@ export interface Declarations {
   traits: { name: string; writable: boolean }[];
   commands: { name: string; targeted: boolean }[];
   events: string[];
+  controls: string[];
+  modes: string[];
+  motions: string[];
 }
 
 /** Something that the Go client has learnt. */
@@ -42,7 +34,36 @@ export function readDeclarations(r: Reader): Declarations {
     traits: r.list(() => ({ name: r.text(), writable: r.flag() })),
     commands: r.list(() => ({ name: r.text(), targeted: r.flag() })),
     events: r.list(() => r.text()),
+    controls: r.list(() => r.text()),
+    modes: r.list(() => r.text()),
+    motions: r.list(() => r.text()),
   };
+}
+
+export function readLevel(r: Reader): Omit<Level, "cast"> {
+  const box = () => ({ min: r.vec3(), max: r.vec3() });
+  const triangles = () => new Float64Array(r.bytes().buffer);
+  return {
+    hash: r.text(),
+    bounds: box(),
+    triangles: triangles(),
+    platforms: r.list(() => ({ name: r.text(), driven: r.flag(), triangles: triangles() })),
+    markers: r.list(() => ({
+      name: r.text(),
+      position: r.vec3(),
+      yaw: r.number(),
+      box: box(),
+      extras: parseExtras(r.text()),
+    })),
+  };
+}
+
+function parseExtras(json: string): Marker["extras"] {
+  try {
+    return { ...JSON.parse(json) };
+  } catch {
+    return {}; // Most markers have none.
+  }
 }
 
 export function readNotice(r: Reader): Notice {
@@ -70,10 +91,6 @@ function readRefusal(r: Reader): Result {
   return reason === "timed out" ? { status: reason } : { status: "refused", reason, ...(detail && { detail }) };
 }
 
-export function readFrame(r: Reader): Frame {
-  return { own: readCharacter(r), eye: r.vec3(), others: r.list(readCharacter), stats: readStats(r) };
-}
-
 export function readHit(r: Reader): Hit {
   return { entity: r.number(), head: r.flag(), point: r.vec3(), distance: r.number() };
 }
@@ -93,48 +110,13 @@ export function writePose(w: Writer, { position, yaw, pitch, locomotion, crouche
   w.numbers(Math.max(0, locomotions.indexOf(locomotion)), crouched ? 1 : 0, cut);
 }
 
-function readPose(r: Reader): Pose {
-  return {
-    position: r.vec3(),
-    yaw: r.number(),
-    pitch: r.number(),
-    locomotion: locomotions[r.number()] ?? "idle",
-    crouched: r.flag(),
-    cut: r.number(),
-  };
-}
-
-function readCharacter(r: Reader): Character {
-  return Object.assign(readPose(r), {
-    entity: r.number(),
-    velocity: r.vec3(),
-    tick: r.number(),
-    extrapolated: r.flag(),
-    owned: r.flag(),
-    latest: readPose(r),
-  });
-}
-
-function readStats(r: Reader): Stats {
-  return {
-    rtt: r.number(),
-    jitter: r.number(),
-    delay: r.number(),
-    loss: r.number(),
-    queueDepth: r.number(),
-    corrections: r.number(),
-    snapshots: r.number(),
-    bytesUp: r.number(),
-    bytesDown: r.number(),
-  };
-}
-
 function readSmoothing(r: Reader): Smoothing {
   return {
     mode: smoothingModes[r.number()] ?? "off",
     position: r.number(),
     rotation: r.number(),
     snapDistance: r.number(),
+    topSpeed: r.number(),
   };
 }
 
@@ -154,7 +136,7 @@ export function writeDisplay(
   { prediction, interpolation, delay, extrapolation, own, others }: Display,
 ): void {
   w.numbers(Number(prediction), Number(interpolation), delay, extrapolation);
-  for (const { mode, position, rotation, snapDistance } of [own, others]) {
-    w.numbers(smoothingModes.indexOf(mode), position, rotation, snapDistance);
+  for (const { mode, position, rotation, snapDistance, topSpeed } of [own, others]) {
+    w.numbers(smoothingModes.indexOf(mode), position, rotation, snapDistance, topSpeed);
   }
 }

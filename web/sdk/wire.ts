@@ -72,6 +72,10 @@ export class Reader {
     return this.#view.getFloat64(this.#offset - 8, true);
   }
 
+  byte(): number {
+    return this.#view.getUint8(this.#offset++);
+  }
+
   flag(): boolean {
     return this.number() !== 0;
   }
@@ -93,6 +97,8 @@ export class Reader {
 
   /** Reads a count, and then that many items. */
   list<T>(item: (reader: Reader) => T): T[] {
-    return Array.from({ length: this.number() }, () => item(this));
+    const items: T[] = [];
+    for (let left = this.number(); left > 0; left--) items.push(item(this));
+    return items;
   }
 }

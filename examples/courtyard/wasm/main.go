@@ -8,4 +8,4 @@ import (
 	"github.com/gaitnet/gait/wasm"
 )
 
-func main() { wasm.Main(courtyard.Game()) }
+func main() { wasm.MainWith(courtyard.Room()) }

@@ -1,7 +1,7 @@
 import { BoxGeometry, CylinderGeometry, Group, MathUtils, type Mesh, SphereGeometry } from "three";
 import type { Connection, Entity, Vec3 } from "../../sdk/index.js";
+import { report, toast } from "../toast.js";
 import type { View } from "../view.js";
-import type { Hud } from "./hud.js";
 import { distance, piece, stand } from "./props.js";
 import type { Courtyard, Place } from "./types.js";
 
@@ -49,11 +49,9 @@ class Chest {
 export class Chests {
   readonly drawn = new Map<Entity, Chest>();
   readonly #game: Connection<Courtyard>;
-  readonly #hud: Hud;
 
-  constructor(game: Connection<Courtyard>, view: View, hud: Hud) {
+  constructor(game: Connection<Courtyard>, view: View) {
     this.#game = game;
-    this.#hud = hud;
     game.watch("chest", ({ entity, before, after }) => {
       if (after && !before) this.drawn.set(entity, new Chest(view, after.place));
       const chest = this.drawn.get(entity);
@@ -72,11 +70,11 @@ export class Chests {
     if (!chest) return;
     chest.asking++;
     const result = await this.#game.send("open", {}, { target, undo: () => chest.asking-- });
-    this.#hud.report(result);
+    report(result);
     if (result.status !== "accepted") return;
     chest.asking--;
     chest.openFor = gloat;
-    this.#hud.toast(`+${result.reply.count} coins`, "good");
+    toast(`+${result.reply.count} coins`, "good");
   }
 
   update(seconds: number): void {

@@ -1,6 +1,7 @@
 import { Sprite, SpriteMaterial, Vector3 } from "three";
 import { aimAt, type Character, type Connection, type Entity, type Frame, type Vec3 } from "../../sdk/index.js";
 import { playerColour } from "../crowd.js";
+import { report, toast } from "../toast.js";
 import type { View } from "../view.js";
 import { Flashes } from "./flashes.js";
 import type { Hud } from "./hud.js";
@@ -37,23 +38,23 @@ export class Combat {
     game.listen("hurt", (blow) => this.#showBlow(blow, 0.55));
     game.listen("knockout", (blow) => {
       this.#showBlow(blow, 1.3);
-      if (blow.by === game.self) hud.toast("Knockout!", "good");
-      if (blow.on === game.self) hud.toast("You were knocked out", "bad");
+      if (blow.by === game.self) toast("Knockout!", "good");
+      if (blow.on === game.self) toast("You were knocked out", "bad");
     });
   }
 
   async fire(eye: Vec3, at: Vec3): Promise<void> {
-    this.#hud.report(await this.#game.send("rifle", aimAt(eye, at)));
+    report(await this.#game.send("rifle", aimAt(eye, at)));
   }
 
   async swing(): Promise<void> {
     const result = await this.#game.send("swing");
-    this.#hud.report(result);
+    report(result);
     if (result.status === "accepted" && result.reply.hits > 0) this.#hud.markHit(false);
   }
 
   async dash(): Promise<void> {
-    this.#hud.report(await this.#game.send("dash"));
+    report(await this.#game.send("dash"));
   }
 
   update(seconds: number, frame: Frame): void {

@@ -1,13 +1,12 @@
-import type { Connection, Result, Trait, TraitName } from "../../sdk/index.js";
+import type { Connection, Trait, TraitName } from "../../sdk/index.js";
 import { byId } from "../dom.js";
 import type { Courtyard } from "./types.js";
 
 const upgrades = ["no upgrade", "Sharp blade", "Keen eye", "Thick skin"];
-const maxToasts = 3;
 
 const element = (id: string) => byId(id, HTMLElement);
 
-/** What the player is told of itself: its traits, its hits, and what the room refused. */
+/** What the player is told of itself: its traits and its hits. */
 export class Hud {
   readonly #prompts = element("prompts").querySelectorAll<HTMLElement>("[data-for]");
 
@@ -31,22 +30,14 @@ export class Hud {
   }
 
   /** Shows the keys for what is at hand, or with "" none. */
-  prompt(what: "stall" | "chest" | "paint" | ""): void {
+  prompt(what: "stall" | "chest" | "paint" | "lever" | ""): void {
     for (const prompt of this.#prompts) prompt.hidden = prompt.dataset.for !== what;
   }
 
-  /** Says why a command was not carried out. A cooldown is no news to someone who is clicking fast. */
-  report(result: Result): void {
-    if (result.status === "timed out") this.toast("No answer", "bad");
-    else if (result.status === "refused" && result.reason !== "cooling down") this.toast(result.reason, "bad");
-  }
-
-  toast(text: string, tone: "good" | "bad"): void {
-    const toasts = element("toasts");
-    const toast = Object.assign(document.createElement("p"), { className: tone, textContent: text });
-    toasts.append(toast);
-    toast.animate({ opacity: [1, 1, 1, 1, 0] }, 2500).onfinish = () => toast.remove();
-    if (toasts.childElementCount > maxToasts) toasts.firstElementChild?.remove();
+  /** Names what is changing the player's movement. */
+  status(words: string[]): void {
+    const text = words.join(" · ");
+    if (element("status").textContent !== text) element("status").textContent = text;
   }
 
   markHit(head: boolean): void {

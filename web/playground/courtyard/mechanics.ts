@@ -1,10 +1,13 @@
 import { Vector3 } from "three";
 import type { Connection, Controls, Frame } from "../../sdk/index.js";
+import { report } from "../toast.js";
 import type { View } from "../view.js";
 import { Chests } from "./chests.js";
 import { Combat } from "./combat.js";
 import { Hud } from "./hud.js";
+import { Moves } from "./moves.js";
 import { Paint } from "./paint.js";
+import { Places } from "./places.js";
 import { Stall } from "./stall.js";
 import type { Courtyard } from "./types.js";
 
@@ -20,6 +23,8 @@ export class Mechanics {
   readonly #hud: Hud;
   readonly #stall: Stall;
   readonly #combat: Combat;
+  readonly #moves: Moves;
+  readonly #places: Places;
   #frame: Frame;
 
   constructor(game: Connection<Courtyard>, view: View, controls: Controls, frame: Frame) {
@@ -28,31 +33,46 @@ export class Mechanics {
     this.#controls = controls;
     this.#frame = frame;
     this.#hud = new Hud(game);
-    this.#stall = new Stall(game, view, this.#hud);
-    this.chests = new Chests(game, view, this.#hud);
+    this.#stall = new Stall(game, view);
+    this.chests = new Chests(game, view);
     this.paint = new Paint(game, view);
     this.#combat = new Combat(game, view, this.#hud, frame);
+    this.#moves = new Moves(game, controls);
+    this.#places = new Places(game, view);
 
     const fire = () => this.#combat.fire(this.#frame.eye, this.#underCrosshair());
     controls.bind("KeyF", fire);
     controls.bind("MouseLeft", () => this.paint.pointing || fire());
     for (const code of ["KeyV", "MouseRight"]) controls.bind(code, () => this.#combat.swing());
     controls.bind("KeyQ", () => this.#combat.dash());
-    controls.bind("KeyE", () => this.paint.pointing || this.chests.open(this.#frame.own.position));
+    controls.bind("KeyE", () => this.#use());
     for (const kind of [1, 2, 3]) controls.bind(`Digit${kind}`, () => this.#stall.take(kind));
   }
 
   /** Call it for each picture, once the camera has moved. */
   update(seconds: number, frame: Frame): void {
     this.#frame = frame;
-    const at = frame.own.position;
     this.#stall.update(seconds);
     this.chests.update(seconds);
     this.paint.update(this.#lineOfSight(), this.#controls.isDown("KeyE") || this.#controls.isDown("MouseLeft"));
     this.#combat.update(seconds, frame);
-    this.#hud.prompt(
-      this.paint.pointing ? "paint" : this.#stall.near(at) ? "stall" : this.chests.near(at) ? "chest" : "",
-    );
+    this.#places.update(seconds);
+    this.#hud.status(this.#moves.status());
+    this.#hud.prompt(this.#atHand());
+  }
+
+  #atHand(): "paint" | "stall" | "chest" | "lever" | "" {
+    const at = this.#frame.own.position;
+    if (this.paint.pointing) return "paint";
+    if (this.#stall.near(at)) return "stall";
+    if (this.chests.near(at)) return "chest";
+    return this.#places.nearLever(at) ? "lever" : "";
+  }
+
+  #use(): void {
+    const atHand = this.#atHand();
+    if (atHand === "lever") void this.#game.send("pull").then(report);
+    else if (atHand !== "paint") void this.chests.open(this.#frame.own.position);
   }
 
   /** The camera's axis from the player onwards, so that nothing behind the player is aimed at. */

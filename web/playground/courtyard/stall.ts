@@ -1,7 +1,7 @@
 import { BoxGeometry, ConeGeometry, CylinderGeometry, Group, SphereGeometry, TorusGeometry } from "three";
 import type { Connection, Vec3 } from "../../sdk/index.js";
+import { report } from "../toast.js";
 import type { View } from "../view.js";
-import type { Hud } from "./hud.js";
 import { distance, piece, stand } from "./props.js";
 import type { Courtyard } from "./types.js";
 
@@ -11,12 +11,10 @@ const reach = 3.5;
 /** The stall is authoritative: nothing changes here until the room has answered. */
 export class Stall {
   readonly #game: Connection<Courtyard>;
-  readonly #hud: Hud;
   readonly #wares: Group[];
 
-  constructor(game: Connection<Courtyard>, view: View, hud: Hud) {
+  constructor(game: Connection<Courtyard>, view: View) {
     this.#game = game;
-    this.#hud = hud;
     this.#wares = wares(view);
     game.watch("stall", ({ before, after }) => {
       if (after && !before) stand(view, after).add(...this.#wares);
@@ -29,7 +27,7 @@ export class Stall {
 
   async take(kind: number): Promise<void> {
     const [target] = this.#game.all("stall")[0] ?? [];
-    if (target) this.#hud.report(await this.#game.send("take", { kind }, { target }));
+    if (target) report(await this.#game.send("take", { kind }, { target }));
   }
 
   update(seconds: number): void {

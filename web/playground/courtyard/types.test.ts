@@ -26,9 +26,23 @@ export async function misuseDoesNotCompile(game: Connection<Courtyard>): Promise
   game.set("charges", { left: 2, next: 0 });
   // @ts-expect-error: part of a value
   game.set("cursor", { onWall: true });
+  // @ts-expect-error: no such controls
+  game.setControls("wing", { spread: true, rise: 0 });
+  // @ts-expect-error: a field of the wrong type
+  game.setControls("rungs", { climb: true });
+  // @ts-expect-error: moveTo is a method
+  game.send("move_to");
 
+  const walk = await game.moveTo({ to: { x: 0, y: 0, z: 0 } });
+  const { own } = game.frame();
   const result = await game.send("open", {}, { target: 2 });
   return [
+    // @ts-expect-error: no such mode
+    own.mode === "swim",
+    own.mode === "fly" && own.motion === "roll",
+    // @ts-expect-error: not a refusal of a goal
+    walk.status === "refused" && walk.reason === "too far",
+    walk.status === "accepted" && walk.reply.partial,
     // @ts-expect-error: only an accepted command has a reply
     result.reply,
     // @ts-expect-error: another command's refusal

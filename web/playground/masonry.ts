@@ -3,16 +3,15 @@ import {
   BufferGeometry,
   DoubleSide,
   Float32BufferAttribute,
-  Group,
+  type Group,
   Mesh,
   type ShaderMaterial,
   type Texture,
   type Triangle,
   Vector3,
 } from "three";
-import type { Level } from "../sdk/index.js";
 import { type Materials, paint } from "./material.js";
-import { materialForSlope, type Scenery, surfaceOf } from "./scenery.js";
+import { materialForSlope, surfaceOf } from "./scenery.js";
 import { type Pattern, patternSize, patternTexture } from "./textures.js";
 import { dice, eachTriangle } from "./triangles.js";
 
@@ -50,33 +49,29 @@ class Chunk {
   }
 }
 
-/** The level's meshes: its scenery if it has any, or else its solid triangles dressed by their slope. */
-export class Terrain extends Group {
-  readonly #level: Level;
-  readonly #scenery: Scenery | undefined;
+/** Triangles by their material. Those with none are dressed by their slope. */
+export type Parts = (readonly [material: string | undefined, triangles: ArrayLike<number>])[];
+
+/** Makes the meshes of the level and of its platforms. */
+export class Masonry {
   readonly #materials: Materials;
   readonly #made = new Map<string, ShaderMaterial>();
   readonly #textures = new Map<Pattern, Texture>();
 
-  constructor(level: Level, scenery: Scenery | undefined, materials: Materials) {
-    super();
-    this.#level = level;
-    this.#scenery = scenery;
+  constructor(materials: Materials) {
     this.#materials = materials;
   }
 
-  /** Lays the level out around a point in the world. */
-  rebuild(origin: Vector3): void {
-    for (const old of this.children) if (old instanceof Mesh) old.geometry.dispose();
-    this.clear();
-    for (const chunk of this.#chunks(origin)) {
-      const mesh = new Mesh(chunk.geometry(), this.#material(chunk.material));
-      mesh.castShadow = true;
-      this.add(mesh);
+  /** Replaces what a group holds with meshes that are laid out around a point. */
+  build(group: Group, parts: Parts, origin: Vector3, castShadow: boolean): void {
+    for (const old of group.children) if (old instanceof Mesh) old.geometry.dispose();
+    group.clear();
+    for (const chunk of this.#chunks(parts, origin)) {
+      group.add(Object.assign(new Mesh(chunk.geometry(), this.#material(chunk.material)), { castShadow }));
     }
   }
 
-  #chunks(origin: Vector3): Iterable<Chunk> {
+  #chunks(parts: Parts, origin: Vector3): Iterable<Chunk> {
     const chunks = new Map<string, Chunk>();
     const normal = new Vector3();
     const file = (piece: Triangle, named: string | undefined) => {
@@ -85,7 +80,6 @@ export class Terrain extends Group {
       const key = `${material} ${Math.floor(piece.a.x / chunkSize)} ${Math.floor(piece.a.z / chunkSize)}`;
       remembered(chunks, key, () => new Chunk(material)).add(piece, normal);
     };
-    const parts = this.#scenery ? Object.entries(this.#scenery) : [[undefined, this.#level.triangles] as const];
     for (const [named, numbers] of parts) {
       eachTriangle(numbers, origin, (triangle) => dice(triangle, drawn, longestEdge, (piece) => file(piece, named)));
     }

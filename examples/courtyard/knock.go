@@ -1,0 +1,17 @@
+package courtyard
+
+import (
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/geom"
+)
+
+// knock sends what a swing has hit 3 m back, or into the air if the attacker was
+// crouching. A player cannot foresee that, so it gets one correction, which is smoothed.
+func knock(r *gait.Room, victim gait.Entity, attacker gait.Pose) {
+	away := geom.Heading(attacker.Yaw)
+	if attacker.Crouched {
+		r.Launch(victim, away.Scale(2.5).AtHeight(6))
+	} else {
+		r.Impulse(victim, away, 3, 12)
+	}
+}
