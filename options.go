@@ -63,7 +63,7 @@ func Interpolated() TraitOption { return anyTrait(func(t *world.Trait) { t.Inter
 // MaxCount limits how many entities, besides those that start with it, may be given a trait.
 func MaxCount(n int) TraitOption { return anyTrait(func(t *world.Trait) { t.MaxCount = n }) }
 
-// MaxSize changes the most bytes that a trait may take on the wire, up to 760.
+// MaxSize changes the most bytes that a trait may take on the wire, up to 720.
 func MaxSize(bytes int) TraitOption { return anyTrait(func(t *world.Trait) { t.MaxSize = bytes }) }
 
 // WithPose makes an owner's trait part of its pose, while it moves its own

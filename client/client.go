@@ -193,7 +193,7 @@ func (c *Client) takeSeat(message []byte) error {
 	c.greeting.hello.Resume = true
 	c.seat = &seat{
 		welcome: w, hz: float64(hz), roomTick: w.Tick,
-		mirror:    snapshot.NewMirror(c.layout, snapshot.Depth(snapshotHz)),
+		mirror:    snapshot.NewMirror(snapshot.Format{Layout: c.layout, TickHz: hz, SnapshotHz: snapshotHz}),
 		lead:      clock.NewLead(hz, snapshotHz, int(w.Queue)-2*hz/int(w.PacketHz)),
 		playback:  clock.NewPlayback(hz, snapshotHz),
 		predictor: newPredictor(step, c.rules, hz),

@@ -146,7 +146,12 @@ func (c *Client) drawOwn(frame time.Duration) {
 
 // poseOf returns the pose in a sample, for a picture that has the platforms at some moment.
 func (s *seat) poseOf(sample *snapshot.Sample, platforms world.Moment) world.Pose {
-	return world.Open(s.predictor.step).PoseOf(sample.Traits, sample.Row, sample.Tick, platforms)
+	stage := world.Open(s.predictor.step).Stage
+	if sample.Traits&world.BodyTrait != 0 {
+		body := world.BodyOf(sample.Row)
+		return stage.Rules.Pose(&body, world.Player)
+	}
+	return stage.PoseOf(&sample.Pose, sample.Tick, platforms)
 }
 
 // played returns the character where its track's playhead is.

@@ -39,6 +39,8 @@ type moment struct {
 	pose         world.Pose
 	velocity     geom.Vec3 // per tick
 	extrapolated bool
+	// away says that it was out of view, and has come back since.
+	away bool
 	// The pose lies fraction of the way between the samples of two snapshots, or past the second.
 	from, to int64
 	fraction float64
@@ -55,7 +57,9 @@ func (t *track) play(s *seat, d *Display, frame time.Duration, roomTick float64)
 	}
 	ease := min(frame.Seconds()/easeOver, 1)
 	t.lag = geom.Lerp(t.lag, float64(newest.Lag), ease)
-	goal, end := roomTick-t.lag, s.since(newest.Tick)
+	// An entity that the room puts off is drawn later, so that there is a sample to move towards.
+	spacing := float64(t.history.Spacing*s.hz) / float64(s.welcome.SnapshotHz)
+	goal, end := roomTick-t.lag-spacing, s.since(newest.Tick)
 	if gone && goal > end {
 		t.playing, t.smoother = false, smoother{}
 		return false
@@ -94,8 +98,10 @@ func (t *track) play(s *seat, d *Display, frame time.Duration, roomTick float64)
 			t.smoother.absorb(d.Others, t.last.pose, now.pose)
 		}
 		t.last = now
+	} else if now.away {
+		t.playing, t.smoother = false, smoother{}
 	}
-	return true
+	return t.playing
 }
 
 // present returns the newest sample, from s back, in which the entity exists.
@@ -109,12 +115,13 @@ func (t *track) present(s *snapshot.Sample) *snapshot.Sample {
 // at returns the entity at a tick, unless that is before all its samples.
 func (t *track) at(s *seat, tick float64, platforms world.Moment) (m moment, ok bool) {
 	var to *snapshot.Sample
-	from := t.present(t.history.Newest())
+	from, left := t.present(t.history.Newest()), false
 	for from != nil && s.since(from.Tick) > tick {
-		from, to = t.present(t.history.Before(from)), from
+		older := t.history.Before(from)
+		from, to, left = t.present(older), from, older != nil && older.Traits == 0
 	}
-	if from == nil {
-		return m, false
+	if from == nil || left {
+		return moment{away: left}, false
 	}
 	m = moment{tick: tick, pose: s.poseOf(from, platforms), from: from.Snapshot, to: from.Snapshot}
 	start := s.since(from.Tick)
@@ -132,10 +139,10 @@ func (t *track) at(s *seat, tick float64, platforms world.Moment) (m moment, ok 
 
 	// There is no next sample on this side of a cut, so carry on as before.
 	earlier, span := from, 1.0
-	for earlier != nil && earlier.Tick == from.Tick {
-		earlier = t.present(t.history.Before(earlier))
+	for earlier != nil && earlier.Tick == from.Tick && earlier.Traits != 0 {
+		earlier = t.history.Before(earlier)
 	}
-	if earlier != nil {
+	if earlier != nil && earlier.Traits != 0 {
 		if before := s.poseOf(earlier, platforms); before.Cut == m.pose.Cut {
 			m.from, span = earlier.Snapshot, float64(from.Tick-earlier.Tick)
 			m.velocity = m.pose.Pos.Sub(before.Pos).Scale(1 / span)

@@ -19,6 +19,8 @@ type knowledge struct {
 	row    schema.Row
 	// snapshot is the one that row is from, and newest the last that had arrived.
 	snapshot, newest int64
+	revision         uint32
+	begun            bool
 }
 
 // learn brings what game code can read up to date, and gives notice of the changes.
@@ -44,12 +46,17 @@ func (c *Client) learn() {
 			case t.playing:
 				shown = t.history.At(t.last.from)
 			case shown.Traits != 0:
+				if t.known.traits != 0 {
+					c.know(t, 0, nil) // it left, and the picture has yet to reach its return
+				}
 				continue
 			}
 		}
-		if shown != nil && (shown.Snapshot > t.known.snapshot || t.known.row == nil) {
-			t.known.snapshot = shown.Snapshot
-			c.know(t, shown.Traits, shown.Row)
+		if k := &t.known; shown != nil && (shown.Snapshot > k.snapshot || !k.begun) {
+			if k.snapshot = shown.Snapshot; !k.begun || shown.Revision != k.revision || shown.Traits != k.traits {
+				k.begun, k.revision = true, shown.Revision
+				c.know(t, shown.Traits, shown.Row)
+			}
 		}
 	}
 	if anyGone {

@@ -96,7 +96,7 @@ var actionKeys = map[string]string{
 	"freeze":    "player seconds!",
 	"stall":     "seconds!",
 	"fps":       "player fps!",
-	"link":      "player rtt jitter loss duplicate reliable",
+	"link":      "player rtt jitter loss duplicate reliable bandwidth",
 	"warp":      "player by!",
 	"command":   "player name! payload target",
 	"reconnect": "player after",

@@ -24,6 +24,8 @@ func (d decoder) decode(from any, to reflect.Value, path string) error {
 		return d.decodeVector(from, to, path)
 	case *move.Params:
 		to.Set(reflect.ValueOf(new(move.DefaultParams())))
+	case *room.Replication:
+		to.Set(reflect.ValueOf(new(room.DefaultReplication())))
 	case *room.InputRules:
 		to.Set(reflect.ValueOf(new(room.DefaultInputRules())))
 	}

@@ -33,7 +33,12 @@ type way struct {
 	outUntil time.Duration
 	// lastArrival keeps a reliable link in order.
 	lastArrival time.Duration
+	// busyUntil is when a link of limited bandwidth will have sent all that it has.
+	busyUntil time.Duration
 }
+
+// longestQueue is how much a link of limited bandwidth holds, unless it is a stream.
+const longestQueue = time.Second
 
 // maxResends keeps a reliable link that loses everything from looping for ever.
 const maxResends = 100
@@ -56,6 +61,12 @@ func (p *player) send(direction Way, connection int, data []byte) {
 		}
 	} else {
 		packet.Lost = lost() || l.now < w.outUntil
+	}
+	if wait := max(w.busyUntil-l.now, 0); link.Bandwidth > 0 && direction == Down {
+		if packet.Lost = packet.Lost || wait > longestQueue && !link.Reliable; !packet.Lost {
+			w.busyUntil = l.now + wait + seconds(min(float64(len(data))/link.Bandwidth, 1e6))
+			packet.Delay += (w.busyUntil - l.now).Seconds()
+		}
 	}
 	packet.Lost = packet.Lost || p.dead || connection != p.connection
 	if l.options.Intercept != nil {

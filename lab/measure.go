@@ -72,28 +72,50 @@ func (l *Lab) countUpdates() {
 	if clock.Beat(tick, every, hz) == clock.Beat(tick-1, every, hz) {
 		return
 	}
-	m, moved, joined := &l.measures, 0, 0
+	m, joined := &l.measures, 0
+	var moved []gait.Entity
 	for _, p := range l.players {
 		if p.left || p.client.Joined() {
 			joined++
 		}
 		if t := &p.truth; t.ticks != nil && t.at(t.last).start.pos != t.atSnapshot {
 			t.atSnapshot = t.at(t.last).start.pos
-			moved++
+			moved = append(moved, p.entity)
 		}
 	}
-	puppetsMoved := 0
 	for e, pos := range m.puppets {
 		if then, was := m.puppetsThen[e]; !was || then != pos {
-			puppetsMoved++
+			moved = append(moved, e)
 		}
 	}
 	m.puppets, m.puppetsThen = m.puppetsThen, m.puppets
 	clear(m.puppets)
 	if m.allJoined {
-		m.updates += int64(moved*(l.room.Players()-1) + puppetsMoved*l.room.Players())
+		m.updates += l.sightings(moved)
 	}
 	m.allJoined = m.allJoined || joined == len(l.players)
+}
+
+// sightings counts the pairs of a player and one of some entities within its view radius.
+func (l *Lab) sightings(entities []gait.Entity) (pairs int64) {
+	world, radius := l.room.World(), l.scenario.Room.ViewRadius
+	place := func(e gait.Entity) geom.Vec2 {
+		pose, _ := world.Pose(e)
+		return pose.Pos.Ground()
+	}
+	places := make([]geom.Vec2, len(entities))
+	for i, e := range entities {
+		places[i] = place(e)
+	}
+	for viewer := range world.Players() {
+		from := place(viewer)
+		for i, at := range places {
+			if off := at.Sub(from); entities[i] != viewer && (radius == 0 || off.Dot(off) <= float64(radius*radius)) {
+				pairs++
+			}
+		}
+	}
+	return pairs
 }
 
 // histogram counts values in thousandths up to 10, so that a long run takes no more memory.

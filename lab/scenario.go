@@ -36,8 +36,10 @@ type Room struct {
 	Inputs *room.InputRules
 	// Grace and MaxRewind are as in room.Config.
 	Grace, MaxRewind time.Duration
-	// ViewRadius must be 0: everyone sees everyone.
-	ViewRadius float64 `range:"0..0"`
+	// ViewRadius is 0 for everyone to see everyone.
+	ViewRadius float64 `range:"0..1e7"`
+	// Replication is nil for room.DefaultReplication.
+	Replication *room.Replication
 	// AllowMoveTo lets players ask for paths. Otherwise the room drops their requests.
 	AllowMoveTo bool
 	Paths       Paths
@@ -64,6 +66,8 @@ type Link struct {
 	// Reliable makes it a stream, like a WebSocket: a lost packet is sent again
 	// a round trip later, and holds up all those behind it.
 	Reliable bool
+	// Bandwidth, unless 0, is the bytes a second that it carries down. Packets queue for it, and are lost past a second of that.
+	Bandwidth float64 `range:"0..1e12"`
 }
 
 // Player describes Count players, who are numbered from 0 across the scenario.

@@ -23,6 +23,13 @@ type Config struct {
 	Move *move.Params
 	// Inputs says how clients' inputs are taken. Nil means DefaultInputRules.
 	Inputs *InputRules
+	// Replication says how much is sent. Nil means DefaultReplication.
+	Replication *Replication
+	// ViewRadius is how far a player sees, in metres on the map; 0 is any distance. What is in view
+	// stays so until it is 5% further off, and at least 2 m.
+	ViewRadius float64
+	// Workers, if set, share the encoding of large snapshots. Every client gets the same bytes as without them.
+	Workers Workers
 	// Paths says how characters find their way.
 	Paths PathRules
 
@@ -92,6 +99,7 @@ type settings struct {
 	Config
 	move          move.Params
 	rules         InputRules
+	replication   Replication
 	bank, horizon int64
 	pathRate      world.Rate
 }
@@ -109,7 +117,7 @@ func (c Config) settle() (settings, error) {
 	if c.Warn == nil {
 		c.Warn = func(message string) { println("gait:", message) } // a logging package would add to every browser client
 	}
-	s := settings{Config: c, move: move.DefaultParams(), rules: DefaultInputRules()}
+	s := settings{Config: c, move: move.DefaultParams(), rules: DefaultInputRules(), replication: *cmp.Or(c.Replication, new(DefaultReplication()))}
 	if c.Move != nil {
 		s.move = *c.Move
 	}
@@ -131,12 +139,14 @@ func (c Config) settle() (settings, error) {
 		return s, fmt.Errorf("Seats is %d: it must be from 1 to %d", c.Seats, maxSeats)
 	case c.Entities < 0 || c.Entities > maxEntities:
 		return s, fmt.Errorf("Entities is %d: it must be from 1 to %d", c.Entities, maxEntities)
+	case !(c.ViewRadius >= 0 && c.ViewRadius <= 1e7):
+		return s, fmt.Errorf("ViewRadius is %g: it must be from 0 to 10,000 km", c.ViewRadius)
 	case c.Grace > 24*time.Hour:
 		return s, fmt.Errorf("Grace is %v: it must be a day at most", c.Grace)
 	case c.MaxRewind < 0 || c.MaxRewind > time.Second:
 		return s, fmt.Errorf("MaxRewind is %v: it must be above 0 and at most 1s", c.MaxRewind)
 	}
-	if err := s.rules.check(); err != nil {
+	if err := cmp.Or(s.rules.check(), s.replication.check()); err != nil {
 		return s, err
 	}
 

@@ -24,14 +24,11 @@ type entity struct {
 	seat      *seat      // nil unless it is a player's character
 }
 
-func (r *Room) addEntity(owner int64, traits world.Traits) *entity {
+// addEntity makes an entity, whose owner may be nil.
+func (r *Room) addEntity(owner *snapshot.Source, traits world.Traits) *entity {
 	r.lastEntity++
-	e := &entity{
-		id: r.lastEntity, row: slices.Clone(r.layout.Initial), traits: traits,
-		source: snapshot.NewSource(r.lastEntity, r.layout, snapshot.Depth(r.settings.SnapshotHz)),
-	}
-	e.source.Owner = owner
-	r.entities, r.sources = append(r.entities, e), append(r.sources, e.source)
+	e := &entity{id: r.lastEntity, row: slices.Clone(r.layout.Initial), traits: traits, source: r.scene.Add(r.lastEntity, owner)}
+	r.entities = append(r.entities, e)
 	return e
 }
 
@@ -43,10 +40,9 @@ func (r *Room) removeEntities(goes func(*entity) bool) {
 		for i := range e.given.All() {
 			r.given[i]--
 		}
-		e.source.Remove()
+		r.scene.Remove(e.source)
 		return true
 	})
-	r.sources = slices.DeleteFunc(r.sources, (*snapshot.Source).Removed)
 	r.puppets = slices.DeleteFunc(r.puppets, func(c *character) bool { return c.source.Removed() })
 }
 
@@ -84,13 +80,16 @@ func (h host) Entities() iter.Seq[int64] {
 }
 
 func (h host) Spawn(owner int64) (int64, error) {
-	if owner != 0 && h.seatOf(owner) == nil {
+	var player *snapshot.Source
+	if s := h.seatOf(owner); s != nil {
+		player = s.source
+	} else if owner != 0 {
 		return 0, fmt.Errorf("entity %d is not a player, so it can own nothing", owner)
 	}
 	if len(h.entities)-len(h.seats)-1 >= h.settings.Entities {
 		return 0, fmt.Errorf("the room has all the %d entities that Config.Entities allows", h.settings.Entities)
 	}
-	return h.addEntity(owner, 0).id, nil
+	return h.addEntity(player, 0).id, nil
 }
 
 func (h host) Despawn(id int64) {
@@ -122,7 +121,7 @@ func (h host) Write(id int64, trait int, value schema.Row) error {
 	case t.Writer == world.ByPrediction && e.character.schedules(world.Grant):
 		e.character.grantAhead(trait, value)
 		return nil
-	case t.OwnerOnly && e.source.Owner == 0 && !e.traits.Has(trait):
+	case t.OwnerOnly && e.source.Owner() == 0 && !e.traits.Has(trait):
 		return fmt.Errorf("trait %q: it is for an owner alone, and entity %d has none: use SpawnFor", t.Name, id)
 	case e.traits.Has(trait):
 	case h.given[trait] >= t.MaxCount:

@@ -76,15 +76,23 @@ func (h host) Emit(event int, subject int64, payload schema.Row, to func(player 
 func (r *Room) emit(e wire.Event, to func(player int64) bool) {
 	e.Write(&r.message, r.rules)
 	message, lifetime := r.message.AppendTo(nil), r.rules.Events[e.Index].Lifetime
-	for _, s := range r.seats {
+	send := func(s *seat) {
 		switch {
-		case !to(s.id):
+		case s == nil || !to(s.id):
 		case lifetime == 0:
 			s.sendReliably(message)
 		case s.session != nil:
 			// It must last until the next snapshot, or it would never be sent at all.
 			s.conn.SendLossy(message, r.now+max(lifetime, 2*time.Second/time.Duration(r.settings.SnapshotHz)))
 		}
+	}
+	// An effect goes only to those who see the character that plays it.
+	if subject := r.find(e.Subject); subject != nil {
+		r.scene.Watchers(subject.source, func(player int64) { send(r.seatOf(player)) })
+		return
+	}
+	for _, s := range r.seats {
+		send(s)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/snapshot"
 	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/internal/world"
 )
@@ -56,8 +57,8 @@ type mooring struct {
 	cuts uint8
 }
 
-// show brings the pose that others are sent up to date, and returns its tick.
-func (c *character) show() int64 {
+// show fills in the character's part of a snapshot.
+func (c *character) show(state *snapshot.State) {
 	body, tick, m := c.body(), c.shownTick(), &c.mooring
 	on, change := body.Platform, float64(tick-m.tick)/float64(c.room.ticks(gripTime))
 	if on == 0 && !body.Grounded && m.Platform != 0 && c.room.above(int(m.Platform), body.Pos, tick) {
@@ -74,8 +75,8 @@ func (c *character) show() int64 {
 		m.Anchor = world.Anchor{Platform: on}
 	}
 	m.tick, m.cuts = tick, body.Cuts()
-	c.room.stage.Show(c.row, &body, c.kind, tick, m.Anchor)
-	return tick
+	state.Tick, state.Stepped, state.At = tick, c.tick, body.Pos.Ground()
+	state.Pose, state.Exact = c.room.stage.Show(&body, c.kind, tick, m.Anchor)
 }
 
 // above reports whether feet are over a platform, or nearly.

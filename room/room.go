@@ -40,15 +40,18 @@ type Room struct {
 	closed bool
 
 	lastEntity int64
-	// entities, their sources and seats are each in order of entity.
+	// entities and seats are each in order of entity.
 	entities []*entity
-	sources  []*snapshot.Source
 	seats    []*seat
 	// puppets are the NPCs and props, and stepping a copy of that list.
 	puppets, stepping []*character
 	byToken           map[wire.Token]*seat
 	// given counts the entities that have been given each trait.
 	given []int
+
+	scene    *snapshot.Scene
+	encoders []*encoder
+	encode   func(worker int)
 
 	planner planner
 	// ahead is set while game code's changes are scheduled. Until drivenUntil, a player may have been late to hear of a drive.
@@ -92,7 +95,9 @@ func New(c Config) (*Room, error) {
 		return nil, fmt.Errorf("room: the level has no spawn point, and no floor with room for a character %g m tall", s.move.Height)
 	}
 	*world.Open(&r.world) = host{r}
-	r.addEntity(0, r.layout.OnRoom)
+	r.scene = r.newScene()
+	r.makeEncoders()
+	r.addEntity(nil, r.layout.OnRoom)
 	r.runHooks(world.OnStart, world.TheRoom)
 	return r, nil
 }

@@ -37,13 +37,13 @@ type seat struct {
 func (r *Room) seatPlayer(session *Session, hello *wire.Hello) {
 	set := &r.settings
 	s := &seat{
-		character: r.embody(r.addEntity(r.lastEntity+1, r.layout.OnCharacters), world.Player),
+		character: r.embody(r.addEntity(nil, r.layout.OnCharacters), world.Player),
 		token:     hello.Token, stats: session.stats, session: session, intent: intent{thin: hello.Thin},
 		conn: lane.NewConn(), queue: newQueue(set.rules.QueueLen, r.rules.Input.Len(), r.tick),
 		calls:  calls{limits: make(schema.Row, world.LimitWords*len(r.rules.Commands))},
 		writes: writes{row: make(schema.Row, r.layout.Words), paid: make([]int64, len(r.layout.Traits))},
 	}
-	s.seat, s.view = s, snapshot.NewView(s.source, s.allowed)
+	s.seat, s.view = s, r.scene.NewView(s.source)
 	s.conn.OnAck = s.view.Acknowledge
 	session.seat, session.entity = s, gait.Entity(s.id)
 	r.seats, r.byToken[s.token] = append(r.seats, s), s
@@ -110,7 +110,7 @@ func (r *Room) freeSeats() {
 		r.runHooks(world.OnLeave, s.id)
 		r.seats = slices.Delete(r.seats, i, i+1)
 		delete(r.byToken, s.token)
-		r.removeEntities(func(e *entity) bool { return e.source.Owner == s.id })
+		r.removeEntities(func(e *entity) bool { return e.source.Owner() == s.id })
 		if s.session != nil {
 			s.sendLastMessages()
 			s.session.end(s.leaving.Reason, s.leaving.Detail)

@@ -54,7 +54,7 @@ func (s *seat) rewind(other *character, c *world.Call, sight *world.Sight) (worl
 	oldest := float64(-r.ticks(r.settings.MaxRewind))
 	sent := func(sample *snapshot.Sample) bool {
 		return sample != nil && sample.Traits&world.PoseTrait != 0 && s.view.Sent(other.id, sample.Snapshot) &&
-			other.inThisLife(world.CutOf(sample.Row))
+			other.inThisLife(sample.Pose.Cut)
 	}
 	// when is the room's tick for a sample, counted from now.
 	when := func(sample *snapshot.Sample) float64 { return float64(sample.Tick + sample.Lag - r.tick) }
@@ -92,7 +92,7 @@ func (s *seat) rewind(other *character, c *world.Call, sight *world.Sight) (worl
 // between returns a character part of the way from one sample to another.
 // Nothing lies between the two sides of a cut, so there it stays at the first.
 func between(sight *world.Sight, id int64, from, to *snapshot.Sample, fraction float64) (t world.Target, smooth bool) {
-	a, b := sight.PoseOf(from.Traits, from.Row, from.Tick, sight.Platforms), sight.PoseOf(to.Traits, to.Row, to.Tick, sight.Platforms)
+	a, b := sight.PoseOf(&from.Pose, from.Tick, sight.Platforms), sight.PoseOf(&to.Pose, to.Tick, sight.Platforms)
 	t = world.Target{Entity: id, Feet: a.Pos, Crouched: a.Crouched}
 	if a.Cut != b.Cut {
 		return t, false

@@ -8,6 +8,9 @@ type Stats struct {
 	// Loss is the share of the client's recent packets that did not arrive.
 	Loss               float64
 	BytesUp, BytesDown int64
+	// Bandwidth is the bytes a second that its link is now allowed, and InView the entities that it is being sent.
+	Bandwidth float64
+	InView    int
 
 	// Packets dropped: past the rate, seen before, or breaking the protocol.
 	// The wire has no code for a number that is not finite, so a value
@@ -38,6 +41,7 @@ func (s *Session) Stats() Stats {
 	stats := *s.stats
 	if seat := s.seat; seat != nil {
 		stats.RTT, stats.Loss, stats.Queued = seat.conn.RTT, seat.conn.Loss, seat.queue.len
+		stats.Bandwidth, stats.InView = seat.conn.Rate(), seat.view.Sees()
 	}
 	return stats
 }

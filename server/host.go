@@ -43,13 +43,13 @@ type host struct {
 	stopped  chan struct{}
 }
 
-func startHost(r *room.Room, handshakeTimeout time.Duration, sendSlice int) *host {
+func startHost(r *room.Room, workers *workers, handshakeTimeout time.Duration, sendSlice int) *host {
 	h := &host{
 		room: r, handshakeTimeout: handshakeTimeout, sendSlice: sendSlice, epoch: time.Now(),
 		inbox: inbox{packets: newBatch()}, incoming: newBatch(), outgoing: newBatch(),
 		stopping: make(chan struct{}), stopped: make(chan struct{}),
 	}
-	go h.run()
+	go h.run(workers)
 	return h
 }
 
@@ -69,8 +69,9 @@ func (h *host) stop() {
 	<-h.stopped
 }
 
-func (h *host) run() {
+func (h *host) run(workers *workers) {
 	defer close(h.stopped)
+	defer workers.stop()
 	defer h.survivePanic()
 	pacer := clock.NewPacer(h.room.TickHz())
 	timer := time.NewTimer(0)

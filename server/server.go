@@ -39,6 +39,7 @@ var (
 
 // Config describes a server. Only Room is required.
 type Config struct {
+	// Room gets a worker for each core, unless it has Workers of its own.
 	Room room.Config
 	// MaxJoining bounds the connections that hold no seat; 0 means 256. The rest
 	// are bounded by Room.Seats, so a full room never keeps out a player who resumes.
@@ -81,6 +82,10 @@ func New(config Config) (*Server, error) {
 	}
 	config.MaxJoining = cmp.Or(config.MaxJoining, 256)
 	config.HandshakeTimeout = cmp.Or(config.HandshakeTimeout, 10*time.Second)
+	workers := newWorkers()
+	if config.Room.Workers == nil {
+		config.Room.Workers = workers
+	}
 	r, err := room.New(config.Room)
 	if err != nil {
 		return nil, fmt.Errorf("server: %w", err)
@@ -91,7 +96,7 @@ func New(config Config) (*Server, error) {
 		routes:    http.NewServeMux(),
 		listeners: map[transport.Kind]listener{},
 		level:     newServedLevel(config.Room.Level),
-		host:      startHost(r, config.HandshakeTimeout, sendSlice),
+		host:      startHost(r, workers, config.HandshakeTimeout, sendSlice),
 	}
 	s.invite = invitation{LevelHash: s.level.hash, LevelURL: s.level.path, WebSocket: "ws"}
 	if err := s.listen(); err != nil {

@@ -69,11 +69,23 @@ func (r *Reader) Bits(n int) uint64 {
 }
 
 // Bool reads one bit.
-func (r *Reader) Bool() bool { return r.Bits(1) == 1 }
+func (r *Reader) Bool() bool {
+	if r.left() == 0 || r.err != nil {
+		r.Fail(errShort)
+		return false
+	}
+	r.at++
+	return r.data[(r.at-1)>>3]>>((r.at-1)&7)&1 == 1
+}
 
 // Uint reads an exponential-Golomb code of order k.
 func (r *Reader) Uint(k int) uint64 {
-	n := bits.TrailingZeros64(r.peek())
+	next := r.peek()
+	n := bits.TrailingZeros64(next)
+	if size := 2*n + 1 + k; size < 64 && size <= r.left() && r.err == nil {
+		r.at += size
+		return ((1<<n|next>>(n+1)&(1<<n-1))-1)<<k | next>>(2*n+1)&(1<<k-1)
+	}
 	if n+k > 62 && n < r.left() {
 		r.Fail(errLongCode)
 	}

@@ -62,6 +62,10 @@ func (w *Writer) Bool(b bool) bool {
 func (w *Writer) Uint(v uint64, k int) {
 	high := v>>k + 1
 	n := bits.Len64(high) - 1
+	if size := 2*n + 1 + k; size <= 64 {
+		w.Bits(1<<n|(high^1<<n)<<(n+1)|v<<(2*n+1), size)
+		return
+	}
 	w.Bits(1<<n, n+1)
 	w.Bits(high, n)
 	w.Bits(v, k)
@@ -79,6 +83,17 @@ func (w *Writer) Bytes(b []byte) {
 }
 
 const lengthOrder = 4
+
+// Word returns the first 64 bits.
+func (w *Writer) Word() uint64 {
+	if w.n == 0 {
+		return 0
+	}
+	return w.words[0]
+}
+
+// UintLen returns how many bits Uint writes.
+func UintLen(v uint64, k int) int { return 2*bits.Len64(v>>k+1) - 1 + k }
 
 // Splice writes everything that src holds.
 func (w *Writer) Splice(src *Writer) {

@@ -5,6 +5,7 @@ package lane
 
 import (
 	"errors"
+	mathbits "math/bits"
 	"time"
 
 	"github.com/gaitnet/gait/internal/bits"
@@ -51,6 +52,7 @@ type sentPacket struct {
 	seq       int64
 	at        time.Duration
 	acked     bool
+	size      uint16
 	fragments carried
 	lossy     carried
 }
@@ -66,18 +68,20 @@ type Conn struct {
 	// OnAck, if set, is called once for each packet that the peer has accepted.
 	OnAck func(seq int64)
 
-	next    int64
-	sent    [Window]sentPacket
-	acked   int64
-	ackedAt time.Duration
+	next     int64
+	sent     [Window]sentPacket
+	acked    int64
+	ackedSet uint64 // bit i: acked-i is known to have arrived
+	ackedAt  time.Duration
 
 	newest   int64
 	newestAt time.Duration
 	earlier  uint64 // bit i: newest-1-i was accepted
 
-	out   outgoing
-	in    incoming
-	lossy lossy
+	out      outgoing
+	in       incoming
+	lossy    lossy
+	throttle throttle
 	Quality
 }
 
@@ -161,21 +165,30 @@ func (c *Conn) Read(r *bits.Reader) (Header, error) {
 func (c *Conn) Accept(now time.Duration, h Header) {
 	c.in.commit()
 	c.lossy.commit()
+	known := c.ackedSet >> min(max(c.acked-h.Ack, 0), 64) << min(max(h.Ack-c.acked, 0), 64)
+	if h.Ack >= c.acked {
+		c.ackedSet = known | h.earlier<<1 | 1
+	}
 	if h.Ack > c.acked {
 		c.acked, c.ackedAt = h.Ack, now
 		if p := &c.sent[h.Ack%Window]; p.seq == h.Ack {
 			c.measureTrip(now - p.at - h.AckDelay)
+			c.throttle.trip(now - p.at - h.AckDelay)
 		}
 	}
 	if h.Ack == 0 {
 		return
 	}
-	for age := int64(ackBits); age >= 0; age-- {
+	// Bit i of each of these stands for the packet i before Ack.
+	news := (h.earlier<<1 | 1) &^ known
+	for ; news != 0; news &^= 1 << (mathbits.Len64(news) - 1) {
+		age := int64(mathbits.Len64(news) - 1)
 		p := &c.sent[(h.Ack-age)%Window]
-		if p.seq != h.Ack-age || p.acked || age > 0 && h.earlier>>(age-1)&1 == 0 {
+		if p.seq != h.Ack-age || p.acked {
 			continue
 		}
 		p.acked = true
+		c.throttle.deliver(p)
 		c.out.acknowledge(p.fragments)
 		c.lossy.acknowledge(p.lossy)
 		if c.OnAck != nil {

@@ -76,9 +76,13 @@ func (l *Layout) MaxBytes() int {
 
 // WriteDelta writes row as its difference from base. Equal rows take one bit.
 func (l *Layout) WriteDelta(w *bits.Writer, base, row Row) {
-	if !w.Bool(!slices.Equal(base, row)) {
-		return
+	if w.Bool(!slices.Equal(base, row)) {
+		l.WriteChanges(w, base, row)
 	}
+}
+
+// WriteChanges is WriteDelta for rows that are known to differ.
+func (l *Layout) WriteChanges(w *bits.Writer, base, row Row) {
 	for i := 0; i < len(l.Fields); i++ {
 		f := &l.Fields[i]
 		switch {
@@ -97,10 +101,13 @@ var errRange = errors.New("a field is outside its range")
 
 // ReadDelta fills row from what WriteDelta wrote. Row may be base itself.
 func (l *Layout) ReadDelta(r *bits.Reader, base, row Row) {
-	copy(row, base)
-	if !r.Bool() {
-		return
+	if copy(row, base); r.Bool() {
+		l.ReadChanges(r, row)
 	}
+}
+
+// ReadChanges applies what WriteChanges wrote to a row.
+func (l *Layout) ReadChanges(r *bits.Reader, row Row) {
 	for i := 0; i < len(l.Fields); i++ {
 		f := &l.Fields[i]
 		switch {

@@ -1,10 +1,11 @@
-// Package snapshot replicates entities as deltas against what each client has
-// acknowledged. The room keeps a Source for each entity and a View for each
-// client, and a client keeps a Mirror.
+// Package snapshot replicates entities as deltas against a prediction from what each
+// client has acknowledged. The room keeps a Scene, with a Source for each entity and a
+// View for each client, and a client keeps a Mirror.
 package snapshot
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/world"
@@ -18,9 +19,15 @@ type Sample struct {
 	Snapshot int64
 	// Tick is the entity's own. It trails the room's by Lag while it waits for input.
 	Tick, Lag int64
-	// Traits says which parts of Row are set. With none, the entity is gone.
+	// Traits says which of Pose and the parts of Row are set. With none, the entity is gone.
 	Traits world.Traits
-	Row    schema.Row
+	Pose   world.Shown
+	// Row is shared by the samples in which it is the same, which have the same Revision.
+	Row      schema.Row
+	Revision uint32
+
+	motion  motion
+	version int16 // Row's place among the history's, from 1
 }
 
 // History is an entity's recent samples. They serve as baselines on both
@@ -28,18 +35,27 @@ type Sample struct {
 type History struct {
 	ring   []Sample
 	newest int64
+
+	// versions grows only as far as the ring has different rows at one time.
+	versions  []version
+	free      []int16
+	revisions uint32
+
+	// Spacing is how many snapshots in a row the room has lately put the entity off for.
+	Spacing  float64
+	deferred int
+}
+
+type version struct {
+	row   schema.Row
+	users int
 }
 
 // Depth returns how many snapshots a history holds: a power of two that covers 1.5 s.
 func Depth(snapshotHz int) int { return 1 << bits.Len(uint(max(snapshotHz*3/2, 8))) }
 
-func newHistory(l *world.Layout, depth int) History {
-	h := History{ring: make([]Sample, depth), newest: none}
-	words := make([]int64, depth*l.Words)
-	for i := range h.ring {
-		h.ring[i] = Sample{Snapshot: none, Row: words[i*l.Words : (i+1)*l.Words]}
-	}
-	return h
+func newHistory(depth int) History {
+	return History{ring: slices.Repeat([]Sample{{Snapshot: none}}, depth), newest: none}
 }
 
 func (h *History) slot(snapshot int64) *Sample { return &h.ring[snapshot&int64(len(h.ring)-1)] }
@@ -56,22 +72,52 @@ func (h *History) At(snapshot int64) *Sample {
 func (h *History) Newest() *Sample { return h.At(h.newest) }
 
 // Before returns the latest sample that is older than s, or nil.
-func (h *History) Before(s *Sample) *Sample {
-	for n := s.Snapshot - 1; n > h.newest-int64(len(h.ring)); n-- {
-		if older := h.At(n); older != nil {
-			return older
+func (h *History) Before(s *Sample) *Sample { return h.asOf(s.Snapshot - 1) }
+
+// asOf returns the latest sample that is no newer than a snapshot, or nil.
+func (h *History) asOf(snapshot int64) *Sample {
+	for n := min(snapshot, h.newest); n > h.newest-int64(len(h.ring)); n-- {
+		if s := h.At(n); s != nil {
+			return s
 		}
 	}
 	return nil
 }
 
-func (h *History) put(s Sample) {
-	slot := h.slot(s.Snapshot)
-	if slot.Snapshot > s.Snapshot {
-		return
+// reserve makes room for rows of some width to differ in every sample.
+func (h *History) reserve(width int) {
+	words := make(schema.Row, (len(h.ring)+1)*width)
+	for row := range slices.Chunk(words, width) {
+		h.versions = append(h.versions, version{row: row})
+		h.free = append(h.free, int16(len(h.versions)))
 	}
-	copy(slot.Row, s.Row)
-	s.Row = slot.Row
-	*slot = s
-	h.newest = max(h.newest, s.Snapshot)
+}
+
+// revise gives a sample a copy of a row. The sample must then be put.
+func (h *History) revise(s *Sample, row schema.Row) {
+	if len(h.free) == 0 {
+		h.versions = append(h.versions, version{row: make(schema.Row, len(row))})
+		h.free = append(slices.Grow(h.free, len(h.versions)), int16(len(h.versions)))
+	}
+	h.revisions++
+	s.version, h.free, s.Revision = h.free[len(h.free)-1], h.free[:len(h.free)-1], h.revisions
+	s.Row = h.versions[s.version-1].row
+	copy(s.Row, row)
+}
+
+// put keeps a sample, unless a newer one has its place.
+func (h *History) put(s *Sample) {
+	slot, dropped := h.slot(s.Snapshot), s.version
+	if s.version != 0 {
+		h.versions[s.version-1].users++
+	}
+	if slot.Snapshot <= s.Snapshot {
+		dropped, *slot, h.newest = slot.version, *s, max(h.newest, s.Snapshot)
+	}
+	if dropped != 0 {
+		v := &h.versions[dropped-1]
+		if v.users--; v.users == 0 {
+			h.free = append(h.free, dropped)
+		}
+	}
 }

@@ -2,21 +2,18 @@ package snapshot
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/gaitnet/gait/internal/bits"
 	"github.com/gaitnet/gait/internal/schema"
-	"github.com/gaitnet/gait/internal/world"
 )
-
-// maxEntities bounds what a room can make a client remember.
-const maxEntities = 1 << 15
 
 // ErrNoBaseline reports a packet so late that its baseline has been overwritten.
 var ErrNoBaseline = errors.New("the baseline is no longer held")
 
 var (
-	errCrowd   = errors.New("too many entities")
-	errNoValue = errors.New("a new trait has no value")
+	errCrowd    = errors.New("too many entities")
+	errNoTraits = errors.New("a record has no traits")
 )
 
 // Mirror is a client's copy of the entities that it is sent.
@@ -26,20 +23,32 @@ type Mirror struct {
 	// OnEntity is called with each new entity, once it has a sample.
 	OnEntity func(id int64, h *History)
 
-	layout *world.Layout
+	format Format
 	depth  int64
 	others map[int64]*History
+	slots  []slot
 	newest int64
 	row    schema.Row
 }
 
-// NewMirror returns an empty mirror.
-func NewMirror(l *world.Layout, depth int) *Mirror {
-	return &Mirror{
-		Own: newHistory(l, depth), layout: l, depth: int64(depth),
-		others: map[int64]*History{}, row: make(schema.Row, l.Words),
-	}
+// slot is the entity that packets mean by a number: from the snapshot that named it, up to that of its removal.
+type slot struct {
+	history     *History
+	named, gone int64
 }
+
+func (s *slot) holds(snapshot int64) bool {
+	return s.history != nil && snapshot > s.named && (s.gone < s.named || snapshot < s.gone)
+}
+
+// NewMirror returns an empty mirror.
+func NewMirror(f Format) *Mirror {
+	depth := Depth(f.SnapshotHz)
+	return &Mirror{Own: newHistory(depth), format: f, depth: int64(depth), others: map[int64]*History{}, row: make(schema.Row, f.Layout.Words)}
+}
+
+// moment is a snapshot, and the tick at which it was taken.
+type moment struct{ snapshot, tick int64 }
 
 // Read reads what View.Write wrote for a snapshot taken at the given tick.
 func (m *Mirror) Read(r *bits.Reader, snapshot, tick int64, own bool) {
@@ -47,71 +56,131 @@ func (m *Mirror) Read(r *bits.Reader, snapshot, tick int64, own bool) {
 		r.Fail(ErrNoBaseline)
 		return
 	}
-	var age, id int64
+	var age int64
+	at := moment{snapshot, tick}
 	if own {
-		if s := m.read(r, &m.Own, snapshot, tick, &age); r.Err() == nil {
-			m.Own.put(s)
-		}
+		age = int64(r.Uint(ageOrder))
+		m.readRecord(r, &m.Own, at, age)
 	}
-	for r.Bool() {
-		id += int64(r.Uint(0)) + 1
-		h := m.others[id]
-		s := m.read(r, h, snapshot, tick, &age)
-		switch {
-		case r.Err() != nil:
-		case h != nil:
-			h.put(s)
-		case len(m.others) == maxEntities:
+	for next := r.Uint(slotOrder); r.Err() == nil; {
+		token, count := 0, uint64(1)
+		for token < endToken && !r.Bool() {
+			token++
+		}
+		switch token {
+		case endToken:
+			if r.Err() == nil {
+				m.newest = max(m.newest, snapshot)
+			}
+			return
+		case ageToken:
+			age = int64(r.Uint(ageOrder))
+			continue
+		case stillToken, deferredToken:
+			count += r.Uint(0)
+		}
+		if next+count > maxSlots {
 			r.Fail(errCrowd)
-		default:
-			// Even a removal is kept, so that an overtaken packet cannot undo it.
-			fresh := newHistory(m.layout, int(m.depth))
-			fresh.put(s)
-			m.others[id] = &fresh
-			m.OnEntity(id, &fresh)
+			return
 		}
-	}
-	if r.Err() == nil {
-		m.newest = max(m.newest, snapshot)
+		for uint64(len(m.slots)) < next+count {
+			m.slots = append(m.slots, slot{named: none, gone: none})
+		}
+		for ; count > 0 && r.Err() == nil; next, count = next+1, count-1 {
+			m.take(r, token, &m.slots[next], at, age)
+		}
 	}
 }
 
-func (m *Mirror) read(r *bits.Reader, h *History, snapshot, tick int64, age *int64) Sample {
-	if r.Bool() {
-		*age = int64(r.Uint(ageOrder))
-	}
-	var base Sample
-	if *age > 0 {
-		if h == nil || h.At(snapshot-*age) == nil {
+func (m *Mirror) take(r *bits.Reader, token int, s *slot, at moment, age int64) {
+	switch h := s.history; {
+	case token == recordToken && age == 0:
+		m.introduce(r, s, at)
+	case token == recordToken && h == nil:
+		r.Fail(ErrNoBaseline)
+	case token == recordToken:
+		m.readRecord(r, h, at, age)
+	case token == removalToken && at.snapshot > s.named:
+		if s.holds(at.snapshot) {
+			h.put(&Sample{Snapshot: at.snapshot, Tick: at.tick})
+		}
+		// The earliest notice counts, but one that is a whole history older was for another entity.
+		if s.gone <= s.named || at.snapshot < s.gone || at.snapshot-s.gone >= m.depth {
+			s.gone = at.snapshot
+		}
+	case !s.holds(at.snapshot):
+	case token == deferredToken:
+		h.deferred++
+		h.Spacing = min(max(h.Spacing, float64(h.deferred)), float64(m.depth/2))
+	case token == stillToken:
+		// It has not changed since its baseline, so any sample from then on will do.
+		last := h.asOf(at.snapshot)
+		if last == nil {
 			r.Fail(ErrNoBaseline)
-			return base
+			return
 		}
-		base = *h.At(snapshot - *age)
+		same := *last
+		same.Snapshot, same.Tick = at.snapshot, at.tick-last.Lag
+		m.put(h, &same)
 	}
-	lag := int64(r.Uint(0))
-	s := Sample{Snapshot: snapshot, Tick: tick - lag, Lag: lag, Traits: base.Traits, Row: m.row}
-	if r.Bool() {
-		s.Traits = world.Traits(r.Bits(len(m.layout.Traits)))
+}
+
+// introduce reads a record that has an id and no baseline.
+func (m *Mirror) introduce(r *bits.Reader, s *slot, at moment) {
+	id := int64(r.Uint(idOrder))
+	h, known := m.others[id]
+	if !known {
+		h = new(newHistory(int(m.depth)))
 	}
-	clear(s.Row)
-	read := func(traits world.Traits) {
-		for i := range traits.All() {
-			if t := m.layout.Traits[i]; base.Traits.Has(i) {
-				t.ReadDelta(r, t.In(base.Row), t.In(s.Row))
-			} else {
-				t.ReadDelta(r, t.Initial, t.In(s.Row))
-			}
+	if m.readRecord(r, h, at, 0); !known && len(m.others) == 2*maxSlots {
+		r.Fail(errCrowd)
+	}
+	if r.Err() != nil {
+		return
+	}
+	if at.snapshot < s.gone {
+		h.put(&Sample{Snapshot: s.gone, Tick: at.tick + 1}) // its removal overtook it
+	}
+	if h != s.history && at.snapshot > s.named || s.named < s.gone && s.gone < at.snapshot {
+		s.history, s.named = h, at.snapshot
+	}
+	if !known {
+		m.others[id] = h
+		m.OnEntity(id, h)
+	}
+}
+
+func (m *Mirror) readRecord(r *bits.Reader, h *History, at moment, age int64) {
+	base := &Sample{}
+	if age > 0 {
+		if base = h.At(at.snapshot - age); base == nil {
+			r.Fail(ErrNoBaseline)
+			return
 		}
 	}
-	read(s.Traits & world.Character)
-	if rest := s.Traits &^ world.Character; rest != 0 && r.Bool() {
-		read(rest)
-	} else if rest&^base.Traits == 0 {
-		m.layout.Copy(rest, s.Row, base.Row)
-	} else {
-		r.Fail(errNoValue)
+	now := *base
+	now.Snapshot = at.snapshot
+	rewritten := m.format.read(r, base, &now, age, at.tick, m.row)
+	if now.Traits == 0 {
+		r.Fail(errNoTraits)
 	}
-	return s
+	if r.Err() != nil {
+		return
+	}
+	// A change is repeated until it is acknowledged, and is one revision all the same.
+	if newest := h.Newest(); rewritten && newest != nil && slices.Equal(newest.Row, m.row) {
+		now.Row, now.Revision, now.version = newest.Row, newest.Revision, newest.version
+	} else if rewritten {
+		h.revise(&now, m.row)
+	}
+	m.put(h, &now)
+}
+
+func (m *Mirror) put(h *History, s *Sample) {
+	if h.put(s); h.Spacing > 0 {
+		// It falls by a snapshot each second.
+		h.Spacing, h.deferred = max(h.Spacing-float64(h.deferred+1)/float64(m.format.SnapshotHz), min(h.Spacing, float64(h.deferred))), 0
+	}
 }
 
 // Forget drops an entity if it is gone and no packet can still speak of it,

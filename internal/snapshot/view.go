@@ -1,204 +1,138 @@
 package snapshot
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 
-	"github.com/gaitnet/gait/internal/bits"
 	"github.com/gaitnet/gait/internal/lane"
 	"github.com/gaitnet/gait/internal/world"
 )
 
-// maxGone bounds the removals that a view holds for a client that does not
-// acknowledge them. Past it, the client is told of no new entity.
-const maxGone = 256
-
 // View is what the room knows of one client's mirror.
 type View struct {
-	layout  *world.Layout
-	depth   int64
-	allowed func(subject int64, ruled world.Traits) world.Traits
+	scene *Scene
+	own   entry
+	// entries are by slot. A packet names an entity by its slot, once the client is known to have its id.
+	entries []entry
+	byID    []slotted
 
-	own     entry
-	others  []entry // by id
-	highest int64   // the last id taken in
-	resume  int64   // the id from which the next packet goes on
-	sent    [lane.Window]receipt
+	// snapshot is the last that was planned, and heard the last in which something was acknowledged.
+	snapshot, heard int64
+	// stale says that there may be something to take in.
+	stale bool
+	// rationed says that the last snapshot was over its budget.
+	rationed bool
+	leaving  int
 
-	snapshot int64
-	left     int // entries still to be written in this snapshot
+	acked    []receipt
+	receipts [lane.Window]receipt
+}
+
+type slotted struct {
+	id   int64
+	slot int
 }
 
 type entry struct {
-	source *Source
-	id     int64
-	// traits have been sent in every snapshot from since on.
+	source *Source // nil for an empty slot
+	// traits have been sent in every snapshot from since on. With none, the entity is leaving.
+	// An empty slot has been so since then.
 	traits world.Traits
 	since  int64
 	// The baseline, and the traits that the client got in it.
 	base       int64
 	baseTraits world.Traits
-	// sent has bit i set if the entity was in the snapshot i before the newest.
+	// Bit n%64 of sent says whether snapshot n gave its state.
 	sent uint64
+	// priority builds up while it is put off.
+	priority float32
+	told     bool
 }
 
-// receipt is what a packet held: every entry with an id from first to last.
+// receipt is what a packet held: every slot from first up to end.
 type receipt struct {
-	seq, snapshot int64
-	own           bool
-	first, last   int64
+	snapshot   int64
+	first, end uint16
+	seq        uint16
+	own, open  bool
 }
 
-// NewView returns the view of the client that owns an entity. It calls allowed
-// to learn which of an entity's ruled traits that client may see.
-func NewView(own *Source, allowed func(subject int64, ruled world.Traits) world.Traits) *View {
-	return &View{
-		layout: own.layout, depth: int64(len(own.history.ring)), allowed: allowed,
-		own: entry{source: own, id: own.ID, since: none, base: none},
+// NewView returns the view of the player whose character is own.
+func (sc *Scene) NewView(own *Source) *View {
+	own.owner, own.view = own, &View{
+		scene: sc, own: entry{source: own, since: none, base: none},
+		snapshot: sc.snapshot, heard: sc.snapshot, stale: true, acked: make([]receipt, 0, 16),
+		entries: make([]entry, 0, usualSlots), byID: make([]slotted, 0, usualSlots),
 	}
+	own.history.reserve(sc.Layout.Words) // its body changes all the time
+	return own.view
 }
 
-// Begin starts a snapshot of the given entities, which are in order of id.
-func (v *View) Begin(snapshot int64, sources []*Source) {
-	shift := min(snapshot-v.snapshot, 64)
-	v.snapshot, v.left = snapshot, 0
-	v.show(&v.own, shift)
-
-	gone, kept := 0, 0
-	for i := range v.others {
-		e := &v.others[i]
-		if v.show(e, shift); e.source.removed {
-			if e.unknown() {
-				continue
-			}
-			gone++
-		}
-		if !e.unknown() {
-			v.left++
-		}
-		if kept != i {
-			v.others[kept] = *e
-		}
-		kept++
-	}
-	clear(v.others[kept:])
-	v.others = v.others[:kept]
-	if gone >= maxGone {
-		return
-	}
-
-	start, _ := slices.BinarySearchFunc(sources, v.highest+1, func(s *Source, id int64) int { return cmp.Compare(s.ID, id) })
-	for _, s := range sources[start:] {
-		if v.highest = s.ID; s != v.own.source {
-			e := entry{source: s, id: s.ID, since: none, base: none}
-			if v.show(&e, 0); !e.unknown() {
-				v.left++
-			}
-			v.others = append(v.others, e)
+func (v *View) close() {
+	for i := range v.entries {
+		if e := &v.entries[i]; e.traits != 0 {
+			e.source.watchers.Add(-1)
 		}
 	}
+	v.entries, v.byID = nil, nil
 }
 
-// show works out which of an entity's traits the client is sent in this snapshot.
-func (v *View) show(e *entry, shift int64) {
-	s := e.source
-	traits := s.traits & v.layout.Others
-	if s.ID == v.own.id {
-		traits = s.traits & v.layout.Owner
-	} else if s.Owner == v.own.id {
-		traits |= s.traits & v.layout.Owner
-	}
-	if ruled := s.traits & v.layout.Ruled &^ traits; ruled != 0 {
-		traits |= v.allowed(s.ID, ruled)
-	}
-	if e.sent <<= shift; traits != e.traits {
-		e.traits, e.since = traits, v.snapshot
-	}
+// find returns the place in byID of the first entity whose id is at least id.
+func (v *View) find(id int64) int {
+	return sort.Search(len(v.byID), func(i int) bool { return v.byID[i].id >= id })
 }
 
-// unknown reports whether the client is sure to hold nothing of the entity.
-// Such an entity is left out of packets, so that not even its id gets out.
-func (e *entry) unknown() bool { return e.traits == 0 && e.base >= e.since }
+func (v *View) entry(id int64) *entry {
+	if i := v.find(id); i < len(v.byID) && v.byID[i].id == id {
+		return &v.entries[v.byID[i].slot]
+	}
+	return nil
+}
 
 // Knows reports whether the client may see an entity, or was sent it in so many recent snapshots.
 func (v *View) Knows(id int64, snapshots int) bool {
-	if i := v.find(id); i < len(v.others) && v.others[i].id == id {
-		return v.others[i].traits != 0 || v.others[i].sent&(1<<snapshots-1) != 0
+	if e := v.entry(id); e != nil {
+		return e.traits != 0 || v.snapshot-e.since+1 < int64(snapshots)
 	}
-	return id == v.own.id
+	return id == v.own.source.ID
 }
 
-// Sent reports whether an entity was in one of the client's last 64 snapshots.
+// Sent reports whether an entity's state was in one of the client's last 64 snapshots.
 func (v *View) Sent(id, snapshot int64) bool {
-	i, age := v.find(id), v.snapshot-snapshot
-	return i < len(v.others) && v.others[i].id == id && age >= 0 && v.others[i].sent>>age&1 == 1
+	e, age := v.entry(id), v.snapshot-snapshot
+	return e != nil && age >= 0 && age < 64 && e.sent>>(snapshot&63)&1 == 1
 }
 
-// Write fills the rest of packet seq, with the client's own entity first if
-// own is set. It reports whether the snapshot needs another packet. One that
-// does not get it loses nothing: the next goes on from where this one stopped.
-func (v *View) Write(w *bits.Writer, seq int64, own bool) (more bool) {
-	rec := receipt{seq: seq, snapshot: v.snapshot, own: own, first: 1}
-	var age, id int64
-	if own {
-		age = v.write(w, &v.own, age)
-	}
-	start := v.find(v.resume)
-	if !slices.ContainsFunc(v.others[start:], func(e entry) bool { return !e.unknown() }) {
-		start = 0
-	}
-	for i := start; i < len(v.others) && v.left > 0; i++ {
-		e, mark := &v.others[i], w.Len()
-		if e.unknown() {
-			continue
-		}
-		w.Bool(true)
-		w.Uint(uint64(e.id-id-1), 0)
-		if age = v.write(w, e, age); w.Len() >= 8*lane.MaxPayload {
-			w.Truncate(mark)
-			break
-		}
-		if id = e.id; e.traits != 0 {
-			e.sent |= 1
-		}
-		rec.first, rec.last, v.resume = v.others[start].id, id, id+1
-		v.left--
-	}
-	w.Bool(false)
-	if v.left == 0 {
-		v.resume = 0
-	}
-	v.sent[seq%lane.Window] = rec
-	return v.left > 0
-}
-
-// write writes one entity, and returns the age of the baseline that it used.
-func (v *View) write(w *bits.Writer, e *entry, lastAge int64) int64 {
-	d := delta{traits: e.traits}
-	if age := v.snapshot - e.base; e.base != none && age < v.depth && e.traits != 0 && e.baseTraits != 0 {
-		d.age, d.base = age, e.baseTraits
-	}
-	if w.Bool(d.age != lastAge) {
-		w.Uint(uint64(d.age), ageOrder)
-	}
-	w.Splice(e.source.code(d))
-	return d.age
-}
-
-const ageOrder = 2
+// Sees returns how many entities the client is being sent, besides its own.
+func (v *View) Sees() int { return len(v.byID) - v.leaving }
 
 // Acknowledge makes what packet seq held the baseline for later snapshots.
+// The work is left for the next of those, which goes through the entries anyway.
 func (v *View) Acknowledge(seq int64) {
-	rec := &v.sent[seq%lane.Window]
-	if rec.seq != seq {
-		return
+	if r := &v.receipts[seq%lane.Window]; r.open && r.seq == uint16(seq) {
+		r.open, v.acked = false, append(v.acked, *r)
 	}
-	if rec.own {
-		v.own.acknowledge(rec.snapshot)
+}
+
+func (v *View) takeAcks() {
+	for _, r := range v.acked {
+		v.heard = v.snapshot
+		if r.own {
+			v.own.acknowledge(r.snapshot)
+		}
+		bit := uint64(1) << (r.snapshot & 63)
+		if v.snapshot-r.snapshot >= 64 {
+			bit = 0
+		}
+		entries := v.entries[:min(int(r.end), len(v.entries))]
+		for i := int(r.first); i < len(entries); i++ {
+			// A removal is in every snapshot until it is acknowledged.
+			if e := &entries[i]; e.sent&bit != 0 || e.traits == 0 {
+				e.acknowledge(r.snapshot)
+			}
+		}
 	}
-	for i := v.find(rec.first); i < len(v.others) && v.others[i].id <= rec.last; i++ {
-		v.others[i].acknowledge(rec.snapshot)
-	}
+	v.acked = v.acked[:0]
 }
 
 func (e *entry) acknowledge(snapshot int64) {
@@ -207,8 +141,20 @@ func (e *entry) acknowledge(snapshot int64) {
 	}
 }
 
-// find returns the place of the first entry whose id is at least id.
-func (v *View) find(id int64) int {
-	i, _ := slices.BinarySearchFunc(v.others, id, func(e entry, id int64) int { return cmp.Compare(e.id, id) })
-	return i
+// show changes the traits that are sent of an entity.
+func (v *View) show(e *entry, traits world.Traits) {
+	if traits == e.traits {
+		return
+	}
+	if e.traits, e.since = traits, v.scene.snapshot; traits == 0 {
+		e.source.watchers.Add(-1)
+		v.leaving++
+	}
+}
+
+// vacate empties the slot of an entity that the client is sure not to hold.
+func (v *View) vacate(e *entry) {
+	i := v.find(e.source.ID)
+	v.byID, v.leaving = slices.Delete(v.byID, i, i+1), v.leaving-1
+	*e = entry{since: v.scene.snapshot}
 }

@@ -14,7 +14,7 @@ type Declaration struct {
 
 // describe hashes everything on which the two ends must agree.
 func (r *Rules) describe() {
-	all := fmt.Appendf(nil, "%s %s %s", &r.Input, &bodies.Layout, &poses.Layout)
+	all := fmt.Appendf(nil, "%s %s", &r.Input, &bodies.Layout)
 	add := func(name string, parts ...any) {
 		text := fmt.Appendln([]byte(name), parts...)
 		sum := digest.Sum(text)

@@ -1,8 +1,9 @@
 package world
 
 import (
+	"math"
+
 	"github.com/gaitnet/gait/geom"
-	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/move"
 )
 
@@ -28,35 +29,36 @@ type Pose struct {
 	Platform     int
 }
 
-// shown is the coarse pose that everyone but the owner is sent.
-type shown struct {
-	// Pos and Yaw are relative to the anchor's platform, if there is one.
-	Pos        geom.Vec3       `gait:"step=1/100"`
-	Yaw        float64         `gait:"angle=512"`
-	Pitch      float64         `gait:"angle=512"`
-	Locomotion move.Locomotion `gait:"0..4"`
-	Manner     `wire:"group"`
+// The precision of a shown pose: steps to the metre, to the turn, and to a full grip.
+const PoseSteps, AngleSteps, gripSteps = 100, 512, 128
+
+// Shown is the coarse pose that everyone but the owner is sent. Its place and
+// yaw are relative to its platform, if it has one.
+type Shown struct {
+	X, Y, Z    int32
+	Yaw, Pitch int16
+	Manner
 }
 
 // Manner is the part of a shown pose that seldom changes.
 type Manner struct {
+	Platform     uint16          `gait:"0..1023"`
+	Grip         uint8           `gait:"0..128"`
+	Locomotion   move.Locomotion `gait:"0..4"`
 	Crouched     bool
 	Cut          uint8
 	Kind         Kind `gait:"0..2"`
 	Mode, Motion uint8
-	Anchor
 }
 
 // Anchor ties a shown pose to a platform. Viewers draw platforms at a later tick
 // than other characters, so a rider has to be drawn ahead of where it was.
 type Anchor struct {
-	Platform uint16 `gait:"0..1023"`
-	// Grip is how much of that lead it gets. It rises after boarding and falls after
+	Platform uint16
+	// Grip is how much of that lead it gets, from 0 to 1. It rises after boarding and falls after
 	// leaving, and being part of the pose, it gives a rewound shot the same picture.
-	Grip float64 `gait:"0..1,step=1/128"`
+	Grip float64
 }
-
-var poses = schema.Must[shown]()
 
 // motion returns the root motion that a body is playing, or 0.
 func (b *Body) motion() uint8 {
@@ -73,39 +75,33 @@ func (r *Rules) Pose(b *Body, kind Kind) Pose {
 	return Pose{b.Pos, b.Yaw, b.Pitch, b.Locomotion, b.Crouched, b.Cuts(), kind, r.modeName(b.Mode), r.motionName(b.motion()), int(b.Platform)}
 }
 
-// Show rounds the pose of a body at a tick into its row.
-func (s *Stage) Show(row schema.Row, b *Body, kind Kind, tick int64, anchor Anchor) {
-	p := shown{b.Pos, b.Yaw, b.Pitch, b.Locomotion, Manner{b.Crouched, b.Cuts(), kind, b.Mode, b.motion(), anchor}}
+// Show returns the pose of a body at a tick as it is sent, and its place before rounding.
+func (s *Stage) Show(b *Body, kind Kind, tick int64, anchor Anchor) (Shown, geom.Vec3) {
+	pos, yaw := b.Pos, b.Yaw
 	if anchor.Platform != 0 {
 		frame := s.Frame(int(anchor.Platform), tick)
-		if p.Pos, p.Yaw = b.Local, b.Yaw-frame.Yaw; b.Platform != anchor.Platform {
-			p.Pos = frame.Local(b.Pos)
+		if pos, yaw = b.Local, geom.WrapAngle(b.Yaw-frame.Yaw); b.Platform != anchor.Platform {
+			pos = frame.Local(b.Pos)
 		}
 	}
-	poses.Pack(&p, row[bodies.Len():])
+	round := func(x, steps float64) int32 {
+		return int32(math.Floor(geom.Clamp(float64(x*steps), -math.MaxInt32, math.MaxInt32-1) + 0.5))
+	}
+	angle := func(a float64) int16 { return int16((round(a, perRadian)+AngleSteps/2)&(AngleSteps-1) - AngleSteps/2) }
+	return Shown{
+		round(pos.X, PoseSteps), round(pos.Y, PoseSteps), round(pos.Z, PoseSteps), angle(yaw), angle(b.Pitch),
+		Manner{anchor.Platform, uint8(round(anchor.Grip, gripSteps)), b.Locomotion, b.Crouched, b.Cuts(), kind, b.Mode, b.motion()},
+	}, pos
 }
 
-// PoseOf returns the best pose in a row that holds the given traits as of a
-// tick, for a picture that has the platforms at some moment.
-func (s *Stage) PoseOf(traits Traits, row schema.Row, tick int64, platforms Moment) Pose {
-	if traits&PoseTrait == 0 {
-		b := BodyOf(row)
-		return s.Rules.Pose(&b, Player)
-	}
-	var p shown
-	poses.Unpack(row[bodies.Len():], &p)
-	pose := Pose{p.Pos, p.Yaw, p.Pitch, p.Locomotion, p.Crouched, p.Cut, p.Kind, s.Rules.modeName(p.Mode), s.Rules.motionName(p.Motion), int(p.Platform)}
-	if pose.Platform > 0 && pose.Platform <= len(s.drives) {
-		then, drawn := s.Frame(pose.Platform, tick), s.FrameAt(pose.Platform, platforms)
-		pose.Pos = then.World(p.Pos).Lerp(drawn.World(p.Pos), p.Grip)
-		pose.Yaw = geom.WrapAngle(p.Yaw + geom.LerpAngle(then.Yaw, drawn.Yaw, p.Grip))
-	}
-	return pose
-}
+const perRadian = AngleSteps / (2 * math.Pi)
 
-// CutOf returns the count of cuts in the pose that a row shows.
-func CutOf(row schema.Row) uint8 {
-	var p shown
-	poses.Unpack(row[bodies.Len():], &p)
-	return p.Cut
+// PoseOf returns a pose that was shown as of a tick, for a picture that has the platforms at some moment.
+func (s *Stage) PoseOf(p *Shown, tick int64, platforms Moment) Pose {
+	pos, yaw := geom.Vec3{X: float64(p.X) / PoseSteps, Y: float64(p.Y) / PoseSteps, Z: float64(p.Z) / PoseSteps}, float64(p.Yaw)/perRadian
+	if p.Platform > 0 && int(p.Platform) <= len(s.drives) {
+		then, drawn, grip := s.Frame(int(p.Platform), tick), s.FrameAt(int(p.Platform), platforms), float64(float64(p.Grip)/gripSteps)
+		pos, yaw = then.World(pos).Lerp(drawn.World(pos), grip), geom.WrapAngle(yaw+geom.LerpAngle(then.Yaw, drawn.Yaw, grip))
+	}
+	return Pose{pos, yaw, float64(p.Pitch) / perRadian, p.Locomotion, p.Crouched, p.Cut, p.Kind, s.Rules.modeName(p.Mode), s.Rules.motionName(p.Motion), int(p.Platform)}
 }

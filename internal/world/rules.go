@@ -33,6 +33,8 @@ type Rules struct {
 	Hooks       [hookKinds][]func(r *Room, entity int64)
 
 	ChooseSpawn func(r *Room, entity int64) (level.Spawn, bool)
+	// Relevant, if set, says whether a player is sent an entity that is in range.
+	Relevant func(r *Room, viewer, subject int64) bool
 	// RemoveAway takes a character out of the world while its player is disconnected.
 	RemoveAway bool
 	Shape      Shape

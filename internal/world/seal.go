@@ -17,7 +17,7 @@ const (
 	FirstTrait = 2
 	maxTraits  = 64 - FirstTrait - 2
 	// MaxEntitySize lets an entity share a packet with the lanes.
-	MaxEntitySize = 760
+	MaxEntitySize = 720
 	// These let all that a client repeats in each packet fit in it.
 	maxOwnerWritten     = 160
 	maxControls         = 48
@@ -176,7 +176,7 @@ func (r *Rules) checkCommand(what string, c *Command) {
 func (r *Rules) layOut() {
 	l := &r.Layout
 	l.add(&Trait{Name: "body", Layout: &bodies.Layout, Initial: bodies.Zero, Writer: ByPrediction, OwnerOnly: true})
-	l.add(&Trait{Name: "pose", Layout: &poses.Layout, Initial: poses.Zero, OnCharacters: true})
+	l.add(&Trait{Name: "pose", Layout: new(schema.Layout), OnCharacters: true}) // it is kept apart from the row
 	r.PoseFields.Append(&ownerPoses.Layout)
 	for _, t := range r.Traits {
 		if l.add(t); t.WithPose {

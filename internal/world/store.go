@@ -46,6 +46,9 @@ type Host interface {
 
 	Spawn(owner int64) (int64, error)
 	Despawn(entity int64)
+	// SetAlwaysRelevant sends an entity to players at any distance, and Sees says whether one is being sent it.
+	SetAlwaysRelevant(entity int64, always bool)
+	Sees(player, entity int64) bool
 	// Write gives an entity a trait, or a new value for one. Nil takes it away.
 	Write(entity int64, trait int, value schema.Row) error
 	// Written reports whether a trait has been written since this was last asked.

@@ -1,0 +1,77 @@
+package snapshot
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gaitnet/gait/geom"
+)
+
+// grid finds the sources near a place. It is made afresh for each snapshot, by a
+// counting sort. Its edges wrap round, so a world of any size takes the same memory.
+type grid struct {
+	perMetre float64
+	side     int
+	// The spots of cell i are from starts[i] up to starts[i+1].
+	starts       []int32
+	added, spots []spot
+}
+
+type spot struct {
+	at          geom.Vec2
+	source      *Source
+	index, cell int32
+}
+
+func (g *grid) reset(cellSize float64) {
+	clear(g.added)
+	g.perMetre, g.added = 1/cellSize, g.added[:0]
+}
+
+func (g *grid) add(s *Source) {
+	g.added = append(g.added, spot{at: s.at, source: s, index: int32(s.index)})
+}
+
+func (g *grid) place(at geom.Vec2) (column, row int) {
+	along := func(x float64) int { return int(math.Floor(geom.Clamp(float64(x*g.perMetre), -1<<30, 1<<30))) }
+	return along(at.X), along(at.Y)
+}
+
+func (g *grid) cell(column, row int) int { return (row&(g.side-1))*g.side + column&(g.side-1) }
+
+func (g *grid) sort() {
+	for g.side = 4; g.side*g.side < len(g.added); {
+		g.side *= 2
+	}
+	cells := g.side * g.side
+	g.starts = slices.Grow(g.starts[:0], cells+1)[:cells+1]
+	clear(g.starts)
+	for i := range g.added {
+		s := &g.added[i]
+		s.cell = int32(g.cell(g.place(s.at)))
+		g.starts[s.cell]++
+	}
+	for i := range cells {
+		g.starts[i+1] += g.starts[i]
+	}
+	clear(g.spots)
+	g.spots = slices.Grow(g.spots[:0], len(g.added))[:len(g.added)]
+	for i := len(g.added) - 1; i >= 0; i-- {
+		start := &g.starts[g.added[i].cell]
+		*start--
+		g.spots[*start] = g.added[i]
+	}
+}
+
+// around returns the cells that hold all that is within a cell's size of a place, and more.
+func (g *grid) around(at geom.Vec2) (cells [9][]spot) {
+	if g.side == 0 {
+		return cells
+	}
+	column, row := g.place(at)
+	for i := range cells {
+		cell := g.cell(column+i%3-1, row+i/3-1)
+		cells[i] = g.spots[g.starts[cell]:g.starts[cell+1]]
+	}
+	return cells
+}
