@@ -125,7 +125,7 @@ func (g guest) Read(id int64, trait int) (from, to schema.Row, fraction float64)
 		return nil, nil, 0
 	}
 	t, decl := g.picture.track(id), g.layout.Traits[trait]
-	if t == nil || !t.known.traits.Has(trait) {
+	if t == nil || !(t.known.traits &^ world.PoseTrait).Has(trait) {
 		return nil, nil, 0
 	}
 	from = decl.In(t.known.row)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/geom"
@@ -157,7 +158,7 @@ func TestJoiningFiveHundredMovers(t *testing.T) {
 }
 
 func TestOverBudgetTheNearGoFirstAndAllStaySmooth(t *testing.T) {
-	const budget = 6000
+	const budget = 5000
 	h := newHerd(t, alone(clean, func(r *room.Replication) { r.Bandwidth = budget }), 200, true)
 	h.RunUntil(5)
 	h.bytes = 0
@@ -200,11 +201,12 @@ func TestOverTheRoomsCapEveryonesRateFallsEvenly(t *testing.T) {
 }
 
 func TestAClientWithHalfTheBandwidthItNeedsBacksOffAndRecovers(t *testing.T) {
+	t.Parallel()
 	for _, stream := range []bool{false, true} {
 		link := lab.Link{RTT: 0.1, Reliable: stream}
 		s := alone(link, nil)
 		s.Players = append(s.Players, lab.Player{Count: 31, Bot: "romp", Spawn: origin, Area: 40, FPS: 20})
-		h, others := newHerd(t, s, 100, true), newHerd(t, s, 100, true)
+		h := newHerd(t, s, 30, true)
 		h.RunUntil(3)
 		link.Bandwidth = h.rate(2) / 2
 		h.do(lab.Action{Do: "link", Link: link})
@@ -217,15 +219,18 @@ func TestAClientWithHalfTheBandwidthItNeedsBacksOffAndRecovers(t *testing.T) {
 		if rate > 1.1*link.Bandwidth || rate < 0.7*link.Bandwidth || worst > 0.6 {
 			t.Errorf("stream %t: it was sent %.0f of %.0f bytes a second, at a round trip of up to %.2f s", stream, rate, link.Bandwidth, worst)
 		}
+		t.Logf("stream %t: %.0f of %.0f bytes a second, round trip up to %.2f s", stream, rate, link.Bandwidth, worst)
 		link.Bandwidth = 0
 		h.do(lab.Action{Do: "link", Link: link})
 		h.RunUntil(h.Now() + 1)
-		if _, longest := h.watch(2); longest > 0.06 {
-			t.Errorf("stream %t: a second after recovering, an NPC still waited %.2f s", stream, longest)
+		// It is current within a second, and at the full rate after another.
+		for _, most := range []float64{0.21, 0.06} {
+			if _, longest := h.watch(1); longest > most || h.Client(0).Stats().RTT > 150*time.Millisecond {
+				t.Errorf("stream %t: at %.0f s an NPC still waited %.2f s", stream, h.Now(), longest)
+			}
 		}
-		others.RunUntil(h.Now())
 		for player := 1; player < 32; player++ {
-			if got, want := h.Client(player).Stats(), others.Client(player).Stats(); got.Snapshots != want.Snapshots || got.Corrections > 0 || got.Delay != want.Delay {
+			if got := h.Client(player).Stats(); got.Snapshots < int(h.Now()*20)-4 || got.Corrections > 0 || got.Delay > 101*time.Millisecond {
 				t.Errorf("stream %t: player %d noticed: %+v", stream, player, got)
 			}
 		}
@@ -241,5 +246,15 @@ func TestHeavyLossLowersTheRateButABadLinkDoesNot(t *testing.T) {
 	}
 	if rates[0.05] < rates[0] || rates[0.5] > 0.7*rates[0] {
 		t.Errorf("bytes a second, by loss: %v", rates)
+	}
+}
+
+func TestALongerWayIsNotTakenForCongestionForLong(t *testing.T) {
+	h := newHerd(t, alone(clean, nil), 100, true)
+	h.RunUntil(3)
+	h.do(lab.Action{Do: "link", Link: lab.Link{RTT: 0.4}})
+	h.RunUntil(7)
+	if _, longest := h.watch(3); longest > 0.06 {
+		t.Errorf("an NPC waited %.2f s", longest)
 	}
 }

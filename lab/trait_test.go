@@ -244,7 +244,7 @@ func TestLimitsOnTraitsAndEntitiesRefuseClearly(t *testing.T) {
 		"2 entities have it":          rare.Set(w, c, count{}),
 		"there is no entity 99":       rare.Set(w, 99, count{}),
 		"use SpawnFor":                mine.Set(w, a, count{}),
-		"over 760 bytes":              bigger.Set(w, a, text{}),
+		"over 720 bytes":              bigger.Set(w, a, text{}),
 		"over its limit of 400 bytes": big.Set(w, a, text{strings.Repeat("x", 401)}),
 		"another game":                gait.NewTrait(gait.NewGame("other", ""), "rare", count{}).Set(w, a, count{}),
 	} {

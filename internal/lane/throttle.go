@@ -3,29 +3,35 @@ package lane
 import "time"
 
 const (
-	// reviewEvery is how often the rate is reconsidered, unless the round trip is longer.
-	reviewEvery = 250 * time.Millisecond
-	// A link is congested if its delay has grown by this much, or if it loses this share. Less loss is taken for noise.
-	queueDelay, heavyLoss = 100 * time.Millisecond, 0.2
+	// A link is congested if its delay has grown by this much for so long, or if it loses this share.
+	// A shorter spell is a stall or a stream's hold-up, and less loss is noise.
+	queueDelay, queueTime, heavyLoss = 100 * time.Millisecond, 250 * time.Millisecond, 0.2
+	// reviewEvery is how often loss is looked at, and with a round trip more, how often a queue is.
+	reviewEvery = 500 * time.Millisecond
+	// backOff is the share of what got through that is sent next, and growth the share added each second.
+	backOff, growth = 0.75, 1
 	// leastRate is in bytes a second: about a player's own character, and little else.
 	leastRate = 600
 )
 
-// throttle finds the rate that a link can carry. It backs off to a little under what
-// got through when the link is congested, and otherwise grows quickly.
+// throttle finds the rate that a link can carry. It backs off to under what got
+// through when the link is congested, and otherwise grows quickly.
 type throttle struct {
-	rate, credit       float64
-	creditAt, reviewAt time.Duration
+	rate, credit float64
+	creditAt     time.Duration
 
-	// These count since the last review, but the packets fade more slowly.
+	// The bytes count from a time, and the packets fade.
 	sent, delivered float64
+	from            time.Duration
 	packets, lost   float64
 	highest         int64
 
-	// least is the shortest round trip since the last review, lastLeast the same for the
-	// one before, and floor the shortest since the rate last backed off.
-	least, lastLeast, floor time.Duration
-	draining                bool
+	// trips is the last few round trips, and floor the link's own with nothing queued.
+	trips [3]time.Duration
+	floor time.Duration
+	// queued says that there is a queue. Once the rate has backed off, it was marked long at the last review.
+	queued bool
+	marked time.Duration
 }
 
 // Sent notes the size of the packet that Begin last started.
@@ -39,11 +45,14 @@ func (c *Conn) Sent(bytes int) {
 func (c *Conn) Allowance(now, interval time.Duration, most float64) int {
 	t := &c.throttle
 	if t.rate == 0 {
-		t.rate, t.reviewAt, t.creditAt = most, now, now-interval
+		t.rate, t.from, t.creditAt = most, now, now-interval
 	}
-	if elapsed := now - t.reviewAt; elapsed >= max(reviewEvery, t.floor) {
-		t.review(elapsed.Seconds())
-		t.rate, t.reviewAt = min(max(t.rate, leastRate), most), now
+	if now-c.ackedAt < reviewEvery+c.RTT {
+		t.steer(now, interval)
+		t.rate = min(max(t.rate, leastRate), most)
+	} else {
+		t.queued, t.marked = false, 0
+		t.restart(now)
 	}
 	rate := t.rate
 	if c.acked != 0 && now-c.ackedAt > time.Second+c.RTT {
@@ -60,9 +69,10 @@ func (c *Conn) Allowance(now, interval time.Duration, most float64) int {
 func (c *Conn) Rate() float64 { return c.throttle.rate }
 
 func (t *throttle) trip(d time.Duration) {
-	if d = max(d, 1); t.least == 0 || d < t.least {
-		t.least = d
+	if d = max(d, 1); t.floor == 0 || d < t.floor {
+		t.floor = d
 	}
+	t.trips = [...]time.Duration{t.trips[1], t.trips[2], d}
 }
 
 func (t *throttle) deliver(p *sentPacket) {
@@ -78,21 +88,35 @@ func (t *throttle) deliver(p *sentPacket) {
 	}
 }
 
-func (t *throttle) review(seconds float64) {
-	// Asking for two reviews in a row passes over a stall, and a stream's hold-ups.
-	queueing := t.floor != 0 && min(t.least, t.lastLeast) > t.floor+queueDelay
-	switch {
-	case t.least == 0:
-	case queueing || t.lost > float64(heavyLoss*(t.packets+lossPrior/2)):
-		t.rate = min(max(float64(0.85*t.delivered), t.sent/2)/seconds, t.rate)
-		t.floor, t.lost, t.packets, t.draining = t.least, 0, 0, queueing
-	case t.draining && t.least < t.lastLeast-queueDelay/10:
+func (t *throttle) restart(now time.Duration) { t.sent, t.delivered, t.from = 0, 0, now }
+
+func (t *throttle) steer(now, interval time.Duration) {
+	trip, elapsed := min(t.trips[0], t.trips[1], t.trips[2]), now-t.from
+	slow := func() {
+		// One bad spell can take only so much off.
+		t.rate = min(max(float64(backOff*t.delivered), float64(t.sent/4))/elapsed.Seconds(), t.rate)
+		t.lost, t.packets = 0, 0
+	}
+	switch queued := trip > t.floor+queueDelay; {
+	case queued != t.queued:
+		t.queued, t.marked = queued, 0
+	case !queued:
+		if t.rate += float64(t.rate * float64(growth*interval.Seconds())); elapsed < reviewEvery {
+			return
+		}
+		if t.lost > float64(heavyLoss*(t.packets+lossPrior/2)) {
+			slow()
+		}
+		t.packets, t.lost = float64(t.packets*0.8), float64(t.lost*0.8)
+	case t.marked == 0 && elapsed < queueTime, t.marked != 0 && elapsed < reviewEvery+trip:
+		return
+	case t.marked != 0 && t.delivered > float64(1.1*t.sent):
+		// The queue is draining.
+	case t.marked != 0 && t.delivered > float64(0.9*t.sent) && (trip-t.marked).Abs() < queueDelay/2:
+		t.floor = trip // sending less has changed nothing, so the way is just longer now
 	default:
-		t.rate, t.draining = float64(t.rate*1.4), false
+		slow()
+		t.marked = trip
 	}
-	if t.floor == 0 || t.least != 0 && t.least < t.floor {
-		t.floor = t.least
-	}
-	t.sent, t.delivered, t.packets, t.lost = 0, 0, float64(t.packets*0.9), float64(t.lost*0.9)
-	t.least, t.lastLeast = 0, t.least
+	t.restart(now)
 }
