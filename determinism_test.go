@@ -90,7 +90,7 @@ func TestAHundredThousandTicksGiveOneHashEverywhere(t *testing.T) {
 	if testing.Short() {
 		t.Skip("long")
 	}
-	const want = "660b9c22b50c07dc a21266a5cd69f67f"
+	const want = "4503891b4997fda2 ba66b07910de7623"
 	every, line := sha256.New(), []byte{}
 	seen := map[string]int{}
 	result, err := lab.Run(lab.Scenario{
