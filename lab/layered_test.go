@@ -315,6 +315,7 @@ func TestAnEngineOfItsOwnMayFollowAShoveButNotExceedIt(t *testing.T) {
 					g, s := gait.NewGame("test", ""), owned(bad)
 					shoved := gait.NewEvent[gait.None](g, "shoved")
 					s.Seed, s.Players[0].OwnPhysics = seed, true
+					s.Link.Loss += float64(seed) / 50 // more loss means longer notice
 					r, since := start(t, s, lab.Options{Game: g}), math.Inf(1)
 					shoved.Listen(r.view(0), func(gait.None) { since = r.Now() })
 					r.RunUntil(2)

@@ -28,7 +28,7 @@ type grants struct {
 	speed, lift peak
 }
 
-// peak is the highest of the values that still count. Each in it is lower than the one before, and lasts longer.
+// peak is the highest of the values that still count.
 type peak []lasting
 
 type lasting struct {
@@ -37,18 +37,18 @@ type lasting struct {
 }
 
 func (p *peak) add(value float64, until int64) {
-	*p = append(slices.DeleteFunc(*p, func(l lasting) bool { return l.value <= value }), lasting{value, until})
+	*p = append(slices.DeleteFunc(*p, func(l lasting) bool { return l.value <= value && l.until <= until }), lasting{value, until})
 }
 
 func (p *peak) expire(tick int64) {
 	*p = slices.DeleteFunc(*p, func(l lasting) bool { return tick > l.until })
 }
 
-func (p *peak) most() float64 {
-	if len(*p) == 0 {
-		return 0
+func (p *peak) most() (highest float64) {
+	for _, l := range *p {
+		highest = max(highest, l.value)
 	}
-	return (*p)[0].value
+	return highest
 }
 
 // grantSlide allows for what is left of an impulse. It replaces the one before, but for what
@@ -83,6 +83,23 @@ func (s *seat) entitle(body *world.Body, velocity geom.Vec3) {
 		body.Moves[move.Overriding].Playing() || body.Moves[move.Adding].Playing()
 	if helped && velocity.Y > 0 {
 		g.lift.add(velocity.Y, until)
+	}
+}
+
+// anticipate allows for a shove until its tick. An engine with physics of its
+// own starts one as soon as the game tells it to, which may be before that.
+func (s *seat) anticipate(o *world.Order) {
+	if !s.posed() {
+		return
+	}
+	speed := s.room.stage.TopSpeed(&s.owner.shadow.State)
+	switch g := &s.owner.grants; o.Kind {
+	case world.Slide:
+		// However fast it is, the wait is worth no more than its length.
+		g.speed.add(min(o.Slide.Scale/o.Slide.Seconds, speed+o.Slide.Scale/longestNotice.Seconds()), o.Tick)
+	case world.Launch:
+		g.speed.add(speed+o.Vel.Ground().Len(), o.Tick)
+		g.lift.add(max(o.Vel.Y, 0), o.Tick)
 	}
 }
 

@@ -90,6 +90,7 @@ func (s *seat) schedule(o world.Order) {
 	o.Tick = max(o.Tick, r.tick+s.notice(longestNotice))
 	wire.WriteOrder(&r.message, &o, r.rules)
 	s.orders = append(s.orders, o)
+	s.anticipate(&o)
 	s.sendUrgently(&r.message)
 }
 

@@ -29,7 +29,7 @@ type point struct {
 // write makes w a message that starts with a struct, and rounds that to what was written.
 func write[T any](w *bits.Writer, kind uint64, codec *schema.Codec[T], value *T) {
 	var words [16]int64 // a game may give an order on every tick
-	row := append(schema.Row(words[:0]), codec.Zero...)
+	row := append(words[:0], codec.Zero...)
 	codec.Pack(value, row)
 	codec.Unpack(row, value)
 	w.Reset()
