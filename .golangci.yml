@@ -31,11 +31,11 @@ linters:
         maths:
           list-mode: strict
           files: ["**/geom/*.go", "**/internal/{bits,digest}/*.go", "!$test"]
-          allow: [$gostd]
+          allow: [$gostd, github.com/gaitnet/gait/internal/fmt]
         level:
           list-mode: strict
           files: ["**/level/*.go", "!$test"]
-          allow: [$gostd, github.com/gaitnet/gait/geom, github.com/gaitnet/gait/internal/bits, github.com/gaitnet/gait/internal/digest]
+          allow: [$gostd, github.com/gaitnet/gait/geom, github.com/gaitnet/gait/internal/bits, github.com/gaitnet/gait/internal/digest, github.com/gaitnet/gait/internal/fmt]
         move-and-load:
           list-mode: strict
           files: ["**/move/*.go", "**/level/load/**", "!$test"]
@@ -43,6 +43,7 @@ linters:
             - $gostd
             - github.com/gaitnet/gait/geom
             - github.com/gaitnet/gait/internal/bits
+            - github.com/gaitnet/gait/internal/fmt
             - github.com/gaitnet/gait/level
         nav:
           list-mode: strict
@@ -51,6 +52,7 @@ linters:
             - $gostd
             - github.com/gaitnet/gait/geom
             - github.com/gaitnet/gait/internal/digest
+            - github.com/gaitnet/gait/internal/fmt
             - github.com/gaitnet/gait/level$
             - github.com/gaitnet/gait/move
             - github.com/gaitnet/gait/nav/internal
@@ -86,6 +88,14 @@ linters:
             - { pkg: os, desc: the core does no I/O }
             - { pkg: net/http, desc: the core does no I/O }
             - { pkg: net$, desc: the core does no I/O }
+        in-the-browser:
+          files:
+            - "${config-path}/*.go"
+            - "${config-path}/{client,geom,level,move,nav,wasm}/*.go"
+            - "${config-path}/internal/{clock,lane,schema,snapshot,wire,world}/*.go"
+            - "!$test"
+          deny:
+            - { pkg: fmt$, desc: adds 50 KB to the download; import internal/fmt }
         transport:
           files: ["**/transport/**", "!$test"]
           deny:

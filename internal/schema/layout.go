@@ -48,7 +48,7 @@ func (l *Layout) Len() int { return len(l.Fields) }
 func (l *Layout) String() string {
 	var b strings.Builder
 	for _, f := range l.Fields {
-		fmt.Fprintf(&b, "%s %d..%d %g %t %d;", f.Name, f.Min, f.Max, f.Scale, f.Wraps, f.group)
+		b.WriteString(fmt.Sprintf("%s %d..%d %g %t %d;", f.Name, f.Min, f.Max, f.Scale, f.Wraps, f.group))
 	}
 	return b.String()
 }
