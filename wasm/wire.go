@@ -11,6 +11,8 @@ import (
 
 // Requests and replies are made of numbers, each a little-endian float64, and
 // of bytes, which follow their length. Times are milliseconds.
+//
+// Inlining the helpers here at their many calls would add 11 KB to the download.
 
 var errMalformed = errors.New("the SDK sent a malformed request")
 
@@ -20,6 +22,7 @@ type reader struct {
 	err  error
 }
 
+//go:noinline
 func (r *reader) take(n int) []byte {
 	if n > len(r.rest) {
 		r.err = errMalformed
@@ -32,6 +35,7 @@ func (r *reader) take(n int) []byte {
 	return taken
 }
 
+//go:noinline
 func (r *reader) number() float64 {
 	if b := r.take(8); b != nil {
 		return math.Float64frombits(binary.LittleEndian.Uint64(b))
@@ -40,6 +44,8 @@ func (r *reader) number() float64 {
 }
 
 // within reads a number that is safe to convert to an integer.
+//
+//go:noinline
 func (r *reader) within(lo, hi float64) float64 {
 	x := r.number()
 	if x >= lo && x <= hi {
@@ -65,12 +71,14 @@ func (r *reader) duration() time.Duration {
 // writer builds a reply.
 type writer []byte
 
+//go:noinline
 func (w *writer) numbers(values ...float64) {
 	for _, x := range values {
 		*w = binary.LittleEndian.AppendUint64(*w, math.Float64bits(x))
 	}
 }
 
+//go:noinline
 func (w *writer) flag(on bool) {
 	if on {
 		w.numbers(1)
@@ -79,11 +87,13 @@ func (w *writer) flag(on bool) {
 	}
 }
 
+//go:noinline
 func (w *writer) bytes(b []byte) {
 	w.numbers(float64(len(b)))
 	*w = append(*w, b...)
 }
 
+//go:noinline
 func (w *writer) text(s string) {
 	w.numbers(float64(len(s)))
 	*w = append(*w, s...)
@@ -91,6 +101,7 @@ func (w *writer) text(s string) {
 
 func (w *writer) vec3(v geom.Vec3) { w.numbers(v.X, v.Y, v.Z) }
 
+//go:noinline
 func (w *writer) durations(values ...time.Duration) {
 	for _, d := range values {
 		w.numbers(float64(d) / float64(time.Millisecond))

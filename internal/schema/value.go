@@ -56,7 +56,30 @@ func plain(v reflect.Value) any {
 	case reflect.Slice:
 		return v.Bytes()
 	}
-	return v.Convert(reflect.TypeFor[float64]()).Float()
+	return numberIn(v)
+}
+
+// numberIn does without reflect's Convert and Set, as does fill: they would add much to a browser's download.
+func numberIn(v reflect.Value) float64 {
+	switch {
+	case v.CanInt():
+		return float64(v.Int())
+	case v.CanUint():
+		return float64(v.Uint())
+	}
+	return v.Float()
+}
+
+func fillText(v, given reflect.Value) {
+	text := given.String()
+	if given.Kind() == reflect.Slice {
+		text = string(given.Bytes())
+	}
+	if v.Kind() == reflect.Slice {
+		v.SetBytes([]byte(text))
+	} else {
+		v.SetString(text)
+	}
 }
 
 // Row returns the row for a plain value, or says what does not fit. Keys match
@@ -102,10 +125,12 @@ func fill(v reflect.Value, value any, name string) error {
 				return err
 			}
 		}
-	case k == reflect.Bool && given.Kind() == k, isText(v.Type()) && isText(given.Type()):
-		v.Set(given.Convert(v.Type()))
+	case k == reflect.Bool && given.Kind() == k:
+		v.SetBool(given.Bool())
+	case isText(v.Type()) && isText(given.Type()):
+		fillText(v, given)
 	case (v.CanInt() || v.CanUint() || v.CanFloat()) && (given.CanInt() || given.CanFloat()):
-		return fillNumber(v, given.Convert(reflect.TypeFor[float64]()).Float(), name)
+		return fillNumber(v, numberIn(given), name)
 	case given.Kind() == reflect.String:
 		return fmt.Errorf("%s is the text %q, which does not fit a %s", name, value, v.Type())
 	default:

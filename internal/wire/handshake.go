@@ -6,13 +6,11 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/gaitnet/gait/internal/lane"
 	"github.com/gaitnet/gait/internal/world"
 	"github.com/gaitnet/gait/level"
-	"github.com/gaitnet/gait/move"
 )
 
 // Version is the version of the protocol.
@@ -143,38 +141,3 @@ const (
 	MaxTickHz = 128
 	MaxTick   = 1<<48 - 1
 )
-
-// Welcome is the room's first reliable message: all that a client needs to predict.
-type Welcome struct {
-	Entity, Tick       int64
-	TickHz, SnapshotHz uint8
-	PacketHz           uint8
-	// Bank and Queue are the room's limits on unspent steps and waiting inputs.
-	Bank, Queue uint16
-	// Grace is how long a seat is kept for a disconnected player, in milliseconds.
-	Grace uint32
-	Move  move.Params
-}
-
-// Append appends the message to dst.
-func (w *Welcome) Append(dst []byte) []byte {
-	dst, _ = binary.Append(append(dst, WelcomeMessage), binary.LittleEndian, w) // fails only for a type of no fixed size
-	return dst
-}
-
-// ReadWelcome reads and checks a welcome.
-func ReadWelcome(message []byte) (w Welcome, err error) {
-	if len(message) != 1+binary.Size(w) || message[0] != WelcomeMessage {
-		return w, errors.New("the first message is not a welcome")
-	}
-	if _, err := binary.Decode(message[1:], binary.LittleEndian, &w); err != nil {
-		return w, err
-	}
-	if w.TickHz < MinTickHz || w.TickHz > MaxTickHz || min(w.SnapshotHz, w.PacketHz) == 0 || max(w.SnapshotHz, w.PacketHz) > w.TickHz {
-		return w, fmt.Errorf("the welcome has impossible rates: %d ticks, %d snapshots and %d packets a second", w.TickHz, w.SnapshotHz, w.PacketHz)
-	}
-	if w.Tick < 0 || w.Tick > MaxTick {
-		return w, fmt.Errorf("the welcome has an impossible tick, %d", w.Tick)
-	}
-	return w, nil
-}
