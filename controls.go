@@ -1,8 +1,7 @@
 package gait
 
 import (
-	"fmt"
-
+	"github.com/gaitnet/gait/internal/fmt"
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/world"
 )

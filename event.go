@@ -1,9 +1,9 @@
 package gait
 
 import (
-	"fmt"
 	"time"
 
+	"github.com/gaitnet/gait/internal/fmt"
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/world"
 )

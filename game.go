@@ -2,9 +2,9 @@ package gait
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/fmt"
 	"github.com/gaitnet/gait/internal/world"
 	"github.com/gaitnet/gait/level"
 )
@@ -25,7 +25,7 @@ func NewGame(name, version string, plugins ...Plugin) *Game {
 	g.rules().Name, g.rules().Version = name, version
 	for i, add := range plugins {
 		if add == nil {
-			g.rules().Fault(fmt.Sprint("plugin ", i), errNil)
+			g.rules().Fault(fmt.Sprintf("plugin %d", i), errNil)
 			continue
 		}
 		add(g)

@@ -3,10 +3,10 @@ package gait
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/fmt"
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/world"
 )

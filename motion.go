@@ -2,10 +2,10 @@ package gait
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/fmt"
 	"github.com/gaitnet/gait/internal/world"
 	"github.com/gaitnet/gait/move"
 )

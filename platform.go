@@ -1,9 +1,8 @@
 package gait
 
 import (
-	"fmt"
-
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/fmt"
 	"github.com/gaitnet/gait/internal/world"
 )
 

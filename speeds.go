@@ -2,9 +2,9 @@ package gait
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
+	"github.com/gaitnet/gait/internal/fmt"
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/world"
 )

@@ -2,10 +2,10 @@ package gait
 
 import (
 	"errors"
-	"fmt"
 	"iter"
 	"math"
 
+	"github.com/gaitnet/gait/internal/fmt"
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/world"
 )

@@ -8,13 +8,13 @@ package client
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"time"
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/internal/bits"
 	"github.com/gaitnet/gait/internal/clock"
+	"github.com/gaitnet/gait/internal/fmt"
 	"github.com/gaitnet/gait/internal/lane"
 	"github.com/gaitnet/gait/internal/snapshot"
 	"github.com/gaitnet/gait/internal/wire"

@@ -2,8 +2,9 @@ package client
 
 import (
 	"errors"
-	"fmt"
 	"time"
+
+	"github.com/gaitnet/gait/internal/fmt"
 )
 
 // Display says how the picture is made. Nothing in it changes the simulation.

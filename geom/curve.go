@@ -1,8 +1,9 @@
 package geom
 
 import (
-	"fmt"
 	"math"
+
+	"github.com/gaitnet/gait/internal/fmt"
 )
 
 const (

@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"math"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/fmt"
 )
 
 // The baked form. Counts and indices are unsigned varints, floats are little-endian.

@@ -5,12 +5,12 @@ package level
 import (
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/digest"
+	"github.com/gaitnet/gait/internal/fmt"
 )
 
 // The limits of a level.

@@ -2,10 +2,10 @@ package level
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/fmt"
 )
 
 // Marker is a named place or volume. It blocks nothing, and never moves.

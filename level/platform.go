@@ -2,10 +2,10 @@ package level
 
 import (
 	"errors"
-	"fmt"
 	"math"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/fmt"
 )
 
 // Platform is a solid that moves, before baking.

@@ -4,10 +4,10 @@ package move
 
 import (
 	"errors"
-	"fmt"
 	"math"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/fmt"
 	"github.com/gaitnet/gait/level"
 )
 

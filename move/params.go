@@ -1,10 +1,10 @@
 package move
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/fmt"
 )
 
 // Params are the numbers that shape a character and its movement, in metres,

@@ -4,9 +4,9 @@ import (
 	"context"
 	"encoding/hex"
 	"errors"
-	"fmt"
 
 	"github.com/gaitnet/gait/internal/digest"
+	"github.com/gaitnet/gait/internal/fmt"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/move"
 	"github.com/gaitnet/gait/nav/internal/bake"

@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"hash/crc32"
 	"math"
 
+	"github.com/gaitnet/gait/internal/fmt"
 	"github.com/gaitnet/gait/nav/internal/lattice"
 )
 

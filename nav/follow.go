@@ -1,10 +1,10 @@
 package nav
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/fmt"
 	"github.com/gaitnet/gait/move"
 )
 

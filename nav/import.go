@@ -2,10 +2,10 @@ package nav
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
+	"github.com/gaitnet/gait/internal/fmt"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/move"
 	"github.com/gaitnet/gait/nav/internal/lattice"

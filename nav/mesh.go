@@ -5,10 +5,10 @@ package nav
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/fmt"
 	"github.com/gaitnet/gait/nav/internal/lattice"
 )
 

@@ -1,11 +1,11 @@
 package wasm
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/client"
+	"github.com/gaitnet/gait/internal/fmt"
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/world"
 )

@@ -1,9 +1,8 @@
 package wasm
 
 import (
-	"fmt"
-
 	"github.com/gaitnet/gait/client"
+	"github.com/gaitnet/gait/internal/fmt"
 	"github.com/gaitnet/gait/internal/world"
 	"github.com/gaitnet/gait/level"
 )

@@ -7,12 +7,12 @@ package schema
 
 import (
 	"errors"
-	"fmt"
 	mathbits "math/bits"
 	"slices"
 	"strings"
 
 	"github.com/gaitnet/gait/internal/bits"
+	"github.com/gaitnet/gait/internal/fmt"
 )
 
 // Row holds one word for each field of a layout.

@@ -2,12 +2,13 @@ package schema
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"reflect"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
+
+	"github.com/gaitnet/gait/internal/fmt"
 )
 
 // Text, a string or a byte slice, is a word for its length and then six bytes to a word.

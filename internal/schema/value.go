@@ -1,13 +1,14 @@
 package schema
 
 import (
-	"fmt"
 	"maps"
 	"math"
 	"reflect"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/gaitnet/gait/internal/fmt"
 )
 
 // Scenario files and JavaScript do not know a game's Go types. They see a row

@@ -1,9 +1,8 @@
 package world
 
 import (
-	"fmt"
-
 	"github.com/gaitnet/gait/internal/digest"
+	"github.com/gaitnet/gait/internal/fmt"
 )
 
 // Declaration names one thing that a game declares, and sums up its shape.
@@ -14,7 +13,7 @@ type Declaration struct {
 
 // describe hashes everything on which the two ends must agree.
 func (r *Rules) describe() {
-	all := fmt.Appendf(nil, "%s %s", &r.Input, &bodies.Layout)
+	all := []byte(fmt.Sprintf("%s %s", &r.Input, &bodies.Layout))
 	add := func(name string, parts ...any) {
 		text := fmt.Appendln([]byte(name), parts...)
 		sum := digest.Sum(text)

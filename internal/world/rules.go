@@ -1,11 +1,11 @@
 package world
 
 import (
-	"fmt"
 	"sync"
 	"time"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/fmt"
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/level"
 )

@@ -2,10 +2,10 @@ package world
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
+	"github.com/gaitnet/gait/internal/fmt"
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/move"
 )
