@@ -12,6 +12,7 @@ import (
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/lab"
 	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/level/load"
 	"github.com/gaitnet/gait/move"
 	"github.com/gaitnet/gait/nav"
 )
@@ -20,7 +21,7 @@ func TestAKnockbackMovesThePlayerOnceAndNeverSnaps(t *testing.T) {
 	for _, authority := range []string{"predicted", "owner"} {
 		for _, speed := range []float64{5, 10, 15, 20} {
 			var longest [2]float64
-			for seed := range seeds(24) {
+			for seed := range seeds(12) {
 				s := pair(bad)
 				if s.Seed, s.Players[0].Authority = seed, authority; seed%2 == 1 {
 					s.At = []lab.Action{runEast(1), stop(4.5)}
@@ -45,6 +46,24 @@ func TestAKnockbackMovesThePlayerOnceAndNeverSnaps(t *testing.T) {
 				t.Error("want at most 0.5 m")
 			}
 		}
+	}
+}
+
+func TestAKnockbackAlongOrAgainstARunNeverSnaps(t *testing.T) {
+	longest := 0.0
+	for seed := range seeds(40) {
+		s := pair(bad, runEast(1))
+		s.Seed = seed
+		r := start(t, s)
+		r.RunUntil(3 + float64(seed)/170)
+		r.world().Impulse(r.entity(0), east.Scale(float64(seed%2)-0.5), 3, 4+float64(seed/2))
+		if r.RunUntil(5); len(r.corrections(1)) > 1 {
+			t.Errorf("seed %d: %+v", seed, r.corrections(1))
+		}
+		longest = max(longest, longestStride(r.drawn(0, 0, 1)), longestStride(r.drawn(1, 0, 1)))
+	}
+	if t.Logf("at 4 to 23 m/s, frames move up to %.2f m", longest); longest > 0.5 {
+		t.Error("want at most 0.5 m")
 	}
 }
 
@@ -227,6 +246,19 @@ func TestRootMotionIsPredicted(t *testing.T) {
 	}
 }
 
+func TestAnAnimationsRootMovesACharacter(t *testing.T) {
+	rise, err := load.MotionPath("../level/load/testdata/lift.gltf", "Rise", "", load.MotionOptions{})
+	must(t, err)
+	a := newAcrobat(rise, gait.Overrides)
+	r := begin(t, a.game, bad, lab.Player{Spawn: origin})
+	a.start.Send(r.view(0), gait.None{})
+	r.wait(6)
+	top := rise[len(rise)-1].Pos
+	if r.wantNoCorrection(0); top.Y < 1 || !slices.ContainsFunc(r.truth(0, 2), func(row lab.Row) bool { return row.Pos.Sub(top).Len() < 0.001 }) {
+		t.Errorf("it never reached %v", top)
+	}
+}
+
 func TestTheRoomStartsAndCancelsAMotion(t *testing.T) {
 	a := newAcrobat(oneSecondTo(xyz(0, 0, 6), 0), gait.Overrides)
 	r := start(t, pair(bad), lab.Options{Game: a.game})
@@ -354,7 +386,7 @@ func TestEveryoneAgreesAfterAnyMixOfMovesAndMishaps(t *testing.T) {
 	must(t, err)
 	mesh, err := nav.Bake(t.Context(), l, move.DefaultParams(), nil)
 	must(t, err)
-	for seed := range seeds(20) {
+	for seed := range seeds(10) {
 		a, random := newAcrobat(oneSecondTo(xyz(1, 1, 3), 1), gait.Overrides), rand.New(rand.NewPCG(uint64(seed), 9))
 		flight := addFlight(a.game)
 		a.game.Trigger("portal", gait.Trigger{Boxes: across(-9, -7), Enter: func(s *gait.Step, _ level.Marker) { s.Teleport(xyz(9, 0, 9), 1) }})

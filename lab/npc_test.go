@@ -216,3 +216,14 @@ func TestAnNPCOrAPropThatFallsOutGoesHome(t *testing.T) {
 		r.wantSeenAt(e, home, 0)
 	}
 }
+
+func TestAPlayerSeesAPropThatItOwns(t *testing.T) {
+	g, trait := shod()
+	r := watching(t, clean, lab.Options{Game: g})
+	pet, err := r.world().SpawnFor(r.entity(0))
+	must(t, err)
+	trait.Grant(r.world(), pet, func(*boots) { t.Error("it has a character's trait") })
+	r.world().SetPose(pet, gait.Pose{Pos: xyz(1, 2, 3)})
+	r.wait(1)
+	r.wantSeenAt(pet, xyz(1, 2, 3), 0)
+}

@@ -361,3 +361,45 @@ func (r *run) ownEngine(seconds float64, step func(*gait.Pose)) {
 		must(r.t, r.Client(0).SetPose(0, pose))
 	})
 }
+
+func TestACameraThatTakesTheTurnOverTurnsWithTheDeck(t *testing.T) {
+	s := pair(bad)
+	s.Players[0].Spawn = &geom.Vec3{X: 2, Y: 0.2}
+	r := start(t, s, lab.Options{Level: deckOn(t, deckPaths["turntable"])})
+	r.RunUntil(2.001)
+	onDeck := func(yaw float64) float64 { return yaw - r.Client(0).Platforms()[0].Yaw }
+	camera := r.onScreen(0, r.entity(0)).Yaw
+	first := onDeck(camera)
+	r.everyFrame(10, func() {
+		own := r.onScreen(0, r.entity(0))
+		camera += own.Turned
+		must(t, r.Client(0).SetInput(0, gait.Input{Yaw: camera}))
+		if off := max(math.Abs(geom.WrapAngle(own.Yaw-camera)), math.Abs(geom.WrapAngle(onDeck(camera)-first))); off > 0.001 {
+			t.Fatalf("at %.2f s the camera, the character and the deck are %g apart", r.Now(), off)
+		}
+	})
+	r.wantNoCorrection(0)
+}
+
+func TestADrivenLiftTurnsRoundUnderItsRiderAndALateJoinerSeesBoth(t *testing.T) {
+	lift := level.Platform{Name: "lift", Driven: true, Triangles: boxFrom(xyz(-3, 0, -3), xyz(3, 0.2, 3)), Path: steadily(*origin, xyz(0, 30, 0), 10)[:2]}
+	for seed := range seeds(5) {
+		s := pair(bad)
+		s.Seed, s.Players[0].Spawn, s.Players[1].Join = seed, &geom.Vec3{Y: 0.2}, 5.1
+		r := start(t, s, lab.Options{Level: onWideFloor(t, level.Source{Platforms: []level.Platform{lift}})})
+		r.RunUntil(2)
+		r.world().Drive("lift", 1)
+		r.RunUntil(5)
+		r.world().Drive("lift", 0)
+		r.RunUntil(6.2)
+		r.everyFrame(1, func() {
+			actual, _ := r.world().Platform("lift")
+			drawn, _ := r.view(1).Platform("lift")
+			// It is drawn up to a quarter of a second ahead of the room.
+			if lead := actual.Pos.Y - drawn.Pos.Y; lead < 0 || lead > 0.8 || r.onDeck(1, r.entity(0)).Sub(xyz(0, 0.2, 0)).Len() > 0.02 {
+				t.Fatalf("seed %d, %.2f s: it is at %v, and drawn at %v", seed, r.Now(), actual.Pos, drawn.Pos)
+			}
+		})
+		r.wantNoCorrection(0)
+	}
+}

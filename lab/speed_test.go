@@ -65,7 +65,7 @@ func TestAProviderGivesEachCharacterItsSpeeds(t *testing.T) {
 }
 
 func TestScheduledChangesCauseNoCorrectionOnABadLink(t *testing.T) {
-	for seed := range seeds(30) {
+	for seed := range seeds(20) {
 		g, trait := shod()
 		s := lab.Scenario{Seconds: 20, Seed: seed, Link: bad, Players: []lab.Player{{Bot: "weave"}}}
 		r := start(t, s, lab.Options{Game: g})

@@ -71,3 +71,15 @@ func TestHasteScalesEverySpeedButNotTheGait(t *testing.T) {
 		t.Errorf("it goes at %v, as a %v", s.Vel, s.Locomotion)
 	}
 }
+
+func TestALaunchEndsASlideAndOutlastsSteering(t *testing.T) {
+	c, s := onFlat(t, move.DefaultParams(), 60)
+	s.Impulse(geom.Vec2{Y: 1}, 50, 10)
+	s.Launch(geom.Vec3{X: 10, Y: 10})
+	for range 110 {
+		c.Step(&s, move.Input{Move: geom.Vec2{X: -1}})
+	}
+	if s.Grounded || s.Vel.X != 7 || s.Pos.Z != 0 {
+		t.Errorf("steering back at 3 m/s, it is %+v", s)
+	}
+}

@@ -218,3 +218,37 @@ func TestBotsNeverEndInsideMovingPlatforms(t *testing.T) {
 		})
 	}
 }
+
+func TestAStateAndATickAreAllThatAStepNeeds(t *testing.T) {
+	r := newRider(t, 60, at(1, 0.2, 1), floor(0, 50), slab(level.Spin(at(0, 0.2, 0), 3)), solid(at(0, 0, -9), at(1, 3, 9), once(at(-9, 0, 0), at(9, 0, 0), 6)))
+	motions := []geom.Curve{{{}, {Time: 0.8, Frame: geom.Frame{Pos: at(1, 0.5, 1), Yaw: 2}}}}
+	advance := func(c *move.Controller, s *move.State, tick int) {
+		switch c.At(int64(tick), nil); {
+		case tick == 20:
+			c.Play(s, 1, move.Overriding)
+		case tick == 100:
+			s.Impulse(geom.Vec2{X: -1}, 1, 5)
+			c.Play(s, 1, move.Adding)
+		case tick > 200 && tick < 230:
+			c.Glide(s, move.Input{}, at(0, 2, 1))
+			return
+		}
+		c.Step(s, move.Input{Buttons: move.Jump * move.Buttons(tick/90%2)})
+	}
+	r.c.SetMotions(motions)
+	states := []move.State{r.State}
+	for tick := 1; tick < 360; tick++ {
+		advance(r.c, &r.State, tick)
+		states = append(states, r.State)
+	}
+	for saved, s := range states[:len(states)-30] {
+		fresh := controller(t, r.l, 60)
+		fresh.SetMotions(motions)
+		for tick := saved + 1; tick <= saved+30; tick++ {
+			advance(fresh, &s, tick)
+		}
+		if s != states[saved+30] {
+			t.Fatalf("restored at tick %d, it goes to %+v, not %+v", saved, s, states[saved+30])
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/gaitnet/gait"
@@ -191,5 +192,25 @@ func TestPlatformsTriggersAndNPCsAllocateNothing(t *testing.T) {
 	}
 	if fewest > 0 || entered < 2 || !w.Walking(npcs[2]) {
 		t.Errorf("%d allocations in 600 ticks, with %d entries", fewest, entered)
+	}
+}
+
+func TestAWrongPathRuleIsNamed(t *testing.T) {
+	other, err := level.Bake(level.Source{Triangles: []level.Triangle{{{}, {Z: 9}, {X: 9}}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	mesh, err := nav.Bake(t.Context(), other, move.DefaultParams(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for want, rules := range map[string]room.PathRules{
+		"Paths.ArrivalRadius": {ArrivalRadius: -1}, "Paths.Budget": {Budget: -1}, "Paths.Rate": {Rate: math.NaN()}, "another level": {Mesh: mesh},
+	} {
+		c := config()
+		c.Paths = rules
+		if _, err := room.New(c); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
 	}
 }
