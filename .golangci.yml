@@ -135,6 +135,9 @@ linters:
       - path: ^(server|dial|transport|cli|cmd|web|wasm)/
         linters: [forbidigo]
         text: reads no clock
+      # The benchmark only measures.
+      - path: ^bench/
+        linters: [forbidigo]
       # These name a Go field, which is capitalised.
       - linters: [staticcheck, revive]
         text: (ST1005|error-strings)

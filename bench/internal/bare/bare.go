@@ -1,0 +1,77 @@
+//go:build linux
+
+// Package bare is a server with no game, which only moves packets: the limit that Gait is compared with.
+package bare
+
+import (
+	"log"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/gaitnet/gait/bench/internal/child"
+	"github.com/gaitnet/gait/bench/internal/workload"
+	"github.com/gaitnet/gait/transport"
+)
+
+type loop struct {
+	desk  child.Desk
+	ticks int
+
+	mu    sync.Mutex
+	sends []func(packet []byte)
+}
+
+// Serve reads every packet that arrives, and sends each player the spec's traffic on each tick.
+func Serve(spec workload.Spec) (child.Role, error) {
+	l, routes := &loop{desk: make(child.Desk)}, http.NewServeMux()
+	if spec.Server.Transport() == transport.UDP {
+		tickets, err := listenUDP(spec.Players, l.add)
+		if err != nil {
+			return child.Role{}, err
+		}
+		routes.Handle("POST /join/udp", tickets)
+	} else {
+		routes.Handle("GET /ws", acceptWebSockets(l.add))
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return child.Role{}, err
+	}
+	go func() { log.Fatal(http.Serve(listener, routes)) }()
+	go l.run(spec.Traffic)
+	return child.Role{URL: "http://" + listener.Addr().String(), Mark: child.Ask(l.desk, l.counts)}, nil
+}
+
+func (l *loop) add(send func([]byte)) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.sends = append(l.sends, send)
+}
+
+func (l *loop) run(traffic workload.Traffic) {
+	packet := make([]byte, max(traffic.SizeDown, 1))
+	// owed carries the fraction of a packet from one player to the next.
+	var owed float64
+	for range time.Tick(workload.Beat) {
+		l.ticks++
+		l.desk.Serve()
+		l.mu.Lock()
+		sends := l.sends
+		l.mu.Unlock()
+		for _, send := range sends {
+			packet[0] = 1 // a tick's first
+			for owed += max(traffic.PacketsDown, 1); owed >= 1; owed-- {
+				send(packet)
+				packet[0] = 0
+			}
+		}
+	}
+}
+
+func (l *loop) counts() child.Counts {
+	counts := child.Clocks()
+	counts[child.Ticks] = float64(l.ticks)
+	return counts
+}

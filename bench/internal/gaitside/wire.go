@@ -1,0 +1,60 @@
+//go:build linux
+
+package gaitside
+
+import (
+	"context"
+	"sync/atomic"
+
+	"github.com/gaitnet/gait/bench/internal/datagram"
+	"github.com/gaitnet/gait/bench/internal/swarm"
+	"github.com/gaitnet/gait/bench/internal/workload"
+	"github.com/gaitnet/gait/dial"
+	"github.com/gaitnet/gait/transport"
+	"github.com/gaitnet/gait/transport/udp"
+	"github.com/gaitnet/gait/transport/ws"
+)
+
+// opener opens real connections that add what they receive to bytes, with the transport's own.
+func opener(spec workload.Spec, bytes *atomic.Int64) dial.Opener {
+	return func(ctx context.Context) (transport.Conn, error) {
+		conn, err := open(ctx, spec)
+		if err != nil {
+			return nil, err
+		}
+		return &countedConn{Conn: conn, bytes: bytes}, nil
+	}
+}
+
+func open(ctx context.Context, spec workload.Spec) (transport.Conn, error) {
+	if spec.Server.Transport() == transport.WebSocket {
+		return ws.Dial(ctx, spec.URL+"/ws", ws.Options{})
+	}
+	var ticket udp.Ticket
+	if err := swarm.Post(spec.URL+"/join/udp", nil, &ticket); err != nil {
+		return nil, err
+	}
+	return udp.Dial(ctx, "127.0.0.1", ticket)
+}
+
+type countedConn struct {
+	transport.Conn
+	transport.Handler
+	bytes *atomic.Int64
+}
+
+func (c *countedConn) Start(h transport.Handler) {
+	c.Handler = h
+	c.Conn.Start(c)
+}
+
+func (c *countedConn) Packet(packet []byte) bool {
+	overhead := 4
+	if c.Kind() == transport.UDP {
+		overhead = datagram.OverheadDown
+	} else if len(packet) < 126 {
+		overhead = 2
+	}
+	c.bytes.Add(int64(len(packet) + overhead))
+	return c.Handler.Packet(packet)
+}
