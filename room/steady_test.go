@@ -1,10 +1,12 @@
 package room_test
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"runtime"
+	"runtime/pprof"
 	"slices"
 	"sync"
 	"testing"
@@ -199,7 +201,7 @@ func TestSpreadingTheEncodingChangesNoByte(t *testing.T) {
 }
 
 // BenchmarkTick covers receiving, stepping and encoding: all of a room's work but the sockets.
-// An update is one entity in one client's view, in one snapshot.
+// An update is one entity in one client's view, in one snapshot. Read a profile with -tagfocus=tick.
 func BenchmarkTick(b *testing.B) {
 	spot := crowd(1000)
 	spot.side = 4
@@ -217,7 +219,7 @@ func BenchmarkTick(b *testing.B) {
 				runtime.GC()
 				for i := c.warmUp; i < len(m.ticks); i++ {
 					start := time.Now()
-					r.play(m.ticks[i : i+1])
+					pprof.Do(b.Context(), pprof.Labels("part", "tick"), func(context.Context) { r.play(m.ticks[i : i+1]) })
 					took = append(took, time.Since(start))
 				}
 			}

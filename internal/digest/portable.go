@@ -4,13 +4,14 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"slices"
 )
 
 // portable follows FIPS 180-4.
 func portable(data []byte) (sum [32]byte) {
 	state, rounds := constants()
 	whole := len(data) &^ 63
-	tail := append(data[whole:len(data):len(data)], 0x80)
+	tail := slices.Concat(data[whole:], []byte{0x80})
 	tail = binary.BigEndian.AppendUint64(append(tail, make([]byte, (56-len(tail))&63)...), 8*uint64(len(data)))
 	for _, blocks := range [...][]byte{data[:whole], tail} {
 		for ; len(blocks) > 0; blocks = blocks[64:] {

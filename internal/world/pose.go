@@ -30,7 +30,11 @@ type Pose struct {
 }
 
 // The precision of a shown pose: steps to the metre, to the turn, and to a full grip.
-const PoseSteps, AngleSteps, gripSteps = 100, 512, 128
+const (
+	PoseSteps  = 100
+	AngleSteps = 512
+	gripSteps  = 128
+)
 
 // Shown is the coarse pose that everyone but the owner is sent. Its place and
 // yaw are relative to its platform, if it has one.
