@@ -20,7 +20,7 @@ import (
 
 const (
 	// A bot's newest input is this many ticks past its newest snapshot, as a real client's is on loopback.
-	leastLead, mostLead = 2, 4
+	leastLead, mostLead = 3, 5
 	// remembered is how many inputs can be repeated.
 	remembered = 16
 )

@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	dialers = 16
+	// A busy server answers once a tick, so many must be joining at once.
+	dialers = 64
 	// Real clients do not send in step, so the bots are spread over the beat.
 	slots = 50
 )
