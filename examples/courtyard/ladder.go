@@ -29,9 +29,9 @@ func (l *Ladder) add(g *gait.Game) {
 	g.Trigger("ladder", gait.Trigger{
 		Markers: "ladder",
 		Stay: func(s *gait.Step, ladder level.Marker) {
-			climb := l.Rungs.Get(s).Climb
+			climb, height := l.Rungs.Get(s).Climb, s.State().Pos.Y-ladder.World(ladder.Box.Min).Y
 			switch {
-			case s.Input().Buttons&move.Jump != 0, climb < 0 && s.State().Grounded:
+			case s.Input().Buttons&move.Jump != 0, climb <= 0 && height < 0.3:
 				l.Climbing.Leave(s)
 			case climb > 0 && s.Facing().Dot(geom.Heading(ladder.Yaw)) > 0.5:
 				l.Climbing.Enter(s)

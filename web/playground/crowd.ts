@@ -105,6 +105,7 @@ export class Crowd extends Group {
     this.#params = params;
     this.#materials = materials;
     this.#style = style;
+    this.renderOrder = 2; // over the trail
     this.#body = new Figure().body({ coarse: materials.thrifty, plain: style === "ghost" });
     this.#body.boundingSphere = new Sphere(new Vector3(0, params.height / 2, 0), params.height);
   }

@@ -32,7 +32,7 @@ const surfaces: Record<string, Surface> = {
   blossom: { colour: "#f297b4", glow: 0.15 },
   red: { colour: "#d8483f", glow: 0.1 },
   teal: { colour: "#35979b", glow: 0.05 },
-  mire: { colour: "#6b4a33", pattern: "mottled" },
+  mire: { colour: "#9a6f48", pattern: "mottled" },
   gold: { colour: "#f4bb45", glow: 0.1 },
 };
 

@@ -13,6 +13,8 @@ import type { Marker, Vec3 } from "../sdk/index.js";
 
 /** Each sign is a texture, and a level may have thousands of markers. */
 const maxSigns = 100;
+/** Every named node of a file is a marker, so past a few, only those with extras are likely to mean something. */
+const few = 24;
 const [letterHeight, signHeight] = [34, 56];
 
 /** Words in the air: the text of each marker that has some in its extras. */
@@ -22,7 +24,9 @@ export class Signs extends Group {
   /** A `bare` level has no scenery to show what its markers are, so each gets its name and an outline. */
   constructor(markers: readonly Marker[], bare: boolean) {
     super();
-    const signed = markers.filter(({ extras }) => bare || typeof extras.text === "string");
+    const signed = markers.filter(({ extras }) =>
+      bare ? markers.length <= few || Object.keys(extras).length > 0 : typeof extras.text === "string",
+    );
     for (const marker of signed.slice(0, maxSigns)) {
       const { name, position, box, extras } = marker;
       if (typeof extras.text === "string") {

@@ -6,12 +6,12 @@ const [maxDots, spacing] = [400, 0.45];
 /** The path that the player has yet to walk: a line of dots, and a ring at its end. */
 export class Trail extends Group {
   /** A path is straight from point to point while the ground is not, so it shows through. */
-  readonly #ink = new MeshBasicMaterial({ color: "#ff7733", transparent: true, opacity: 0.9, depthTest: false });
+  readonly #ink = new MeshBasicMaterial({ color: "#ff7733", depthTest: false, depthWrite: false });
   readonly #dots = new InstancedMesh(new CircleGeometry(0.08, 10).rotateX(-Math.PI / 2), this.#ink, maxDots);
 
   constructor() {
     super();
-    this.renderOrder = 1; // over the navmesh
+    this.renderOrder = 1; // after the level, and before the characters
     this.#dots.frustumCulled = false;
     this.add(this.#dots, new Mesh(new RingGeometry(0.3, 0.42, 24).rotateX(-Math.PI / 2), this.#ink));
   }

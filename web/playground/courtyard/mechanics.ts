@@ -62,7 +62,7 @@ export class Mechanics {
   }
 
   #atHand(): "paint" | "stall" | "chest" | "lever" | "" {
-    const at = this.#frame.own.position;
+    const at = this.#game.lastFrame.own.position;
     if (this.paint.pointing) return "paint";
     if (this.#stall.near(at)) return "stall";
     if (this.chests.near(at)) return "chest";
@@ -72,7 +72,7 @@ export class Mechanics {
   #use(): void {
     const atHand = this.#atHand();
     if (atHand === "lever") void this.#game.send("pull").then(report);
-    else if (atHand !== "paint") void this.chests.open(this.#frame.own.position);
+    else if (atHand !== "paint") void this.chests.open(this.#game.lastFrame.own.position);
   }
 
   /** The camera's axis from the player onwards, so that nothing behind the player is aimed at. */

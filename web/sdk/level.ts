@@ -1,0 +1,43 @@
+import type { Ray, Vec3 } from "./types.js";
+
+/** An upright place: a position, and a turn about Y. */
+export interface Placement {
+  position: Vec3;
+  yaw: number;
+}
+
+/** A box along the axes. */
+export interface Box {
+  min: Vec3;
+  max: Vec3;
+}
+
+/** A solid that moves. Each frame says where it is. */
+export interface Platform {
+  readonly name: string;
+  /** Whether the room moves it, as it does a door. */
+  readonly driven: boolean;
+  /** As the level's, in the platform's own frame. */
+  readonly triangles: Float64Array;
+}
+
+/** A named place or volume. It blocks nothing, and never moves. */
+export interface Marker extends Readonly<Placement> {
+  readonly name: string;
+  /** The volume, in the marker's own frame. */
+  readonly box: Box;
+  /** Such as a glTF node's. */
+  readonly extras: Readonly<Record<string, unknown>>;
+}
+
+/** What is solid in the room, and its markers. */
+export interface Level {
+  readonly hash: string;
+  readonly bounds: Box;
+  /** Nine numbers a triangle: x, y and z of each corner. Triangles block from both sides. */
+  readonly triangles: Float64Array;
+  readonly platforms: readonly Platform[];
+  readonly markers: readonly Marker[];
+  /** Returns for each ray the share of it that is clear of the level and its platforms, from 0 to 1. */
+  cast(rays: readonly Ray[]): number[];
+}
