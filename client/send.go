@@ -54,7 +54,7 @@ func (c *Client) sendInputs() {
 }
 
 // delivered stops repeating what an acknowledged packet carried.
-func (c *Client) delivered(seq int64) {
+func (c *Client) delivered(seq int64, _ uint64) {
 	if c.seat == nil || c.uplink.sent[seq%lane.Window].seq != seq {
 		return
 	}

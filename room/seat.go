@@ -44,7 +44,7 @@ func (r *Room) seatPlayer(session *Session, hello *wire.Hello) {
 		writes: writes{row: make(schema.Row, r.layout.Words), paid: make([]int64, len(r.layout.Traits))},
 	}
 	s.seat, s.view = s, r.scene.NewView(s.source)
-	s.conn.OnAck = s.view.Acknowledge
+	s.conn.OnAck = func(_ int64, receipt uint64) { s.view.Acknowledge(receipt) }
 	session.seat, session.entity = s, gait.Entity(s.id)
 	r.seats, r.byToken[s.token] = append(r.seats, s), s
 

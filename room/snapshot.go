@@ -20,7 +20,7 @@ const (
 
 // encoder makes the snapshots of some of the seats.
 type encoder struct {
-	snapshot.Coder
+	*snapshot.Coder
 	writer bits.Writer
 	// seats is those that are left. The packets made so far lie end to end in buffer.
 	seats   []*seat
@@ -40,7 +40,7 @@ func (r *Room) makeEncoders() {
 	}
 	r.encoders = make([]*encoder, count)
 	for i := range r.encoders {
-		r.encoders[i] = new(encoder)
+		r.encoders[i] = &encoder{Coder: r.scene.NewCoder()}
 	}
 	r.encode = func(worker int) { r.encoders[worker].encode(r.settings.replication.BufferSize) }
 }
@@ -60,7 +60,7 @@ func (r *Room) sendSnapshot(number int64) {
 	first := r.encoders[0]
 	for _, s := range r.seats {
 		if s.session != nil {
-			s.view.Look(&first.Coder)
+			s.view.Look(first.Coder)
 		}
 	}
 	if sends := r.scene.Serve(); sends >= spreadFrom && len(r.encoders) > 1 {
@@ -99,7 +99,7 @@ func (e *encoder) encode(bytes int) {
 		}
 		r, set := s.room, &s.room.settings
 		budget := s.conn.Allowance(r.now, time.Second/time.Duration(set.SnapshotHz), float64(set.replication.Bandwidth))
-		s.view.Plan(&e.Coder, min(budget-ownShare, maxPackets*(lane.MaxPayload-lane.Share)))
+		s.view.Plan(e.Coder, min(budget-ownShare, maxPackets*(lane.MaxPayload-lane.Share)))
 		for n, more := 0, true; more || n < maxPackets && s.conn.More(); n++ {
 			more = e.addPacket(s, n == 0)
 		}
@@ -113,10 +113,10 @@ func (e *encoder) addPacket(s *seat, first bool) (more bool) {
 	if w.Bool(first) {
 		s.status().Write(w)
 	}
-	more = s.view.Write(&e.Coder, w, header.Seq, first)
+	receipt, more := s.view.Write(e.Coder, w, first)
 	e.buffer = w.AppendTo(e.buffer)
 	e.packets = append(e.packets, packetEnd{s, len(e.buffer)})
-	s.conn.Sent(len(e.buffer) - start)
+	s.conn.Sent(len(e.buffer)-start, receipt)
 	return more
 }
 

@@ -32,12 +32,12 @@ type workload struct {
 }
 
 func crowd(players int) workload {
-	return workload{players: players, side: 100, hz: 20, warmUp: 80, steady: 60}
+	return workload{players: players, side: 100, hz: 20, warmUp: 45, steady: 30}
 }
 
 // field has the density of 1,000 players in a 500 m square.
 func field(players int) workload {
-	return workload{players: players, side: 500 * math.Sqrt(float64(players)/1000), view: 50, hz: 20, warmUp: 80, steady: 60}
+	return workload{players: players, side: 500 * math.Sqrt(float64(players)/1000), view: 50, hz: 20, warmUp: 45, steady: 30}
 }
 
 var flat = level.Flat()

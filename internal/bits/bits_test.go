@@ -33,7 +33,7 @@ func TestWhatIsWrittenIsRead(t *testing.T) {
 				part.Bytes(v)
 				checks = append(checks, func(r *Reader) bool { return bytes.Equal(r.Bytes(nil, 30), v) })
 			}
-			w.Splice(&part)
+			w.Splice(part.Words(), part.Len())
 			mark := w.Len()
 			w.Bits(^uint64(0), 5*k)
 			w.Truncate(mark)

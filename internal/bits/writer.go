@@ -49,11 +49,13 @@ func (w *Writer) Bits(v uint64, n int) {
 
 // Bool writes one bit and returns it, so that a flag and its branch are one line.
 func (w *Writer) Bool(b bool) bool {
-	var v uint64
-	if b {
-		v = 1
+	if w.n%64 == 0 {
+		w.words = append(w.words, 0)
 	}
-	w.Bits(v, 1)
+	if b {
+		w.words[len(w.words)-1] |= 1 << (w.n & 63)
+	}
+	w.n++
 	return b
 }
 
@@ -84,23 +86,16 @@ func (w *Writer) Bytes(b []byte) {
 
 const lengthOrder = 4
 
-// Word returns the first 64 bits.
-func (w *Writer) Word() uint64 {
-	if w.n == 0 {
-		return 0
-	}
-	return w.words[0]
-}
+// Words returns what has been written, which is valid until the next change.
+func (w *Writer) Words() []uint64 { return w.words }
 
 // UintLen returns how many bits Uint writes.
 func UintLen(v uint64, k int) int { return 2*bits.Len64(v>>k+1) - 1 + k }
 
-// Splice writes everything that src holds.
-func (w *Writer) Splice(src *Writer) {
-	left := src.n
-	for _, word := range src.words {
-		w.Bits(word, min(left, 64))
-		left -= 64
+// Splice writes the first n bits of some words.
+func (w *Writer) Splice(words []uint64, n int) {
+	for i := 0; n > 0; i, n = i+1, n-64 {
+		w.Bits(words[i], min(n, 64))
 	}
 }
 

@@ -48,15 +48,6 @@ type Header struct {
 	earlier  uint64 // bit i acknowledges Ack-1-i
 }
 
-type sentPacket struct {
-	seq       int64
-	at        time.Duration
-	acked     bool
-	size      uint16
-	fragments carried
-	lossy     carried
-}
-
 // carried is the set of numbered things in a packet. Bit i stands for base+i.
 type carried struct {
 	base int64
@@ -65,11 +56,11 @@ type carried struct {
 
 // Conn is one end of a connection.
 type Conn struct {
-	// OnAck, if set, is called once for each packet that the peer has accepted.
-	OnAck func(seq int64)
+	// OnAck, if set, is called once for each packet that the peer has accepted, with the note that Sent gave it.
+	OnAck func(seq int64, note uint64)
 
 	next     int64
-	sent     [Window]sentPacket
+	sent     sentRing
 	acked    int64
 	ackedSet uint64 // bit i: acked-i is known to have arrived
 	ackedAt  time.Duration
@@ -87,7 +78,7 @@ type Conn struct {
 
 // NewConn returns a connection that has sent and received nothing.
 func NewConn() *Conn {
-	return &Conn{next: first, out: outgoing{base: first}, in: incoming{next: first}, lossy: lossy{base: first, newest: first - 1}}
+	return &Conn{next: first, sent: sentRing{packets: make([]sentPacket, 16)}, out: outgoing{base: first}, in: incoming{next: first}, lossy: lossy{base: first, newest: first - 1}}
 }
 
 // Begin starts a packet in w, with whatever messages are due.
@@ -106,11 +97,7 @@ func (c *Conn) Begin(now time.Duration, w *bits.Writer) Header {
 		}
 		w.Uint(uint64(min(max(now-c.newestAt, 0), quiet)/time.Millisecond), 4)
 	}
-	c.sent[h.Seq%Window] = sentPacket{
-		seq: h.Seq, at: now,
-		fragments: c.out.write(w, now, c.resendAfter()),
-		lossy:     c.lossy.write(w, now, c.resendAfter()),
-	}
+	c.sent.add(h.Seq, now, c.acked, load{c.out.write(w, now, c.resendAfter()), c.lossy.write(w, now, c.resendAfter())})
 	return h
 }
 
@@ -171,7 +158,7 @@ func (c *Conn) Accept(now time.Duration, h Header) {
 	}
 	if h.Ack > c.acked {
 		c.acked, c.ackedAt = h.Ack, now
-		if p := &c.sent[h.Ack%Window]; p.seq == h.Ack {
+		if p := c.sent.find(h.Ack); p != nil {
 			c.measureTrip(now - p.at - h.AckDelay)
 			c.throttle.trip(now - p.at - h.AckDelay)
 		}
@@ -183,16 +170,18 @@ func (c *Conn) Accept(now time.Duration, h Header) {
 	news := (h.earlier<<1 | 1) &^ known
 	for ; news != 0; news &^= 1 << (mathbits.Len64(news) - 1) {
 		age := int64(mathbits.Len64(news) - 1)
-		p := &c.sent[(h.Ack-age)%Window]
-		if p.seq != h.Ack-age || p.acked {
+		p := c.sent.find(h.Ack - age)
+		if p == nil || p.acked {
 			continue
 		}
 		p.acked = true
-		c.throttle.deliver(p)
-		c.out.acknowledge(p.fragments)
-		c.lossy.acknowledge(p.lossy)
+		if c.throttle.deliver(p); p.loaded {
+			l := c.sent.load(p.seq)
+			c.out.acknowledge(l.fragments)
+			c.lossy.acknowledge(l.lossy)
+		}
 		if c.OnAck != nil {
-			c.OnAck(p.seq)
+			c.OnAck(p.seq, p.note)
 		}
 	}
 }

@@ -46,7 +46,7 @@ func TestReliableMessagesArriveOnceAndInOrder(t *testing.T) {
 
 		ends := [2]*Conn{NewConn(), NewConn()}
 		accepted, acked := map[int64]int{}, map[int64]int{}
-		ends[0].OnAck = func(seq int64) { acked[seq]++ }
+		ends[0].OnAck = func(seq int64, _ uint64) { acked[seq]++ }
 		var flying [2]map[int][][]byte
 		flying[0], flying[1] = map[int][][]byte{}, map[int][][]byte{}
 		for step := 0; len(got) < len(want) || ends[0].out.backlog > 0; step++ {

@@ -77,13 +77,14 @@ func (c *Conn) Unsent() bool { return len(c.out.queue) > 0 && !c.out.queue[len(c
 // After each Accept, call it until ok is false.
 func (c *Conn) Next() (message []byte, ok bool, err error) {
 	in := &c.in
-	for f := &in.window[in.next%inFlight]; f.held; f = &in.window[in.next%inFlight] {
+	for in.held > 0 && in.window[in.next%inFlight].held {
+		f := &in.window[in.next%inFlight]
 		if len(in.message)+len(f.data) > MaxMessage {
 			return nil, false, ErrTooLarge
 		}
 		in.message = append(in.message, f.data...)
 		in.next++
-		f.held = false
+		f.held, in.held = false, in.held-1
 		if f.last {
 			message, in.message = in.message, in.message[:0]
 			return message, true, nil
@@ -146,7 +147,8 @@ func (o *outgoing) acknowledge(c carried) {
 }
 
 type incoming struct {
-	window  [inFlight]fragment
+	window  *[inFlight]fragment // nil until a fragment has come
+	held    int
 	next    int64
 	message []byte
 	stage
@@ -185,9 +187,11 @@ func (in *incoming) read(r *bits.Reader) {
 
 func (in *incoming) commit() {
 	for _, s := range in.staged {
-		if s.number >= in.next {
-			f := &in.window[s.number%inFlight]
-			f.data, f.last, f.held = append(f.data[:0], in.bytes[s.start:s.end]...), s.last, true
+		if in.window == nil {
+			in.window = new([inFlight]fragment)
+		}
+		if f := &in.window[s.number&(inFlight-1)]; s.number >= in.next && !f.held {
+			f.data, f.last, f.held, in.held = append(f.data[:0], in.bytes[s.start:s.end]...), s.last, true, in.held+1
 		}
 	}
 	in.staged = in.staged[:0]

@@ -34,9 +34,10 @@ type throttle struct {
 	marked time.Duration
 }
 
-// Sent notes the size of the packet that Begin last started.
-func (c *Conn) Sent(bytes int) {
-	c.sent[(c.next-1)%Window].size = uint16(bytes)
+// Sent takes the size of the packet that Begin last started, and a note for OnAck.
+func (c *Conn) Sent(bytes int, note uint64) {
+	p := c.sent.find(c.next - 1)
+	p.size, p.note = uint16(bytes), note
 	c.throttle.sent += float64(bytes)
 	c.throttle.credit -= float64(bytes)
 }

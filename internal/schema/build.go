@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -84,7 +85,7 @@ func (b *builder) add(t reflect.Type, name string, offset uintptr, tag string) e
 				return err
 			}
 			if f.Tag.Get("wire") == "group" && b.Len() > start {
-				b.Fields[start].group = b.Len() - start
+				b.group(start, f.Type)
 			}
 		}
 	case t.Kind() == reflect.Array:
@@ -106,6 +107,17 @@ func (b *builder) add(t reflect.Type, name string, offset uintptr, tag string) e
 		b.addField(f)
 	}
 	return nil
+}
+
+// group makes a group of the fields from one on, which are those of a type.
+func (b *builder) group(start int, t reflect.Type) {
+	span := b.Len() - start
+	b.Fields[start].group = span
+	hasText := slices.ContainsFunc(b.Fields[start:], func(f Field) bool { return f.Text })
+	if t.Align() == 8 && !hasText && allZero(b.Zero[start:]) {
+		first := &b.slots[len(b.slots)-span]
+		first.span, first.size = int32(span), int32(t.Size()/8)
+	}
 }
 
 func (b *builder) addField(f Field) {

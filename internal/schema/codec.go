@@ -21,6 +21,8 @@ type slot struct {
 	offset uintptr
 	kind   reflect.Kind
 	word   int
+	// If it starts a group of numbers that all fit zero, span is how many they are and size is their bytes in eights.
+	span, size int32
 }
 
 // Codec moves values of T into and out of rows.
@@ -39,8 +41,14 @@ func (c *Codec[T]) Unpack(row Row, v *T) { c.unpack(row, unsafe.Pointer(v)) }
 func (c *Codec[T]) Blend(from, to Row, t float64, v *T) { c.blend(from, to, t, unsafe.Pointer(v)) }
 
 func (c *Struct) pack(v unsafe.Pointer, row Row) (misfit *Field) {
-	for _, s := range c.slots {
+	for i := 0; i < len(c.slots); i++ {
+		s := &c.slots[i]
 		f, p := &c.Fields[s.word], unsafe.Add(v, s.offset)
+		if s.span > 0 && allZero(unsafe.Slice((*int64)(p), s.size)) {
+			clear(row[s.word:][:s.span])
+			i += int(s.span) - 1
+			continue
+		}
 		word, fits := int64(0), true
 		switch s.kind {
 		case reflect.Float64:
@@ -77,8 +85,14 @@ func (c *Struct) pack(v unsafe.Pointer, row Row) (misfit *Field) {
 }
 
 func (c *Struct) unpack(row Row, v unsafe.Pointer) {
-	for _, s := range c.slots {
+	for i := 0; i < len(c.slots); i++ {
+		s := &c.slots[i]
 		word, p := row[s.word], unsafe.Add(v, s.offset)
+		if s.span > 0 && allZero(row[s.word:][:s.span]) {
+			clear(unsafe.Slice((*int64)(p), s.size))
+			i += int(s.span) - 1
+			continue
+		}
 		switch s.kind {
 		case reflect.Float64, reflect.Float32:
 			setFloat(p, s.kind, float64(word)/c.Fields[s.word].Scale)
@@ -94,6 +108,14 @@ func (c *Struct) unpack(row Row, v unsafe.Pointer) {
 			*(*int64)(p) = word
 		}
 	}
+}
+
+func allZero(words []int64) bool {
+	var all int64
+	for _, word := range words {
+		all |= word
+	}
+	return all == 0
 }
 
 func setFloat(p unsafe.Pointer, kind reflect.Kind, x float64) {

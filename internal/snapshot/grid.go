@@ -18,23 +18,13 @@ type grid struct {
 }
 
 type spot struct {
-	at          geom.Vec2
-	source      *Source
+	at          place
 	index, cell int32
 }
 
-func (g *grid) reset(cellSize float64) {
-	clear(g.added)
-	g.perMetre, g.added = 1/cellSize, g.added[:0]
-}
-
-func (g *grid) add(s *Source) {
-	g.added = append(g.added, spot{at: s.at, source: s, index: int32(s.index)})
-}
-
-func (g *grid) place(at geom.Vec2) (column, row int) {
-	along := func(x float64) int { return int(math.Floor(geom.Clamp(float64(x*g.perMetre), -1<<30, 1<<30))) }
-	return along(at.X), along(at.Y)
+func (g *grid) place(at place) (column, row int) {
+	along := func(x float32) int { return int(math.Floor(geom.Clamp(float64(float64(x)*g.perMetre), -1<<30, 1<<30))) }
+	return along(at.x), along(at.z)
 }
 
 func (g *grid) cell(column, row int) int { return (row&(g.side-1))*g.side + column&(g.side-1) }
@@ -54,7 +44,6 @@ func (g *grid) sort() {
 	for i := range cells {
 		g.starts[i+1] += g.starts[i]
 	}
-	clear(g.spots)
 	g.spots = slices.Grow(g.spots[:0], len(g.added))[:len(g.added)]
 	for i := len(g.added) - 1; i >= 0; i-- {
 		start := &g.starts[g.added[i].cell]
@@ -64,7 +53,7 @@ func (g *grid) sort() {
 }
 
 // around returns the cells that hold all that is within a cell's size of a place, and more.
-func (g *grid) around(at geom.Vec2) (cells [9][]spot) {
+func (g *grid) around(at place) (cells [9][]spot) {
 	if g.side == 0 {
 		return cells
 	}

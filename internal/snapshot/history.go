@@ -33,8 +33,10 @@ type Sample struct {
 // History is an entity's recent samples. They serve as baselines on both
 // ends, and as the points that a client interpolates between.
 type History struct {
-	ring   []Sample
-	newest int64
+	// The ring has depth samples, stride apart. Those in between are other entities'.
+	ring          []Sample
+	depth, stride int64
+	newest        int64
 
 	// versions grows only as far as the ring has different rows at one time.
 	versions  []version
@@ -54,11 +56,16 @@ type version struct {
 // Depth returns how many snapshots a history holds: a power of two that covers 1.5 s.
 func Depth(snapshotHz int) int { return 1 << bits.Len(uint(max(snapshotHz*3/2, 8))) }
 
-func newHistory(depth int) History {
-	return History{ring: slices.Repeat([]Sample{{Snapshot: none}}, depth), newest: none}
+func newHistory(depth int64) History { return historyIn(make([]Sample, depth), depth, 1) }
+
+func historyIn(ring []Sample, depth, stride int64) History {
+	for i := range depth {
+		ring[i*stride] = Sample{Snapshot: none}
+	}
+	return History{ring: ring, depth: depth, stride: stride, newest: none}
 }
 
-func (h *History) slot(snapshot int64) *Sample { return &h.ring[snapshot&int64(len(h.ring)-1)] }
+func (h *History) slot(snapshot int64) *Sample { return &h.ring[snapshot&(h.depth-1)*h.stride] }
 
 // At returns the sample of a snapshot, or nil.
 func (h *History) At(snapshot int64) *Sample {
@@ -76,21 +83,12 @@ func (h *History) Before(s *Sample) *Sample { return h.asOf(s.Snapshot - 1) }
 
 // asOf returns the latest sample that is no newer than a snapshot, or nil.
 func (h *History) asOf(snapshot int64) *Sample {
-	for n := min(snapshot, h.newest); n > h.newest-int64(len(h.ring)); n-- {
+	for n := min(snapshot, h.newest); n > h.newest-h.depth; n-- {
 		if s := h.At(n); s != nil {
 			return s
 		}
 	}
 	return nil
-}
-
-// reserve makes room for rows of some width to differ in every sample.
-func (h *History) reserve(width int) {
-	words := make(schema.Row, (len(h.ring)+1)*width)
-	for row := range slices.Chunk(words, width) {
-		h.versions = append(h.versions, version{row: row})
-		h.free = append(h.free, int16(len(h.versions)))
-	}
 }
 
 // revise gives a sample a copy of a row. The sample must then be put.

@@ -20,10 +20,10 @@ const (
 
 // traitsOf returns what the client is sent of an entity in range, unless game code says otherwise.
 func (v *View) traitsOf(s *Source) world.Traits {
-	if s.owner == v.own.source {
-		return s.public | s.traits&v.scene.Layout.Owner
+	if s.owner == v.own {
+		return s.traits & (v.scene.Layout.Others | v.scene.Layout.Owner)
 	}
-	return s.public
+	return s.traits & v.scene.Layout.Others
 }
 
 func (v *View) allowed(s *Source) world.Traits {
@@ -31,75 +31,85 @@ func (v *View) allowed(s *Source) world.Traits {
 	if sc.Allowed == nil || s.traits == 0 {
 		return traits
 	}
-	return sc.Allowed(v.own.source.ID, s.ID, traits, s.traits&sc.Layout.Ruled&^traits)
+	return sc.Allowed(v.own.ID, s.ID, traits, s.traits&sc.Layout.Ruled&^traits)
 }
 
 func (v *View) showOwn() {
-	sc, own := v.scene, v.own.source
+	sc, own, t := v.scene, v.own, &v.ownTerms
 	traits := own.traits & sc.Layout.Owner
 	if ruled := own.traits & sc.Layout.Ruled &^ traits; ruled != 0 {
 		traits = sc.Allowed(own.ID, own.ID, traits, ruled)
 	}
-	if traits != v.own.traits {
-		v.own.traits, v.own.since = traits, sc.snapshot
+	if traits != t.traits {
+		t.traits, t.since = traits, sc.snapshot
 	}
 }
 
-func (v *View) inRange(s *Source) bool {
-	off := s.at.Sub(v.own.source.at)
-	return s.global || s.owner == v.own.source || off.Dot(off) <= float64(v.scene.Radius*v.scene.Radius)
+// within reports whether an entity is there, and is no further than the root of reach or is seen at any distance.
+func (v *View) within(s *Source, reach float32) bool {
+	st := &v.scene.status[s.index]
+	return !s.removed && (st.global || s.owner == v.own || st.at.apart(v.scene.status[v.own.index].at) <= reach)
 }
 
-// Look takes in the entities that have come into view.
+// Look takes in the entities that have come into view, and asks game code about them all.
 func (v *View) Look(c *Coder) {
-	sc, own := v.scene, v.own.source
-	due := sc.Radius > 0 && (sc.snapshot+own.ID)%int64(max(sc.SnapshotHz/lookHz, 1)) == 0
-	if !due && !v.stale && !sc.lookAll && sc.Allowed == nil && v.snapshot == sc.snapshot-1 {
+	sc, own := v.scene, v.own
+	missed := v.snapshot != sc.snapshot-1
+	due := (sc.Radius > 0 || v.leaving > 0) && (sc.snapshot+own.ID)%int64(max(sc.SnapshotHz/lookHz, 1)) == 0
+	if !due && !missed && !v.stale && !sc.lookAll && sc.Allowed == nil {
 		return
 	}
 	v.stale = false
 	v.showOwn()
-	held := c.mark(len(sc.sources))
+	held := c.mark()
 	c.marks[own.index] = held
-	for i := range v.entries {
-		e := &v.entries[i]
-		if e.source == nil || e.source.removed {
-			continue
+	for slot := range v.entries {
+		if e := &v.entries[slot]; e.plain && !missed && sc.Allowed == nil || e.used && v.review(slot, missed) {
+			c.marks[e.index] = held
 		}
-		switch s := e.source; {
-		case e.traits != 0 && sc.Allowed != nil:
-			v.show(e, v.allowed(s))
-		case e.traits == 0 && e.base >= e.since && v.inRange(s) && v.allowed(s) != 0:
-			v.vacate(e) // it comes back as a stranger, now that the client has seen it go
-			continue
-		}
-		c.marks[e.source.index] = held
 	}
 	if v.leaving >= maxLeaving && v.snapshot-v.heard > sc.depth {
 		v.stale = true
 		return
 	}
 
-	slot := 0
-	offer := func(s *Source) {
-		if c.marks[s.index] != held {
-			c.marks[s.index], slot = held, v.admit(s, slot)
+	slot, at := 0, sc.status[own.index].at
+	offer := func(index int32) {
+		if c.marks[index] != held {
+			c.marks[index], slot = held, v.admit(sc.sources[index], slot)
 		}
 	}
 	for _, s := range own.owned {
-		offer(s)
+		offer(s.index)
 	}
-	for _, s := range sc.globals {
-		offer(s)
+	for _, index := range sc.globals {
+		offer(index)
 	}
-	reach := float64(sc.Radius * sc.Radius)
-	for _, cell := range sc.grid.around(own.at) {
-		for i := range cell {
-			if off := cell[i].at.Sub(own.at); off.Dot(off) <= reach && c.marks[cell[i].index] != held {
-				offer(cell[i].source)
+	for _, cell := range sc.grid.around(at) {
+		for _, other := range cell {
+			if other.at.apart(at) <= sc.enter {
+				offer(other.index)
 			}
 		}
 	}
+}
+
+// review reports whether a slot still stands for its entity.
+func (v *View) review(slot int, missed bool) bool {
+	t := &v.terms[slot]
+	if missed {
+		v.entries[slot].plain = false // its traits may have changed meanwhile, and even its index
+	}
+	switch s, sc := t.source, v.scene; {
+	case v.entries[slot].dormant && (sc.snapshot-t.since > int64(sc.SnapshotHz) || s.removed || v.within(s, sc.enter) && v.allowed(s) != 0):
+		v.vacate(slot) // if it comes back, it is as a stranger
+		return false
+	case s.removed:
+		return false
+	case t.traits != 0 && sc.Allowed != nil:
+		v.show(slot, v.allowed(s))
+	}
+	return true
 }
 
 // admit gives an entity the first free slot from one on, if the client may see it, and returns where to look next.
@@ -108,32 +118,34 @@ func (v *View) admit(s *Source, slot int) int {
 	if traits == 0 {
 		return slot
 	}
-	for slot < len(v.entries) && !v.free(&v.entries[slot]) {
+	for slot < len(v.entries) && !v.free(slot) {
 		slot++
 	}
 	if slot == maxSlots {
 		v.stale = true
 		return slot
 	} else if slot == len(v.entries) {
-		v.entries = append(v.entries, entry{})
+		v.entries, v.terms = append(v.entries, entry{}), append(v.terms, terms{})
 	}
-	v.entries[slot] = entry{source: s, traits: traits, since: v.scene.snapshot, base: none}
-	v.byID = slices.Insert(v.byID, v.find(s.ID), slotted{s.ID, slot})
+	v.entries[slot], v.terms[slot] = entry{index: s.index, age: longAgo, used: true}, terms{source: s, traits: traits, since: v.scene.snapshot}
+	i, _ := v.find(s.ID)
+	v.byID = slices.Insert(v.byID, i, slotted{s.ID, slot})
 	s.watchers.Add(1)
+	v.scene.watching.Add(1)
 	return slot + 1
 }
 
 // free reports whether a slot has been empty for so long that no packet that a client would take still speaks of it.
-func (v *View) free(e *entry) bool {
-	return e.source == nil && v.scene.snapshot-e.since > v.scene.depth
+func (v *View) free(slot int) bool {
+	return !v.entries[slot].used && v.scene.snapshot-v.terms[slot].since > v.scene.depth
 }
 
 // trim gives back the slots at the end, and their memory once a crowd has gone.
 func (v *View) trim() {
-	for n := len(v.entries); n > 0 && v.free(&v.entries[n-1]); n-- {
-		v.entries = v.entries[:n-1]
+	for n := len(v.entries) - 1; n >= 0 && v.free(n); n-- {
+		v.entries, v.terms = v.entries[:n], v.terms[:n]
 	}
-	if cap(v.entries) > 4*len(v.entries)+256 {
-		v.entries, v.byID = slices.Clone(v.entries), slices.Clone(v.byID)
+	if cap(v.entries) > 4*(len(v.entries)+usualSlots) {
+		v.entries, v.terms, v.byID = slices.Clone(v.entries), slices.Clone(v.terms), slices.Clone(v.byID)
 	}
 }

@@ -43,8 +43,8 @@ func (s *slot) holds(snapshot int64) bool {
 
 // NewMirror returns an empty mirror.
 func NewMirror(f Format) *Mirror {
-	depth := Depth(f.SnapshotHz)
-	return &Mirror{Own: newHistory(depth), format: f, depth: int64(depth), others: map[int64]*History{}, row: make(schema.Row, f.Layout.Words)}
+	depth := int64(Depth(f.SnapshotHz))
+	return &Mirror{Own: newHistory(depth), format: f, depth: depth, others: map[int64]*History{}, row: make(schema.Row, f.Layout.Words)}
 }
 
 // moment is a snapshot, and the tick at which it was taken.
@@ -104,9 +104,11 @@ func (m *Mirror) take(r *bits.Reader, token int, s *slot, at moment, age int64) 
 		if s.holds(at.snapshot) {
 			h.put(&Sample{Snapshot: at.snapshot, Tick: at.tick})
 		}
-		// The earliest notice counts, but one that is a whole history older was for another entity.
-		if s.gone <= s.named || at.snapshot < s.gone || at.snapshot-s.gone >= m.depth {
-			s.gone = at.snapshot
+		switch {
+		case s.gone <= s.named || at.snapshot < s.gone:
+			s.gone = at.snapshot // the earliest notice counts
+		case at.snapshot-s.gone >= m.depth:
+			s.history, s.gone = nil, at.snapshot // this may be for a later entity, whose coming was missed
 		}
 	case !s.holds(at.snapshot):
 	case token == deferredToken:
@@ -130,7 +132,7 @@ func (m *Mirror) introduce(r *bits.Reader, s *slot, at moment) {
 	id := int64(r.Uint(idOrder))
 	h, known := m.others[id]
 	if !known {
-		h = new(newHistory(int(m.depth)))
+		h = new(newHistory(m.depth))
 	}
 	if m.readRecord(r, h, at, 0); !known && len(m.others) == 2*maxSlots {
 		r.Fail(errCrowd)

@@ -58,14 +58,14 @@ func wrap(angle int64) int16 {
 }
 
 // predict returns where an entity should be, given all else of its sample and a baseline
-// some snapshots older. It takes the velocity to have changed evenly. It uses integers alone.
-func predict(base, now *Sample, age int64, hz int) (x, y, z int64) {
+// so many ticks and snapshots older. It takes the velocity to have changed evenly. It uses integers alone.
+func predict(base, now *Sample, ticks, age int64, hz int) (x, y, z int64) {
 	x, y, z = int64(base.Pose.X), int64(base.Pose.Y), int64(base.Pose.Z)
 	if age == 0 {
 		return x, y, z
 	}
 	// A sample's velocity is that of the time before it, so the newer counts for a little more.
-	ticks, over := min(max(now.Tick-base.Tick, 0), longestPrediction), 2*age*int64(hz)*speedSteps*sineSteps/world.PoseSteps
+	ticks, over := min(max(ticks, 0), longestPrediction), 2*age*int64(hz)*speedSteps*sineSteps/world.PoseSteps
 	went := func(was, is int64) int64 {
 		sum := ticks * ((age-1)*was + (age+1)*is)
 		if sum < 0 {

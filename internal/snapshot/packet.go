@@ -14,8 +14,6 @@ const (
 	deferredToken
 	removalToken
 	endToken
-
-	removalBits = removalToken + 1
 )
 
 const ageOrder, idOrder, slotOrder = 2, 6, 0
@@ -28,54 +26,56 @@ func WriteNothing(w *bits.Writer) {
 	writeToken(w, endToken)
 }
 
-// Write fills the rest of packet seq from the plan, with the client's own entity
+// Write fills the rest of a packet from the plan, with the client's own entity
 // first if own is set. It reports whether the snapshot needs another packet.
-func (v *View) Write(c *Coder, w *bits.Writer, seq int64, own bool) (more bool) {
+func (v *View) Write(c *Coder, w *bits.Writer, own bool) (_ Receipt, more bool) {
 	// This leaves space for a run, an age and the end.
 	const limit = 8*lane.MaxPayload - 80
 	age := uint8(0)
 	if own {
-		d := v.deltaOf(&v.own)
-		w.Uint(uint64(d.age), ageOrder)
-		v.own.source.write(&v.scene.Format, w, d)
-		age = uint8(d.age)
+		age = v.writeOwn(w)
 	}
 	first, plan := c.next, c.plan
 	w.Uint(uint64(first), slotOrder)
 
-	i := first
-	for i < len(plan) && w.Len() < limit {
-		switch it := &plan[i]; {
+	slot := first
+	for slot < len(plan) && w.Len()+v.sizeOf(slot, &plan[slot]) < limit {
+		switch it := &plan[slot]; {
 		case it.kind == removal:
 			writeToken(w, removalToken)
-			i++
+			slot++
 		case it.kind != record:
-			i += writeRun(w, plan[i:])
-		case w.Len()+int(it.size) > limit:
-			return v.finish(c, w, seq, own, i)
+			slot += writeRun(w, plan[slot:])
 		case it.age != age:
 			writeToken(w, ageToken)
 			w.Uint(uint64(it.age), ageOrder)
 			age = it.age
-		case it.short != 0:
-			i += writeShorts(w, plan[i:], limit)
+		case age != 0 && it.code.size() <= shortBits:
+			slot += writeShorts(w, plan[slot:], limit)
 		default:
 			if writeToken(w, recordToken); age == 0 {
-				w.Uint(uint64(v.entries[i].source.ID), idOrder)
-				v.entries[i].told = true
+				t := &v.terms[slot]
+				w.Uint(uint64(t.source.ID), idOrder)
+				t.told = true
 			}
-			w.Splice(it.long)
-			i++
+			c.splice(w, it.code)
+			slot++
 		}
 	}
-	return v.finish(c, w, seq, own, i)
+	writeToken(w, endToken)
+	c.next = slot
+	return receipt(v.snapshot, own, first, slot), slot < len(plan)
 }
 
-func (v *View) finish(c *Coder, w *bits.Writer, seq int64, own bool, end int) (more bool) {
-	writeToken(w, endToken)
-	v.receipts[seq%lane.Window] = receipt{snapshot: v.snapshot, first: uint16(c.next), end: uint16(end), seq: uint16(seq), own: own, open: true}
-	c.next = end
-	return end < len(c.plan)
+func (v *View) writeOwn(w *bits.Writer) (age uint8) {
+	sc, d := v.scene, v.deltaOf(&v.ownEntry, &v.ownTerms)
+	from, to := sc.sides(v.own.index, d)
+	if to.lag, to.body = v.own.ownLag, sc.bodyOf(v.own, sc.snapshot); d.age > 0 {
+		from.body = sc.bodyOf(v.own, sc.snapshot-d.age)
+	}
+	w.Uint(uint64(d.age), ageOrder)
+	sc.write(w, &from, &to, d.age)
+	return uint8(d.age)
 }
 
 // writeRun writes the run of still or deferred slots that a plan starts with, and returns its length. Empty slots count as either.
@@ -104,15 +104,15 @@ func writeShorts(w *bits.Writer, plan []item, limit int) (n int) {
 	used, age, room := 0, plan[0].age, limit-w.Len()
 	for ; n < len(plan); n++ {
 		it := &plan[n]
-		size := int(it.size) + 1
-		if it.kind != record || it.short == 0 || it.age != age || size > room+1 {
+		size := it.code.size() + 1
+		if it.kind != record || it.age != age || size > min(room, shortBits+1) {
 			break
 		}
 		if used+size > 64 {
 			w.Bits(word, used)
 			word, used = 0, 0
 		}
-		word |= (it.short&(1<<shortBits-1)<<1 | 1) << (used & 63)
+		word |= (it.code.value()<<1 | 1) << (used & 63)
 		used, room = used+size, room-size
 	}
 	w.Bits(word, used)

@@ -2,39 +2,15 @@ package snapshot
 
 import (
 	"slices"
-	"sync/atomic"
 
 	"github.com/gaitnet/gait/internal/bits"
 )
 
-// Coder is the scratch space of one goroutine. Between a view's Plan and its last Write, it serves that view alone.
-type Coder struct {
-	plan []item
-	// next is the first slot that has yet to be written.
-	next    int
-	scratch bits.Writer
-
-	// marks says, by source, which are in the view that is looking.
-	marks []uint32
-	stamp uint32
-}
-
-// mark returns a value that none of so many marks has.
-func (c *Coder) mark(sources int) uint32 {
-	if c.stamp++; c.stamp == 0 || len(c.marks) < sources {
-		c.marks, c.stamp = make([]uint32, 2*sources), 1
-	}
-	return c.stamp
-}
-
 // item is what a snapshot says of one slot.
 type item struct {
-	// A record is one of these two.
-	short short
-	long  *bits.Writer
-	size  int32 // in bits
-	kind  kind
-	age   uint8
+	code code
+	kind kind
+	age  uint8
 }
 
 type kind uint8
@@ -49,59 +25,52 @@ const (
 
 // Plan decides what the snapshot says of each entity, within a budget of bytes for their records.
 func (v *View) Plan(c *Coder, budget int) {
-	sc, own := v.scene, v.own.source
+	sc := v.scene
+	c.begin()
 	v.takeAcks()
 	v.trim()
-	n, bit, keep := sc.snapshot, uint64(1)<<(sc.snapshot&63), ^uint64(0)
-	for missed := max(v.snapshot+1, n-63); missed <= n; missed++ {
-		keep &^= 1 << (missed & 63)
-	}
-	v.snapshot = n
 	if sc.Allowed == nil {
 		v.showOwn()
 	}
+	elapsed, bit, keep := sc.snapshot-v.snapshot, uint64(1)<<(sc.snapshot&63), ^uint64(0)
+	for ago := range min(elapsed, 64) {
+		keep &^= 1 << ((sc.snapshot - ago) & 63)
+	}
+	v.snapshot, v.ownEntry.age = sc.snapshot, later(v.ownEntry.age, elapsed)
 
-	entries, ruled, reach, total := v.entries, sc.Allowed != nil, float64(sc.leaveRadius*sc.leaveRadius), 0
+	entries, statuses, at, total := v.entries, sc.status, sc.status[v.own.index].at, 0
 	c.plan, c.next = slices.Grow(c.plan[:0], len(entries))[:len(entries)], 0
-	plan := c.plan[:len(entries)]
-	for i := range entries {
-		e, it := &entries[i], &plan[i]
-		s := e.source
-		if e.sent &= keep; s == nil {
+	plan, usable, tableAge := c.plan[:len(entries)], uint16(sc.depth), uint16(0)
+	if sc.full {
+		usable = 0
+	}
+	var table []code
+	for slot := range entries {
+		e, it := &entries[slot], &plan[slot]
+		e.sent, e.age = e.sent&keep, later(e.age, elapsed)
+		st := &statuses[e.index]
+		switch {
+		case !e.used || e.dormant:
 			it.kind = empty
-			continue
-		}
-		traits, changed := s.public, s.changed
-		if s.owner == own || ruled {
-			if traits, changed = v.traitsOf(s), max(changed, s.privateChanged); ruled && !s.removed {
-				traits = e.traits
+		case !e.plain || e.age >= usable || st.odd || st.at.apart(at) > sc.leave && !st.global:
+			if *it = v.planWithCare(c, slot); it.kind == still || it.kind == record {
+				e.sent |= bit
 			}
-		}
-		if off := s.at.Sub(own.at); !s.global && off.Dot(off) > reach && s.owner != own {
-			traits = 0
-		}
-		if traits != e.traits && e.traits != 0 {
-			v.show(e, traits)
-		}
-		switch age := n - e.base; {
-		case e.traits == 0:
-			it.kind = v.planRemoval(e)
-			total += removalBits
-		case e.base >= changed && e.base >= e.since && !sc.full:
+			total += v.sizeOf(slot, it)
+		case e.age <= st.quiet:
 			it.kind, e.sent = still, e.sent|bit
-		case s.held:
-			if it.kind = deferred; !s.wanted.Load() {
-				s.wanted.Store(true)
-			}
+		case st.held:
+			it.kind = deferred
+			sc.line.want(e.index)
 		default:
-			word := atomic.LoadUint64(&s.short[age&7])
-			if word>>56 == uint64(age) && e.baseTraits == s.public && traits == s.public && e.base != none {
-				it.short, it.size, it.kind, it.age = word, int32(uint8(word>>shortBits)), record, uint8(age)
-			} else {
-				v.code(c, e, it)
+			if e.age != tableAge {
+				table, tableAge = c.table(int64(e.age)), e.age
 			}
-			e.sent |= bit
-			total += int(it.size) + 1
+			if table[e.index] == 0 {
+				table[e.index] = c.public(e.index, int64(e.age))
+			}
+			it.code, it.kind, it.age, e.sent = table[e.index], record, uint8(e.age), e.sent|bit
+			total += it.code.size() + 1
 		}
 	}
 	if total > 8*budget || v.rationed {
@@ -109,36 +78,62 @@ func (v *View) Plan(c *Coder, budget int) {
 	}
 }
 
+// planWithCare plans any slot that is in use. Plan's own loop is a shortcut for the usual ones.
+func (v *View) planWithCare(c *Coder, slot int) item {
+	sc, e, t := v.scene, &v.entries[slot], &v.terms[slot]
+	s := t.source
+	switch {
+	case t.traits == 0:
+	case !v.within(s, sc.leave):
+		v.show(slot, 0)
+	case sc.Allowed == nil:
+		v.show(slot, v.traitsOf(s))
+	}
+	if t.traits == 0 {
+		return item{kind: v.planRemoval(slot)}
+	}
+	st, public := &sc.status[s.index], t.traits == s.traits&sc.Layout.Others
+	quiet := st.quiet
+	if e.plain = t.settled && public && s.owner != v.own; !public {
+		quiet = min(quiet, s.privateQuiet)
+	}
+	switch {
+	case t.settled && e.age <= quiet && e.age < longAgo && !sc.full:
+		return item{kind: still}
+	case st.held:
+		sc.line.want(s.index)
+		return item{kind: deferred}
+	}
+	d := v.deltaOf(e, t)
+	return item{c.find(s.index, d), record, uint8(d.age)}
+}
+
 // deltaOf returns how to code an entry: against its baseline, if the client still has that.
-func (v *View) deltaOf(e *entry) delta {
-	if age := v.snapshot - e.base; e.base != none && age < v.scene.depth && !v.scene.full {
-		return delta{age, e.baseTraits, e.traits}
+func (v *View) deltaOf(e *entry, t *terms) delta {
+	if age := int64(e.age); age < v.scene.depth && !v.scene.full {
+		return delta{age, t.baseTraits, t.traits}
 	}
-	return delta{traits: e.traits}
+	return delta{traits: t.traits}
 }
 
-func (v *View) code(c *Coder, e *entry, it *item) {
-	d := v.deltaOf(e)
-	word, long := e.source.code(&v.scene.Format, &c.scratch, d)
-	if *it = (item{short: word, long: long, size: int32(uint8(word >> shortBits)), kind: record, age: uint8(d.age)}); long != nil {
-		it.size = int32(long.Len())
-	}
-	if d.age == 0 {
-		it.size += int32(bits.UintLen(uint64(e.source.ID), idOrder))
-	}
-}
-
-func (v *View) planRemoval(e *entry) kind {
-	// The slot stays a while, so that what the player had drawn can still be shot at.
-	const lingering = 1 // seconds
-	if e.told && e.base < e.since {
+func (v *View) planRemoval(slot int) kind {
+	t := &v.terms[slot]
+	if t.told && !t.settled {
 		return removal
 	}
-	if s := e.source; !e.told || s.removed || v.snapshot-e.since > int64(lingering*v.scene.SnapshotHz) {
-		v.stale = v.stale || !s.removed && v.inRange(s)
-		v.vacate(e)
-	} else if v.inRange(s) && s.traits != 0 {
-		v.stale = true
-	}
+	v.entries[slot].dormant, v.stale = true, v.stale || t.source.traits != 0 && v.within(t.source, v.scene.enter)
 	return empty
+}
+
+// sizeOf returns the bits that an item takes, unless it is part of a run.
+func (v *View) sizeOf(slot int, it *item) int {
+	switch {
+	case it.kind == removal:
+		return removalToken + 1
+	case it.kind != record:
+		return 0
+	case it.age == 0:
+		return 1 + bits.UintLen(uint64(v.terms[slot].source.ID), idOrder) + it.code.size()
+	}
+	return 1 + it.code.size()
 }

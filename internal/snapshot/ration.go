@@ -10,9 +10,9 @@ func (v *View) ration(plan []item, budget int) {
 	var costs [levels]int
 	for i := range plan {
 		if it := &plan[i]; it.kind == record {
-			e := &v.entries[i]
-			e.priority += v.weight(e.source)
-			costs[levelOf(e.priority)] += int(it.size) + overhead
+			t := &v.terms[i]
+			t.priority += v.weight(v.entries[i].index)
+			costs[levelOf(t.priority)] += v.sizeOf(i, it) + overhead
 		}
 	}
 	// All above the threshold fit, and some on it.
@@ -22,16 +22,16 @@ func (v *View) ration(plan []item, budget int) {
 	}
 	v.rationed = false
 	for i := range plan {
-		it, e := &plan[i], &v.entries[i]
+		it, e, t := &plan[i], &v.entries[i], &v.terms[i]
 		if it.kind != record {
 			continue
 		}
-		level := levelOf(e.priority)
-		if cost := int(it.size) + overhead; level == threshold && (cost <= budget || !sent) {
+		level := levelOf(t.priority)
+		if cost := v.sizeOf(i, it) + overhead; level == threshold && (cost <= budget || !sent) {
 			budget, sent, level = budget-cost, true, levels
 		}
 		if level > threshold {
-			e.priority = 0
+			t.priority = 0
 		} else {
 			it.kind, e.sent, v.rationed = deferred, e.sent&^(1<<(v.snapshot&63)), true
 		}
@@ -39,10 +39,10 @@ func (v *View) ration(plan []item, budget int) {
 }
 
 // weight is from 1, for something far and slow, to 8. That bound is why nobody starves.
-func (v *View) weight(s *Source) float32 {
+func (v *View) weight(index int32) float32 {
 	const near = 10 // metres
-	off := s.at.Sub(v.own.source.at)
-	return float32(s.haste * float32(1+3/(1+off.Dot(off)/(near*near))))
+	st := &v.scene.status[index]
+	return float32((1 + float32(st.haste)/255) * (1 + 3/(1+st.at.apart(v.scene.status[v.own.index].at)/(near*near))))
 }
 
 // levels is the number of grades of priority: eight to each doubling.

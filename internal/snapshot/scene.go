@@ -2,8 +2,8 @@ package snapshot
 
 import (
 	"slices"
+	"sync/atomic"
 
-	"github.com/gaitnet/gait/internal/bits"
 	"github.com/gaitnet/gait/internal/world"
 )
 
@@ -23,48 +23,53 @@ type Config struct {
 // Scene is all of a room's entities. A snapshot goes: Begin, Capture each source,
 // Index, Look for each view, Serve, and then Plan and Write for each view.
 //
-// Different views may Look, Plan and Write at the same time, each with a Coder of
-// its own, with the same results. Look calls Allowed, so it may do so only without that.
+// Different views may Plan and Write at the same time, each with a Coder of its own, with the same results.
 type Scene struct {
 	Config
-	depth int64
-	// leaveRadius is further than Radius, so that an entity at the edge does not flicker.
-	leaveRadius float64
+	depth, bodyWords int64
+	// These are squares of distances. What is in view leaves further off than it entered, so that it does not flicker.
+	enter, leave float32
 
-	snapshot, tick int64
-	full           bool
+	snapshot, tick, serial int64
+	full                   bool
 
-	// sources has a nil wherever free lists the index.
-	sources []*Source
-	free    []int
+	// These tables are by index. A removed source keeps its place for one snapshot, in which views learn of it.
+	sources                 []*Source
+	status                  []status
+	blocks                  []block
+	retiring, retired, free []int32
+
 	// globals is those that anyone may see from anywhere, and grid the rest.
-	globals []*Source
+	globals []int32
 	grid    grid
+	// fresh is those that views may have to take in before their next routine look.
+	fresh   []*Source
 	lookAll bool
 
-	// queue is the sources that the cap has put off, in the order in which they began waiting.
-	queue []*Source
+	// watching is the pairs of a view and a source that it is sent.
+	watching atomic.Int64
+	line     line
 }
 
 // NewScene returns a scene with no entities.
 func NewScene(c Config) *Scene {
-	return &Scene{Config: c, depth: int64(Depth(c.SnapshotHz)), leaveRadius: c.Radius + max(c.Radius/20, 2), snapshot: none}
+	further := c.Radius + max(c.Radius/20, 2)
+	return &Scene{
+		Config: c, depth: int64(Depth(c.SnapshotHz)), bodyWords: int64(c.Layout.Traits[0].Len()), snapshot: none,
+		enter: float32(c.Radius * c.Radius), leave: float32(further * further), grid: grid{perMetre: 1 / further},
+	}
 }
 
 // Add returns the source of a new entity. Its owner may be nil.
 func (sc *Scene) Add(id int64, owner *Source) *Source {
-	s := &Source{ID: id, owner: owner, history: newHistory(int(sc.depth)), index: len(sc.sources)}
-	// Most entities never need more, so steady ticks allocate nothing.
-	for range 4 {
-		s.long = append(s.long, &long{bits: bits.NewWriter(256)})
-	}
+	s := &Source{ID: id, owner: owner, index: int32(len(sc.sources))}
 	if n := len(sc.free); n > 0 {
 		s.index, sc.free = sc.free[n-1], sc.free[:n-1]
-		sc.sources[s.index] = s
+		sc.sources[s.index], sc.status[s.index] = s, status{}
 	} else {
-		sc.sources = append(sc.sources, s)
+		sc.sources, sc.status = append(sc.sources, s), append(sc.status, status{})
 	}
-	if owner != nil {
+	if s.history = sc.newHistory(s.index); owner != nil {
 		owner.owned = append(owner.owned, s)
 	}
 	return s
@@ -78,52 +83,54 @@ func (sc *Scene) Remove(s *Source) {
 	if s.view != nil {
 		s.view.close()
 	}
-	sc.sources[s.index], sc.free = nil, append(sc.free, s.index)
-	s.removed, s.traits, s.public, s.view, s.history, s.long = true, 0, 0, nil, History{}, nil
+	if sc.sources[s.index], sc.status[s.index] = nil, (status{odd: true}); s.history.newest == none {
+		sc.free = append(sc.free, s.index) // no view has heard of it
+	} else {
+		sc.retiring = append(sc.retiring, s.index)
+	}
+	s.removed, s.traits, s.view, s.history, s.bodies = true, 0, nil, History{}, nil
 }
 
-// Begin starts a snapshot, taken at a tick.
+// Begin starts the next snapshot, taken at a tick.
 func (sc *Scene) Begin(snapshot, tick int64) {
 	sc.snapshot, sc.tick, sc.full = snapshot, tick, sc.FullEvery > 0 && snapshot%int64(sc.FullEvery) == 0
+	sc.free, sc.retired, sc.retiring = append(sc.free, sc.retired...), sc.retiring, sc.retired[:0]
+	sc.serial++
 }
 
 // Index sorts the captured sources by place, and tells the views that have something new near them to look.
 func (sc *Scene) Index() {
-	clear(sc.globals)
-	sc.globals, sc.lookAll = sc.globals[:0], false
-	sc.grid.reset(sc.leaveRadius)
-	for _, s := range sc.sources {
-		switch {
-		case s == nil:
-		case s.global && s.traits&(sc.Layout.Others|sc.Layout.Ruled) != 0:
-			sc.globals, sc.lookAll = append(sc.globals, s), sc.lookAll || s.fresh
-			if s.view != nil && sc.Radius > 0 {
-				sc.grid.add(s) // so that it can be found as a viewer
-			}
-		case !s.global:
-			sc.grid.add(s)
+	sc.globals, sc.grid.added, sc.lookAll = sc.globals[:0], sc.grid.added[:0], false
+	for i := range sc.status {
+		st := &sc.status[i]
+		if st.listed && st.global {
+			sc.globals = append(sc.globals, int32(i))
+		}
+		if sc.Radius > 0 && (st.viewer || st.listed && !st.global) {
+			sc.grid.added = append(sc.grid.added, spot{at: st.at, index: int32(i)})
 		}
 	}
 	sc.grid.sort()
-	for _, s := range sc.sources {
-		if s == nil || !s.fresh {
-			continue
-		}
-		if s.fresh = false; s.owner != nil && s.owner.view != nil {
+	for _, s := range sc.fresh {
+		if s.owner != nil && s.owner.view != nil {
 			s.owner.view.stale = true
 		}
-		if !s.global && !sc.lookAll {
-			sc.nearby(s, func(v *View) { v.stale = true })
+		if st := &sc.status[s.index]; st.global {
+			sc.lookAll = sc.lookAll || st.listed
+		} else if !sc.lookAll {
+			sc.nearby(st.at, func(v *View) { v.stale = true })
 		}
 	}
+	clear(sc.fresh)
+	sc.fresh = sc.fresh[:0]
 }
 
-// nearby calls f with the views of the players around a source.
-func (sc *Scene) nearby(s *Source, f func(*View)) {
-	for _, cell := range sc.grid.around(s.at) {
-		for i := range cell {
-			if off := cell[i].at.Sub(s.at); cell[i].source.view != nil && off.Dot(off) <= float64(sc.leaveRadius*sc.leaveRadius) {
-				f(cell[i].source.view)
+// nearby calls f with the views of the players around a place.
+func (sc *Scene) nearby(at place, f func(*View)) {
+	for _, cell := range sc.grid.around(at) {
+		for _, other := range cell {
+			if other.at.apart(at) <= sc.leave && sc.status[other.index].viewer {
+				f(sc.sources[other.index].view)
 			}
 		}
 	}
@@ -133,54 +140,16 @@ func (sc *Scene) nearby(s *Source, f func(*View)) {
 func (sc *Scene) Watchers(s *Source, f func(player int64)) {
 	offer := func(v *View) {
 		if v.Knows(s.ID, 0) {
-			f(v.own.source.ID)
+			f(v.own.ID)
 		}
 	}
-	if !s.global && s.history.Newest() != nil {
-		sc.nearby(s, offer)
+	if st := &sc.status[s.index]; st.listed && !st.global {
+		sc.nearby(st.at, offer)
 		return
 	}
-	for _, other := range sc.sources {
-		if other != nil && other.view != nil {
-			offer(other.view)
+	for i := range sc.status {
+		if sc.status[i].viewer {
+			offer(sc.sources[i].view)
 		}
 	}
-}
-
-// Serve holds back what the cap has no room for, and returns the most sends that are left. An entity
-// goes to all who see it or to none, so that it is still coded once. The queue has only entities, never their states.
-func (sc *Scene) Serve() (sends int) {
-	for _, s := range sc.sources {
-		if s != nil {
-			sends += int(s.watchers.Load())
-		}
-	}
-	capped := sc.Cap > 0 && sends > sc.Cap
-	for _, s := range sc.sources {
-		if s == nil {
-			continue
-		}
-		if s.held = capped; !capped {
-			s.waiting = false
-		} else if due := sc.full || max(s.changed, s.privateChanged) == sc.snapshot || s.wanted.Load(); due && !s.waiting {
-			s.waiting, sc.queue = true, append(sc.queue, s)
-		}
-	}
-	served, left := len(sc.queue), sc.Cap
-	for i, s := range sc.queue {
-		if s.removed || !capped {
-			continue
-		}
-		if n := int(s.watchers.Load()); n <= left || left == sc.Cap {
-			left, s.held, s.waiting = left-n, false, false
-			s.wanted.Store(false)
-			continue
-		}
-		served = i
-		break
-	}
-	if sc.queue = slices.Delete(sc.queue, 0, served); capped {
-		return sc.Cap - left
-	}
-	return sends
 }

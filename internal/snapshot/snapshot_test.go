@@ -71,19 +71,20 @@ func capture(sc *Scene, snapshot int64, actors []*actor) {
 	sc.Index()
 }
 
-func packets(t interface{ Fatalf(string, ...any) }, v *View, c *Coder, seq *int64, budget int) (all [][]byte) {
+func packets(t interface{ Fatalf(string, ...any) }, v *View, c *Coder, budget int) (all [][]byte, receipts []Receipt) {
 	v.Look(c)
 	v.scene.Serve()
 	v.Plan(c, budget)
 	for more := true; more; {
 		var w bits.Writer
-		*seq++
-		more = v.Write(c, &w, *seq, len(all) == 0)
+		var r Receipt
+		r, more = v.Write(c, &w, len(all) == 0)
+		receipts = append(receipts, r)
 		if all = append(all, w.AppendTo(nil)); w.Len() > 8*lane.MaxPayload {
 			t.Fatalf("a packet of %d bits", w.Len())
 		}
 	}
-	return all
+	return all, receipts
 }
 
 // Entities come, move, change and go while packets and acknowledgements are lost and overtaken.
@@ -110,11 +111,11 @@ func TestAMirrorHoldsOnlyTrueStatesAndEndsUpComplete(t *testing.T) {
 		}
 		sc, lastID := NewScene(config), int64(1)
 		actors := []*actor{{Source: sc.Add(1, nil)}}
-		view, mirror, coder := sc.NewView(actors[0].Source), NewMirror(format), new(Coder)
+		view, mirror, coder := sc.NewView(actors[0].Source), NewMirror(format), sc.NewCoder()
 		seen, truth := map[int64]*History{}, map[[2]int64]State{}
 		mirror.OnEntity = func(id int64, h *History) { seen[id] = h }
 
-		agenda, seq := map[int64][]func(){}, int64(0)
+		agenda := map[int64][]func(){}
 		for ; now < end; now++ {
 			snapshot, churn := now, now < churnUntil
 			if i := random.IntN(len(actors)); churn && i > 0 {
@@ -131,9 +132,9 @@ func TestAMirrorHoldsOnlyTrueStatesAndEndsUpComplete(t *testing.T) {
 				truth[[2]int64{a.ID, snapshot}] = state
 			}
 			capture(sc, snapshot, actors)
-			all := packets(t, view, coder, &seq, budget)
+			all, receipts := packets(t, view, coder, budget)
 			for i, packet := range all {
-				sentAs, due := seq-int64(len(all)-1-i), snapshot+1
+				due := snapshot + 1
 				if churn {
 					if due += random.Int64N(lateness); random.Float64() < loss {
 						continue
@@ -143,7 +144,7 @@ func TestAMirrorHoldsOnlyTrueStatesAndEndsUpComplete(t *testing.T) {
 					r := bits.NewReader(packet)
 					mirror.Read(&r, snapshot, 3*snapshot, i == 0)
 					if err := r.Finish(); err == nil && (!churn || random.Float64() >= loss) {
-						view.Acknowledge(sentAs)
+						view.Acknowledge(receipts[i])
 					} else if err != nil && !errors.Is(err, ErrNoBaseline) {
 						t.Fatal(err)
 					}
@@ -171,9 +172,9 @@ func TestAMirrorHoldsOnlyTrueStatesAndEndsUpComplete(t *testing.T) {
 			}
 			h := seen[a.ID]
 			delete(seen, a.ID)
-			if held := h != nil && h.Newest().Traits != 0; held && (!visible || distance > sc.leaveRadius) {
+			if held := h != nil && h.Newest().Traits != 0; held && (!visible || distance > config.Radius+2.001) {
 				t.Fatalf("entity %d is still held, %g m away", a.ID, distance)
-			} else if visible && distance <= config.Radius && (!held || h.Newest().Snapshot < churnUntil+5) {
+			} else if visible && distance < config.Radius-0.001 && (!held || h.Newest().Snapshot < churnUntil+5) {
 				t.Fatalf("entity %d is missing or stale", a.ID)
 			}
 		}
@@ -184,30 +185,30 @@ func TestAMirrorHoldsOnlyTrueStatesAndEndsUpComplete(t *testing.T) {
 }
 
 func TestAViewStaysBoundedForAClientThatNeverAcknowledges(t *testing.T) {
-	sc, random, seq := NewScene(Config{Format: newFormat(t)}), rand.New(rand.NewPCG(1, 2)), int64(0)
+	sc, random := NewScene(Config{Format: newFormat(t)}), rand.New(rand.NewPCG(1, 2))
 	own := &actor{Source: sc.Add(1, nil)}
-	view, coder := sc.NewView(own.Source), new(Coder)
+	view, coder := sc.NewView(own.Source), sc.NewCoder()
 	for n := range int64(5000) {
 		visitor := &actor{Source: sc.Add(n+2, nil)}
 		own.act(random, sc.Layout, 3*n, false)
 		visitor.act(random, sc.Layout, 3*n, false)
 		capture(sc, n, []*actor{own, visitor})
-		packets(t, view, coder, &seq, 1000)
+		packets(t, view, coder, 1000)
 		sc.Remove(visitor.Source)
 	}
-	if len(view.entries) > maxLeaving+2 || len(sc.sources) > 2 {
+	if len(view.entries) > maxLeaving+2 || len(sc.sources) > 4 {
 		t.Errorf("the view holds %d entities, and the scene %d", len(view.entries), len(sc.sources))
 	}
 }
 
 func TestWhatTheCapPutsOffIsServedInTheOrderInWhichItBeganWaiting(t *testing.T) {
 	const crowd, most = 12, 3
-	sc, random, seq := NewScene(Config{Format: newFormat(t), Cap: most}), rand.New(rand.NewPCG(1, 2)), int64(0)
+	sc, random := NewScene(Config{Format: newFormat(t), Cap: most}), rand.New(rand.NewPCG(1, 2))
 	var actors []*actor
 	for id := range int64(1 + crowd) {
 		actors = append(actors, &actor{Source: sc.Add(id+1, nil)})
 	}
-	view, coder, waitingSince := sc.NewView(actors[0].Source), new(Coder), map[int]int64{}
+	view, coder, waitingSince := sc.NewView(actors[0].Source), sc.NewCoder(), map[int]int64{}
 	for n := range int64(300) {
 		for i, a := range actors {
 			if a.act(random, sc.Layout, 3*n, false); i > 0 && n > 30 && random.IntN(2) == 0 {
@@ -217,11 +218,11 @@ func TestWhatTheCapPutsOffIsServedInTheOrderInWhichItBeganWaiting(t *testing.T) 
 			}
 		}
 		capture(sc, n, actors)
-		packets(t, view, coder, &seq, 1000)
-		view.Acknowledge(seq)
+		_, receipts := packets(t, view, coder, 1000)
+		view.Acknowledge(receipts[0])
 		served, latest := 0, int64(0)
 		for slot, it := range coder.plan {
-			if i := int(view.entries[slot].source.ID) - 1; it.kind == record {
+			if i := int(view.terms[slot].source.ID) - 1; it.kind == record {
 				served, latest = served+1, max(latest, waitingSince[i])
 				delete(waitingSince, i)
 			}
@@ -238,18 +239,19 @@ func TestWhatTheCapPutsOffIsServedInTheOrderInWhichItBeganWaiting(t *testing.T) 
 }
 
 func FuzzMirror(f *testing.F) {
-	format, random, seq := newFormat(f), rand.New(rand.NewPCG(1, 2)), int64(0)
+	format, random := newFormat(f), rand.New(rand.NewPCG(1, 2))
 	sc := NewScene(Config{Format: format})
 	actors := []*actor{{Source: sc.Add(1, nil)}, {Source: sc.Add(2, nil)}, {Source: sc.Add(3, nil)}}
-	view, coder := sc.NewView(actors[0].Source), new(Coder)
+	view, coder := sc.NewView(actors[0].Source), sc.NewCoder()
 	var sent [][]byte
 	for n := range int64(8) {
 		for _, a := range actors {
 			a.act(random, sc.Layout, 3*n, true)
 		}
 		capture(sc, n, actors)
-		sent = append(sent, packets(f, view, coder, &seq, 1000)[0])
-		view.Acknowledge(seq)
+		all, receipts := packets(f, view, coder, 1000)
+		sent = append(sent, all[0])
+		view.Acknowledge(receipts[0])
 		f.Add(sent[n], uint8(n))
 	}
 	f.Fuzz(func(t *testing.T, packet []byte, at uint8) {

@@ -1,69 +1,66 @@
 package snapshot
 
 import (
+	"math"
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"github.com/gaitnet/gait/geom"
-	"github.com/gaitnet/gait/internal/bits"
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/world"
 )
 
-// Source is the room's side of one entity. It codes the entity once for each
-// baseline in use, and views splice those bits into their packets.
+// Source is the room's side of one entity.
 type Source struct {
-	// Each view that holds the entity reads these in every snapshot, so they come first and together.
-	at geom.Vec2
-	// public is the traits that anyone is sent, and changed the last snapshot in which they did.
-	public  world.Traits
-	changed int64
-	owner   *Source
-	// global says that distance does not matter, and held that the room's cap puts it off.
-	global, held bool
-	// haste is from 1 at rest to 2 at a run.
-	haste float32
-	// wanted is set by a view that needs it while it is held.
-	wanted atomic.Bool
-	// short holds the records of its public traits that fit in a word, by the low bits of their age.
-	short [8]short
-
-	ID    int64
-	index int // among the scene's, and used again
-	view  *View
+	ID int64
+	// index is its place in the scene's tables, which is used again.
+	index int32
+	owner *Source
 	owned []*Source
+	view  *View
 
 	history History
-	traits  world.Traits
-	// privateChanged is the last snapshot in which another trait, but for the body, changed.
-	privateChanged int64
+	// bodies is a player's body in each sample, laid out as the history is.
+	bodies schema.Row
+	traits world.Traits
+	// privateQuiet is like a status's quiet, for the traits that not everyone is sent.
+	privateQuiet uint16
 	// An owner-moved character's pose has a tick of its own, apart from that of its steps.
 	ownLag int64
 	exact  geom.Vec3
-	// fresh says that views may have to take it in before their next routine look.
-	fresh, always, removed, waiting bool
-	watchers                        atomic.Int32
 
-	mutex sync.Mutex
-	long  []*long
-	inUse int
+	always, removed, waiting bool
+	watchers                 atomic.Int32
 }
 
-// short is a record in its low bits, and then its length and its age. It is 0 for none.
-type short = uint64
-
-const shortBits = 48
-
-// delta names one way to code an entity.
-type delta struct {
-	age          int64 // of the baseline, in snapshots; 0 for none
-	base, traits world.Traits
+// status is all that a view needs of most entities in most snapshots. The scene keeps them
+// side by side, so that a whole room's fit in a processor's cache.
+type status struct {
+	at place
+	// quiet is the snapshots since what everyone is sent last changed.
+	quiet uint16
+	// haste is from 0 at rest to 255 at a run.
+	haste uint8
+	// global says that distance does not matter, and held that the room's cap puts it off.
+	global, held bool
+	// odd says that its set of traits has just changed, or that it is gone.
+	odd bool
+	// listed says that some player who does not own it may see it.
+	listed, viewer bool
 }
 
-type long struct {
-	delta
-	bits bits.Writer
+// longAgo is where counts of snapshots stop.
+const longAgo = math.MaxUint16
+
+func later(count uint16, snapshots int64) uint16 { return uint16(min(int64(count)+snapshots, longAgo)) }
+
+// place is a point on the map, near enough for deciding what is in view.
+type place struct{ x, z float32 }
+
+// apart returns the square of the distance.
+func (p place) apart(q place) float32 {
+	x, z := p.x-q.x, p.z-q.z
+	return float32(x*x) + float32(z*z)
 }
 
 // State is an entity as the room has it.
@@ -80,13 +77,14 @@ type State struct {
 
 // Capture records an entity for the snapshot that has begun.
 func (sc *Scene) Capture(s *Source, state *State) {
-	l, last := sc.Layout, s.history.Newest()
+	l, st, traits, last := sc.Layout, &sc.status[s.index], state.Traits, s.history.Newest()
 	if last == nil {
-		last, s.fresh = &Sample{}, true
+		last = &blank
 	}
-	traits := state.Traits
 	if s.view == nil {
 		traits &^= world.BodyTrait
+	} else {
+		copy(sc.bodyOf(s, sc.snapshot), state.Row)
 	}
 	now := *last
 	now.Snapshot, now.Tick, now.Lag, now.Traits, now.Pose = sc.snapshot, state.Tick, sc.tick-state.Tick, traits, state.Pose
@@ -98,8 +96,8 @@ func (sc *Scene) Capture(s *Source, state *State) {
 		now.motion = now.motion.follow(state.Exact.Sub(s.exact).Scale(float64(sc.TickHz)/float64(ticks)), now.Pose.Yaw)
 	}
 
-	rewritten := (traits ^ last.Traits) &^ world.PoseTrait
-	for i := range (traits & last.Traits &^ world.PoseTrait).All() {
+	rewritten := (traits ^ last.Traits) &^ world.Character
+	for i := range (traits & last.Traits &^ world.Character).All() {
 		if t := l.Traits[i]; !slices.Equal(t.In(last.Row), t.In(state.Row)) {
 			rewritten |= 1 << i
 		}
@@ -107,18 +105,20 @@ func (sc *Scene) Capture(s *Source, state *State) {
 	if rewritten != 0 {
 		s.history.revise(&now, state.Row)
 	}
-	if rewritten&l.Others != 0 || now.Pose != last.Pose || now.motion != last.motion || now.Lag != last.Lag {
-		s.changed = sc.snapshot
+	if st.quiet = later(st.quiet, 1); rewritten&l.Others != 0 || now.Pose != last.Pose || now.motion != last.motion || now.Lag != last.Lag {
+		st.quiet = 0
 	}
-	if rewritten&^(l.Others|world.BodyTrait) != 0 {
-		s.privateChanged = sc.snapshot
+	if s.privateQuiet = later(s.privateQuiet, 1); rewritten&^l.Others != 0 {
+		s.privateQuiet = 0
 	}
 
 	global := sc.Radius == 0 || s.always || traits&world.PoseTrait == 0
-	s.fresh = s.fresh || traits != s.traits || global != s.global || cut && !global
-	s.at, s.exact, s.traits, s.public, s.global, s.ownLag = state.At, state.Exact, traits, traits&l.Others, global, sc.tick-state.Stepped
-	s.haste = 1 + min(float32(now.motion.speed)/(6*speedSteps), 1)
-	s.short, s.inUse = [len(s.short)]short{}, 0
+	if st.odd = traits != s.traits; st.odd || global != st.global || cut && !global {
+		sc.fresh = append(sc.fresh, s)
+	}
+	st.at, st.global, st.listed = place{float32(state.At.X), float32(state.At.Y)}, global, traits&(l.Others|l.Ruled) != 0
+	st.haste = uint8(min(int(now.motion.speed)*255/(6*speedSteps), 255))
+	s.exact, s.traits, s.ownLag = state.Exact, traits, sc.tick-state.Stepped
 	s.history.put(&now)
 }
 
@@ -138,42 +138,3 @@ func (s *Source) SetAlways(always bool) { s.always = always }
 
 // Removed reports whether the scene has let go of it.
 func (s *Source) Removed() bool { return s.removed }
-
-func (s *Source) write(f *Format, w *bits.Writer, d delta) {
-	now, base := s.history.Newest().seenAs(d.traits), Sample{}
-	if d.age > 0 {
-		base = s.history.At(s.history.newest - d.age).seenAs(d.base)
-	}
-	if d.traits&world.BodyTrait != 0 {
-		now.Lag = s.ownLag
-	}
-	f.write(w, &base, &now, d.age)
-}
-
-// code returns a record, coding it unless some view already has. Views may call it at the same time.
-func (s *Source) code(f *Format, scratch *bits.Writer, d delta) (short, *bits.Writer) {
-	common := d.traits == s.public && d.base == s.public
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	for _, l := range s.long[:s.inUse] {
-		if l.delta == d {
-			return 0, &l.bits
-		}
-	}
-	scratch.Reset()
-	s.write(f, scratch, d)
-	if slot := &s.short[d.age&7]; common && scratch.Len() <= shortBits && (*slot == 0 || int64(*slot>>56) == d.age) {
-		word := scratch.Word() | uint64(scratch.Len())<<shortBits | uint64(d.age)<<56
-		atomic.StoreUint64(slot, word)
-		return word, nil
-	}
-	if s.inUse == len(s.long) {
-		s.long = append(s.long, &long{bits: bits.NewWriter(256)})
-	}
-	l := s.long[s.inUse]
-	s.inUse++
-	l.delta = d
-	l.bits.Reset()
-	l.bits.Splice(scratch)
-	return 0, &l.bits
-}

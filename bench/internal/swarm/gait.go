@@ -64,7 +64,7 @@ func newGaitBot(w workload.Workload) (*gaitBot, error) {
 	for i := range b.inputs {
 		b.inputs[i] = slices.Clone(rules.Input.Zero)
 	}
-	b.conn.OnAck = func(seq int64) { b.delivered = max(b.delivered, b.lastIn[seq%lane.Window]) }
+	b.conn.OnAck = func(seq int64, _ uint64) { b.delivered = max(b.delivered, b.lastIn[seq%lane.Window]) }
 	return b, nil
 }
 

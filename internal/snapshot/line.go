@@ -1,0 +1,63 @@
+package snapshot
+
+import (
+	"slices"
+	"sync/atomic"
+)
+
+// line is the entities that the room's cap has put off. It holds only the entities, never their states.
+type line struct {
+	capped bool
+	// waiting is in the order in which they began to.
+	waiting []*Source
+	// wanted is set, by source, when a view needs one that is held although it has not changed.
+	wanted []atomic.Bool
+}
+
+func (l *line) want(index int32) {
+	if wanted := &l.wanted[index]; !wanted.Load() {
+		wanted.Store(true)
+	}
+}
+
+// Serve holds back what the cap has no room for, and returns the most sends that are left.
+// An entity goes to all who see it or to none, so that it is still coded once.
+func (sc *Scene) Serve() (sends int) {
+	l := &sc.line
+	sends = int(sc.watching.Load())
+	capped := sc.Cap > 0 && sends > sc.Cap
+	if !capped && !l.capped {
+		return sends
+	}
+	if l.capped = capped; len(l.wanted) < len(sc.sources) {
+		l.wanted = make([]atomic.Bool, 2*len(sc.sources))
+	}
+	for i, s := range sc.sources {
+		if s == nil {
+			continue
+		}
+		st := &sc.status[i]
+		if st.held = capped; !capped {
+			s.waiting = false
+		} else if !s.waiting && (sc.full || st.quiet == 0 || st.odd || s.privateQuiet == 0 && sc.Allowed != nil || l.wanted[i].Load()) {
+			s.waiting, l.waiting = true, append(l.waiting, s)
+		}
+	}
+	if !capped {
+		l.waiting = slices.Delete(l.waiting, 0, len(l.waiting))
+		return sends
+	}
+	served, left := 0, sc.Cap
+	for _, s := range l.waiting {
+		if n := int(s.watchers.Load()); !s.removed {
+			if n > left && left < sc.Cap {
+				break
+			}
+			left, sc.status[s.index].held, s.waiting = left-n, false, false
+			l.wanted[s.index].Store(false)
+		}
+		served++
+	}
+	l.waiting = slices.Delete(l.waiting, 0, served)
+	return sc.Cap - left
+}
