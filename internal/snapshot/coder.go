@@ -15,7 +15,7 @@ type Coder struct {
 	serial int64
 	// tables has, by age and then by source, the codes of what everyone is sent.
 	tables  []code
-	cleared []bool
+	ages []ageUse
 	// The codes of other sets of traits are in a chain for each source. Links count from 1.
 	firsts []int32
 	chains []link
@@ -30,6 +30,12 @@ type Coder struct {
 	// marks says, by source, which are in the view that is looking.
 	marks []uint32
 	stamp uint32
+}
+
+// ageUse says whether an age's table is ready, and how many codes were taken from it in this snapshot and the last.
+type ageUse struct {
+	ready           bool
+	taken, lastTime int
 }
 
 // code is a record's size in bits, over the record itself if that is short, or else its place in long. 0 is none.
@@ -54,7 +60,7 @@ type link struct {
 
 // NewCoder returns a coder for the scene's views.
 func (sc *Scene) NewCoder() *Coder {
-	return &Coder{scene: sc, cleared: make([]bool, sc.depth), chains: make([]link, 0, 256), long: make([]uint64, 0, 1024)}
+	return &Coder{scene: sc, ages: make([]ageUse, sc.depth), chains: make([]link, 0, 256), long: make([]uint64, 0, 1024)}
 }
 
 // begin forgets the codes of an earlier snapshot.
@@ -64,23 +70,35 @@ func (c *Coder) begin() {
 		c.tables = slices.Grow(c.tables[:0], int(sc.depth)*len(sc.sources))[:int(sc.depth)*len(sc.sources)]
 		c.firsts = slices.Grow(c.firsts[:0], len(sc.sources))[:len(sc.sources)]
 		clear(c.firsts)
-		clear(c.cleared)
+		for i := range c.ages {
+			c.ages[i] = ageUse{lastTime: c.ages[i].taken}
+		}
 	}
 }
 
 func (c *Coder) table(age int64) []code {
 	table := c.tables[int(age)*len(c.firsts):][:len(c.firsts)]
-	if !c.cleared[age] {
-		clear(table)
-		c.cleared[age] = true
+	use, sc := &c.ages[age], c.scene
+	if use.ready {
+		return table
+	}
+	clear(table)
+	if use.ready = true; use.lastTime > 2*len(table) {
+		// Nearly all will be wanted, and going through them in order is much kinder to the cache.
+		for i := range table {
+			if st := &sc.status[i]; st.listed && !st.held && int64(st.quiet) < age && sc.sampleOf(int32(i), sc.snapshot-age).Snapshot == sc.snapshot-age {
+				table[i] = c.public(int32(i), age)
+			}
+		}
 	}
 	return table
 }
 
-// public codes what everyone is sent of a source, against a baseline that had the same traits.
+// public codes what everyone is sent of a source, against a baseline of what everyone was.
 func (c *Coder) public(index int32, age int64) code {
-	traits := c.scene.sampleOf(index, c.scene.snapshot).Traits & c.scene.Layout.Others
-	return c.encode(index, delta{age, traits, traits})
+	sc := c.scene
+	now, base := sc.sampleOf(index, sc.snapshot), sc.sampleOf(index, sc.snapshot-age)
+	return c.encode(index, delta{age, base.Traits & sc.Layout.Others, now.Traits & sc.Layout.Others})
 }
 
 // find returns a record, coding it unless some view already has.

@@ -63,8 +63,12 @@ func (v *View) Look(c *Coder) {
 	v.showOwn()
 	held := c.mark()
 	c.marks[own.index] = held
+	at := sc.status[own.index].at
 	for slot := range v.entries {
-		if e := &v.entries[slot]; e.plain && !missed && sc.Allowed == nil || e.used && v.review(slot, missed) {
+		e := &v.entries[slot]
+		st := &sc.status[e.index]
+		doubtful := missed || sc.Allowed != nil || e.dormant && (int(e.age) >= sc.SnapshotHz || st.global || st.at.apart(at) <= sc.enter)
+		if e.used && (!doubtful || v.review(slot, missed)) {
 			c.marks[e.index] = held
 		}
 	}
@@ -73,7 +77,7 @@ func (v *View) Look(c *Coder) {
 		return
 	}
 
-	slot, at := 0, sc.status[own.index].at
+	slot := 0
 	offer := func(index int32) {
 		if c.marks[index] != held {
 			c.marks[index], slot = held, v.admit(sc.sources[index], slot)
@@ -96,16 +100,16 @@ func (v *View) Look(c *Coder) {
 
 // review reports whether a slot still stands for its entity.
 func (v *View) review(slot int, missed bool) bool {
-	t := &v.terms[slot]
+	e, t := &v.entries[slot], &v.terms[slot]
 	if missed {
-		v.entries[slot].plain = false // its traits may have changed meanwhile, and even its index
+		e.plain = false // its traits may have changed meanwhile
 	}
 	switch s, sc := t.source, v.scene; {
-	case v.entries[slot].dormant && (sc.snapshot-t.since > int64(sc.SnapshotHz) || s.removed || v.within(s, sc.enter) && v.allowed(s) != 0):
+	case e.dormant && (int(e.age) >= sc.SnapshotHz || s.removed || v.within(s, sc.enter) && v.allowed(s) != 0):
 		v.vacate(slot) // if it comes back, it is as a stranger
 		return false
 	case s.removed:
-		return false
+		e.index, e.plain = v.own.index, false
 	case t.traits != 0 && sc.Allowed != nil:
 		v.show(slot, v.allowed(s))
 	}

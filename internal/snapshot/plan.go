@@ -45,12 +45,13 @@ func (v *View) Plan(c *Coder, budget int) {
 		usable = 0
 	}
 	var table []code
+	taken := &c.ages[0].taken
 	for slot := range entries {
 		e, it := &entries[slot], &plan[slot]
 		e.sent, e.age = e.sent&keep, later(e.age, elapsed)
 		st := &statuses[e.index]
 		switch {
-		case !e.used || e.dormant:
+		case !e.used || e.dormant && !st.odd:
 			it.kind = empty
 		case !e.plain || e.age >= usable || st.odd || st.at.apart(at) > sc.leave && !st.global:
 			if *it = v.planWithCare(c, slot); it.kind == still || it.kind == record {
@@ -64,9 +65,9 @@ func (v *View) Plan(c *Coder, budget int) {
 			sc.line.want(e.index)
 		default:
 			if e.age != tableAge {
-				table, tableAge = c.table(int64(e.age)), e.age
+				table, tableAge, taken = c.table(int64(e.age)), e.age, &c.ages[e.age].taken
 			}
-			if table[e.index] == 0 {
+			if *taken++; table[e.index] == 0 {
 				table[e.index] = c.public(e.index, int64(e.age))
 			}
 			it.code, it.kind, it.age, e.sent = table[e.index], record, uint8(e.age), e.sent|bit
@@ -82,6 +83,9 @@ func (v *View) Plan(c *Coder, budget int) {
 func (v *View) planWithCare(c *Coder, slot int) item {
 	sc, e, t := v.scene, &v.entries[slot], &v.terms[slot]
 	s := t.source
+	if s.removed {
+		e.index = v.own.index // its own will be another's
+	}
 	switch {
 	case t.traits == 0:
 	case !v.within(s, sc.leave):
@@ -121,7 +125,10 @@ func (v *View) planRemoval(slot int) kind {
 	if t.told && !t.settled {
 		return removal
 	}
-	v.entries[slot].dormant, v.stale = true, v.stale || t.source.traits != 0 && v.within(t.source, v.scene.enter)
+	if e := &v.entries[slot]; !e.dormant {
+		e.dormant, e.age = true, 0
+	}
+	v.stale = v.stale || t.source.traits != 0 && v.within(t.source, v.scene.enter)
 	return empty
 }
 

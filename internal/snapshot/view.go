@@ -37,7 +37,7 @@ type entry struct {
 	// Bit n%64 of sent says whether snapshot n gave its state.
 	sent  uint64
 	index int32
-	// age is that of its baseline as of the view's snapshot, or longAgo for none.
+	// age is that of its baseline as of the view's snapshot, or longAgo for none. If it is dormant, it is for how long.
 	age uint16
 	// A plain entry is sent what everyone is, and its baseline has just that. Its terms can be left unread.
 	plain, used bool
