@@ -30,6 +30,8 @@ type character struct {
 	*entity
 	room *Room
 	kind world.Kind
+	// state is the body in its row.
+	state world.Body
 
 	// joined is the tick at which it was made, and tick that of its last step.
 	joined, tick     int64
@@ -87,12 +89,18 @@ func (c *character) report() Character {
 	}
 }
 
+// setBody rounds a body into the row.
+func (c *character) setBody(b *world.Body) {
+	world.SetBody(c.row, b)
+	c.state = world.BodyOf(c.row)
+}
+
 // body returns the character as it now is, whoever moves it.
 func (c *character) body() world.Body {
 	if c.posed() {
 		return c.owner.body
 	}
-	return world.BodyOf(c.row)
+	return c.state
 }
 
 // stepped returns the body that the next step starts from.
@@ -100,7 +108,7 @@ func (c *character) stepped() world.Body {
 	if c.posed() {
 		return c.owner.shadow
 	}
-	return world.BodyOf(c.row)
+	return c.state
 }
 
 // controller returns the controller, with the platforms as of the character's tick.
@@ -128,8 +136,8 @@ func (c *character) cut(to move.State, why world.CutKind) {
 	if why == world.Spawned {
 		c.spawnedAt, body.Mode = body.Cuts(), 0
 	}
-	if world.SetBody(c.row, &body); c.owner != nil {
-		c.owner.restart(world.BodyOf(c.row), c.tick)
+	if c.setBody(&body); c.owner != nil {
+		c.owner.restart(c.state, c.tick)
 	}
 	c.before = [2]world.Target{c.target(), c.target()}
 	c.cancelWalk()

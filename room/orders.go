@@ -48,7 +48,7 @@ func (h host) Order(id int64, o world.Order) {
 			c.loosen(o.Kind, &body)
 		}
 		world.Open(h.step).Apply(&o, &body, c.row)
-		world.SetBody(c.row, &body)
+		c.setBody(&body)
 		c.surprise(surpriseOf(o.Kind))
 	default:
 		c.seat.schedule(o)

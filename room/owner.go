@@ -62,7 +62,7 @@ func (h host) SetPolicy(id int64, policy world.Policy) {
 		return
 	}
 	body := s.stepped()
-	world.SetBody(s.row, &body)
+	s.setBody(&body)
 	if s.owner = nil; policy != nil {
 		s.owner = &owner{policy: policy, acceptedAt: h.now, lastNumber: -1}
 	}
@@ -115,7 +115,7 @@ func (s *seat) takePoses() {
 		}
 		o.waiting = slices.Delete(o.waiting, 0, 1)
 		if !o.posed {
-			o.body, o.posed, o.tick, o.acceptedTick = world.BodyOf(s.row), true, p.Tick-1, p.Tick-1
+			o.body, o.posed, o.tick, o.acceptedTick = s.state, true, p.Tick-1, p.Tick-1
 			o.shadow = o.body
 			s.grantSlide(o.body.Moves[move.Sliding])
 			if !o.body.Moves[move.Sliding].Playing() {

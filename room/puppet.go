@@ -54,10 +54,10 @@ func (h host) SetPose(id int64, p world.Pose) {
 		c := h.embody(e, world.Prop)
 		c.placed, c.puppet.home = true, level.Spawn{Pos: p.Pos, Yaw: p.Yaw}
 	}
-	c, body := e.character, world.BodyOf(e.row)
+	c, body := e.character, e.character.state
 	body.SetPose(p)
 	body.Vel, body.Ride = geom.Vec3{}, move.Ride{Warps: body.Warps}
-	world.SetBody(c.row, &body)
+	c.setBody(&body)
 	world.Inputs.Pack(&move.Input{Yaw: p.Yaw, Pitch: p.Pitch}, c.input)
 	c.puppet.held, c.puppet.tumbling = true, false
 	c.stopWalking()
@@ -68,7 +68,7 @@ func (c *character) stopWalking() {
 	if c.cancelWalk(); c.walk.lastID != 0 {
 		body := c.body()
 		body.Route = world.Route{ID: body.Route.ID}
-		world.SetBody(c.row, &body)
+		c.setBody(&body)
 	}
 }
 
@@ -77,7 +77,7 @@ func (c *character) release() {
 	if c.puppet.held {
 		body := c.body()
 		c.controller().Locate(&body.State)
-		world.SetBody(c.row, &body)
+		c.setBody(&body)
 		c.puppet.held, c.puppet.tumbling = false, false
 	}
 }

@@ -22,9 +22,9 @@ func (s *seat) takeShadow(was *world.Body, step *world.Step) {
 	o.body.Standing, o.body.Route, o.body.Pace, o.body.Moves, o.body.Turn = o.shadow.Standing, o.shadow.Route, o.shadow.Pace, o.shadow.Moves, o.shadow.Turn
 
 	// The owner takes the whole row at the next cut, which it may hear of late.
-	word := world.BodyOf(s.row)
+	word := s.state
 	word.Standing = o.shadow.Standing
-	world.SetBody(s.row, &word)
+	s.setBody(&word)
 
 	s.grantSlide(step.Slid)
 	if o.shadow.Warps != was.Warps {

@@ -208,14 +208,20 @@ func BenchmarkTick(b *testing.B) {
 	for _, c := range []struct {
 		name string
 		workload
-	}{{"crowd", crowd(250)}, {"crowd", crowd(500)}, {"field", field(1000)}, {"field", field(10_000)}, {"spot", spot}} {
+		workers int
+	}{
+		{"crowd", crowd(250), 1}, {"crowd", crowd(500), 1}, {"spread", crowd(500), runtime.GOMAXPROCS(0)},
+		{"field", field(1000), 1}, {"field", field(10_000), 1}, {"spot", spot, 1},
+	} {
 		b.Run(fmt.Sprint(c.name, "-", c.players), func(b *testing.B) {
 			m := c.record(b)
 			var took []time.Duration
 			var r *replay
 			before := heap()
 			for b.Loop() {
-				r = m.warm(b, c.config(), discard)
+				config := c.config()
+				config.Workers = &goroutines{count: c.workers}
+				r = m.warm(b, config, discard)
 				runtime.GC()
 				for i := c.warmUp; i < len(m.ticks); i++ {
 					start := time.Now()

@@ -64,7 +64,7 @@ func (c *character) step(calls []*world.Call) {
 	if c.posed() {
 		c.seat.takeShadow(&was, step)
 	} else {
-		world.SetBody(c.row, &step.Body)
+		c.setBody(&step.Body)
 		c.moved()
 	}
 	c.playEffects(step.Effects)
