@@ -39,6 +39,8 @@ It lets in whoever can reach it, so it listens only on loopback unless given --p
 	flags.StringVar(&run.certFile, "cert", "", "a PEM `file` with the certificate for HTTPS and WebTransport")
 	flags.StringVar(&run.keyFile, "key", "", "a PEM `file` with the key of --cert")
 	flags.BoolVar(&run.public, "public", false, "allow an --addr that other machines can reach")
+	flags.Float64Var(&run.Room.ViewRadius, "view-radius", app.Room.ViewRadius, "how many `metres` a player sees; 0 is any distance")
+	flags.IntVar(&run.Room.Seats, "seats", app.Room.Seats, "the most `players` at a time; 0 is 1,000")
 	cmd.MarkFlagsRequiredTogether("cert", "key")
 	run.network.register(cmd)
 	run.levelFlags.register(cmd)
@@ -99,6 +101,12 @@ func (s *serveRun) serve(cmd *cobra.Command) error {
 }
 
 func (s *serveRun) checkFlags() error {
+	if radius := s.Room.ViewRadius; !(radius >= 0 && radius <= 1e7) {
+		return fmt.Errorf("--view-radius is %g: it must be from 0 to 10,000 km", radius)
+	}
+	if s.Room.Seats < 0 || s.Room.Seats > 20000 {
+		return fmt.Errorf("--seats is %d: it must be from 1 to 20,000", s.Room.Seats)
+	}
 	if err := s.network.check(); err != nil {
 		return err
 	}
