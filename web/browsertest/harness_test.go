@@ -21,7 +21,7 @@ import (
 // patience bounds every wait. It is long because only a failing test waits it out.
 const patience = 90 * time.Second
 
-func findBrowser(t *testing.T) string {
+func findBrowser(t testing.TB) string {
 	t.Helper()
 	if path := os.Getenv("GAIT_BROWSER"); path != "" {
 		return path
@@ -52,7 +52,12 @@ func play(t *testing.T, flags ...string) *session {
 	path := findBrowser(t)
 	s := &session{t: t}
 	s.startServer(flags)
+	s.browser = startBrowser(t, path)
+	return s
+}
 
+func startBrowser(t testing.TB, path string) context.Context {
+	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(path), chromedp.WindowSize(800, 640),
 		chromedp.Flag("enable-unsafe-swiftshader", true), chromedp.Flag("disable-component-update", true),
@@ -65,8 +70,7 @@ func play(t *testing.T, flags ...string) *session {
 	if err := chromedp.Do(browser); err != nil {
 		t.Fatal("start the browser:", err)
 	}
-	s.browser = browser
-	return s
+	return browser
 }
 
 func (s *session) startServer(flags []string) {
@@ -97,7 +101,7 @@ func (s *session) startServer(flags []string) {
 
 // tab is a page in a window of its own.
 type tab struct {
-	t   *testing.T
+	t   testing.TB
 	ctx context.Context
 }
 
