@@ -90,7 +90,7 @@ func TestAHundredThousandTicksGiveOneHashEverywhere(t *testing.T) {
 	if testing.Short() {
 		t.Skip("long")
 	}
-	const want = "4503891b4997fda2 ba66b07910de7623"
+	const want = "f0a1d54fc1a648d1 bac001d25c905875"
 	every, line := sha256.New(), []byte{}
 	seen := map[string]int{}
 	result, err := lab.Run(lab.Scenario{

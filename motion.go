@@ -23,7 +23,7 @@ type Blend struct{ adds bool }
 // The blends.
 var (
 	// Overrides takes the place of steering and jumping, as a roll does. If the
-	// curve rises or falls at all, it takes the place of gravity too.
+	// curve rises or falls by more than a step's height, it takes the place of gravity too.
 	Overrides = Blend{}
 	// Adds comes on top of them, as a recoil does.
 	Adds = Blend{adds: true}

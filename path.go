@@ -25,7 +25,7 @@ const (
 	NoNavmesh   = world.NoNavmesh   // the room has none
 	OffMesh     = world.OffMesh     // the character or the goal is not near it
 	Unreachable = world.Unreachable // no walk joins the two
-	Cancelled   = world.Cancelled   // a newer goal or manual input came first, or the character is gone
+	Cancelled   = world.Cancelled   // a newer goal or manual input came first, or the character is gone or in a mode
 )
 
 // MoveTo asks the room to walk the player's character to a goal: click-to-move. The

@@ -26,8 +26,10 @@ type Controller struct {
 	dt     float64
 	// minGroundY is the least upward part of the normal of walkable ground.
 	minGroundY float64
-	world      world
-	motions    []motion
+	// lowest is the height below which there is nothing, not even a platform.
+	lowest  float64
+	world   world
+	motions []motion
 }
 
 // NewController returns a controller whose steps last 1/tickHz seconds.
@@ -44,8 +46,12 @@ func NewController(l *level.Level, p Params, tickHz int) (*Controller, error) {
 	// A ramp built at exactly MaxSlope is walkable, even after a trip through float32.
 	const slack = 1e-5
 	_, cos := geom.SinCos(p.MaxSlope)
+	lowest := l.Bounds().Min.Y
+	for _, platform := range l.Platforms() {
+		lowest = min(lowest, platform.Reach.Min.Y)
+	}
 	return &Controller{
-		params: p, dt: 1 / float64(tickHz), minGroundY: cos - slack,
+		params: p, dt: 1 / float64(tickHz), minGroundY: cos - slack, lowest: lowest,
 		world:   world{level: l, limits: limits(p.Bounds), platforms: platforms{all: l.Platforms(), hz: tickHz}},
 		motions: []motion{straight},
 	}, nil
@@ -53,7 +59,7 @@ func NewController(l *level.Level, p Params, tickHz int) (*Controller, error) {
 
 // Fallen reports whether a character has fallen out of the level.
 func (c *Controller) Fallen(s State) bool {
-	return !s.Pos.Finite() || s.Pos.Y < c.world.level.Bounds().Min.Y-c.params.FallMargin
+	return !s.Pos.Finite() || s.Pos.Y < c.lowest-c.params.FallMargin
 }
 
 // wish returns the velocity that an input asks for.

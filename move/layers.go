@@ -56,7 +56,9 @@ var straight = motion{curve: geom.Curve{{}, {Time: 1, Frame: geom.Frame{Pos: geo
 func (c *Controller) SetMotions(curves []geom.Curve) {
 	c.motions = c.motions[:1]
 	for _, curve := range curves[:min(len(curves), MaxMotions)] {
-		c.motions = append(c.motions, motion{curve, slices.ContainsFunc(curve, func(k geom.Key) bool { return k.Pos.Y != curve[0].Pos.Y })})
+		// An animation's root bobs as it goes. That must not take the character off the ground.
+		rises := slices.ContainsFunc(curve, func(k geom.Key) bool { return math.Abs(k.Pos.Y-curve[0].Pos.Y) > c.params.StepHeight })
+		c.motions = append(c.motions, motion{curve, rises})
 	}
 }
 
@@ -135,7 +137,9 @@ func (c *Controller) playLayers(s *State) (sum layered) {
 		// Rounding the two ends, and not the change, makes the whole move exactly as long as asked.
 		heading := geom.Frame{Yaw: l.Yaw}
 		delta := roundVec(heading.Rotate(to.Pos.Scale(l.Scale))).Sub(roundVec(heading.Rotate(from.Pos.Scale(l.Scale))))
-		s.Turn = turned(s.Turn, from.Yaw, to.Yaw)
+		if s.Turn = turned(s.Turn, from.Yaw, to.Yaw); !m.rises {
+			delta.Y = 0
+		}
 
 		if Slot(slot) == Adding {
 			sum.added = delta

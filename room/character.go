@@ -134,7 +134,7 @@ func (c *character) cut(to move.State, why world.CutKind) {
 	}
 	body.Cut, body.Why, body.Owned = body.Cut+1, why, c.owner != nil
 	if why == world.Spawned {
-		c.spawnedAt, body.Mode = body.Cuts(), 0
+		c.spawnedAt, body.Mode, body.Life = body.Cuts(), 0, body.Life+1
 	}
 	if c.setBody(&body); c.owner != nil {
 		c.owner.restart(c.state, c.tick)

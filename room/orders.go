@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/internal/world"
@@ -35,7 +36,7 @@ func (h host) Order(id int64, o world.Order) {
 		return
 	}
 	c, body := e.character, e.character.stepped()
-	o.Cut = body.Cut
+	o.Cut = body.Era(o.Kind)
 	wire.WriteOrder(&h.message, &o, h.rules)
 	switch {
 	case c.settled(&o, body):
@@ -46,6 +47,9 @@ func (h host) Order(id int64, o world.Order) {
 		}
 		if o.Kind >= world.Slide {
 			c.loosen(o.Kind, &body)
+		}
+		if o.Kind == world.Play && !body.Route.Faces {
+			body.Yaw = geom.WrapAngle(c.heldInput().Yaw + body.Turn) // it may have been steered in this very tick
 		}
 		world.Open(h.step).Apply(&o, &body, c.row)
 		c.setBody(&body)
@@ -71,7 +75,7 @@ func (c *character) settled(o *world.Order, body world.Body) bool {
 		return o.Kind == world.SetBoost && o.Boost == boost || o.Kind == world.SetMode && o.Index == mode
 	}
 	for _, waiting := range slices.Backward(c.orders) {
-		if waiting.Kind == o.Kind {
+		if waiting.Kind == o.Kind && waiting.Cut == o.Cut {
 			return same(waiting.Boost, waiting.Index) && (c.schedules(o.Kind) || same(body.Boost, body.Mode))
 		}
 	}

@@ -106,7 +106,7 @@ func (r *Room) search(q *request, budget int) int {
 func (r *Room) conclude(q *request) {
 	p, w := &r.planner, &q.walk
 	body := q.body()
-	found, void := &p.path, q.cancelled || q.source.Removed() || q.cut != body.Cuts()
+	found, void := &p.path, q.cancelled || q.source.Removed() || q.cut != body.Cuts() || body.Mode != 0
 	if p.searching = nil; found.Paused && !void {
 		p.searching = q
 		return
@@ -120,6 +120,7 @@ func (r *Room) conclude(q *request) {
 		q.done(world.Plan{}, refusal)
 		return
 	}
+	q.release()
 	w.lastID++
 	path := &world.Path{
 		Offer:  world.Offer{ID: w.lastID, Cut: q.cut, Run: q.goal.Run, Asked: q.byPlayer, Arrival: r.settings.Paths.ArrivalRadius},

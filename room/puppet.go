@@ -56,6 +56,7 @@ func (h host) SetPose(id int64, p world.Pose) {
 	}
 	c, body := e.character, e.character.state
 	body.SetPose(p)
+	clear(body.Moves[:])
 	body.Vel, body.Ride = geom.Vec3{}, move.Ride{Warps: body.Warps}
 	c.setBody(&body)
 	world.Inputs.Pack(&move.Input{Yaw: p.Yaw, Pitch: p.Pitch}, c.input)

@@ -27,7 +27,12 @@ func (c *character) respawn() {
 
 // putAt cuts to the nearest place where the character fits. One that is held goes exactly where it is told.
 func (c *character) putAt(at level.Spawn, why world.CutKind) {
-	state := c.controller().Place(at.Pos, at.Yaw)
+	// Game code goes by where the platforms are now, and the character's own tick may be behind.
+	r := c.room
+	state := world.Open(r.step).At(r.tick).Place(at.Pos, at.Yaw)
+	if on := int(state.Platform); on != 0 {
+		state.Pos = r.stage.Frame(on, c.tick).World(state.Local)
+	}
 	if c.puppet.tumbling = false; c.puppet.held {
 		state = move.State{Pos: at.Pos, Yaw: at.Yaw, Grounded: true}
 	}
@@ -83,7 +88,7 @@ func (r *Room) freeSpawn() level.Spawn {
 	// The spiral starts further out in a fuller room, where the middle is taken.
 	inner := len(taken) / len(points) / 2
 	for try := range len(points) + spiralTries {
-		at, ok := points[r.nextSpawn], true
+		at, ok := r.carried(points[r.nextSpawn]), true
 		r.nextSpawn = (r.nextSpawn + 1) % len(points)
 		if try >= len(points) {
 			n := float64(inner + try - len(points) + 1)
@@ -93,5 +98,22 @@ func (r *Room) freeSpawn() level.Spawn {
 			return at
 		}
 	}
-	return points[r.nextSpawn] // characters do not block each other, so sharing is safe
+	return r.carried(points[r.nextSpawn]) // characters do not block each other, so sharing is safe
+}
+
+// carried returns where one of the level's spawn points is now. One that the level has on a platform goes with that.
+func (r *Room) carried(at level.Spawn) level.Spawn {
+	platforms := r.stage.Level.Platforms()
+	if len(platforms) == 0 {
+		return at
+	}
+	start := func(platform int, _ int64) geom.Frame { return platforms[platform-1].Path.At(0) }
+	controller := world.Open(r.step).Controller
+	controller.At(0, start)
+	placed := controller.Place(at.Pos, at.Yaw)
+	if on := int(placed.Platform); on != 0 {
+		now := r.stage.Frame(on, r.tick)
+		return level.Spawn{Pos: now.World(placed.Local), Yaw: geom.WrapAngle(at.Yaw + now.Yaw - start(on, 0).Yaw)}
+	}
+	return at
 }

@@ -45,7 +45,6 @@ func (h host) MoveTo(id int64, goal world.Goal, done func(world.Plan, world.Refu
 	case c.kind != world.Player:
 		held := c.heldInput()
 		world.Inputs.Pack(&move.Input{Yaw: held.Yaw, Pitch: held.Pitch}, c.input)
-		c.release()
 	}
 	c.ask(&request{goal: goal, done: done, after: c.tick})
 }

@@ -14,8 +14,8 @@ type Coder struct {
 	// serial is that of the snapshot whose codes it holds.
 	serial int64
 	// tables has, by age and then by source, the codes of what everyone is sent.
-	tables  []code
-	ages []ageUse
+	tables []code
+	ages   []ageUse
 	// The codes of other sets of traits are in a chain for each source. Links count from 1.
 	firsts []int32
 	chains []link

@@ -26,6 +26,8 @@ type Standing struct {
 	Boost float64 `gait:"-1..15,step=1/4096"`
 	// Mode counts the game's modes from 1. It is 0 for walking.
 	Mode uint8
+	// Life counts its spawns.
+	Life uint8
 }
 
 // CutKind is the reason for a cut.

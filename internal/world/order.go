@@ -19,7 +19,7 @@ type Order struct {
 type Change struct {
 	Tick int64
 	Kind OrderKind `gait:"0..6"`
-	// Cut is the character's when the order was given. A move is void after another.
+	// Cut is the character's Era when the order was given.
 	Cut uint8
 	// Index is a motion, a mode or a trait.
 	Index uint8
@@ -42,9 +42,20 @@ const (
 	Play
 )
 
+// Era returns the count whose change voids a kind of order: a move ends with any cut by the room, and a mode with a spawn.
+func (b *Body) Era(kind OrderKind) uint8 {
+	switch {
+	case kind >= Slide:
+		return b.Cut
+	case kind == SetMode:
+		return b.Life
+	}
+	return 0
+}
+
 // Apply carries an order out on a body and the rest of its row.
 func (s *Step) Apply(o *Order, b *Body, row schema.Row) {
-	if o.Kind >= Slide && o.Cut != b.Cut {
+	if o.Cut != b.Era(o.Kind) {
 		return
 	}
 	switch o.Kind {

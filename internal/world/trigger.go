@@ -47,11 +47,13 @@ func (s *Step) triggerState(trigger int) (inside, crossed *int64) {
 	return &words[0], &words[1]
 }
 
-func (s *Step) crossing(volume int) int64 { return int64(volume+1)<<8 | int64(s.Body.Cuts()) }
+func crossing(volume int, cuts uint8) int64 { return int64(volume+1)<<8 | int64(cuts) }
 
 // runTriggers runs the hooks of the volumes that the last step took the character into or out of.
 func runTriggers(o *Opaque[Step]) {
+	// Every trigger goes by where the character was before any hook, which may move it.
 	s := Open(o)
+	capsule, cuts := s.capsule(), s.Body.Cuts()
 	for i, t := range s.Rules.Triggers {
 		inside, crossed := s.triggerState(i)
 		volumes := s.volumes[i]
@@ -63,17 +65,17 @@ func runTriggers(o *Opaque[Step]) {
 		}
 		if *inside < 0 || *inside > int64(len(volumes)) {
 			*inside = 0
-		} else if *inside != 0 && !volumes[*inside-1].Touches(s.capsule()) {
+		} else if *inside != 0 && !volumes[*inside-1].Touches(capsule) {
 			run(t.Leave)
 			*inside = 0
 		}
 		for v := 0; v < len(volumes) && *inside == 0; v++ {
-			if *crossed == s.crossing(v) || volumes[v].Touches(s.capsule()) {
+			if *crossed == crossing(v, cuts) || volumes[v].Touches(capsule) {
 				*inside, s.Entered = int64(v+1), append(s.Entered, Entry{t, &volumes[v]})
 				run(t.Enter)
 			}
 		}
-		if *crossed = 0; *inside != 0 {
+		if *crossed = 0; *inside != 0 && s.Body.Cuts() == cuts {
 			run(t.Stay)
 		}
 	}
@@ -90,7 +92,7 @@ func (s *Step) noteCrossings(from geom.Vec3) {
 			c.Feet = from.Add(way.Scale(probe / probes))
 			for v := range volumes {
 				if int64(v+1) != *inside && volumes[v].Touches(c) {
-					*crossed = s.crossing(v)
+					*crossed = crossing(v, s.Body.Cuts())
 				}
 			}
 		}
