@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -101,6 +102,58 @@ func TestTheMeshSuitsTheCharacter(t *testing.T) {
 			}
 			newWorld(t, newLevel(t, c.ground), p).expect(t, c.passes, at(-3, 0, -1), at(3, c.height, 1))
 		})
+	}
+}
+
+func sized(radius, stepHeight, degrees float64) move.Params {
+	p := move.DefaultParams()
+	p.Radius, p.StepHeight, p.MaxSlope, p.CrouchHeight = radius, stepHeight, geom.Radians(degrees), p.Height
+	return p
+}
+
+func TestAKerbThatCannotBeClimbedIsWalkedRound(t *testing.T) {
+	for _, c := range []struct{ radius, step, degrees, kerb float64 }{
+		{0.4, 0.15, 45, 0.17}, {0.4, 0.1, 45, 0.15}, {0.4, 0.2, 60, 0.25}, {0.4, 0.35, 70, 0.37}, {0.8, 0.3, 45, 0.31},
+	} {
+		for shift := 0.0; shift < c.radius/3; shift += c.radius / 13 {
+			t.Run(fmt.Sprintf("%v at %.2f", c, shift), func(t *testing.T) {
+				l := newLevel(t, floor(0, -5, -5, 5, 5), box(at(shift-1, 0, -2), at(shift+1, c.kerb, 2)))
+				newWorld(t, l, sized(c.radius, c.step, c.degrees)).expect(t, true, at(-4, 0, 0), at(4, 0, 0))
+			})
+		}
+	}
+}
+
+func TestCharactersOfOtherSizesWalkEveryPathThroughClutter(t *testing.T) {
+	// These have a kerb under a ramp, one at the foot of a ramp, and a notch between two.
+	for _, seed := range []uint64{2, 4, 5} {
+		random, parts := rand.New(rand.NewPCG(seed, 0)), floor(0, -15, -15, 15, 15)
+		for range 50 {
+			frame := geom.Frame{Pos: at(random.Float64()*26-13, 0, random.Float64()*26-13), Yaw: random.Float64() * 6}
+			height, grade := []float64{0.2, 0.33, 0.5, 0.68, 2}[random.IntN(5)], []float64{0, 0, 0.3, 0.8}[random.IntN(4)]
+			parts = append(parts, placed(frame, grade, box(at(-random.Float64()*2-0.1, -2, -random.Float64()*2-0.1), at(1, height, 1)))...)
+		}
+		l := newLevel(t, parts)
+		for _, size := range [][3]float64{{0.4, 0.35, 45}, {0.4, 0.15, 45}, {0.4, 0.2, 60}, {0.25, 0.2, 45}, {0.6, 0.35, 45}, {0.8, 0.3, 45}} {
+			t.Run(fmt.Sprint(size, seed), func(t *testing.T) {
+				walkSeededPaths(t, newWorld(t, l, sized(size[0], size[1], size[2])), 100)
+			})
+		}
+		if testing.Short() {
+			break
+		}
+	}
+}
+
+func TestAVastRimIsRefusedBeforeAnyTileIsBaked(t *testing.T) {
+	for _, side := range []float64{20e3, 90e3} {
+		l, p := newLevel(t, shape{{at(-side/2, 0, -side/2), at(0, 0, side/2), at(side/2, 0, -side/2)}}), move.DefaultParams()
+		_, err := nav.Bake(t.Context(), l, p, func(int, int) { t.Fatal("a tile was baked") })
+		if err == nil || !strings.Contains(err.Error(), "Params.Bounds") {
+			t.Errorf("a side of %g m gives %v", side, err)
+		}
+		p.Bounds = geom.Box{Min: at(-500, 0, -500), Max: at(500, 0, 500)}
+		newWorld(t, l, p).mustWalk(t, at(-5, 0, 0), at(5, 0, 0))
 	}
 }
 

@@ -23,7 +23,7 @@ import (
 const (
 	magic = "GAITNAV"
 	// version goes up when the form changes, and also when a bake's result does.
-	version      = 1
+	version      = 2
 	headerSize   = len(magic) + 1 + len(Key{}) + 4*8
 	cornerSize   = 3 * 4
 	checksumSize = 4

@@ -34,6 +34,27 @@ func profile(xy ...float64) (s shape) {
 	return s
 }
 
+// box is closed on all six sides.
+func box(lo, hi geom.Vec3) shape {
+	s := slices.Concat(floor(lo.Y, lo.X, lo.Z, hi.X, hi.Z), floor(hi.Y, lo.X, lo.Z, hi.X, hi.Z))
+	rim := []geom.Vec2{lo.Ground(), {X: hi.X, Y: lo.Z}, hi.Ground(), {X: lo.X, Y: hi.Z}}
+	for i, a := range rim {
+		b := rim[(i+1)%len(rim)]
+		s = append(s, quad(a.AtHeight(lo.Y), b.AtHeight(lo.Y), b.AtHeight(hi.Y), a.AtHeight(hi.Y))...)
+	}
+	return s
+}
+
+// placed shears a shape to rise by some grade along X, and moves it into a frame.
+func placed(frame geom.Frame, grade float64, s shape) shape {
+	for i := range s {
+		for j, p := range s[i] {
+			s[i][j] = frame.World(p.Add(at(0, grade*p.X, 0)))
+		}
+	}
+	return s
+}
+
 // world is a level with its mesh, and a character to walk it.
 type world struct {
 	level  *level.Level

@@ -28,6 +28,8 @@ type baker struct {
 	cell   float64
 	// minGroundY is the least upward part of the normal of walkable ground.
 	minGroundY float64
+	// minGentleY is the same for a contact that a cell's walk cannot turn into a steep one.
+	minGentleY float64
 	// maxGrade is the most that walkable ground rises in a metre.
 	maxGrade float64
 	// walker crosses a cell in one step, at full input.
@@ -81,11 +83,13 @@ func newBaker(l *level.Level, p move.Params) (*baker, error) {
 		return nil, err
 	}
 	const slack = 1e-5 // the controller's, for a ramp built at exactly MaxSlope
-	_, cos := geom.SinCos(p.MaxSlope)
+	sin, cos := geom.SinCos(p.MaxSlope)
 	cos -= slack
+	// Rolling over an edge for a cell changes the sine of the contact by a cell's share of the radius.
+	gentle := max(sin-CellSize(p)/p.Radius, 0)
 	return &baker{
 		params: p, cell: CellSize(p), walker: walker, faces: newFaces(l.Triangles()),
-		minGroundY: cos, maxGrade: math.Sqrt(1-float64(cos*cos)) / cos,
+		minGroundY: cos, minGentleY: math.Sqrt(1 - float64(gentle*gentle)), maxGrade: math.Sqrt(1-float64(cos*cos)) / cos,
 	}, nil
 }
 

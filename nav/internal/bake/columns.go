@@ -16,6 +16,9 @@ type span struct {
 	bottom, top float64
 	// normalY is the upward part of the normal of the contact at the top.
 	normalY float64
+	// face is what that contact is with, and onEdge says that it is at its edge or corner.
+	face   *face
+	onEdge bool
 	// floor is the highest surface straight below, or -Inf if the capsule is held from aside.
 	floor float64
 }
@@ -77,7 +80,7 @@ func (b *baker) faceSpan(f *face, edges *[3]edge, at geom.Vec2) (span, bool) {
 		topOnFace = topOnFace && inside >= lean
 		bottomOnFace = bottomOnFace && inside >= -lean
 	}
-	s := span{bottom: math.Inf(1), top: math.Inf(-1), floor: math.Inf(-1)}
+	s := span{bottom: math.Inf(1), top: math.Inf(-1), face: f, floor: math.Inf(-1)}
 	if centreOver || topOnFace || bottomOnFace {
 		plane := b.planeSpan(f, at)
 		if centreOver {
@@ -92,7 +95,7 @@ func (b *baker) faceSpan(f *face, edges *[3]edge, at geom.Vec2) (span, bool) {
 	}
 	for i := 0; i < len(edges) && !topOnFace; i++ {
 		if centre, rise, ok := edges[i].ball(at, radius, 1); ok && centre-radius > s.top {
-			s.top, s.normalY = centre-radius, rise/radius
+			s.top, s.normalY, s.onEdge = centre-radius, rise/radius, true
 		}
 	}
 	for i := 0; i < len(edges) && !bottomOnFace; i++ {
@@ -113,7 +116,7 @@ func addSpan(column []span, s span) []span {
 	for ; end < len(column) && column[end].bottom <= s.top; end++ {
 		other := &column[end]
 		if other.top > s.top {
-			s.top, s.normalY = other.top, other.normalY
+			s.top, s.normalY, s.face, s.onEdge = other.top, other.normalY, other.face, other.onEdge
 		}
 		s.bottom, s.floor = min(s.bottom, other.bottom), max(s.floor, other.floor)
 	}

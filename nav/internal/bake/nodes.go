@@ -42,6 +42,9 @@ type node struct {
 	x, z    int32
 	y       float64
 	footing footing
+	face    *face
+	onEdge  bool
+	gentle  bool // too level a contact for a steep one to be within a cell
 	links   [4]int32
 	// label is 0 unless the node has a cell, and then says what that is part of.
 	label int32
@@ -63,7 +66,10 @@ func (b *baker) findNodes() {
 			for _, s := range b.columns[b.column(x, z)] {
 				if b.inBounds(s.top) {
 					footing := b.footing(s, b.at(x, z))
-					b.nodes = append(b.nodes, node{x: x, z: z, y: s.top, footing: footing, links: [4]int32{none, none, none, none}})
+					b.nodes = append(b.nodes, node{
+						x: x, z: z, y: s.top, footing: footing,
+						face: s.face, onEdge: s.onEdge, gentle: s.normalY >= b.minGentleY, links: [4]int32{none, none, none, none},
+					})
 				}
 			}
 			b.starts = append(b.starts, int32(len(b.nodes)))
@@ -133,20 +139,26 @@ func (b *baker) linkNodes(tile rect) {
 	}
 }
 
-// passable asks the character's own step about anything but smooth ground.
+// passable asks the character's own step about anything but smooth ground. Two firm
+// rests are not enough: a kerb that is too tall to get onto can lie between them.
 func (b *baker) passable(from, to *node) bool {
 	rise, smooth := math.Abs(to.y-from.y), float64(b.cell*b.maxGrade)+touch
-	if rise <= smooth && from.footing == firm && to.footing == firm {
+	if rise <= smooth && from.footing == firm && to.footing == firm && (from.gentle && to.gentle || onOnePlane(from, to)) {
 		return true
 	}
 	return rise <= smooth+b.params.StepHeight && b.walks(from, to) && b.walks(to, from)
+}
+
+// onOnePlane reports whether two rests share a surface. The edges of two faces may have a notch between them.
+func onOnePlane(a, b *node) bool {
+	return a.face == b.face || (!a.onEdge || !b.onEdge) && a.face.coplanar(b.face)
 }
 
 func (b *baker) walks(from, to *node) bool {
 	// Short strides, above all at the foot of a step: a long one can vault a lip
 	// that stops a character who starts from rest.
 	strides := 3
-	if from.footing == firm && to.y > from.y {
+	if from.footing == firm && (to.y > from.y || to.onEdge) {
 		strides = 12
 	}
 	s := move.State{Pos: b.feet(from), Grounded: true}
@@ -155,6 +167,10 @@ func (b *baker) walks(from, to *node) bool {
 		b.walker.Step(&s, in)
 	}
 	miss := s.Pos.Sub(b.feet(to))
+	// Stopping at the foot of a kerb is not near enough: the next walk would start part of the way up.
+	if to.onEdge && miss.Y < -4*touch && miss.Ground().Len() > 4*touch {
+		return false
+	}
 	return s.Grounded && miss.Ground().Len() < b.cell/8 && math.Abs(miss.Y) < b.cell/4
 }
 

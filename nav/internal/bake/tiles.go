@@ -17,6 +17,10 @@ const (
 	apron = brinkCells
 	// maxTiles stops a level in the wrong units from baking for hours.
 	maxTiles = 1 << 18
+	// maxRimTiles does the same for a few vast faces, whose every edge is sampled.
+	maxRimTiles = 1 << 12
+	// vastTiles is how many tiles a face must span to be vast.
+	vastTiles = 64
 	// maxReach is how far from the origin a mesh goes, in metres. It keeps the rim
 	// of an endless floor out of the bake.
 	maxReach = 100_000
@@ -67,6 +71,7 @@ func (b *baker) plan(ctx context.Context, bounds geom.Box) ([]tile, error) {
 		whole.faces = append(whole.faces, int32(i))
 	}
 	var tiles []tile
+	rimTiles := 0
 	for pending := []tile{whole}; len(pending) > 0 && ctx.Err() == nil; {
 		t := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
@@ -80,9 +85,24 @@ func (b *baker) plan(ctx context.Context, bounds geom.Box) ([]tile, error) {
 			return nil, fmt.Errorf("the level has detail in over %d tiles of %.3g m; check its scale, or set Params.Bounds", maxTiles, tileCells*b.cell)
 		default:
 			tiles = append(tiles, t)
+			if b.onlyVast(t) {
+				rimTiles++
+			}
+			if rimTiles > maxRimTiles {
+				return nil, fmt.Errorf("the edges of the level's largest triangles run through over %d tiles of %.3g m; "+
+					"check its scale, or set Params.Bounds to where characters go", maxRimTiles, tileCells*b.cell)
+			}
 		}
 	}
 	return tiles, ctx.Err()
+}
+
+// onlyVast reports whether a tile holds nothing but vast faces, as on the rim of a ground plane.
+func (b *baker) onlyVast(t tile) bool {
+	return !slices.ContainsFunc(t.faces, func(i int32) bool {
+		size := b.faces[i].box().Size()
+		return max(size.X, size.Z) < vastTiles*tileCells*b.cell
+	})
 }
 
 // extent returns the cells to bake on one axis, given the level's bounds and the character's.
