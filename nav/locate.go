@@ -80,10 +80,32 @@ func (m *Mesh) locate(p geom.Vec3, reach float64, island int32) (place, bool) {
 	return q.best, q.best.polygon != none
 }
 
+// locateBelow returns where a character at p would land, if that is within maxDrop.
+func (m *Mesh) locateBelow(p geom.Vec3) (place, bool) {
+	if !p.Finite() {
+		return place{}, false
+	}
+	q := nearestQuery{mesh: m, target: m.toMesh(p), below: true, reach: maxDrop, score: maxDrop, best: place{polygon: none}}
+	q.visit(0)
+	return q.best, q.best.polygon != none
+}
+
+// standsFor reports whether a place will do for a click at p, which is nearest to another.
+// A wall has mesh on both sides, even if one is inside a solid, and may have more on top.
+func (m *Mesh) standsFor(p geom.Vec3, other, nearest place) bool {
+	click, rough := m.toMesh(p), float64(m.scale.height/8)
+	gap := apart(click, nearest.pos)
+	sameFloor := math.Abs(other.pos.Y-nearest.pos.Y) <= 2*rough
+	partWayUp := other.pos.Y-rough <= p.Y && p.Y < nearest.pos.Y-rough
+	distance, radius := apart(click, other.pos), m.scale.radius/m.scale.cell
+	return gap > 0 && (sameFloor && distance <= gap+radius || partWayUp && distance <= 2*radius)
+}
+
 type nearestQuery struct {
 	mesh         *Mesh
 	target       geom.Vec3
 	island       int32
+	below        bool // only what is under a character at the target counts
 	reach, score float64
 	best         place
 }
@@ -92,6 +114,9 @@ type nearestQuery struct {
 // height: a polygon's is rough, and the one underfoot must beat its neighbours.
 func (q *nearestQuery) scoreOf(p geom.Vec3) float64 {
 	offset := q.mesh.toWorld(p.Sub(q.target))
+	if q.below && (offset.Y > 0 || offset.Ground().Len() > q.mesh.scale.radius) {
+		return math.Inf(1)
+	}
 	rise := math.Abs(offset.Y)
 	offset.Y = max(rise-float64(q.mesh.scale.height/4), rise/1024)
 	return offset.Len()

@@ -5,12 +5,15 @@ import "github.com/gaitnet/gait/geom"
 // Request asks for a path.
 type Request struct {
 	// From and To are each moved to the nearest point of the mesh, so a point on
-	// a floor picks that floor and not one above or below.
+	// a floor picks that floor and not one above or below. A To on a wall picks
+	// the side that can be reached. A From that is out of reach, as in mid-air, is
+	// moved to the mesh straight below, by up to 50 m.
 	From, To geom.Vec3
 	// Reach is how far they may be moved, in metres. 0 is three quarters of the
 	// character's height, or its width if that is more.
 	Reach float64
 	// Closest asks, if To is unreachable, for a [Partial] path to the nearest place that is not.
+	// If To is off the mesh, that place must be within 100 m of it.
 	Closest bool
 	// Budget is the most polygon edges that the search may cross. 0 is no limit.
 	// Straightening the result is not counted.

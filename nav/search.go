@@ -6,6 +6,13 @@ import (
 	"github.com/gaitnet/gait/geom"
 )
 
+const (
+	// maxDrop is how far above the mesh a path may start, in metres.
+	maxDrop = 50
+	// maxShortfall is how far from a goal off the mesh the closest path may end, in metres.
+	maxShortfall = 100
+)
+
 // Finder searches one mesh. It holds the state of a search, so it serves one
 // goroutine at a time. Once its buffers have grown, it allocates nothing.
 type Finder struct {
@@ -52,27 +59,41 @@ func (f *Finder) Find(path *Path, r Request) {
 	if f.paused = false; f.mesh == nil {
 		return
 	}
-	m := f.mesh
-	start, startOK := m.locate(r.From, r.Reach, anyIsland)
-	goal, goalOK := m.locate(r.To, r.Reach, anyIsland)
-	if !startOK || !goalOK {
-		return
+	start, ok := f.mesh.locate(r.From, r.Reach, anyIsland)
+	if !ok {
+		if start, ok = f.mesh.locateBelow(r.From); !ok {
+			return
+		}
 	}
-	f.outcome = Complete
-	if island := m.polygons[start.polygon].island; island != m.polygons[goal.polygon].island {
-		if path.Status = Unreachable; !r.Closest {
-			return
-		}
-		if goal, goalOK = m.locate(r.To, math.Inf(1), island); !goalOK {
-			return
-		}
-		f.outcome = Partial
+	goal, outcome := f.mesh.goalOn(f.mesh.polygons[start.polygon].island, r)
+	if path.Status, f.outcome = outcome, outcome; outcome < Partial {
+		return
 	}
 	f.start, f.goal, f.paused = start, goal, true
 	f.search++
 	f.open, f.nearest, f.nearestGap = f.open[:0], none, f.gap(start.pos)
 	f.expand(none, start, 0)
 	f.Resume(path, r.Budget)
+}
+
+// goalOn returns where on an island a request's path ends, and the status of that path.
+func (m *Mesh) goalOn(island int32, r Request) (place, Status) {
+	failure, limit := OffMesh, float64(maxShortfall)
+	if nearest, ok := m.locate(r.To, r.Reach, anyIsland); ok {
+		if m.polygons[nearest.polygon].island == island {
+			return nearest, Complete
+		}
+		if other, ok := m.locate(r.To, r.Reach, island); ok && m.standsFor(r.To, other, nearest) {
+			return other, Complete
+		}
+		failure, limit = Unreachable, math.Inf(1)
+	}
+	if r.Closest {
+		if goal, ok := m.locate(r.To, limit, island); ok {
+			return goal, Partial
+		}
+	}
+	return place{}, failure
 }
 
 // Resume carries on with a search whose budget ran out, with a new budget. The

@@ -39,8 +39,12 @@ func TestFailuresAreToldApartAndNeverBecomeAStraightLine(t *testing.T) {
 		{nav.Request{From: corner, To: roof}, "unreachable"},
 		{nav.Request{From: corner, To: roof, Closest: true}, "partial"},
 		{nav.Request{From: corner, To: gallery, Budget: 3}, "partial"},
-		{nav.Request{From: corner, To: at(30, 0, 0), Closest: true}, "off-mesh"},
-		{nav.Request{From: at(-8, 5, -6), To: gallery}, "off-mesh"},
+		{nav.Request{From: corner, To: at(30, 0, 0)}, "off-mesh"},
+		{nav.Request{From: corner, To: at(111, 0, 0), Closest: true}, "off-mesh"},
+		{nav.Request{From: corner, To: at(math.NaN(), 0, 0), Closest: true}, "off-mesh"},
+		{nav.Request{From: at(-8, 51, -6), To: gallery}, "off-mesh"},
+		{nav.Request{From: at(-8, -5, -6), To: gallery}, "off-mesh"},
+		{nav.Request{From: at(-11, 5, -6), To: gallery}, "off-mesh"},
 		{nav.Request{From: corner, To: at(math.NaN(), 0, 0)}, "off-mesh"},
 		{nav.Request{From: corner, To: at(1e308, 0, 0), Reach: math.Inf(1)}, "off-mesh"},
 	} {
@@ -60,6 +64,50 @@ func TestFailuresAreToldApartAndNeverBecomeAStraightLine(t *testing.T) {
 	if nav.NewFinder(nil).Find(&path, nav.Request{To: corner}); path.Status != nav.OffMesh || len(path.Points) > 0 {
 		t.Errorf("no mesh gives %+v", path)
 	}
+}
+
+func TestAClickOnAWallPicksTheSideThatCanBeReached(t *testing.T) {
+	start := at(-8, 0, -8)
+	for _, height := range []float64{0.9, 4} {
+		for yaw := 0.0; yaw < 1.5; yaw += 0.37 {
+			frame := geom.Frame{Pos: at(0.03, 0, 0.1), Yaw: yaw}
+			w := build(t, floor(0, -10, -10, 10, 10), placed(frame, 0, box(at(-3, 0, -3), at(3, height, 3))))
+			for along := -3.0; along <= 3; along += 0.5 {
+				for _, click := range []geom.Vec3{at(3, 0, along), at(-3.05, 0, along), at(along, 0.6, 3), at(along, 0.3, -3)} {
+					click = frame.World(click)
+					path := w.find(start, click)
+					if path.Status != nav.Complete || path.Points[len(path.Points)-1].Sub(click.Ground().AtHeight(0)).Len() > 0.7 {
+						t.Errorf("a click at %.2f on a box of %g m gives %+v", click, height, path)
+					}
+				}
+			}
+			for _, cutOff := range []geom.Vec3{{}, at(2.6, 0, 0), at(0, height, 0), at(2.95, height, 0)} {
+				w.expect(t, false, start, frame.World(cutOff))
+			}
+		}
+	}
+}
+
+func TestClosestLeadsTowardsAGoalOffTheMesh(t *testing.T) {
+	w := newWorld(t, courtyard(t), move.DefaultParams())
+	for goal, want := range map[geom.Vec3]geom.Vec3{at(0, 0, 100): at(0, 0, 7.7), at(7, 20, 0): gallery} {
+		var path nav.Path
+		w.finder.Find(&path, nav.Request{From: corner, To: goal, Closest: true})
+		if path.Status != nav.Partial || path.Points[len(path.Points)-1].Sub(want).Len() > 0.4 || !w.walker(t, 60).walks(path) {
+			t.Errorf("towards %v goes %+v", goal, path)
+		}
+	}
+}
+
+func TestAStartInMidAirIsOnTheFloorBelow(t *testing.T) {
+	w := newWorld(t, courtyard(t), move.DefaultParams())
+	for from, floor := range map[geom.Vec3]float64{at(-8, 2, -6): 0, at(-8, 45, -6): 0, at(-6.41, 2, -6): 0, at(3.5, 9, 0): 3, at(7, 4.5, 0): 3} {
+		path := w.find(from, at(8, 0, 6))
+		if path.Status != nav.Complete || path.Points[0].Sub(from.Ground().AtHeight(floor)).Len() > 0.3 {
+			t.Errorf("from %v goes %+v", from, path)
+		}
+	}
+	w.expect(t, false, at(7, 9, 0), corner) // it lands on the roof
 }
 
 func TestASearchSpreadOverTicksEndsTheSame(t *testing.T) {
