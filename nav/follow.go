@@ -29,7 +29,8 @@ const (
 	// Arrived means that the character is at the end, or that there is no path.
 	Arrived
 	// Stuck means that it has come no nearer for two seconds, or has ended on
-	// another floor. Find a new path, or give up.
+	// another floor. Find a new path, or give up. The seconds start again after a
+	// layered move, a flight, or a time with a speed of 0.
 	Stuck
 )
 
@@ -78,13 +79,19 @@ func (f *Follower) Steer(p *Progress, points []geom.Vec3, s move.State, buttons 
 	ahead := points[p.Next:]
 	way := ahead[0].Sub(s.Pos).Ground()
 	distance := way.Len()
+	top := f.params.Speed(&s, buttons)
+	// Ground lost to a stun, a layered move, a flight or the skid after it is no sign of being stuck.
+	flying := !s.Grounded && s.Vel != geom.Vec3{}
+	if top == 0 || flying || s.Moves != (move.State{}).Moves || s.Vel.Ground().Dot(way) < -top*distance {
+		p.Nearest, p.Stalled = 0, 0
+	}
 	if !geom.Finite(distance) || p.stalls(distance, f.patience) {
 		return in, Stuck
 	}
 	if distance == 0 { // at the end, but too fast to stay there
 		return in, Following
 	}
-	if top := f.params.Speed(&s, buttons); top > 0 {
+	if top > 0 {
 		speed := f.speed(s.Pos, ahead, top)
 		if gain := float64(f.params.Acceleration * f.dt); gain > 0 {
 			// Asking for more than one step can give would take grip from turning.

@@ -118,3 +118,31 @@ func TestAPathThatCannotBeWalkedEndsStuck(t *testing.T) {
 		}
 	}
 }
+
+func TestASetbackIsNotBeingStuck(t *testing.T) {
+	open, walled := level.Flat(), newLevel(t, floor(0, -99, -9, 99, 9), wall(20, -9, 20, 9))
+	for name, setback := range map[string]func(*move.State){
+		"a knockback": func(s *move.State) { s.Impulse(geom.Vec2{X: -1}, 20, 10) },
+		"a launch":    func(s *move.State) { s.Launch(at(-10, 12, 0)) },
+		"a skid":      func(s *move.State) { s.Launch(at(-40, 1, 0)) },
+		"a stun":      func(s *move.State) { s.Haste = -1 },
+	} {
+		for l, want := range map[*level.Level]nav.Outcome{open: nav.Arrived, walled: nav.Stuck} {
+			c := world{level: l, params: move.DefaultParams()}.walker(t, 20)
+			c.place(geom.Vec3{})
+			outcome := nav.Following
+			for tick := 0; tick < 600 && outcome == nav.Following; tick++ {
+				switch tick {
+				case 20:
+					setback(&c.state)
+				case 100:
+					c.state.Haste = 0
+				}
+				outcome = c.step([]geom.Vec3{{}, at(30, 0, 0)})
+			}
+			if outcome != want || c.state.Pos.X < 19 {
+				t.Errorf("%s: outcome %d at %v, want %d", name, outcome, c.state.Pos, want)
+			}
+		}
+	}
+}
