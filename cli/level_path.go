@@ -11,12 +11,14 @@ import (
 
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/move"
 	"github.com/gaitnet/gait/nav"
 )
 
 func levelPathCommand() *cobra.Command {
 	var (
 		source  meshFlags
+		size    sizeFlags
 		request nav.Request
 		asJSON  bool
 	)
@@ -24,7 +26,7 @@ func levelPathCommand() *cobra.Command {
 		Use:   "path FILE --from=X,Y,Z --to=X,Y,Z",
 		Short: "Plan a walk through a level",
 		Long: `Plan a walk between two points of a .glb, .gltf or .obj level, for a character
-of the default size. Points are in Gait's world: metres, Y up.
+of any size. Points are in Gait's world: metres, Y up.
 
 The navmesh is baked once and kept in the user's cache folder, or in GAIT_CACHE.
 The status is complete, partial, unreachable or off-mesh. The exit status is 1
@@ -42,10 +44,10 @@ unless it is complete, and 2 if a file cannot be read.`,
 			case !geom.Finite(request.Reach) || request.Reach < 0:
 				return fmt.Errorf("--reach is %g, but must be 0 or more metres", request.Reach)
 			}
-			return nil
+			return size.check()
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			mesh, err := source.open(args[0])
+			mesh, err := source.open(args[0], size.params())
 			if err != nil {
 				return err
 			}
@@ -59,14 +61,44 @@ unless it is complete, and 2 if a file cannot be read.`,
 	var file levelFlags
 	file.register(cmd)
 	source.register(cmd, &file)
+	size.register(cmd)
 	flags := cmd.Flags()
 	flags.Var((*pointFlag)(&request.From), "from", "where the walk starts")
 	flags.Var((*pointFlag)(&request.To), "to", "where the walk ends")
-	flags.Float64Var(&request.Reach, "reach", 0, "how many `metres` a point may be from the navmesh (default 1.35)")
-	flags.BoolVar(&request.Closest, "closest", false, "if the end is unreachable, plan a partial walk to the nearest place that is not")
+	flags.Float64Var(&request.Reach, "reach", 0, "how many `metres` a point may be from the navmesh (default 3/4 of --height)")
+	flags.BoolVar(&request.Closest, "closest", false, "if the end is unreachable or off the navmesh, plan a partial walk to the nearest place that is not")
 	flags.IntVar(&request.Budget, "budget", 0, "stop with a partial walk after crossing so many polygon `edges`")
 	flags.BoolVar(&asJSON, "json", false, "print the walk as one JSON object")
 	return cmd
+}
+
+// sizeFlags are the flags that describe the character.
+type sizeFlags struct{ radius, height, stepHeight, degrees float64 }
+
+func (f *sizeFlags) register(cmd *cobra.Command) {
+	flags, p := cmd.Flags(), move.DefaultParams()
+	flags.Float64Var(&f.radius, "radius", p.Radius, "the character's radius in `metres`")
+	flags.Float64Var(&f.height, "height", p.Height, "the character's height in `metres`")
+	flags.Float64Var(&f.stepHeight, "step-height", p.StepHeight, "the tallest ledge that it walks onto, in `metres`")
+	flags.Float64Var(&f.degrees, "max-slope", math.Round(p.MaxSlope/geom.Radians(1)), "the steepest ground that it walks on, in `degrees`")
+}
+
+func (f *sizeFlags) check() error {
+	if !(f.degrees >= 0 && f.degrees <= 85) { // Validate would answer in radians
+		return fmt.Errorf("--max-slope is %g, but must be from 0 to 85 degrees", f.degrees)
+	}
+	if err := f.params().Validate(); err != nil {
+		return fmt.Errorf("check --radius, --height and --step-height: %w", err)
+	}
+	return nil
+}
+
+func (f *sizeFlags) params() move.Params {
+	p := move.DefaultParams()
+	p.Radius, p.Height, p.StepHeight, p.MaxSlope = f.radius, f.height, f.stepHeight, geom.Radians(f.degrees)
+	// Paths never crouch, and need each step to be walked down as well as up.
+	p.CrouchHeight, p.SnapDistance = p.Height, max(p.SnapDistance, min(p.StepHeight+0.05, p.Height))
+	return p
 }
 
 // pointFlag is a point written as x,y,z.
@@ -107,7 +139,9 @@ func pathFailure(mesh *nav.Mesh, r nav.Request, path *nav.Path) error {
 		return errors.New("no walk joins --from and --to")
 	}
 	name, point := "--from", r.From
-	if _, ok := mesh.Nearest(r.From, r.Reach); ok {
+	// A start in mid-air is out of reach and yet will do, so only a search can tell.
+	var stay nav.Path
+	if nav.NewFinder(mesh).Find(&stay, nav.Request{From: r.From, To: r.From, Reach: r.Reach, Closest: true}); stay.Status != nav.OffMesh {
 		name, point = "--to", r.To
 	}
 	nearest, _ := mesh.Nearest(point, math.Inf(1))

@@ -33,13 +33,12 @@ func (f *meshFlags) register(cmd *cobra.Command, level *levelFlags) {
 	flags.BoolVar(&f.noCache, "no-cache", false, "bake the navmesh afresh, and do not keep it")
 }
 
-// open returns the navmesh of a level file, for a character of the default size.
-func (f *meshFlags) open(path string) (*nav.Mesh, error) {
+// open returns the navmesh of a level file.
+func (f *meshFlags) open(path string, params move.Params) (*nav.Mesh, error) {
 	l, err := f.level.open(path)
 	if err != nil {
 		return nil, err
 	}
-	params := move.DefaultParams()
 	if f.imports() {
 		return f.importMesh(path, params)
 	}

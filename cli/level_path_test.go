@@ -50,6 +50,8 @@ func TestLevelPathTellsItsStatusesApart(t *testing.T) {
 		{"--to=6,3,0 --closest", "partial", "no walk joins", 1, true},
 		{"--budget=1", "partial", "--budget", 1, true},
 		{"--to=-6,9,0", "off-mesh", "--to is off the navmesh; the nearest place to stand is (-6.00, 0.00, 0.00)", 1, false},
+		{"--from=-6,9,0 --to=50,0,0", "off-mesh", "--to is off", 1, false},
+		{"--to=50,0,0 --closest", "partial", "no walk joins", 1, true},
 		{"--from=50,0,0", "off-mesh", "--from is off", 1, false},
 		{"--from=-6,9,0 --reach=10", "complete", "", 0, true},
 	} {
@@ -70,6 +72,24 @@ func TestLevelPathObeysTheLevelFlags(t *testing.T) {
 	r := runCommandLine(t, "level", "path", file, "--from=-6,0,0", "--to=6,0,0", "--not-solid=wall")
 	if !strings.HasPrefix(r.stdout, "status     complete\nlength     12.00 m\npoints     2\n") {
 		t.Errorf("not straight: %+v", r)
+	}
+}
+
+func TestLevelPathSuitsTheCharactersSize(t *testing.T) {
+	t.Setenv("GAIT_CACHE", t.TempDir())
+	const ramp = "v -4 0 -3\nv -4 0 3\nv 4 4 3\nv 4 4 -3\nf 5 6 7 8\n"
+	const stage = "v 2 0.6 -3\nv 2 0.6 3\nv 8 0.6 3\nv 8 0.6 -3\nf 5 6 7 8\n"
+	for _, c := range []struct{ obj, to, flag, without, with string }{
+		{walledOBJ, "0.7,0,0", "--radius=0.9 --reach=0.1", "complete", "off-mesh"},
+		{walledOBJ, "6,0,0", "--height=3.5 --reach=1", "complete", "off-mesh"},
+		{squareOBJ + stage, "6,0.6,0", "--step-height=0.65", "unreachable", "complete"},
+		{squareOBJ + ramp, "2,3,0", "--max-slope=20", "complete", "off-mesh"},
+	} {
+		file, flags := writeOBJ(t, c.obj), strings.Fields(c.flag+" --to="+c.to)
+		without, _ := planPath(t, file, flags[1:]...)
+		if with, r := planPath(t, file, flags...); without.Status != c.without || with.Status != c.with {
+			t.Errorf("%s turns %s into %+v", c.flag, without.Status, r)
+		}
 	}
 }
 
@@ -122,6 +142,10 @@ func TestLevelPathRefusesBadUsage(t *testing.T) {
 		"--to=1,NaN,2":         `"NaN" is not a number`,
 		"--from=1,x,2":         `"x" is not a number`,
 		"--budget=-1":          "0 or more",
+		"--radius=1":           "twice Radius",
+		"--height=NaN":         "Height is NaN",
+		"--step-height=-1":     "StepHeight is -1",
+		"--max-slope=90":       "85 degrees",
 		"--reach=-1":           "0 or more",
 		"--navmesh=absent.obj": "absent.obj",
 		"--navmesh-nodes=wall": "any area",
