@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	// fallBackAfter is how long a transport gets to open while there is another to try.
+	// fallBackAfter is how long a transport gets to open while there is another to
+	// try, and then how long it may be silent during a first join.
 	fallBackAfter = 1500 * time.Millisecond
 	// A transport that is lost sooner than this after opening is tried last the
 	// next time: some networks let a handshake through and nothing more.
@@ -64,10 +65,30 @@ func (c *chooser) open(ctx context.Context) (transport.Conn, error) {
 	if time.Since(c.openedAt) < probation {
 		first = c.last + 1
 	}
+	return c.try(ctx, first, len(c.ways))
+}
+
+// fallBack returns an opener of the ways after the one that last opened, or nil if there are none.
+func (c *chooser) fallBack() Opener {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	next := c.last + 1
+	if next == len(c.ways) {
+		return nil
+	}
+	return func(ctx context.Context) (transport.Conn, error) {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		return c.try(ctx, next, len(c.ways)-next)
+	}
+}
+
+// try opens the first that works of count ways, going round from first.
+func (c *chooser) try(ctx context.Context, first, count int) (transport.Conn, error) {
 	var failures error
-	for n := range c.ways {
+	for n := range count {
 		i, attempt, cancel := (first+n)%len(c.ways), ctx, func() {}
-		if n < len(c.ways)-1 {
+		if n < count-1 {
 			attempt, cancel = context.WithTimeout(ctx, fallBackAfter)
 		}
 		conn, err := c.ways[i](attempt)

@@ -94,6 +94,71 @@ func TestWithAllUDPDroppedAClientJoinsOverWebSocket(t *testing.T) {
 	}
 }
 
+// oneWay is a connection that opens and then brings nothing down. If mute, it takes nothing up either.
+type oneWay struct {
+	transport.Conn
+	mute bool
+}
+
+type deaf struct{ transport.Handler }
+
+func (deaf) Packet([]byte) bool { return true }
+
+func (c oneWay) Start(h transport.Handler) { c.Conn.Start(deaf{h}) }
+
+func (c oneWay) Send(packet []byte) {
+	if !c.mute {
+		c.Conn.Send(packet)
+	}
+}
+
+func TestAFirstJoinFallsBackFromATransportThatCarriesNothing(t *testing.T) {
+	for _, test := range []struct {
+		network string // each way works (o), is silent (s), only goes up (u) or fails to open (f)
+		want    error
+		after   time.Duration
+	}{
+		{"so", nil, fallBackAfter},
+		{"uo", nil, fallBackAfter},
+		{"sfuo", nil, 2 * fallBackAfter},
+		{"sf", net.ErrClosed, fallBackAfter},
+		{"ss", context.DeadlineExceeded, 8 * time.Second},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			// With one seat, a join that left one behind would find the room full.
+			config := room.Config{Game: gait.NewGame("test", "1"), Level: level.Flat(), Seats: 1}
+			s, err := server.New(server.Config{Room: config})
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer s.Close()
+			var ways chooser
+			for _, way := range test.network {
+				ways.ways = append(ways.ways, func(ctx context.Context) (transport.Conn, error) {
+					if way == 'f' {
+						return nil, net.ErrClosed
+					}
+					conn, err := s.Connect(ctx)
+					if way != 'o' {
+						conn = oneWay{conn, way == 's'}
+					}
+					return conn, err
+				})
+			}
+			ctx, cancel := context.WithTimeout(t.Context(), 8*time.Second)
+			defer cancel()
+			began := time.Now()
+			c, err := join(ctx, &ways, client.Config{Game: config.Game, Level: config.Level})
+			if took := time.Since(began); !errors.Is(err, test.want) || took < test.after || took > test.after+time.Second {
+				t.Errorf("%s: got %v after %v, want %v after %v", test.network, err, took, test.want, test.after)
+			}
+			if err == nil {
+				c.Close()
+			}
+		})
+	}
+}
+
 func TestASeatIsResumedOnFreshKeysOrAnotherTransport(t *testing.T) {
 	url, config := serve(t, server.Config{UDP: &udp.Options{Addr: "127.0.0.1:0"}, WebTransport: &wt.Options{Addr: "127.0.0.1:0"}})
 	for _, over := range [][]transport.Kind{{transport.UDP}, {transport.WebTransport}, {transport.WebSocket, transport.UDP}} {

@@ -18,7 +18,7 @@ type Opener func(context.Context) (transport.Conn, error)
 
 // Join connects to the server at url, such as "http://127.0.0.1:8080", and
 // returns once the room has let the client in. The context bounds only the
-// join, which is tried once.
+// join, which is tried once on each transport.
 //
 // Join sets config.Send. Unless config.Level is the server's level already,
 // it downloads that and checks its hash.
@@ -42,7 +42,7 @@ func JoinVia(ctx context.Context, open Opener, config client.Config) (*Conn, err
 	if open == nil || config.Level == nil {
 		return nil, errors.New("join: JoinVia needs an Opener, and the room's level in config.Level")
 	}
-	c, err := join(ctx, open, config)
+	c, err := join(ctx, &chooser{ways: []Opener{open}}, config)
 	if err != nil {
 		return nil, fmt.Errorf("join: %w", err)
 	}
@@ -63,35 +63,47 @@ func joinServer(ctx context.Context, url string, config client.Config, over []tr
 			return nil, err
 		}
 	}
-	return join(ctx, ways.open, config)
+	return join(ctx, ways, config)
 }
 
-func join(ctx context.Context, open Opener, config client.Config) (*Conn, error) {
-	c := &Conn{level: config.Level, open: open, epoch: time.Now()}
+func join(ctx context.Context, ways *chooser, config client.Config) (*Conn, error) {
+	c := &Conn{level: config.Level, open: ways.open, epoch: time.Now()}
 	config.Send = c.send
 	var err error
 	if c.client, err = client.New(config); err != nil {
 		return nil, err
 	}
-	socket, err := open(ctx)
-	if err != nil {
-		return nil, err
+	for open := c.open; ; {
+		socket, err := open(ctx)
+		if err != nil {
+			c.links.Wait()
+			return nil, err
+		}
+		l := newLink(c.Now)
+		c.link, c.live = l, nil
+		l.start(socket)
+		c.links.Go(func() { l.closeWhenDone(socket) })
+
+		open = ways.fallBack()
+		switch err := c.handshake(ctx, open != nil); {
+		case err == nil:
+			return c, nil
+		case errors.Is(err, errSilent):
+			// The client stays the same, so it gets back any seat that the room has given it unheard.
+			l.close()
+		default:
+			c.Close()
+			return nil, err
+		}
 	}
-	first := newLink(c.Now)
-	c.link = first
-	first.start(socket)
-	c.links.Go(func() { first.closeWhenDone(socket) })
-	if err := c.handshake(ctx); err != nil {
-		c.Close()
-		return nil, err
-	}
-	return c, nil
 }
 
-func (c *Conn) handshake(ctx context.Context) error {
+// handshake waits for the room to let the client in. If it can fall back, silence ends the wait.
+func (c *Conn) handshake(ctx context.Context, canFallBack bool) error {
 	poll := time.NewTicker(handshakePoll)
 	defer poll.Stop()
 	for {
+		now := c.Now()
 		lost := c.update()
 		switch {
 		case c.client.Err() != nil:
@@ -100,6 +112,8 @@ func (c *Conn) handshake(ctx context.Context) error {
 			return nil
 		case lost != nil:
 			return lost
+		case canFallBack && now-c.heard > fallBackAfter:
+			return errSilent
 		}
 		select {
 		case <-poll.C:

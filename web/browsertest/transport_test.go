@@ -4,6 +4,9 @@ import (
 	"net"
 	"strings"
 	"testing"
+
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp"
 )
 
 func TestChromiumPlaysResumesAndIsToldOfTheEndOverWebTransport(t *testing.T) {
@@ -37,4 +40,20 @@ func TestWithAllUDPDroppedChromiumPlaysOverWebSocket(t *testing.T) {
 	p := play(t, "--bots", "0", "--level", field(t, 0), "--wt-public", hole.LocalAddr().String()).join()
 	p.await("stats.snapshots > 0")
 	p.expect(`[game.transport, performance.getEntriesByName(new URL("join/wt", location).href).length > 0]`, `["ws",true]`)
+}
+
+func TestChromiumFallsBackFromAWebTransportThatOpensAndBringsNothing(t *testing.T) {
+	p := play(t, "--bots", "0", "--level", field(t, 0)).join()
+	// The page joins again, and this time hears no datagram.
+	_, err := chromedp.Call(p.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: `
+		Object.defineProperty(WebTransportDatagramDuplexStream.prototype, "readable", {
+			get() { globalThis.opened = true; return new ReadableStream(); },
+		});`})
+	if err != nil {
+		t.Fatal(err)
+	}
+	p.do(chromedp.Reload())
+	p.arrive()
+	p.await("stats.snapshots > 0")
+	p.expect("[globalThis.opened, game.transport]", `[true,"ws"]`)
 }

@@ -47,6 +47,29 @@ test("with all UDP dropped, WebSocket is dialled after 2 s and the first try is 
   assert.deepEqual([happened(), chooser.kind], ["heard 3", "ws"]);
 });
 
+test("a transport that opens and then carries nothing gives way after 2 s, unless it is the last", (t) => {
+  const { chooser, dial, ends, wait, happened } = recorded(t);
+  dial().send(Uint8Array.of(1));
+  wait(1500);
+  ends.wt?.opened?.("wt");
+  wait(1999);
+  assert.equal(happened(), "dial wt, 1 to wt");
+  wait(1);
+  assert.equal(happened(), "close wt, dial ws, 1 to ws");
+  ends.ws?.opened?.("ws");
+  wait(60_000);
+  assert.deepEqual([happened(), chooser.kind], ["", "ws"]);
+});
+
+test("nothing is dialled after a close has been reported", (t) => {
+  const { dial, ends, wait, happened } = recorded(t);
+  dial();
+  ends.wt?.opened?.("wt");
+  ends.wt?.closed(new Disconnect("closed", ""));
+  wait(60_000);
+  assert.equal(happened(), "dial wt, closed");
+});
+
 test("a refusal falls back at once, and only the last is reported", (t) => {
   const { dial, ends, happened } = recorded(t);
   dial();
@@ -63,6 +86,7 @@ test("a reconnect starts from the best again, unless that did not last", (t) => 
     [5000, "ws"],
   ] as const) {
     ends.wt?.opened?.("wt");
+    ends.wt?.packet(Uint8Array.of(1), 0);
     happened();
     wait(lasted);
     ends.wt?.closed(new Disconnect("lost", ""));

@@ -1,6 +1,6 @@
 import type { Dialer, Transport, TransportKind } from "./transport.js";
 
-/** How long a transport gets to open while there is another to try. */
+/** How long a transport gets to open, and then to bring its first packet, while there is another to try. */
 const fallBackAfter = 2000;
 /**
  * A transport that is lost sooner than this after opening is tried last the next time: some
@@ -46,13 +46,17 @@ export class Chooser {
         opened: (kind) => {
           if (attempt !== current) return;
           clearTimeout(timer);
+          if (!final) timer = setTimeout(tryNext, fallBackAfter);
           [final, this.kind, this.#last, this.#openedAt] = [true, kind, way, performance.now()];
         },
         packet: (packet, at) => {
-          if (attempt === current) listener.packet(packet, at);
+          if (attempt !== current) return;
+          clearTimeout(timer);
+          listener.packet(packet, at);
         },
         closed: (why) => {
           if (attempt !== current) return;
+          clearTimeout(timer);
           if (final) listener.closed(why);
           else tryNext();
         },
