@@ -41,6 +41,23 @@ func (c *Client) Own() (Character, bool) {
 	return c.picture.ownDrawn, true
 }
 
+// Eye returns where the player's shots start, as of the last Update. It is the Eye of
+// the view's Sight, without the cost of listing every target.
+func (c *Client) Eye() geom.Vec3 {
+	if !c.Joined() {
+		return geom.Vec3{}
+	}
+	own, _ := c.predictedPose()
+	at := world.Target{Feet: own.Pos, Crouched: own.Crouched}
+	if body := c.predictor.body(); body.Owned {
+		own = c.rules.Pose(&body, world.Player)
+		at.Feet, at.Crouched = own.Pos, own.Crouched
+	} else if c.config.Thin {
+		at.Feet, at.Crouched = c.picture.ownDrawn.Pos, c.picture.ownDrawn.Crouched
+	}
+	return c.stage.EyeOf(at)
+}
+
 // Others returns everyone else's characters, NPCs and props too, in order of entity. The slice is
 // valid until the next Update.
 func (c *Client) Others() []Character {
@@ -72,6 +89,7 @@ type picture struct {
 	own    smoother
 	self   track // the player as others see it
 	tracks []track
+	found  int // the place of the track last looked up
 	// roomTick is the room's tick at which others are drawn, after delay.
 	delay, roomTick float64
 	// platforms is when the platforms are drawn, and lastPlatforms the same for the frame before.
@@ -83,7 +101,11 @@ type picture struct {
 }
 
 func (p *picture) follow(id int64, h *snapshot.History) {
-	p.tracks = slices.Insert(p.tracks, p.from(id), track{entity: gait.Entity(id), history: h})
+	// slices.Insert would add a kilobyte to the download.
+	i := p.from(id)
+	p.tracks = append(p.tracks, track{})
+	copy(p.tracks[i+1:], p.tracks[i:])
+	p.tracks[i] = track{entity: gait.Entity(id), history: h}
 }
 
 // from returns the place of the first track whose entity is at least id.
@@ -95,10 +117,16 @@ func (p *picture) from(id int64) int {
 func (p *picture) track(id int64) *track {
 	if id == int64(p.self.entity) {
 		return &p.self
-	} else if i := p.from(id); i < len(p.tracks) && int64(p.tracks[i].entity) == id {
-		return &p.tracks[i]
 	}
-	return nil
+	// Entities are mostly read in order, which needs no search.
+	i := p.found + 1
+	if i >= len(p.tracks) || int64(p.tracks[i].entity) != id {
+		if i = p.from(id); i == len(p.tracks) || int64(p.tracks[i].entity) != id {
+			return nil
+		}
+	}
+	p.found = i
+	return &p.tracks[i]
 }
 
 func (c *Client) draw(frame time.Duration) {
@@ -108,22 +136,25 @@ func (c *Client) draw(frame time.Duration) {
 	}
 	p.roomTick = c.playback.Arriving(c.ticks(c.now)) - p.delay
 
-	c.drawOwn(frame)
+	by := &pace{frame: frame, ease: min(frame.Seconds()/easeOver, 1), step: c.ticks(frame), extrapolation: c.ticks(d.Extrapolation)}
+	c.drawOwn(by)
 
 	p.platformsDrawn = p.platformsDrawn[:0]
 	for i := range c.stage.Level.Platforms() {
 		p.platformsDrawn = append(p.platformsDrawn, c.stage.FrameAt(i+1, p.platforms))
 	}
-	p.othersDrawn = p.othersDrawn[:0]
+	drawn, n := slices.Grow(p.othersDrawn[:0], len(p.tracks))[:len(p.tracks)], 0
 	for i := range p.tracks {
-		if t := &p.tracks[i]; t.play(c.seat, d, frame, p.roomTick) && t.present(t.history.Newest()).Traits&world.PoseTrait != 0 {
-			p.othersDrawn = append(p.othersDrawn, c.played(t))
+		if t := &p.tracks[i]; t.play(c.seat, d, by) && t.present(t.history.Newest()).Traits&world.PoseTrait != 0 {
+			c.show(&drawn[n], t)
+			n++
 		}
 	}
+	p.othersDrawn = drawn[:n]
 }
 
 // drawOwn draws the player's character, which sets the time for the platforms.
-func (c *Client) drawOwn(frame time.Duration) {
+func (c *Client) drawOwn(by *pace) {
 	p, body, own := &c.picture, c.predictor.body(), c.mirror.Own.Newest()
 	pose, turn := c.predictedPose()
 	// A frame may have several Updates, as it does offline, and its camera must get all of their turns.
@@ -132,12 +163,13 @@ func (c *Client) drawOwn(frame time.Duration) {
 		untold = 0
 	}
 	p.lastPlatforms, p.platforms = p.platforms, c.moment()
-	if p.self.play(c.seat, &c.display, frame, p.roomTick) && (c.display.NoPrediction || c.config.Thin) {
-		p.ownDrawn = c.played(&p.self)
+	if p.self.play(c.seat, &c.display, by) && (c.display.NoPrediction || c.config.Thin) {
+		c.show(&p.ownDrawn, &p.self)
 		p.platforms = world.Moment{Tick: int64(p.ownDrawn.Tick), Fraction: p.ownDrawn.Fraction}
 	} else {
+		p.own.offset(&pose)
 		p.ownDrawn = Character{
-			Entity: p.self.entity, Pose: gait.Pose(p.own.offset(pose)), Velocity: body.Vel,
+			Entity: p.self.entity, Pose: gait.Pose(pose), Velocity: body.Vel,
 			Tick: gait.Tick(p.platforms.Tick), Fraction: p.platforms.Fraction, Latest: gait.Pose(c.poseOf(own, p.platforms)), Owned: body.Owned,
 		}
 	}
@@ -154,17 +186,16 @@ func (s *seat) poseOf(sample *snapshot.Sample, platforms world.Moment) world.Pos
 	return stage.PoseOf(&sample.Pose, sample.Tick, platforms)
 }
 
-// played returns the character where its track's playhead is.
-func (c *Client) played(t *track) Character {
+// show sets every field of ch to the character where its track's playhead is.
+func (c *Client) show(ch *Character, t *track) {
 	newest := t.present(t.history.Newest())
 	whole := math.Floor(t.last.tick)
-	ch := Character{
-		Entity: t.entity, Pose: gait.Pose(t.smoother.offset(t.last.pose)), Velocity: t.last.velocity.Scale(c.hz),
-		Tick: gait.Tick(c.welcome.Tick + int64(whole)), Fraction: t.last.tick - whole, Extrapolated: t.last.extrapolated,
-		Latest: gait.Pose(c.poseOf(newest, c.picture.platforms)),
-	}
+	ch.Pose = gait.Pose(t.last.pose)
+	t.smoother.offset((*world.Pose)(&ch.Pose))
+	ch.Latest = gait.Pose(*t.latest.of(c.seat, newest, c.picture.platforms))
+	ch.Entity, ch.Velocity, ch.Owned, ch.Turned = t.entity, t.last.velocity.Scale(c.hz), false, 0
+	ch.Tick, ch.Fraction, ch.Extrapolated = gait.Tick(c.welcome.Tick+int64(whole)), t.last.tick-whole, t.last.extrapolated
 	if c.display.NoInterpolation {
 		ch.Pose, ch.Tick, ch.Fraction, ch.Extrapolated = ch.Latest, gait.Tick(newest.Tick), 0, false
 	}
-	return ch
 }

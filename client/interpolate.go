@@ -31,6 +31,32 @@ type track struct {
 	smoother smoother
 
 	known knowledge
+	// The samples on each side of the playhead, and the newest, last for several frames.
+	from, to, latest unpacked
+}
+
+// unpacked remembers a sample's pose.
+type unpacked struct {
+	snapshot int64
+	lasts    bool
+	pose     world.Pose
+}
+
+func (u *unpacked) of(s *seat, sample *snapshot.Sample, platforms world.Moment) *world.Pose {
+	if !u.lasts || u.snapshot != sample.Snapshot {
+		// A rider's depends on where its platform is drawn.
+		u.snapshot, u.lasts = sample.Snapshot, sample.Pose.Platform == 0
+		u.pose = s.poseOf(sample, platforms)
+	}
+	return &u.pose
+}
+
+// pace is what a frame means to every playhead.
+type pace struct {
+	frame time.Duration
+	ease  float64
+	// step and extrapolation are in ticks.
+	step, extrapolation float64
 }
 
 // moment is an entity at one point of its track.
@@ -39,67 +65,72 @@ type moment struct {
 	pose         world.Pose
 	velocity     geom.Vec3 // per tick
 	extrapolated bool
-	// away says that it was out of view, and has come back since.
-	away bool
 	// The pose lies fraction of the way between the samples of two snapshots, or past the second.
 	from, to int64
 	fraction float64
 }
 
-// play moves the playhead on by a frame, towards a tick of the room. It
+// play moves the playhead on by a frame, towards the picture's tick of the room. It
 // reports whether the entity is there to be drawn.
-func (t *track) play(s *seat, d *Display, frame time.Duration, roomTick float64) bool {
+func (t *track) play(s *seat, d *Display, by *pace) bool {
 	newest := t.history.Newest()
 	gone := newest.Traits == 0
 	if newest = t.present(newest); newest == nil {
 		t.playing = false
 		return false
 	}
-	ease := min(frame.Seconds()/easeOver, 1)
-	t.lag = geom.Lerp(t.lag, float64(newest.Lag), ease)
+	t.lag = geom.Lerp(t.lag, float64(newest.Lag), by.ease)
 	// An entity that the room puts off is drawn later, so that there is a sample to move towards.
 	spacing := float64(t.history.Spacing*s.hz) / float64(s.welcome.SnapshotHz)
-	goal, end := roomTick-t.lag-spacing, s.since(newest.Tick)
+	goal, end := s.picture.roomTick-t.lag-spacing, s.since(newest.Tick)
 	if gone && goal > end {
 		t.playing, t.smoother = false, smoother{}
 		return false
 	}
-	end += s.ticks(d.Extrapolation)
+	end += by.extrapolation
 
 	if !t.playing {
-		if _, ok := t.at(s, goal, s.picture.platforms); !ok {
+		if from, _, _ := t.around(s, goal); from == nil {
 			return false // its first sample is still ahead
 		}
 		t.playing, t.playhead = true, min(goal, end)
-		t.last, _ = t.at(s, t.playhead, s.picture.platforms)
+		if ok, _ := t.at(&t.last, s, t.playhead, s.picture.platforms); !ok {
+			t.last = moment{}
+		}
 		return true
 	}
 
-	step := s.ticks(frame)
+	step := by.step
 	off := goal - t.playhead - step
 	skip := off/s.hz > skipFrom
 	if !skip {
 		most := float64(step / 2)
-		off = geom.Clamp(float64(off*ease), -most, most)
+		off = geom.Clamp(float64(off*by.ease), -most, most)
 	}
 	t.playhead = max(t.playhead, min(t.playhead+step+off, end))
 
 	if t.last.extrapolated && !skip {
 		// New samples may show that the last frame's guess was wrong.
-		if better, ok := t.at(s, t.last.tick, s.picture.lastPlatforms); ok {
+		var better moment
+		if ok, _ := t.at(&better, s, t.last.tick, s.picture.lastPlatforms); ok {
 			t.smoother.absorb(d.Others, t.last.pose, better.pose)
 		}
 	}
-	t.smoother.fade(d.Others, frame)
-	if now, ok := t.at(s, t.playhead, s.picture.platforms); ok {
-		if now.pose.Cut != t.last.pose.Cut {
-			t.smoother = smoother{}
-		} else if skip && now.tick > t.last.tick {
-			t.smoother.absorb(d.Others, t.last.pose, now.pose)
-		}
-		t.last = now
-	} else if now.away {
+	if !t.smoother.idle() {
+		t.smoother.fade(d.Others, by.frame)
+	}
+	var skipped *moment
+	if skip {
+		skipped = new(t.last)
+	}
+	cut := t.last.pose.Cut
+	switch _, away := t.at(&t.last, s, t.playhead, s.picture.platforms); {
+	case away:
 		t.playing, t.smoother = false, smoother{}
+	case t.last.pose.Cut != cut:
+		t.smoother = smoother{}
+	case skip && t.last.tick > skipped.tick:
+		t.smoother.absorb(d.Others, skipped.pose, t.last.pose)
 	}
 	return t.playing
 }
@@ -112,28 +143,39 @@ func (t *track) present(s *snapshot.Sample) *snapshot.Sample {
 	return s
 }
 
-// at returns the entity at a tick, unless that is before all its samples.
-func (t *track) at(s *seat, tick float64, platforms world.Moment) (m moment, ok bool) {
-	var to *snapshot.Sample
-	from, left := t.present(t.history.Newest()), false
+// around returns the samples on each side of a tick. There are none if it is before
+// them all, or if the entity was away then: out of view, and has come back since.
+func (t *track) around(s *seat, tick float64) (from, to *snapshot.Sample, away bool) {
+	from = t.present(t.history.Newest())
 	for from != nil && s.since(from.Tick) > tick {
 		older := t.history.Before(from)
-		from, to, left = t.present(older), from, older != nil && older.Traits == 0
+		from, to, away = t.present(older), from, older != nil && older.Traits == 0
 	}
-	if from == nil || left {
-		return moment{away: left}, false
+	if from == nil || away {
+		return nil, nil, away
 	}
-	m = moment{tick: tick, pose: s.poseOf(from, platforms), from: from.Snapshot, to: from.Snapshot}
-	start := s.since(from.Tick)
+	return from, to, false
+}
 
-	var next world.Pose
+// at sets m to the entity at a tick, if there are samples around that. It works in
+// place because WebAssembly copies large values slowly, and this runs for everyone in every frame.
+func (t *track) at(m *moment, s *seat, tick float64, platforms world.Moment) (ok, away bool) {
+	from, to, away := t.around(s, tick)
+	if from == nil {
+		return false, away
+	}
+	start, shown := s.since(from.Tick), t.last.tick
+	m.pose = *t.from.of(s, from, platforms)
+	m.tick, m.from, m.to, m.velocity, m.extrapolated = tick, from.Snapshot, from.Snapshot, geom.Vec3{}, false
+
+	var next *world.Pose
 	if to != nil {
-		if next = s.poseOf(to, platforms); next.Cut == m.pose.Cut {
+		if next = t.to.of(s, to, platforms); next.Cut == m.pose.Cut {
 			span := float64(to.Tick - from.Tick)
 			m.velocity = next.Pos.Sub(m.pose.Pos).Scale(1 / span)
 			m.to, m.fraction = to.Snapshot, (tick-start)/span
-			m.pose = blend(m.pose, next, m.fraction)
-			return m, true
+			approach(&m.pose, next, m.fraction)
+			return true, false
 		}
 	}
 
@@ -151,14 +193,14 @@ func (t *track) at(s *seat, tick float64, platforms world.Moment) (m moment, ok 
 	// But not towards the other side of a cut: that would look like the start of a slide.
 	if to != nil && m.velocity.Dot(next.Pos.Sub(m.pose.Pos)) >= 0 {
 		if m.tick = start; t.playing {
-			m.tick = geom.Clamp(t.last.tick, start, tick)
+			m.tick = geom.Clamp(shown, start, tick)
 		}
 	}
 	m.fraction = 1 + (m.tick-start)/span
 	if m.extrapolated = m.tick > start; m.extrapolated && m.velocity != (geom.Vec3{}) {
 		m.pose.Pos = s.carry(m.pose.Pos, m.velocity.Scale(m.tick-start))
 	}
-	return m, true
+	return true, false
 }
 
 // carry moves a guessed character on, but not into the floor or a wall.

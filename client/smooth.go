@@ -39,8 +39,11 @@ func (s *smoother) absorb(how Smoothing, from, to world.Pose) {
 	s.fade(how, 0)
 }
 
+// idle reports whether there is nothing to fade.
+func (s *smoother) idle() bool { return s.pos == geom.Vec3{} && s.yaw == 0 && s.pitch == 0 }
+
 func (s *smoother) fade(how Smoothing, frame time.Duration) {
-	if *s == (smoother{}) {
+	if s.idle() {
 		return
 	}
 	keep := how.Mode.keep(how.Position, s.age, frame)
@@ -66,13 +69,17 @@ func (m SmoothingMode) keep(total, age, frame time.Duration) float64 {
 	return 0
 }
 
-func (s *smoother) offset(p world.Pose) world.Pose {
+func (s *smoother) offset(p *world.Pose) {
 	p.Pos, p.Yaw, p.Pitch = p.Pos.Add(s.pos), geom.WrapAngle(p.Yaw+s.yaw), geom.WrapAngle(p.Pitch+s.pitch)
-	return p
 }
 
 // blend returns the pose a fraction t of the way from a to b. What cannot be blended is a's.
 func blend(a, b world.Pose, t float64) world.Pose {
-	a.Pos, a.Yaw, a.Pitch = a.Pos.Lerp(b.Pos, t), geom.LerpAngle(a.Yaw, b.Yaw, t), geom.LerpAngle(a.Pitch, b.Pitch, t)
+	approach(&a, &b, t)
 	return a
+}
+
+// approach is blend, in place.
+func approach(a, b *world.Pose, t float64) {
+	a.Pos, a.Yaw, a.Pitch = a.Pos.Lerp(b.Pos, t), geom.LerpAngle(a.Yaw, b.Yaw, t), geom.LerpAngle(a.Pitch, b.Pitch, t)
 }

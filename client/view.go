@@ -71,14 +71,19 @@ func (c *Client) know(t *track, traits world.Traits, row schema.Row) {
 	if k.traits == 0 && traits != 0 {
 		c.notices.entity(id, true)
 	}
-	part := func(has world.Traits, i int, row schema.Row) schema.Row {
-		if !has.Has(i) {
-			return nil
+	either := (k.traits | traits) & c.layout.Games
+	for i, decl := range c.layout.Traits {
+		if !either.Has(i) {
+			continue
 		}
-		return c.layout.Traits[i].In(row)
-	}
-	for i := range ((k.traits | traits) & c.layout.Games).All() {
-		if before, after := part(k.traits, i, k.row), part(traits, i, row); k.traits.Has(i) != traits.Has(i) || !slices.Equal(before, after) {
+		var before, after schema.Row
+		if k.traits.Has(i) {
+			before = decl.In(k.row)
+		}
+		if traits.Has(i) {
+			after = decl.In(row)
+		}
+		if k.traits.Has(i) != traits.Has(i) || !slices.Equal(before, after) {
 			c.notices.change(i, id, before, after)
 		}
 	}

@@ -3,6 +3,7 @@ package wasm
 import (
 	"encoding/binary"
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/gaitnet/gait"
@@ -33,7 +34,7 @@ func (b *bridge) writeFrame() {
 	w.character(&own, rules)
 	w.flag(own.Owned)
 	w.numbers(own.Turned)
-	w.vec3(b.guest.Sight().Eye)
+	w.vec3(b.client.Eye())
 	w.numbers(float64(len(others)))
 	for i := range others {
 		w.character(&others[i], rules)
@@ -49,15 +50,36 @@ func (b *bridge) writeFrame() {
 	w.stats(b.client.Stats())
 }
 
+// The bytes in a pose, in what lies between a character's two, and in all of it.
+const (
+	poseSize      = 6 * 8
+	progressSize  = 6 * 8
+	characterSize = 2*poseSize + progressSize
+)
+
+// character makes room once and fills it in, which is several times faster than appending each number.
 func (w *writer) character(c *client.Character, rules *world.Rules) {
-	w.pose(&c.Pose, rules)
-	w.numbers(float64(c.Entity), c.Velocity.X, c.Velocity.Y, c.Velocity.Z, float64(c.Tick)+c.Fraction)
-	w.flag(c.Extrapolated)
-	w.pose(&c.Latest, rules)
+	at := len(*w)
+	*w = slices.Grow(*w, characterSize)[:at+characterSize]
+	b := (*[characterSize]byte)((*w)[at:])
+	putPose((*[poseSize]byte)(b[:]), &c.Pose, rules)
+	putNumber(b[poseSize:], float64(c.Entity))
+	putNumber(b[poseSize+8:], c.Velocity.X)
+	putNumber(b[poseSize+16:], c.Velocity.Y)
+	putNumber(b[poseSize+24:], c.Velocity.Z)
+	putNumber(b[poseSize+32:], float64(c.Tick)+c.Fraction)
+	var extrapolated float64
+	if c.Extrapolated {
+		extrapolated = 1
+	}
+	putNumber(b[poseSize+40:], extrapolated)
+	putPose((*[poseSize]byte)(b[poseSize+progressSize:]), &c.Latest, rules)
 }
 
-// pose puts its small parts in a byte each, since a frame has two poses for every character.
-func (w *writer) pose(p *gait.Pose, rules *world.Rules) {
+func putNumber(b []byte, x float64) { binary.LittleEndian.PutUint64(b, math.Float64bits(x)) }
+
+// putPose puts the small parts in a byte each, since a frame has two poses for every character.
+func putPose(b *[poseSize]byte, p *gait.Pose, rules *world.Rules) {
 	var crouched, mode, motion int
 	if p.Crouched {
 		crouched = 1
@@ -68,9 +90,13 @@ func (w *writer) pose(p *gait.Pose, rules *world.Rules) {
 	if p.Motion != "" {
 		motion = 1 + slices.IndexFunc(rules.Motions, func(m world.Motion) bool { return m.Name == p.Motion })
 	}
-	w.numbers(p.Pos.X, p.Pos.Y, p.Pos.Z, p.Yaw, p.Pitch)
-	*w = append(*w, byte(p.Locomotion), byte(crouched), p.Cut, byte(p.Kind), byte(mode), byte(motion))
-	*w = binary.LittleEndian.AppendUint16(*w, uint16(p.Platform))
+	putNumber(b[0:], p.Pos.X)
+	putNumber(b[8:], p.Pos.Y)
+	putNumber(b[16:], p.Pos.Z)
+	putNumber(b[24:], p.Yaw)
+	putNumber(b[32:], p.Pitch)
+	b[40], b[41], b[42], b[43], b[44], b[45] = byte(p.Locomotion), byte(crouched), p.Cut, byte(p.Kind), byte(mode), byte(motion)
+	binary.LittleEndian.PutUint16(b[46:], uint16(p.Platform))
 }
 
 func (w *writer) stats(s client.Stats) {

@@ -96,3 +96,13 @@ func TestACastStopsAtAPlatform(t *testing.T) {
 		t.Error("it did not stop half way")
 	}
 }
+
+func TestAFramesEyeIsWhereShotsStart(t *testing.T) {
+	b := yard(t)
+	var crouchAndWalk writer
+	crouchAndWalk.numbers(opInput, 16*30, 1, 0, 0, 0, float64(move.Crouch))
+	frames(t, b, crouchAndWalk)
+	if got, want := b.client.Eye(), b.guest.Sight().Eye; got != want || got.X == 0 {
+		t.Errorf("the eye is at %v, and shots start at %v", got, want)
+	}
+}

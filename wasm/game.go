@@ -25,6 +25,7 @@ const (
 
 func (b *bridge) rules() *world.Rules { return world.Open((*world.Game)(b.game)) }
 
+//go:noinline
 func (b *bridge) notice(kind float64, numbers ...float64) *writer {
 	w := b.notices.add()
 	w.numbers(kind)
@@ -62,12 +63,15 @@ func (b *bridge) noteGliding() {
 			continue
 		}
 		for entity := range b.guest.Entities() {
-			if from, to, fraction := b.guest.Read(entity, world.FirstTrait+i); !slices.Equal(from, to) {
+			if from, to, fraction := b.guest.Read(entity, world.FirstTrait+i); differ(from, to) {
 				b.notice(noticeGlide, float64(i), float64(entity)).plain(t.Struct.Value(from, to, fraction))
 			}
 		}
 	}
 }
+
+// differ need not read a value that has not changed, as its samples share one row.
+func differ(a, b schema.Row) bool { return len(a) > 0 && &a[0] != &b[0] && !slices.Equal(a, b) }
 
 func (b *bridge) corrected(c client.Correction) {
 	b.notice(noticeCorrection, float64(c.Tick), c.Error).text(string(c.Cause))

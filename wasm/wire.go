@@ -55,14 +55,18 @@ func (r *reader) within(lo, hi float64) float64 {
 	return 0
 }
 
+//go:noinline
 func (r *reader) integer(most int) int { return int(r.within(0, float64(most))) }
 
 func (r *reader) flag() bool { return r.number() != 0 }
 
+//go:noinline
 func (r *reader) bytes() []byte { return r.take(r.integer(math.MaxInt32)) }
 
+//go:noinline
 func (r *reader) vec3() geom.Vec3 { return geom.Vec3{X: r.number(), Y: r.number(), Z: r.number()} }
 
+//go:noinline
 func (r *reader) duration() time.Duration {
 	const century = 100 * 365 * 24 * 3600e3
 	return time.Duration(r.within(-century, century) * float64(time.Millisecond))
@@ -99,6 +103,7 @@ func (w *writer) text(s string) {
 	*w = append(*w, s...)
 }
 
+//go:noinline
 func (w *writer) vec3(v geom.Vec3) { w.numbers(v.X, v.Y, v.Z) }
 
 //go:noinline
@@ -120,6 +125,7 @@ func (b *batch) add() *writer {
 	return &b.items
 }
 
+//go:noinline
 func (b *batch) moveTo(w *writer) {
 	w.numbers(float64(b.count))
 	*w = append(*w, b.items...)
