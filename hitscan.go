@@ -72,13 +72,29 @@ func NewHitscan(g *Game, name string, w Weapon) *Hitscan {
 		if w.TrustClient {
 			shot.Hit = hitOf(sight.sight.Believe(c.call.Claim.Hit, shot.Hit.Point))
 		}
-		h.shots.emit(r, c.From, func(e Entity) bool { return e != c.From || !c.host.Predicts(int64(e)) }, &shot)
+		h.tell(r, c, shot, reach)
 		if shot.Hit.Entity != 0 && w.OnHit != nil {
 			w.OnHit(r, c.From, shot.Hit)
 		}
 		return shot
 	})
 	return h
+}
+
+// tell passes a shot on. To a player who is not being sent its victim, it is a miss.
+func (h *Hitscan) tell(r *Room, c Call[Aim], shot Shot, reach float64) {
+	anyBlind := false
+	blind := func(e Entity) bool { return e != c.From && shot.Hit.Entity != 0 && !r.Sees(e, shot.Hit.Entity) }
+	h.shots.emit(r, c.From, func(e Entity) bool {
+		anyBlind = anyBlind || blind(e)
+		return !blind(e) && (e != c.From || !c.host.Predicts(int64(e)))
+	}, &shot)
+	if anyBlind {
+		empty := sightOf(&world.Sight{Stage: c.host.Stage(), Platforms: c.host.Platforms()})
+		miss := Shot{From: shot.From}
+		miss.Hit, _ = empty.Ray(shot.From, geom.Look(c.Payload.Yaw, c.Payload.Pitch), reach)
+		h.shots.emit(r, c.From, blind, &miss)
+	}
 }
 
 // Fire shoots. The reply is the room's verdict.

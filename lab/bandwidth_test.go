@@ -2,6 +2,7 @@ package lab_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
@@ -94,13 +95,21 @@ func (h *herd) watch(seconds float64) (updates []int, longest float64) {
 	for end := h.Now() + seconds; h.Now() < end; {
 		h.RunUntil(h.Now() + 0.05)
 		for _, c := range h.Client(0).Others() {
-			if i := int(c.Entity - h.npcs[0]); i >= 0 && i < len(h.npcs) && c.Latest.Pos != last[i] {
+			if i, ok := slices.BinarySearch(h.npcs, c.Entity); ok && c.Latest.Pos != last[i] {
 				updates[i], last[i], at[i] = updates[i]+1, c.Latest.Pos, h.Now()
 			}
 		}
 		longest = max(longest, h.Now()-slices.Min(at))
 	}
 	return updates, longest
+}
+
+// drawnDelay returns the seconds by which the latest NPC is drawn behind the room.
+func (h *herd) drawnDelay() (most float64) {
+	for _, c := range h.Client(0).Others() {
+		most = max(most, (float64(h.Room().Now()-c.Tick)-c.Fraction)/float64(h.Room().TickHz()))
+	}
+	return most
 }
 
 func TestAStillEntityCostsNothing(t *testing.T) {
@@ -223,8 +232,12 @@ func TestAClientWithHalfTheBandwidthItNeedsBacksOffAndRecovers(t *testing.T) {
 		link.Bandwidth = 0
 		h.do(lab.Action{Do: "link", Link: link})
 		h.RunUntil(h.Now() + 1)
-		// It is current within a second, and at the full rate after another.
+		// Its updates are current within a second. After another they are at the full rate, and the picture has caught up.
 		for _, most := range []float64{0.21, 0.06} {
+			late := h.drawnDelay()
+			if t.Logf("at %.0f s the latest NPC is drawn %.2f s late", h.Now(), late); most < 0.1 && late > 0.32 {
+				t.Errorf("stream %t: the picture has not settled", stream)
+			}
 			if _, longest := h.watch(1); longest > most || h.Client(0).Stats().RTT > 150*time.Millisecond {
 				t.Errorf("stream %t: at %.0f s an NPC still waited %.2f s", stream, h.Now(), longest)
 			}
@@ -256,5 +269,68 @@ func TestALongerWayIsNotTakenForCongestionForLong(t *testing.T) {
 	h.RunUntil(7)
 	if _, longest := h.watch(3); longest > 0.06 {
 		t.Errorf("an NPC waited %.2f s", longest)
+	}
+}
+
+func TestStillEntitiesAmongMoversDoNotEatTheBudget(t *testing.T) {
+	const budget = 5000
+	h := newHerd(t, alone(clean, func(r *room.Replication) { r.Bandwidth = budget }), 500, true)
+	all := h.npcs
+	h.npcs = nil
+	for i := 0; i < len(all); i += 2 {
+		h.npcs = append(h.npcs, all[i])
+	}
+	h.RunUntil(6)
+	h.bytes = 0
+	if _, longest := h.watch(5); longest > 0.6 || h.bytes > 5*budget*102/100 || len(h.Client(0).Others()) != 500 {
+		t.Errorf("a mover waited %.2f s, with %d bytes a second", longest, h.bytes/5)
+	}
+}
+
+func TestALargeEntityKeepsToTheBudget(t *testing.T) {
+	type noise struct {
+		Bytes []byte `gait:"max=600"`
+	}
+	var trait *gait.Trait[noise]
+	random := rand.NewChaCha8([32]byte{})
+	game := gait.NewGame("large", "1", func(g *gait.Game) {
+		trait = gait.NewTrait(g, "noise", noise{}, gait.OnRoom(), gait.MaxSize(700))
+		g.EachTick(gait.BeforeSteps, "noise", func(r *gait.Room) {
+			value := noise{make([]byte, 600)}
+			_, _ = random.Read(value.Bytes)
+			must(t, trait.Set(r, gait.TheRoom, value))
+		})
+	})
+	r, changes := start(t, alone(clean, func(r *room.Replication) { r.Bandwidth = 2000 }), lab.Options{Game: game}), 0
+	trait.Watch(r.view(0), func(gait.Change[noise]) { changes++ })
+	if r.RunUntil(20); r.Result().BytesDown > 20*2000*105/100 || changes < 40 {
+		t.Errorf("%d changes took %d bytes a second", changes, r.Result().BytesDown/20)
+	}
+}
+
+func TestPlayersWhoAreAwayTakeNoneOfTheCap(t *testing.T) {
+	s := alone(clean, func(r *room.Replication) { r.SendsPerTick = 150 })
+	s.Players[0].Count = 4
+	for player := 1; player < 4; player++ {
+		s.At = append(s.At, lab.Action{Time: 1, Player: player, Do: "reconnect", After: 8})
+	}
+	h := newHerd(t, s, 100, true)
+	h.RunUntil(4)
+	if _, longest := h.watch(4); longest > 0 {
+		t.Errorf("with the others away, an NPC waited %.2f s", longest)
+	}
+	h.RunUntil(13)
+	if updates, _ := h.watch(4); slices.Max(updates) > 32 {
+		t.Errorf("with them back, an NPC had %d updates", slices.Max(updates))
+	}
+}
+
+func TestStillEntitiesCostNothingOverALongWayAtAHighRate(t *testing.T) {
+	s := alone(lab.Link{RTT: 0.7}, nil)
+	s.Room.TickHz, s.Room.SnapshotHz = 128, 128
+	h := newHerd(t, s, 50, false)
+	h.RunUntil(4)
+	if rate := h.rate(2); rate > 128*20 || len(h.Client(0).Others()) != 50 {
+		t.Errorf("%.0f bytes a second", rate)
 	}
 }

@@ -184,3 +184,50 @@ func TestAnEntityInAReusedSlotInheritsNothing(t *testing.T) {
 		t.Errorf("only %d were drawn", checked)
 	}
 }
+
+func TestWhoeverHasLeftTheViewCannotBeShotWhereTheyWere(t *testing.T) {
+	for _, after := range []float64{0.3, 0.9} {
+		g := newGallery(t, apart(clean, 10), gait.Weapon{})
+		aim := g.graze(chest, 0)
+		if verdict := g.shoot(aim); verdict != "body" {
+			t.Fatalf("in view, the shot is a %s", verdict)
+		}
+		g.do(lab.Action{Do: "teleport", To: &geom.Vec3{Z: 500}})
+		if g.wait(after); g.shoot(aim) != "miss" {
+			t.Errorf("it was hit %g s after it left", after)
+		}
+	}
+}
+
+func TestAShotTellsNobodyOfAVictimThatTheyDoNotSee(t *testing.T) {
+	s := apart(clean, 40)
+	s.Players = append(s.Players, lab.Player{Spawn: &geom.Vec3{X: -40}}, lab.Player{Spawn: &geom.Vec3{Z: 9}})
+	g, heard := newGallery(t, s, gait.Weapon{}), map[int]gait.Hit{}
+	for _, viewer := range []int{2, 3} {
+		g.gun.Listen(g.view(viewer), func(_ gait.Entity, shot gait.Shot) { heard[viewer] = shot.Hit })
+	}
+	g.shoot(g.graze(chest, 0))
+	if g.wait(0.5); heard[3].Entity != g.entity(0) || heard[2].Entity != 0 || heard[2].Distance < 60 {
+		t.Errorf("they heard %+v", heard)
+	}
+}
+
+func TestAHiddenTraitsChangesDoNotShowInOthersPackets(t *testing.T) {
+	type count struct{ N int }
+	sent := func(step int) (all []byte) {
+		game := gait.NewGame("hidden", "1", func(g *gait.Game) {
+			gait.NewTrait(g, "team", count{}, gait.OnCharacters(), gait.VisibleTo(func(gait.World, gait.Entity, gait.Entity) bool { return true }))
+			purse := gait.NewTrait(g, "purse", count{}, gait.OnCharacters(), gait.OwnerOnly())
+			g.EachTick(gait.AfterSteps, "pay", func(r *gait.Room) { purse.Edit(r, gait.TheRoom+1, func(c *count) { c.N += step }) })
+		})
+		play(t, pair(clean), lab.Options{Game: game, Intercept: func(p *lab.Packet) {
+			if p.Player == 1 && p.Way == lab.Down {
+				all = append(all, p.Data...)
+			}
+		}})
+		return all
+	}
+	if !slices.Equal(sent(0), sent(1)) {
+		t.Error("the packets differ")
+	}
+}

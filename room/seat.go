@@ -73,6 +73,7 @@ func (s *seat) sendUrgently(message *bits.Writer) {
 
 func (s *seat) disconnect() {
 	s.session, s.awayUntil = nil, s.room.tick+s.room.ticks(s.room.settings.Grace)
+	s.view.SetAway(true)
 	s.room.runHooks(world.OnDisconnect, s.id)
 }
 
@@ -87,6 +88,7 @@ func (s *seat) resume(session *Session) {
 	}
 	s.stats.BytesUp += session.stats.BytesUp
 	s.session, session.seat, session.entity, session.stats = session, s, gait.Entity(s.id), s.stats
+	s.view.SetAway(false)
 	s.room.runHooks(world.OnResume, s.id)
 }
 

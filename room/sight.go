@@ -32,15 +32,19 @@ func (h host) Sight(player int64, c *world.Call) *world.Sight {
 		}
 		sight.Eye = h.stage.EyeOf(own)
 	}
-	for _, e := range h.entities {
-		other := e.character
-		if other == nil || e.id == player || other.kind == world.Prop || !other.placed || e.hidden() {
-			continue
-		}
-		if !rewound {
+	candidates := h.Entities()
+	if rewound {
+		candidates = s.view.Recent // it can have drawn no others
+	}
+	for id := range candidates {
+		switch other := h.inWorld(id); {
+		case other == nil || id == player || other.kind == world.Prop:
+		case !rewound:
 			sight.Targets = append(sight.Targets, other.target())
-		} else if target, ok := s.rewind(other, c, sight); ok {
-			sight.Targets = append(sight.Targets, target)
+		default:
+			if target, ok := s.rewind(other, c, sight); ok {
+				sight.Targets = append(sight.Targets, target)
+			}
 		}
 	}
 	return sight
@@ -79,6 +83,8 @@ func (s *seat) rewind(other *character, c *world.Call, sight *world.Sight) (worl
 		case !sent(from):
 		case when(from) > at:
 			to = from
+		case to == nil && !s.view.Knows(other.id, 0):
+			return world.Target{}, false // by then it had left the picture
 		case to == nil:
 			return between(sight, other.id, from, from, 0)
 		default:

@@ -43,6 +43,8 @@ type Playback struct {
 	next     int
 	tail     float64
 	outage   bool
+	// The last snapshot was of lastTick, came at lastAt, and was lastLate.
+	lastTick, lastAt, lastLate float64
 }
 
 // NewPlayback returns a playback clock that has seen no snapshot.
@@ -54,7 +56,13 @@ func NewPlayback(tickHz, snapshotHz int) *Playback {
 func (p *Playback) Arrived(tick, now float64) {
 	off := tick - now - p.mean
 	if p.samples > 0 {
-		p.measureTail(-off)
+		// What a stream has held up comes in a bunch. What is late in a queue does not, and more delay is no cure for that.
+		late := 0.0
+		if now-p.lastAt < p.interval/4 && math.Abs(tick-p.lastTick) <= p.interval {
+			late = p.lastLate
+		}
+		p.lastTick, p.lastAt, p.lastLate = tick, now, -off
+		p.measureTail(late, -off)
 	}
 	if off/p.hz < -shiftFrom && p.samples > 0 {
 		// A burst after a stall is late too, but is over at once.
@@ -75,11 +83,11 @@ func (p *Playback) Arrived(tick, now float64) {
 	p.deviation += (math.Abs(off) - p.deviation) / float64(p.samples)
 }
 
-func (p *Playback) measureTail(late float64) {
-	if p.outage = late/p.hz > longestHold || p.outage && late > p.interval; p.outage {
+func (p *Playback) measureTail(held, late float64) {
+	if p.outage = late/p.hz > longestHold || p.outage && max(late, held) > p.interval; p.outage {
 		return
 	}
-	p.lateness[p.next], p.next = late, (p.next+1)%tailMemory
+	p.lateness[p.next], p.next = held, (p.next+1)%tailMemory
 	var worst [tailSkipped + 1]float64 // in rising order
 	for _, late := range p.lateness[:] {
 		if late > worst[0] {

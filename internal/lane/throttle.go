@@ -8,8 +8,8 @@ const (
 	queueDelay, queueTime, heavyLoss = 100 * time.Millisecond, 250 * time.Millisecond, 0.2
 	// reviewEvery is how often loss is looked at, and with a round trip more, how often a queue is.
 	reviewEvery = 500 * time.Millisecond
-	// backOff is the share of what got through that is sent next, and growth the share added each second.
-	backOff, growth = 0.75, 1
+	// backOff is the share of what got through that is sent next, and the others are shares added each second.
+	backOff, growth, recovery = 0.75, 1, 3
 	// leastRate is in bytes a second: about a player's own character, and little else.
 	leastRate = 600
 )
@@ -17,7 +17,8 @@ const (
 // throttle finds the rate that a link can carry. It backs off to under what got
 // through when the link is congested, and otherwise grows quickly.
 type throttle struct {
-	rate, credit float64
+	// capacity is what got through when the rate last backed off.
+	rate, capacity, credit float64
 	creditAt     time.Duration
 
 	// The bytes count from a time, and the packets fade.
@@ -29,9 +30,9 @@ type throttle struct {
 	// trips is the last few round trips, and floor the link's own with nothing queued.
 	trips [3]time.Duration
 	floor time.Duration
-	// queued says that there is a queue. Once the rate has backed off, it was marked long at the last review.
-	queued bool
-	marked time.Duration
+	// queued says that there is a queue. The round trip was onset when that began and, once the rate has backed off, marked.
+	queued        bool
+	onset, marked time.Duration
 }
 
 // Sent takes the size of the packet that Begin last started, and a note for OnAck.
@@ -59,9 +60,9 @@ func (c *Conn) Allowance(now, interval time.Duration, most float64) int {
 	if c.acked != 0 && now-c.ackedAt > time.Second+c.RTT {
 		rate = min(rate, max(most/4, leastRate)) // silence says nothing of the link, so this passes with it
 	}
-	// A little can be saved up, or owed.
+	// A little can be saved up, and enough owed for the largest entity.
 	bound := float64(rate * (2 * interval).Seconds())
-	t.credit = min(max(t.credit, -bound)+float64(rate*max(now-t.creditAt, interval).Seconds()), bound)
+	t.credit = min(max(t.credit, -max(bound, MaxPayload))+float64(rate*max(now-t.creditAt, interval).Seconds()), bound)
 	t.creditAt = now
 	return int(t.credit)
 }
@@ -96,13 +97,17 @@ func (t *throttle) steer(now, interval time.Duration) {
 	slow := func() {
 		// One bad spell can take only so much off.
 		t.rate = min(max(float64(backOff*t.delivered), float64(t.sent/4))/elapsed.Seconds(), t.rate)
-		t.lost, t.packets = 0, 0
+		t.capacity, t.lost, t.packets = t.rate/backOff, 0, 0
 	}
 	switch queued := trip > t.floor+queueDelay; {
 	case queued != t.queued:
-		t.queued, t.marked = queued, 0
+		t.queued, t.marked, t.onset = queued, 0, trip
 	case !queued:
-		if t.rate += float64(t.rate * float64(growth*interval.Seconds())); elapsed < reviewEvery {
+		pace := float64(growth)
+		if t.rate > float64(1.1*t.capacity) && trip < t.floor+queueDelay/5 {
+			pace = recovery // it is past what the link could carry, with no sign of a queue
+		}
+		if t.rate += float64(t.rate * float64(pace*interval.Seconds())); elapsed < reviewEvery {
 			return
 		}
 		if t.lost > float64(heavyLoss*(t.packets+lossPrior/2)) {
@@ -111,6 +116,8 @@ func (t *throttle) steer(now, interval time.Duration) {
 		t.packets, t.lost = float64(t.packets*0.8), float64(t.lost*0.8)
 	case t.marked == 0 && elapsed < queueTime, t.marked != 0 && elapsed < reviewEvery+trip:
 		return
+	case t.marked == 0 && trip <= t.onset:
+		t.onset = trip - 1 // it is not growing, so look once more
 	case t.marked != 0 && t.delivered > float64(1.1*t.sent):
 		// The queue is draining.
 	case t.marked != 0 && t.delivered > float64(0.9*t.sent) && (trip-t.marked).Abs() < queueDelay/2:

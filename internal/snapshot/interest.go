@@ -67,8 +67,8 @@ func (v *View) Look(c *Coder) {
 	for slot := range v.entries {
 		e := &v.entries[slot]
 		st := &sc.status[e.index]
-		doubtful := missed || sc.Allowed != nil || e.dormant && (int(e.age) >= sc.SnapshotHz || st.global || st.at.apart(at) <= sc.enter)
-		if e.used && (!doubtful || v.review(slot, missed)) {
+		doubtful := missed || sc.Allowed != nil || e.state == dormant && (int(e.age) >= sc.SnapshotHz || st.global || st.at.apart(at) <= sc.enter)
+		if e.state != unused && (!doubtful || v.review(slot, missed)) {
 			c.marks[e.index] = held
 		}
 	}
@@ -101,15 +101,15 @@ func (v *View) Look(c *Coder) {
 // review reports whether a slot still stands for its entity.
 func (v *View) review(slot int, missed bool) bool {
 	e, t := &v.entries[slot], &v.terms[slot]
-	if missed {
-		e.plain = false // its traits may have changed meanwhile
+	if missed && e.state == plain {
+		e.state = special // its traits may have changed meanwhile
 	}
 	switch s, sc := t.source, v.scene; {
-	case e.dormant && (int(e.age) >= sc.SnapshotHz || s.removed || v.within(s, sc.enter) && v.allowed(s) != 0):
+	case e.state == dormant && (int(e.age) >= sc.SnapshotHz || s.removed || v.within(s, sc.enter) && v.allowed(s) != 0):
 		v.vacate(slot) // if it comes back, it is as a stranger
 		return false
 	case s.removed:
-		e.index, e.plain = v.own.index, false
+		e.index, e.state = v.own.index, special
 	case t.traits != 0 && sc.Allowed != nil:
 		v.show(slot, v.allowed(s))
 	}
@@ -131,17 +131,16 @@ func (v *View) admit(s *Source, slot int) int {
 	} else if slot == len(v.entries) {
 		v.entries, v.terms = append(v.entries, entry{}), append(v.terms, terms{})
 	}
-	v.entries[slot], v.terms[slot] = entry{index: s.index, age: longAgo, used: true}, terms{source: s, traits: traits, since: v.scene.snapshot}
+	v.entries[slot], v.terms[slot] = entry{index: s.index, age: longAgo, state: special}, terms{source: s, traits: traits, since: v.scene.snapshot}
 	i, _ := v.find(s.ID)
 	v.byID = slices.Insert(v.byID, i, slotted{s.ID, slot})
-	s.watchers.Add(1)
-	v.scene.watching.Add(1)
+	v.count(s, 1)
 	return slot + 1
 }
 
 // free reports whether a slot has been empty for so long that no packet that a client would take still speaks of it.
 func (v *View) free(slot int) bool {
-	return !v.entries[slot].used && v.scene.snapshot-v.terms[slot].since > v.scene.depth
+	return v.entries[slot].state == unused && v.scene.snapshot-v.terms[slot].since > v.scene.depth
 }
 
 // trim gives back the slots at the end, and their memory once a crowd has gone.

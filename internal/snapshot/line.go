@@ -9,7 +9,7 @@ import (
 type line struct {
 	capped bool
 	// waiting is in the order in which they began to.
-	waiting []*Source
+	waiting, served []*Source
 	// wanted is set, by source, when a view needs one that is held although it has not changed.
 	wanted []atomic.Bool
 }
@@ -32,18 +32,14 @@ func (sc *Scene) Serve() (sends int) {
 	if l.capped = capped; len(l.wanted) < len(sc.sources) {
 		l.wanted = make([]atomic.Bool, 2*len(sc.sources))
 	}
-	for i, s := range sc.sources {
-		if s == nil {
-			continue
-		}
-		st := &sc.status[i]
-		if st.held = capped; !capped {
-			s.waiting = false
-		} else if !s.waiting && (sc.full || st.quiet == 0 || st.odd || s.privateQuiet == 0 && sc.Allowed != nil || l.wanted[i].Load()) {
-			s.waiting, l.waiting = true, append(l.waiting, s)
-		}
+	// Those that were served last time come back in the same order, or the first of them would always wait least.
+	for _, s := range l.served {
+		sc.enqueue(s)
 	}
-	if !capped {
+	for _, s := range sc.sources {
+		sc.enqueue(s)
+	}
+	if l.served = slices.Delete(l.served, 0, len(l.served)); !capped {
 		l.waiting = slices.Delete(l.waiting, 0, len(l.waiting))
 		return sends
 	}
@@ -58,6 +54,20 @@ func (sc *Scene) Serve() (sends int) {
 		}
 		served++
 	}
+	l.served = append(l.served, l.waiting[:served]...)
 	l.waiting = slices.Delete(l.waiting, 0, served)
 	return sc.Cap - left
+}
+
+// enqueue holds a source, and puts it in line if it has anything to say.
+func (sc *Scene) enqueue(s *Source) {
+	if s == nil || s.removed {
+		return
+	}
+	l, st := &sc.line, &sc.status[s.index]
+	if st.held = l.capped; !l.capped {
+		s.waiting = false
+	} else if !s.waiting && (sc.full || st.quiet == 0 || st.odd || l.wanted[s.index].Load()) {
+		s.waiting, l.waiting = true, append(l.waiting, s)
+	}
 }

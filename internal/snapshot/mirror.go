@@ -180,8 +180,10 @@ func (m *Mirror) readRecord(r *bits.Reader, h *History, at moment, age int64) {
 
 func (m *Mirror) put(h *History, s *Sample) {
 	if h.put(s); h.Spacing > 0 {
-		// It falls by a snapshot each second.
-		h.Spacing, h.deferred = max(h.Spacing-float64(h.deferred+1)/float64(m.format.SnapshotHz), min(h.Spacing, float64(h.deferred))), 0
+		// It falls by a snapshot each second while the waits are much the same, and quickly once they are not.
+		waited := float64(h.deferred)
+		fallen := min(h.Spacing-(waited+1)/float64(m.format.SnapshotHz), float64(2*waited)+1)
+		h.Spacing, h.deferred = max(fallen, min(h.Spacing, waited)), 0
 	}
 }
 

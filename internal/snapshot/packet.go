@@ -78,9 +78,11 @@ func (v *View) writeOwn(w *bits.Writer) (age uint8) {
 	return uint8(d.age)
 }
 
-// writeRun writes the run of still or deferred slots that a plan starts with, and returns its length. Empty slots count as either.
-func writeRun(w *bits.Writer, plan []item) (n int) {
-	of := empty
+// runBits is the size of the largest run of one slot.
+const runBits = deferredToken + 2
+
+// runOf returns the length of the run of still or deferred slots that a plan starts with. Empty slots count as either.
+func runOf(plan []item) (n int, of kind) {
 	for ; n < len(plan); n++ {
 		if k := plan[n].kind; k >= record || k != empty && of != empty && k != of {
 			break
@@ -88,11 +90,21 @@ func writeRun(w *bits.Writer, plan []item) (n int) {
 			of = k
 		}
 	}
+	return n, of
+}
+
+func runToken(of kind) int {
 	if of == deferred {
-		writeToken(w, deferredToken)
-	} else {
-		writeToken(w, stillToken)
+		return deferredToken
 	}
+	return stillToken
+}
+
+func runSize(n int, of kind) int { return runToken(of) + 1 + bits.UintLen(uint64(n-1), 0) }
+
+func writeRun(w *bits.Writer, plan []item) int {
+	n, of := runOf(plan)
+	writeToken(w, runToken(of))
 	w.Uint(uint64(n-1), 0)
 	return n
 }

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gaitnet/gait/internal/bits"
@@ -36,6 +37,7 @@ func (v *View) Plan(c *Coder, budget int) {
 	for ago := range min(elapsed, 64) {
 		keep &^= 1 << ((sc.snapshot - ago) & 63)
 	}
+	last := keep & (1 << ((sc.snapshot - 1) & 63)) // 0 if that one was missed
 	v.snapshot, v.ownEntry.age = sc.snapshot, later(v.ownEntry.age, elapsed)
 
 	entries, statuses, at, total := v.entries, sc.status, sc.status[v.own.index].at, 0
@@ -48,20 +50,23 @@ func (v *View) Plan(c *Coder, budget int) {
 	taken := &c.ages[0].taken
 	for slot := range entries {
 		e, it := &entries[slot], &plan[slot]
+		if e.streak = min(e.streak, math.MaxUint8-1) + 1; e.sent&last == 0 {
+			e.streak = 0
+		}
 		e.sent, e.age = e.sent&keep, later(e.age, elapsed)
 		st := &statuses[e.index]
 		switch {
-		case !e.used || e.dormant && !st.odd:
+		case e.state == unused || e.state == dormant && !st.odd:
 			it.kind = empty
-		case !e.plain || e.age >= usable || st.odd || st.at.apart(at) > sc.leave && !st.global:
+		case e.state != plain || e.age >= usable || st.odd || st.at.apart(at) > sc.leave && !st.global:
 			if *it = v.planWithCare(c, slot); it.kind == still || it.kind == record {
 				e.sent |= bit
 			}
-			total += v.sizeOf(slot, it)
+			total += max(v.sizeOf(slot, it), runBits)
 		case e.age <= st.quiet:
-			it.kind, e.sent = still, e.sent|bit
+			it.kind, e.sent, total = still, e.sent|bit, total+runBits
 		case st.held:
-			it.kind = deferred
+			it.kind, total = deferred, total+runBits
 			sc.line.want(e.index)
 		default:
 			if e.age != tableAge {
@@ -74,7 +79,8 @@ func (v *View) Plan(c *Coder, budget int) {
 			total += it.code.size() + 1
 		}
 	}
-	if total > 8*budget || v.rationed {
+	// That took each slot with no record for a run of its own, which is quick, and never too little.
+	if total > 8*budget && v.size(plan) > 8*budget || v.rationed {
 		v.ration(plan, 8*budget)
 	}
 }
@@ -97,9 +103,12 @@ func (v *View) planWithCare(c *Coder, slot int) item {
 		return item{kind: v.planRemoval(slot)}
 	}
 	st, public := &sc.status[s.index], t.traits == s.traits&sc.Layout.Others
+	if e.state = special; t.settled && public && s.owner != v.own {
+		e.state = plain
+	}
 	quiet := st.quiet
-	if e.plain = t.settled && public && s.owner != v.own; !public {
-		quiet = min(quiet, s.privateQuiet)
+	for i := range (t.traits &^ sc.Layout.Others).All() {
+		quiet = min(quiet, later(0, sc.snapshot-s.changed[i]))
 	}
 	switch {
 	case t.settled && e.age <= quiet && e.age < longAgo && !sc.full:
@@ -125,11 +134,24 @@ func (v *View) planRemoval(slot int) kind {
 	if t.told && !t.settled {
 		return removal
 	}
-	if e := &v.entries[slot]; !e.dormant {
-		e.dormant, e.age = true, 0
+	if e := &v.entries[slot]; e.state != dormant {
+		e.state, e.age = dormant, 0
 	}
 	v.stale = v.stale || t.source.traits != 0 && v.within(t.source, v.scene.enter)
 	return empty
+}
+
+// size returns the bits that a plan takes, but for its ages.
+func (v *View) size(plan []item) (total int) {
+	for slot := 0; slot < len(plan); slot++ {
+		if it := &plan[slot]; it.kind >= record {
+			total += v.sizeOf(slot, it)
+			continue
+		}
+		n, of := runOf(plan[slot:])
+		total, slot = total+runSize(n, of), slot+n-1
+	}
+	return total
 }
 
 // sizeOf returns the bits that an item takes, unless it is part of a run.

@@ -62,7 +62,7 @@ func NewScene(c Config) *Scene {
 
 // Add returns the source of a new entity. Its owner may be nil.
 func (sc *Scene) Add(id int64, owner *Source) *Source {
-	s := &Source{ID: id, owner: owner, index: int32(len(sc.sources))}
+	s := &Source{ID: id, owner: owner, index: int32(len(sc.sources)), changed: make([]int64, len(sc.Layout.Traits))}
 	if n := len(sc.free); n > 0 {
 		s.index, sc.free = sc.free[n-1], sc.free[:n-1]
 		sc.sources[s.index], sc.status[s.index] = s, status{}

@@ -23,8 +23,8 @@ type Source struct {
 	// bodies is a player's body in each sample, laid out as the history is.
 	bodies schema.Row
 	traits world.Traits
-	// privateQuiet is like a status's quiet, for the traits that not everyone is sent.
-	privateQuiet uint16
+	// changed is, by trait, the last snapshot in which one that not everyone is sent did.
+	changed []int64
 	// An owner-moved character's pose has a tick of its own, apart from that of its steps.
 	ownLag int64
 	exact  geom.Vec3
@@ -108,13 +108,16 @@ func (sc *Scene) Capture(s *Source, state *State) {
 	if st.quiet = later(st.quiet, 1); rewritten&l.Others != 0 || now.Pose != last.Pose || now.motion != last.motion || now.Lag != last.Lag {
 		st.quiet = 0
 	}
-	if s.privateQuiet = later(s.privateQuiet, 1); rewritten&^l.Others != 0 {
-		s.privateQuiet = 0
+	for i := range (rewritten &^ l.Others).All() {
+		s.changed[i] = sc.snapshot
 	}
 
 	global := sc.Radius == 0 || s.always || traits&world.PoseTrait == 0
 	if st.odd = traits != s.traits; st.odd || global != st.global || cut && !global {
 		sc.fresh = append(sc.fresh, s)
+	}
+	if cut && s.view != nil {
+		s.view.stale = true
 	}
 	st.at, st.global, st.listed = place{float32(state.At.X), float32(state.At.Y)}, global, traits&(l.Others|l.Ruled) != 0
 	st.haste = uint8(min(int(now.motion.speed)*255/(6*speedSteps), 255))

@@ -22,9 +22,11 @@ type View struct {
 	// snapshot is the last that was planned, and heard the last in which something was acknowledged.
 	snapshot, heard int64
 	// stale says that there may be something to take in, and rationed that the last snapshot was over its budget.
-	stale, rationed bool
-	leaving         int
-	acked           []Receipt
+	stale, rationed, away bool
+	// starved is how many snapshots in a row the budget has had room for nothing.
+	starved int
+	leaving int
+	acked   []Receipt
 }
 
 type slotted struct {
@@ -39,10 +41,28 @@ type entry struct {
 	index int32
 	// age is that of its baseline as of the view's snapshot, or longAgo for none. If it is dormant, it is for how long.
 	age uint16
+	// streak is how many snapshots in a row gave its state, up to the one before the view's.
+	streak uint8
+	state  state
+}
+
+type state uint8
+
+const (
+	unused state = iota
 	// A plain entry is sent what everyone is, and its baseline has just that. Its terms can be left unread.
-	plain, used bool
+	plain
+	special
 	// A dormant one has left, and the client knows. It stays for a second, so that what the player had drawn can be shot at.
-	dormant bool
+	dormant
+)
+
+// gave reports whether a snapshot, so many before the view's, gave the entry's state.
+func (e *entry) gave(snapshot, ago int64) bool {
+	if ago < 64 {
+		return e.sent>>(snapshot&63)&1 == 1
+	}
+	return ago <= int64(e.streak)
 }
 
 // terms is the rest of a slot.
@@ -58,17 +78,6 @@ type terms struct {
 	told, settled bool
 }
 
-// Receipt is what a packet held: a snapshot's low bits, whether the client's own character, and a range of slots.
-type Receipt = uint64
-
-func receipt(snapshot int64, own bool, first, end int) Receipt {
-	r := uint64(snapshot)<<34 | 1<<33 | uint64(first)<<16 | uint64(end)
-	if own {
-		r |= 1 << 32
-	}
-	return r
-}
-
 // NewView returns the view of the player whose character is own.
 func (sc *Scene) NewView(own *Source) *View {
 	own.owner, own.bodies, sc.status[own.index].viewer = own, sc.newBodies(own.index), true
@@ -80,9 +89,7 @@ func (sc *Scene) NewView(own *Source) *View {
 }
 
 func (v *View) close() {
-	for slot := range v.terms {
-		v.show(slot, 0)
-	}
+	v.SetAway(true)
 	v.entries, v.terms, v.byID = nil, nil, nil
 }
 
@@ -101,53 +108,23 @@ func (v *View) Knows(id int64, snapshots int) bool {
 	return id == v.own.ID
 }
 
-// Sent reports whether an entity's state was in one of the client's last 64 snapshots.
+// Sent reports whether an entity's state was in one of the client's recent snapshots.
 func (v *View) Sent(id, snapshot int64) bool {
 	i, ok := v.find(id)
-	return ok && snapshot <= v.snapshot && snapshot > v.snapshot-64 && v.entries[v.byID[i].slot].sent>>(snapshot&63)&1 == 1
+	return ok && snapshot <= v.snapshot && v.entries[v.byID[i].slot].gave(snapshot, v.snapshot-snapshot)
+}
+
+// Recent yields, in order, the entities that the client is being sent or lately was.
+func (v *View) Recent(yield func(id int64) bool) {
+	for _, s := range v.byID {
+		if !yield(s.id) {
+			return
+		}
+	}
 }
 
 // Sees returns how many entities the client is being sent, besides its own.
 func (v *View) Sees() int { return len(v.byID) - v.leaving }
-
-// Acknowledge makes what a packet held the baseline for later snapshots; 0 is one that held nothing.
-// The work is left for the next of those, which goes through the entries anyway.
-func (v *View) Acknowledge(r Receipt) {
-	if r != 0 {
-		v.acked = append(v.acked, r)
-	}
-}
-
-func (v *View) takeAcks() {
-	for _, r := range v.acked {
-		ago := (v.snapshot - int64(r>>34)) & (1<<30 - 1)
-		snapshot, age := v.snapshot-ago, later(0, ago)
-		if v.heard = v.snapshot; r>>32&1 == 1 {
-			acknowledge(&v.ownEntry, &v.ownTerms, snapshot, age)
-		}
-		bit := uint64(1) << (snapshot & 63)
-		if ago >= 64 {
-			bit = 0
-		}
-		entries := v.entries[:min(int(uint16(r)), len(v.entries))]
-		for slot := int(uint16(r >> 16)); slot < len(entries); slot++ {
-			switch e := &entries[slot]; {
-			case e.plain && e.sent&bit != 0:
-				e.age = min(e.age, age)
-			case e.plain || !e.used || e.dormant:
-			case e.sent&bit != 0 || v.terms[slot].traits == 0: // a removal is in every snapshot until it is acknowledged
-				acknowledge(e, &v.terms[slot], snapshot, age)
-			}
-		}
-	}
-	v.acked = v.acked[:0]
-}
-
-func acknowledge(e *entry, t *terms, snapshot int64, age uint16) {
-	if snapshot >= t.since && age <= e.age {
-		e.age, t.baseTraits, t.settled = age, t.traits, true
-	}
-}
 
 // show changes the traits that are sent of an entity.
 func (v *View) show(slot int, traits world.Traits) {
@@ -155,11 +132,34 @@ func (v *View) show(slot int, traits world.Traits) {
 	if traits == t.traits {
 		return
 	}
-	if t.traits, t.since, t.settled, v.entries[slot].plain = traits, v.scene.snapshot, false, false; traits == 0 {
-		t.source.watchers.Add(-1)
-		v.scene.watching.Add(-1)
+	if t.traits, t.since, t.settled, v.entries[slot].state = traits, v.scene.snapshot, false, special; traits == 0 {
+		v.count(t.source, -1)
 		v.leaving++
 	}
+}
+
+func (v *View) count(s *Source, change int32) {
+	if !v.away {
+		s.watchers.Add(change)
+		v.scene.watching.Add(int64(change))
+	}
+}
+
+// SetAway says whether the client is disconnected. While it is, it takes none of the room's cap.
+func (v *View) SetAway(away bool) {
+	if away == v.away {
+		return
+	}
+	change := int32(1)
+	if v.away = false; away {
+		change = -1
+	}
+	for slot := range v.terms {
+		if t := &v.terms[slot]; t.traits != 0 {
+			v.count(t.source, change)
+		}
+	}
+	v.away = away
 }
 
 // vacate empties the slot of an entity that the client is sure not to hold.

@@ -3,7 +3,10 @@
 package bare
 
 import (
+	"bufio"
 	"context"
+	"encoding/binary"
+	"net"
 	"net/http"
 
 	"github.com/coder/websocket"
@@ -11,14 +14,35 @@ import (
 	"github.com/gaitnet/gait/transport"
 )
 
-// acceptWebSockets gives the library no deadlines, which would cost a timer for every packet.
+// hijacked keeps the socket under a WebSocket.
+type hijacked struct {
+	http.ResponseWriter
+	socket net.Conn
+}
+
+func (h *hijacked) Hijack() (socket net.Conn, buffers *bufio.ReadWriter, err error) {
+	h.socket, buffers, err = http.NewResponseController(h.ResponseWriter).Hijack()
+	return h.socket, buffers, err
+}
+
+// acceptWebSockets gives the library no deadlines, which would cost a timer for every
+// packet. Like Gait, it writes its frames straight to the socket.
 func acceptWebSockets(add func(send func([]byte))) http.HandlerFunc {
+	var frame []byte // one goroutine sends them all
 	return func(w http.ResponseWriter, r *http.Request) {
-		conn, err := websocket.Accept(w, r, nil)
+		under := &hijacked{ResponseWriter: w}
+		conn, err := websocket.Accept(under, r, nil)
 		if err != nil {
 			return
 		}
-		add(func(packet []byte) { _ = conn.Write(context.Background(), websocket.MessageBinary, packet) })
+		add(func(packet []byte) {
+			const wholeBinary, longLength = 0x82, 126
+			if frame = append(frame[:0], wholeBinary, byte(min(len(packet), longLength))); len(packet) >= longLength {
+				frame = binary.BigEndian.AppendUint16(frame, uint16(len(packet)))
+			}
+			frame = append(frame, packet...)
+			_, _ = under.socket.Write(frame)
+		})
 		go readAll(conn)
 	}
 }
