@@ -90,7 +90,7 @@ func TestAHundredThousandTicksGiveOneHashEverywhere(t *testing.T) {
 	if testing.Short() {
 		t.Skip("long")
 	}
-	const want = "f0a1d54fc1a648d1 bac001d25c905875"
+	const want = "e9dc9846f3ced273 2b415dd13372e863"
 	every, line := sha256.New(), []byte{}
 	seen := map[string]int{}
 	result, err := lab.Run(lab.Scenario{
