@@ -14,14 +14,7 @@ func (g guest) Sight() *world.Sight {
 	if !g.Joined() {
 		return sight
 	}
-	// Without smoothing, which the room knows nothing of. Of an owner it knows only whole ticks.
-	own, _ := g.predictedPose()
-	if body := g.predictor.body(); body.Owned {
-		own = g.rules.Pose(&body, world.Player)
-	} else if g.config.Thin {
-		own = world.Pose(g.picture.ownDrawn.Pose)
-	}
-	sight.Eye = g.stage.EyeOf(world.Target{Feet: own.Pos, Crouched: own.Crouched})
+	sight.Eye = g.Eye()
 	for _, c := range g.picture.othersDrawn {
 		if c.Kind != world.Prop {
 			sight.Targets = append(sight.Targets, world.Target{Entity: int64(c.Entity), Feet: c.Pos, Crouched: c.Crouched})

@@ -47,6 +47,7 @@ func (c *Client) Eye() geom.Vec3 {
 	if !c.Joined() {
 		return geom.Vec3{}
 	}
+	// Without smoothing, which the room knows nothing of. Of an owner it knows only whole ticks.
 	own, _ := c.predictedPose()
 	at := world.Target{Feet: own.Pos, Crouched: own.Crouched}
 	if body := c.predictor.body(); body.Owned {

@@ -19,7 +19,7 @@ const (
 type throttle struct {
 	// capacity is what got through when the rate last backed off.
 	rate, capacity, credit float64
-	creditAt     time.Duration
+	creditAt               time.Duration
 
 	// The bytes count from a time, and the packets fade.
 	sent, delivered float64

@@ -33,32 +33,18 @@ func (v *View) Plan(c *Coder, budget int) {
 	if sc.Allowed == nil {
 		v.showOwn()
 	}
-	elapsed, bit, keep := sc.snapshot-v.snapshot, uint64(1)<<(sc.snapshot&63), ^uint64(0)
-	for ago := range min(elapsed, 64) {
-		keep &^= 1 << ((sc.snapshot - ago) & 63)
-	}
-	last := keep & (1 << ((sc.snapshot - 1) & 63)) // 0 if that one was missed
-	v.snapshot, v.ownEntry.age = sc.snapshot, later(v.ownEntry.age, elapsed)
+	v.grow(sc.snapshot - v.snapshot)
 
-	entries, statuses, at, total := v.entries, sc.status, sc.status[v.own.index].at, 0
+	entries, at, bit, total := v.entries, sc.status[v.own.index].at, uint64(1)<<(sc.snapshot&63), 0
 	c.plan, c.next = slices.Grow(c.plan[:0], len(entries))[:len(entries)], 0
-	plan, usable, tableAge := c.plan[:len(entries)], uint16(sc.depth), uint16(0)
-	if sc.full {
-		usable = 0
-	}
-	var table []code
-	taken := &c.ages[0].taken
-	for slot := range entries {
+	plan := c.plan
+	for slot := 0; slot < len(entries); slot++ {
 		e, it := &entries[slot], &plan[slot]
-		if e.streak = min(e.streak, math.MaxUint8-1) + 1; e.sent&last == 0 {
-			e.streak = 0
-		}
-		e.sent, e.age = e.sent&keep, later(e.age, elapsed)
-		st := &statuses[e.index]
+		st := &sc.status[e.index]
 		switch {
 		case e.state == unused || e.state == dormant && !st.odd:
 			it.kind = empty
-		case e.state != plain || e.age >= usable || st.odd || st.at.apart(at) > sc.leave && !st.global:
+		case e.state != plain || int64(e.age) >= sc.depth || sc.full || st.odd || !st.global && st.at.apart(at) > sc.leave:
 			if *it = v.planWithCare(c, slot); it.kind == still || it.kind == record {
 				e.sent |= bit
 			}
@@ -69,20 +55,53 @@ func (v *View) Plan(c *Coder, budget int) {
 			it.kind, total = deferred, total+runBits
 			sc.line.want(e.index)
 		default:
-			if e.age != tableAge {
-				table, tableAge, taken = c.table(int64(e.age)), e.age, &c.ages[e.age].taken
-			}
-			if *taken++; table[e.index] == 0 {
+			table := c.table(int64(e.age))
+			if table[e.index] == 0 {
 				table[e.index] = c.public(e.index, int64(e.age))
 			}
-			it.code, it.kind, it.age, e.sent = table[e.index], record, uint8(e.age), e.sent|bit
-			total += it.code.size() + 1
+			n, size := planMovers(entries[slot:], plan[slot:], sc.status, table, at, sc.leave, bit)
+			c.ages[e.age].taken += n
+			slot, total = slot+n-1, total+size
 		}
 	}
 	// That took each slot with no record for a run of its own, which is quick, and never too little.
 	if total > 8*budget && v.size(plan) > 8*budget || v.rationed {
 		v.ration(plan, 8*budget)
 	}
+}
+
+// grow makes the view older by some snapshots.
+func (v *View) grow(elapsed int64) {
+	v.snapshot, v.ownEntry.age = v.snapshot+elapsed, later(v.ownEntry.age, elapsed)
+	keep := ^uint64(0)
+	for ago := range min(elapsed, 64) {
+		keep &^= 1 << ((v.snapshot - ago) & 63)
+	}
+	last := keep & (1 << ((v.snapshot - 1) & 63)) // 0 if that one was missed
+	for i := range v.entries {
+		e := &v.entries[i]
+		if e.streak = min(e.streak, math.MaxUint8-1) + 1; e.sent&last == 0 {
+			e.streak = 0
+		}
+		e.sent, e.age = e.sent&keep, later(e.age, elapsed)
+	}
+}
+
+// planMovers plans the first entry, and those after it that are like it: plain, changed, in view,
+// and coded already in the table of their age. It returns how many, and their bits. Nearly all
+// of a crowd goes through here, so it calls nothing.
+func planMovers(entries []entry, plan []item, statuses []status, table []code, at place, leave float32, bit uint64) (n, size int) {
+	age := entries[0].age
+	plan, table = plan[:len(entries)], table[:len(statuses)]
+	for ; n < len(entries); n++ {
+		e := &entries[n]
+		st, code := &statuses[e.index], table[e.index]
+		if e.state != plain || e.age != age || code == 0 || age <= st.quiet || st.odd || st.held || !st.global && st.at.apart(at) > leave {
+			break
+		}
+		plan[n], e.sent, size = item{code, record, uint8(age)}, e.sent|bit, size+code.size()+1
+	}
+	return n, size
 }
 
 // planWithCare plans any slot that is in use. Plan's own loop is a shortcut for the usual ones.
