@@ -14,6 +14,7 @@ import (
 	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/room"
 	"github.com/gaitnet/gait/transport"
+	"github.com/gaitnet/gait/transport/udp"
 )
 
 // slicePause lets the transports' readers run between two slices. Yielding
@@ -31,6 +32,8 @@ type host struct {
 	peers            []*peer
 
 	inbox inbox
+	// udp is nil until there is a listener, which may have packets that have yet to reach the inbox.
+	udp atomic.Pointer[udp.Listener]
 	// incoming is what was last taken from the inbox. Outgoing holds the room's
 	// packets until it has returned, as it may not be re-entered.
 	incoming, outgoing *batch
@@ -111,6 +114,9 @@ func (h *host) tick() {
 // deliver hands the room all that has arrived, in order: so a goodbye just
 // ahead of a close is not taken for a loss.
 func (h *host) deliver() {
+	if l := h.udp.Load(); l != nil {
+		l.Poll()
+	}
 	h.incoming.reset()
 	var arrivals []*peer
 	arrivals, h.incoming = h.inbox.take(h.incoming)

@@ -16,6 +16,7 @@ func (s *Server) listen() error {
 		if err != nil {
 			return err
 		}
+		s.host.udp.Store(l)
 		s.invite.UDP = s.offerTickets(transport.UDP, l, func() (any, error) { return l.Ticket(), nil })
 	}
 	if opts := s.config.WebTransport; opts != nil {

@@ -49,8 +49,12 @@ func dial(ctx context.Context, host string, t Ticket) (*client, error) {
 	if err != nil {
 		return nil, err
 	}
+	socket, err := newSocket(raw)
+	if err != nil {
+		return nil, err
+	}
 	c := &client{answered: make(chan error, 1), conn: conn{
-		socket: newSocket(raw), peer: server,
+		socket: socket, peer: server,
 		in:  opener{aead: newAEAD(t.Keys[keySize:]), header: wordSize},
 		out: sealer{aead: newAEAD(t.Keys[:keySize]), id: binary.BigEndian.AppendUint32(nil, t.ID)},
 	}}
@@ -58,11 +62,11 @@ func dial(ctx context.Context, host string, t Ticket) (*client, error) {
 	closing := make(chan struct{})
 	c.free = func() {
 		close(closing)
-		_ = raw.Close()
+		_ = socket.Close()
 		running.Wait()
 	}
 	running.Go(func() { every(endpoint.Timeout/endpoint.Checks, closing, c.checkPulse) })
-	running.Go(func() { readUntilClosed(c.socket, c.receive) })
+	running.Go(func() { c.socket.readUntilClosed(c.receive) })
 	if err := c.knock(ctx); err != nil {
 		c.Close("")
 		return nil, fmt.Errorf("%s: %w", addr, err)

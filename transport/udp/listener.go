@@ -62,14 +62,22 @@ func Listen(opts Options, accept func(transport.Conn)) (*Listener, error) {
 		return nil, fmt.Errorf("udp: %w", err)
 	}
 	_, _ = raw.SetReadBuffer(socketBuffer), raw.SetWriteBuffer(socketBuffer)
-	l := &Listener{socket: newSocket(raw), public: public, accept: accept, closing: make(chan struct{}), guests: map[uint32]*guest{}}
-	l.running.Go(func() { readUntilClosed(l.socket, l.receive) })
+	socket, err := newSocket(raw)
+	if err != nil {
+		return nil, fmt.Errorf("udp: %w", err)
+	}
+	l := &Listener{socket: socket, public: public, accept: accept, closing: make(chan struct{}), guests: map[uint32]*guest{}}
+	l.running.Go(func() { l.socket.readUntilClosed(l.receive) })
 	l.running.Go(func() { every(cmp.Or(opts.Timeout, endpoint.Timeout)/endpoint.Checks, l.closing, l.sweep) })
 	return l, nil
 }
 
 // Addr returns the address of the socket.
 func (l *Listener) Addr() net.Addr { return l.socket.LocalAddr() }
+
+// Poll hands over what has arrived, on the caller's goroutine. A busy listener otherwise
+// reads only every few milliseconds, so call it just before the packets are needed.
+func (l *Listener) Poll() { l.socket.poll() }
 
 // Ticket makes fresh keys for one connection.
 func (l *Listener) Ticket() Ticket {

@@ -194,3 +194,42 @@ func TestABadTicketOrAddressIsAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestBothAddressFamiliesAreServed(t *testing.T) {
+	for _, host := range []string{"127.0.0.1", "::1"} {
+		l, err := Listen(Options{Addr: net.JoinHostPort(host, "0")}, func(c transport.Conn) { c.Start(echo{c}) })
+		if err != nil {
+			t.Logf("this machine cannot listen on %s: %v", host, err)
+			continue
+		}
+		p := newProbe(t, l, l.Ticket()).join()
+		p.send(kindData, []byte(host))
+		if got := p.expect(kindData); string(got) != host {
+			t.Errorf("the echo is %q", got)
+		}
+		l.Close()
+	}
+}
+
+func TestABusyListenerLosesNothingAndStillHearsOnceItIsQuiet(t *testing.T) {
+	l := listenAndEcho(t)
+	p := newProbe(t, l, l.Ticket()).join()
+	burst := func(size int, poll bool) {
+		for i := range size {
+			p.send(kindData, []byte{byte(i)})
+		}
+		if poll {
+			l.Poll()
+		}
+		for i := range size {
+			if got := p.expect(kindData); got[0] != byte(i) {
+				t.Fatalf("echo %d is of packet %d", i, got[0])
+			}
+		}
+	}
+	for round, end := 0, time.Now().Add(300*time.Millisecond); time.Now().Before(end); round++ {
+		burst(50, round%2 == 0)
+	}
+	time.Sleep(250 * time.Millisecond)
+	burst(1, false)
+}

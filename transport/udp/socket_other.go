@@ -3,13 +3,30 @@
 package udp
 
 import (
+	"errors"
 	"net"
 	"net/netip"
 )
 
 type socket struct{ *net.UDPConn }
 
-func newSocket(conn *net.UDPConn) *socket { return &socket{conn} }
+func newSocket(conn *net.UDPConn) (*socket, error) { return &socket{conn}, nil }
 
 // write takes a failure for a lost packet.
 func (s *socket) write(datagram []byte, to netip.AddrPort) { _, _ = s.WriteToUDPAddrPort(datagram, to) }
+
+// poll has nothing to do, as each datagram is read when it arrives.
+func (s *socket) poll() {}
+
+func (s *socket) readUntilClosed(receive func(datagram []byte, from netip.AddrPort)) {
+	// The spare byte tells a full-sized datagram from an oversized one.
+	buffer := make([]byte, maxDatagram+1)
+	for {
+		// Other errors concern one datagram, or an earlier write.
+		if n, from, err := s.ReadFromUDPAddrPort(buffer); err == nil {
+			receive(buffer[:n], from)
+		} else if errors.Is(err, net.ErrClosed) {
+			return
+		}
+	}
+}
