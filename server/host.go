@@ -15,6 +15,7 @@ import (
 	"github.com/gaitnet/gait/room"
 	"github.com/gaitnet/gait/transport"
 	"github.com/gaitnet/gait/transport/udp"
+	"github.com/gaitnet/gait/transport/ws"
 )
 
 // slicePause lets the transports' readers run between two slices. Yielding
@@ -117,6 +118,7 @@ func (h *host) deliver() {
 	if l := h.udp.Load(); l != nil {
 		l.Poll()
 	}
+	ws.Poll()
 	h.incoming.reset()
 	var arrivals []*peer
 	arrivals, h.incoming = h.inbox.take(h.incoming)

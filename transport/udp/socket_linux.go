@@ -5,12 +5,13 @@ import (
 	"errors"
 	"net"
 	"net/netip"
-	"os"
 	"strconv"
 	"sync"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/gaitnet/gait/transport/internal/gather"
 )
 
 // socket is taken out of package net's hands. That would wait for room in a full send
@@ -18,43 +19,49 @@ import (
 type socket struct {
 	local net.Addr
 	ipv4  bool
-	// bell is an epoll set that holds the socket. It rings only when it has been armed.
-	bell *os.File
+	loop  *gather.Loop
 
-	// The descriptor is closed under both locks, and is then -1.
-	reading, writing sync.Mutex
-	fd               int
-	to               unix.RawSockaddrInet6
-	reader
+	// The descriptor is closed under the lock, once the loop has ended, and is then -1.
+	writing sync.Mutex
+	fd      int
+	to      unix.RawSockaddrInet6
 }
 
 // newSocket takes conn over.
 func newSocket(conn *net.UDPConn) (_ *socket, err error) {
-	defer conn.Close()
 	s := &socket{local: conn.LocalAddr(), ipv4: conn.LocalAddr().(*net.UDPAddr).IP.To4() != nil}
-	raw, _ := conn.SyscallConn() // It fails only for a nil conn.
-	if failed := raw.Control(func(fd uintptr) { s.fd, err = unix.FcntlInt(fd, unix.F_DUPFD_CLOEXEC, 0) }); failed != nil || err != nil {
-		return nil, errors.Join(failed, err)
+	if s.fd, err = gather.Detach(conn); err != nil {
+		return nil, errors.Join(err, conn.Close())
 	}
-	set, err := unix.EpollCreate1(unix.EPOLL_CLOEXEC)
-	if err != nil {
+	if s.loop, err = gather.NewLoop(s.fd); err != nil {
 		return nil, errors.Join(err, unix.Close(s.fd))
 	}
-	if err := errors.Join(unix.SetNonblock(set, true), unix.EpollCtl(set, unix.EPOLL_CTL_ADD, s.fd, &unix.EpollEvent{Events: unix.EPOLLONESHOT})); err != nil {
-		return nil, errors.Join(err, unix.Close(set), unix.Close(s.fd))
-	}
-	s.bell = os.NewFile(uintptr(set), "epoll")
 	return s, nil
 }
 
 func (s *socket) LocalAddr() net.Addr { return s.local }
 
 // Close makes readUntilClosed free the socket and return.
-func (s *socket) Close() error { return s.bell.Close() }
+func (s *socket) Close() error { return s.loop.Close() }
 
-func (s *socket) free() {
-	s.reading.Lock()
-	defer s.reading.Unlock()
+func (s *socket) poll() { s.loop.Poll() }
+
+func (s *socket) readUntilClosed(receive func(datagram []byte, from netip.AddrPort)) {
+	// The spare byte tells a full-sized datagram from an oversized one.
+	buffer, from, size := new([maxDatagram + 1]byte), new(unix.RawSockaddrInet6), new(uint32)
+	s.loop.Run(func() (count int) {
+		for ; count < gather.Most; count++ {
+			*size = unix.SizeofSockaddrInet6
+			n, _, errno := unix.RawSyscall6(unix.SYS_RECVFROM, uintptr(s.fd), uintptr(unsafe.Pointer(buffer)), uintptr(len(buffer)),
+				unix.MSG_DONTWAIT, uintptr(unsafe.Pointer(from)), uintptr(unsafe.Pointer(size)))
+			if errno == unix.EAGAIN {
+				break
+			} else if errno == 0 { // Other errors concern one datagram, or an earlier write.
+				receive(buffer[:n], addrPortOf(from))
+			}
+		}
+		return count
+	})
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	_, s.fd = unix.Close(s.fd), -1

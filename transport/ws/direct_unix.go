@@ -11,6 +11,9 @@ import (
 // never waits, or nil if conn is not plain TCP. It saves waking a goroutine for
 // each packet. The function is for one goroutine at a time.
 func directWriter(conn net.Conn) func([]byte) int {
+	if direct, ok := conn.(interface{ TryWrite([]byte) int }); ok {
+		return direct.TryWrite
+	}
 	tcp, ok := conn.(*net.TCPConn)
 	if !ok {
 		return nil

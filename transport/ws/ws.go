@@ -52,11 +52,14 @@ func (h *hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	h.socket = newSocket(raw, raw)
 	reader := buffers.Reader
 	if reader.Buffered() == 0 {
+		if raw, err = gathered(raw); err != nil {
+			return nil, nil, err
+		}
 		reader = bufio.NewReaderSize(raw, smallBuffer)
 	}
+	h.socket = newSocket(raw, raw)
 	return h.socket, bufio.NewReadWriter(reader, bufio.NewWriterSize(h.socket, smallBuffer)), nil
 }
 
