@@ -334,3 +334,16 @@ func TestStillEntitiesCostNothingOverALongWayAtAHighRate(t *testing.T) {
 		t.Errorf("%.0f bytes a second", rate)
 	}
 }
+
+func TestAStreamsHoldUpsAreNotTakenForCongestion(t *testing.T) {
+	for seed := range seeds(3) {
+		s := alone(lab.Link{RTT: 0.3, Jitter: 0.03, Loss: 0.15, Reliable: true}, nil)
+		s.Seed = seed
+		h := newHerd(t, s, 10, true)
+		for h.RunUntil(5); h.Now() < 60; h.RunUntil(h.Now() + 0.25) {
+			if rate := h.Session(0).Stats().Bandwidth; rate < 5000 {
+				t.Fatalf("seed %d: at %g s it is allowed only %.0f bytes a second", seed, h.Now(), rate)
+			}
+		}
+	}
+}

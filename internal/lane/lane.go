@@ -160,7 +160,7 @@ func (c *Conn) Accept(now time.Duration, h Header) {
 		c.acked, c.ackedAt = h.Ack, now
 		if p := c.sent.find(h.Ack); p != nil {
 			c.measureTrip(now - p.at - h.AckDelay)
-			c.throttle.trip(now - p.at - h.AckDelay)
+			c.throttle.trip(now, now-p.at-h.AckDelay)
 		}
 	}
 	if h.Ack == 0 {

@@ -8,6 +8,8 @@ const (
 	queueDelay, queueTime, heavyLoss = 100 * time.Millisecond, 250 * time.Millisecond, 0.2
 	// reviewEvery is how often loss is looked at, and with a round trip more, how often a queue is.
 	reviewEvery = 500 * time.Millisecond
+	// erraticFor is how long after a hold-up the delay says nothing of a queue.
+	erraticFor = 3 * time.Second
 	// backOff is the share of what got through that is sent next, and the others are shares added each second.
 	backOff, growth, recovery = 0.75, 1, 3
 	// leastRate is in bytes a second: about a player's own character, and little else.
@@ -28,8 +30,8 @@ type throttle struct {
 	highest         int64
 
 	// trips is the last few round trips, and floor the link's own with nothing queued.
-	trips [3]time.Duration
-	floor time.Duration
+	trips               [3]time.Duration
+	floor, erraticUntil time.Duration
 	// queued says that there is a queue. The round trip was onset when that began and, once the rate has backed off, marked.
 	queued        bool
 	onset, marked time.Duration
@@ -70,7 +72,11 @@ func (c *Conn) Allowance(now, interval time.Duration, most float64) int {
 // Rate returns the bytes a second that Allowance now gives, or 0 if it was never asked.
 func (c *Conn) Rate() float64 { return c.throttle.rate }
 
-func (t *throttle) trip(d time.Duration) {
+func (t *throttle) trip(now, d time.Duration) {
+	// A queue drains steadily. A sudden fall is the end of a stream's hold-up, and more of those will follow.
+	if d < t.trips[2]-queueDelay {
+		t.erraticUntil = now + erraticFor
+	}
 	if d = max(d, 1); t.floor == 0 || d < t.floor {
 		t.floor = d
 	}
@@ -99,7 +105,7 @@ func (t *throttle) steer(now, interval time.Duration) {
 		t.rate = min(max(float64(backOff*t.delivered), float64(t.sent/4))/elapsed.Seconds(), t.rate)
 		t.capacity, t.lost, t.packets = t.rate/backOff, 0, 0
 	}
-	switch queued := trip > t.floor+queueDelay; {
+	switch queued := trip > t.floor+queueDelay && now >= t.erraticUntil; {
 	case queued != t.queued:
 		t.queued, t.marked, t.onset = queued, 0, trip
 	case !queued:
