@@ -34,8 +34,6 @@ type Options struct {
 	Mesh *nav.Mesh
 	// Policy judges the poses of players whose authority is "owner". Nil means gait.StockPolicy.
 	Policy gait.Policy
-	// Workers are as in room.Config. The result is the same without them, but for the order of a tick's packets.
-	Workers room.Workers
 	// Trace is given each row of the trace, in time order.
 	Trace func(Row)
 	// Intercept sees each packet as it is sent, and may change its fate.
@@ -101,7 +99,7 @@ func newLab(s Scenario, o Options, hosting Hosting) (*Lab, error) {
 	l.measures.puppets, l.measures.puppetsThen = map[gait.Entity]geom.Vec3{}, map[gait.Entity]geom.Vec3{}
 	err = l.open(room.Config{
 		Game: o.Game, Level: o.Level, Move: s.Move, Inputs: s.Room.Inputs, Paths: paths,
-		ViewRadius: s.Room.ViewRadius, Replication: s.Room.Replication, Workers: o.Workers,
+		ViewRadius: s.Room.ViewRadius, Replication: s.Room.Replication,
 		TickHz: s.Room.TickHz, SnapshotHz: s.Room.SnapshotHz, StartTick: gait.Tick(s.StartTick),
 		Grace: s.Room.Grace, MaxRewind: s.Room.MaxRewind, Seats: maxPlayers, Spawn: l.chooseSpawn, OnMove: l.recordTruth,
 	})
