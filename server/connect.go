@@ -3,9 +3,9 @@ package server
 import (
 	"context"
 	"net"
-	"sync"
 	"sync/atomic"
 
+	"github.com/gaitnet/gait/internal/teller"
 	"github.com/gaitnet/gait/transport"
 )
 
@@ -32,11 +32,7 @@ func (s *Server) Connect(ctx context.Context) (transport.Conn, error) {
 type memoryConn struct {
 	other  *memoryConn
 	closed *atomic.Bool // shared by both ends
-
-	// mu is held during each call to the handler.
-	mu      sync.Mutex
-	handler transport.Handler
-	cause   error
+	teller teller.Teller
 }
 
 func newMemoryPair() (a, b *memoryConn) {
@@ -47,38 +43,18 @@ func newMemoryPair() (a, b *memoryConn) {
 
 func (c *memoryConn) Kind() transport.Kind { return transport.Memory }
 
-func (c *memoryConn) Start(h transport.Handler) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.handler = h
-	if c.cause != nil {
-		go h.Closed(c.cause)
-	}
-}
+func (c *memoryConn) Start(h transport.Handler) { c.teller.Start(h) }
 
 func (c *memoryConn) Send(packet []byte) {
-	to := c.other
-	to.mu.Lock()
-	defer to.mu.Unlock()
-	if to.handler != nil && !c.closed.Load() && len(packet) <= transport.MaxPacket {
-		to.handler.Packet(packet)
+	if !c.closed.Load() && len(packet) <= transport.MaxPacket {
+		c.other.teller.Packet(packet)
 	}
 }
 
 func (c *memoryConn) Close(reason string) {
 	if !c.closed.Swap(true) {
 		// The caller may be a handler.
-		go c.end(net.ErrClosed)
-		go c.other.end(&transport.ClosedError{Reason: reason})
-	}
-}
-
-func (c *memoryConn) end(cause error) {
-	c.mu.Lock()
-	c.cause = cause
-	h := c.handler
-	c.mu.Unlock()
-	if h != nil {
-		h.Closed(cause)
+		go c.teller.Closed(net.ErrClosed)
+		go c.other.teller.Closed(&transport.ClosedError{Reason: reason})
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"net/netip"
 	"sync"
 
+	"github.com/gaitnet/gait/internal/teller"
 	"github.com/gaitnet/gait/transport"
 	"github.com/gaitnet/gait/transport/internal/endpoint"
 )
@@ -34,22 +35,12 @@ type conn struct {
 	peer  netip.AddrPort
 	ended bool
 
-	// telling is held during each call to the handler.
-	telling sync.Mutex
-	handler transport.Handler
-	cause   error
+	teller teller.Teller
 }
 
 func (c *conn) Kind() transport.Kind { return transport.UDP }
 
-func (c *conn) Start(h transport.Handler) {
-	c.telling.Lock()
-	defer c.telling.Unlock()
-	c.handler = h
-	if c.cause != nil {
-		go h.Closed(c.cause)
-	}
-}
+func (c *conn) Start(h transport.Handler) { c.teller.Start(h) }
 
 func (c *conn) Send(packet []byte) {
 	if len(packet) <= transport.MaxPacket {
@@ -85,11 +76,7 @@ func (c *conn) write(k kind, payload []byte, to netip.AddrPort) bool {
 func (c *conn) handle(k kind, payload []byte) {
 	switch k {
 	case kindData:
-		c.telling.Lock()
-		if c.handler != nil && c.cause == nil {
-			c.handler.Packet(payload) // The socket may be shared, so there can be no pause.
-		}
-		c.telling.Unlock()
+		c.teller.Packet(payload) // The socket may be shared, so there can be no pause.
 	case kindPing:
 		c.send(kindPong, padding[:], netip.AddrPort{})
 	case kindClose:
@@ -122,12 +109,6 @@ func (c *conn) end(cause error, reason *string) {
 	// The caller may be the handler itself.
 	go func() {
 		c.free()
-		c.telling.Lock()
-		c.cause = cause
-		h := c.handler
-		c.telling.Unlock()
-		if h != nil {
-			h.Closed(cause)
-		}
+		c.teller.Closed(cause)
 	}()
 }
