@@ -58,7 +58,7 @@ linters:
             - github.com/gaitnet/gait/nav/internal
         internal-and-root:
           list-mode: strict
-          files: ["${config-path}/*.go", "${config-path}/internal/**", "!$test"]
+          files: ["${config-path}/*.go", "${config-path}/internal/**", "!**/internal/tomlfile/*", "!$test"]
           allow:
             - $gostd
             - github.com/gaitnet/gait/geom

@@ -1,0 +1,113 @@
+// Package tomlfile reads TOML that people write, such as scenarios and
+// settings, into structs. It takes a file however an editor saved it, and names
+// a wrong key or value with its line.
+//
+// A field's key is its name in snake case, or its toml tag. The tags
+// range:"1..8" and oneof:"a b" limit its value, and secret:"true" keeps that out of errors.
+package tomlfile
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+)
+
+// File is a file that has been decoded.
+type File struct {
+	name     string
+	data     []byte
+	defaults []any
+	written  map[string]bool
+}
+
+// Decode fills the struct that into points to, and leaves alone what the file
+// does not mention. A nil pointer that it fills starts from the default of its type, if one is given.
+func Decode(name string, data []byte, into any, defaults ...any) (*File, error) {
+	f := &File{name: name, data: AsUTF8(data), defaults: defaults, written: map[string]bool{}}
+	var table map[string]any
+	if err := toml.Unmarshal(f.data, &table); err != nil {
+		line := 0
+		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+			line, _ = syntax.Position()
+		}
+		return nil, f.at(line, errors.New(strings.TrimPrefix(err.Error(), "toml: ")))
+	}
+	return f, f.Locate(f.decode(table, reflect.ValueOf(into).Elem(), ""))
+}
+
+// Written reports whether the file spells out a key, such as player[1].fps.
+func (f *File) Written(key string) bool { return f.written[key] }
+
+// Locate puts the file's name before an error, and the line of a [KeyError]. Nil stays nil.
+func (f *File) Locate(err error) error {
+	if err == nil {
+		return nil
+	}
+	if bad, ok := errors.AsType[*KeyError](err); ok {
+		return f.at(f.lineOf(bad.Key), err)
+	}
+	return f.at(0, err)
+}
+
+func (f *File) at(line int, err error) error {
+	if line == 0 {
+		return fmt.Errorf("%s: %w", f.name, err)
+	}
+	return fmt.Errorf("%s:%d: %w", f.name, line, err)
+}
+
+// AsUTF8 undoes what Windows editors do to a text file's encoding.
+func AsUTF8(data []byte) []byte {
+	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
+		if len(data) >= 2 && order.Uint16(data) == 0xFEFF {
+			units := make([]uint16, len(data)/2)
+			for i := range units {
+				units[i] = order.Uint16(data[2*i:])
+			}
+			data = []byte(string(utf16.Decode(units)))
+		}
+	}
+	return bytes.TrimPrefix(data, []byte("\uFEFF"))
+}
+
+// lineOf returns the line of a key or, failing that, of what encloses it; or 0.
+func (f *File) lineOf(key string) (line int) {
+	var p unstable.Parser
+	p.Reset(f.data)
+	table, longest, seen := "", 0, map[string]int{}
+	for p.NextExpression() {
+		e, path, at := p.Expression(), "", 0
+		if e.Kind == unstable.KeyValue {
+			path = table
+		}
+		for parts := e.Key(); parts.Next(); {
+			path, at = Join(path, string(parts.Node().Data)), p.Shape(parts.Node().Raw).Start.Line
+		}
+		if e.Kind == unstable.ArrayTable {
+			seen[path]++
+			path = Element(path, seen[path]-1)
+		}
+		if e.Kind != unstable.KeyValue {
+			table = path
+		}
+		if within(path, key) {
+			return at
+		}
+		if within(key, path) && len(path) > longest {
+			line, longest = at, len(path)
+		}
+	}
+	return line
+}
+
+func within(inner, outer string) bool {
+	rest, ok := strings.CutPrefix(inner, outer)
+	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
+}
