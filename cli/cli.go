@@ -53,6 +53,7 @@ func rootCommand(app App) *cobra.Command {
 		playCommand(app),
 		serveCommand(app),
 		typesCommand(app),
+		wasmCommand(app),
 	)
 	return root
 }

@@ -4,9 +4,6 @@ import (
 	"bytes"
 	"compress/gzip"
 	"math"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -15,6 +12,7 @@ import (
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/move"
 	"github.com/gaitnet/gait/room"
+	"github.com/gaitnet/gait/web"
 )
 
 type count struct {
@@ -150,22 +148,19 @@ func FuzzBadRequestsFailWithoutAPanic(f *testing.F) {
 
 func TestAGamesClientIsASmallDownload(t *testing.T) {
 	const limit = 1_300_000
-	out := filepath.Join(t.TempDir(), "game.wasm")
-	build := exec.CommandContext(t.Context(), "go", "build", "-tags=nooffline", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", out, "../examples/courtyard/wasm")
-	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
-	if complaints, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, complaints)
-	}
-	module, err := os.ReadFile(out)
+	files, err := web.BuildClient(t.Context(), web.Options{Client: "github.com/gaitnet/gait/examples/courtyard/wasm"})
 	if err != nil {
 		t.Fatal(err)
 	}
-	var zipped bytes.Buffer
-	zip := gzip.NewWriter(&zipped)
-	_, _ = zip.Write(module)
-	_ = zip.Close()
-	t.Logf("%d bytes, %d gzipped", len(module), zipped.Len())
-	if zipped.Len() > limit {
-		t.Errorf("%d bytes gzipped, want at most %d", zipped.Len(), limit)
+	gzipped := func(name string) int {
+		var zipped bytes.Buffer
+		zip := gzip.NewWriter(&zipped)
+		_, _ = zip.Write(files[name])
+		_ = zip.Close()
+		t.Logf("%s: %d bytes, %d gzipped", name, len(files[name]), zipped.Len())
+		return zipped.Len()
+	}
+	if online, offline := gzipped("game.wasm"), gzipped("offline.wasm"); online > limit || online >= offline {
+		t.Errorf("%d bytes gzipped, want at most %d, and less than the %d with the room", online, limit, offline)
 	}
 }

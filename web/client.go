@@ -7,6 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+
+	"github.com/gaitnet/gait/internal/wasmpack"
 )
 
 // compileAttempts is how often a client is compiled while its source keeps changing.
@@ -56,9 +58,12 @@ func buildClientOnce(ctx context.Context, c *cache, module, pkg string) (string,
 func compile(ctx context.Context, module, pkg, out string) error {
 	// Only offline play needs the room, so the usual download leaves it out.
 	for _, build := range []struct{ file, tags string }{{"game.wasm", "nooffline"}, {"offline.wasm", ""}} {
-		_, err := runGo(ctx, module, "build", "-tags="+build.tags, "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", filepath.Join(out, build.file), "--", pkg)
-		if err != nil {
+		file := filepath.Join(out, build.file)
+		if _, err := runGo(ctx, module, "build", "-tags="+build.tags, "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", file, "--", pkg); err != nil {
 			return err
+		}
+		if err := pack(file); err != nil {
+			return fmt.Errorf("pack %s: %w", build.file, err)
 		}
 	}
 	goroot, err := runGo(ctx, module, "env", "GOROOT")
@@ -70,6 +75,18 @@ func compile(ctx context.Context, module, pkg, out string) error {
 		return fmt.Errorf("this Go installation lacks its WebAssembly support: %w", err)
 	}
 	return writeSources(out, []sourceFile{{"wasm_exec.js", support}})
+}
+
+func pack(file string) error {
+	linked, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	packed, err := wasmpack.Pack(linked)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(file, packed, 0o600)
 }
 
 // runGo runs the go command in a module, with the browser as its target.

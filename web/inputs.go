@@ -73,7 +73,7 @@ func (in inputs) key() (string, error) {
 		}
 		files = append(files, sourceFile{name, content})
 	}
-	return cacheKey("wasm", files, in.Settings...), nil
+	return cacheKey("packed-wasm", files, in.Settings...), nil
 }
 
 // remember keeps the list for findLastBuild, as far as it can: a failure only means that Go is needed.

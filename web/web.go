@@ -41,7 +41,12 @@ type Page map[string][]byte
 
 // Build returns the page, building what the cache lacks. That takes Go and
 // Node; a cached page takes neither. Several processes may build at once.
-func Build(ctx context.Context, opts Options) (Page, error) {
+func Build(ctx context.Context, opts Options) (Page, error) { return build(ctx, opts, true) }
+
+// BuildClient returns only game.wasm, offline.wasm and wasm_exec.js, for a page of the game's own. It needs no Node.
+func BuildClient(ctx context.Context, opts Options) (Page, error) { return build(ctx, opts, false) }
+
+func build(ctx context.Context, opts Options, playground bool) (Page, error) {
 	source, module, err := locate(ctx, opts)
 	if err != nil {
 		return nil, err
@@ -50,10 +55,14 @@ func Build(ctx context.Context, opts Options) (Page, error) {
 	if err != nil {
 		return nil, err
 	}
+	var dirs []string
 	// The page comes first because a missing Node should not cost a compile.
-	scripts, err := buildScripts(ctx, c, filepath.Join(source, "web"))
-	if err != nil {
-		return nil, err
+	if playground {
+		scripts, err := buildScripts(ctx, c, filepath.Join(source, "web"))
+		if err != nil {
+			return nil, err
+		}
+		dirs = append(dirs, scripts)
 	}
 	client, err := buildClient(ctx, c, module, opts.Client)
 	if err != nil {
@@ -61,7 +70,7 @@ func Build(ctx context.Context, opts Options) (Page, error) {
 	}
 
 	page := Page{}
-	for _, dir := range []string{scripts, client} {
+	for _, dir := range append(dirs, client) {
 		if err := page.addFolder(dir); err != nil {
 			return nil, fmt.Errorf("read the built page: %w", err)
 		}
