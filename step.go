@@ -44,6 +44,11 @@ func (s *Step) Facing() geom.Vec2 { return geom.Heading(s.open().Facing()) }
 // Level returns the level.
 func (s *Step) Level() *level.Level { return s.open().Level }
 
+// Random returns the step's random numbers. They follow from the character, the tick and how many
+// the step has drawn, so both ends and every replay get the same ones. A player can
+// therefore foresee them: for loot and other outcomes, use [Room.Random].
+func (s *Step) Random() Random { return Random{&s.open().Dice} }
+
 // Impulse slides the character a distance over the ground at a speed, in place
 // of its input and of any slide before. Walls stop it. It is ignored unless the
 // direction is not zero and the numbers are positive and finite.

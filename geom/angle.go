@@ -57,6 +57,40 @@ func SinCos(a float64) (sin, cos float64) {
 	return -sin, -cos
 }
 
+// Sin returns the sine of a.
+func Sin(a float64) float64 {
+	sin, _ := SinCos(a)
+	return sin
+}
+
+// Cos returns the cosine of a.
+func Cos(a float64) float64 {
+	_, cos := SinCos(a)
+	return cos
+}
+
+// Tan returns the tangent of a. At a quarter turn it is infinite.
+func Tan(a float64) float64 {
+	sin, cos := SinCos(a)
+	if cos == 0 {
+		return math.Copysign(math.Inf(1), sin)
+	}
+	return sin / cos
+}
+
+// Asin returns the angle from -π/2 to π/2 whose sine is x. It holds x between -1 and 1,
+// since a dot product of unit vectors may be just outside.
+func Asin(x float64) float64 { return Atan2(Clamp(x, -1, 1), otherLeg(x)) }
+
+// Acos returns the angle from 0 to π whose cosine is x, which it holds as [Asin] does.
+func Acos(x float64) float64 { return Atan2(otherLeg(x), Clamp(x, -1, 1)) }
+
+// otherLeg is the third side of a right triangle whose longest is 1.
+func otherLeg(x float64) float64 { return math.Sqrt(max((1-x)*(1+x), 0)) }
+
+// Atan returns the angle from -π/2 to π/2 whose tangent is x.
+func Atan(x float64) float64 { return Atan2(x, 1) }
+
 // Atan2 returns the angle of the point (x, y), from -π to π; 0 at the origin.
 func Atan2(y, x float64) float64 {
 	ax, ay := math.Abs(x), math.Abs(y)

@@ -35,7 +35,7 @@ func (s *Scenario) check(written func(key string) bool) error {
 			return err
 		}
 	}
-	return nil
+	return cmp.Or(s.Expect.check(), s.Sweep.check(written))
 }
 
 // actionKeys lists the keys that each action takes, with a ! on those it needs.

@@ -5,6 +5,7 @@ package lab
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/clock"
+	"github.com/gaitnet/gait/internal/determinism"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/local"
 	"github.com/gaitnet/gait/move"
@@ -38,6 +40,8 @@ type Options struct {
 	Trace func(Row)
 	// Intercept sees each packet as it is sent, and may change its fate.
 	Intercept func(*Packet)
+	// Unchecked turns the determinism check off. It runs predicted code more than once, so a test that counts those runs needs this.
+	Unchecked bool
 }
 
 // Lab is a scenario in progress.
@@ -60,6 +64,8 @@ type Lab struct {
 	bySession map[*room.Session]*player
 	byEntity  map[gait.Entity]*player
 	measures  measures
+	checker   *determinism.Checker // nil if unchecked
+	findings  []Finding
 	// trial is nil except in a cell of the matrix.
 	trial *trial
 }
@@ -81,17 +87,8 @@ func newLab(s Scenario, o Options, hosting Hosting) (*Lab, error) {
 	if err := s.check(func(string) bool { return false }); err != nil {
 		return nil, fmt.Errorf("lab: %w", err)
 	}
-	if o.Game == nil {
-		o.Game = gait.NewGame("lab", "")
-	}
-	var err error
-	if o.Level == nil {
-		if o.Level, err = openLevel(s.Level); err != nil {
-			return nil, err
-		}
-	}
 	params := *cmp.Or(s.Move, new(move.DefaultParams()))
-	paths, err := s.Room.pathRules(o, params)
+	paths, err := s.prepare(&o, params)
 	if err != nil {
 		return nil, err
 	}
@@ -106,6 +103,9 @@ func newLab(s Scenario, o Options, hosting Hosting) (*Lab, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := l.startChecking(); err != nil {
+		return nil, err
+	}
 	if l.ground, err = move.NewController(o.Level, params, l.room.TickHz()); err != nil {
 		return nil, err
 	}
@@ -117,6 +117,28 @@ func newLab(s Scenario, o Options, hosting Hosting) (*Lab, error) {
 		l.agenda.add(seconds(a.Time), func() { l.act(a) })
 	}
 	return l, nil
+}
+
+// prepare fills in the game and the level, and returns the rules for paths.
+func (s *Scenario) prepare(o *Options, params move.Params) (rules room.PathRules, err error) {
+	if o.Game == nil {
+		o.Game = gait.NewGame("lab", "")
+	}
+	if o.Level == nil {
+		if o.Level, err = openLevel(s.Level); err != nil {
+			return rules, err
+		}
+	}
+	return s.Room.pathRules(*o, params)
+}
+
+// Finish runs to the end of the scenario, or until the context is done.
+func (l *Lab) Finish(ctx context.Context) error {
+	for t := l.Now(); t < l.scenario.Seconds && ctx.Err() == nil; {
+		t = min(t+1, l.scenario.Seconds)
+		l.RunUntil(t)
+	}
+	return ctx.Err()
 }
 
 // RunUntil runs up to a time, in seconds since the scenario began.

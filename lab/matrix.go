@@ -34,6 +34,8 @@ type Matrix struct {
 	FPS []float64
 	// Seed changes the luck of every link.
 	Seed int64
+	// Unchecked is as in [Options].
+	Unchecked bool
 }
 
 // Role says who makes a move. Every end is checked, whichever it is.
@@ -68,10 +70,11 @@ type Cell struct {
 // plan is what the cells of one move have in common.
 type plan struct {
 	Move
-	game   *gait.Game
-	room   Room
-	params *move.Params
-	mesh   *nav.Mesh
+	game      *gait.Game
+	room      Room
+	params    *move.Params
+	mesh      *nav.Mesh
+	unchecked bool
 }
 
 // Cells returns every combination that has a meaning: offline there is no link and
@@ -93,7 +96,7 @@ func (m Matrix) Cells() (cells []Cell, err error) {
 		return nil, errors.New("lab: the matrix has no moves")
 	}
 	for i, each := range moves {
-		p := &plan{Move: each, game: game, room: m.Room, params: m.Params}
+		p := &plan{Move: each, game: game, room: m.Room, params: m.Params, unchecked: m.Unchecked}
 		if each.Name == "" || slices.ContainsFunc(moves[:i], func(other Move) bool { return other.Name == each.Name }) {
 			return nil, fmt.Errorf("lab: each move needs a name of its own, and %q is not one", each.Name)
 		}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/geom"
@@ -135,13 +136,17 @@ func TestTheMatrixFindsAPlantedDivergence(t *testing.T) {
 		calls++
 		return 5 + calls/1000
 	}}
-	wantEveryCellToSay(t, b.matrix(), "corrections, where 0 are allowed, starting with: diverged by 0.00", "first wrong at tick", "Pos.X is 5.")
+	m := b.matrix()
+	m.Unchecked = true
+	wantEveryCellToSay(t, m, "corrections, where 0 are allowed, starting with: diverged by 0.00", "first wrong at tick", "Pos.X is 5.")
+	m.Unchecked, m.Links, m.FPS = false, []lab.Link{clean}, []float64{15}
+	synctest.Test(t, func(t *testing.T) { wantEveryCellToSay(t, m, `command "blink" is not deterministic`) })
 }
 
 func TestTheMatrixFindsADivergenceThatMovesNothing(t *testing.T) {
 	b, steps := soundBlink(), 0
 	m := b.matrix()
-	m.Links = []lab.Link{bad}
+	m.Links, m.Unchecked = []lab.Link{bad}, true
 	m.Game.EachStep(gait.AfterMove, "count", func(s *gait.Step) {
 		steps++
 		b.spent.Edit(s).Age = steps % 99999

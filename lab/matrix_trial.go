@@ -41,7 +41,7 @@ func (c Cell) Run() error {
 	if c.plan == nil {
 		return errors.New("lab: a cell must come from Matrix.Cells")
 	}
-	l, err := newLab(c.scenario(), Options{Game: c.plan.game, Level: c.plan.Level, Mesh: c.plan.mesh, Trace: c.Trace}, c.Hosting)
+	l, err := newLab(c.scenario(), Options{Game: c.plan.game, Level: c.plan.Level, Mesh: c.plan.mesh, Trace: c.Trace, Unchecked: c.plan.unchecked}, c.Hosting)
 	if err != nil {
 		return err
 	}

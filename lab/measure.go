@@ -19,8 +19,9 @@ const (
 )
 
 type measures struct {
-	causes  map[client.Cause]int
-	results map[string]int
+	causes            map[client.Cause]int
+	results           map[string]int
+	largestCorrection float64
 
 	frames, frozen, extrapolated int
 	horizontal, vertical, delay  histogram

@@ -81,7 +81,9 @@ func (p *player) recordCorrection(c client.Correction) {
 	if m.causes == nil {
 		m.causes = map[client.Cause]int{}
 	}
-	m.causes[c.Cause]++
+	if m.causes[c.Cause]++; c.Cause != client.Respawn && c.Cause != client.Teleport {
+		m.largestCorrection = max(m.largestCorrection, c.Error)
+	}
 	if t := p.lab.trial; t != nil {
 		t.corrections[p] = append(t.corrections[p], c)
 	}

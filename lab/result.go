@@ -12,17 +12,23 @@ import (
 // Result sums a run up. The measures of the picture cover other players'
 // characters on every screen, after the first 2 s.
 type Result struct {
-	// OK is false if there are Problems: a player who could not join or was
-	// thrown out, or two ends that computed differently.
+	// OK is false if there are Problems: a player who could not join or was thrown
+	// out, two ends that computed differently, a finding, or a missed expectation.
 	OK       bool     `json:"ok"`
 	Problems []string `json:"problems,omitempty"`
+	// Findings are those of the determinism check.
+	Findings []Finding `json:"findings,omitempty"`
+	// Expectations has a verdict for each limit in the scenario's Expect.
+	Expectations []Verdict `json:"expectations,omitempty"`
 
 	Seconds float64 `json:"seconds"`
 	Players int     `json:"players"`
 
-	Corrections  int                  `json:"corrections"`
-	Causes       map[client.Cause]int `json:"causes"`
-	RefusedPoses int                  `json:"refused_poses"`
+	Corrections int                  `json:"corrections"`
+	Causes      map[client.Cause]int `json:"causes"`
+	// LargestCorrection is in metres. It leaves out respawns and teleports, which are meant to be seen.
+	LargestCorrection float64 `json:"largest_correction"`
+	RefusedPoses      int     `json:"refused_poses"`
 	// Results counts the scenario's commands and clicks by their result: "accepted", or a refusal.
 	Results map[string]int `json:"results,omitempty"`
 	// LateInputs counts the ticks on which a character waited for its input.
@@ -71,7 +77,7 @@ func (l *Lab) Result() Result {
 		Seconds: l.Now(), Players: len(l.players), Causes: map[client.Cause]int{},
 		Frames: m.frames, Frozen: share(int64(m.frozen), int64(m.frames)), Extrapolated: share(int64(m.extrapolated), int64(m.frames)),
 		HorizontalError: m.horizontal.spread(), VerticalError: m.vertical.spread(), Delay: m.delay.spread(),
-		BytesPerUpdate: share(m.bytesSinceAllJoined, m.updates), StateHash: l.room.StateHash(),
+		LargestCorrection: m.largestCorrection, BytesPerUpdate: share(m.bytesSinceAllJoined, m.updates), StateHash: l.room.StateHash(),
 	}
 	maps.Copy(r.Causes, m.causes)
 	r.Results = maps.Clone(m.results)
@@ -93,8 +99,25 @@ func (l *Lab) Result() Result {
 	if n := m.causes[client.Diverged]; n > 0 {
 		r.Problems = append(r.Problems, fmt.Sprintf("the two ends computed differently %d times", n))
 	}
+	if l.checker != nil {
+		l.checker.Finish()
+	}
+	r.Findings, r.Expectations = slices.Clone(l.findings), l.scenario.Expect.judge(r)
+	for _, f := range r.Findings {
+		r.Problems = append(r.Problems, f.String())
+	}
+	for _, v := range r.Expectations {
+		if !v.Met {
+			r.Problems = append(r.Problems, v.String())
+		}
+	}
 	r.OK = len(r.Problems) == 0
 	return r
+}
+
+// rate returns a count as so many a second for each player.
+func (r Result) rate(count int64) float64 {
+	return float64(count) / max(float64(r.Players)*r.Seconds, 1e-9)
 }
 
 // String returns the result as a short table.
@@ -106,7 +129,6 @@ func (r Result) String() string {
 	spread := func(name string, s Spread, scale float64, unit string) {
 		row(name, "median %.4[1]g %[4]s, 99%% %.4[2]g %[4]s, max %.4[3]g %[4]s", s.Median*scale, s.P99*scale, s.Max*scale, unit)
 	}
-	perSecond := max(float64(r.Players)*r.Seconds, 1e-9)
 
 	row("players", "%d, for %g s", r.Players, r.Seconds)
 	row("corrections", "%s", tally(r.Causes))
@@ -120,8 +142,11 @@ func (r Result) String() string {
 	row("frozen frames", "%.3f%% of %d", r.Frozen*100, r.Frames)
 	row("extrapolated", "%.3f%%", r.Extrapolated*100)
 	spread("display delay", r.Delay, 1000, "ms")
-	row("bytes", "%.0f down and %.0f up a second per player, %.2f per update", float64(r.BytesDown)/perSecond, float64(r.BytesUp)/perSecond, r.BytesPerUpdate)
+	row("bytes", "%.0f down and %.0f up a second per player, %.2f per update", r.rate(r.BytesDown), r.rate(r.BytesUp), r.BytesPerUpdate)
 	row("state hash", "%s", r.StateHash)
+	if n := len(r.Expectations); n > 0 {
+		row("expectations", "%d of %d met", len(slices.DeleteFunc(slices.Clone(r.Expectations), func(v Verdict) bool { return !v.Met })), n)
+	}
 	for _, problem := range r.Problems {
 		row("problem", "%s", problem)
 	}

@@ -26,6 +26,10 @@ type Scenario struct {
 	Link    Link
 	Players []Player `toml:"player"`
 	At      []Action
+
+	Expect Expect
+	// Sweep is used by [RunSweep] alone.
+	Sweep Sweep
 }
 
 // Room is a scenario's settings for the room.

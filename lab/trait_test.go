@@ -334,7 +334,8 @@ func TestSystemsAndCommandsRunInTheirPhases(t *testing.T) {
 		note("outcome")
 		return gait.None{}
 	})
-	r := begin(t, g, clean, lab.Player{Spawn: origin})
+	r := start(t, lab.Scenario{Seconds: 3, Link: clean, Players: []lab.Player{{Spawn: origin}}}, lab.Options{Game: g, Unchecked: true})
+	r.RunUntil(2)
 	push.Send(r.view(0), gait.None{})
 	r.wait(1)
 	end := slices.Index(order, "outcome") + 2

@@ -53,10 +53,9 @@ const MaxSpeedFactor = 16
 // pace works out the speeds of this step.
 func pace(o *Opaque[Step]) {
 	s := Open(o)
-	if speeds := s.Rules.Speeds; speeds != nil && !s.Bare {
-		walk, run := speeds(o)
-		s.flush()
-		s.Body.Walk, s.Body.Run = speed(walk), speed(run)
+	if s.Rules.Speeds != nil && !s.Bare {
+		RunPart(o, Part{Kind: SpeedsProvider})
+		s.Body.Walk, s.Body.Run = speed(s.Answer.Walk), speed(s.Answer.Run)
 	}
 	s.Body.Haste = min(float64((1+s.Body.Boost)*s.Factor), MaxSpeedFactor) - 1
 }
@@ -76,8 +75,8 @@ func moveBody(o *Opaque[Step], motor Motor) {
 	// A mode that hands over to another lets that one move the character at once.
 	for asked, tries := uint8(0), 0; motor == Controlled && s.Body.Mode != 0 && s.Body.Mode != asked && tries < 2; tries++ {
 		if asked = s.Body.Mode; int(asked) <= len(s.Rules.Modes) {
-			velocity = s.Rules.Modes[asked-1].Velocity(o)
-			s.flush()
+			RunPart(o, Part{Kind: ModeVelocity, Index: int(asked - 1)})
+			velocity = s.Answer.Velocity
 		}
 	}
 	from := s.Body.Pos
@@ -92,6 +91,7 @@ func moveBody(o *Opaque[Step], motor Motor) {
 	if len(s.volumes) > 0 && !s.Bare && s.Crush.Platform == 0 {
 		s.noteCrossings(from)
 	}
+	s.reach(Moved)
 }
 
 // Facing returns the yaw in which the character is looking in this step.

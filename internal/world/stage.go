@@ -16,6 +16,8 @@ type Stage struct {
 	Level  *level.Level
 	Params move.Params
 	Hz     int
+	// Watcher is nil except in tests and in development.
+	Watcher Watcher
 
 	// drives holds each platform's recent drives, the oldest first.
 	drives [][]Drive

@@ -33,6 +33,9 @@ type Step struct {
 	Factor float64
 	// Call is the command that is running, if any.
 	Call *Call
+	// Answer is what the code that ran last returned.
+	Answer Answer
+	Dice   Dice
 
 	// These say what happened in the step. Slid is an impulse that began.
 	Effects []Effect
@@ -92,32 +95,32 @@ func RunStep(o *Opaque[Step], input schema.Row, calls []*Call, motor Motor) {
 	Inputs.Unpack(input, &s.Input)
 	s.Controls, s.Factor, s.Crush = input, 1, move.Crush{}
 	s.Effects, s.Entered, s.words, s.Slid = s.Effects[:0], s.Entered[:0], s.words[:0], move.Layer{}
+	s.Dice = diceFor(s.Entity, s.Tick)
 	for i := range s.Orders {
 		if s.Orders[i].Tick == s.Tick {
 			s.Apply(&s.Orders[i], &s.Body, s.Row)
 		}
 	}
 	s.followRoute()
+	s.reach(StepStart)
 	for _, c := range calls {
 		runCall(o, c)
 	}
 	if !s.Bare {
 		runTriggers(o)
-		runSystems(o, 0)
+		runSystems(o, BeforeMove, 0)
 	}
 	if slide := s.Body.Moves[move.Sliding]; slide.Playing() && slide.Steps == 0 {
 		s.Slid = slide
 	}
 	if moveBody(o, motor); !s.Bare {
-		runSystems(o, 1)
+		runSystems(o, AfterMove, 1)
 	}
 }
 
-func runSystems(o *Opaque[Step], phase int) {
-	s := Open(o)
-	for _, system := range s.Rules.StepSystems[phase] {
-		system.Run(o)
-		s.flush()
+func runSystems(o *Opaque[Step], kind PartKind, phase int) {
+	for i := range Open(o).Rules.StepSystems[phase] {
+		RunPart(o, Part{Kind: kind, Index: i})
 	}
 }
 
@@ -132,19 +135,18 @@ func runCall(o *Opaque[Step], c *Call) {
 	if c.Refusal = command.Admit(limits, tick, s.Hz); c.Refusal != "" {
 		return
 	}
-	body, input, effects, factor := s.Body, s.Input, len(s.Effects), s.Factor
+	body, input, effects, factor, dice := s.Body, s.Input, len(s.Effects), s.Factor, s.Dice
 	copy(s.undo, s.Row)
 
 	s.Call = c
-	c.Conclude(command.Predict(o, c))
+	RunPart(o, Part{Kind: Handler, Index: c.Index})
 	s.Call = nil
-	s.flush()
 
 	if c.Refusal == "" {
 		command.CoolDown(limits, tick, s.Hz)
 		return
 	}
-	s.Body, s.Input, s.Effects, s.Factor = body, input, s.Effects[:effects], factor
+	s.Body, s.Input, s.Effects, s.Factor, s.Dice = body, input, s.Effects[:effects], factor, dice
 	copy(s.Row, s.undo)
 }
 

@@ -18,6 +18,16 @@ type Trigger struct {
 	Outcome            func(r *Room, entity int64, m level.Marker)
 }
 
+func (t *Trigger) hook(kind PartKind) func(*Opaque[Step], level.Marker) {
+	switch kind {
+	case EnterHook:
+		return t.Enter
+	case StayHook:
+		return t.Stay
+	}
+	return t.Leave
+}
+
 // Entry is a character's going into a trigger's volume.
 type Entry struct {
 	*Trigger
@@ -57,26 +67,25 @@ func runTriggers(o *Opaque[Step]) {
 	for i, t := range s.Rules.Triggers {
 		inside, crossed := s.triggerState(i)
 		volumes := s.volumes[i]
-		run := func(hook func(*Opaque[Step], level.Marker)) {
-			if hook != nil {
-				hook(o, volumes[*inside-1])
-				s.flush()
+		run := func(kind PartKind) {
+			if t.hook(kind) != nil {
+				RunPart(o, Part{kind, i, int(*inside - 1)})
 			}
 		}
 		if *inside < 0 || *inside > int64(len(volumes)) {
 			*inside = 0
 		} else if *inside != 0 && !volumes[*inside-1].Touches(capsule) {
-			run(t.Leave)
+			run(LeaveHook)
 			*inside = 0
 		}
 		for v := 0; v < len(volumes) && *inside == 0; v++ {
 			if *crossed == crossing(v, cuts) || volumes[v].Touches(capsule) {
 				*inside, s.Entered = int64(v+1), append(s.Entered, Entry{t, &volumes[v]})
-				run(t.Enter)
+				run(EnterHook)
 			}
 		}
 		if *crossed = 0; *inside != 0 && s.Body.Cuts() == cuts {
-			run(t.Stay)
+			run(StayHook)
 		}
 	}
 }

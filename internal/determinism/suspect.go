@@ -1,0 +1,150 @@
+package determinism
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/gaitnet/gait/geom"
+)
+
+// Suspect is what a finding looks like. It is a guess from how the result varies.
+type Suspect string
+
+// The suspects.
+const (
+	Clock         Suspect = "the clock"
+	Random        Suspect = "the global random source"
+	MapOrder      Suspect = "map order"
+	RandomOrMap   Suspect = "the global random source or map order"
+	OwnVariable   Suspect = "a variable outside a trait, which this code changes"
+	OtherVariable Suspect = "a variable outside a trait, which other code changes"
+)
+
+func (s Suspect) advice() string {
+	switch s {
+	case Clock:
+		return string(s) + ": count time with Step.Now"
+	case Random:
+		return string(s) + ": use Step.Random"
+	case MapOrder:
+		return string(s) + ": go through a slice, or sorted keys"
+	case RandomOrMap:
+		return string(s) + ": use Step.Random, and sort a map's keys"
+	case OtherVariable:
+		return string(s) + ", or a slow clock: keep it in a predicted trait, and Grant it"
+	}
+	return string(s) + ": keep it in a predicted trait"
+}
+
+// diagnose runs a part many times from one state, and goes by how one field varies.
+func diagnose(run func() float64, patience time.Duration, likely Suspect) Suspect {
+	if likely == Clock {
+		return Clock
+	}
+	values, counts := make([]float64, 8192), map[float64]int{}
+	for i := range values {
+		if values[i] = run(); !geom.Finite(values[i]) {
+			values[i] = 0
+		}
+	}
+	for _, v := range values {
+		counts[v]++
+	}
+	switch {
+	case followsTime(run, values, len(counts), patience):
+		return Clock
+	case len(counts) == 1:
+		return cmp.Or(likely, OtherVariable)
+	case repeats(values) || drifts(values):
+		return OwnVariable
+	}
+	return chance(counts, len(values))
+}
+
+// followsTime reports whether a pause between two runs upsets the way in which the values go on.
+func followsTime(run func() float64, values []float64, distinct int, patience time.Duration) bool {
+	const pauses = 48
+	span := slices.Max(values) - slices.Min(values)
+	// swerve is how far c is from where a and b were heading. The low digits of a clock wrap round.
+	swerve := func(a, b, c float64) float64 {
+		off := math.Abs((c - b) - (b - a))
+		if distinct > 16 {
+			return min(off, math.Abs(math.Remainder(off, span)))
+		}
+		return off
+	}
+	var usual []float64
+	for i := 2; i < len(values); i++ {
+		usual = append(usual, swerve(values[i-2], values[i-1], values[i]))
+	}
+	slices.Sort(usual)
+	limit, upsets := 2*usual[len(usual)*9/10], 0
+	for i := 0; i < pauses && patience > 0; i++ {
+		a, b := run(), run()
+		sleep(time.Millisecond + time.Duration(i)*7919) // uneven, so as not to keep time with any clock
+		if swerve(a, b, run()) > limit {
+			upsets++
+		}
+	}
+	// Without a clock, a tenth at most would be.
+	if upsets >= pauses/3 || distinct > 2 {
+		return upsets >= pauses/3
+	}
+	// A coarse clock changes the value seldom, and without being asked.
+	changes := 0
+	for i := 1; i < len(values); i++ {
+		if values[i] != values[i-1] {
+			changes++
+		}
+	}
+	last := run()
+	for i := 0; i < 16 && changes <= 2 && patience > 0; i++ {
+		if sleep(patience / 16); run() != last {
+			return true
+		}
+	}
+	return false
+}
+
+// repeats reports whether the values go round a cycle, as a counter's do.
+func repeats(values []float64) bool {
+	for period := 1; period <= len(values)/3; period++ {
+		if slices.Equal(values[period:], values[:len(values)-period]) {
+			return true
+		}
+	}
+	return false
+}
+
+// drifts reports whether each value is nearer to the next than to those far off.
+func drifts(values []float64) bool {
+	apart := func(lag int) (sum float64) {
+		for i := range values {
+			sum += math.Abs(values[i] - values[(i+lag)%len(values)])
+		}
+		return sum
+	}
+	return 2*apart(1) < max(apart(101), apart(len(values)/3))
+}
+
+// chance tells the two kinds of luck apart. Go starts a small map at one of 8 places, so each
+// order has some eighths of the runs. So does each of rand.IntN(2), but then they are even.
+func chance(counts map[float64]int, runs int) Suspect {
+	const places = 8
+	shares := map[float64]bool{}
+	for _, n := range counts {
+		eighths := float64(n) * places / float64(runs)
+		whole := math.Round(eighths)
+		// That is over five standard deviations.
+		if whole == 0 || math.Abs(eighths-whole) > 5.5*math.Sqrt(whole*(places-whole)/float64(runs)) {
+			return Random
+		}
+		shares[whole] = true
+	}
+	if len(shares) == 1 {
+		return RandomOrMap
+	}
+	return MapOrder
+}

@@ -1,0 +1,115 @@
+package lab
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/gaitnet/gait/client"
+	"github.com/gaitnet/gait/internal/tomlfile"
+)
+
+// Expect is the most that a run may have of each measure. Nil is no limit. A miss is one of the result's Problems.
+type Expect struct {
+	// Corrections counts every player's, and Causes those of one cause each, such as "input".
+	Corrections *int `range:"0..1e15"`
+	Causes      map[string]int
+	// LargestCorrection is in metres, as in [Result].
+	LargestCorrection *float64 `range:"0..1e9"`
+	RefusedPoses      *int     `range:"0..1e15"`
+	LateInputs        *int     `range:"0..1e15"`
+
+	// Error, VerticalError and Delay are of the 99th percentile, and MaxError of the worst frame.
+	Error         *float64 `range:"0..1e9"`
+	MaxError      *float64 `range:"0..1e9"`
+	VerticalError *float64 `range:"0..1e9"`
+	Delay         *float64 `range:"0..1e9"`
+	// Frozen and Extrapolated are shares of the frames.
+	Frozen       *float64 `range:"0..1"`
+	Extrapolated *float64 `range:"0..1"`
+
+	// BytesDown and BytesUp are a second, for the mean player.
+	BytesDown      *float64 `range:"0..1e15"`
+	BytesUp        *float64 `range:"0..1e15"`
+	BytesPerUpdate *float64 `range:"0..1e15"`
+}
+
+// Verdict holds a measure against its limit.
+type Verdict struct {
+	// Key is the limit's in a scenario file, such as expect.corrections.
+	Key   string  `json:"key"`
+	Limit float64 `json:"limit"`
+	// Got is nil if the run gave nothing to measure, which is a miss.
+	Got *float64 `json:"got"`
+	Met bool     `json:"met"`
+}
+
+func (v Verdict) String() string {
+	if v.Got == nil {
+		return fmt.Sprintf("%s is %g, but the run had nothing to measure: that takes a player who sees another move, after the first 2 s", v.Key, v.Limit)
+	}
+	return fmt.Sprintf("%s is %s, and the run had %s", v.Key, strconv.FormatFloat(v.Limit, 'f', -1, 64), v.got())
+}
+
+// got returns the measure in four figures, or as many as tell it from the limit.
+func (v Verdict) got() string {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(*v.Got, 'g', 4, 64), 64)
+	if rounded <= v.Limit != v.Met || *v.Got == float64(int64(*v.Got)) {
+		rounded = *v.Got
+	}
+	return strconv.FormatFloat(rounded, 'f', -1, 64)
+}
+
+var causes = []string{
+	string(client.Respawn), string(client.Teleport), string(client.Input), string(client.Room), string(client.Refused), string(client.Diverged),
+}
+
+func (e Expect) check() error {
+	for _, cause := range slices.Sorted(maps.Keys(e.Causes)) {
+		if key := "expect.causes." + cause; !slices.Contains(causes, cause) {
+			return tomlfile.BadKey(key, "is an unknown key: the nearest known one is %q", tomlfile.Nearest(cause, causes))
+		} else if e.Causes[cause] < 0 {
+			return tomlfile.BadKey(key, "is %d, but must be 0 or more", e.Causes[cause])
+		}
+	}
+	return nil
+}
+
+func (e Expect) judge(r Result) (verdicts []Verdict) {
+	measure := func(key string, limit *float64, got float64, measured bool) {
+		if limit == nil {
+			return
+		}
+		v := Verdict{Key: "expect." + key, Limit: *limit}
+		if measured {
+			v.Got, v.Met = &got, got <= *limit
+		}
+		verdicts = append(verdicts, v)
+	}
+	count := func(key string, limit *int, got int) {
+		if limit != nil {
+			measure(key, new(float64(*limit)), float64(got), true)
+		}
+	}
+	count("corrections", e.Corrections, r.Corrections)
+	for _, cause := range slices.Sorted(maps.Keys(e.Causes)) {
+		count("causes."+cause, new(e.Causes[cause]), r.Causes[client.Cause(cause)])
+	}
+	measure("largest_correction", e.LargestCorrection, r.LargestCorrection, true)
+	count("refused_poses", e.RefusedPoses, r.RefusedPoses)
+	count("late_inputs", e.LateInputs, r.LateInputs)
+
+	drawn := r.Frames > 0
+	measure("error", e.Error, r.HorizontalError.P99, drawn)
+	measure("max_error", e.MaxError, r.HorizontalError.Max, drawn)
+	measure("vertical_error", e.VerticalError, r.VerticalError.P99, drawn)
+	measure("delay", e.Delay, r.Delay.P99, drawn)
+	measure("frozen", e.Frozen, r.Frozen, drawn)
+	measure("extrapolated", e.Extrapolated, r.Extrapolated, drawn)
+
+	measure("bytes_down", e.BytesDown, r.rate(r.BytesDown), true)
+	measure("bytes_up", e.BytesUp, r.rate(r.BytesUp), true)
+	measure("bytes_per_update", e.BytesPerUpdate, r.BytesPerUpdate, r.BytesPerUpdate > 0)
+	return verdicts
+}

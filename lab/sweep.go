@@ -1,0 +1,215 @@
+package lab
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gaitnet/gait/client"
+	"github.com/gaitnet/gait/internal/tomlfile"
+	"github.com/gaitnet/gait/move"
+)
+
+// Sweep is the links to try a scenario on, and the limits past which it feels bad. A zero field takes its default.
+type Sweep struct {
+	// RTT is from 0 to 0.6 s and Loss from 0 to 0.3, unless they are given.
+	RTT  []float64 `range:"0..60"`
+	Loss []float64 `range:"0..1"`
+
+	// Corrections is a minute for each player, of those that the link causes; 1 if zero.
+	Corrections float64 `range:"0.000001..1e9"`
+	// Error and Delay are of the 99th percentile; 0.05 m and 0.5 s if zero.
+	Error float64 `range:"0.000001..1e9"`
+	Delay float64 `range:"0.000001..1e9"`
+	// Frozen is a share of the frames; 0.005 if zero.
+	Frozen float64 `range:"0.000001..1"`
+}
+
+// maxSweepSide bounds each axis of a sweep.
+const maxSweepSide = 32
+
+func (s Sweep) check(written func(key string) bool) error {
+	for i, axis := range [][]float64{s.RTT, s.Loss} {
+		if key := [...]string{"sweep.rtt", "sweep.loss"}[i]; len(axis) > maxSweepSide || len(axis) == 0 && written(key) {
+			return tomlfile.BadKey(key, "has %d values, but must have from 1 to %d", len(axis), maxSweepSide)
+		}
+	}
+	return nil
+}
+
+func (s Sweep) withDefaults() Sweep {
+	axis := func(given []float64, usual ...float64) []float64 {
+		if len(given) == 0 {
+			return usual
+		}
+		return slices.Compact(slices.Sorted(slices.Values(given)))
+	}
+	return Sweep{
+		RTT: axis(s.RTT, 0, 0.05, 0.1, 0.2, 0.3, 0.45, 0.6), Loss: axis(s.Loss, 0, 0.02, 0.05, 0.1, 0.2, 0.3),
+		Corrections: cmp.Or(s.Corrections, 1), Error: cmp.Or(s.Error, 0.05), Delay: cmp.Or(s.Delay, 0.5), Frozen: cmp.Or(s.Frozen, 0.005),
+	}
+}
+
+// Feel is how a scenario went on one link of a sweep.
+type Feel struct {
+	RTT  float64 `json:"rtt"`
+	Loss float64 `json:"loss"`
+
+	// The measures are as in [Sweep].
+	Corrections float64 `json:"corrections"`
+	Error       float64 `json:"error"`
+	Delay       float64 `json:"delay"`
+	Frozen      float64 `json:"frozen"`
+	// Worst names the measure that is highest against its limit, and Strain is their ratio.
+	Worst  string  `json:"worst"`
+	Strain float64 `json:"strain"`
+	// Problems are as in [Result].
+	Problems []string `json:"problems,omitempty"`
+}
+
+// Bad reports whether a measure is past its limit, or the run failed.
+func (f Feel) Bad() bool { return f.Strain > 1 || len(f.Problems) > 0 }
+
+// feelMeasure is one of the measures of a feel, and how it is shown.
+type feelMeasure struct {
+	name, title, unit string
+	scale, limit      float64
+	of                func(Feel) float64
+}
+
+func (s Sweep) measures() []feelMeasure {
+	return []feelMeasure{
+		{"corrections", "Corrections for lost or late input", "a minute", 1, s.Corrections, func(f Feel) float64 { return f.Corrections }},
+		{"error", "Error, 99th percentile", "cm", 100, s.Error, func(f Feel) float64 { return f.Error }},
+		{"delay", "Delay, 99th percentile", "ms", 1000, s.Delay, func(f Feel) float64 { return f.Delay }},
+		{"frozen", "Frozen frames", "%", 100, s.Frozen, func(f Feel) float64 { return f.Frozen }},
+	}
+}
+
+func (s Sweep) feel(link Link, r Result) Feel {
+	f := Feel{
+		RTT: link.RTT, Loss: link.Loss, Problems: r.Problems,
+		Corrections: 60 * r.rate(int64(r.Causes[client.Input])), Error: r.HorizontalError.P99, Delay: r.Delay.P99, Frozen: r.Frozen,
+	}
+	for _, m := range s.measures() {
+		if strain := m.of(f) / m.limit; strain > f.Strain {
+			f.Worst, f.Strain = m.name, strain
+		}
+	}
+	return f
+}
+
+// HeatMap is what a sweep found.
+type HeatMap struct {
+	// Cells has a row for each loss, with a cell for each round trip, both rising.
+	Cells [][]Feel `json:"cells"`
+	sweep Sweep
+}
+
+// RunSweep runs a scenario on each link of its Sweep: its own Link, with another round trip and loss.
+// The runs are not traced, checked or held to Expect. They share all processors, unless Intercept or Policy is set.
+func RunSweep(ctx context.Context, s Scenario, o Options) (*HeatMap, error) {
+	if err := s.check(func(string) bool { return false }); err != nil {
+		return nil, fmt.Errorf("lab: %w", err)
+	}
+	o = Options{Game: o.Game, Level: o.Level, Mesh: o.Mesh, Policy: o.Policy, Intercept: o.Intercept, Unchecked: true}
+	paths, err := s.prepare(&o, *cmp.Or(s.Move, new(move.DefaultParams())))
+	if err != nil {
+		return nil, err
+	}
+	o.Mesh, s.Expect = paths.Mesh, Expect{}
+
+	h := &HeatMap{sweep: s.Sweep.withDefaults()}
+	for range h.sweep.Loss {
+		h.Cells = append(h.Cells, make([]Feel, len(h.sweep.RTT)))
+	}
+	workers := runtime.GOMAXPROCS(0)
+	if o.Intercept != nil || o.Policy != nil {
+		workers = 1
+	}
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	var running sync.WaitGroup
+	var taken atomic.Int64
+	for range workers {
+		running.Go(func() {
+			for ctx.Err() == nil {
+				n, width := int(taken.Add(1)-1), len(h.sweep.RTT)
+				if n >= width*len(h.Cells) {
+					return
+				}
+				if err := h.run(ctx, s, o, n/width, n%width); err != nil {
+					fail(err)
+				}
+			}
+		})
+	}
+	if running.Wait(); ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	return h, nil
+}
+
+func (h *HeatMap) run(ctx context.Context, s Scenario, o Options, row, column int) error {
+	s.Link.RTT, s.Link.Loss = h.sweep.RTT[column], h.sweep.Loss[row]
+	l, err := New(s, o)
+	if err != nil {
+		return err
+	}
+	if err := l.Finish(ctx); err != nil {
+		return err
+	}
+	h.Cells[row][column] = h.sweep.feel(s.Link, l.Result())
+	return nil
+}
+
+// String returns the map as a table, which names the worst measure wherever the game feels bad.
+func (h *HeatMap) String() string {
+	var b strings.Builder
+	row := func(cells []string) {
+		line := ""
+		for _, cell := range cells {
+			line += fmt.Sprintf("%-13s", cell)
+		}
+		b.WriteString(strings.TrimRight(line, " ") + "\n")
+	}
+	columns, rows := h.labels()
+	row(append([]string{`loss \ rtt`}, columns...))
+	for i, feels := range h.Cells {
+		cells := []string{rows[i]}
+		for _, f := range feels {
+			cells = append(cells, f.word())
+		}
+		row(cells)
+	}
+	var limits []string
+	for _, m := range h.sweep.measures() {
+		limits = append(limits, fmt.Sprintf("%s %.4g %s", m.name, m.limit*m.scale, m.unit))
+	}
+	return b.String() + "limits: " + strings.Join(limits, ", ") + "\n"
+}
+
+func (h *HeatMap) labels() (columns, rows []string) {
+	for _, rtt := range h.sweep.RTT {
+		columns = append(columns, fmt.Sprintf("%.5g ms", rtt*1000))
+	}
+	for _, loss := range h.sweep.Loss {
+		rows = append(rows, fmt.Sprintf("%.4g%%", loss*100))
+	}
+	return columns, rows
+}
+
+func (f Feel) word() string {
+	switch {
+	case len(f.Problems) > 0:
+		return "fails"
+	case f.Bad():
+		return f.Worst
+	}
+	return "good"
+}

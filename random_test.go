@@ -1,0 +1,48 @@
+package gait_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/lab"
+)
+
+func TestAStepsRandomNumbersAreEvenAndBothEndsAgreeOnThem(t *testing.T) {
+	type luck struct {
+		Faces        [6]int
+		Heads, Equal int
+		Sum          float64 `gait:"step=1/4096"`
+	}
+	g := gait.NewGame("dice", "")
+	trait := gait.NewPredictedTrait(g, "luck", luck{})
+	g.EachStep(gait.BeforeMove, "roll", func(s *gait.Step) {
+		l, face := trait.Edit(s), s.Random().IntN(6)
+		if l.Faces[face]++; face == s.Random().IntN(6) {
+			l.Equal++
+		}
+		if l.Sum += s.Random().Between(2, 4); s.Random().Chance(0.25) {
+			l.Heads++
+		}
+	})
+	// The teleport makes a client replay.
+	s := lab.Scenario{Seconds: 60, Link: lab.Link{RTT: 0.1, Loss: 0.05}, Players: []lab.Player{{Count: 2, FPS: 10}}}
+	s.At = []lab.Action{{Time: 5, Do: "teleport", To: new(gait.Pose{}.Pos)}}
+	l, err := lab.New(s, lab.Options{Game: g})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if l.RunUntil(s.Seconds); !l.Result().OK || l.Result().Corrections != 1 {
+		t.Fatal(l.Result())
+	}
+	first, _ := trait.Get(l.Room().World(), l.Session(0).Entity())
+	if second, _ := trait.Get(l.Room().World(), l.Session(1).Entity()); first.Faces == second.Faces {
+		t.Errorf("two characters both rolled %v", first.Faces)
+	}
+	const steps = 3600
+	for _, n := range append(first.Faces[:], first.Equal, first.Heads*2/3, int(first.Sum/18)) {
+		if math.Abs(float64(n)-steps/6) > 90 {
+			t.Fatalf("after about %d steps: %+v", steps, first)
+		}
+	}
+}
