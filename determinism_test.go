@@ -90,7 +90,7 @@ func TestAHundredThousandTicksGiveOneHashEverywhere(t *testing.T) {
 	if testing.Short() {
 		t.Skip("long")
 	}
-	const want = "e9dc9846f3ced273 2b415dd13372e863"
+	const want = "e9dc9846f3ced273 634726c41a49a163"
 	every, line := sha256.New(), []byte{}
 	seen := map[string]int{}
 	result, err := lab.Run(lab.Scenario{

@@ -17,6 +17,13 @@ const (
 	SeatLost       // the grace ran out before the player was back
 	Replaced       // the player has resumed on another connection
 	TooSlow        // the client fell too far behind on reliable messages
+	Moved          // the room is on another server now; clients follow it by themselves
+	Crashed        // the game's code panicked
+	Unauthorized   // the player's credentials were refused
+	Busy           // the server is at one of its limits, or is shutting down
+	Flooding       // the client sent far too many packets
+	NoRoom         // there is no such room, and none may be made
+	Lost           // the connection failed
 )
 
 var reasonNames = [...]string{
@@ -30,6 +37,13 @@ var reasonNames = [...]string{
 	SeatLost:        "seat lost",
 	Replaced:        "replaced",
 	TooSlow:         "too slow",
+	Moved:           "moved",
+	Crashed:         "crashed",
+	Unauthorized:    "unauthorized",
+	Busy:            "busy",
+	Flooding:        "flooding",
+	NoRoom:          "no room",
+	Lost:            "lost",
 }
 
 // String returns the reason in a word or two.

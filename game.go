@@ -1,10 +1,12 @@
 package gait
 
 import (
+	"encoding/hex"
 	"errors"
 
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/fmt"
+	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/internal/world"
 	"github.com/gaitnet/gait/level"
 )
@@ -42,6 +44,13 @@ func (g *Game) Name() string { return g.rules().Name }
 
 // Version returns the game's version.
 func (g *Game) Version() string { return g.rules().Version }
+
+// Build names the protocol, the game and its declarations. A client can join a room only if theirs are equal.
+func (g *Game) Build() string {
+	r := g.rules()
+	_ = r.Seal() // a faulty game makes no room
+	return fmt.Sprintf("%d/%s/%s/%s", wire.Version, r.Name, r.Version, hex.EncodeToString(r.Hash[:]))
+}
 
 // Err ends the declarations, and returns everything that is wrong with them.
 // Rooms and clients call it when they are made.
@@ -105,14 +114,24 @@ func (g *Game) hook(kind world.Hook, run func(*Room, Entity)) {
 	})
 }
 
-// OnStart adds a hook that runs when a room is made.
-func (g *Game) OnStart(run func(r *Room)) {
+func (g *Game) roomHook(kind world.Hook, run func(*Room)) {
 	if run == nil {
-		g.hook(world.OnStart, nil)
+		g.hook(kind, nil)
 		return
 	}
-	g.hook(world.OnStart, func(r *Room, _ Entity) { run(r) })
+	g.hook(kind, func(r *Room, _ Entity) { run(r) })
 }
+
+// OnStart adds a hook that runs when a new room is made.
+func (g *Game) OnStart(run func(r *Room)) { g.roomHook(world.OnStart, run) }
+
+// OnRestore adds a hook that runs, in place of those of OnStart, when a room comes back from a
+// checkpoint: on reopening, on moving to another server, and after a crash.
+func (g *Game) OnRestore(run func(r *Room)) { g.roomHook(world.OnRestore, run) }
+
+// OnClose adds a hook that runs when a room closes, after its players have left and before it is saved.
+// It does not run when a room moves.
+func (g *Game) OnClose(run func(r *Room)) { g.roomHook(world.OnClose, run) }
 
 // OnJoin adds a hook that runs when a player takes a seat, before its character is placed.
 func (g *Game) OnJoin(run func(r *Room, player Entity)) { g.hook(world.OnJoin, run) }

@@ -11,16 +11,12 @@ import (
 // pose against a policy; nil means [StockPolicy]. That is the way in for an
 // engine with physics of its own, and it is easier to cheat than prediction.
 // Calling it again changes only the policy.
-func (r *Room) GiveToOwner(e Entity, policy Policy) {
+func (r *Room) GiveToOwner(e Entity, policy *Policy) {
 	if policy == nil {
-		policy = StockPolicy
+		r.host().SetPolicy(int64(e), world.Stock)
+	} else if stage := r.host().Stage(); policy.in(stage) && policy.index < len(stage.Rules.Policies) {
+		r.host().SetPolicy(int64(e), stage.Rules.Policies[policy.index])
 	}
-	r.host().SetPolicy(int64(e), func(c *world.Check) bool {
-		return policy(PoseCheck{
-			World: (*Room)(c.Room), Entity: Entity(c.Entity), Current: Pose(c.Current), Candidate: Pose(c.Candidate),
-			Elapsed: time.Duration(c.Elapsed * float64(time.Second)), check: c,
-		})
-	})
 }
 
 // TakeFromOwner makes the room move a character again, by its owner's inputs.
@@ -28,11 +24,23 @@ func (r *Room) TakeFromOwner(e Entity) { r.host().SetPolicy(int64(e), nil) }
 
 // Policy says whether to accept a pose from an owner. It cannot edit the pose.
 // Whatever it says, a client can move only its own character, and only to finite places.
-//
-// Policies combine as functions do:
+type Policy struct{ handle }
+
+// NewPolicy declares a policy, by a name under which checkpoints keep it. Checks combine as functions do:
 //
 //	func(c gait.PoseCheck) bool { return gait.StockPolicy(c) && !inVault(c.Candidate.Pos) }
-type Policy func(PoseCheck) bool
+func NewPolicy(g *Game, name string, accept func(PoseCheck) bool) *Policy {
+	r := g.rules()
+	p := &Policy{handle{r, -1}}
+	decl := &world.NamedPolicy{Name: name, Accept: func(c *world.Check) bool {
+		return accept(PoseCheck{
+			World: (*Room)(c.Room), Entity: Entity(c.Entity), Current: Pose(c.Current), Candidate: Pose(c.Candidate),
+			Elapsed: time.Duration(c.Elapsed * float64(time.Second)), check: c,
+		})
+	}}
+	declare(r, "policy "+name, accept == nil, func() { p.index, r.Policies = len(r.Policies), append(r.Policies, decl) })
+	return p
+}
 
 // PoseCheck is a pose to be judged.
 type PoseCheck struct {
@@ -51,10 +59,10 @@ type PoseCheck struct {
 // whatever the game and the level do to the character: speeds, moves, modes and platforms.
 func StockPolicy(c PoseCheck) bool { return c.World.store().Stage().StockPolicy(c.check) }
 
-// PlainPolicy returns a policy that checks the bounds and one allowance for all
+// PlainPolicy returns a check of the bounds and one allowance for all
 // movement, which the room's clock refills at a speed (15 m/s if zero) up to a
 // burst (half a second if zero). It knows nothing of walls.
-func PlainPolicy(speed float64, burst time.Duration) Policy {
+func PlainPolicy(speed float64, burst time.Duration) func(PoseCheck) bool {
 	speed, burst = cmp.Or(speed, 15), cmp.Or(burst, 500*time.Millisecond)
 	return func(c PoseCheck) bool {
 		return speed > 0 && c.World.store().Stage().PlainPolicy(c.check, speed, burst.Seconds())

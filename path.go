@@ -53,13 +53,20 @@ func (v *View) Path() []geom.Vec3 { return v.guest().Path(v.guest().Self()) }
 
 // MoveTo walks an NPC or a player's character to a goal, whether or not players may
 // ask for that. The result comes in a later tick, when the search has had its turn.
+// If the room moves or crashes before then, the walk goes ahead but the result is lost.
 func (r *Room) MoveTo(e Entity, goal Goal) *Pending[Plan] {
 	p := new(Pending[Plan])
-	r.host().MoveTo(int64(e), world.Goal(goal), func(plan world.Plan, refusal Refusal) {
-		p.reply = Plan(plan)
-		p.conclude(refusal)
-	})
+	r.host().MoveTo(int64(e), world.Goal(goal), planned{p})
 	return p
+}
+
+type planned struct{ *Pending[Plan] }
+
+func (p planned) Awaited() bool { return len(p.then) > 0 }
+
+func (p planned) Conclude(plan world.Plan, refusal Refusal) {
+	p.reply = Plan(plan)
+	p.conclude(refusal)
 }
 
 // Path returns the points that a character has yet to walk to. Do not change them.

@@ -30,6 +30,22 @@ func (r *Room) Level() *level.Level { return r.host().Stage().Level }
 // Params returns the movement parameters.
 func (r *Room) Params() move.Params { return r.host().Stage().Params }
 
+// Name returns the name that the room was opened by.
+func (r *Room) Name() string { return r.host().Name() }
+
+// Options returns the settings that the server has for this room. Do not change them.
+func (r *Room) Options() map[string]string { return r.host().Options() }
+
+// Identity is who a player is to the game's backend. A guest's is empty.
+type Identity struct {
+	ID string
+	// Claims is what the backend has said of the player. One that is not a string is in JSON.
+	Claims map[string]string
+}
+
+// Identity returns who a player was when it took its seat. Do not change its claims.
+func (r *Room) Identity(player Entity) Identity { return Identity(r.host().Identity(int64(player))) }
+
 // Entities yields every entity in order.
 func (r *Room) Entities() iter.Seq[Entity] { return entities(r.host().Entities()) }
 

@@ -8,7 +8,6 @@ package client
 
 import (
 	"errors"
-	"io"
 	"time"
 
 	"github.com/gaitnet/gait"
@@ -40,8 +39,9 @@ type Config struct {
 	// Thin makes a client that does not predict. It sends the input that it holds, the room
 	// steps with that until the next or for half a second of silence, and its own character is drawn like anyone else's.
 	Thin bool
-	// Random is the source of the secret that resumes the seat. Nil means the system's.
-	Random io.Reader
+	// Seat is the secret that names the player's seat, which a server gives out. Zero makes one at random.
+	// A new client with an old secret takes that seat back, as a page that has reloaded does.
+	Seat [16]byte
 }
 
 // Client is one player's end of a session.
@@ -116,11 +116,10 @@ func New(c Config) (*Client, error) {
 	}
 	hello := &client.greeting.hello
 	*hello = wire.Hello{Protocol: wire.Version, Game: rules.Name, GameVersion: rules.Version, Layout: rules.Hash, Level: c.Level.Hash(), Thin: c.Thin}
-	if c.Random == nil {
-		c.Random = secrets
-	}
-	if _, err := io.ReadFull(c.Random, hello.Token[:]); err != nil {
-		return nil, fmt.Errorf("client: making a resume token: %w", err)
+	if hello.Token = c.Seat; c.Seat == [16]byte{} {
+		if _, err := secrets.Read(hello.Token[:]); err != nil {
+			return nil, fmt.Errorf("client: making the seat's secret: %w", err)
+		}
 	}
 	*world.Open(&client.view), client.conn.OnAck = guest{client}, client.delivered
 	return client, nil
@@ -184,22 +183,36 @@ func (c *Client) takeSeat(message []byte) error {
 	if err != nil {
 		return err
 	}
+	g := &c.greeting
+	if w.Epoch < g.hello.Epoch {
+		return errors.New("the welcome is from a server that no longer owns the room")
+	}
+	g.welcomed, g.hello.Resume, g.hello.Epoch, g.hello.Heard = true, true, w.Epoch, w.Told
+	c.calls.lastID = max(c.calls.lastID, int64(w.LastCall))
+	if c.seat != nil && w.Whole {
+		c.welcome.Grace = w.Grace
+		c.mirror.Restart()
+		return nil
+	}
+	var self knowledge
+	if c.seat != nil {
+		self = c.forgetRoom()
+	}
 	hz, snapshotHz := int(w.TickHz), int(w.SnapshotHz)
 	c.stage.Params, c.stage.Hz = w.Move, hz
 	step, err := world.NewStep(&c.stage)
 	if err != nil {
 		return err
 	}
-	c.greeting.hello.Resume = true
 	c.seat = &seat{
-		welcome: w, hz: float64(hz), roomTick: w.Tick,
+		welcome: w, hz: float64(hz), roomTick: w.Tick + int64(w.Age),
 		mirror:    snapshot.NewMirror(snapshot.Format{Layout: c.layout, TickHz: hz, SnapshotHz: snapshotHz}),
 		lead:      clock.NewLead(hz, snapshotHz, int(w.Queue)-2*hz/int(w.PacketHz)),
 		playback:  clock.NewPlayback(hz, snapshotHz),
 		predictor: newPredictor(step, c.rules, hz),
 	}
 	world.Open(step).Paths = &c.walk.paths
-	c.picture.self = track{entity: gait.Entity(w.Entity), history: &c.mirror.Own}
+	c.picture.self = track{entity: gait.Entity(w.Entity), history: &c.mirror.Own, known: self}
 	c.mirror.OnEntity = c.picture.follow
 	return nil
 }

@@ -20,7 +20,10 @@ type greeting struct {
 	hello wire.Hello
 	next  time.Duration
 
-	resuming bool
+	// welcomed says that these lanes have brought their welcome.
+	welcomed, resuming bool
+	moved              bool
+	movedTo            string
 	// giveUpAt is 0 until an Update has given it a time: the last one may have been long ago.
 	giveUpAt time.Duration
 	// first is the first packet since the connection was lost, or 0.
@@ -28,7 +31,7 @@ type greeting struct {
 }
 
 func (g *greeting) answered(ack int64) {
-	if g.first != 0 && ack >= g.first {
+	if g.welcomed && g.first != 0 && ack >= g.first {
 		g.resuming = false
 	}
 }

@@ -21,7 +21,15 @@ func (c *Client) Receive(at time.Duration, packet []byte) {
 		return
 	}
 	c.stats.BytesDown += int64(len(packet))
-	if goodbye, ok := wire.ReadGoodbye(packet); ok {
+	if afresh, ok := wire.ReadAfresh(packet); ok {
+		c.startAfresh(afresh)
+		return
+	}
+	if goodbye, ok := wire.ReadGoodbye(packet); ok && gait.Reason(goodbye.Reason) == gait.Moved {
+		c.greeting.moved, c.greeting.movedTo = true, goodbye.Detail
+		c.Reconnect()
+		return
+	} else if ok {
 		if found := wire.Differences(c.rules.Declarations, goodbye.Declared); len(found) > 0 && goodbye.Detail == wire.DeclarationsDiffer {
 			goodbye.Detail += ": " + strings.Join(found, "; ")
 		}
@@ -46,12 +54,12 @@ func (c *Client) read(at time.Duration, packet []byte) error {
 		return err
 	}
 	c.conn.Accept(at, header)
-	c.greeting.answered(header.Ack)
+	c.greeting.hello.Used = true
 	if err := c.takeMessages(); err != nil {
 		c.end(gait.ProtocolBroken, err.Error())
 		return err
 	}
-	if c.seat == nil {
+	if c.greeting.answered(header.Ack); !c.greeting.welcomed {
 		return nil // it overtook the welcome; unacknowledged, it will not become a baseline
 	}
 
@@ -94,12 +102,13 @@ func (c *Client) takeMessages() error {
 		switch {
 		case !ok:
 			return err
-		case c.seat == nil:
+		case !c.greeting.welcomed:
 			err = c.takeSeat(message)
 		case len(c.notices.inbox) == maxInbox:
 			err = errors.New("the room has sent far more messages than were acknowledged")
 		default:
 			var taken bool
+			c.greeting.hello.Heard++
 			if taken, err = c.takeForSteps(message); !taken {
 				c.notices.inbox = append(c.notices.inbox, slices.Clone(message))
 			}

@@ -35,7 +35,7 @@ type Options struct {
 	// Mesh, if set, is the room's navmesh, and none is baked.
 	Mesh *nav.Mesh
 	// Policy judges the poses of players whose authority is "owner". Nil means gait.StockPolicy.
-	Policy gait.Policy
+	Policy *gait.Policy
 	// Trace is given each row of the trace, in time order.
 	Trace func(Row)
 	// Intercept sees each packet as it is sent, and may change its fate.

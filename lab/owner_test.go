@@ -213,6 +213,11 @@ func TestAnOwnerWithAFastClockGainsNoSpeed(t *testing.T) {
 	}
 }
 
+func withPolicy(accept func(gait.PoseCheck) bool) lab.Options {
+	g := gait.NewGame("lab", "")
+	return lab.Options{Game: g, Policy: gait.NewPolicy(g, "under-test", accept)}
+}
+
 func TestTheStockPolicyRefusesWallsAndBounds(t *testing.T) {
 	r := ownPhysics(t, bad, walled(t), geom.Vec3{X: 9.5, Z: -5})
 	r.do(lab.Action{Do: "warp", By: geom.Vec3{X: 1}})
@@ -222,15 +227,15 @@ func TestTheStockPolicyRefusesWallsAndBounds(t *testing.T) {
 		t.Errorf("it crept to %v", r.character(0).Pos)
 	}
 
-	for _, policy := range []gait.Policy{gait.StockPolicy, gait.PlainPolicy(0, 0)} {
+	for _, policy := range []func(gait.PoseCheck) bool{gait.StockPolicy, gait.PlainPolicy(0, 0)} {
 		s := owned(bad, lab.Action{Time: 3, Do: "warp", By: geom.Vec3{X: 2}})
 		s.Move, s.Players[0].OwnPhysics = params(func(p *move.Params) { p.Bounds.Min.X, p.Bounds.Max.X = -1, 1 }), true
-		play(t, s, lab.Options{Policy: policy}).wantRefusals(1)
+		play(t, s, withPolicy(policy)).wantRefusals(1)
 	}
 }
 
 func TestThePlainPolicyHasOneAllowance(t *testing.T) {
-	plain := lab.Options{Policy: gait.PlainPolicy(0, 0)}
+	plain := withPolicy(gait.PlainPolicy(0, 0))
 	if got := ownPhysics(t, bad, plain, *origin).fly(geom.Vec3{X: 10, Y: 10}, 20); got < 20 {
 		t.Errorf("14 m/s was refused after %.2f s", got)
 	}
@@ -299,7 +304,7 @@ func TestAPolicySeesBothPosesAndFieldsTravelWithThePose(t *testing.T) {
 	lean := gait.NewOwnerTrait(g, "lean", count{}, gait.WithPose())
 	lean.Policy(func(_ gait.World, _ gait.Entity, _, candidate count) bool { return candidate.N != 13 })
 	fence := func(c gait.PoseCheck) bool { return gait.StockPolicy(c) && c.Candidate.Pos.Z >= c.Current.Pos.Z }
-	r := ownPhysics(t, bad, lab.Options{Game: g, Policy: fence}, *origin)
+	r := ownPhysics(t, bad, lab.Options{Game: g, Policy: gait.NewPolicy(g, "fence", fence)}, *origin)
 	for i, test := range []struct {
 		lean, wantLean int
 		z, wantZ       float64

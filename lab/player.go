@@ -70,7 +70,7 @@ func (p *player) config() client.Config {
 	return client.Config{
 		Game: p.lab.options.Game, Level: p.lab.options.Level, Display: p.Display, OwnPhysics: p.OwnPhysics, Thin: p.Thin,
 		Send:         func(packet []byte) { p.send(Up, p.connection, packet) },
-		Random:       rand.NewChaCha8([32]byte{byte(p.number), byte(p.number >> 8)}),
+		Seat:         [16]byte{byte(p.number), byte(p.number >> 8), 1},
 		OnCorrection: p.recordCorrection,
 	}
 }

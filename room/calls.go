@@ -19,8 +19,8 @@ const maxWaiting = 256
 type calls struct {
 	// plain ones wait for the next tick, and predicted ones for their own.
 	plain, predicted, due []*world.Call
-	// lastPredicted is the newest id taken; they repeat until acknowledged.
-	lastPredicted int64
+	// These are the newest ids taken. Predicted calls repeat until they are acknowledged, and plain ones on new lanes.
+	lastPlain, lastPredicted int64
 	// limits is the rates and cooldowns of the plain commands.
 	limits schema.Row
 }
@@ -31,11 +31,12 @@ func (s *seat) takeMessages(now time.Duration) {
 		if !ok && err == nil {
 			return
 		}
-		if c := wire.ReadCall(message, s.room.rules, s.joined); c != nil {
-			c.Received = now
-			s.take(c, &s.calls.plain, false)
-		} else {
+		switch c := wire.ReadCall(message, s.room.rules, s.joined); {
+		case c == nil:
 			s.dismiss(gait.ProtocolBroken, "the client sent a reliable message that is no command")
+		case c.ID > s.calls.lastPlain:
+			c.Received, s.calls.lastPlain = now, c.ID
+			s.take(c, false)
 		}
 	}
 }
@@ -46,12 +47,16 @@ func (s *seat) takePredictedCalls(messages [][]byte) {
 			if s.calls.lastPredicted = c.ID; s.intent.thin {
 				s.retime(c)
 			}
-			s.take(c, &s.calls.predicted, true)
+			s.take(c, true)
 		}
 	}
 }
 
-func (s *seat) take(c *world.Call, waiting *[]*world.Call, predicted bool) {
+func (s *seat) take(c *world.Call, predicted bool) {
+	waiting := &s.calls.plain
+	if predicted {
+		waiting = &s.calls.predicted
+	}
 	switch {
 	case c.Refusal != "":
 	case c.Index == s.room.rules.MoveTo && !s.room.settings.Paths.AllowMoveTo:
@@ -63,10 +68,12 @@ func (s *seat) take(c *world.Call, waiting *[]*world.Call, predicted bool) {
 	case len(*waiting) >= maxWaiting:
 		c.Refusal = world.TooFast
 	default:
+		s.room.note(callEntry, &entry{seat: s, call: c})
 		*waiting = append(*waiting, c)
 		return
 	}
 	if predicted {
+		s.room.note(refusalEntry, &entry{seat: s})
 		s.surprise(wire.Refused)
 	}
 	s.finish(c)
@@ -77,7 +84,7 @@ func (s *seat) aimless(c *world.Call) bool {
 	// The sender may still have been drawing a target that was hidden a moment ago.
 	set := &s.room.settings
 	lately := clock.Ticks(set.MaxRewind, set.SnapshotHz) + 1
-	return c.Command.Targeted && (s.room.find(c.Target) == nil || !s.view.Knows(c.Target, lately))
+	return c.Command.Targeted && (s.room.find(c.Target) == nil || !s.room.tape.verdict(s.view.Knows(c.Target, lately)))
 }
 
 func (s *seat) runCalls() {

@@ -1,6 +1,7 @@
 package room
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -57,7 +58,8 @@ func (r *Room) embody(e *entity, kind world.Kind) *character {
 	e.character = &character{entity: e, room: r, kind: kind, joined: r.tick, tick: r.tick, input: slices.Clone(r.rules.Input.Zero)}
 	e.traits |= world.PoseTrait
 	if kind != world.Player {
-		r.puppets = append(r.puppets, e.character)
+		i, _ := slices.BinarySearchFunc(r.puppets, e.id, func(c *character, id int64) int { return cmp.Compare(c.id, id) })
+		r.puppets = slices.Insert(r.puppets, i, e.character)
 	}
 	return e.character
 }

@@ -2,6 +2,7 @@ package room
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -19,6 +20,9 @@ import (
 type Config struct {
 	Game  *gait.Game
 	Level *level.Level
+	// Name and Options are for the game to read.
+	Name    string
+	Options map[string]string
 	// Move is sent to every client. Nil means move.DefaultParams.
 	Move *move.Params
 	// Inputs says how clients' inputs are taken. Nil means DefaultInputRules.
@@ -48,6 +52,14 @@ type Config struct {
 	Entities int
 	// MaxRewind is how far back targets are put for a shot, up to 1 s; 500 ms if zero.
 	MaxRewind time.Duration
+
+	// Jobs is the work for the game's jobs. One that has none fails.
+	Jobs []gait.Work
+	// Go must run job off the room's goroutine, and then call what it returns between two ticks.
+	// Nil runs each in the next tick, which suits tests and offline play. A server sets it.
+	Go func(job func(context.Context) (finish func()))
+	// Epoch must rise each time that the room changes hands. A client never goes back to a lower one. A fleet sets it.
+	Epoch uint64
 
 	// Spawn may choose where a session's character appears, ahead of the game's
 	// own choice. It is not asked while the player is disconnected.
@@ -184,4 +196,12 @@ func (r InputRules) check() error {
 		return errors.New("Inputs.Headroom is not a number")
 	}
 	return nil
+}
+
+// forClients returns the settings that a welcome carries.
+func (s *settings) forClients() wire.Settings {
+	return wire.Settings{
+		TickHz: uint8(s.TickHz), SnapshotHz: uint8(s.SnapshotHz), PacketHz: uint8(s.rules.PacketHz),
+		Bank: uint16(s.bank), Queue: uint16(s.rules.QueueLen), Move: s.move,
+	}
 }

@@ -27,7 +27,11 @@ type entity struct {
 // addEntity makes an entity, whose owner may be nil.
 func (r *Room) addEntity(owner *snapshot.Source, traits world.Traits) *entity {
 	r.lastEntity++
-	e := &entity{id: r.lastEntity, row: slices.Clone(r.layout.Initial), traits: traits, source: r.scene.Add(r.lastEntity, owner)}
+	return r.addEntityAs(r.lastEntity, owner, traits)
+}
+
+func (r *Room) addEntityAs(id int64, owner *snapshot.Source, traits world.Traits) *entity {
+	e := &entity{id: id, row: slices.Clone(r.layout.Initial), traits: traits, source: r.scene.Add(id, owner)}
 	r.entities = append(r.entities, e)
 	return e
 }
@@ -117,6 +121,7 @@ func (h host) Write(id int64, trait int, value schema.Row) error {
 			h.given[trait]--
 		}
 		e.traits, e.given = e.traits&^bit, e.given&^bit
+		copy(t.In(e.row), t.Initial) // as a checkpoint would leave it
 		return nil
 	case t.Writer == world.ByPrediction && e.character.schedules(world.Grant):
 		e.character.grantAhead(trait, value)

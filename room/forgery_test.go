@@ -21,8 +21,9 @@ type amount struct {
 // armoury is a game with one of everything that a client can send.
 type armoury struct {
 	*rig
-	paid []gait.Call[amount]
-	hits []gait.Hit
+	paid     []gait.Call[amount]
+	hits     []gait.Hit
+	anything *gait.Policy
 }
 
 const (
@@ -39,6 +40,7 @@ func newArmoury(t testing.TB, trusting bool) *armoury {
 	})
 	gait.NewHitscan(c.Game, "gun", gait.Weapon{Cooldown: 1, TrustClient: trusting, OnHit: func(_ *gait.Room, _ gait.Entity, h gait.Hit) { a.hits = append(a.hits, h) }})
 	gait.NewOwnerTrait(c.Game, "dial", amount{}, gait.WithPose())
+	a.anything = gait.NewPolicy(c.Game, "anything", func(gait.PoseCheck) bool { return true })
 	a.rig = newRig(t, c)
 	return a
 }
@@ -154,7 +156,7 @@ func TestPosesCountOnlyFromAnOwnerInOrderAndInTime(t *testing.T) {
 	a.ticks(3)
 	p.want(3, 0, 0) // it was never given its character
 
-	a.World().GiveToOwner(p.Entity(), func(gait.PoseCheck) bool { return true })
+	a.World().GiveToOwner(p.Entity(), a.anything)
 	p.sendPoses(20, p.pose(1, 6, geom.Vec3{X: 1}), p.pose(2, 6, geom.Vec3{X: 2}), p.pose(3, 12, geom.Vec3{X: 3}))
 	a.ticks(8)
 	p.want(9, 10, 0) // the second did not rise, and the third's tick has not come
@@ -188,7 +190,7 @@ func TestSilenceEarnsAnOwnerNoMoreThanOneTrail(t *testing.T) {
 func TestOnlyTheLatestHelloWithTheTokenResumesASeat(t *testing.T) {
 	r := newRig(t, config())
 	p := r.join()
-	p.hello.Resume = true
+	p.hello.Resume, p.hello.Used = true, true
 	stale, fresh := p.packet(1, 0, nil), p.packet(1, 0, nil)
 
 	guess := p.hello

@@ -20,6 +20,16 @@ func (h host) Now() int64                   { return h.tick }
 func (h host) Platforms() world.Moment      { return world.Moment{Tick: h.tick} }
 func (h host) Scratch(words int) schema.Row { return h.scratch.Row(words) }
 
+func (h host) Name() string               { return h.settings.Name }
+func (h host) Options() map[string]string { return h.settings.Options }
+
+func (h host) Identity(player int64) (who world.Identity) {
+	if s := h.seatOf(player); s != nil {
+		who = s.identity
+	}
+	return who
+}
+
 func (h host) Players() iter.Seq[int64] {
 	return func(yield func(int64) bool) {
 		for _, s := range h.seats {
@@ -32,7 +42,7 @@ func (h host) Players() iter.Seq[int64] {
 
 func (h host) Connected(player int64) bool {
 	s := h.seatOf(player)
-	return s != nil && s.session != nil
+	return s != nil && s.present
 }
 
 func (h host) Predicts(player int64) bool {
@@ -74,6 +84,10 @@ func (h host) Emit(event int, subject int64, payload schema.Row, to func(player 
 }
 
 func (r *Room) emit(e wire.Event, to func(player int64) bool) {
+	if r.tape.replaying() {
+		return
+	}
+	defer r.resumeTape(r.pauseTape()) // an audience may ask who sees what
 	e.Write(&r.message, r.rules)
 	message, lifetime := r.message.AppendTo(nil), r.rules.Events[e.Index].Lifetime
 	send := func(s *seat) {

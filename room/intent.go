@@ -24,11 +24,10 @@ func (s *seat) takeIntent(input schema.Row) {
 
 // stepIntent steps once a tick. With no prediction to keep to, there is nothing to wait for.
 func (s *seat) stepIntent() {
-	if copy(s.input, s.intent.input); s.room.tick > s.intent.until || s.intent.input == nil {
-		s.fillInput()
+	if s.room.tick > s.intent.until {
+		s.intent.input = nil
 	}
-	*world.RouteIn(s.input) = int64(s.walk.offered)
-	s.step()
+	s.stepWith(s.intent.input, false)
 }
 
 // retime moves a thin client's predicted call to the next step, as its own tick is already past.

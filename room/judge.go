@@ -23,7 +23,7 @@ func (s *seat) judge(p wire.Pose) {
 	next.SetPose(r.rules.UnpackPose(p.Fields, r.candidate))
 	world.Open(r.step).At(p.Tick).Locate(&next.State)
 	c.Candidate = r.rules.Pose(&next, world.Player)
-	if !o.policy(c) || !s.permits(r.layout.WithPose, r.candidate) {
+	if !o.policy.Accept(c) || !s.permits(r.layout.WithPose, r.candidate) {
 		s.stats.RefusedPoses++
 		at := o.body.State
 		at.Vel, at.Drift, at.Moves = geom.Vec3{}, geom.Vec2{}, move.State{}.Moves

@@ -100,6 +100,12 @@ func (s *seat) schedule(o world.Order) {
 
 // notice returns how many ticks from now the player will have yet to predict, when it hears of something sent now.
 func (s *seat) notice(most time.Duration) int64 {
+	limit := s.room.ticks(most)
+	return int64(s.room.tape.answer(int(min(s.reach(), limit)), int(limit)+1))
+}
+
+// reach is the notice that the player's link calls for.
+func (s *seat) reach() int64 {
 	const missOdds = 0.001
 	set, link := &s.room.settings, &s.conn.Quality
 	if s.session == nil || s.intent.thin {
@@ -112,7 +118,7 @@ func (s *seat) notice(most time.Duration) int64 {
 	}
 	wait := time.Duration(snapshots)*time.Second/time.Duration(set.SnapshotHz) + time.Second/time.Duration(set.rules.PacketHz)
 	lead := max(s.depth.newest-s.depth.heardAt, 0)
-	return min(lead+s.room.ticks(link.RTT+2*link.Jitter+wait)+1, s.room.ticks(most))
+	return lead + s.room.ticks(link.RTT+2*link.Jitter+wait) + 1
 }
 
 // foreseen returns a value of a predicted trait as it will be once the scheduled grants are made.

@@ -16,7 +16,7 @@ const oldestPose = 3 * time.Second
 
 // owner is the state of a character that its owner moves.
 type owner struct {
-	policy world.Policy
+	policy *world.NamedPolicy
 	// posed is false from a handover until the first pose. Inputs move the
 	// character meanwhile, so that it never stops for the round trip.
 	posed bool
@@ -49,7 +49,7 @@ func (o *owner) restart(body world.Body, tick int64) {
 	}
 }
 
-func (h host) SetPolicy(id int64, policy world.Policy) {
+func (h host) SetPolicy(id int64, policy *world.NamedPolicy) {
 	s := h.seatOf(id)
 	switch {
 	case s == nil, s.owner == nil && policy == nil:
@@ -75,6 +75,7 @@ func (h host) SetPolicy(id int64, policy world.Policy) {
 // to that of a room that stalled.
 func (s *seat) hurryPoses() {
 	if o := s.owner; o != nil && s.room.tick < o.stalledUntil {
+		s.room.note(hurryEntry, &entry{seat: s})
 		for i := range o.waiting {
 			o.waiting[i].Tick = min(o.waiting[i].Tick, s.tick)
 		}
@@ -87,14 +88,23 @@ func (s *seat) queuePoses(x *wire.Extras, lastInput int64) {
 	if o == nil {
 		return
 	}
-	o.complete = lastInput
-	for _, p := range x.Poses {
-		if x.Partial {
-			o.complete = p.Tick
-		}
-		if p.Number <= o.lastNumber || x.Cut != o.body.Cut {
-			continue
-		}
+	complete := lastInput
+	if x.Partial && len(x.Poses) > 0 {
+		complete = x.Poses[len(x.Poses)-1].Tick
+	}
+	fresh := x.Poses
+	for len(fresh) > 0 && (fresh[0].Number <= o.lastNumber || x.Cut != o.body.Cut) {
+		fresh = fresh[1:]
+	}
+	s.addPoses(fresh, complete)
+}
+
+// addPoses takes new poses, and the tick up to which the owner has now sent them all.
+func (s *seat) addPoses(poses []wire.Pose, complete int64) {
+	s.room.note(posesEntry, &entry{seat: s, poses: poses, number: complete - s.room.tick})
+	o := s.owner
+	o.complete = complete
+	for _, p := range poses {
 		if len(o.waiting) == wire.MaxPoses {
 			s.stats.StalePoses++
 			o.waiting = slices.Delete(o.waiting, 0, 1)

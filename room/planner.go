@@ -123,7 +123,7 @@ func (r *Room) conclude(q *request) {
 	q.release()
 	w.lastID++
 	path := &world.Path{
-		Offer:  world.Offer{ID: w.lastID, Cut: q.cut, Run: q.goal.Run, Asked: q.byPlayer, Arrival: r.settings.Paths.ArrivalRadius},
+		Offer:  world.Offer{ID: w.lastID, Cut: q.cut, Run: q.goal.Run, Asked: q.call != nil, Arrival: r.settings.Paths.ArrivalRadius},
 		Points: slices.Clone(found.Points[:min(len(found.Points), world.MaxPoints)]),
 	}
 	if wire.WritePath(&r.message, path); q.seat != nil {
@@ -132,4 +132,9 @@ func (r *Room) conclude(q *request) {
 	w.paths.Add(path)
 	w.offered, w.plan = path.ID, world.Plan{Partial: found.Status == nav.Partial || len(found.Points) > world.MaxPoints}
 	q.done(w.plan, "")
+}
+
+// settled reports whether a checkpoint would hold all of the planner: no half-done search, and no game code that waits to be called.
+func (p *planner) settled() bool {
+	return p.searching == nil && !slices.ContainsFunc(p.queue, func(q *request) bool { return q.result != nil && q.result.Awaited() })
 }

@@ -1,6 +1,7 @@
 package room
 
 import (
+	"slices"
 	"time"
 
 	"github.com/gaitnet/gait/geom"
@@ -41,9 +42,15 @@ func (s *seat) sendDrives() {
 			if i == len(drives)-1 || drives[i+1].Tick >= r.tick {
 				wire.WriteDrive(&r.message, &d)
 				s.sendUrgently(&r.message)
-				s.surprise(wire.Granted) // they may come after its first steps
 			}
 		}
+	}
+}
+
+// expectDrives allows for those coming after a new player's first steps.
+func (s *seat) expectDrives() {
+	if slices.ContainsFunc(s.room.stage.Drives(), func(d []world.Drive) bool { return len(d) > 0 }) {
+		s.surprise(wire.Granted)
 	}
 }
 

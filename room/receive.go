@@ -21,6 +21,9 @@ func (s *Session) Receive(now time.Duration, packet []byte) {
 		s.sayGoodbye() // the first may have been lost
 		return
 	}
+	if s.room.handedOver {
+		return
+	}
 	if err := s.read(now, packet); errors.Is(err, lane.ErrDuplicate) {
 		s.stats.Duplicates++
 	} else if err != nil {
@@ -89,7 +92,7 @@ func (s *seat) read(now time.Duration, packet []byte) error {
 		s.queuePoses(&room.extras, room.inputs.Last)
 	}
 	s.takePredictedCalls(room.extras.Calls)
-	s.takeWrites(&room.extras)
+	s.takeWrites(room.extras.Written, room.extras.Row)
 	return nil
 }
 

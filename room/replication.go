@@ -88,5 +88,5 @@ func (h host) SetAlwaysRelevant(id int64, always bool) {
 
 func (h host) Sees(player, id int64) bool {
 	s := h.seatOf(player)
-	return s != nil && s.view.Knows(id, 0)
+	return s != nil && h.tape.verdict(s.view.Knows(id, 0))
 }

@@ -30,22 +30,28 @@ type Room struct {
 	rules    *world.Rules
 	layout   *world.Layout
 	hello    wire.Hello // what a client must say
-	// world and step are the contexts that game code is handed.
-	world world.Room
-	step  *world.Opaque[world.Step]
+	// world and step are the contexts that game code is handed, and outside the one for the room's caller.
+	world, outside world.Room
+	step           *world.Opaque[world.Step]
 
 	tick   int64
 	now    time.Duration
 	ticked bool
-	closed bool
+	// A closed room takes no players. One that is handed over does nothing more at all.
+	closed, handedOver bool
+	// tape is nil unless the room is being recorded or replayed.
+	tape *tape
 
 	lastEntity int64
-	// entities and seats are each in order of entity.
+	// entities, seats and puppets are each in order of entity.
 	entities []*entity
 	seats    []*seat
 	// puppets are the NPCs and props, and stepping a copy of that list.
 	puppets, stepping []*character
 	byToken           map[wire.Token]*seat
+	byID              map[string]*seat
+	// departed sums the counts of the seats that have been freed.
+	departed Stats
 	// given counts the entities that have been given each trait.
 	given []int
 
@@ -53,6 +59,7 @@ type Room struct {
 	encoders []*encoder
 	encode   func(worker int)
 
+	jobs    jobs
 	planner planner
 	// ahead is set while game code's changes are scheduled. Until drivenUntil, a player may have been late to hear of a drive.
 	ahead       bool
@@ -73,6 +80,16 @@ type Room struct {
 
 // New returns a room with no players, on which the game's start hooks have run.
 func New(c Config) (*Room, error) {
+	r, err := newEmpty(c)
+	if err != nil {
+		return nil, err
+	}
+	r.addEntity(nil, r.layout.OnRoom)
+	r.runHooks(world.OnStart, world.TheRoom)
+	return r, nil
+}
+
+func newEmpty(c Config) (*Room, error) {
 	s, err := c.settle()
 	if err != nil {
 		return nil, fmt.Errorf("room: %w", err)
@@ -83,7 +100,7 @@ func New(c Config) (*Room, error) {
 		stage: world.NewStage(rules, s.Level), planner: planner{finder: nav.NewFinder(s.Paths.Mesh)},
 		hello: wire.Hello{Protocol: wire.Version, Game: rules.Name, GameVersion: rules.Version, Layout: rules.Hash, Level: s.Level.Hash()},
 
-		byToken: map[wire.Token]*seat{}, given: make([]int, len(rules.Layout.Traits)), warned: map[string]bool{},
+		byToken: map[wire.Token]*seat{}, byID: map[string]*seat{}, given: make([]int, len(rules.Layout.Traits)), warned: map[string]bool{},
 		packet: make([]byte, 0, lane.MaxPayload+8), candidate: make(schema.Row, rules.Layout.Words),
 	}
 	r.stage.Params, r.stage.Hz = s.move, s.TickHz
@@ -94,11 +111,12 @@ func New(c Config) (*Room, error) {
 	if r.spawns = sync.OnceValue(world.Open(r.step).Controller.Spawns); s.Spawn == nil && len(r.spawns()) == 0 && rules.ChooseSpawn == nil {
 		return nil, fmt.Errorf("room: the level has no spawn point, and no floor with room for a character %g m tall", s.move.Height)
 	}
-	*world.Open(&r.world) = host{r}
+	if r.jobs.work, err = matchWork(rules, s.Jobs); err != nil {
+		return nil, fmt.Errorf("room: %w", err)
+	}
+	*world.Open(&r.world), *world.Open(&r.outside) = host{r}, outside{host{r}}
 	r.scene = r.newScene()
 	r.makeEncoders()
-	r.addEntity(nil, r.layout.OnRoom)
-	r.runHooks(world.OnStart, world.TheRoom)
 	return r, nil
 }
 
@@ -111,7 +129,7 @@ func (r *Room) runHooks(kind world.Hook, entity int64) {
 }
 
 // World returns the room as game code sees it, for use between ticks.
-func (r *Room) World() *gait.Room { return (*gait.Room)(&r.world) }
+func (r *Room) World() *gait.Room { return (*gait.Room)(&r.outside) }
 
 // TickHz returns how many times a second Tick must be called.
 func (r *Room) TickHz() int { return r.settings.TickHz }
@@ -128,12 +146,34 @@ func (r *Room) Players() int { return len(r.seats) }
 // Tick runs one tick, and sends a snapshot if one is due. The time is on any
 // steady clock, the same as for Session.Receive.
 func (r *Room) Tick(now time.Duration) {
+	if r.handedOver {
+		return
+	}
+	r.launchJobs()
+	r.giveUpOnExpected()
+	r.noteTick(now)
+	r.simulate(now)
+
+	hz, every := r.settings.TickHz, r.settings.SnapshotHz
+	if number := clock.Beat(r.tick, every, hz); number != clock.Beat(r.tick-1, every, hz) {
+		paused := r.pauseTape() // a replay sends nothing, so it must not expect what the game's filters ask
+		r.sendSnapshot(number)
+		r.resumeTape(paused)
+	}
+	r.endFrame()
+}
+
+// simulate is the part of a tick that changes the world.
+func (r *Room) simulate(now time.Duration) {
 	if r.ticked {
 		r.excuseStall(now - r.now)
+	} else {
+		r.startClock(now)
 	}
 	r.now, r.ticked = now, true
 	r.tick++
 
+	r.deliverJobs()
 	r.runSystems(0)
 	for _, s := range r.seats {
 		s.applyWrites()
@@ -147,11 +187,6 @@ func (r *Room) Tick(now time.Duration) {
 	r.stepPuppets()
 	r.runSystems(1)
 	r.freeSeats()
-
-	hz, every := r.settings.TickHz, r.settings.SnapshotHz
-	if number := clock.Beat(r.tick, every, hz); number != clock.Beat(r.tick-1, every, hz) {
-		r.sendSnapshot(number)
-	}
 }
 
 func (r *Room) runSystems(phase int) {
@@ -160,13 +195,19 @@ func (r *Room) runSystems(phase int) {
 	}
 }
 
-// Close ends every player's stay, and refuses all who come later.
+// Close ends every player's stay, runs the game's close hooks, and refuses all who come later.
 func (r *Room) Close() {
+	if r.closed || r.handedOver {
+		return
+	}
+	r.note(closeEntry, nil)
 	r.closed = true
 	for _, s := range r.seats {
 		s.dismiss(gait.Closed, "the room has closed")
 	}
 	r.freeSeats()
+	r.runHooks(world.OnClose, world.TheRoom)
+	r.launchJobs()
 }
 
 // StateHash sums up the tick and every entity. Equal runs give equal hashes, on any processor.
@@ -179,16 +220,10 @@ func (r *Room) StateHash() string {
 	}
 	for _, e := range r.entities {
 		data = binary.AppendUvarint(binary.AppendVarint(data, e.id), uint64(e.traits))
-		if e.character == nil {
-			words(e.row)
-			continue
+		if e.character != nil {
+			data = binary.AppendVarint(data, e.character.tick)
 		}
-		// The row of a character that its owner moves holds only its last cut.
-		body := e.character.body()
-		copy(r.candidate, e.row)
-		world.SetBody(r.candidate, &body)
-		data = binary.AppendVarint(data, e.character.tick)
-		words(r.candidate)
+		words(r.trueRow(e))
 	}
 	for _, drives := range r.stage.Drives() {
 		for _, d := range drives {

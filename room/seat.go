@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"github.com/gaitnet/gait"
-	"github.com/gaitnet/gait/internal/bits"
-	"github.com/gaitnet/gait/internal/lane"
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/snapshot"
 	"github.com/gaitnet/gait/internal/wire"
@@ -17,14 +15,17 @@ import (
 // packets, and nothing reliable is lost or done twice.
 type seat struct {
 	*character
-	token wire.Token
-	stats *Stats
-	// session is nil while the player is away, which it may be until awayUntil.
-	session   *Session
+	token    wire.Token
+	identity world.Identity
+	stats    *Stats
+	session  *Session
+	// present is whether the game takes the player to be connected. With no session, it is expected from another server.
+	present bool
+	// awayUntil is how long it may be without a session: then one that is expected is away, and one that is away has left.
 	awayUntil int64
 	leaving   *gait.Disconnect
 
-	conn   *lane.Conn
+	lanes
 	view   *snapshot.View
 	queue  queue
 	depth  depthMeter
@@ -34,67 +35,79 @@ type seat struct {
 	writes writes
 }
 
-func (r *Room) seatPlayer(session *Session, hello *wire.Hello) {
-	set := &r.settings
+// newSeat gives a character a seat, with no session.
+func (r *Room) newSeat(c *character) *seat {
 	s := &seat{
-		character: r.embody(r.addEntity(nil, r.layout.OnCharacters), world.Player),
-		token:     hello.Token, stats: session.stats, session: session, intent: intent{thin: hello.Thin},
-		conn: lane.NewConn(), queue: newQueue(set.rules.QueueLen, r.rules.Input.Len(), r.tick),
-		calls:  calls{limits: make(schema.Row, world.LimitWords*len(r.rules.Commands))},
-		writes: writes{row: make(schema.Row, r.layout.Words), paid: make([]int64, len(r.layout.Traits))},
+		character: c, stats: new(Stats), present: true,
+		queue:  newQueue(r.settings.rules.QueueLen, r.rules.Input.Len(), r.tick),
+		calls:  calls{limits: slices.Clone(r.rules.PlainLimits.Zero)},
+		writes: writes{row: slices.Clone(r.layout.Initial), paid: make(schema.Row, len(r.layout.Traits))},
 	}
-	s.seat, s.view = s, r.scene.NewView(s.source)
-	s.conn.OnAck = func(_ int64, receipt uint64) { s.view.Acknowledge(receipt) }
-	session.seat, session.entity = s, gait.Entity(s.id)
-	r.seats, r.byToken[s.token] = append(r.seats, s), s
+	s.seat, r.seats = s, append(r.seats, s)
+	s.newLanes()
+	return s
+}
 
-	welcome := wire.Welcome{
-		Entity: s.id, Tick: r.tick, Move: set.move,
-		TickHz: uint8(set.TickHz), SnapshotHz: uint8(set.SnapshotHz), PacketHz: uint8(set.rules.PacketHz),
-		Bank: uint16(set.bank), Queue: uint16(set.rules.QueueLen), Grace: uint32(set.Grace.Milliseconds()),
+// index lets a hello find the seat.
+func (s *seat) index() {
+	if s.room.byToken[s.token] = s; s.identity.ID != "" {
+		s.room.byID[s.identity.ID] = s
 	}
-	s.sendReliably(welcome.Append(nil))
-	s.sendDrives()
+}
+
+// seatPlayer takes a new player in. A replay has no session.
+func (r *Room) seatPlayer(session *Session, who world.Identity, hello *wire.Hello) {
+	r.note(joinEntry, &entry{who: who, flag: hello.Thin})
+	s := r.newSeat(r.embody(r.addEntity(nil, r.layout.OnCharacters), world.Player))
+	s.token, s.identity, s.intent.thin = hello.Token, who, hello.Thin
+	if s.index(); session != nil {
+		s.attach(session)
+		s.welcome(hello, false)
+	}
+	s.expectDrives()
 	r.runHooks(world.OnJoin, s.id)
 	s.respawn()
 }
 
-func (s *seat) sendReliably(message []byte) {
-	if err := s.conn.Send(message); err != nil {
-		s.dismiss(gait.TooSlow, err.Error())
-	}
+func (s *seat) attach(session *Session) {
+	s.stats.BytesUp += session.stats.BytesUp
+	s.session, session.seat, session.entity, session.stats = session, s, gait.Entity(s.id), s.stats
+	s.view.SetAway(false)
 }
 
-// sendUrgently sends a message that the player's prediction needs in time.
-func (s *seat) sendUrgently(message *bits.Writer) {
-	s.sendReliably(message.AppendTo(s.room.packet[:0]))
-	s.conn.Hurry()
+func (s *seat) detach() {
+	s.session = nil
+	s.view.SetAway(true)
 }
 
 func (s *seat) disconnect() {
-	s.session, s.awayUntil = nil, s.room.tick+s.room.ticks(s.room.settings.Grace)
-	s.view.SetAway(true)
-	s.room.runHooks(world.OnDisconnect, s.id)
+	r := s.room
+	r.note(disconnectEntry, &entry{seat: s})
+	s.detach()
+	s.present, s.awayUntil = false, r.tick+r.ticks(r.settings.Grace)
+	r.runHooks(world.OnDisconnect, s.id)
 }
 
-func (s *seat) resume(session *Session) {
-	if old := s.session; old != nil {
-		// The client has noticed before the room. Hooks still come in pairs.
-		old.end(gait.Replaced, "the player has resumed on another connection")
-		s.disconnect()
+// comeBack tells the game that the player is connected, unless it never knew otherwise.
+func (s *seat) comeBack(thin bool) {
+	r := s.room
+	r.note(resumeEntry, &entry{seat: s, flag: thin})
+	if s.intent.thin = thin; thin {
+		host{r}.SetPolicy(s.id, nil)
+	}
+	if s.present {
+		return
 	}
 	if s.hidden() {
 		s.cut(s.body().State, world.Teleported)
 	}
-	s.stats.BytesUp += session.stats.BytesUp
-	s.session, session.seat, session.entity, session.stats = session, s, gait.Entity(s.id), s.stats
-	s.view.SetAway(false)
-	s.room.runHooks(world.OnResume, s.id)
+	s.present = true
+	r.runHooks(world.OnResume, s.id)
 }
 
 // hidden reports whether the entity is a character that is out of the world.
 func (e *entity) hidden() bool {
-	return e.seat != nil && e.seat.session == nil && e.seat.room.rules.RemoveAway
+	return e.seat != nil && !e.seat.present && e.seat.room.rules.RemoveAway
 }
 
 // dismiss marks the seat for freeSeats, so that game code may ask at any point of a tick.
@@ -104,18 +117,25 @@ func (s *seat) dismiss(reason gait.Reason, detail string) {
 	}
 }
 
+// nextToLeave returns the place of a seat that is to be freed, or -1. The network has a say in that.
+func (r *Room) nextToLeave() int {
+	i := slices.IndexFunc(r.seats, func(s *seat) bool { return s.leaving != nil || !s.present && r.tick >= s.awayUntil })
+	return r.tape.answer(i+1, len(r.seats)+1) - 1
+}
+
 func (r *Room) freeSeats() {
-	leaves := func(s *seat) bool { return s.leaving != nil || s.session == nil && r.tick >= s.awayUntil }
 	// A leave hook may dismiss others, so each search starts afresh.
-	for i := slices.IndexFunc(r.seats, leaves); i >= 0; i = slices.IndexFunc(r.seats, leaves) {
+	for i := r.nextToLeave(); i >= 0; i = r.nextToLeave() {
 		s := r.seats[i]
 		r.runHooks(world.OnLeave, s.id)
 		r.seats = slices.Delete(r.seats, i, i+1)
 		delete(r.byToken, s.token)
+		delete(r.byID, s.identity.ID)
 		r.removeEntities(func(e *entity) bool { return e.source.Owner() == s.id })
 		if s.session != nil {
 			s.sendLastMessages()
 			s.session.end(s.leaving.Reason, s.leaving.Detail)
 		}
+		r.departed.add(s.stats)
 	}
 }

@@ -1,35 +1,49 @@
 package room
 
 import (
-	"fmt"
-
 	"github.com/gaitnet/gait"
-	"github.com/gaitnet/gait/internal/bits"
 	"github.com/gaitnet/gait/internal/wire"
 )
 
 // Session is one connection to a room. Its hello takes a seat, or resumes one.
 type Session struct {
-	room    *Room
-	send    func(packet []byte)
-	bucket  bucket
-	stats   *Stats
-	entity  gait.Entity
-	seat    *seat // nil unless joined
-	goodbye wire.Goodbye
-	ended   *gait.Disconnect
+	room   *Room
+	send   func(packet []byte)
+	bucket bucket
+	who    gait.Identity
+	// returning says that it may only resume a seat.
+	returning bool
+	stats     *Stats
+	entity    gait.Entity
+	seat      *seat // nil unless joined
+	goodbye   wire.Goodbye
+	ended     *gait.Disconnect
 }
 
-// Connect returns the session for a new connection. The room calls send with
+// Connect returns the session for a guest's new connection. The room calls send with
 // each packet for the client. The packet is valid only during that call, which
 // must not block or call back into the room.
 //
 // A silent client keeps its seat, as a hidden browser tab must. It is for the
 // caller to notice a dead connection, and to Close the session.
-func (r *Room) Connect(send func(packet []byte)) *Session {
+func (r *Room) Connect(send func(packet []byte)) *Session { return r.Admit(gait.Identity{}, send) }
+
+// Admit is Connect for a player whom the caller vouches for. If one with that ID
+// has a seat already, this one takes it over, and the other is told gait.Replaced.
+func (r *Room) Admit(who gait.Identity, send func(packet []byte)) *Session {
 	rules := r.settings.rules
-	return &Session{room: r, send: send, stats: new(Stats), bucket: newBucket(rules.Headroom * float64(rules.PacketHz))}
+	return &Session{room: r, who: who, send: send, stats: new(Stats), bucket: newBucket(rules.Headroom * float64(rules.PacketHz))}
 }
+
+// Readmit is Connect for a client that may only resume a seat, by its secret.
+func (r *Room) Readmit(send func(packet []byte)) *Session {
+	s := r.Connect(send)
+	s.returning = true
+	return s
+}
+
+// Holds reports whether a secret is that of a seat.
+func (r *Room) Holds(seat [16]byte) bool { return r.byToken[seat] != nil }
 
 // Joined reports whether the session holds a seat.
 func (s *Session) Joined() bool { return s.seat != nil }
@@ -51,9 +65,9 @@ func (s *Session) Close() {
 	if s.ended != nil {
 		return
 	}
-	s.ended = &gait.Disconnect{Reason: gait.Closed, Detail: "the connection was lost"}
-	if seat := s.seat; seat != nil {
-		s.seat = nil
+	s.ended = &gait.Disconnect{Reason: gait.Lost, Detail: "the connection was lost"}
+	seat := s.seat
+	if s.seat = nil; seat != nil && !s.room.handedOver {
 		seat.disconnect()
 	}
 }
@@ -65,12 +79,22 @@ func (s *Session) Kick(why string) {
 	if why == "" {
 		reason = gait.Closed
 	}
-	if s.seat == nil {
-		s.end(reason, why)
-		return
+	s.End(reason, why)
+}
+
+// End is Kick for any reason. With gait.Moved the seat is kept, and the detail is the URL of the server to try first, if any.
+func (s *Session) End(reason gait.Reason, detail string) {
+	switch r, seat := s.room, s.seat; {
+	case seat == nil || r.handedOver:
+		s.end(reason, detail)
+	case reason == gait.Moved:
+		s.end(reason, detail)
+		seat.expect()
+	default:
+		seat.dismiss(reason, detail)
+		r.note(leaveEntry, nil)
+		r.freeSeats()
 	}
-	s.seat.dismiss(reason, why)
-	s.room.freeSeats()
 }
 
 // end lets go of the seat, if any, and says goodbye.
@@ -92,34 +116,4 @@ func (s *Session) sayGoodbye() {
 func (s *Session) transmit(packet []byte) {
 	s.stats.BytesDown += int64(len(packet))
 	s.send(packet)
-}
-
-// greet seats the client, or tells it why not. Data is the packet behind the hello.
-func (s *Session) greet(h wire.Hello, data []byte) {
-	r := s.room
-	switch own, held := r.hello, r.byToken[h.Token]; {
-	case h.Protocol != own.Protocol:
-		s.end(gait.ProtocolDiffers, fmt.Sprintf("the client speaks version %d, the room version %d", h.Protocol, own.Protocol))
-	case h.Game != own.Game || h.GameVersion != own.GameVersion:
-		s.end(gait.GameDiffers, fmt.Sprintf("the client runs %q version %q, the room %q version %q", h.Game, h.GameVersion, own.Game, own.GameVersion))
-	case h.Layout != own.Layout:
-		s.goodbye.Declared = r.rules.Declarations
-		s.end(gait.GameDiffers, wire.DeclarationsDiffer)
-	case h.Level != own.Level:
-		s.end(gait.LevelDiffers, fmt.Sprintf("the client has level %.12s, the room %.12s", h.Level, own.Level))
-	case r.closed:
-		s.end(gait.Closed, "the room has closed")
-	case held != nil:
-		// Only the client's latest word moves the seat: not a replay, nor a slow earlier attempt.
-		reader := bits.NewReader(data)
-		if header, err := held.conn.Read(&reader); err == nil && header.Newest {
-			held.resume(s)
-		}
-	case h.Resume:
-		s.end(gait.SeatLost, "the room no longer holds the player's seat")
-	case len(r.seats) >= r.settings.Seats:
-		s.end(gait.RoomFull, fmt.Sprintf("all %d seats are taken", r.settings.Seats))
-	default:
-		r.seatPlayer(s, &h)
-	}
 }

@@ -35,6 +35,9 @@ func (h host) Sight(player int64, c *world.Call) *world.Sight {
 	candidates := h.Entities()
 	if rewound {
 		candidates = s.view.Recent // it can have drawn no others
+		if h.tape != nil {
+			sight.Memory = sightMemory{h.Room}
+		}
 	}
 	for id := range candidates {
 		switch other := h.inWorld(id); {

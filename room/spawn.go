@@ -45,11 +45,7 @@ func (s *seat) spawn() {
 		return // a hook has asked for the spawn that it is part of
 	}
 	s.spawning = true
-	var at level.Spawn
-	chosen := false
-	if r.settings.Spawn != nil && s.session != nil {
-		at, chosen = r.settings.Spawn(s.session)
-	}
+	at, chosen := s.askForSpawn()
 	if !chosen && r.rules.ChooseSpawn != nil {
 		at, chosen = r.rules.ChooseSpawn(&r.world, s.id)
 	}
@@ -60,6 +56,14 @@ func (s *seat) spawn() {
 	s.putAt(at, world.Spawned)
 	r.runHooks(world.OnSpawn, s.id)
 	s.spawning = false
+}
+
+// askForSpawn returns the choice of the room's caller, if it makes one.
+func (s *seat) askForSpawn() (at level.Spawn, chosen bool) {
+	if choose := s.room.settings.Spawn; choose != nil && s.session != nil {
+		at, chosen = choose(s.session)
+	}
+	return s.room.noteSpawn(at, chosen)
 }
 
 // freeSpawn takes the spawn points in turn, passing over those where somebody

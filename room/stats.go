@@ -45,3 +45,28 @@ func (s *Session) Stats() Stats {
 	}
 	return stats
 }
+
+// Stats returns the counts of all the seats that the room has had, summed. What is not a count is zero.
+func (r *Room) Stats() Stats {
+	sum := r.departed
+	for _, s := range r.seats {
+		sum.add(s.stats)
+	}
+	return sum
+}
+
+func (s *Stats) add(other *Stats) {
+	s.BytesUp += other.BytesUp
+	s.BytesDown += other.BytesDown
+	theirs := other.counts()
+	for i, count := range s.counts() {
+		*count += *theirs[i]
+	}
+}
+
+func (s *Stats) counts() [17]*int {
+	return [...]*int{
+		&s.RateLimited, &s.Duplicates, &s.Malformed, &s.Accepted, &s.Repeats, &s.Stale, &s.FarFuture, &s.Overflow, &s.Late, &s.Filled,
+		&s.Commands, &s.RefusedCommands, &s.Poses, &s.RefusedPoses, &s.Writes, &s.RefusedWrites, &s.StalePoses,
+	}
+}

@@ -1,6 +1,7 @@
 package room
 
 import (
+	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/internal/world"
 )
@@ -16,21 +17,35 @@ func (s *seat) spendSteps() {
 	}
 	s.depth.measure(r.tick, wire.Patience(set.TickHz, set.rules.PacketHz))
 
-	for range set.rules.StepsPerTick {
-		switch {
-		case s.tick == r.tick:
-			return
-		case s.queue.len > 0 && s.queue.oldest().tick == s.tick+1:
-			copy(s.input, s.queue.pop())
-		case s.queue.len > 0 || r.tick-s.tick > set.bank:
-			// The input will never come, as a later one has, or the bank is full.
-			s.fillInput()
-		default:
+	for n := 0; n < set.rules.StepsPerTick && s.tick < r.tick; n++ {
+		var input schema.Row
+		if s.queue.len > 0 && s.queue.oldest().tick == s.tick+1 {
+			input = s.queue.pop()
+		}
+		// A missing input will never come if a later one has, and is not waited for once the bank is full.
+		if !s.stepWith(input, input == nil && s.queue.len == 0 && r.tick-s.tick <= set.bank) {
 			s.stats.Late++
 			return
 		}
-		s.step()
 	}
+}
+
+// stepWith steps with an input, or with a neutral one for nil, unless the character waits. It reports whether it stepped.
+func (s *seat) stepWith(input schema.Row, waits bool) bool {
+	if t := s.room.tape; t != nil {
+		input, waits = t.input(s, input, waits)
+	}
+	if waits {
+		return false
+	}
+	if copy(s.input, input); input == nil {
+		s.fillInput()
+	}
+	if s.intent.thin {
+		*world.RouteIn(s.input) = int64(s.walk.offered)
+	}
+	s.step()
+	return true
 }
 
 // fillInput stands in for the player. A path that it has been offered is walked without it.

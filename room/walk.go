@@ -23,9 +23,10 @@ type walk struct {
 // request is a goal that has yet to get its result.
 type request struct {
 	*character
-	goal     world.Goal
-	done     func(world.Plan, world.Refusal)
-	byPlayer bool
+	goal world.Goal
+	// Its result goes to a player's call or to game code, or after a checkpoint to neither.
+	call   *world.Call
+	result world.Planned
 	// Only a step after this tick cancels it. Its search waits until the character has
 	// reached ready, as the steps that the player made before asking may change everything.
 	after, ready int64
@@ -33,32 +34,38 @@ type request struct {
 	cancelled    bool
 }
 
-func (h host) MoveTo(id int64, goal world.Goal, done func(world.Plan, world.Refusal)) {
+func (h host) MoveTo(id int64, goal world.Goal, result world.Planned) {
 	c := h.inWorld(id)
 	switch {
 	case c == nil:
-		done(world.Plan{}, world.Cancelled)
+		result.Conclude(world.Plan{}, world.Cancelled)
 		return
 	case !goal.To.Finite():
-		done(world.Plan{}, world.Invalid)
+		result.Conclude(world.Plan{}, world.Invalid)
 		return
 	case c.kind != world.Player:
 		held := c.heldInput()
 		world.Inputs.Pack(&move.Input{Yaw: held.Yaw, Pitch: held.Pitch}, c.input)
 	}
-	c.ask(&request{goal: goal, done: done, after: c.tick})
+	c.ask(&request{goal: goal, result: result, after: c.tick})
 }
 
 // moveTo takes a player's call, which gets its result when the search has had its turn.
 func (s *seat) moveTo(call *world.Call) {
-	q := &request{byPlayer: true, after: min(call.Tick, s.room.tick+s.room.settings.horizon), done: func(plan world.Plan, refusal world.Refusal) {
-		reply := make(schema.Row, world.Plans.Len())
-		world.Plans.Pack(&plan, reply)
-		call.Refusal = refusal
-		s.answer(call, reply)
-	}}
+	q := &request{call: call, after: min(call.Tick, s.room.tick+s.room.settings.horizon)}
 	world.Goals.Unpack(call.Payload, &q.goal)
 	s.ask(q)
+}
+
+func (q *request) done(plan world.Plan, refusal world.Refusal) {
+	if q.call != nil {
+		reply := make(schema.Row, world.Plans.Len())
+		world.Plans.Pack(&plan, reply)
+		q.call.Refusal = refusal
+		q.seat.answer(q.call, reply)
+	} else if q.result != nil {
+		q.result.Conclude(plan, refusal)
+	}
 }
 
 // ask queues a request in place of the one that waits. Every result comes from

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/gaitnet/gait/internal/schema"
-	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/internal/world"
 )
 
@@ -16,9 +15,13 @@ type writes struct {
 	paid []int64 // each trait's state for its rate
 }
 
-func (s *seat) takeWrites(x *wire.Extras) {
-	s.room.layout.Copy(x.Written, s.writes.row, x.Row)
-	s.writes.held |= x.Written
+func (s *seat) takeWrites(written world.Traits, row schema.Row) {
+	if written == 0 {
+		return
+	}
+	s.room.note(writeEntry, &entry{seat: s, traits: written, row: row})
+	s.room.layout.Copy(written, s.writes.row, row)
+	s.writes.held |= written
 }
 
 func (s *seat) applyWrites() {

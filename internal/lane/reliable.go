@@ -30,8 +30,10 @@ var (
 )
 
 type fragment struct {
-	data   []byte
-	last   bool // of its message
+	data []byte
+	last bool // of its message
+	// whole is that message, on an outgoing last fragment.
+	whole  []byte
 	held   bool // by the receiver
 	sent   bool
 	sentAt time.Duration
@@ -52,13 +54,23 @@ func (c *Conn) Send(message []byte) error {
 		return ErrBacklog
 	}
 	c.out.backlog += cost
-	message = slices.Clone(message)
+	whole := slices.Clone(message)
 	for i := range count {
-		n := min(len(message), fragmentSize)
-		c.out.queue = append(c.out.queue, fragment{data: message[:n], last: i == count-1})
-		message = message[n:]
+		c.out.queue = append(c.out.queue, fragment{data: whole[i*fragmentSize : min((i+1)*fragmentSize, len(whole))]})
 	}
+	last := &c.out.queue[len(c.out.queue)-1]
+	last.last, last.whole = true, whole
 	return nil
+}
+
+// Unacknowledged returns the latest messages, from the first that the peer may not have read.
+func (c *Conn) Unacknowledged() (messages [][]byte) {
+	for i := range c.out.queue {
+		if f := &c.out.queue[i]; f.last {
+			messages = append(messages, f.whole)
+		}
+	}
+	return messages
 }
 
 // Hurry repeats all that has been queued in each of the next few rounds of

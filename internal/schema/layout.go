@@ -53,9 +53,23 @@ func (l *Layout) String() string {
 	return b.String()
 }
 
-// Integers returns a layout of n whole numbers that are not negative.
-func Integers(n int) *Layout {
-	return &Layout{Fields: slices.Repeat([]Field{{Max: wordLimit, order: 8}}, n), Zero: make(Row, n)}
+// Integers returns a layout with so many whole numbers, none negative, for each name.
+func Integers(names []string, each int) *Layout {
+	l := &Layout{Zero: make(Row, len(names)*each)}
+	for i := range l.Zero {
+		l.Fields = append(l.Fields, Field{Name: names[i/each], Max: wordLimit, order: 8})
+	}
+	return l
+}
+
+// Holds reports whether a row has the layout's length, and each word is in range.
+func (l *Layout) Holds(row Row) bool {
+	for i, word := range row[:min(len(row), l.Len())] {
+		if word < l.Fields[i].Min || word > l.Fields[i].Max {
+			return false
+		}
+	}
+	return len(row) == l.Len()
 }
 
 // Append adds another layout's fields after l's own.

@@ -51,7 +51,7 @@ func TestTextIsCutBetweenCharacters(t *testing.T) {
 }
 
 func TestNoDeltaIsLargerThanMaxBytes(t *testing.T) {
-	for _, l := range []*Layout{&Must[card]().Layout, &Must[sample]().Layout, Integers(3)} {
+	for _, l := range []*Layout{&Must[card]().Layout, &Must[sample]().Layout, Integers([]string{"n"}, 3)} {
 		rapid.Check(t, func(t *rapid.T) {
 			base, row := make(Row, l.Len()), make(Row, l.Len())
 			for i, f := range l.Fields {

@@ -29,6 +29,9 @@ type Mirror struct {
 	slots  []slot
 	newest int64
 	row    schema.Row
+	// restarted says that the room has a new view, which has until strayAt to name each entity again.
+	restarted bool
+	strayAt   int64
 }
 
 // slot is the entity that packets mean by a number: from the snapshot that named it, up to that of its removal.
@@ -47,6 +50,24 @@ func NewMirror(f Format) *Mirror {
 	return &Mirror{Own: newHistory(depth), format: f, depth: depth, others: map[int64]*History{}, row: make(schema.Row, f.Layout.Words)}
 }
 
+// Restart gets ready for a new view of the same room. Entities keep their pasts, and so their place in the picture.
+func (m *Mirror) Restart() { m.slots, m.restarted, m.strayAt = nil, true, 0 }
+
+// dropStrays removes the entities that a new view has not named within a second. They went in between the two.
+func (m *Mirror) dropStrays(at moment) {
+	if m.strayAt == 0 {
+		m.strayAt = at.snapshot + int64(m.format.SnapshotHz)
+	}
+	if m.restarted = at.snapshot < m.strayAt; m.restarted {
+		return
+	}
+	for _, h := range m.others {
+		if h.newest < m.strayAt-int64(m.format.SnapshotHz) {
+			h.put(&Sample{Snapshot: at.snapshot, Tick: at.tick})
+		}
+	}
+}
+
 // moment is a snapshot, and the tick at which it was taken.
 type moment struct{ snapshot, tick int64 }
 
@@ -58,6 +79,9 @@ func (m *Mirror) Read(r *bits.Reader, snapshot, tick int64, own bool) {
 	}
 	var age int64
 	at := moment{snapshot, tick}
+	if m.restarted {
+		m.dropStrays(at)
+	}
 	if own {
 		age = int64(r.Uint(ageOrder))
 		m.readRecord(r, &m.Own, at, age)

@@ -19,7 +19,7 @@ import (
 const score = 1 << world.FirstTrait
 
 func newFormat(t testing.TB) Format {
-	fields := schema.Integers(3)
+	fields := schema.Integers([]string{"n"}, 3)
 	rules := world.Rules{Name: "test", Traits: []*world.Trait{{Name: "score", Layout: fields, Initial: fields.Zero, MaxSize: 100, MaxCount: 1}}}
 	if err := rules.Seal(); err != nil {
 		t.Fatal(err)

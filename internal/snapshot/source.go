@@ -139,5 +139,8 @@ func (s *Source) Owner() int64 {
 // SetAlways says whether the entity is sent to everyone, however far away.
 func (s *Source) SetAlways(always bool) { s.always = always }
 
+// Always reports what SetAlways last said.
+func (s *Source) Always() bool { return s.always }
+
 // Removed reports whether the scene has let go of it.
 func (s *Source) Removed() bool { return s.removed }

@@ -78,8 +78,11 @@ type terms struct {
 	told, settled bool
 }
 
-// NewView returns the view of the player whose character is own.
+// NewView returns the view of the player whose character is own, in place of any that it had.
 func (sc *Scene) NewView(own *Source) *View {
+	if own.view != nil {
+		own.view.close()
+	}
 	own.owner, own.bodies, sc.status[own.index].viewer = own, sc.newBodies(own.index), true
 	own.view = &View{
 		scene: sc, own: own, ownEntry: entry{age: longAgo}, snapshot: sc.snapshot, heard: sc.snapshot, stale: true, acked: make([]Receipt, 0, 16),

@@ -21,6 +21,7 @@ const Version = 1
 const (
 	helloMark   = "\x01gait"
 	goodbyeMark = "\x03"
+	afreshMark  = "\x05"
 )
 
 // IsData reports whether a packet belongs to the lanes.
@@ -33,11 +34,52 @@ type Hello struct {
 	GameVersion string
 	Layout      [8]byte
 	Level       level.Hash
-	// Token is the client's secret, which names its seat. Resume says that it has had one.
+	// Token is the client's secret, which names its seat. Resume says that it has been welcomed to that.
 	Token  Token
 	Resume bool
 	// Thin says that it does not predict, and sends what it holds in place of each tick's input.
 	Thin bool
+
+	// Lanes numbers the client's lanes, and Used says that it has had a packet on them.
+	Lanes uint64
+	Used  bool
+	// Heard counts the reliable messages that it has read, but for welcomes. Epoch is the highest that it has seen.
+	Heard, Epoch uint64
+}
+
+// Afresh tells a client that the room does not have its lanes: it must start new ones, with this number.
+type Afresh struct{ Lanes, Epoch uint64 }
+
+// Append appends the packet to dst.
+func (a Afresh) Append(dst []byte) []byte {
+	return appendCounts(append(dst, afreshMark...), a.Lanes, a.Epoch)
+}
+
+// ReadAfresh reads an Afresh, if the packet is one.
+func ReadAfresh(packet []byte) (a Afresh, ok bool) {
+	rest, ok := bytes.CutPrefix(packet, []byte(afreshMark))
+	if ok {
+		rest, ok = readCounts(rest, &a.Lanes, &a.Epoch)
+	}
+	return a, ok && len(rest) == 0
+}
+
+func appendCounts(dst []byte, counts ...uint64) []byte {
+	for _, n := range counts {
+		dst = binary.AppendUvarint(dst, n)
+	}
+	return dst
+}
+
+func readCounts(data []byte, counts ...*uint64) (rest []byte, ok bool) {
+	for _, count := range counts {
+		value, n := binary.Uvarint(data)
+		if n <= 0 {
+			return nil, false
+		}
+		*count, data = value, data[n:]
+	}
+	return data, true
 }
 
 // Token is the secret with which a client resumes its seat.
@@ -56,7 +98,10 @@ func (h Hello) Append(dst []byte) []byte {
 	if h.Thin {
 		flags |= 2
 	}
-	return append(dst, flags)
+	if h.Used {
+		flags |= 4
+	}
+	return appendCounts(append(dst, flags), h.Lanes, h.Heard, h.Epoch)
 }
 
 var errHello = errors.New("not a hello")
@@ -83,8 +128,11 @@ func ReadHello(packet []byte) (h Hello, data []byte, err error) {
 	rest = rest[copy(h.Layout[:], rest):]
 	rest = rest[copy(h.Level[:], rest):]
 	rest = rest[copy(h.Token[:], rest):]
-	h.Resume, h.Thin = rest[0]&1 != 0, rest[0]&2 != 0
-	return h, rest[1:], nil
+	h.Resume, h.Thin, h.Used = rest[0]&1 != 0, rest[0]&2 != 0, rest[0]&4 != 0
+	if data, ok = readCounts(rest[1:], &h.Lanes, &h.Heard, &h.Epoch); !ok {
+		return h, nil, errHello
+	}
+	return h, data, nil
 }
 
 const maxDetail = 400

@@ -9,16 +9,29 @@ import (
 	"github.com/gaitnet/gait/move"
 )
 
-// Welcome is the room's first reliable message: all that a client needs to predict.
-type Welcome struct {
-	Entity, Tick       int64
+// Settings is what a client needs to know of a room's settings to predict.
+type Settings struct {
 	TickHz, SnapshotHz uint8
 	PacketHz           uint8
 	// Bank and Queue are the room's limits on unspent steps and waiting inputs.
 	Bank, Queue uint16
+	Move        move.Params
+}
+
+// Welcome is the first reliable message on new lanes.
+type Welcome struct {
+	// Tick is when the seat was taken.
+	Entity, Tick int64
+	Settings
 	// Grace is how long a seat is kept for a disconnected player, in milliseconds.
 	Grace uint32
-	Move  move.Params
+
+	// Age is the ticks since the seat was taken, and Epoch that of the room's lease.
+	Age, Epoch uint64
+	// Told counts the messages before the next, as Hello.Heard does. LastCall is the highest id that the seat has had.
+	Told, LastCall uint64
+	// Whole says that all that the client knows of the room still holds.
+	Whole bool
 }
 
 // params lists the movement parameters in order. Leaving that to
@@ -41,12 +54,16 @@ func (w *Welcome) Append(dst []byte) []byte {
 	for _, p := range w.params() {
 		dst = le.AppendUint64(dst, math.Float64bits(*p))
 	}
-	return dst
+	var whole uint64
+	if w.Whole {
+		whole = 1
+	}
+	return appendCounts(dst, w.Age, w.Epoch, w.Told, w.LastCall, whole)
 }
 
 // ReadWelcome reads and checks a welcome.
 func ReadWelcome(message []byte) (w Welcome, err error) {
-	if len(message) != len(w.Append(nil)) || message[0] != WelcomeMessage {
+	if len(message) < len(w.Append(nil)) || message[0] != WelcomeMessage {
 		return w, errors.New("the first message is not a welcome")
 	}
 	le, rest := binary.LittleEndian, message[1:]
@@ -60,6 +77,11 @@ func ReadWelcome(message []byte) (w Welcome, err error) {
 	for _, p := range w.params() {
 		*p = math.Float64frombits(le.Uint64(next(8)))
 	}
+	var whole uint64
+	if rest, ok := readCounts(rest, &w.Age, &w.Epoch, &w.Told, &w.LastCall, &whole); !ok || len(rest) > 0 || w.Age > MaxTick {
+		return w, errors.New("the welcome is malformed")
+	}
+	w.Whole = whole != 0
 	if w.TickHz < MinTickHz || w.TickHz > MaxTickHz || min(w.SnapshotHz, w.PacketHz) == 0 || max(w.SnapshotHz, w.PacketHz) > w.TickHz {
 		return w, fmt.Errorf("the welcome has impossible rates: %d ticks, %d snapshots and %d packets a second", w.TickHz, w.SnapshotHz, w.PacketHz)
 	}

@@ -1,23 +1,30 @@
 package wire
 
 import (
-	"bytes"
-	"encoding/binary"
+	"reflect"
 	"testing"
-
-	"github.com/gaitnet/gait/geom"
-	"github.com/gaitnet/gait/move"
 )
 
 // This fails when a field is added to the welcome or to move.Params, and not to the codec.
-func TestAWelcomeIsAllItsFieldsInOrder(t *testing.T) {
-	w := Welcome{Entity: 7, Tick: 1 << 40, TickHz: 60, SnapshotHz: 20, PacketHz: 30, Bank: 300, Queue: 400, Grace: 70_000, Move: move.DefaultParams()}
-	w.Move.Bounds = geom.Box{Min: geom.Vec3{X: -1, Y: -2, Z: -3}, Max: geom.Vec3{X: 4, Y: 5, Z: 6}}
-	want, err := binary.Append([]byte{WelcomeMessage}, binary.LittleEndian, &w)
-	if got := w.Append(nil); err != nil || !bytes.Equal(got, want) {
-		t.Fatalf("got %x, want %x (%v)", got, want, err)
+func TestAWelcomeKeepsAllItsFields(t *testing.T) {
+	var w Welcome
+	count := 100
+	var fill func(v reflect.Value)
+	fill = func(v reflect.Value) {
+		switch count--; {
+		case v.Kind() == reflect.Struct:
+			for _, field := range v.Fields() {
+				fill(field)
+			}
+		case v.Kind() == reflect.Bool:
+			v.SetBool(true)
+		default:
+			v.Set(reflect.ValueOf(count).Convert(v.Type()))
+		}
 	}
-	if read, err := ReadWelcome(want); err != nil || read != w {
-		t.Errorf("it reads back as %+v (%v)", read, err)
+	fill(reflect.ValueOf(&w).Elem())
+	w.Tick, w.Bank, w.Queue, w.Grace = 1<<40, 300, 400, 70_000
+	if read, err := ReadWelcome(w.Append(nil)); err != nil || read != w {
+		t.Errorf("%+v reads back as %+v (%v)", w, read, err)
 	}
 }

@@ -106,15 +106,27 @@ func (l *Layout) add(t *Trait) {
 	l.Traits, l.Words, l.Initial = append(l.Traits, t), l.Words+t.Len(), append(l.Initial, t.Initial...)
 }
 
+// HiddenTraits names the predicted state of Gait's own, as no game can name a trait.
+var HiddenTraits = [...]string{"(limits)", "(triggers)"}
+
 // addHidden adds predicted state of Gait's own, unless it has no words.
-func (l *Layout) addHidden(name string, words int) *Trait {
-	if words == 0 {
+func (l *Layout) addHidden(name string, fields *schema.Layout) *Trait {
+	if fields.Len() == 0 {
 		return nil
 	}
-	fields := schema.Integers(words)
 	t := &Trait{Name: name, Layout: fields, Initial: fields.Zero, Writer: ByPrediction, OwnerOnly: true}
 	l.add(t)
 	return t
+}
+
+// FieldNames returns the name of each word of a row, such as "dash.Charges".
+func (l *Layout) FieldNames() (names []string) {
+	for _, t := range l.Traits {
+		for _, f := range t.Fields {
+			names = append(names, t.Name+"."+f.Name)
+		}
+	}
+	return names
 }
 
 // Equal reports whether two rows agree in the given traits.

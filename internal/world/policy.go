@@ -11,6 +11,15 @@ import (
 // Policy judges a pose that an owner has sent.
 type Policy func(*Check) bool
 
+// NamedPolicy is a policy that a checkpoint can name.
+type NamedPolicy struct {
+	Name   string
+	Accept Policy
+}
+
+// Stock is the policy that every game has.
+var Stock = &NamedPolicy{Accept: func(c *Check) bool { return (*Open(c.Room)).Stage().StockPolicy(c) }}
+
 // Check is one pose to judge. What a policy changes in its Allowance is kept
 // only if the pose is accepted.
 type Check struct {

@@ -19,6 +19,13 @@ type Goal struct {
 // Plan is gait.Plan: what came of a goal that was accepted.
 type Plan struct{ Partial bool }
 
+// Planned takes the result of a goal that game code gave.
+type Planned interface {
+	Conclude(Plan, Refusal)
+	// Awaited reports whether game code is waiting to be called with it, which a checkpoint cannot hold.
+	Awaited() bool
+}
+
 // The codecs of the built-in command that asks for a path.
 var (
 	Goals = schema.Must[Goal]()
@@ -75,6 +82,16 @@ func (p *Paths) Find(id uint32) *Path {
 		return path
 	}
 	return nil
+}
+
+// Since returns the paths from an id on.
+func (p *Paths) Since(id uint32) (paths []*Path) {
+	for _, path := range &p.ring {
+		if path != nil && path.ID >= id {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 // Ahead returns the points that a route has yet to reach.

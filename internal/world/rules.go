@@ -24,6 +24,9 @@ type Rules struct {
 	Modes         []Mode
 	Motions       []Motion
 	Triggers      []*Trigger
+	// Jobs and Policies are the room's alone, so clients need not agree on them.
+	Jobs     []*Job
+	Policies []*NamedPolicy
 	// Speeds, if set, gives a character's walk and run speed.
 	Speeds  func(*Opaque[Step]) (walk, run float64)
 	OnCrush []func(r *Room, entity int64, platform string)
@@ -47,6 +50,8 @@ type Rules struct {
 	PoseFields schema.Layout
 	// Input is the layout of a tick's input.
 	Input schema.Layout
+	// PlainLimits is the layout of a player's rates and cooldowns for the commands that are not predicted.
+	PlainLimits *schema.Layout
 	// MoveTo is the place of the built-in command that asks for a path.
 	MoveTo         int
 	limits, inside *Trait
@@ -73,6 +78,8 @@ const (
 	OnDisconnect
 	OnResume
 	OnLeave
+	OnRestore
+	OnClose
 	hookKinds
 )
 

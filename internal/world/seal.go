@@ -54,11 +54,11 @@ func (r *Rules) check() {
 	if len(r.Traits) > maxTraits {
 		r.fault("the game", "it has %d traits, and %d is the most", len(r.Traits), maxTraits)
 	}
-	named := map[string]bool{`command "move_to"`: true}
+	named := map[string]bool{`command "move_to"`: true, `trait "body"`: true, `trait "pose"`: true}
 	name := func(kind, name string) string {
 		what := fmt.Sprintf("%s %q", kind, name)
 		if named[what] {
-			r.fault(what, "it is declared twice")
+			r.fault(what, "it is declared twice, or is built in")
 		} else if !isName(name) {
 			r.fault(what, "a name is up to 32 letters, digits, hyphens and underscores, starting with a letter")
 		}
@@ -72,6 +72,12 @@ func (r *Rules) check() {
 		r.checkCommand(name("command", c.Name), c)
 	}
 	r.checkMovement(name)
+	for _, j := range r.Jobs {
+		name("job", j.Name)
+	}
+	for _, p := range r.Policies {
+		name("policy", p.Name)
+	}
 	for _, e := range r.Events {
 		limit := maxPayload
 		if e.Lifetime != 0 {
@@ -184,16 +190,19 @@ func (r *Rules) layOut() {
 		}
 	}
 
-	predicted, others := 0, 0
+	var predicted, others, triggers []string
 	for _, c := range r.Commands {
-		count := &others
+		names := &others
 		if c.Predicted {
-			count = &predicted
+			names = &predicted
 		}
-		c.limits = *count
-		*count++
+		c.limits, *names = len(*names), append(*names, c.Name)
 	}
-	r.limits, r.inside = l.addHidden("limits", LimitWords*predicted), l.addHidden("triggers", triggerWords*len(r.Triggers))
+	for _, t := range r.Triggers {
+		triggers = append(triggers, t.Name)
+	}
+	r.PlainLimits = schema.Integers(others, LimitWords)
+	r.limits, r.inside = l.addHidden(HiddenTraits[0], schema.Integers(predicted, LimitWords)), l.addHidden(HiddenTraits[1], schema.Integers(triggers, triggerWords))
 
 	for what, traits := range map[string]Traits{"a character": l.OnCharacters, "the room": l.OnRoom} {
 		if size := l.Size(traits); size > MaxEntitySize {

@@ -44,6 +44,26 @@ type Sight struct {
 	Eye       geom.Vec3
 	Targets   []Target
 	Platforms Moment
+	// Memory is set while a room is recorded or replayed.
+	Memory Memory
+}
+
+// Memory keeps the targets that each query found. They are all that a replay needs for the same answer.
+type Memory interface {
+	Recall(s *Sight)
+	Keep(s *Sight, found []Hit)
+}
+
+func (s *Sight) recall() {
+	if s.Memory != nil {
+		s.Memory.Recall(s)
+	}
+}
+
+func (s *Sight) keep(found ...Hit) {
+	if s.Memory != nil {
+		s.Memory.Keep(s, append([]Hit(nil), found...))
+	}
 }
 
 // Target is a character that can be hit.
@@ -91,6 +111,7 @@ func (s *Sight) Ray(from, dir geom.Vec3, reach float64) (best Hit, found bool) {
 	if dir = dir.Unit(); !from.Finite() || !dir.Finite() || dir == (geom.Vec3{}) || !(reach > 0) {
 		return best, false
 	}
+	s.recall()
 	best.Distance = min(reach, furthest)
 	if free, ok := s.Blocked(from, from.Add(dir.Scale(best.Distance)), s.Platforms); ok {
 		best.Distance, found = float64(best.Distance*free), true
@@ -104,12 +125,14 @@ func (s *Sight) Ray(from, dir geom.Vec3, reach float64) (best Hit, found bool) {
 		}
 	}
 	best.Point = from.Add(dir.Scale(best.Distance))
+	s.keep(best)
 	return best, found
 }
 
 // Believe returns the hit that a client claims, if it names a character, and
 // otherwise a miss that ends at the given point.
 func (s *Sight) Believe(claim Hit, end geom.Vec3) Hit {
+	s.recall()
 	hit := Hit{Point: end}
 	for _, t := range s.Targets {
 		if p := s.partsOf(t); t.Entity == claim.Entity && claim.Head {
@@ -119,6 +142,7 @@ func (s *Sight) Believe(claim Hit, end geom.Vec3) Hit {
 		}
 	}
 	hit.Distance = hit.Point.Sub(s.Eye).Len()
+	s.keep(hit)
 	return hit
 }
 
@@ -149,6 +173,7 @@ func enterTube(from, dir geom.Vec3, p parts) float64 {
 
 // Overlap returns the characters that a ball touches, but not through a wall.
 func (s *Sight) Overlap(centre geom.Vec3, radius float64) (hits []Hit) {
+	s.recall()
 	for _, t := range s.Targets {
 		p := s.partsOf(t)
 		axis := geom.Vec3{X: p.low.X, Y: geom.Clamp(centre.Y, p.low.Y, p.high.Y), Z: p.low.Z}
@@ -165,5 +190,6 @@ func (s *Sight) Overlap(centre geom.Vec3, radius float64) (hits []Hit) {
 			hits = append(hits, Hit{t.Entity, head, point, gap})
 		}
 	}
+	s.keep(hits...)
 	return hits
 }

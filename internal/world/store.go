@@ -39,7 +39,10 @@ type View = Opaque[Guest]
 // Host is what game code can do in the room.
 type Host interface {
 	Store
+	Name() string
+	Options() map[string]string
 	Players() iter.Seq[int64]
+	Identity(player int64) Identity
 	Connected(player int64) bool
 	// Predicts is false for a thin client.
 	Predicts(player int64) bool
@@ -67,12 +70,13 @@ type Host interface {
 	// Steer sets the input that an NPC or a prop holds, and SetControl the game's part of that.
 	Steer(entity int64, in move.Input)
 	SetControl(entity int64, control int, value schema.Row)
-	MoveTo(entity int64, goal Goal, done func(Plan, Refusal))
+	MoveTo(entity int64, goal Goal, result Planned)
 	Walking(entity int64) bool
 
 	// SetPolicy hands a character to its owner, or with nil takes it back.
-	SetPolicy(entity int64, p Policy)
+	SetPolicy(entity int64, p *NamedPolicy)
 	Kick(player int64, detail string)
+	StartJob(job int, in schema.Row) error
 
 	// Sight returns the characters as a player drew them for a call, or as they are now.
 	Sight(player int64, c *Call) *Sight

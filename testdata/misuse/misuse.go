@@ -41,14 +41,14 @@ func mistakes(g *gait.Game, step *gait.Step, room *gait.Room, view *gait.View, e
 	buy.Send(room, value{})                 // wrong
 
 	// Handlers, payloads, phases and options fit their own kind alone.
-	buy.Send(view, gait.None{})                                     // wrong
-	buy.Handle(func(*gait.Step, value) error { return nil })        // wrong
-	dash.Handle(func(*gait.Room, value) error { return nil })       // wrong
-	g.EachStep(gait.AfterSteps, "a", func(*gait.Step) {})           // wrong
-	g.EachStep(gait.AfterMove, "b", func(*gait.Room) {})            // wrong
-	gait.NewTrait(g, "c", value{}, gait.Cooldown(1))                // wrong
-	gait.NewCommand[value, value](g, "d", gait.OwnerOnly())         // wrong
-	room.GiveToOwner(e, func(*gait.PoseCheck) bool { return true }) // wrong
+	buy.Send(view, gait.None{})                                        // wrong
+	buy.Handle(func(*gait.Step, value) error { return nil })           // wrong
+	dash.Handle(func(*gait.Room, value) error { return nil })          // wrong
+	g.EachStep(gait.AfterSteps, "a", func(*gait.Step) {})              // wrong
+	g.EachStep(gait.AfterMove, "b", func(*gait.Room) {})               // wrong
+	gait.NewTrait(g, "c", value{}, gait.Cooldown(1))                   // wrong
+	gait.NewCommand[value, value](g, "d", gait.OwnerOnly())            // wrong
+	gait.NewPolicy(g, "e", func(*gait.PoseCheck) bool { return true }) // wrong
 
 	// And these are right.
 	charges.Edit(step).N++

@@ -1,0 +1,237 @@
+// Package codec reads and writes stored state as bytes. One function describes a
+// format for both: each call writes the value that it is pointed to, or fills it in.
+package codec
+
+import (
+	"encoding/binary"
+	"errors"
+	"math"
+	"math/bits"
+	"reflect"
+	"slices"
+)
+
+// Codec writes to Data, or if Reading consumes it. The first error sticks, and all that is read afterwards is zero.
+type Codec struct {
+	Data    []byte
+	Reading bool
+	// Tame refuses numbers that no game could reach, and with which arithmetic would overflow.
+	Tame bool
+	err  error
+}
+
+const tamest = 1 << 60
+
+var (
+	errShort = errors.New("it ends too soon")
+	errLong  = errors.New("it goes on past its end")
+	errRange = errors.New("a number is out of range")
+)
+
+// Fail stops the reading, unless err is nil.
+func (c *Codec) Fail(err error) {
+	if c.err == nil && c.Reading && err != nil {
+		c.err, c.Data = err, nil
+	}
+}
+
+// Check fails unless what was read is in range.
+func (c *Codec) Check(ok bool) {
+	if !ok {
+		c.Fail(errRange)
+	}
+}
+
+// Err returns the first error.
+func (c *Codec) Err() error { return c.err }
+
+// Finish returns the first error, or one for anything that is left unread.
+func (c *Codec) Finish() error {
+	if len(c.Data) > 0 {
+		c.Fail(errLong)
+	}
+	return c.err
+}
+
+// Uint writes v, or ignores it and reads. It returns the value either way, as do the others.
+func (c *Codec) Uint(v uint64) uint64 {
+	if !c.Reading {
+		c.Data = binary.AppendUvarint(c.Data, v)
+		return v
+	}
+	v, n := binary.Uvarint(c.Data)
+	if n <= 0 {
+		c.Fail(errShort)
+		return 0
+	}
+	c.Data = c.Data[n:]
+	return v
+}
+
+// Int is Uint for a number that may be negative.
+func (c *Codec) Int(v int64) int64 {
+	u := c.Uint(uint64(v<<1 ^ v>>63))
+	if c.Tame && c.Reading && u > tamest {
+		c.Fail(errRange)
+		return 0
+	}
+	return int64(u>>1) ^ -int64(u&1)
+}
+
+// Below is Uint for a number from 0 up to a limit.
+func (c *Codec) Below(v, limit int) int {
+	if u := c.Uint(uint64(v)); !c.Reading || u < uint64(limit) {
+		return int(u)
+	}
+	c.Fail(errRange)
+	return 0
+}
+
+// Bool is Uint for a flag.
+func (c *Codec) Bool(v bool) bool {
+	if v {
+		return c.Below(1, 2) == 1
+	}
+	return c.Below(0, 2) == 1
+}
+
+// Float keeps every bit. Round numbers are short.
+func (c *Codec) Float(v float64) float64 {
+	v = math.Float64frombits(bits.ReverseBytes64(c.Uint(bits.ReverseBytes64(math.Float64bits(v)))))
+	if c.Tame && c.Reading && !(math.Abs(v) <= tamest) {
+		c.Fail(errRange)
+		return 0
+	}
+	return v
+}
+
+// Count is Uint for the length of a list, whose items take a byte at least.
+func (c *Codec) Count(n int) int { return c.Below(n, len(c.Data)+1) }
+
+// Bytes reads a slice of Data itself.
+func (c *Codec) Bytes(v []byte) []byte {
+	n := c.Count(len(v))
+	if !c.Reading {
+		c.Data = append(c.Data, v...)
+		return v
+	}
+	if n > len(c.Data) {
+		c.Fail(errShort)
+		return nil
+	}
+	v, c.Data = c.Data[:n:n], c.Data[n:]
+	return v
+}
+
+// Raw reads so many bytes as they are.
+func (c *Codec) Raw(n int) (raw []byte) {
+	if n > len(c.Data) {
+		c.Fail(errShort)
+		return make([]byte, n)
+	}
+	raw, c.Data = c.Data[:n:n], c.Data[n:]
+	return raw
+}
+
+// Text is Bytes for a string.
+func (c *Codec) Text(v string) string { return string(c.Bytes([]byte(v))) }
+
+// Table is Text for a map, in order of key.
+func (c *Codec) Table(v map[string]string) map[string]string {
+	var keys []string
+	for key := range v {
+		keys = append(keys, key)
+	}
+	slices.Sort(keys)
+	List(c, &keys, func(key *string) {
+		*key = c.Text(*key)
+		value := c.Text(v[*key])
+		if c.Reading && v == nil {
+			v = map[string]string{}
+		}
+		if c.Reading {
+			v[*key] = value
+		}
+	})
+	return v
+}
+
+// List codes a slice's length, and then each item.
+func List[T any](c *Codec, list *[]T, item func(*T)) {
+	n := c.Count(len(*list))
+	if c.Reading {
+		*list = nil
+	}
+	// It grows as it is read, so a false length takes no memory.
+	for i := 0; i < n && c.err == nil; i++ {
+		if c.Reading {
+			*list = append(*list, *new(T))
+		}
+		item(&(*list)[i])
+	}
+}
+
+// Values codes what each pointer points to: numbers, flags and text, and structs, arrays and slices
+// of those. Fields go by position, so a change to such a struct is a change of format.
+func (c *Codec) Values(pointers ...any) {
+	for _, p := range pointers {
+		c.value(reflect.ValueOf(p).Elem())
+	}
+}
+
+func (c *Codec) value(v reflect.Value) {
+	if c.Reading && !v.CanSet() {
+		v = reflect.NewAt(v.Type(), v.Addr().UnsafePointer()).Elem() // an unexported field
+	}
+	switch kind := v.Kind(); {
+	case kind == reflect.Struct:
+		for i := range v.NumField() {
+			c.value(v.Field(i))
+		}
+	case kind == reflect.Array:
+		for i := range v.Len() {
+			c.value(v.Index(i))
+		}
+	case kind == reflect.Slice:
+		n := c.Count(v.Len())
+		if c.Reading {
+			v.SetZero()
+		}
+		for i := 0; i < n && c.err == nil; i++ {
+			if c.Reading {
+				v.Grow(1)
+				v.SetLen(i + 1)
+			}
+			c.value(v.Index(i))
+		}
+	default:
+		c.scalar(v)
+	}
+}
+
+func (c *Codec) scalar(v reflect.Value) {
+	switch {
+	case v.CanInt():
+		if x := c.Int(v.Int()); c.Reading {
+			v.SetInt(x)
+		}
+	case v.CanUint():
+		if x := c.Uint(v.Uint()); c.Reading {
+			v.SetUint(x)
+		}
+	case v.CanFloat():
+		if x := c.Float(v.Float()); c.Reading {
+			v.SetFloat(x)
+		}
+	case v.Kind() == reflect.Bool:
+		if x := c.Bool(v.Bool()); c.Reading {
+			v.SetBool(x)
+		}
+	case v.Kind() == reflect.String:
+		if x := c.Text(v.String()); c.Reading {
+			v.SetString(x)
+		}
+	default:
+		panic("codec: a " + v.Type().String() + " cannot be stored")
+	}
+}
