@@ -58,7 +58,8 @@ type Config struct {
 	Logger *slog.Logger
 }
 
-var fleetName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
+// plainToken is text that is safe in a subject.
+var plainToken = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
 
 func (c Config) withDefaults() Config {
 	c.Name = cmp.Or(c.Name, DefaultName)
@@ -77,7 +78,7 @@ func (c Config) Validate() error {
 		return errors.New("the NATS URL must look like nats://host:4222, with commas between several")
 	case !isBaseURL(c.Advertise):
 		return errors.New("the advertised URL must look like https://host:port/path, and is where players reach this node")
-	case !fleetName.MatchString(c.Name):
+	case !plainToken.MatchString(c.Name):
 		return fmt.Errorf("the fleet's name is %q: it must be 1 to 64 letters, digits, '-' or '_'", c.Name)
 	case c.Lease < 2*time.Second || c.Lease > 10*time.Minute || c.Lease%time.Second != 0:
 		return fmt.Errorf("the lease is %v: it must be whole seconds, from 2s to 10m", c.Lease)

@@ -1,0 +1,219 @@
+package cluster
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+const (
+	// format is the version of the stream's layout, and of all that nodes say to each other.
+	format    = "1"
+	formatKey = "gait_format"
+
+	// A request is sent again if it has had no answer in this time, as it may have died with a leader.
+	attemptWait = time.Second
+	// slowestLink, in bytes a second, earns a large request more time.
+	slowestLink = 128 << 10
+	retryPause  = 100 * time.Millisecond
+)
+
+// The kinds of record. A subject is the ledger's prefix, a kind, and an encoded name.
+const (
+	kindLease = "lease"
+	kindRoom  = "room" // the checkpoint of a room that has not closed
+	kindKept  = "kept" // that of one that has
+	kindToken = "token"
+)
+
+var errConflict = errors.New("the record has changed")
+
+// ledger is the fleet's stream, which holds the last message on each subject.
+// That is a key-value bucket, but for two things that a lease needs: the leader
+// answers all reads, and a compare-and-set can carry a time to live.
+type ledger struct {
+	js       jetstream.JetStream
+	stream   jetstream.Stream
+	name     string
+	prefix   string
+	partSize int
+	// troubled is when a request last failed.
+	troubled atomic.Pointer[time.Time]
+}
+
+func openLedger(ctx context.Context, conn *nats.Conn, c Config) (*ledger, error) {
+	js, err := jetstream.New(conn)
+	if err != nil {
+		return nil, err
+	}
+	l := &ledger{
+		js: js, name: "GAIT_" + c.Name, prefix: "gait." + c.Name + ".state.",
+		partSize: int(min(conn.MaxPayload()/2, 256<<10)),
+	}
+	err = l.retry(ctx, 5*time.Second, func(ctx context.Context) (err error) {
+		l.stream, err = l.ensure(ctx, c.Replicas)
+		return err
+	})
+	l.troubled.Store(nil)
+	return l, err
+}
+
+// ensure returns the stream, which it makes if there is none.
+func (l *ledger) ensure(ctx context.Context, replicas int) (jetstream.Stream, error) {
+	if _, err := l.js.AccountInfo(ctx); err != nil {
+		return nil, err
+	}
+	stream, err := l.js.Stream(ctx, l.name)
+	if errors.Is(err, jetstream.ErrStreamNotFound) {
+		if replicas == 0 && l.js.Conn().ConnectedClusterName() != "" {
+			replicas = 3
+		}
+		stream, err = l.js.CreateStream(ctx, jetstream.StreamConfig{
+			Name: l.name, Description: "Leases, checkpoints and spent tokens of a Gait fleet",
+			Subjects: []string{l.prefix + ">"}, MaxMsgsPerSubject: 1, AllowMsgTTL: true, Discard: jetstream.DiscardNew,
+			Storage: jetstream.FileStorage, Replicas: replicas, Metadata: map[string]string{formatKey: format},
+		})
+	}
+	if err != nil {
+		return nil, err
+	}
+	switch config := stream.CachedInfo().Config; {
+	case config.Metadata[formatKey] != format:
+		return nil, final{fmt.Errorf("stream %s has format %q, and this build needs %q: give the fleet another name", l.name, config.Metadata[formatKey], format)}
+	case !config.AllowMsgTTL:
+		return nil, final{errors.New("NATS must be version 2.11 or newer")}
+	case config.MaxMsgsPerSubject != 1 || config.MaxAge != 0 || config.AllowDirect || config.Discard != jetstream.DiscardNew:
+		return nil, final{fmt.Errorf("stream %s must keep one message a subject, with no age limit, no direct reads, and discard new", l.name)}
+	case replicas != 0 && replicas != config.Replicas:
+		config.Replicas = replicas
+		return l.js.UpdateStream(ctx, config)
+	}
+	return stream, nil
+}
+
+// subject encodes the name, so that a player's text is never a wildcard or two tokens.
+func (l *ledger) subject(kind, name string) string {
+	return l.prefix + kind + "." + base64.RawURLEncoding.EncodeToString([]byte(name))
+}
+
+// names returns those that have a record of this kind.
+func (l *ledger) names(ctx context.Context, kind string) (map[string]bool, error) {
+	// Info writes to its handle, so it cannot share one.
+	stream, err := l.js.Stream(ctx, l.name)
+	if err != nil {
+		return nil, err
+	}
+	info, err := stream.Info(ctx, jetstream.WithSubjectFilter(l.prefix+kind+".*"))
+	if err != nil {
+		return nil, err
+	}
+	names := map[string]bool{}
+	for subject := range info.State.Subjects {
+		if name, err := base64.RawURLEncoding.DecodeString(strings.TrimPrefix(subject, l.prefix+kind+".")); err == nil {
+			names[string(name)] = true
+		}
+	}
+	return names, nil
+}
+
+// read returns a subject's record, or nil.
+func (l *ledger) read(ctx context.Context, subject string) (found *jetstream.RawStreamMsg, err error) {
+	wait := attemptWait
+	if !strings.HasPrefix(subject, l.prefix+kindLease) {
+		wait = waitFor(l.partSize)
+	}
+	err = l.retry(ctx, wait, func(ctx context.Context) (err error) {
+		if found, err = l.stream.GetLastMsgForSubject(ctx, subject); errors.Is(err, jetstream.ErrMsgNotFound) {
+			return nil
+		}
+		return err
+	})
+	return found, err
+}
+
+// publish returns the record's sequence number, and a time before the request that stored it was sent.
+func (l *ledger) publish(ctx context.Context, m *nats.Msg, opts ...jetstream.PublishOpt) (seq uint64, sent time.Time, err error) {
+	opts = append(opts, jetstream.WithRetryAttempts(0))
+	err = l.retry(ctx, waitFor(len(m.Data)), func(ctx context.Context) error {
+		sent = time.Now()
+		ack, err := l.js.PublishMsg(ctx, m, opts...)
+		switch errorCode(err) {
+		case jetstream.JSErrCodeStreamWrongLastSequence, jetstream.JSErrCodeStreamWrongLastSequenceConstant:
+			return final{errConflict}
+		}
+		if err == nil {
+			seq = ack.Sequence
+		}
+		return err
+	})
+	return seq, sent, err
+}
+
+// purge deletes the records that match a filter and are older than seq.
+func (l *ledger) purge(ctx context.Context, filter string, seq uint64) error {
+	if seq <= 1 {
+		return nil // JetStream would take 0 for all.
+	}
+	return l.retry(ctx, attemptWait, func(ctx context.Context) error {
+		return l.stream.Purge(ctx, jetstream.WithPurgeSubject(filter), jetstream.WithPurgeSequence(seq))
+	})
+}
+
+func waitFor(bytes int) time.Duration {
+	return attemptWait + time.Duration(bytes)*time.Second/slowestLink
+}
+
+// final is an error that another attempt would not mend.
+type final struct{ error }
+
+// retry makes attempts until one has an answer, or the context ends.
+func (l *ledger) retry(ctx context.Context, each time.Duration, attempt func(context.Context) error) error {
+	for {
+		short, cancel := context.WithTimeout(ctx, each)
+		err := attempt(short)
+		cancel()
+		if stop, ok := errors.AsType[final](err); ok {
+			return stop.error
+		}
+		if err == nil || isRefusal(err) || ctx.Err() != nil {
+			return err
+		}
+		l.troubled.Store(new(time.Now()))
+		if pause(ctx, retryPause) != nil {
+			return fmt.Errorf("no answer from JetStream: %w", err)
+		}
+	}
+}
+
+func isRefusal(err error) bool {
+	const noReplicasWithoutCluster = 10074
+	switch errorCode(err) {
+	case jetstream.JSErrCodeJetStreamNotEnabled, jetstream.JSErrCodeJetStreamNotEnabledForAccount,
+		jetstream.JSErrCodeStreamMessageExceedsMaximum, noReplicasWithoutCluster:
+		return true
+	}
+	return errors.Is(err, nats.ErrConnectionClosed) || errors.Is(err, nats.ErrMaxPayload)
+}
+
+func errorCode(err error) jetstream.ErrorCode {
+	if api, ok := errors.AsType[*jetstream.APIError](err); ok {
+		return api.ErrorCode
+	}
+	return 0
+}
+
+func pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

@@ -1,0 +1,220 @@
+package cluster
+
+import (
+	"context"
+	"io"
+	"log/slog"
+	"net"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	natsd "github.com/nats-io/nats-server/v2/server"
+
+	"github.com/gaitnet/gait/server"
+)
+
+const patience = 30 * time.Second
+
+func startNATS(t *testing.T, change ...func(*natsd.Options)) *natsd.Server {
+	t.Helper()
+	options := &natsd.Options{Host: "127.0.0.1", Port: -1, JetStream: true, StoreDir: t.TempDir(), NoLog: true, NoSigs: true}
+	for _, c := range change {
+		c(options)
+	}
+	s, err := natsd.NewServer(options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.Start()
+	t.Cleanup(func() {
+		s.Shutdown()
+		s.WaitForShutdown()
+	})
+	if !s.ReadyForConnections(patience) {
+		t.Fatal("NATS did not start")
+	}
+	return s
+}
+
+// member stands in for a server. Its rooms are only their leases.
+type member struct {
+	*Fleet
+	url string
+
+	mu       sync.Mutex
+	standing server.Standing
+	refusal  error
+	opened   []opened
+}
+
+type opened struct {
+	server.Lease
+	room       string
+	checkpoint []byte
+}
+
+func anew(room string) server.Wanted { return server.Wanted{Name: room, Create: true} }
+
+func again(room string) server.Wanted { return server.Wanted{Name: room} }
+
+func testConfig(nats, name string) Config {
+	return Config{URL: nats, Advertise: "http://" + name + ".test", CheckpointEvery: 50 * time.Millisecond, Logger: slog.New(slog.DiscardHandler)}
+}
+
+func join(t *testing.T, nats, name string, change ...func(*Config, *server.Standing)) *member {
+	t.Helper()
+	config := testConfig(nats, name)
+	m := &member{url: config.Advertise, standing: server.Standing{Build: "one", MaxRooms: 100}}
+	for _, c := range change {
+		c(&config, &m.standing)
+	}
+	var err error
+	if m.Fleet, err = Join(t.Context(), config); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(m.Close)
+	if err := m.Start(m); err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func shortLease(c *Config, _ *server.Standing) { c.Lease = 2 * time.Second }
+
+// busy makes a node the last choice.
+func busy(_ *Config, s *server.Standing) { s.Players = 10000 }
+
+func otherBuild(_ *Config, s *server.Standing) { s.Build = "two" }
+
+func acquainted(t *testing.T, members ...*member) {
+	t.Helper()
+	for _, m := range members {
+		eventually(t, "the nodes know each other", func() bool { return len(m.Nodes()) == len(members)-1 })
+	}
+}
+
+func (m *member) Standing() server.Standing {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.standing
+}
+
+func (m *member) Open(_ context.Context, room server.Wanted, lease server.Lease, checkpoint []byte) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.refusal == nil {
+		m.opened = append(m.opened, opened{lease, room.Name, checkpoint})
+	}
+	return m.refusal
+}
+
+func (m *member) set(change func()) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	change()
+}
+
+func (m *member) rooms() []opened {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.opened
+}
+
+func (m *member) last(t *testing.T) opened {
+	t.Helper()
+	rooms := m.rooms()
+	if len(rooms) == 0 {
+		t.Fatalf("%s has opened no room", m.url)
+	}
+	return rooms[len(rooms)-1]
+}
+
+// host opens a room on this node, whatever its load.
+func (m *member) host(t *testing.T, room string) opened {
+	t.Helper()
+	eventually(t, "the room opens", func() bool { return m.open(t.Context(), anew(room)) == nil })
+	return m.last(t)
+}
+
+// keep returns once a periodic checkpoint has been stored.
+func (m *member) keep(t *testing.T, room opened, checkpoint []byte) {
+	t.Helper()
+	taken := 0
+	eventually(t, "a second checkpoint is due", func() bool {
+		room.Keep(func() []byte { taken++; return checkpoint })
+		return taken == 2
+	})
+}
+
+func (m *member) messages(t *testing.T) uint64 {
+	t.Helper()
+	stream, err := m.ledger.js.Stream(t.Context(), m.ledger.name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return stream.CachedInfo().State.Msgs
+}
+
+func eventually(t *testing.T, what string, done func() bool) {
+	t.Helper()
+	for start := time.Now(); !done(); time.Sleep(5 * time.Millisecond) {
+		if time.Since(start) > patience {
+			t.Fatalf("gave up waiting until %s", what)
+		}
+	}
+}
+
+// relay stands between one node and NATS.
+type relay struct {
+	url string
+	// cut closes connections, and deaf lets requests through but holds their answers.
+	cut, deaf atomic.Bool
+}
+
+func startRelay(t *testing.T, to *natsd.Server) *relay {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := &relay{url: "nats://" + listener.Addr().String()}
+	t.Cleanup(func() {
+		r.deaf.Store(false)
+		listener.Close()
+	})
+	go func() {
+		for {
+			near, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			far, err := net.Dial("tcp", to.Addr().String())
+			if err != nil {
+				near.Close()
+				continue
+			}
+			go r.carry(far, near, new(atomic.Bool))
+			go r.carry(near, far, &r.deaf)
+		}
+	}()
+	return r
+}
+
+func (r *relay) carry(to io.WriteCloser, from io.Reader, hold *atomic.Bool) {
+	defer to.Close()
+	buffer := make([]byte, 32<<10)
+	for {
+		n, err := from.Read(buffer)
+		for hold.Load() {
+			time.Sleep(time.Millisecond)
+		}
+		if err != nil || r.cut.Load() {
+			return
+		}
+		if _, err := to.Write(buffer[:n]); err != nil {
+			return
+		}
+	}
+}
