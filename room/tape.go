@@ -143,16 +143,21 @@ func (o outside) Config() any {
 }
 
 func (o outside) Record(sink reel.Sink) {
-	if o.tape = nil; sink != nil {
-		o.tape = &tape{sink: sink}
-		o.tapeCheckpoint()
+	o.tape = &tape{sink: sink}
+	o.tapeCheckpoint()
+}
+
+func (o outside) Stop() (rest []byte) {
+	if t := o.pauseTape(); t != nil {
+		rest = t.Data
 	}
+	return rest
 }
 
 func (r *Room) tapeCheckpoint() {
-	r.tape.sink.Checkpoint(r.tick, r.checkpoint(forTape))
 	r.tape.checkpointedAt = r.tick
 	r.tape.tally.restart(r)
+	r.tape.sink.Checkpoint(r.tick, r.checkpoint(forTape))
 }
 
 // endFrame hands on a tick's frame: the tally of the state that it led to, and then its tape.
@@ -170,21 +175,36 @@ func (r *Room) endFrame() {
 	}
 }
 
-func (o outside) Play(frame []byte, verify bool) (differing []string, err error) {
-	r := o.Room
+// load makes data the tape to be played.
+func (r *Room) load(data []byte) *tape {
 	if r.tape == nil {
 		r.tape = &tape{Codec: codec.Codec{Reading: true}}
 		r.tape.tally.restart(r)
 	}
-	t := r.tape
-	t.Data = frame
-	t.tally.read(&t.Codec)
-	r.playUntil(tickEntry)
-	if now := r.now + time.Duration(t.Int(0)); t.Err() == nil {
+	r.tape.Data = data
+	return r.tape
+}
+
+func (r *Room) playTick() {
+	if now := r.now + time.Duration(r.tape.Int(0)); r.tape.Err() == nil {
 		r.simulate(now)
 	}
-	if verify {
-		differing = t.tally.differences(r)
+}
+
+func (o outside) Play(frame []byte, verify bool) (differing []string, err error) {
+	t := o.load(frame)
+	t.tally.read(&t.Codec)
+	t.Check(o.playUntil(tickEntry))
+	if o.playTick(); verify {
+		differing = t.tally.differences(o.Room)
 	}
 	return differing, t.Finish()
+}
+
+func (o outside) Finish(rest []byte) error {
+	t := o.load(rest)
+	if o.playUntil(tickEntry) {
+		o.playTick()
+	}
+	return t.Finish()
 }

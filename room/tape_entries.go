@@ -147,12 +147,12 @@ func (r *Room) codeOutcome(e *entry) {
 	}
 }
 
-// playUntil carries out the tape's entries, up to one of a kind.
-func (r *Room) playUntil(last entryKind) {
-	for t := r.tape; t.Err() == nil; {
+// playUntil carries out the tape's entries, up to one of a kind. It reports whether there was one.
+func (r *Room) playUntil(last entryKind) bool {
+	for t := r.tape; len(t.Data) > 0; {
 		kind, e := entryKind(t.Below(0, int(entryKinds))), new(entry)
 		if kind == last {
-			return
+			return true
 		}
 		// Only an edit can come in the middle of something else.
 		t.Check(kind == editEntry || last == tickEntry && kind != spawnEntry)
@@ -160,6 +160,7 @@ func (r *Room) playUntil(last entryKind) {
 			r.playEntry(kind, e)
 		}
 	}
+	return false
 }
 
 func (r *Room) playEntry(kind entryKind, e *entry) {

@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gaitnet/gait/replay"
+)
+
+func replayCommand(app App) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "replay",
+		Short: "Check or watch a recording",
+		Long:  `Recordings come from "gait serve --record" and "gait lab --record".`,
+	}
+	cmd.AddCommand(verifyCommand(app))
+	return cmd
+}
+
+// verifyReport is what came of running a recording again.
+type verifyReport struct {
+	OK        bool   `json:"ok"`
+	Ticks     int64  `json:"ticks"`
+	StateHash string `json:"state_hash"`
+	// Complete is false for a file that is cut short or damaged.
+	Complete   bool               `json:"complete"`
+	Divergence *replay.Divergence `json:"divergence,omitempty"`
+	Error      string             `json:"error,omitempty"`
+}
+
+func verifyCommand(app App) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "verify RECORDING",
+		Short: "Run a recording again, and compare every tick",
+		Long: `Verify runs a recording on this build of the game, and compares each tick's state with the hash that was
+recorded. If they differ, it names the first tick and field. A file that is cut short is checked as far as it goes.`,
+		Example: "  gait replay verify match.gaitplay",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			rec, player, err := app.openRecording(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			report, err := verify(rec, player)
+			text := fmt.Sprintf("%d ticks (%.1f s) replay as recorded, to state hash %s\n", report.Ticks, float64(report.Ticks)/float64(rec.TickHz), report.StateHash)
+			if panicked, ok := errors.AsType[*replay.Panic](err); ok {
+				cmd.PrintErrln(panicked.Stack)
+			}
+			if err != nil {
+				text = ""
+			}
+			return printReport(cmd, asJSON, report, text, err)
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	return cmd
+}
+
+// openRecording returns a recording and a player at its start, and says so if it ends early.
+func (app App) openRecording(cmd *cobra.Command, path string) (*replay.Recording, *replay.Player, error) {
+	rec, err := replay.Open(path)
+	if err != nil {
+		return nil, nil, usageError(err)
+	}
+	player, err := rec.Play(app.Game)
+	if err != nil {
+		return nil, nil, usageError(fmt.Errorf("%s: %w", path, err))
+	}
+	if rec.Incomplete != nil {
+		cmd.PrintErrf("warning: %s: %v. It is whole up to tick %d.\n", path, rec.Incomplete, rec.Last)
+	}
+	return rec, player, nil
+}
+
+func verify(rec *replay.Recording, player *replay.Player) (verifyReport, error) {
+	err := player.Verify()
+	report := verifyReport{Ticks: int64(min(player.Room().Now(), rec.Last) - rec.First), Complete: rec.Incomplete == nil}
+	if errors.As(err, &report.Divergence) {
+		report.Ticks = int64(report.Divergence.Tick - rec.First)
+	} else if err == nil {
+		report.StateHash = player.Room().StateHash()
+	}
+	if err == nil && errors.Is(rec.Incomplete, replay.ErrDamaged) {
+		err = rec.Incomplete
+	}
+	if report.OK = err == nil; !report.OK {
+		report.Error = err.Error()
+	}
+	return report, err
+}

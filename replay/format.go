@@ -1,0 +1,118 @@
+// Package replay records a room, and runs the recording again to the same bits.
+//
+// A recording holds all that entered the room, and a checkpoint every few seconds. [Record]
+// makes one. [Open] reads one, to [Recording.Verify] it or to [Recording.Play] it tick by tick.
+package replay
+
+import (
+	"bytes"
+	"compress/flate"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+)
+
+// A file is its mark, its version and its parts. A part is a kind, a tick, a count and
+// a length, that many bytes of DEFLATE, and a checksum. docs/replay.md has the rules.
+const (
+	mark    = "gaitplay"
+	version = 1
+
+	headSize = 1 + 8 + 4 + 4
+	// maxPart bounds a part when it is inflated. It is enough for any level that a client would download.
+	maxPart = 512 << 20
+)
+
+type kind byte
+
+const (
+	headerPart kind = iota + 1
+	levelPart
+	meshPart
+	checkpointPart
+	// framesPart has count frames, each behind its length. The first follows the part's tick.
+	framesPart
+	endPart
+)
+
+type part struct {
+	kind  kind
+	tick  int64
+	count int
+	data  []byte
+}
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// partWriter deflates parts, and writes each with a single call.
+type partWriter struct {
+	to       io.Writer
+	buffer   bytes.Buffer
+	deflater *flate.Writer
+}
+
+func (w *partWriter) write(p part) error {
+	if w.deflater == nil {
+		w.deflater, _ = flate.NewWriter(&w.buffer, flate.BestSpeed) // the level is a valid one
+		w.buffer.WriteString(mark)
+		w.buffer.WriteByte(version)
+	}
+	start := w.buffer.Len()
+	w.buffer.Write(make([]byte, headSize))
+	w.deflater.Reset(&w.buffer)
+	_, _ = w.deflater.Write(p.data) // writes to memory cannot fail
+	_ = w.deflater.Close()
+
+	le, whole := binary.LittleEndian, w.buffer.Bytes()[start:]
+	whole[0] = byte(p.kind)
+	le.PutUint64(whole[1:], uint64(p.tick))
+	le.PutUint32(whole[9:], uint32(p.count))
+	le.PutUint32(whole[13:], uint32(len(whole)-headSize))
+	w.buffer.Write(le.AppendUint32(nil, crc32.Checksum(whole, castagnoli)))
+	_, err := w.buffer.WriteTo(w.to)
+	return err
+}
+
+// Why a recording may end early. What comes before can still be played.
+var (
+	ErrCutShort = errors.New("the recording is cut short, as by a crash or a full disk")
+	ErrDamaged  = errors.New("the recording is damaged")
+)
+
+func cutMark(file []byte) ([]byte, error) {
+	rest, ok := bytes.CutPrefix(file, []byte(mark))
+	switch {
+	case !ok || len(rest) == 0:
+		return nil, errors.New("it is not a Gait recording")
+	case rest[0] != version:
+		return nil, fmt.Errorf("its format is version %d, and this build reads version %d", rest[0], version)
+	}
+	return rest[1:], nil
+}
+
+// cutPart returns the next part, still deflated.
+func cutPart(file []byte) (p part, rest []byte, err error) {
+	le := binary.LittleEndian
+	if len(file) < headSize+crc32.Size || uint64(le.Uint32(file[13:])) > uint64(len(file)-headSize-crc32.Size) {
+		return p, nil, ErrCutShort
+	}
+	end := headSize + int(le.Uint32(file[13:]))
+	if le.Uint32(file[end:]) == crc32.Checksum(file[:end], castagnoli) {
+		return part{kind(file[0]), int64(le.Uint64(file[1:])), int(le.Uint32(file[9:]) & (1<<31 - 1)), file[headSize:end]}, file[end+crc32.Size:], nil
+	}
+	// After a power cut, a file may end in blocks that were never written.
+	if len(bytes.TrimRight(file[end:], "\x00")) == 0 {
+		return p, nil, ErrCutShort
+	}
+	return p, nil, fmt.Errorf("%w: a checksum is wrong", ErrDamaged)
+}
+
+func (p *part) inflate() ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(p.data)), maxPart+1))
+	if err != nil || len(data) > maxPart {
+		return nil, fmt.Errorf("%w: a part cannot be inflated", ErrDamaged)
+	}
+	return data, nil
+}
