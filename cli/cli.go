@@ -51,6 +51,7 @@ func rootCommand(app App) *cobra.Command {
 		labCommand(app),
 		levelCommand(),
 		playCommand(app),
+		replayCommand(app),
 		serveCommand(app),
 		typesCommand(app),
 		wasmCommand(app),

@@ -17,6 +17,7 @@ type labFlags struct {
 	app    App
 	seed   int64
 	trace  string
+	record string
 	asJSON bool
 }
 
@@ -34,6 +35,7 @@ time. The same file always gives the same result.`,
 	}
 	cmd.Flags().Int64Var(&flags.seed, "seed", 0, "use this seed, not the scenario's")
 	cmd.Flags().StringVar(&flags.trace, "trace", "", "write every step, frame, correction and packet to this `file`, as JSON lines")
+	cmd.Flags().StringVar(&flags.record, "record", "", "record the room to this `file`, for gait replay")
 	cmd.Flags().BoolVar(&flags.asJSON, "json", false, "print the result as one JSON object")
 	return cmd
 }
@@ -62,12 +64,16 @@ func (f *labFlags) run(cmd *cobra.Command, path string) error {
 	if err := trace.create(f.trace); err != nil {
 		return usageError(err)
 	}
+	stopRecording, err := recordLab(l, f.record)
+	if err != nil {
+		return usageError(errors.Join(err, trace.close()))
+	}
 	// A second at a time, so that an interrupt is heard.
 	for t := 0.0; t < scenario.Seconds && cmd.Context().Err() == nil; {
 		t = min(t+1, scenario.Seconds)
 		l.RunUntil(t)
 	}
-	if err := errors.Join(trace.close(), cmd.Context().Err()); err != nil {
+	if err := errors.Join(trace.close(), stopRecording(), cmd.Context().Err()); err != nil {
 		return err
 	}
 

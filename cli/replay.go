@@ -3,9 +3,11 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
+	"github.com/gaitnet/gait/lab"
 	"github.com/gaitnet/gait/replay"
 )
 
@@ -90,4 +92,17 @@ func verify(rec *replay.Recording, player *replay.Player) (verifyReport, error) 
 		report.Error = err.Error()
 	}
 	return report, err
+}
+
+// recordLab records a lab to a file, unless the path is empty.
+func recordLab(l *lab.Lab, path string) (stop func() error, err error) {
+	if path == "" {
+		return func() error { return nil }, nil
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return nil, err
+	}
+	l.Record(file)
+	return func() error { return errors.Join(l.StopRecording(), file.Close()) }, nil
 }

@@ -20,6 +20,12 @@ func (l *Lab) act(a Action) {
 	case "stall":
 		l.stalledUntil = max(l.stalledUntil, until)
 		return
+	case "migrate":
+		l.migrate(seconds(a.Seconds))
+		return
+	case "crash":
+		l.crash(seconds(a.After), seconds(a.Seconds))
+		return
 	case "drive":
 		l.room.World().Drive(a.Name, *a.Progress)
 		return

@@ -1,12 +1,15 @@
 package lab_test
 
 import (
+	"bytes"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/replaytest"
 	"github.com/gaitnet/gait/lab"
 )
 
@@ -16,9 +19,11 @@ type chaos struct {
 	*pusher
 	dial          *gait.OwnerTrait[count]
 	sent, results int
+	recording     bytes.Buffer
 }
 
-func playChaos(t *testing.T, seed int64, intercept func(*rand.Rand, *lab.Packet)) *chaos {
+// Upheavals are further actions, of which one is chosen now and then.
+func playChaos(t *testing.T, seed int64, intercept func(*rand.Rand, *lab.Packet), upheavals ...lab.Action) *chaos {
 	const players = 3
 	random := rand.New(rand.NewPCG(uint64(seed), 7))
 	c := &chaos{pusher: newPusher(gait.Cooldown(200 * time.Millisecond))}
@@ -33,6 +38,7 @@ func playChaos(t *testing.T, seed int64, intercept func(*rand.Rand, *lab.Packet)
 		Seconds: 100, Seed: seed, Link: bad, Room: lab.Room{TickHz: hz, SnapshotHz: 5 + random.IntN(hz-4)},
 		Players: []lab.Player{{Count: players, Bot: "romp", Spawn: origin, Area: 6}},
 	}, lab.Options{Game: c.game, Intercept: func(p *lab.Packet) { intercept(random, p) }})
+	c.Record(&c.recording)
 
 	for c.RunUntil(2); c.Now() < 32; c.wait(random.Float64() / 5) {
 		player, length := random.IntN(players), 0.01+2*random.Float64()
@@ -70,6 +76,12 @@ func playChaos(t *testing.T, seed int64, intercept func(*rand.Rand, *lab.Packet)
 		case 17, 18, 19, 20, 21:
 			c.sent++
 			gun.Fire(v, gait.Aim{Yaw: 3 * length}).Then(func(gait.Shot, error) { c.results++ })
+		case 22:
+			if len(upheavals) > 0 {
+				c.do(upheavals[random.IntN(len(upheavals))])
+				break
+			}
+			fallthrough
 		default:
 			c.sent++
 			c.Send(v, count{}).Then(func(count, error) { c.results++ })
@@ -79,6 +91,7 @@ func playChaos(t *testing.T, seed int64, intercept func(*rand.Rand, *lab.Packet)
 		c.do(lab.Action{Do: "move", Player: player})
 	}
 	c.wait(20)
+	must(t, c.StopRecording())
 	if c.results != c.sent {
 		t.Errorf("seed %d: %d commands got %d results", seed, c.sent, c.results)
 	}
@@ -89,26 +102,48 @@ func TestWhateverHappensAllEndsAgreeAfterwards(t *testing.T) {
 	t.Parallel()
 	for seed := range seeds(40) {
 		c := playChaos(t, seed, func(*rand.Rand, *lab.Packet) {})
-		if result := c.Result(); !result.OK {
-			t.Errorf("seed %d: %v", seed, result.Problems)
+		c.wantAgreement(seed)
+		replaytest.Exact(t, c.recording.Bytes(), c.game, c.Room().StateHash())
+	}
+}
+
+func TestAllEndsAgreeHoweverTheRoomMovesAndCrashes(t *testing.T) {
+	t.Parallel()
+	for seed := range seeds(30) {
+		playChaos(t, seed, func(*rand.Rand, *lab.Packet) {},
+			lab.Action{Do: "migrate"}, lab.Action{Do: "migrate", Seconds: 0.4},
+			lab.Action{Do: "crash", After: 0.3}, lab.Action{Do: "crash", After: 2, Seconds: 1},
+		).wantAgreement(seed)
+	}
+}
+
+func (c *chaos) wantAgreement(seed int64) {
+	t := c.t
+	if result := c.Result(); !result.OK {
+		t.Errorf("seed %d: %v", seed, result.Problems)
+	}
+	c.wantNoCorrection(c.Now() - 10)
+	for viewer := range 3 {
+		if got, want := slices.Collect(c.view(viewer).Entities()), c.visible(); !slices.Equal(got, want) {
+			t.Errorf("seed %d: player %d knows of entities %v, not %v", seed, viewer, got, want)
 		}
-		c.wantNoCorrection(c.Now() - 10)
-		for viewer := range 3 {
-			for e := range c.world().Players() {
-				describe := func(w gait.World) (pose gait.Pose, traits [2]count) {
-					pose, _ = w.Pose(e)
-					traits[0], _ = c.charges.Get(w, e)
-					traits[1], _ = c.dial.Get(w, e)
-					return pose, traits
-				}
-				got, gotTraits := describe(c.view(viewer))
-				if want, wantTraits := describe(c.world()); got.Pos.Sub(want.Pos).Len() > rounding || gotTraits != wantTraits {
-					t.Errorf("seed %d: player %d has entity %d at %v with %v, not at %v with %v", seed, viewer, e, got.Pos, gotTraits, want.Pos, wantTraits)
-				}
+		for e := range c.world().Players() {
+			describe := func(w gait.World) (pose gait.Pose, traits [2]count) {
+				pose, _ = w.Pose(e)
+				traits[0], _ = c.charges.Get(w, e)
+				traits[1], _ = c.dial.Get(w, e)
+				return pose, traits
+			}
+			got, gotTraits := describe(c.view(viewer))
+			if want, wantTraits := describe(c.world()); got.Pos.Sub(want.Pos).Len() > rounding || gotTraits != wantTraits {
+				t.Errorf("seed %d: player %d has entity %d at %v with %v, not at %v with %v", seed, viewer, e, got.Pos, gotTraits, want.Pos, wantTraits)
 			}
 		}
 	}
 }
+
+// visible returns every entity but the room's own, which has no traits here.
+func (c *chaos) visible() []gait.Entity { return slices.Collect(c.world().Entities())[1:] }
 
 // Transports check their packets, but a faulty or hostile peer can send anything.
 func TestDamagedPacketsStopNeitherEnd(t *testing.T) {

@@ -53,6 +53,8 @@ var actionKeys = map[string]string{
 	"outage":    "player seconds! way",
 	"freeze":    "player seconds!",
 	"stall":     "seconds!",
+	"migrate":   "seconds",
+	"crash":     "after seconds",
 	"fps":       "player fps!",
 	"link":      "player rtt jitter loss duplicate reliable bandwidth",
 	"warp":      "player by!",

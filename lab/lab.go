@@ -18,6 +18,7 @@ import (
 	"github.com/gaitnet/gait/local"
 	"github.com/gaitnet/gait/move"
 	"github.com/gaitnet/gait/nav"
+	"github.com/gaitnet/gait/replay"
 	"github.com/gaitnet/gait/room"
 )
 
@@ -57,6 +58,11 @@ type Lab struct {
 	room         *room.Room
 	pacer        *clock.Pacer
 	stalledUntil time.Duration
+	// config made the room. It is down from when it stops until another has taken over.
+	config   room.Config
+	down     bool
+	problems []string
+	recorder *replay.Recorder
 	// ground finds standing places for players who spawn over an area.
 	ground *move.Controller
 

@@ -111,6 +111,7 @@ func (l *Lab) Result() Result {
 			r.Problems = append(r.Problems, v.String())
 		}
 	}
+	r.Problems = append(r.Problems, l.problems...)
 	r.OK = len(r.Problems) == 0
 	return r
 }

@@ -115,6 +115,8 @@ type Player struct {
 //	outage     Seconds, Way                 packets are lost; both ways if empty
 //	freeze     Seconds                      the client runs no frames
 //	stall      Seconds                      the room runs no ticks
+//	migrate    Seconds                      the room moves to another server, which takes that long
+//	crash      After, Seconds               the room loses the next After seconds, and is then down for Seconds
 //	fps        FPS                          a new frame rate
 //	link       Link                         a new link for this player
 //	reconnect  After                        the connection dies silently; a new one resumes that much later
@@ -122,7 +124,7 @@ type Player struct {
 type Action struct {
 	Time   float64 `range:"0..86400"`
 	Player int     `range:"0..1e6"`
-	Do     string  `oneof:"move face jump move_to controls command warp teleport impulse launch speed drive outage freeze stall fps link reconnect leave"`
+	Do     string  `oneof:"move face jump move_to controls command warp teleport impulse launch speed drive outage freeze stall migrate crash fps link reconnect leave"`
 
 	Dir         geom.Vec2
 	Run, Crouch bool
