@@ -74,7 +74,7 @@ func (s *swarm) run(ctx context.Context, count int, d time.Duration) []stay {
 }
 
 func (s *swarm) join(ctx context.Context) (*dial.Conn, error) {
-	conn, err := dial.Join(ctx, s.url, client.Config{Game: s.game, Level: s.level.Load()}, s.over...)
+	conn, err := dial.Join(ctx, s.url, client.Config{Game: s.game, Level: s.level.Load()}, dial.Options{Transports: s.over})
 	if err == nil {
 		s.level.Store(conn.Level())
 	}

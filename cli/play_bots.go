@@ -35,7 +35,7 @@ type troupe struct {
 
 // run plays one bot until ctx ends or its connection does.
 func (t *troupe) run(ctx context.Context, seed uint64) error {
-	conn, err := dial.Join(ctx, t.url, client.Config{Game: t.game, Level: t.level})
+	conn, err := dial.Join(ctx, t.url, client.Config{Game: t.game, Level: t.level}, dial.Options{})
 	if err != nil {
 		return err
 	}

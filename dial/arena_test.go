@@ -86,7 +86,7 @@ type player struct {
 
 func (a *arena) join(url string) player {
 	a.t.Helper()
-	conn, err := dial.Join(a.t.Context(), url, client.Config{Game: a.game})
+	conn, err := dial.Join(a.t.Context(), url, client.Config{Game: a.game}, dial.Options{})
 	if err != nil {
 		a.t.Fatal(err)
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 
@@ -35,27 +34,33 @@ type chooser struct {
 	openedAt time.Time
 }
 
-func newChooser(invite invitation, over []transport.Kind) (*chooser, error) {
-	if len(over) == 0 {
-		over = bestFirst
-	}
-	c := new(chooser)
+// offer sets the ways to those of some transports that an invitation has.
+func (c *chooser) offer(i invitation, over []transport.Kind) error {
+	var ways []Opener
 	for _, kind := range over {
 		switch {
-		case !slices.Contains(bestFirst, kind):
-			return nil, fmt.Errorf("there is no transport %q, only %q", kind, bestFirst)
-		case kind == transport.UDP && invite.UDP != "":
-			c.ways = append(c.ways, invite.openUDP)
-		case kind == transport.WebTransport && invite.WebTransport != "":
-			c.ways = append(c.ways, invite.openWebTransport)
+		case kind == transport.UDP && i.UDP != "":
+			ways = append(ways, i.openUDP)
+		case kind == transport.WebTransport && i.WebTransport != "":
+			ways = append(ways, i.openWebTransport)
 		case kind == transport.WebSocket:
-			c.ways = append(c.ways, invite.openWebSocket)
+			ways = append(ways, i.openWebSocket)
 		}
 	}
-	if len(c.ways) == 0 {
-		return nil, fmt.Errorf("the server does not offer %q", over)
+	if len(ways) == 0 {
+		return fmt.Errorf("the server does not offer %q", over)
 	}
-	return c, nil
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.ways = ways
+	return nil
+}
+
+// excuse says that the last connection did not end through any fault of its transport.
+func (c *chooser) excuse() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.openedAt = time.Time{}
 }
 
 func (c *chooser) open(ctx context.Context) (transport.Conn, error) {
@@ -73,7 +78,7 @@ func (c *chooser) fallBack() Opener {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	next := c.last + 1
-	if next == len(c.ways) {
+	if next >= len(c.ways) {
 		return nil
 	}
 	return func(ctx context.Context) (transport.Conn, error) {

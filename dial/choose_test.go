@@ -85,7 +85,7 @@ func TestWithAllUDPDroppedAClientJoinsOverWebSocket(t *testing.T) {
 		UDP:          &udp.Options{Addr: "127.0.0.1:0", PublicAddr: hole.LocalAddr().String()},
 		WebTransport: &wt.Options{Addr: "127.0.0.1:0", PublicAddr: hole.LocalAddr().String()},
 	})
-	c, err := Join(t.Context(), url, config)
+	c, err := Join(t.Context(), url, config, Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -132,13 +132,13 @@ func TestAFirstJoinFallsBackFromATransportThatCarriesNothing(t *testing.T) {
 				t.Fatal(err)
 			}
 			defer s.Close()
-			var ways chooser
+			r := new(route)
 			for _, way := range test.network {
-				ways.ways = append(ways.ways, func(ctx context.Context) (transport.Conn, error) {
+				r.ways.ways = append(r.ways.ways, func(ctx context.Context) (transport.Conn, error) {
 					if way == 'f' {
 						return nil, net.ErrClosed
 					}
-					conn, err := s.Connect(ctx)
+					conn, err := s.Connect("main", gait.Identity{})(ctx)
 					if way != 'o' {
 						conn = oneWay{conn, way == 's'}
 					}
@@ -148,7 +148,7 @@ func TestAFirstJoinFallsBackFromATransportThatCarriesNothing(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), 8*time.Second)
 			defer cancel()
 			began := time.Now()
-			c, err := join(ctx, &ways, client.Config{Game: config.Game, Level: config.Level})
+			c, err := join(ctx, r, client.Config{Game: config.Game, Level: config.Level})
 			if took := time.Since(began); !errors.Is(err, test.want) || took < test.after || took > test.after+time.Second {
 				t.Errorf("%s: got %v after %v, want %v after %v", test.network, err, took, test.want, test.after)
 			}
@@ -162,7 +162,7 @@ func TestAFirstJoinFallsBackFromATransportThatCarriesNothing(t *testing.T) {
 func TestASeatIsResumedOnFreshKeysOrAnotherTransport(t *testing.T) {
 	url, config := serve(t, server.Config{UDP: &udp.Options{Addr: "127.0.0.1:0"}, WebTransport: &wt.Options{Addr: "127.0.0.1:0"}})
 	for _, over := range [][]transport.Kind{{transport.UDP}, {transport.WebTransport}, {transport.WebSocket, transport.UDP}} {
-		c, err := Join(t.Context(), url, config, over...)
+		c, err := Join(t.Context(), url, config, Options{Transports: over})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -183,7 +183,7 @@ func TestASeatIsResumedOnFreshKeysOrAnotherTransport(t *testing.T) {
 func TestForcingATransportThatIsNotThereIsAnError(t *testing.T) {
 	url, config := serve(t, server.Config{})
 	for kind, want := range map[transport.Kind]string{transport.UDP: "does not offer", "tcp": `no transport "tcp"`} {
-		if _, err := Join(t.Context(), url, config, kind); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Join(t.Context(), url, config, Options{Transports: []transport.Kind{kind}}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -6,8 +6,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/internal/mailbox"
+	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/transport"
 )
@@ -22,7 +24,7 @@ const (
 )
 
 // ErrClosed is what [Conn.Frame] returns after [Conn.Close].
-var ErrClosed = errors.New("dial: the connection is closed")
+var ErrClosed error = &gait.Disconnect{Reason: gait.Closed, Detail: "the player left"}
 
 var errSilent = errors.New("the room has gone silent")
 
@@ -31,7 +33,7 @@ var errSilent = errors.New("the room has gone silent")
 type Conn struct {
 	client  *client.Client
 	level   *level.Level
-	open    Opener
+	route   *route
 	epoch   time.Time
 	status  Status
 	scratch mailbox.Packet
@@ -52,6 +54,12 @@ func (c *Conn) Client() *client.Client { return c.client }
 // Level returns the room's level, which Join may have downloaded.
 func (c *Conn) Level() *level.Level { return c.level }
 
+// Room returns the name of the room, or after JoinVia nothing.
+func (c *Conn) Room() string { return c.route.room }
+
+// Seat returns the secret with which a later Join can take this seat back. Whoever knows it can.
+func (c *Conn) Seat() [16]byte { return c.route.seat }
+
 // Now returns the time on the client's clock, with which to stamp input.
 func (c *Conn) Now() time.Duration { return time.Since(c.epoch) }
 
@@ -64,7 +72,7 @@ func (c *Conn) Transport() transport.Kind { return c.kind }
 // Frame hands the client what has arrived and brings it up to the present.
 // It never waits, and a lost connection is not an error.
 //
-// Once the stay is over it returns why: [ErrClosed], or a *gait.Disconnect for
+// Once the stay is over it returns why, as a *gait.Disconnect: [ErrClosed],
 // a kick, a room that closed, or a seat that could not be resumed in time.
 func (c *Conn) Frame() error {
 	// Silence is judged as of now: game code may make the update itself take long.
@@ -73,14 +81,20 @@ func (c *Conn) Frame() error {
 	if lost == nil && c.live != nil && now-c.heard > maxSilence {
 		lost = errSilent
 	}
-	switch {
+	if why := refusalIn(lost); why != nil && final(why.Reason) && c.client.Err() == nil {
+		// The client ends as if the room had said so, and its commands with it.
+		c.client.Receive(now, wire.Goodbye{Reason: uint8(why.Reason), Detail: why.Detail}.Append(nil))
+	}
+	switch to, moved := c.client.Moved(); {
 	case c.status.State == Ended:
 		return c.status.Err
 	case c.client.Err() != nil:
 		c.end(c.client.Err())
 		return c.status.Err
+	case moved:
+		c.retry(&gait.Disconnect{Reason: gait.Moved, Detail: to}, 0, c.route.follow(to))
 	case lost != nil:
-		c.retry(lost)
+		c.retry(withReason(lost), backOff(c.status.Attempt), c.route.reopen)
 	case !c.client.Resuming():
 		c.status = Status{State: Connected}
 	}
@@ -120,12 +134,12 @@ func (c *Conn) send(packet []byte) {
 	}
 }
 
-func (c *Conn) retry(cause error) {
+func (c *Conn) retry(cause error, wait time.Duration, open Opener) {
 	c.link.close()
 	c.client.Reconnect()
-	next, wait := newLink(c.Now), backOff(c.status.Attempt)
+	next := newLink(c.Now)
 	c.link, c.live = next, nil
-	c.links.Go(func() { next.run(c.open, wait) })
+	c.links.Go(func() { next.run(open, wait) })
 	c.status = Status{State: Reconnecting, Attempt: c.status.Attempt + 1, Err: cause}
 }
 

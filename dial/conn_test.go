@@ -31,16 +31,16 @@ func TestWaitsDoubleUpToALimitAndDiffer(t *testing.T) {
 	}
 }
 
-// route leads to a server in virtual time. While it is down, opening a connection hangs.
-type route struct {
+// road leads to a server in virtual time. While it is down, opening a connection hangs.
+type road struct {
 	down   atomic.Bool
 	opened atomic.Int64
 	latest transport.Conn
 }
 
-func joinInVirtualTime(t *testing.T) (*Conn, *route) {
+func joinInVirtualTime(t *testing.T) (*Conn, *road) {
 	t.Helper()
-	game, flat, r := gait.NewGame("test", "1"), level.Flat(), new(route)
+	game, flat, r := gait.NewGame("test", "1"), level.Flat(), new(road)
 	s, err := server.New(server.Config{Room: room.Config{Game: game, Level: flat}})
 	if err != nil {
 		t.Fatal(err)
@@ -50,7 +50,7 @@ func joinInVirtualTime(t *testing.T) (*Conn, *route) {
 		if r.opened.Add(1); r.down.Load() {
 			<-ctx.Done()
 		}
-		r.latest, err = s.Connect(ctx)
+		r.latest, err = s.Connect("main", gait.Identity{})(ctx)
 		return r.latest, err
 	}, client.Config{Game: game, Level: flat})
 	if err != nil {
@@ -116,7 +116,7 @@ func TestALossAfterALongPauseStillGetsTheWholeGrace(t *testing.T) {
 
 func TestJoiningViaAnOpenerNeedsOneAndALevel(t *testing.T) {
 	config := client.Config{Game: gait.NewGame("test", "1")}
-	if _, err := JoinVia(t.Context(), new(server.Server).Connect, config); err == nil {
+	if _, err := JoinVia(t.Context(), new(server.Server).Connect("main", gait.Identity{}), config); err == nil {
 		t.Error("no level: no error")
 	}
 	config.Level = level.Flat()

@@ -3,11 +3,13 @@ package dial
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"time"
 
 	"github.com/gaitnet/gait/client"
+	"github.com/gaitnet/gait/internal/invite"
 	"github.com/gaitnet/gait/transport"
 )
 
@@ -16,18 +18,38 @@ const handshakePoll = 5 * time.Millisecond
 // Opener opens a new connection to a room. Its context bounds only the opening.
 type Opener func(context.Context) (transport.Conn, error)
 
+// Options say which seat to ask for, and how. The zero value joins the default room as a guest.
+type Options struct {
+	// Room is "main" if empty.
+	Room string
+	// Token is the credential from the game's backend. It is sent in a header, and only for a new seat.
+	Token string
+	// Seat, from an earlier [Conn.Seat], takes that seat back and not a new one. If it is gone, the reason is gait.SeatLost.
+	Seat [16]byte
+	// Transports are tried in order, so naming one forces it. Nil means UDP, WebTransport and WebSocket.
+	Transports []transport.Kind
+}
+
 // Join connects to the server at url, such as "http://127.0.0.1:8080", and
 // returns once the room has let the client in. The context bounds only the
 // join, which is tried once on each transport.
 //
-// Join sets config.Send. Unless config.Level is the server's level already,
-// it downloads that and checks its hash.
+// Join sets config.Send and config.Seat. Unless config.Level is the room's
+// level already, it downloads that and checks its hash.
 //
-// It takes the first transport that the server offers and that gets through, of
-// UDP, WebTransport and WebSocket, and chooses again on each reconnect. Naming
-// some in over replaces that list, so naming one forces it.
-func Join(ctx context.Context, url string, config client.Config, over ...transport.Kind) (*Conn, error) {
-	c, err := joinServer(ctx, url, config, over)
+// Unless the arguments are at fault, its error holds a *gait.Disconnect: the
+// server's refusal, or gait.Lost if the server could not be reached.
+func Join(ctx context.Context, url string, config client.Config, options Options) (*Conn, error) {
+	r, err := newRoute(url, options)
+	if err != nil {
+		return nil, fmt.Errorf("join %s: %w", url, err)
+	}
+	var c *Conn
+	if config.Level, err = r.begin(ctx, options.Token, config.Level); err != nil {
+		err = withReason(err)
+	} else {
+		c, err = join(ctx, r, config)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("join %s: %w", url, err)
 	}
@@ -37,55 +59,46 @@ func Join(ctx context.Context, url string, config client.Config, over ...transpo
 // JoinVia is like [Join], over the connections that open makes: one now, and
 // another for each attempt to resume. It needs config.Level.
 //
-// The host of a listen server passes its server's Connect method.
+// The host of a listen server passes what its server's Connect method returns.
 func JoinVia(ctx context.Context, open Opener, config client.Config) (*Conn, error) {
 	if open == nil || config.Level == nil {
 		return nil, errors.New("join: JoinVia needs an Opener, and the room's level in config.Level")
 	}
-	c, err := join(ctx, &chooser{ways: []Opener{open}}, config)
+	r := &route{seat: config.Seat, ways: chooser{ways: []Opener{open}}}
+	if r.seat == (invite.Seat{}) {
+		_, _ = rand.Read(r.seat[:]) // It never fails.
+	}
+	c, err := join(ctx, r, config)
 	if err != nil {
 		return nil, fmt.Errorf("join: %w", err)
 	}
 	return c, nil
 }
 
-func joinServer(ctx context.Context, url string, config client.Config, over []transport.Kind) (*Conn, error) {
-	invite, err := fetchInvitation(ctx, url)
-	if err != nil {
-		return nil, err
-	}
-	ways, err := newChooser(invite, over)
-	if err != nil {
-		return nil, err
-	}
-	if config.Level == nil || config.Level.Hash().String() != invite.LevelHash {
-		if config.Level, err = fetchLevel(ctx, invite); err != nil {
-			return nil, err
-		}
-	}
-	return join(ctx, ways, config)
-}
-
-func join(ctx context.Context, ways *chooser, config client.Config) (*Conn, error) {
-	c := &Conn{level: config.Level, open: ways.open, epoch: time.Now()}
-	config.Send = c.send
+func join(ctx context.Context, r *route, config client.Config) (*Conn, error) {
+	c := &Conn{level: config.Level, route: r, epoch: time.Now()}
+	config.Send, config.Seat = c.send, r.seat
 	var err error
 	if c.client, err = client.New(config); err != nil {
 		return nil, err
 	}
-	for open := c.open; ; {
+	for open := Opener(r.ways.open); ; {
 		socket, err := open(ctx)
 		if err != nil {
 			c.links.Wait()
-			return nil, err
+			return nil, withReason(err)
 		}
 		l := newLink(c.Now)
 		c.link, c.live = l, nil
 		l.start(socket)
 		c.links.Go(func() { l.closeWhenDone(socket) })
 
-		open = ways.fallBack()
-		switch err := c.handshake(ctx, open != nil); {
+		open = r.ways.fallBack()
+		err = c.handshake(ctx, open != nil)
+		switch to, moved := c.client.Moved(); {
+		case moved:
+			l.close()
+			open = r.follow(to)
 		case err == nil:
 			return c, nil
 		case errors.Is(err, errSilent):
@@ -93,7 +106,7 @@ func join(ctx context.Context, ways *chooser, config client.Config) (*Conn, erro
 			l.close()
 		default:
 			c.Close()
-			return nil, err
+			return nil, withReason(err)
 		}
 	}
 }

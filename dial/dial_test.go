@@ -58,7 +58,7 @@ func TestAWrongServerGivesAClearError(t *testing.T) {
 		"/level: ":                 mock(t, good, flat.Bytes()[:20], nil),
 		"is larger than":           mock(t, strings.Repeat(" ", 100_000), nil, nil),
 	} {
-		if _, err := dial.Join(t.Context(), url, client.Config{Game: game}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := dial.Join(t.Context(), url, client.Config{Game: game}, dial.Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
 	}
@@ -69,7 +69,7 @@ func TestAJoinUsesTheLevelItHasAndEndsWithItsContext(t *testing.T) {
 	defer cancel()
 	flat := level.Flat()
 	url := mock(t, invitation(flat.Hash().String()), []byte("not a level"), cancel)
-	if _, err := dial.Join(ctx, url, client.Config{Game: game, Level: flat}); !errors.Is(err, context.Canceled) {
+	if _, err := dial.Join(ctx, url, client.Config{Game: game, Level: flat}, dial.Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, want %v", err, context.Canceled)
 	}
 }

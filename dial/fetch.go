@@ -9,65 +9,94 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"strings"
 
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/internal/invite"
 	"github.com/gaitnet/gait/level"
 )
 
 const (
 	maxInvitation = 64 << 10
-	maxLevel      = 512 << 20
-	maxRefusal    = 200
+	maxRefusal    = 2 << 10
+	maxQuote      = 200
+	maxRedirects  = 4
 )
 
-// invitation is the body of the server's /join.
+// invitation is a server's answer to a join, with its URLs made absolute.
 type invitation struct {
-	LevelHash string `json:"level_hash"`
-	LevelURL  string `json:"level_url"`
-	WebSocket string `json:"websocket"`
-	// These are where to ask for a ticket, and are empty for a transport that is not offered.
-	UDP          string `json:"udp"`
-	WebTransport string `json:"webtransport"`
+	invite.Invitation
+	// server is the base URL of the one that gave it.
+	server string
 }
 
-// fetchInvitation returns the server's invitation with its URLs made absolute.
-func fetchInvitation(ctx context.Context, server string) (invitation, error) {
+// parseServer reads a base URL. One that a secure server has named must be secure too, as secrets are sent to it.
+func parseServer(server, namedBy string) (*url.URL, error) {
 	base, err := url.Parse(server)
-	if err != nil || base.Host == "" || (base.Scheme != "http" && base.Scheme != "https") {
-		return invitation{}, errors.New("the address must look like http://host:port")
+	switch {
+	case err != nil || base.Host == "" || (base.Scheme != "http" && base.Scheme != "https"):
+		return nil, errors.New("the address must look like http://host:port")
+	case base.Scheme == "http" && strings.HasPrefix(strings.ToLower(namedBy), "https:"):
+		return nil, fmt.Errorf("%s does not use HTTPS, as %s does", server, namedBy)
 	}
-	route := base.JoinPath("join")
-	body, err := fetch(ctx, http.MethodGet, route.String(), maxInvitation)
+	return base, nil
+}
+
+// fetchInvitation sends a request to a server, and on to the one that it redirects to.
+func fetchInvitation(ctx context.Context, server string, request invite.Request, token string) (invitation, error) {
+	body, err := json.Marshal(request)
 	if err != nil {
 		return invitation{}, err
 	}
-	var invite invitation
-	if err := json.Unmarshal(body, &invite); err != nil || invite.LevelURL == "" || invite.WebSocket == "" {
-		return invitation{}, fmt.Errorf("%s did not answer like a Gait server", route)
+	namedBy := ""
+	for range 1 + maxRedirects {
+		base, err := parseServer(server, namedBy)
+		if err != nil {
+			return invitation{}, err
+		}
+		route := base.JoinPath("join")
+		answer, err := fetch(ctx, call{method: http.MethodPost, url: route.String(), body: body, token: token}, maxInvitation)
+		if err != nil {
+			return invitation{}, err
+		}
+		i := invitation{server: server}
+		if err := json.Unmarshal(answer, &i.Invitation); err != nil || i.Redirect == "" && (i.LevelURL == "" || i.WebSocket == "") {
+			return invitation{}, fmt.Errorf("%s did not answer like a Gait server", route)
+		}
+		if i.Redirect == "" {
+			err = i.resolve(route)
+			return i, err
+		}
+		server, namedBy = i.Redirect, server
 	}
-	for _, link := range []*string{&invite.LevelURL, &invite.WebSocket, &invite.UDP, &invite.WebTransport} {
+	return invitation{}, &gait.Disconnect{Reason: gait.Busy, Detail: "the servers keep redirecting to each other"}
+}
+
+func (i *invitation) resolve(route *url.URL) error {
+	for _, link := range []*string{&i.LevelURL, &i.WebSocket, &i.UDP, &i.WebTransport} {
 		if *link == "" {
 			continue
 		}
 		absolute, err := route.Parse(*link)
 		if err != nil {
-			return invitation{}, fmt.Errorf("%s gave a bad link: %w", route, err)
+			return fmt.Errorf("%s gave a bad link: %w", route, err)
 		}
 		*link = absolute.String()
 	}
-	return invite, nil
+	return nil
 }
 
-func fetchLevel(ctx context.Context, invite invitation) (*level.Level, error) {
-	baked, err := fetch(ctx, http.MethodGet, invite.LevelURL, maxLevel)
+func fetchLevel(ctx context.Context, i invitation) (*level.Level, error) {
+	baked, err := fetch(ctx, call{method: http.MethodGet, url: i.LevelURL}, invite.MaxLevel)
 	if err != nil {
 		return nil, err
 	}
 	l, err := level.Decode(baked)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", invite.LevelURL, err)
+		return nil, fmt.Errorf("%s: %w", i.LevelURL, err)
 	}
-	if hash := l.Hash().String(); hash != invite.LevelHash {
-		return nil, fmt.Errorf("the downloaded level has hash %s, but the server named %s", hash, invite.LevelHash)
+	if hash := l.Hash().String(); hash != i.LevelHash {
+		return nil, fmt.Errorf("the downloaded level has hash %s, but the server named %s", hash, i.LevelHash)
 	}
 	return l, nil
 }
@@ -78,7 +107,7 @@ func fetchTicket(ctx context.Context, link string, ticket any) (host string, err
 	if err != nil {
 		return "", err
 	}
-	body, err := fetch(ctx, http.MethodPost, link, maxInvitation)
+	body, err := fetch(ctx, call{method: http.MethodPost, url: link}, maxInvitation)
 	if err != nil {
 		return "", err
 	}
@@ -88,10 +117,21 @@ func fetchTicket(ctx context.Context, link string, ticket any) (host string, err
 	return route.Hostname(), nil
 }
 
-func fetch(ctx context.Context, method, url string, limit int64) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, method, url, nil)
+type call struct {
+	method, url, token string
+	body               []byte
+}
+
+func fetch(ctx context.Context, c call, limit int64) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, c.method, c.url, bytes.NewReader(c.body))
 	if err != nil {
 		return nil, err
+	}
+	if c.body != nil {
+		request.Header.Set("Content-Type", "application/json")
+	}
+	if c.token != "" {
+		request.Header.Set("Authorization", "Bearer "+c.token)
 	}
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
@@ -100,14 +140,18 @@ func fetch(ctx context.Context, method, url string, limit int64) ([]byte, error)
 	defer func() { _ = response.Body.Close() }()
 	if response.StatusCode != http.StatusOK {
 		why, _ := io.ReadAll(io.LimitReader(response.Body, maxRefusal))
-		return nil, fmt.Errorf("%s: status %d: %q", url, response.StatusCode, bytes.TrimSpace(why))
+		var refusal invite.Refusal
+		if json.Unmarshal(why, &refusal) == nil && reasonNamed(refusal.Reason) != 0 {
+			return nil, &gait.Disconnect{Reason: reasonNamed(refusal.Reason), Detail: refusal.Detail}
+		}
+		return nil, fmt.Errorf("%s: status %d: %q", c.url, response.StatusCode, bytes.TrimSpace(why[:min(len(why), maxQuote)]))
 	}
 	body, err := io.ReadAll(io.LimitReader(response.Body, limit+1))
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", url, err)
+		return nil, fmt.Errorf("%s: %w", c.url, err)
 	}
 	if int64(len(body)) > limit {
-		return nil, fmt.Errorf("%s is larger than %d bytes", url, limit)
+		return nil, fmt.Errorf("%s is larger than %d bytes", c.url, limit)
 	}
 	return body, nil
 }

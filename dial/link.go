@@ -9,12 +9,8 @@ import (
 	"github.com/gaitnet/gait/transport"
 )
 
-const (
-	// inboxSize is the number of packets kept while the caller runs no frames.
-	inboxSize = 64
-	// openWait is how long an attempt to resume may take to open its connection.
-	openWait = 5 * time.Second
-)
+// inboxSize is the number of packets kept while the caller runs no frames.
+const inboxSize = 64
 
 // link is one connection, or one attempt at it. Each has an inbox of its own,
 // so nothing from an old one can reach the client.
@@ -63,9 +59,7 @@ func (l *link) run(open Opener, after time.Duration) {
 	case <-l.ctx.Done():
 		return
 	}
-	ctx, cancel := context.WithTimeout(l.ctx, openWait)
-	socket, err := open(ctx)
-	cancel()
+	socket, err := open(l.ctx)
 	if err != nil {
 		l.Closed(err)
 		return

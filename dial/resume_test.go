@@ -85,7 +85,7 @@ func TestAFullRoomKeepsTheSeatForItsPlayer(t *testing.T) {
 	a.relay.refuse(true)
 	a.relay.cut()
 	a.await(p, "join disconnect")
-	_, err := dial.Join(t.Context(), a.direct, client.Config{Game: a.game})
+	_, err := dial.Join(t.Context(), a.direct, client.Config{Game: a.game}, dial.Options{})
 	wantReason(t, err, gait.RoomFull)
 	a.relay.refuse(false)
 	a.await(p, "join disconnect resume")

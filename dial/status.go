@@ -8,7 +8,7 @@ type Status struct {
 	// Attempt counts the tries to resume since the connection was lost, from 1.
 	Attempt int
 	// Err is nil while connected. Otherwise it is why the last connection or
-	// attempt failed, or why the stay ended.
+	// attempt failed, or why the stay ended, and holds a *gait.Disconnect.
 	Err error
 }
 

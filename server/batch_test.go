@@ -2,6 +2,7 @@ package server
 
 import (
 	"testing"
+	"time"
 
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/room"
@@ -11,14 +12,19 @@ import (
 // stoppedHost returns a host that the test drives itself, and a peer whose packets go to a function.
 func stoppedHost(t *testing.T, send func(*peer)) (*host, *peer) {
 	t.Helper()
-	r, err := room.New(room.Config{Game: game, Level: level.Flat()})
+	s, err := New(Config{Room: room.Config{Game: game, Level: level.Flat()}, Logger: quiet})
 	if err != nil {
 		t.Fatal(err)
 	}
-	h := &host{room: r, inbox: inbox{packets: newBatch()}, incoming: newBatch(), outgoing: newBatch()}
-	p := &peer{host: h}
+	t.Cleanup(s.Close)
+	h := newHost(s, "main")
+	if err := h.openRoom(); err != nil {
+		t.Fatal(err)
+	}
+	h.epoch, h.packetRate = time.Now(), 1e6
+	p := &peer{server: s}
 	p.conn = sender{send: func() { send(p) }}
-	h.inbox.arrive(p)
+	p.enter(offer{host: h})
 	h.deliver()
 	return h, p
 }

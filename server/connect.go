@@ -1,30 +1,41 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"net"
 	"sync/atomic"
 
+	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/internal/teller"
 	"github.com/gaitnet/gait/transport"
 )
 
-// Connect opens a connection from within this process, with no socket. It is
-// how the host of a listen server plays too:
+// Connect returns a function that opens connections to a room from within this
+// process, with no socket. It is how the host of a listen server plays too:
 //
-//	conn, err := dial.JoinVia(ctx, s.Connect, client.Config{Game: game, Level: level})
+//	conn, err := dial.JoinVia(ctx, s.Connect("main", gait.Identity{ID: "host"}), client.Config{Game: game, Level: level})
 //
-// The room treats it like any other connection.
-func (s *Server) Connect(ctx context.Context) (transport.Conn, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
+// Config.Auth is not asked. The room treats it like any other connection.
+func (s *Server) Connect(room string, who gait.Identity) func(context.Context) (transport.Conn, error) {
+	return func(ctx context.Context) (transport.Conn, error) {
+		if err := cmp.Or(ctx.Err(), s.unready()); err != nil {
+			return nil, err
+		}
+		h, err := s.findOrOpen(ctx, room, address{})
+		if err != nil {
+			return nil, err
+		}
+		if err := s.admit(address{}); err != nil {
+			h.release()
+			return nil, err
+		}
+		near, far := newMemoryPair()
+		p := &peer{server: s, conn: far}
+		p.enter(offer{host: h, fresh: true, who: who})
+		far.Start(p)
+		return near, nil
 	}
-	if err := s.admit(); err != nil {
-		return nil, err
-	}
-	near, far := newMemoryPair()
-	s.host.serve(far, s.release)
-	return near, nil
 }
 
 // memoryConn is one end of a connection that never leaves the process. A send

@@ -48,13 +48,13 @@ func newParty(t *testing.T) *party {
 	}}
 
 	// The host is in before anything listens.
-	if p.host, err = dial.JoinVia(t.Context(), p.server.Connect, config); err != nil {
+	if p.host, err = dial.JoinVia(t.Context(), p.server.Connect(server.DefaultRoom, gait.Identity{ID: "host"}), config); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(p.host.Close)
 	site := httptest.NewServer(p.server)
 	t.Cleanup(site.Close)
-	if p.guest, err = dial.Join(t.Context(), site.URL, config); err != nil {
+	if p.guest, err = dial.Join(t.Context(), site.URL, config, dial.Options{}); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(p.guest.Close)

@@ -1,94 +1,136 @@
 package server
 
 import (
-	"errors"
+	"context"
 	"log/slog"
-	"runtime/debug"
+	"math"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/internal/clock"
-	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/room"
-	"github.com/gaitnet/gait/transport"
-	"github.com/gaitnet/gait/transport/udp"
-	"github.com/gaitnet/gait/transport/ws"
 )
 
-// slicePause lets the transports' readers run between two slices. Yielding
-// would not do: on one core, Go polls the network only when nothing is ready to run.
-const slicePause = 20 * time.Microsecond
-
-var errCrashed = errors.New("the room has crashed")
+const (
+	// slicePause lets the transports' readers run between two slices. Yielding
+	// would not do: on one core, Go polls the network only when nothing is ready to run.
+	slicePause = 20 * time.Microsecond
+	// retired is the holds of a room that takes no more. It is far enough below 0 that they never count back up.
+	retired = math.MinInt64 / 2
+)
 
 // host is the goroutine that owns a room. No call on a connection waits, so no client can hold up a tick.
 type host struct {
-	room             *room.Room
-	handshakeTimeout time.Duration
-	sendSlice        int
-	epoch            time.Time
-	peers            []*peer
+	server *Server
+	config *Config
+	name   string
+	log    *slog.Logger
 
-	inbox inbox
-	// udp is nil until there is a listener, which may have packets that have yet to reach the inbox.
-	udp atomic.Pointer[udp.Listener]
+	// ready is closed once the room has opened or failed to, stopped once it
+	// takes no more calls or peers, and gone once it is saved and its name is free.
+	ready, stopped, gone chan struct{}
+	// These are set before ready.
+	failed     error
+	level      *servedLevel
+	epoch      time.Time
+	packetRate int
+
+	// holds counts the offers, connections and calls that keep the room from closing as empty.
+	holds atomic.Int64
+	open  atomic.Bool
+	// players and seated are the seats, and the connections that held one, after the last tick.
+	players, seated atomic.Int64
+
+	inbox           inbox
+	calls, finished chan func()
+	// jobs is the context of the room's jobs, and saving has a value while a checkpoint is being stored.
+	jobs    context.Context
+	endJobs context.CancelFunc
+	saving  chan struct{}
+
+	// The rest is the goroutine's own.
+	room    *room.Room
+	workers *workers
+	peers   []*peer
 	// incoming is what was last taken from the inbox. Outgoing holds the room's
 	// packets until it has returned, as it may not be re-entered.
 	incoming, outgoing *batch
-
-	// seated is the number of connections that held a seat after the last tick.
-	seated atomic.Int64
-
-	stopping chan struct{}
-	stopOnce sync.Once
-	stopped  chan struct{}
+	usedAt, savedAt    time.Duration
+	// reported is the stats that the metrics have had, and room for the next.
+	reported [2]room.Stats
 }
 
-func startHost(r *room.Room, workers *workers, handshakeTimeout time.Duration, sendSlice int) *host {
+func newHost(s *Server, name string) *host {
 	h := &host{
-		room: r, handshakeTimeout: handshakeTimeout, sendSlice: sendSlice, epoch: time.Now(),
+		server: s, config: &s.config, name: name, log: s.log.With("room", name), workers: newWorkers(),
+		ready: make(chan struct{}), stopped: make(chan struct{}), gone: make(chan struct{}),
+		calls: make(chan func()), finished: make(chan func()), saving: make(chan struct{}, 1),
 		inbox: inbox{packets: newBatch()}, incoming: newBatch(), outgoing: newBatch(),
-		stopping: make(chan struct{}), stopped: make(chan struct{}),
 	}
-	go h.run(workers)
+	h.jobs, h.endJobs = context.WithCancel(context.Background())
 	return h
 }
 
 func (h *host) now() time.Duration { return time.Since(h.epoch) }
 
-// serve connects conn to the room, and has release called once it has closed.
-func (h *host) serve(conn transport.Conn, release func()) {
-	p := &peer{host: h, conn: conn, release: release}
-	if !h.inbox.arrive(p) {
-		conn.Close(errClosing.Error())
+// hold keeps the room from closing as empty, until release. It reports false if that is too late.
+func (h *host) hold() bool { return h.holds.Add(1) > 0 }
+
+func (h *host) release() { h.holds.Add(-1) }
+
+// call runs f on the room's goroutine, and waits for it.
+func (h *host) call(ctx context.Context, f func()) error {
+	done := make(chan struct{})
+	select {
+	case h.calls <- func() { f(); close(done) }:
+	case <-h.stopped:
+		return h.inbox.ended
+	case <-ctx.Done():
+		return ctx.Err()
 	}
-	conn.Start(p)
+	select {
+	case <-done:
+	case <-h.stopped:
+	}
+	select {
+	case <-done:
+		return nil
+	default:
+		return h.inbox.ended
+	}
 }
 
-func (h *host) stop() {
-	h.stopOnce.Do(func() { close(h.stopping) })
-	<-h.stopped
-}
-
-func (h *host) run(workers *workers) {
-	defer close(h.stopped)
-	defer workers.stop()
-	defer h.survivePanic()
-	pacer := clock.NewPacer(h.room.TickHz())
+// run ticks the room until it has been empty for long enough, or the server closes.
+func (h *host) run() {
+	pacer, budget := clock.NewPacer(h.room.TickHz()), time.Second/time.Duration(h.room.TickHz())
 	timer := time.NewTimer(0)
 	defer timer.Stop()
-	for {
+	// Every room waiting on the server's own channel would have them all share its lock.
+	alive, cancel := context.WithCancel(h.server.alive)
+	defer cancel()
+	h.reported[0] = h.room.Stats()
+	for choresAt := time.Second; ; {
 		select {
 		case <-timer.C:
-			for range pacer.Due(h.now()) {
+			now := h.now()
+			for range pacer.Due(now) {
+				began := now
 				h.tick()
+				now = h.now()
+				h.server.metrics.timeTick(now-began, budget)
+			}
+			if now >= choresAt {
+				if choresAt = now + time.Second; h.chores(now) {
+					return
+				}
 			}
 			timer.Reset(pacer.Next() - h.now())
-		case <-h.stopping:
-			h.closeRoom()
+		case call := <-h.calls:
+			call()
+		case finish := <-h.finished:
+			finish()
+		case <-alive.Done():
 			return
 		}
 	}
@@ -100,31 +142,31 @@ func (h *host) tick() {
 	h.room.Tick(now)
 	var seated int64
 	h.peers = slices.DeleteFunc(h.peers, func(p *peer) bool {
-		reason := p.ended(now)
-		if reason != nil {
-			p.dismiss(reason)
+		why := p.ended(now)
+		if why != nil {
+			p.dismiss(why)
 		} else if p.session.Joined() {
 			seated++
 		}
-		return reason != nil
+		return why != nil
 	})
 	h.seated.Store(seated)
-	h.flush(h.sendSlice)
+	h.players.Store(int64(h.room.Players()))
+	h.flush(*h.config.SendSlice)
 }
 
 // deliver hands the room all that has arrived, in order: so a goodbye just
 // ahead of a close is not taken for a loss.
 func (h *host) deliver() {
-	if l := h.udp.Load(); l != nil {
-		l.Poll()
+	if len(h.peers) > 0 {
+		h.server.poller.poll()
 	}
-	ws.Poll()
 	h.incoming.reset()
 	var arrivals []*peer
 	arrivals, h.incoming = h.inbox.take(h.incoming)
 	h.peers = append(h.peers, arrivals...)
 	for _, p := range arrivals {
-		p.session, p.joinBy = h.room.Connect(p.send), h.now()+h.handshakeTimeout
+		p.connect(h.now())
 	}
 	for _, e := range h.incoming.entries {
 		switch {
@@ -154,37 +196,4 @@ func (h *host) flush(slice int) {
 		}
 	}
 	h.outgoing.reset()
-}
-
-func (h *host) closeRoom() {
-	h.inbox.close()
-	h.deliver()
-	h.room.Close()
-	for _, p := range h.peers {
-		// One that is still asking for its seat back needs a goodbye too, or it would keep trying.
-		p.session.Kick("")
-		p.dismiss(errClosing)
-	}
-	h.flush(0)
-}
-
-// survivePanic ends the room, and not the process, when game code panics. The
-// room may be half way through a tick, so it is not touched again.
-func (h *host) survivePanic() {
-	cause := recover()
-	if cause == nil {
-		return
-	}
-	slog.Error("the room has ended with a panic", "cause", cause, "stack", string(debug.Stack()))
-	h.stopOnce.Do(func() { close(h.stopping) })
-	h.inbox.close()
-	arrivals, _ := h.inbox.take(nil)
-	for _, p := range append(h.peers, arrivals...) {
-		if p != nil && p.reason == "" {
-			p.send(wire.Goodbye{Reason: uint8(gait.Closed), Detail: errCrashed.Error()}.Append(nil))
-			p.reason = errCrashed.Error()
-			h.outgoing.addEnd(p)
-		}
-	}
-	h.flush(0)
 }

@@ -3,6 +3,8 @@ package server
 import (
 	"sync"
 	"time"
+
+	"github.com/gaitnet/gait"
 )
 
 const (
@@ -19,17 +21,18 @@ type inbox struct {
 	arrivals []*peer
 	packets  *batch
 	round    int
-	closed   bool
+	// ended is why the room takes no more. It is set once.
+	ended *gait.Disconnect
 }
 
-// arrive reports false if the room has ended.
-func (in *inbox) arrive(p *peer) bool {
+// arrive returns why the room has ended, if it has.
+func (in *inbox) arrive(p *peer) *gait.Disconnect {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if !in.closed {
+	if in.ended == nil {
 		in.arrivals = append(in.arrivals, p)
 	}
-	return !in.closed
+	return in.ended
 }
 
 func (in *inbox) put(p *peer, at time.Duration, packet []byte) (more bool) {
@@ -38,7 +41,7 @@ func (in *inbox) put(p *peer, at time.Duration, packet []byte) (more bool) {
 	if p.round != in.round {
 		p.round, p.waiting = in.round, 0
 	}
-	if p.waiting < dropAfter && !in.closed {
+	if p.waiting < dropAfter && in.ended == nil {
 		p.waiting++
 		in.packets.add(p, at, packet)
 	}
@@ -48,7 +51,7 @@ func (in *inbox) put(p *peer, at time.Duration, packet []byte) (more bool) {
 func (in *inbox) putEnd(p *peer) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if !in.closed {
+	if in.ended == nil {
 		in.packets.addEnd(p)
 	}
 }
@@ -63,9 +66,12 @@ func (in *inbox) take(empty *batch) (arrivals []*peer, packets *batch) {
 	return arrivals, packets
 }
 
-// close refuses all that comes later. What has come can still be taken.
-func (in *inbox) close() {
+// close refuses all that comes later, and reports whether it is the first to. What has come can still be taken.
+func (in *inbox) close(why *gait.Disconnect) (first bool) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	in.closed = true
+	if first = in.ended == nil; first {
+		in.ended = why
+	}
+	return first
 }

@@ -3,28 +3,32 @@ package server
 import (
 	"net"
 	"net/http"
+	"sync/atomic"
+	"time"
 
 	"github.com/gaitnet/gait/transport"
 	"github.com/gaitnet/gait/transport/udp"
+	"github.com/gaitnet/gait/transport/ws"
 	"github.com/gaitnet/gait/transport/wt"
 )
 
 // listen opens the UDP sockets that the config asks for, and adds the routes for their tickets.
 func (s *Server) listen() error {
+	s.poller.epoch = time.Now()
 	if opts := s.config.UDP; opts != nil {
 		l, err := udp.Listen(*opts, s.accept)
 		if err != nil {
 			return err
 		}
-		s.host.udp.Store(l)
-		s.invite.UDP = s.offerTickets(transport.UDP, l, func() (any, error) { return l.Ticket(), nil })
+		s.poller.udp = l
+		s.ways.UDP = s.offerTickets(transport.UDP, l, func() (any, error) { return l.Ticket(), nil })
 	}
 	if opts := s.config.WebTransport; opts != nil {
 		l, err := wt.Listen(*opts, s.accept)
 		if err != nil {
 			return err
 		}
-		s.invite.WebTransport = s.offerTickets(transport.WebTransport, l, func() (any, error) { return l.Ticket() })
+		s.ways.WebTransport = s.offerTickets(transport.WebTransport, l, func() (any, error) { return l.Ticket() })
 	}
 	return nil
 }
@@ -36,7 +40,14 @@ type listener interface {
 
 func (s *Server) offerTickets(kind transport.Kind, l listener, ticket func() (any, error)) (link string) {
 	s.listeners[kind], link = l, "join/"+string(kind)
-	s.routes.HandleFunc("POST /"+link, func(w http.ResponseWriter, _ *http.Request) { s.offer(w, ticket) })
+	s.handle("POST /"+link, s.steps, func(w http.ResponseWriter, _ *http.Request, from address) {
+		var body any
+		err := s.connections.check(from)
+		if err == nil {
+			body, err = ticket()
+		}
+		s.answer(w, body, err)
+	})
 	return link
 }
 
@@ -48,10 +59,51 @@ func (s *Server) Addr(kind transport.Kind) net.Addr {
 	return nil
 }
 
-func (s *Server) accept(conn transport.Conn) {
-	if err := s.admit(); err != nil {
-		conn.Close(err.Error())
+func (s *Server) accept(conn transport.Accepted) {
+	from := s.addressOf(conn.RemoteAddr().Addr())
+	if err := s.admit(from); err != nil {
+		conn.Close(s.refused(err).Error())
 		return
 	}
-	s.host.serve(conn, s.release)
+	s.greet(conn, from)
+}
+
+// admit counts a new connection, until release.
+func (s *Server) admit(from address) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.alive.Err() != nil {
+		return errClosing
+	}
+	if err := s.connections.take(from); err != nil {
+		return err
+	}
+	s.running.Add(1)
+	return nil
+}
+
+func (s *Server) release(from address) {
+	s.connections.give(from)
+	s.running.Done()
+}
+
+// pollGap is how soon after one room's poll another's is skipped, so that their cost does not grow with the rooms.
+const pollGap = time.Millisecond
+
+// poller fetches the packets that busy transports have yet to read.
+type poller struct {
+	udp   *udp.Listener
+	epoch time.Time
+	next  atomic.Int64
+}
+
+func (p *poller) poll() {
+	now, next := time.Since(p.epoch), p.next.Load()
+	if int64(now) < next || !p.next.CompareAndSwap(next, int64(now+pollGap)) {
+		return
+	}
+	if p.udp != nil {
+		p.udp.Poll()
+	}
+	ws.Poll()
 }

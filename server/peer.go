@@ -1,21 +1,38 @@
 package server
 
 import (
+	"context"
+	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/internal/invite"
 	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/room"
 	"github.com/gaitnet/gait/transport"
 )
 
-// goodbyes is how many copies of one are sent, as the connection closes straight after.
-const goodbyes = 3
+const (
+	// goodbyes is how many copies of one are sent, as the connection closes straight after.
+	goodbyes = 3
+	// burstSeconds of the packet rate may come at once, as they do when a stalled stream recovers.
+	burstSeconds = 5
+)
 
 // peer is one connection. Its transport calls Packet and Closed, and the room's goroutine the rest.
 type peer struct {
-	host    *host
-	conn    transport.Conn
-	release func()
+	server *Server
+	conn   transport.Conn
+	from   address
+
+	// leaveLobby ends the wait for a hello. It reports false if that has already ended.
+	leaveLobby func() bool
+	// offer is empty until the hello. It then holds the room open.
+	offer
+	rate     *rate.Limiter
+	flooding atomic.Bool
 
 	// The inbox's mutex guards these: the packets that wait, and the round they were counted in.
 	round, waiting int
@@ -25,11 +42,104 @@ type peer struct {
 	reason  string
 }
 
-func (p *peer) Packet(packet []byte) bool { return p.host.inbox.put(p, p.host.now(), packet) }
+// greet waits for the hello of a connection that has been admitted, which says what room it is for.
+func (s *Server) greet(conn transport.Conn, from address) {
+	p := &peer{server: s, conn: conn, from: from}
+	wait, cancel := context.WithTimeout(s.alive, s.config.Limits.Handshake)
+	stop := context.AfterFunc(wait, func() {
+		if s.alive.Err() != nil {
+			p.refuse(errClosing)
+			return
+		}
+		p.hangUp(errLateHello)
+	})
+	p.leaveLobby = func() bool {
+		defer cancel()
+		return stop()
+	}
+	conn.Start(p)
+}
+
+func (p *peer) Packet(packet []byte) bool {
+	if p.host == nil && (!p.leaveLobby() || !p.route(packet)) {
+		return false
+	}
+	at := p.host.now()
+	if !p.rate.AllowN(p.host.epoch.Add(at), 1) {
+		p.flooding.Store(true)
+		return false
+	}
+	return p.host.inbox.put(p, at, packet)
+}
+
+// route takes a connection to the room that its first packet has an offer from.
+func (p *peer) route(packet []byte) bool {
+	if _, leaves := wire.ReadGoodbye(packet); leaves {
+		p.conn.Close("")
+		return false
+	}
+	hello, _, err := wire.ReadHello(packet)
+	if err != nil {
+		p.refuse(errNotHello)
+		return false
+	}
+	if hello.Protocol != wire.Version {
+		p.refuse(refusal(gait.ProtocolDiffers, "the client speaks version %d, the server version %d", hello.Protocol, wire.Version))
+		return false
+	}
+	switch taken, ok := p.server.offers.take(invite.Seat(hello.Token)); {
+	case ok:
+		return p.enter(taken)
+	case hello.Resume:
+		// The seat may well be held, here or elsewhere. The join route will say.
+		p.hangUp(errNoOffer)
+	default:
+		p.refuse(errNoOffer)
+	}
+	return false
+}
+
+// enter hands the peer to a room, on which the caller has taken a hold for it.
+func (p *peer) enter(f offer) bool {
+	p.offer, p.rate = f, rate.NewLimiter(rate.Limit(f.host.packetRate), burstSeconds*f.host.packetRate)
+	ended := f.host.inbox.arrive(p)
+	if ended != nil {
+		p.refuse(ended)
+	}
+	return ended == nil
+}
+
+// refuse turns away a peer that no room has. The goodbye stops the client from trying again.
+func (p *peer) refuse(why *gait.Disconnect) {
+	for range goodbyes {
+		p.conn.Send(goodbye(why))
+	}
+	p.hangUp(why)
+}
+
+func (p *peer) hangUp(why *gait.Disconnect) { p.conn.Close(p.server.refused(why).Error()) }
+
+func goodbye(why *gait.Disconnect) []byte {
+	return wire.Goodbye{Reason: uint8(why.Reason), Detail: why.Detail}.Append(nil)
+}
 
 func (p *peer) Closed(error) {
-	p.host.inbox.putEnd(p)
-	p.release()
+	if p.host == nil {
+		p.leaveLobby()
+	} else {
+		p.host.inbox.putEnd(p)
+		p.host.release()
+	}
+	p.server.release(p.from)
+}
+
+// connect gives the peer its session.
+func (p *peer) connect(now time.Duration) {
+	if p.joinBy = now + p.server.config.Limits.Handshake; p.fresh {
+		p.session = p.host.room.Admit(p.who, p.send)
+	} else {
+		p.session = p.host.room.Readmit(p.send)
+	}
 }
 
 // send is the session's send function.
@@ -44,19 +154,27 @@ func (p *peer) send(packet []byte) {
 }
 
 // ended returns why the peer must go, or nil.
-func (p *peer) ended(now time.Duration) error {
-	switch {
-	case p.session.Err() != nil:
-		return p.session.Err()
+func (p *peer) ended(now time.Duration) *gait.Disconnect {
+	if p.flooding.Load() {
+		p.session.End(errFlooding.Reason, errFlooding.Detail)
+	}
+	switch err := p.session.Err(); {
+	case err != nil:
+		return forPlayer(err, errBackend)
 	case !p.session.Joined() && now > p.joinBy:
-		return errNoHello
+		p.session.Close()
+		return errLateHello
 	}
 	return nil
 }
 
-// dismiss ends the session, and has the connection closed after its last packets.
-func (p *peer) dismiss(reason error) {
-	p.session.Close()
-	p.reason = reason.Error()
+// dismiss has the connection closed after its last packets.
+func (p *peer) dismiss(why *gait.Disconnect) {
+	if p.session != nil && p.session.Entity() != 0 {
+		p.server.metrics.disconnects.add(why.Reason)
+	} else {
+		p.server.metrics.refusals.add(why.Reason)
+	}
+	p.reason = why.Error()
 	p.host.outgoing.addEnd(p)
 }

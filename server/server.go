@@ -1,163 +1,169 @@
-// Package server runs a room in real time and connects clients to it.
+// Package server runs rooms in real time and connects clients to them.
 //
 // A [Server] is an [http.Handler] with these routes:
 //
-//	GET  /join           JSON that names the level and the ways to connect
+//	POST /join           a seat in a room, its level and the ways to connect
 //	POST /join/udp       a ticket for one UDP connection, if Config.UDP is set
 //	POST /join/wt        a ticket for WebTransport, if Config.WebTransport is set
-//	GET  /levels/{hash}  the baked level
+//	GET  /levels/{hash}  a baked level
 //	GET  /ws             the WebSocket
-//	GET  /healthz        200 while the server is running
+//	GET  /healthz        200 until the server closes
+//	GET  /readyz         200 while it takes new players
 //
 // Its links are relative, so it works under [http.StripPrefix] too. A player in
 // the server's own process joins through [Server.Connect] instead.
 package server
 
 import (
-	"cmp"
-	"errors"
+	"context"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/gaitnet/gait/room"
+	"github.com/gaitnet/gait/internal/invite"
 	"github.com/gaitnet/gait/transport"
-	"github.com/gaitnet/gait/transport/udp"
-	"github.com/gaitnet/gait/transport/ws"
-	"github.com/gaitnet/gait/transport/wt"
 )
 
-// defaultSendSlice takes a few milliseconds to send, and splits a snapshot for 10,000 players in ten.
-const defaultSendSlice = 1024
+// sweepEvery is how often what has expired is forgotten.
+const sweepEvery = 2 * time.Second
 
-var (
-	errBusy    = errors.New("too many players are joining at once")
-	errClosing = errors.New("the server is shutting down")
-	errNoHello = errors.New("the handshake took too long")
-)
-
-// Config describes a server. Only Room is required.
-type Config struct {
-	// Room gets a worker for each core, unless it has Workers of its own.
-	Room room.Config
-	// MaxJoining bounds the connections that hold no seat; 0 means 256. The rest
-	// are bounded by Room.Seats, so a full room never keeps out a player who resumes.
-	MaxJoining int
-	// HandshakeTimeout is how long a connection may take to join; 0 means 10 s.
-	HandshakeTimeout time.Duration
-	// SendSlice is how many of a tick's packets are handed to the transports
-	// before what has arrived is served again. Nil means 1,024, and 0 means no slices.
-	SendSlice *int
-	// WebSocket says which other origins may connect, and when a silent peer is dead.
-	WebSocket ws.Options
-	// UDP and WebTransport each open a UDP socket, unless they are nil.
-	UDP          *udp.Options
-	WebTransport *wt.Options
-}
-
-// Server is one running room and its connections.
+// Server is the running rooms and their connections.
 type Server struct {
 	config    Config
+	log       *slog.Logger
+	metrics   *metrics
 	routes    *http.ServeMux
-	level     servedLevel
-	host      *host
-	invite    invitation
+	ways      invite.Invitation // the part that every invitation has
 	listeners map[transport.Kind]listener
+	poller    poller
 
-	mu          sync.Mutex
-	connections int
-	closing     bool
-	handlers    sync.WaitGroup
+	levels levels
+	offers offers
+	spent  spent
+
+	connections, sockets, opened *tally
+	// joins counts calls of the join route, and steps the other requests that follow from one.
+	joins, steps *rates
+	warnOfProxy  sync.Once
+
+	// alive ends when the server closes.
+	alive    context.Context
+	kill     context.CancelFunc
+	draining atomic.Bool
+
+	// mu guards rooms. It is also held to add to running and to end alive, so that Close misses nothing.
+	mu      sync.Mutex
+	rooms   map[string]*host
+	running sync.WaitGroup
 }
 
-// New starts a room. Call [Server.Close] to stop it.
+// New starts a server, and opens its permanent rooms. Call [Server.Close] to stop it.
 func New(config Config) (*Server, error) {
-	sendSlice := *cmp.Or(config.SendSlice, new(defaultSendSlice))
-	if config.MaxJoining < 0 || config.HandshakeTimeout < 0 || sendSlice < 0 || config.WebSocket.Timeout < 0 {
-		return nil, errors.New("server: MaxJoining, HandshakeTimeout, SendSlice and WebSocket.Timeout must not be negative")
-	}
-	if config.Room.Level == nil {
-		return nil, errors.New("server: Room.Level is required")
-	}
-	config.MaxJoining = cmp.Or(config.MaxJoining, 256)
-	config.HandshakeTimeout = cmp.Or(config.HandshakeTimeout, 10*time.Second)
-	workers := newWorkers()
-	if config.Room.Workers == nil {
-		config.Room.Workers = workers
-	}
-	r, err := room.New(config.Room)
-	if err != nil {
+	if err := config.settle(); err != nil {
 		return nil, fmt.Errorf("server: %w", err)
 	}
-
+	limits := config.Limits
 	s := &Server{
-		config:    config,
-		routes:    http.NewServeMux(),
-		listeners: map[transport.Kind]listener{},
-		level:     newServedLevel(config.Room.Level),
-		host:      startHost(r, workers, config.HandshakeTimeout, sendSlice),
+		config: config, log: config.Logger, routes: http.NewServeMux(), ways: invite.Invitation{WebSocket: "ws"},
+		listeners: map[transport.Kind]listener{}, rooms: map[string]*host{},
+		levels: levels{most: limits.LevelSize, byHash: map[string]*servedLevel{}},
+		offers: offers{bySeat: map[invite.Seat]*offer{}, untaken: newTally("joins under way", limits.Connections, limits.ConnectionsPerAddress)},
+		spent:  spent{most: maxSpent, until: map[spentKey]int64{}},
+
+		connections: newTally("connections", limits.Connections, limits.ConnectionsPerAddress),
+		sockets:     newTally("HTTP connections", limits.Connections, limits.ConnectionsPerAddress),
+		opened:      newTally("rooms", limits.Rooms, limits.RoomsPerAddress),
+		joins:       newRates(limits.JoinRate, limits.JoinBurst),
+		steps:       newRates(stepsPerJoin*limits.JoinRate, stepsPerJoin*limits.JoinBurst),
 	}
-	s.invite = invitation{LevelHash: s.level.hash, LevelURL: s.level.path, WebSocket: "ws"}
-	if err := s.listen(); err != nil {
+	s.alive, s.kill = context.WithCancel(context.Background())
+	s.metrics = newMetrics(s)
+	s.addRoutes()
+	s.running.Go(s.sweep)
+	if err := s.start(); err != nil {
 		s.Close()
 		return nil, fmt.Errorf("server: %w", err)
 	}
-	s.routes.HandleFunc("GET /join", s.serveJoin)
-	s.routes.Handle("GET /"+s.level.path, s.level)
-	s.routes.HandleFunc("GET /ws", s.serveWebSocket)
-	s.routes.HandleFunc("GET /healthz", s.serveHealth)
 	return s, nil
 }
 
-// ServeHTTP serves the routes in the package's comment.
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.routes.ServeHTTP(w, r) }
-
-// Connections returns the number of open connections.
-func (s *Server) Connections() int {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.connections
+func (s *Server) start() error {
+	// The template's level is kept for good, so that it is compressed only once.
+	if l := s.config.Room.Level; l != nil {
+		if _, err := s.levels.take(l); err != nil {
+			return err
+		}
+	}
+	if err := s.listen(); err != nil {
+		return err
+	}
+	for _, name := range s.config.Permanent {
+		if err := s.Open(s.alive, name); err != nil {
+			return fmt.Errorf("room %q: %w", name, err)
+		}
+	}
+	return nil
 }
 
-// Close ends every player's stay, tells the clients so, and returns when all
-// connections have ended. [http.Server.Shutdown] does not end them.
+func (s *Server) sweep() {
+	ticker := time.NewTicker(sweepEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case now := <-ticker.C:
+			s.offers.sweep(now, s.draining.Load())
+			s.spent.sweep(now)
+			s.joins.sweep(now)
+			s.steps.sweep(now)
+		case <-s.alive.Done():
+			return
+		}
+	}
+}
+
+// Connections returns the number of players' connections, seated or not.
+func (s *Server) Connections() int { return s.connections.count() }
+
+// Drain takes no more players, lets those in a room play on and resume, and
+// closes each room once it is empty. When all have closed or ctx has ended, it
+// closes the server. The error is the context's, if rooms had to be cut short.
+func (s *Server) Drain(ctx context.Context) error {
+	defer s.Close()
+	s.draining.Store(true)
+	hosts := s.hosts()
+	s.log.Info("draining", "rooms", len(hosts))
+	for _, h := range hosts {
+		select {
+		case <-h.gone:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+// Close ends every player's stay and tells the clients so. It returns when the rooms' jobs
+// are done, the rooms saved and all connections ended. [http.Server.Shutdown] does none of that.
 func (s *Server) Close() {
 	s.mu.Lock()
-	s.closing = true
+	s.kill()
 	s.mu.Unlock()
-	s.host.stop()
-	s.handlers.Wait()
+	s.running.Wait()
 	for _, l := range s.listeners {
 		l.Close()
 	}
 }
 
-// refusal says why a new connection cannot be taken. The caller holds s.mu.
-func (s *Server) refusal() error {
+// unready says why the server takes no new players, if it does not.
+func (s *Server) unready() error {
 	switch {
-	case s.closing:
+	case s.alive.Err() != nil:
 		return errClosing
-	case s.connections-int(s.host.seated.Load()) >= s.config.MaxJoining:
-		return errBusy
+	case s.draining.Load():
+		return errDraining
 	}
 	return nil
-}
-
-func (s *Server) admit() error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if err := s.refusal(); err != nil {
-		return err
-	}
-	s.connections++
-	s.handlers.Add(1)
-	return nil
-}
-
-func (s *Server) release() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.connections--
-	s.handlers.Done()
 }

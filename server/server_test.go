@@ -5,8 +5,11 @@ import (
 	"compress/gzip"
 	"errors"
 	"io"
+	"log/slog"
+	"math"
 	"net/http"
 	"net/http/httptest"
+	"net/netip"
 	"strings"
 	"testing"
 	"time"
@@ -27,13 +30,17 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-var game = gait.NewGame("test", "1")
+var (
+	game  = gait.NewGame("test", "1")
+	quiet = slog.New(slog.DiscardHandler)
+)
 
 // start serves a flat level under a prefix, as a game's own mux might.
 func start(t *testing.T, config Config) (s *Server, url string) {
 	t.Helper()
 	// The grace outlasts any test, so a seat that is freed was freed by a goodbye.
 	config.Room = room.Config{Game: game, Level: level.Flat(), Grace: 10 * time.Minute}
+	config.Logger = quiet
 	s, err := New(config)
 	if err != nil {
 		t.Fatal(err)
@@ -60,7 +67,7 @@ func forEachTransport(t *testing.T, test func(t *testing.T, s *Server, url strin
 
 func join(t *testing.T, url string, over ...transport.Kind) *dial.Conn {
 	t.Helper()
-	conn, err := dial.Join(t.Context(), url, client.Config{Game: game}, over...)
+	conn, err := dial.Join(t.Context(), url, client.Config{Game: game}, dial.Options{Transports: over})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -107,37 +114,12 @@ func TestClientsSeeEachOtherMoveAndLeave(t *testing.T) {
 
 func TestARefusedClientIsToldWhatDiffers(t *testing.T) {
 	forEachTransport(t, func(t *testing.T, s *Server, url string, kind transport.Kind) {
-		_, err := dial.Join(t.Context(), url, client.Config{Game: gait.NewGame("test", "2")}, kind)
+		_, err := dial.Join(t.Context(), url, client.Config{Game: gait.NewGame("test", "2")}, dial.Options{Transports: []transport.Kind{kind}})
 		if refusal, ok := errors.AsType[*gait.Disconnect](err); !ok || refusal.Reason != gait.GameDiffers {
 			t.Errorf("got %v, want %v", err, gait.GameDiffers)
 		}
 		playUntil(t, "its connection is freed", func() bool { return s.Connections() == 0 })
 	})
-}
-
-func TestOnlyConnectionsWithoutASeatCountAgainstTheLimit(t *testing.T) {
-	s, url := start(t, Config{MaxJoining: 1, HandshakeTimeout: time.Hour})
-	seat := func(n int64) *dial.Conn {
-		conn := join(t, url)
-		playUntil(t, "the seat is counted", func() bool { return s.host.seated.Load() == n }, conn)
-		return conn
-	}
-	first, second := seat(1), seat(2)
-	idle, err := ws.Dial(t.Context(), url+"/ws", ws.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer idle.Close("")
-	if _, err := dial.Join(t.Context(), url, client.Config{Game: game}); err == nil || !strings.Contains(err.Error(), errBusy.Error()) {
-		t.Errorf("joining: got %v, want %v", err, errBusy)
-	}
-	if conn, err := ws.Dial(t.Context(), url+"/ws", ws.Options{}); err == nil {
-		conn.Close("")
-		t.Error("a client that skipped /join got in")
-	}
-	idle.Close("")
-	playUntil(t, "the connection is freed", func() bool { return s.Connections() == 2 }, first, second)
-	join(t, url)
 }
 
 type closeWatcher chan error
@@ -146,7 +128,7 @@ func (closeWatcher) Packet([]byte) bool { return true }
 func (w closeWatcher) Closed(err error) { w <- err }
 
 func TestAConnectionThatNeverSaysHelloIsClosed(t *testing.T) {
-	_, url := start(t, Config{HandshakeTimeout: 50 * time.Millisecond})
+	_, url := start(t, Config{Limits: Limits{Handshake: 50 * time.Millisecond}})
 	conn, err := ws.Dial(t.Context(), url+"/ws", ws.Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -155,8 +137,8 @@ func TestAConnectionThatNeverSaysHelloIsClosed(t *testing.T) {
 	ended := make(closeWatcher)
 	conn.Start(ended)
 	err = <-ended
-	if closed, ok := errors.AsType[*transport.ClosedError](err); !ok || closed.Reason != errNoHello.Error() {
-		t.Errorf("got %v, want %v", err, errNoHello)
+	if closed, ok := errors.AsType[*transport.ClosedError](err); !ok || closed.Reason != errLateHello.Error() {
+		t.Errorf("got %v, want %v", err, errLateHello)
 	}
 }
 
@@ -181,7 +163,7 @@ func TestClosingTellsClientsWhyAndFailsTheHealthCheck(t *testing.T) {
 		if ended, ok := errors.AsType[*gait.Disconnect](conn.Frame()); !ok || ended.Reason != gait.Closed {
 			t.Errorf("got %v, want %v", conn.Frame(), gait.Closed)
 		}
-		if _, err := s.Connect(t.Context()); !errors.Is(err, errClosing) {
+		if _, err := s.Connect("main", gait.Identity{})(t.Context()); !errors.Is(err, errClosing) {
 			t.Errorf("connecting: got %v, want %v", err, errClosing)
 		}
 	})
@@ -215,7 +197,12 @@ func TestABadConfigIsAnError(t *testing.T) {
 	for name, config := range map[string]Config{
 		"no level":       {Room: room.Config{Game: game}},
 		"no game":        {Room: room.Config{Level: good.Level}},
-		"negative limit": {Room: good, MaxJoining: -1},
+		"negative limit": {Room: good, Limits: Limits{Rooms: -1}},
+		"no rate":        {Room: good, Limits: Limits{JoinRate: math.NaN()}},
+		"large level":    {Room: good, Limits: Limits{LevelSize: 10}},
+		"bad origin":     {Room: good, Origins: []string{"https://example.com/"}},
+		"bad proxy":      {Room: good, TrustedProxies: []netip.Prefix{{}}},
+		"bad name":       {Room: good, Permanent: []string{""}},
 		"negative slice": {Room: good, SendSlice: new(-1)},
 		"bad address":    {Room: good, UDP: &udp.Options{Addr: "127.0.0.1:0"}, WebTransport: &wt.Options{Addr: "127.0.0.1"}},
 	} {

@@ -19,6 +19,7 @@ import (
 type virtual struct {
 	*Server
 	t      *testing.T
+	epoch  time.Time
 	pipes  chan net.Conn
 	client *http.Client
 }
@@ -37,17 +38,17 @@ func (l pipeListener) Close() error   { close(l.pipes); return nil }
 
 func serveInVirtualTime(t *testing.T) *virtual {
 	t.Helper()
-	s, err := New(Config{Room: room.Config{Game: game, Level: level.Flat()}})
+	s, err := New(Config{Room: room.Config{Game: game, Level: level.Flat()}, Guests: true, Logger: quiet})
 	if err != nil {
 		t.Fatal(err)
 	}
-	v := &virtual{Server: s, t: t, pipes: make(chan net.Conn)}
+	v := &virtual{Server: s, t: t, epoch: time.Now(), pipes: make(chan net.Conn)}
 	v.client = &http.Client{Transport: &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) {
 		near, far := net.Pipe()
 		v.pipes <- far
 		return near, nil
 	}}}
-	site := &http.Server{Handler: s}
+	site := s.HTTPServer(s)
 	go func() { _ = site.Serve(pipeListener{v}) }()
 	t.Cleanup(func() {
 		s.Close()
@@ -75,8 +76,12 @@ func (v *virtual) connect() *player {
 		v.t.Fatal(err)
 	}
 	v.t.Cleanup(func() { _ = socket.CloseNow() })
-	p := &player{socket: socket, now: v.host.now}
-	if p.Client, err = client.New(client.Config{Game: game, Level: level.Flat(), Send: func(packet []byte) { _ = p.write(packet) }}); err != nil {
+	invitation, _, err := ask(v.Server, request{from: "127.0.0.1"})
+	if err != nil {
+		v.t.Fatal(err)
+	}
+	p := &player{socket: socket, now: func() time.Duration { return time.Since(v.epoch) }}
+	if p.Client, err = client.New(client.Config{Game: game, Level: level.Flat(), Seat: invitation.Seat, Send: func(packet []byte) { _ = p.write(packet) }}); err != nil {
 		v.t.Fatal(err)
 	}
 	go p.read()

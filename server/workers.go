@@ -13,7 +13,7 @@ type workers struct {
 	running sync.WaitGroup
 
 	mutex sync.Mutex
-	panic any
+	panic *panicError
 }
 
 func newWorkers() *workers { return &workers{count: runtime.GOMAXPROCS(0)} }
@@ -48,7 +48,7 @@ func (w *workers) do(worker int, work func(int)) {
 		if cause := recover(); cause != nil {
 			w.mutex.Lock()
 			defer w.mutex.Unlock()
-			w.panic = cause
+			w.panic = newPanic(cause)
 		}
 	}()
 	work(worker)

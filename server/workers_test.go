@@ -15,8 +15,8 @@ func TestWorkersEachRunOnceAndAPanicComesBackToTheRoom(t *testing.T) {
 		t.Errorf("they ran %v times", runs)
 	}
 	defer func() {
-		if cause := recover(); cause != "broken" {
-			t.Errorf("it came back as %v", cause)
+		if p, _ := recover().(*panicError); p == nil || p.cause != "broken" {
+			t.Errorf("it came back as %v", p)
 		}
 	}()
 	w.Run(func(worker int) {

@@ -36,7 +36,7 @@ var rigs = map[transport.Kind]rig{
 		return ws.Dial(t.Context(), "http://"+r.stream(t, site.Listener.Addr()), ws.Options{})
 	},
 	transport.UDP: func(t *testing.T, r *relay, timeout time.Duration, accept func(transport.Conn)) (transport.Conn, error) {
-		l, err := udp.Listen(udp.Options{Addr: "127.0.0.1:0", Timeout: timeout}, accept)
+		l, err := udp.Listen(udp.Options{Addr: "127.0.0.1:0", Timeout: timeout}, func(c transport.Accepted) { accept(c) })
 		if err != nil {
 			return nil, err
 		}
@@ -46,7 +46,7 @@ var rigs = map[transport.Kind]rig{
 		return udp.Dial(t.Context(), "", ticket)
 	},
 	transport.WebTransport: func(t *testing.T, r *relay, timeout time.Duration, accept func(transport.Conn)) (transport.Conn, error) {
-		l, err := wt.Listen(wt.Options{Addr: "127.0.0.1:0", Timeout: timeout}, accept)
+		l, err := wt.Listen(wt.Options{Addr: "127.0.0.1:0", Timeout: timeout}, func(c transport.Accepted) { accept(c) })
 		if err != nil {
 			return nil, err
 		}

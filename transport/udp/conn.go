@@ -40,6 +40,12 @@ type conn struct {
 
 func (c *conn) Kind() transport.Kind { return transport.UDP }
 
+func (c *conn) RemoteAddr() netip.AddrPort {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.peer
+}
+
 func (c *conn) Start(h transport.Handler) { c.teller.Start(h) }
 
 func (c *conn) Send(packet []byte) {

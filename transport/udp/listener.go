@@ -29,7 +29,7 @@ const (
 type Listener struct {
 	socket  *socket
 	public  string
-	accept  func(transport.Conn)
+	accept  func(transport.Accepted)
 	closing chan struct{}
 	once    sync.Once
 	running sync.WaitGroup
@@ -53,7 +53,7 @@ type guest struct {
 
 // Listen opens a socket. It calls accept with each new connection, which must
 // start it or close it, and not wait.
-func Listen(opts Options, accept func(transport.Conn)) (*Listener, error) {
+func Listen(opts Options, accept func(transport.Accepted)) (*Listener, error) {
 	if opts.Timeout < 0 {
 		return nil, errors.New("udp: Timeout must not be negative")
 	}

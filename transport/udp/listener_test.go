@@ -24,7 +24,7 @@ func (e echo) Closed(error)              {}
 
 func listenAndEcho(t *testing.T) *Listener {
 	t.Helper()
-	l, err := Listen(Options{Addr: "127.0.0.1:0", Timeout: time.Hour}, func(c transport.Conn) { c.Start(echo{c}) })
+	l, err := Listen(Options{Addr: "127.0.0.1:0", Timeout: time.Hour}, func(c transport.Accepted) { c.Start(echo{c}) })
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -197,7 +197,7 @@ func TestABadTicketOrAddressIsAnError(t *testing.T) {
 
 func TestBothAddressFamiliesAreServed(t *testing.T) {
 	for _, host := range []string{"127.0.0.1", "::1"} {
-		l, err := Listen(Options{Addr: net.JoinHostPort(host, "0")}, func(c transport.Conn) { c.Start(echo{c}) })
+		l, err := Listen(Options{Addr: net.JoinHostPort(host, "0")}, func(c transport.Accepted) { c.Start(echo{c}) })
 		if err != nil {
 			t.Logf("this machine cannot listen on %s: %v", host, err)
 			continue

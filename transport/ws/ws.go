@@ -21,19 +21,16 @@ const smallBuffer = 256
 
 // Options tune a connection. The zero value is ready to use.
 type Options struct {
-	// Origins lists other hosts whose pages may connect, as patterns such as
-	// "*.example.com". Pages from the server's own host always may.
-	Origins []string
 	// Timeout is how long a peer may be silent; 0 means 20 s. A quiet one is
 	// pinged, and browsers answer pings from hidden tabs too.
 	Timeout time.Duration
 }
 
-// Accept upgrades a request. When it fails, it has already written the response.
+// Accept upgrades a request, whose origin is for the caller to check. When it fails, it has already written the response.
 // The connection outlives the handler, which should return to free its memory.
 func Accept(w http.ResponseWriter, r *http.Request, opts Options) (transport.Conn, error) {
 	c, hijack := new(conn), &hijacker{ResponseWriter: w}
-	ws, err := websocket.Accept(hijack, r, &websocket.AcceptOptions{OriginPatterns: opts.Origins, OnPongReceived: c.pong})
+	ws, err := websocket.Accept(hijack, r, &websocket.AcceptOptions{InsecureSkipVerify: true, OnPongReceived: c.pong})
 	if err != nil {
 		return nil, fmt.Errorf("accept WebSocket: %w", err)
 	}

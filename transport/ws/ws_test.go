@@ -75,16 +75,3 @@ func TestAMessageThatIsNoPacketEndsTheConnection(t *testing.T) {
 		}
 	}
 }
-
-func TestPagesFromOtherOriginsNeedPermission(t *testing.T) {
-	url := listen(t, httptest.NewServer, ws.Options{Origins: []string{"*.friend.test"}}).URL
-	for origin, allowed := range map[string]bool{url: true, "https://play.friend.test": true, "https://stranger.test": false} {
-		conn, _, err := websocket.Dial(t.Context(), url, &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {origin}}}) //nolint:bodyclose // The library owns the body.
-		if err == nil {
-			_ = conn.CloseNow()
-		}
-		if (err == nil) != allowed {
-			t.Errorf("origin %s: got %v, want allowed = %v", origin, err, allowed)
-		}
-	}
-}

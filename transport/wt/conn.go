@@ -5,6 +5,8 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"net"
+	"net/netip"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -52,6 +54,8 @@ func newConn(session *webtransport.Session, q *quic.Conn, free func()) *conn {
 }
 
 func (c *conn) Kind() transport.Kind { return transport.WebTransport }
+
+func (c *conn) RemoteAddr() netip.AddrPort { return c.quic.RemoteAddr().(*net.UDPAddr).AddrPort() }
 
 func (c *conn) Send(packet []byte) {
 	if len(packet) <= transport.MaxPacket && !c.closing.Load() {

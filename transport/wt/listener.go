@@ -32,7 +32,7 @@ const maxArrivals = 512
 type Listener struct {
 	socket  *net.UDPConn
 	public  string
-	accept  func(transport.Conn)
+	accept  func(transport.Accepted)
 	packets *quic.Transport
 	server  *webtransport.Server
 	running sync.WaitGroup
@@ -53,7 +53,7 @@ type arrivalKey struct{}
 
 // Listen opens a socket. It calls accept with each new connection, from many
 // goroutines; accept must start it or close it.
-func Listen(opts Options, accept func(transport.Conn)) (*Listener, error) {
+func Listen(opts Options, accept func(transport.Accepted)) (*Listener, error) {
 	l, err := listen(opts, accept, time.Now)
 	if err != nil {
 		return nil, fmt.Errorf("webtransport: %w", err)
@@ -61,7 +61,7 @@ func Listen(opts Options, accept func(transport.Conn)) (*Listener, error) {
 	return l, nil
 }
 
-func listen(opts Options, accept func(transport.Conn), now func() time.Time) (l *Listener, err error) {
+func listen(opts Options, accept func(transport.Accepted), now func() time.Time) (l *Listener, err error) {
 	l = &Listener{accept: accept, now: now, secret: rand.Text()}
 	secure := opts.TLS
 	switch {

@@ -35,7 +35,7 @@ func listenAt(t *testing.T, start time.Time, secure *tls.Config) *stopped {
 	t.Helper()
 	s := &stopped{t: t}
 	var err error
-	s.Listener, err = listen(Options{Addr: "127.0.0.1:0", TLS: secure}, func(c transport.Conn) { c.Start(echo{c}) },
+	s.Listener, err = listen(Options{Addr: "127.0.0.1:0", TLS: secure}, func(c transport.Accepted) { c.Start(echo{c}) },
 		func() time.Time { return start.Add(time.Duration(s.clock.Load())) })
 	if err != nil {
 		t.Fatal(err)

@@ -51,8 +51,9 @@ func Serve(spec workload.Spec) (child.Role, error) {
 			ViewRadius: spec.View,
 			Spawn:      m.spawn, OnMove: m.moved,
 		},
-		MaxJoining: spec.Players,
-		UDP:        &udp.Options{Addr: "127.0.0.1:0"},
+		Permanent: []string{server.DefaultRoom},
+		Limits:    server.Limits{Connections: 2 * spec.Players},
+		UDP:       &udp.Options{Addr: "127.0.0.1:0"},
 	})
 	if err != nil {
 		return child.Role{}, err

@@ -3,7 +3,6 @@
 package gaitside
 
 import (
-	"context"
 	"log"
 	"sync/atomic"
 	"time"
@@ -56,7 +55,7 @@ func Watch(spec workload.Spec) (child.Role, error) {
 	failures := make(chan error)
 	for range spec.Watchers {
 		go func() {
-			conn, err := dial.JoinVia(context.Background(), opener(spec, &w.bytes), config)
+			conn, err := join(spec, config, &w.bytes)
 			if err == nil {
 				w.desk.Do(func() { w.add(conn, spec.Workload) })
 			}

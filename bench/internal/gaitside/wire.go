@@ -9,11 +9,19 @@ import (
 	"github.com/gaitnet/gait/bench/internal/datagram"
 	"github.com/gaitnet/gait/bench/internal/swarm"
 	"github.com/gaitnet/gait/bench/internal/workload"
+	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/dial"
 	"github.com/gaitnet/gait/transport"
 	"github.com/gaitnet/gait/transport/udp"
 	"github.com/gaitnet/gait/transport/ws"
 )
+
+func join(spec workload.Spec, config client.Config, bytes *atomic.Int64) (_ *dial.Conn, err error) {
+	if config.Seat, err = swarm.AskForSeat(spec.URL); err != nil {
+		return nil, err
+	}
+	return dial.JoinVia(context.Background(), opener(spec, bytes), config)
+}
 
 // opener opens real connections that add what they receive to bytes, with the transport's own.
 func opener(spec workload.Spec, bytes *atomic.Int64) dial.Opener {

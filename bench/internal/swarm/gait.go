@@ -3,7 +3,6 @@
 package swarm
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/bench/internal/workload"
 	"github.com/gaitnet/gait/internal/bits"
+	"github.com/gaitnet/gait/internal/invite"
 	"github.com/gaitnet/gait/internal/lane"
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/wire"
@@ -52,7 +52,14 @@ type gaitBot struct {
 	packet []byte
 }
 
-func newGaitBot(w workload.Workload) (*gaitBot, error) {
+// AskForSeat returns the secret of a guest's seat in a server's default room.
+func AskForSeat(url string) ([16]byte, error) {
+	var invitation invite.Invitation
+	err := Post(url+"/join", invite.Request{}, &invitation)
+	return invitation.Seat, err
+}
+
+func newGaitBot(w workload.Workload, url string) (*gaitBot, error) {
 	floor, err := workload.Floor()
 	if err != nil {
 		return nil, err
@@ -60,7 +67,9 @@ func newGaitBot(w workload.Workload) (*gaitBot, error) {
 	b := &gaitBot{workload: w, conn: lane.NewConn(), hello: wire.Hello{
 		Protocol: wire.Version, Game: rules.Name, GameVersion: rules.Version, Layout: rules.Hash, Level: floor.Hash(),
 	}}
-	_, _ = rand.Read(b.hello.Token[:]) // It never fails.
+	if b.hello.Token, err = AskForSeat(url); err != nil {
+		return nil, err
+	}
 	for i := range b.inputs {
 		b.inputs[i] = slices.Clone(rules.Input.Zero)
 	}

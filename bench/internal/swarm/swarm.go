@@ -88,7 +88,7 @@ func dial(spec workload.Spec, player int) (b *bot, err error) {
 	case spec.Server.IsBare():
 		b.speaker = make(bareBot, spec.Traffic.SizeUp)
 	default:
-		if b.speaker, err = newGaitBot(spec.Workload); err != nil {
+		if b.speaker, err = newGaitBot(spec.Workload, spec.URL); err != nil {
 			return nil, err
 		}
 	}

@@ -29,7 +29,7 @@ func main() {
 
 func play(url string) error {
 	game := bell.New()
-	conn, err := dial.Join(context.Background(), url, client.Config{Game: game.Game})
+	conn, err := dial.Join(context.Background(), url, client.Config{Game: game.Game}, dial.Options{})
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,51 @@
+package dial
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/transport"
+)
+
+// reasonNamed returns 0 for a name that no reason has.
+func reasonNamed(name string) gait.Reason {
+	for r := gait.Reason(1); r != 0; r++ {
+		if r.String() == name {
+			return r
+		}
+	}
+	return 0
+}
+
+// refusalIn returns what the server has said, in an answer or as it closed a connection, or nil.
+func refusalIn(err error) *gait.Disconnect {
+	if d, ok := errors.AsType[*gait.Disconnect](err); ok {
+		return d
+	}
+	if closed, ok := errors.AsType[*transport.ClosedError](err); ok {
+		if name, detail, _ := strings.Cut(closed.Reason, ": "); reasonNamed(name) != 0 {
+			return &gait.Disconnect{Reason: reasonNamed(name), Detail: detail}
+		}
+	}
+	return nil
+}
+
+// final reports whether there is no point in asking for the seat again.
+func final(r gait.Reason) bool { return r == gait.SeatLost || r == gait.NoRoom || r == gait.Crashed }
+
+// lostError is a gait.Lost that keeps its cause for errors.Is.
+type lostError struct {
+	*gait.Disconnect
+	cause error
+}
+
+func (e lostError) Unwrap() []error { return []error{e.Disconnect, e.cause} }
+
+// withReason returns an error that holds a *gait.Disconnect.
+func withReason(err error) error {
+	if d := refusalIn(err); d != nil {
+		return d
+	}
+	return lostError{&gait.Disconnect{Reason: gait.Lost, Detail: err.Error()}, err}
+}

@@ -1,0 +1,135 @@
+package dial
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gaitnet/gait/internal/invite"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/transport"
+)
+
+const (
+	// openWait is how long an attempt to resume may take to ask for its seat, and again to open its connection.
+	openWait = 5 * time.Second
+	// askWait is how long a server gets to answer while there is another to ask.
+	askWait = 2 * time.Second
+	// maxNodes bounds the other servers that one attempt asks.
+	maxNodes = 8
+)
+
+// route is the way to a seat: the servers to ask for it, and the transports that lead to its room.
+type route struct {
+	room string
+	seat invite.Seat
+	over []transport.Kind
+	ways chooser
+	// first is the address that Join was given. It is empty if there is no server to ask.
+	first string
+
+	mu sync.Mutex
+	// moved is where the room said that it was going, and last the invitation that was last given.
+	moved string
+	last  invitation
+}
+
+func newRoute(server string, o Options) (*route, error) {
+	r := &route{first: server, room: cmp.Or(o.Room, invite.DefaultRoom), seat: o.Seat, over: o.Transports}
+	if len(r.over) == 0 {
+		r.over = bestFirst
+	}
+	for _, kind := range r.over {
+		if !slices.Contains(bestFirst, kind) {
+			return nil, fmt.Errorf("there is no transport %q, only %q", kind, bestFirst)
+		}
+	}
+	_, err := parseServer(server, "")
+	return r, cmp.Or(err, invite.CheckRoomName(r.room))
+}
+
+// begin asks for the seat, and returns the room's level, which may be the one that the client has.
+func (r *route) begin(ctx context.Context, token string, have *level.Level) (_ *level.Level, err error) {
+	request := invite.Request{Room: r.room}
+	if r.seat != (invite.Seat{}) {
+		request.Seat, token = &r.seat, ""
+	}
+	if r.last, err = fetchInvitation(ctx, r.first, request, strings.TrimSpace(token)); err != nil {
+		return nil, err
+	}
+	r.seat = r.last.Seat
+	if err := r.ways.offer(r.last, r.over); err != nil {
+		return nil, err
+	}
+	if have != nil && have.Hash().String() == r.last.LevelHash {
+		return have, nil
+	}
+	return fetchLevel(ctx, r.last)
+}
+
+// follow returns an opener for a room that has moved, to the server named if there is one.
+func (r *route) follow(to string) Opener {
+	return func(ctx context.Context) (transport.Conn, error) {
+		r.mu.Lock()
+		r.moved = to
+		r.mu.Unlock()
+		r.ways.excuse()
+		return r.reopen(ctx)
+	}
+}
+
+// reopen asks for the seat back, and opens a connection to where it is.
+func (r *route) reopen(ctx context.Context) (transport.Conn, error) {
+	if r.first != "" {
+		if err := r.ask(ctx); err != nil {
+			return nil, err
+		}
+	}
+	ctx, cancel := context.WithTimeout(ctx, openWait)
+	defer cancel()
+	return r.ways.open(ctx)
+}
+
+// ask tries each server that may know where the room is.
+func (r *route) ask(ctx context.Context) (failures error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	servers := r.servers()
+	for n, server := range servers {
+		wait := askWait
+		if n == len(servers)-1 {
+			wait = openWait
+		}
+		attempt, cancel := context.WithTimeout(ctx, wait)
+		i, err := fetchInvitation(attempt, server, invite.Request{Room: r.room, Seat: &r.seat}, "")
+		cancel()
+		if err == nil {
+			if i.server != r.last.server {
+				r.ways.excuse()
+			}
+			r.moved, r.last = "", i
+			return r.ways.offer(i, r.over)
+		}
+		if why := refusalIn(err); why != nil && final(why.Reason) || ctx.Err() != nil {
+			return err
+		}
+		failures = errors.Join(failures, err)
+	}
+	return failures
+}
+
+// servers lists whom to ask, likeliest first.
+func (r *route) servers() (servers []string) {
+	for _, server := range append([]string{r.moved, r.last.server, r.first}, r.last.Nodes[:min(len(r.last.Nodes), maxNodes)]...) {
+		server = strings.TrimSuffix(server, "/")
+		if _, err := parseServer(server, r.last.server); err == nil && !slices.Contains(servers, server) {
+			servers = append(servers, server)
+		}
+	}
+	return servers
+}

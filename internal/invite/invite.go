@@ -1,0 +1,100 @@
+// Package invite is the JSON of a server's join route, which docs/server.md specifies.
+package invite
+
+import (
+	"cmp"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	// DefaultRoom is the room of a request that names none.
+	DefaultRoom = "main"
+	// MaxRequest is the size in bytes of the largest request.
+	MaxRequest = 1024
+	// MaxLevel is the size in bytes of the largest level that a client downloads.
+	MaxLevel = 512 << 20
+
+	maxRoomName = 64
+)
+
+var (
+	errRequest  = errors.New(`the request must be JSON such as {"room": "name"}`)
+	errSeat     = errors.New("a seat must be 32 hex digits")
+	errRoomName = errors.New("a room's name must be 1 to 64 bytes of printable UTF-8")
+)
+
+// Seat is the secret that takes a seat, and later resumes it.
+type Seat [16]byte
+
+// MarshalText returns the secret in hex.
+func (s Seat) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, s[:]), nil }
+
+// UnmarshalText reads hex. Its error does not repeat the text.
+func (s *Seat) UnmarshalText(text []byte) error {
+	secret, err := hex.AppendDecode(nil, text)
+	if err != nil || len(secret) != len(s) {
+		return errSeat
+	}
+	*s = Seat(secret)
+	return nil
+}
+
+// Request asks for a new seat in a room, or for an old one back.
+type Request struct {
+	Room string `json:"room,omitempty"`
+	Seat *Seat  `json:"seat,omitempty"`
+}
+
+// ReadRequest reads and checks a request, and fills in the default room. An empty body asks for that.
+func ReadRequest(body []byte) (r Request, err error) {
+	if len(body) > 0 {
+		err = json.Unmarshal(body, &r)
+	}
+	switch {
+	case errors.Is(err, errSeat):
+		return Request{}, errSeat
+	case err != nil || len(body) > MaxRequest:
+		return Request{}, errRequest
+	}
+	r.Room = cmp.Or(r.Room, DefaultRoom)
+	return r, CheckRoomName(r.Room)
+}
+
+// CheckRoomName returns an error unless a room may have the name.
+func CheckRoomName(name string) error {
+	// JSON turns broken UTF-8 into the replacement character, which would give two names one room.
+	unfit := func(r rune) bool { return !unicode.IsPrint(r) || r == utf8.RuneError }
+	if name == "" || len(name) > maxRoomName || strings.ContainsFunc(name, unfit) {
+		return errRoomName
+	}
+	return nil
+}
+
+// Invitation grants a request, unless it has a Redirect. Its URLs are relative to the join route.
+type Invitation struct {
+	Seat      Seat   `json:"seat,omitzero"`
+	Room      string `json:"room,omitempty"`
+	LevelHash string `json:"level_hash,omitempty"`
+	LevelURL  string `json:"level_url,omitempty"`
+	WebSocket string `json:"websocket,omitempty"`
+	// These are where to ask for a ticket, which is good for too short a time to be given here.
+	UDP          string `json:"udp,omitempty"`
+	WebTransport string `json:"webtransport,omitempty"`
+	// Nodes are the base URLs of other servers, to ask if this one dies.
+	Nodes []string `json:"nodes,omitempty"`
+
+	// Redirect is the base URL of the server to send the same request to.
+	Redirect string `json:"redirect,omitempty"`
+}
+
+// Refusal is the body of an answer whose status is not 200.
+type Refusal struct {
+	// Reason is the name of a gait.Reason.
+	Reason string `json:"reason"`
+	Detail string `json:"detail"`
+}

@@ -1,0 +1,143 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/netip"
+	"slices"
+	"time"
+
+	"github.com/gaitnet/gait/internal/invite"
+	"github.com/gaitnet/gait/room"
+	"github.com/gaitnet/gait/transport/udp"
+	"github.com/gaitnet/gait/transport/ws"
+	"github.com/gaitnet/gait/transport/wt"
+)
+
+// DefaultRoom is where a player goes who names no room.
+const DefaultRoom = invite.DefaultRoom
+
+// defaultSendSlice takes a few milliseconds to send, and splits a snapshot for 10,000 players in ten.
+const defaultSendSlice = 1024
+
+// Config describes a server. Only Room is required.
+type Config struct {
+	// Room is what every room starts from. Each runs on its own goroutine, so all of them
+	// call its functions at once. Each gets a worker for each core, unless Workers is set.
+	Room room.Config
+	// Configure may change a room's own copy before it opens: its level and options, say.
+	// An error refuses the room. Only a *gait.Disconnect is shown to the player.
+	Configure func(ctx context.Context, name string, c *room.Config) error
+	// Permanent names the rooms that open with the server, and stay open while empty.
+	Permanent []string
+	// CloseAfter is how long any other room may be empty; 0 means 30 s.
+	CloseAfter time.Duration
+
+	// Auth decides who may join. If it is nil, only guests on loopback may.
+	Auth Auth
+	// Guests lets in players who bring no credential, from any address.
+	Guests bool
+	// Origins lists the other sites whose pages may use the server, as patterns such as
+	// "https://play.example.com", "*.example.com" or "localhost:*". Its own pages always may.
+	Origins []string
+	// TrustedProxies are the addresses whose X-Forwarded-For is believed.
+	TrustedProxies []netip.Prefix
+	Limits         Limits
+
+	// Store, if set, keeps each room from when it closes until it next opens.
+	Store Store
+	// SaveEvery is how often an open room is saved too; 0 means 30 s.
+	SaveEvery time.Duration
+	// BackendTimeout is the time given to a job, and to a call of Auth, Configure or Store; 0 means 10 s.
+	BackendTimeout time.Duration
+	// Logger is slog.Default() if nil.
+	Logger *slog.Logger
+
+	// SendSlice is how many of a tick's packets are handed to the transports
+	// before what has arrived is served again. Nil means 1,024, and 0 means no slices.
+	SendSlice *int
+	// WebSocket says when a silent peer is dead.
+	WebSocket ws.Options
+	// UDP and WebTransport each open a UDP socket, unless they are nil.
+	UDP          *udp.Options
+	WebTransport *wt.Options
+}
+
+// Limits bound what clients can take. A zero means that of [DefaultLimits].
+// An address is an IPv4 address or an IPv6 /64.
+type Limits struct {
+	// Connections bounds, each on its own: players' connections, the HTTP
+	// connections of [Server.HTTPServer], and seats that are offered but not yet taken.
+	Connections, ConnectionsPerAddress int
+	// Handshake is the time to send an HTTP request, and for a connection to take its seat.
+	Handshake time.Duration
+	// JoinRate is the joins and resumes a second from one address, after a burst of JoinBurst.
+	JoinRate  float64
+	JoinBurst int
+	// PacketRate is the packets a second from one connection, after a burst of five seconds' worth.
+	// A room raises it to twice the rate at which it has its clients send.
+	PacketRate int
+	// Rooms bounds the open rooms, and RoomsPerAddress those that one address's guests have opened.
+	Rooms, RoomsPerAddress int
+	// LevelSize is the most bytes in a baked level, up to 512 MiB.
+	LevelSize int
+	// Exempt addresses have no limits of their own. Nil means 127.0.0.1 and ::1; an empty list, none.
+	Exempt []netip.Prefix
+}
+
+// DefaultLimits returns the limits that a server has unless told otherwise.
+func DefaultLimits() Limits {
+	return Limits{
+		Connections: 20000, ConnectionsPerAddress: 256, Handshake: 10 * time.Second,
+		JoinRate: 20, JoinBurst: 256, PacketRate: 240,
+		Rooms: 1000, RoomsPerAddress: 64, LevelSize: 256 << 20,
+		Exempt: []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32"), netip.MustParsePrefix("::1/128")},
+	}
+}
+
+// settle checks the config and fills in its defaults.
+func (c *Config) settle() error {
+	l, usual := &c.Limits, DefaultLimits()
+	if l.Exempt == nil {
+		l.Exempt = usual.Exempt
+	}
+	c.Logger, c.SendSlice = cmp.Or(c.Logger, slog.Default()), cmp.Or(c.SendSlice, new(defaultSendSlice))
+	err := errors.Join(
+		fill("CloseAfter", &c.CloseAfter, 30*time.Second),
+		fill("SaveEvery", &c.SaveEvery, 30*time.Second),
+		fill("BackendTimeout", &c.BackendTimeout, 10*time.Second),
+		fill("SendSlice", new(*c.SendSlice), 0),
+		fill("WebSocket.Timeout", &c.WebSocket.Timeout, 0),
+		fill("Limits.Connections", &l.Connections, usual.Connections),
+		fill("Limits.ConnectionsPerAddress", &l.ConnectionsPerAddress, usual.ConnectionsPerAddress),
+		fill("Limits.Handshake", &l.Handshake, usual.Handshake),
+		fill("Limits.JoinRate", &l.JoinRate, usual.JoinRate),
+		fill("Limits.JoinBurst", &l.JoinBurst, usual.JoinBurst),
+		fill("Limits.PacketRate", &l.PacketRate, usual.PacketRate),
+		fill("Limits.Rooms", &l.Rooms, usual.Rooms),
+		fill("Limits.RoomsPerAddress", &l.RoomsPerAddress, usual.RoomsPerAddress),
+		fill("Limits.LevelSize", &l.LevelSize, usual.LevelSize),
+		checkOrigins(c.Origins),
+	)
+	switch {
+	case err != nil:
+		return err
+	case l.LevelSize > invite.MaxLevel:
+		return fmt.Errorf("Limits.LevelSize is %d: clients download at most %d bytes", l.LevelSize, invite.MaxLevel)
+	case slices.ContainsFunc(slices.Concat(c.TrustedProxies, l.Exempt), func(p netip.Prefix) bool { return !p.IsValid() }):
+		return errors.New("TrustedProxies and Limits.Exempt must hold valid prefixes")
+	case c.Configure != nil:
+		return nil // The template may be incomplete.
+	}
+	return c.Room.Check()
+}
+
+func fill[T int | float64 | time.Duration](name string, value *T, usual T) error {
+	if *value = cmp.Or(*value, usual); !(*value >= 0) {
+		return fmt.Errorf("%s is %v: it must not be negative", name, *value)
+	}
+	return nil
+}

@@ -1,0 +1,100 @@
+package server
+
+import (
+	"context"
+	"io"
+	"net/http"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/internal/invite"
+)
+
+func (s *Server) serveJoin(w http.ResponseWriter, r *http.Request, from address) {
+	invitation, err := s.join(r, from)
+	s.answer(w, invitation, err)
+}
+
+func (s *Server) join(r *http.Request, from address) (invite.Invitation, error) {
+	body, err := io.ReadAll(io.LimitReader(r.Body, invite.MaxRequest+1))
+	if err != nil {
+		return invite.Invitation{}, refusal(gait.ProtocolBroken, "the request was cut short")
+	}
+	request, err := invite.ReadRequest(body)
+	if err != nil {
+		return invite.Invitation{}, refusal(gait.ProtocolBroken, "%v", err)
+	}
+	// A browser cannot read why an upgrade failed, so it is told here first.
+	if err := s.connections.check(from); err != nil {
+		return invite.Invitation{}, err
+	}
+	if request.Seat != nil {
+		return s.resume(r.Context(), request.Room, *request.Seat)
+	}
+	return s.seat(r, request.Room, from)
+}
+
+// seat offers a new one. The credential is spent last, so that a refusal leaves it good.
+func (s *Server) seat(r *http.Request, name string, from address) (_ invite.Invitation, err error) {
+	if err := s.unready(); err != nil {
+		return invite.Invitation{}, err
+	}
+	if err := s.offers.untaken.take(from); err != nil {
+		return invite.Invitation{}, err
+	}
+	defer func() {
+		if err != nil {
+			s.offers.untaken.give(from)
+		}
+	}()
+	pass, err := s.authorize(r, name)
+	if err != nil {
+		return invite.Invitation{}, err
+	}
+	if s.spent.has(pass) {
+		return invite.Invitation{}, errReplayed // before it can open a room
+	}
+	// The backend answers for the rooms that it sends players to.
+	opener := address{}
+	if pass.ID == "" {
+		opener = from
+	}
+	h, err := s.findOrOpen(r.Context(), name, opener)
+	if err != nil {
+		return invite.Invitation{}, err
+	}
+	if err := s.spent.spend(pass); err != nil {
+		h.release()
+		return invite.Invitation{}, err
+	}
+	return s.invitation(h, s.offers.newSeat(h, pass.Identity, from)), nil
+}
+
+// resume offers a seat back to whoever knows its secret. It does not tell a stranger which rooms are open.
+func (s *Server) resume(ctx context.Context, name string, seat invite.Seat) (invite.Invitation, error) {
+	h, err := s.find(ctx, name)
+	if err == errNoRoom { //nolint:errorlint // It is never wrapped.
+		err = errSeatLost
+	}
+	if err != nil {
+		return invite.Invitation{}, err
+	}
+	defer h.release()
+	if s.offers.awaits(h, seat) {
+		return s.invitation(h, seat), nil
+	}
+	var held bool
+	if err := h.call(ctx, func() { held = h.room.Holds(seat) }); err != nil {
+		return invite.Invitation{}, err
+	}
+	if !held {
+		return invite.Invitation{}, errSeatLost
+	}
+	s.offers.oldSeat(h, seat)
+	return s.invitation(h, seat), nil
+}
+
+func (s *Server) invitation(h *host, seat invite.Seat) invite.Invitation {
+	i := s.ways
+	i.Seat, i.Room, i.LevelHash, i.LevelURL = seat, h.name, h.level.hash, "levels/"+h.level.hash
+	return i
+}

@@ -1,0 +1,94 @@
+package server
+
+import (
+	"bytes"
+	"compress/gzip"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gaitnet/gait/level"
+)
+
+// levels are those of the open rooms. Rooms with the same level share one copy.
+type levels struct {
+	most int // bytes in one
+
+	mu     sync.Mutex
+	byHash map[string]*servedLevel
+}
+
+// servedLevel is a baked level at a path that names its hash, so caches may keep it for ever.
+type servedLevel struct {
+	hash           string
+	plain, gzipped func() []byte
+	users          int
+}
+
+// take serves a level until it is given back.
+func (ls *levels) take(l *level.Level) (*servedLevel, error) {
+	hash := l.Hash().String()
+	ls.mu.Lock()
+	served := ls.byHash[hash]
+	if served == nil {
+		served = &servedLevel{hash: hash, plain: sync.OnceValue(l.Bytes)}
+		served.gzipped = sync.OnceValue(func() []byte { return compress(served.plain()) })
+		ls.byHash[hash] = served
+	}
+	served.users++
+	ls.mu.Unlock()
+	if size := len(served.plain()); size > ls.most {
+		ls.give(served)
+		return nil, fmt.Errorf("the level is %d bytes, and the limit is %d", size, ls.most)
+	}
+	return served, nil
+}
+
+func (ls *levels) give(l *servedLevel) {
+	ls.mu.Lock()
+	defer ls.mu.Unlock()
+	if l.users--; l.users == 0 {
+		delete(ls.byHash, l.hash)
+	}
+}
+
+func compress(plain []byte) []byte {
+	var out bytes.Buffer
+	zip := gzip.NewWriter(&out)
+	_, _ = zip.Write(plain) // Writes to memory cannot fail.
+	_ = zip.Close()
+	return out.Bytes()
+}
+
+func (ls *levels) serve(w http.ResponseWriter, r *http.Request, _ address) {
+	ls.mu.Lock()
+	l := ls.byHash[r.PathValue("hash")]
+	ls.mu.Unlock()
+	if l == nil {
+		http.NotFound(w, r)
+		return
+	}
+	header, body := w.Header(), l.plain
+	header.Set("Content-Type", "application/octet-stream")
+	header.Set("Cache-Control", "public, max-age=31536000, immutable")
+	header.Add("Vary", "Accept-Encoding")
+	if acceptsGzip(r) {
+		header.Set("Content-Encoding", "gzip")
+		body = l.gzipped
+	}
+	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(body()))
+}
+
+func acceptsGzip(r *http.Request) bool {
+	for offer := range strings.SplitSeq(r.Header.Get("Accept-Encoding"), ",") {
+		coding, weight, weighted := strings.Cut(strings.ReplaceAll(offer, " ", ""), ";q=")
+		if strings.EqualFold(coding, "gzip") {
+			q, _ := strconv.ParseFloat(weight, 64)
+			return !weighted || q > 0
+		}
+	}
+	return false
+}
