@@ -2,7 +2,9 @@ package gait_test
 
 import (
 	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -84,6 +86,26 @@ func fairground(seen map[string]int) *gait.Game {
 	return g
 }
 
+// mathsHash sums up the safe maths and the random sources, which the fairground has little use for.
+func mathsHash(t *testing.T) string {
+	sum, g := sha256.New(), gait.NewGame("maths", "")
+	add := func(r gait.Random) {
+		x, y := r.Between(-1, 1), r.Between(-30, 30)
+		for _, v := range [...]float64{
+			geom.Exp(y), geom.Log(x + 1), geom.Pow(x+1, y), geom.Hypot(x, y), geom.Sin(y), geom.Cos(y), geom.Tan(y), geom.Asin(x), geom.Acos(x),
+			geom.Atan(y), geom.Atan2(x, y), float64(geom.Int(geom.Pow(9, y) * x)), float64(geom.Int(geom.Log(x))), float64(r.IntN(1000)),
+		} {
+			sum.Write(binary.LittleEndian.AppendUint64(nil, math.Float64bits(v)))
+		}
+	}
+	g.EachStep(gait.BeforeMove, "step", func(s *gait.Step) { add(s.Random()) })
+	g.EachTick(gait.AfterSteps, "room", func(r *gait.Room) { add(r.Random()) })
+	if _, err := lab.Run(lab.Scenario{Seconds: 30, Players: []lab.Player{{FPS: 10}}}, lab.Options{Game: g, Unchecked: true}); err != nil {
+		t.Fatal(err)
+	}
+	return fmt.Sprintf("%.8x", sum.Sum(nil))
+}
+
 // CI runs this on amd64 v1, amd64 v3, arm64 and wasm. A change to the step or
 // the netcode changes the hash: take the new one from any target.
 func TestAHundredThousandTicksGiveOneHashEverywhere(t *testing.T) {
@@ -91,6 +113,9 @@ func TestAHundredThousandTicksGiveOneHashEverywhere(t *testing.T) {
 		t.Skip("long")
 	}
 	const want = "e9dc9846f3ced273 634726c41a49a163"
+	if got, want := mathsHash(t), "0c4a17e3012c47e1"; got != want {
+		t.Errorf("the maths hash to %q, not %q", got, want)
+	}
 	every, line := sha256.New(), []byte{}
 	seen := map[string]int{}
 	result, err := lab.Run(lab.Scenario{
@@ -98,7 +123,7 @@ func TestAHundredThousandTicksGiveOneHashEverywhere(t *testing.T) {
 		Room:    lab.Room{AllowMoveTo: true},
 		Link:    lab.Link{RTT: 0.15, Jitter: 0.03, Loss: 0.05, Duplicate: 0.01},
 		Players: []lab.Player{{Bot: "romp", FPS: 20, Spawn: &geom.Vec3{Y: 5}}, {Bot: "weave", FPS: 20, Spawn: &geom.Vec3{Y: 5}, Trace: new(false)}},
-	}, lab.Options{Game: fairground(seen), Level: hills(t), Trace: func(row lab.Row) {
+	}, lab.Options{Game: fairground(seen), Level: hills(t), Unchecked: true, Trace: func(row lab.Row) {
 		line = row.AppendJSON(line[:0])
 		every.Write(line)
 	}})

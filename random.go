@@ -4,11 +4,12 @@ import (
 	"math/bits"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/world"
 )
 
 // Random is a seeded source of random numbers, which gives the same ones on
 // every processor. Ask the [Step] or the [Room] for it each time: do not keep it.
-type Random struct{ source interface{ Uint64() uint64 } }
+type Random struct{ source world.Source }
 
 // Uint64 returns 64 random bits. It makes a Random a source for package
 // math/rand/v2, whose Shuffle and Perm are safe, and whose NormFloat64 and ExpFloat64 are not.

@@ -24,6 +24,10 @@ func (r *Room) Now() Tick { return Tick(r.host().Now()) }
 // Ticks returns the nearest number of ticks to a time.
 func (r *Room) Ticks(d time.Duration) Tick { return Tick(world.Ticks(d, r.host().Stage().Hz)) }
 
+// Random returns the room's random numbers. They follow from the room's seed, the tick and how many
+// that has drawn, so a recording replays them. No client knows the seed.
+func (r *Room) Random() Random { return Random{r.host().Random()} }
+
 // Level returns the level.
 func (r *Room) Level() *level.Level { return r.host().Stage().Level }
 

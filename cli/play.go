@@ -98,6 +98,7 @@ func (p *playRun) openLevel() (l *level.Level, scenery map[string][]level.Triang
 func (p *playRun) serve(cmd *cobra.Command, listener net.Listener, l *level.Level, page web.Page) error {
 	config := p.network.serverConfig(listener, nil)
 	config.Room = p.roomConfig(cmd, l)
+	config.Room.CheckDeterminism = true
 	rooms, err := server.New(config)
 	if err != nil {
 		return err

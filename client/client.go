@@ -39,6 +39,8 @@ type Config struct {
 	// Thin makes a client that does not predict. It sends the input that it holds, the room
 	// steps with that until the next or for half a second of silence, and its own character is drawn like anyone else's.
 	Thin bool
+	// CountBytes makes the client count what [Client.BytesByTrait] returns.
+	CountBytes bool
 	// Seat is the secret that names the player's seat, which a server gives out. Zero makes one at random.
 	// A new client with an old secret takes that seat back, as a page that has reloaded does.
 	Seat [16]byte
@@ -55,6 +57,7 @@ type Client struct {
 	conn    *lane.Conn
 	ended   *gait.Disconnect
 	stats   Stats
+	spent   []int64 // bits by trait, if they are counted
 	keys    keys
 	now     time.Duration
 
@@ -113,6 +116,9 @@ func New(c Config) (*Client, error) {
 		config: c, display: display, conn: lane.NewConn(),
 		rules: rules, layout: &rules.Layout, stage: world.NewStage(rules, c.Level), keys: newKeys(rules),
 		writes: newWrites(&rules.Layout), notices: newNotices(rules),
+	}
+	if c.CountBytes {
+		client.spent = make([]int64, len(rules.Layout.Traits))
 	}
 	hello := &client.greeting.hello
 	*hello = wire.Hello{Protocol: wire.Version, Game: rules.Name, GameVersion: rules.Version, Layout: rules.Hash, Level: c.Level.Hash(), Thin: c.Thin}
@@ -206,7 +212,7 @@ func (c *Client) takeSeat(message []byte) error {
 	}
 	c.seat = &seat{
 		welcome: w, hz: float64(hz), roomTick: w.Tick + int64(w.Age),
-		mirror:    snapshot.NewMirror(snapshot.Format{Layout: c.layout, TickHz: hz, SnapshotHz: snapshotHz}),
+		mirror:    snapshot.NewMirror(snapshot.Format{Layout: c.layout, TickHz: hz, SnapshotHz: snapshotHz, Spent: c.spent}),
 		lead:      clock.NewLead(hz, snapshotHz, int(w.Queue)-2*hz/int(w.PacketHz)),
 		playback:  clock.NewPlayback(hz, snapshotHz),
 		predictor: newPredictor(step, c.rules, hz),

@@ -23,6 +23,7 @@ type header struct {
 
 	Name               string
 	Options            map[string]string
+	Seed               uint64
 	Move               move.Params
 	Inputs             room.InputRules
 	TickHz, SnapshotHz int
@@ -38,7 +39,7 @@ func deckOf(r *room.Room) reel.Deck { return (*world.Open((*world.Room)(r.World(
 
 func headerOf(c *room.Config) header {
 	h := header{
-		Name: c.Name, Options: c.Options, Move: *c.Move, Inputs: *c.Inputs,
+		Name: c.Name, Options: c.Options, Seed: c.Seed, Move: *c.Move, Inputs: *c.Inputs,
 		TickHz: c.TickHz, SnapshotHz: c.SnapshotHz, Entities: c.Entities, Grace: c.Grace, MaxRewind: c.MaxRewind,
 		AllowMoveTo: c.Paths.AllowMoveTo, ArrivalRadius: c.Paths.ArrivalRadius, PathRate: c.Paths.Rate, PathBudget: c.Paths.Budget,
 	}
@@ -85,7 +86,7 @@ func (h *header) config(g *gait.Game) (room.Config, error) {
 		grace = -1 // none, and not the default
 	}
 	return room.Config{
-		Game: g, Name: h.Name, Options: h.Options, Move: &h.Move, Inputs: &h.Inputs,
+		Game: g, Name: h.Name, Options: h.Options, Seed: h.Seed, Move: &h.Move, Inputs: &h.Inputs,
 		TickHz: h.TickHz, SnapshotHz: h.SnapshotHz, Entities: h.Entities, Grace: grace, MaxRewind: h.MaxRewind,
 		Paths: room.PathRules{AllowMoveTo: h.AllowMoveTo, ArrivalRadius: h.ArrivalRadius, Rate: h.PathRate, Budget: h.PathBudget},
 		Warn:  func(string) {}, // the room warned at the time

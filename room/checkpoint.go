@@ -102,7 +102,7 @@ func (a *archive) all() {
 	a.Values(&r.tick, &r.lastEntity, &r.drivenUntil, &r.nextSpawn)
 	a.Check(r.tick >= 0 && r.tick <= maxStartTick*3/2 && r.nextSpawn >= 0)
 	if a.purpose == forTape {
-		a.Values(&r.now, &r.ticked)
+		a.Values(&r.now, &r.ticked, &r.dice.drawn)
 	}
 	if a.Reading && r.nextSpawn > 0 && r.nextSpawn >= len(r.spawns()) {
 		r.nextSpawn = 0

@@ -23,6 +23,8 @@ type Config struct {
 	// Name and Options are for the game to read.
 	Name    string
 	Options map[string]string
+	// Seed decides the numbers of gait.Room.Random. No client is told it. A server replaces zero with a random one.
+	Seed uint64
 	// Move is sent to every client. Nil means move.DefaultParams.
 	Move *move.Params
 	// Inputs says how clients' inputs are taken. Nil means DefaultInputRules.
@@ -66,6 +68,9 @@ type Config struct {
 	Spawn func(*Session) (level.Spawn, bool)
 	// OnMove, if set, sees each character after each of its steps and cuts.
 	OnMove func(Character)
+	// CheckDeterminism runs the game's predicted code again from saved state, and tells Warn
+	// of any that gives another result. It is for development: a finding stalls the room for a moment.
+	CheckDeterminism bool
 	// Warn is told of settings that had to be adjusted, and of mistakes in game code. Nil means standard error.
 	Warn func(message string)
 }

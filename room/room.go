@@ -59,6 +59,8 @@ type Room struct {
 	encoders []*encoder
 	encode   func(worker int)
 
+	dice, outsideDice dice
+
 	jobs    jobs
 	planner planner
 	// ahead is set while game code's changes are scheduled. Until drivenUntil, a player may have been late to hear of a drive.
@@ -107,6 +109,10 @@ func newEmpty(c Config) (*Room, error) {
 	if r.step, err = world.NewStep(&r.stage); err != nil {
 		return nil, fmt.Errorf("room: %w", err)
 	}
+	if err := r.checkDeterminism(); err != nil {
+		return nil, fmt.Errorf("room: %w", err)
+	}
+	r.dice, r.outsideDice = dice{room: r}, dice{room: r, stream: fromOutside}
 	// The search for open floor takes a while, so a caller that chooses spawns may never pay for it.
 	if r.spawns = sync.OnceValue(world.Open(r.step).Controller.Spawns); s.Spawn == nil && len(r.spawns()) == 0 && rules.ChooseSpawn == nil {
 		return nil, fmt.Errorf("room: the level has no spawn point, and no floor with room for a character %g m tall", s.move.Height)
@@ -157,7 +163,9 @@ func (r *Room) Tick(now time.Duration) {
 	hz, every := r.settings.TickHz, r.settings.SnapshotHz
 	if number := clock.Beat(r.tick, every, hz); number != clock.Beat(r.tick-1, every, hz) {
 		paused := r.pauseTape() // a replay sends nothing, so it must not expect what the game's filters ask
+		r.dice.begin(inSnapshot)
 		r.sendSnapshot(number)
+		r.dice.begin(afterTick)
 		r.resumeTape(paused)
 	}
 	r.endFrame()
@@ -172,6 +180,7 @@ func (r *Room) simulate(now time.Duration) {
 	}
 	r.now, r.ticked = now, true
 	r.tick++
+	r.dice.begin(inTick)
 
 	r.deliverJobs()
 	r.runSystems(0)
@@ -187,6 +196,7 @@ func (r *Room) simulate(now time.Duration) {
 	r.stepPuppets()
 	r.runSystems(1)
 	r.freeSeats()
+	r.dice.begin(afterTick)
 }
 
 func (r *Room) runSystems(phase int) {

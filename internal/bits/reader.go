@@ -36,13 +36,14 @@ func (r *Reader) Fail(err error) {
 
 // Finish checks that only padding is left, and returns the first error.
 func (r *Reader) Finish() error {
-	if left := r.left(); left >= 8 || r.Bits(left) != 0 {
+	if left := r.Left(); left >= 8 || r.Bits(left) != 0 {
 		r.Fail(errTrailing)
 	}
 	return r.err
 }
 
-func (r *Reader) left() int { return len(r.data)*8 - r.at }
+// Left returns how many bits have yet to be read.
+func (r *Reader) Left() int { return len(r.data)*8 - r.at }
 
 // peek returns the next 64 bits, with zeros past the end.
 func (r *Reader) peek() uint64 {
@@ -57,7 +58,7 @@ func (r *Reader) peek() uint64 {
 
 // Bits reads n bits, for n up to 64.
 func (r *Reader) Bits(n int) uint64 {
-	if n > r.left() {
+	if n > r.Left() {
 		r.Fail(errShort)
 	}
 	if r.err != nil {
@@ -70,7 +71,7 @@ func (r *Reader) Bits(n int) uint64 {
 
 // Bool reads one bit.
 func (r *Reader) Bool() bool {
-	if r.left() == 0 || r.err != nil {
+	if r.Left() == 0 || r.err != nil {
 		r.Fail(errShort)
 		return false
 	}
@@ -82,11 +83,11 @@ func (r *Reader) Bool() bool {
 func (r *Reader) Uint(k int) uint64 {
 	next := r.peek()
 	n := bits.TrailingZeros64(next)
-	if size := 2*n + 1 + k; size < 64 && size <= r.left() && r.err == nil {
+	if size := 2*n + 1 + k; size < 64 && size <= r.Left() && r.err == nil {
 		r.at += size
 		return ((1<<n|next>>(n+1)&(1<<n-1))-1)<<k | next>>(2*n+1)&(1<<k-1)
 	}
-	if n+k > 62 && n < r.left() {
+	if n+k > 62 && n < r.Left() {
 		r.Fail(errLongCode)
 	}
 	r.Bits(min(n+1, 64))

@@ -19,6 +19,8 @@ const (
 	firstRepeats = 96
 	// keptPerTick is how many kept samples run again on each tick.
 	keptPerTick = 4
+	// maxLately bounds the samples that wait for the next tick, should the ticks go back.
+	maxLately = 4096
 )
 
 // Finding is a part that gave two results from one state. Each part has one at most.
@@ -78,7 +80,7 @@ type sample struct {
 // Watch starts checking a stage's steps. Once it has found something, it may
 // sleep for about patience, to see whether time alone changes the result.
 func Watch(stage *world.Stage, patience time.Duration, report func(Finding)) (*Checker, error) {
-	own := *stage
+	own := *stage // Load replaces its drives
 	own.Watcher = nil
 	step, err := world.NewStep(&own)
 	if err != nil {
@@ -112,7 +114,7 @@ func (c *Checker) Before(s *world.Step, p world.Part) {
 
 // After runs the part again, and at the start of a new tick some earlier ones.
 func (c *Checker) After(s *world.Step, p world.Part) {
-	if p.Kind == world.StepStart && s.Tick > c.tick {
+	if p.Kind == world.StepStart && (s.Tick > c.tick || len(c.lately) > maxLately) {
 		c.tick = s.Tick
 		c.revisit(keptPerTick, "")
 	}

@@ -135,7 +135,7 @@ func chance(counts map[float64]int, runs int) Suspect {
 	const places = 8
 	shares := map[float64]bool{}
 	for _, n := range counts {
-		eighths := float64(n) * places / float64(runs)
+		eighths := float64(float64(n*places) / float64(runs))
 		whole := math.Round(eighths)
 		// That is over five standard deviations.
 		if whole == 0 || math.Abs(eighths-whole) > 5.5*math.Sqrt(whole*(places-whole)/float64(runs)) {

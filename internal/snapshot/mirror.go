@@ -186,8 +186,9 @@ func (m *Mirror) readRecord(r *bits.Reader, h *History, at moment, age int64) {
 	}
 	now := *base
 	now.Snapshot = at.snapshot
+	left := r.Left()
 	rewritten := m.format.read(r, base, &now, age, at.tick, m.row)
-	if now.Traits == 0 {
+	if m.format.spendOnPose(&now, left-r.Left()); now.Traits == 0 {
 		r.Fail(errNoTraits)
 	}
 	if r.Err() != nil {

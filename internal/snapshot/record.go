@@ -13,6 +13,8 @@ import (
 type Format struct {
 	Layout             *world.Layout
 	TickHz, SnapshotHz int
+	// Spent, unless it is nil, counts the bits that have been read for each trait.
+	Spent []int64
 }
 
 // The orders of the codes in a record.

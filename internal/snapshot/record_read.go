@@ -81,8 +81,18 @@ func (f *Format) readRare(r *bits.Reader, base, now *Sample, row schema.Row) (re
 	clear(row)
 	from := side{Sample: base, traits: base.Traits}
 	for i := range rest.All() {
-		t := f.Layout.Traits[i]
-		t.ReadDelta(r, from.in(t, i), t.In(row))
+		t, left := f.Layout.Traits[i], r.Left()
+		if t.ReadDelta(r, from.in(t, i), t.In(row)); f.Spent != nil {
+			f.Spent[i] += int64(left - r.Left())
+			f.spendOnPose(now, r.Left()-left)
+		}
 	}
 	return true
+}
+
+// spendOnPose counts bits for a sample's pose, if it has one. That is all of its record that no other trait took.
+func (f *Format) spendOnPose(s *Sample, bits int) {
+	if f.Spent != nil && s.Traits&world.PoseTrait != 0 {
+		f.Spent[world.FirstTrait-1] += int64(bits)
+	}
 }

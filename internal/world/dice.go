@@ -1,5 +1,8 @@
 package world
 
+// Source gives random bits.
+type Source interface{ Uint64() uint64 }
+
 // Dice is a step's random numbers: the generator SplitMix64.
 type Dice uint64
 

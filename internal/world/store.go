@@ -80,6 +80,7 @@ type Host interface {
 
 	// Sight returns the characters as a player drew them for a call, or as they are now.
 	Sight(player int64, c *Call) *Sight
+	Random() Source
 	Warn(message string)
 }
 
