@@ -21,6 +21,8 @@ type amount struct {
 // armoury is a game with one of everything that a client can send.
 type armoury struct {
 	*rig
+	game     *gait.Game
+	pay      *gait.Command[amount, gait.None]
 	paid     []gait.Call[amount]
 	hits     []gait.Hit
 	anything *gait.Policy
@@ -34,7 +36,8 @@ const (
 func newArmoury(t testing.TB, trusting bool) *armoury {
 	a, c := new(armoury), config()
 	c.Game, c.Warn = gait.NewGame("test", "1"), func(string) {}
-	gait.NewCommand[amount, gait.None](c.Game, "pay").Handle(func(_ *gait.Room, c gait.Call[amount]) (gait.None, error) {
+	a.game, a.pay = c.Game, gait.NewCommand[amount, gait.None](c.Game, "pay")
+	a.pay.Handle(func(_ *gait.Room, c gait.Call[amount]) (gait.None, error) {
 		a.paid = append(a.paid, c)
 		return gait.None{}, nil
 	})

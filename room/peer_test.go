@@ -26,6 +26,7 @@ type rig struct {
 	t     testing.TB
 	now   time.Duration
 	rules *world.Rules
+	level *level.Level // nil for a flat one
 }
 
 func config() room.Config {

@@ -1,0 +1,128 @@
+package replay_test
+
+import (
+	"bytes"
+	"errors"
+	"math/rand/v2"
+	"os"
+	"testing"
+	"time"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/examples/courtyard"
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/replaytest"
+	"github.com/gaitnet/gait/lab"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/replay"
+)
+
+// brawl records bots in the courtyard, on the bad link. Each also uses a mechanic about once a second.
+func brawl(t testing.TB, bots int, seconds float64, kinds ...lab.Player) (file []byte, stateHash string) {
+	c, random := courtyard.New(), rand.New(rand.NewPCG(1, 2))
+	players := append(kinds, lab.Player{Count: bots - len(kinds), Bot: "romp", Area: 30})
+	l := must[*lab.Lab](t)(lab.New(
+		lab.Scenario{Seconds: seconds, Link: bad, Players: players, Room: lab.Room{AllowMoveTo: true}},
+		lab.Options{Game: c.Game, Level: must[*level.Level](t)(level.Bake(courtyard.Level())), Unchecked: true},
+	))
+	var recording bytes.Buffer
+	l.Record(&recording)
+	for l.RunUntil(2); l.Now() < seconds; l.RunUntil(min(l.Now()+1/float64(bots), seconds)) {
+		client := l.Client(random.IntN(bots))
+		view, others := client.View(), client.Others()
+		switch random.IntN(8) {
+		case 0:
+			c.Dash.Press.Send(view, gait.None{})
+		case 1:
+			c.Melee.Swing.Send(view, gait.None{})
+		case 2:
+			view.MoveTo(gait.Goal{To: geom.Vec3{X: float64(random.IntN(20) - 10)}, Closest: true})
+		default:
+			if len(others) > 0 {
+				way := others[random.IntN(len(others))].Pos.Add(geom.Vec3{Y: 1}).Sub(client.Eye())
+				c.Rifle.Fire(view, gait.Aim{Yaw: geom.Atan2(way.X, way.Z), Pitch: geom.Atan2(way.Y, way.Ground().Len())})
+			}
+		}
+	}
+	if err := l.StopRecording(); err != nil {
+		t.Fatal(err)
+	}
+	return recording.Bytes(), l.Room().StateHash()
+}
+
+func TestEveryMechanicOfTheCourtyardReplaysExactly(t *testing.T) {
+	file, hash := brawl(t, 8, 45, lab.Player{Bot: "romp", Authority: "owner"}, lab.Player{Bot: "weave", Thin: true})
+	replaytest.Exact(t, file, courtyard.Game(), hash)
+}
+
+// The long recording is made once and played on several processors, so these take its path from the environment.
+func longRecording(t testing.TB) string {
+	path := os.Getenv("GAIT_TEST_RECORDING")
+	if path == "" {
+		t.Skip("GAIT_TEST_RECORDING names no file")
+	}
+	return path
+}
+
+func TestTenMinutesOf32BotsTakeUnderFiveMegabytes(t *testing.T) {
+	path := longRecording(t)
+	file, hash := brawl(t, 32, 600)
+	if t.Logf("%d bytes, state hash %s", len(file), hash); len(file) >= 5e6 {
+		t.Error("that is too large")
+	}
+	if err := os.WriteFile(path, file, 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestTheLongRecordingReplaysToItsHash(t *testing.T) {
+	rec := must[*replay.Recording](t)(replay.Open(longRecording(t)))
+	p := must[*replay.Player](t)(rec.Play(courtyard.Game()))
+	if err := p.Verify(); err != nil || rec.Incomplete != nil || rec.Last-rec.First != 36000 {
+		t.Fatalf("ticks %d to %d: %v, %v", rec.First, rec.Last, err, rec.Incomplete)
+	}
+	t.Log("state hash", p.Room().StateHash())
+}
+
+// BenchmarkSeek goes to the tick before each checkpoint in turn, which is the furthest that a seek has to play.
+func BenchmarkSeek(b *testing.B) {
+	rec := must[*replay.Recording](b)(replay.Open(longRecording(b)))
+	p := must[*replay.Player](b)(rec.Play(courtyard.Game()))
+	var worst time.Duration
+	for i := 0; b.Loop(); i++ {
+		start := time.Now()
+		if err := p.Seek(gait.Tick(150-i%150)*240 - 1); err != nil {
+			b.Fatal(err)
+		}
+		worst = max(worst, time.Since(start))
+	}
+	b.ReportMetric(worst.Seconds()*1000, "worst-ms")
+}
+
+func FuzzPlay(f *testing.F) {
+	game := courtyard.Game()
+	file, _ := brawl(f, 3, 2.5, lab.Player{Bot: "romp", Authority: "owner"})
+	rec := must[*replay.Recording](f)(replay.Decode(file))
+	f.Add(replay.Frames(rec))
+	f.Fuzz(func(t *testing.T, frames []byte) {
+		p := must[*replay.Player](t)(replay.WithFrames(rec, frames).Play(game))
+		for err := error(nil); err == nil; {
+			err = p.Step()
+			if panicked, ok := errors.AsType[*replay.Panic](err); ok {
+				t.Fatal(err, panicked.Stack)
+			}
+		}
+	})
+}
+
+func FuzzDecode(f *testing.F) {
+	game := pointless()
+	f.Add(record(f, game))
+	f.Fuzz(func(_ *testing.T, file []byte) {
+		if rec, err := replay.Decode(replay.Reseal(file)); err == nil {
+			if p, err := rec.Play(game); err == nil {
+				_ = p.Seek(rec.First + 300)
+			}
+		}
+	})
+}

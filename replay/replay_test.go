@@ -1,0 +1,202 @@
+package replay_test
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/lab"
+	"github.com/gaitnet/gait/replay"
+)
+
+var bad = lab.Link{RTT: 0.15, Jitter: 0.03, Loss: 0.05, Duplicate: 0.01}
+
+type score struct{ Ticks, Points int }
+
+// scoring returns a game whose room calls a function on each tick, for its points.
+func scoring(points func(*gait.Room) int) *gait.Game {
+	g := gait.NewGame("scoring", "1")
+	trait := gait.NewTrait(g, "score", score{}, gait.OnRoom())
+	g.EachTick(gait.AfterSteps, "count", func(r *gait.Room) {
+		trait.Edit(r, gait.TheRoom, func(s *score) { s.Ticks, s.Points = s.Ticks+1, s.Points+points(r) })
+	})
+	return g
+}
+
+func pointless() *gait.Game { return scoring(func(*gait.Room) int { return 0 }) }
+
+func must[T any](t testing.TB) func(T, error) T {
+	return func(value T, err error) T {
+		if t.Helper(); err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
+func start(t testing.TB, game *gait.Game) *lab.Lab {
+	players := []lab.Player{{Count: 3, Bot: "romp", Spawn: &geom.Vec3{}, Area: 10}}
+	return must[*lab.Lab](t)(lab.New(lab.Scenario{Seconds: 100, Link: bad, Players: players}, lab.Options{Game: game}))
+}
+
+// record returns ten seconds of a game.
+func record(t testing.TB, game *gait.Game) []byte {
+	var file bytes.Buffer
+	l := start(t, game)
+	l.Record(&file)
+	if l.RunUntil(10); l.StopRecording() != nil {
+		t.Fatal(l.StopRecording())
+	}
+	return file.Bytes()
+}
+
+func play(t testing.TB, file []byte, game *gait.Game) *replay.Player {
+	return must[*replay.Player](t)(must[*replay.Recording](t)(replay.Decode(file)).Play(game))
+}
+
+func TestAChangedGameIsCaughtAtItsFirstTickAndField(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "match.gaitplay")
+	if err := errors.Join(os.WriteFile(path, record(t, pointless()), 0o600), replay.Check(path, pointless())); err != nil {
+		t.Fatal(err)
+	}
+	err := replay.Check(path, scoring(func(r *gait.Room) int { return int(r.Now() / 301) }))
+	d, ok := errors.AsType[*replay.Divergence](err)
+	if !ok || d.Tick != 301 || !slices.Equal(d.Fields, []string{"score.Points"}) || d.ValuesAt != 480 ||
+		!slices.Equal(d.Values, []replay.Difference{{Entity: gait.TheRoom, Field: "score.Points", Recorded: "0", Replayed: "180"}}) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAGameThatDeclaresOtherStateIsRefused(t *testing.T) {
+	rec := must[*replay.Recording](t)(replay.Decode(record(t, pointless())))
+	richer, fixed := pointless(), pointless()
+	gait.NewTrait(richer, "bonus", score{})
+	fixed.EachTick(gait.BeforeSteps, "watch", func(*gait.Room) {})
+	for want, game := range map[string]*gait.Game{"only this build has trait bonus": richer, `the game "scoring"`: gait.NewGame("other", "")} {
+		if _, err := rec.Play(game); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("want %q, got %v", want, err)
+		}
+	}
+	if err := must[*replay.Player](t)(rec.Play(fixed)).Verify(); err != nil {
+		t.Errorf("with one more system: %v", err)
+	}
+}
+
+func TestAFileCutAnywhereOpensUpToItsLastWholePart(t *testing.T) {
+	game := pointless()
+	file := record(t, game)
+	var reached []gait.Tick
+	for size := 0; size < len(file); size += 97 {
+		for _, tail := range [][]byte{nil, make([]byte, 8192)} {
+			rec, err := replay.Decode(slices.Concat(file[:size], tail))
+			if err != nil && reached == nil {
+				continue
+			}
+			if err != nil || !errors.Is(rec.Incomplete, replay.ErrCutShort) {
+				t.Fatalf("cut to %d bytes: %v, %+v", size, err, rec)
+			}
+			if !slices.Contains(reached, rec.Last) {
+				reached = append(reached, rec.Last)
+				if err := must[*replay.Player](t)(rec.Play(game)).Verify(); err != nil {
+					t.Fatal(err)
+				}
+			}
+		}
+	}
+	if !slices.Equal(reached[:5], []gait.Tick{0, 120, 240, 360, 480}) {
+		t.Errorf("the cuts reached ticks %v", reached)
+	}
+}
+
+func TestDamageIsToldFromACut(t *testing.T) {
+	file := record(t, pointless())
+	file[len(file)-200] ^= 1
+	if rec, err := replay.Decode(file); err != nil || !errors.Is(rec.Incomplete, replay.ErrDamaged) || rec.Last != 480 {
+		t.Errorf("got %+v, %v", rec, err)
+	}
+	file[8] = 9
+	if _, err := replay.Decode(file); err == nil || !strings.Contains(err.Error(), "version 9") {
+		t.Errorf("got %v", err)
+	}
+}
+
+type writerFunc func([]byte) (int, error)
+
+func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
+
+func TestAFullDiskStopsTheRecordingAndNotTheRoom(t *testing.T) {
+	var file bytes.Buffer
+	game, told := pointless(), make(chan error, 1)
+	l, plain := start(t, game), start(t, game)
+	rec := replay.Record(l.Room(), writerFunc(func(p []byte) (int, error) {
+		if n, _ := file.Write(p[:min(len(p), 9000-file.Len())]); n < len(p) {
+			return n, syscall.ENOSPC
+		}
+		return len(p), nil
+	}), replay.Options{Done: func(err error) { told <- err }})
+	l.RunUntil(20)
+	if err := <-told; !errors.Is(err, syscall.ENOSPC) {
+		t.Fatalf("the recording ended with %v", err)
+	}
+	l.RunUntil(30)
+	rec.Stop()
+	if plain.RunUntil(30); l.Room().StateHash() != plain.Room().StateHash() {
+		t.Error("the room was disturbed")
+	}
+	if p := play(t, file.Bytes(), game); p.Verify() != nil || p.Room().Now() == 0 {
+		t.Errorf("what was written plays to tick %d", p.Room().Now())
+	}
+}
+
+func TestAStuckDiskNeverHoldsUpATick(t *testing.T) {
+	l := must[*lab.Lab](t)(lab.New(lab.Scenario{Seconds: 1}, lab.Options{}))
+	freed := make(chan struct{})
+	rec := replay.Record(l.Room(), writerFunc(func(p []byte) (int, error) { <-freed; return len(p), nil }), replay.Options{})
+	l.RunUntil(600)
+	rec.Stop()
+	close(freed)
+	if err := rec.Wait(); err == nil || !strings.Contains(err.Error(), "fast enough") {
+		t.Errorf("the recording ended with %v", err)
+	}
+}
+
+func TestARecordingLeadsUpToThePanicThatEndedItsRoom(t *testing.T) {
+	var file bytes.Buffer
+	faulty := scoring(func(r *gait.Room) int { return 0 / int(r.Now()-200) })
+	l := start(t, faulty)
+	rec := replay.Record(l.Room(), &file, replay.Options{})
+	func() {
+		defer func() { _ = recover() }()
+		l.RunUntil(10)
+	}()
+	if rec.StopAfterPanic(); rec.Wait() != nil {
+		t.Fatal(rec.Wait())
+	}
+	if err := play(t, file.Bytes(), faulty).Verify(); !errors.As(err, new(*replay.Panic)) || !strings.Contains(err.Error(), "after tick 199") {
+		t.Errorf("the faulty game gave %v", err)
+	}
+	if err := play(t, file.Bytes(), pointless()).Verify(); err != nil {
+		t.Errorf("the mended game gave %v", err)
+	}
+}
+
+func TestARecordingHasNoSeatSecrets(t *testing.T) {
+	var file bytes.Buffer
+	l := start(t, pointless())
+	l.RunUntil(2)
+	l.Record(&file)
+	secret := [16]byte{1, 0, 1}
+	if err := l.StopRecording(); err != nil || !l.Room().Holds(secret) {
+		t.Fatalf("the lab's second player has another secret (%v)", err)
+	}
+	if r := play(t, file.Bytes(), pointless()).Room(); r.Players() != 3 || r.Holds(secret) {
+		t.Errorf("the replay has %d players, and the secret: %t", r.Players(), r.Holds(secret))
+	}
+}
