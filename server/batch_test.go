@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/room"
 	"github.com/gaitnet/gait/transport"
@@ -24,7 +25,7 @@ func stoppedHost(t *testing.T, send func(*peer)) (*host, *peer) {
 	h.epoch, h.packetRate = time.Now(), 1e6
 	p := &peer{server: s}
 	p.conn = sender{send: func() { send(p) }}
-	p.enter(offer{host: h})
+	p.enter(offer{host: h, fresh: true})
 	h.deliver()
 	return h, p
 }
@@ -61,6 +62,27 @@ func TestAPeerThatCannotBePausedFillsOnlyItsShareOfTheInbox(t *testing.T) {
 		if h.deliver(); p.session.Stats().BytesUp != int64(round*dropAfter) {
 			t.Errorf("after %d rounds the room has had %d packets", round, p.session.Stats().BytesUp)
 		}
+	}
+}
+
+func TestATickAndItsMetricsAllocateNothing(t *testing.T) {
+	h, p := stoppedHost(t, func(*peer) {})
+	c, err := client.New(client.Config{Game: game, Level: level.Flat(), Send: func(packet []byte) { p.Packet(packet) }})
+	must(t, err)
+	c.Update(0)
+	ticks := func() {
+		for range 30 {
+			p.Packet([]byte{1})
+			h.tick()
+			h.server.metrics.timeTick(0, 0)
+		}
+		h.report()
+	}
+	for range 50 {
+		ticks()
+	}
+	if allocations := testing.AllocsPerRun(20, ticks); allocations > 0 || !p.session.Joined() {
+		t.Errorf("30 ticks allocate %g times, and the session gives %v", allocations, p.session.Err())
 	}
 }
 

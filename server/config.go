@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"math"
 	"net/netip"
 	"slices"
 	"time"
@@ -136,7 +137,7 @@ func (c *Config) settle() error {
 }
 
 func fill[T int | float64 | time.Duration](name string, value *T, usual T) error {
-	if *value = cmp.Or(*value, usual); !(*value >= 0) {
+	if *value = cmp.Or(*value, usual); *value < 0 || math.IsNaN(float64(*value)) {
 		return fmt.Errorf("%s is %v: it must not be negative", name, *value)
 	}
 	return nil

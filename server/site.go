@@ -40,8 +40,7 @@ func (s *Server) HTTPServer(handler http.Handler) *http.Server {
 			from := s.addressOf(peerIP(conn.RemoteAddr().String()))
 			over := s.sockets.check(from)
 			if err := s.sockets.overdraw(from, toldOff); err != nil {
-				s.refused(err)
-				_ = conn.Close()
+				_, _ = s.refused(err), conn.Close()
 				return ctx
 			}
 			counted.Store(conn, from)

@@ -65,6 +65,7 @@ func (c *conn) read(h transport.Handler) error {
 			return err
 		}
 		c.pulse.Beat()
+		c.socket.fruitless.Store(0)
 		if !h.Packet(packet) {
 			time.Sleep(pause)
 		}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gaitnet/gait/transport"
@@ -24,6 +25,8 @@ type socket struct {
 	net.Conn // beneath any TLS
 	stream   io.ReadWriteCloser
 	out      *outbox.Outbox
+	// fruitless counts the bytes that have been read since the last packet.
+	fruitless atomic.Int64
 }
 
 func newSocket(raw net.Conn, stream io.ReadWriteCloser) *socket {
@@ -39,7 +42,16 @@ func newSocket(raw net.Conn, stream io.ReadWriteCloser) *socket {
 	return s
 }
 
-func (s *socket) Read(p []byte) (int, error) { return s.stream.Read(p) }
+// Read slows a flood of pings or empty frames, which the library consumes without a word.
+func (s *socket) Read(p []byte) (int, error) {
+	if s.fruitless.Load() > 2*transport.MaxPacket {
+		s.fruitless.Store(0)
+		time.Sleep(pause)
+	}
+	n, err := s.stream.Read(p)
+	s.fruitless.Add(int64(n))
+	return n, err
+}
 
 func (s *socket) Write(frame []byte) (int, error) {
 	s.out.Put(frame)
