@@ -100,7 +100,8 @@ func mathsHash(t *testing.T) string {
 	}
 	g.EachStep(gait.BeforeMove, "step", func(s *gait.Step) { add(s.Random()) })
 	g.EachTick(gait.AfterSteps, "room", func(r *gait.Room) { add(r.Random()) })
-	if _, err := lab.Run(lab.Scenario{Seconds: 30, Players: []lab.Player{{FPS: 10}}}, lab.Options{Game: g, Unchecked: true}); err != nil {
+	g.OnStart(func(r *gait.Room) { _, _ = r.SpawnNPC(geom.Vec3{}, 0) })
+	if _, err := lab.Run(lab.Scenario{Seconds: 30}, lab.Options{Game: g, Unchecked: true}); err != nil {
 		t.Fatal(err)
 	}
 	return fmt.Sprintf("%.8x", sum.Sum(nil))
@@ -113,7 +114,7 @@ func TestAHundredThousandTicksGiveOneHashEverywhere(t *testing.T) {
 		t.Skip("long")
 	}
 	const want = "e9dc9846f3ced273 634726c41a49a163"
-	if got, want := mathsHash(t), "0c4a17e3012c47e1"; got != want {
+	if got, want := mathsHash(t), "7719b52203f03595"; got != want {
 		t.Errorf("the maths hash to %q, not %q", got, want)
 	}
 	every, line := sha256.New(), []byte{}

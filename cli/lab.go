@@ -1,12 +1,12 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -14,11 +14,10 @@ import (
 )
 
 type labFlags struct {
-	app    App
-	seed   int64
-	trace  string
-	record string
-	asJSON bool
+	app                      App
+	seed                     int64
+	trace, record, report    string
+	sweep, unchecked, asJSON bool
 }
 
 func labCommand(app App) *cobra.Command {
@@ -27,15 +26,22 @@ func labCommand(app App) *cobra.Command {
 		Use:   "lab SCENARIO.toml",
 		Short: "Run a room and its players in virtual time, and measure how it feels",
 		Long: `Run a scenario: a real room and real clients, over seeded links, in virtual
-time. The same file always gives the same result.`,
+time. The same file always gives the same result.
+
+The run fails if a player cannot play, the game's predicted code is not
+deterministic, or a limit under [expect] is passed.`,
 		Example: `  gait lab examples/scenarios/bad-link.toml
-  gait lab examples/scenarios/bad-link.toml --seed 7 --trace run.jsonl --json`,
+  gait lab examples/scenarios/bad-link.toml --seed 7 --trace run.jsonl --json
+  gait lab examples/scenarios/bad-link.toml --sweep --report run.html`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return flags.run(cmd, args[0]) },
 	}
 	cmd.Flags().Int64Var(&flags.seed, "seed", 0, "use this seed, not the scenario's")
 	cmd.Flags().StringVar(&flags.trace, "trace", "", "write every step, frame, correction and packet to this `file`, as JSON lines")
 	cmd.Flags().StringVar(&flags.record, "record", "", "record the room to this `file`, for gait replay")
+	cmd.Flags().StringVar(&flags.report, "report", "", "write paths, charts and corrections to this `file`, as one HTML page")
+	cmd.Flags().BoolVar(&flags.sweep, "sweep", false, "also run it over a grid of latency and loss, and show where it begins to feel bad")
+	cmd.Flags().BoolVar(&flags.unchecked, "unchecked", false, "skip the determinism check, which waits up to a second for the clock to change")
 	cmd.Flags().BoolVar(&flags.asJSON, "json", false, "print the result as one JSON object")
 	return cmd
 }
@@ -48,16 +54,23 @@ func (f *labFlags) run(cmd *cobra.Command, path string) error {
 	if cmd.Flags().Changed("seed") {
 		scenario.Seed = f.seed
 	}
-	options := lab.Options{Game: f.app.Game}
+	options := lab.Options{Game: f.app.Game, Report: f.report != "", Unchecked: f.unchecked}
 	var trace traceFile
 	if f.trace != "" {
 		options.Trace = trace.write
 	}
-	l, err := newLab(cmd.Context(), scenario, options)
-	if err := cmd.Context().Err(); err != nil {
-		return err
+	ctx := cmd.Context()
+	if err := errors.Join(checkOutput(f.report, path), checkOutput(f.trace, path), checkOutput(f.record, path)); err != nil {
+		return usageError(err)
 	}
-	if err != nil {
+	var result labResult
+	l, err := untilInterrupted(ctx, func() (*lab.Lab, error) { return lab.New(scenario, options) })
+	if err == nil && f.sweep {
+		result.Sweep, err = untilInterrupted(ctx, func() (*lab.HeatMap, error) { return lab.RunSweep(ctx, scenario, options) })
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	} else if err != nil {
 		return usageError(fmt.Errorf("%s: %w", path, err))
 	}
 	// Only a scenario that can run may replace an earlier trace.
@@ -68,62 +81,53 @@ func (f *labFlags) run(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return usageError(errors.Join(err, trace.close()))
 	}
-	// A second at a time, so that an interrupt is heard.
-	for t := 0.0; t < scenario.Seconds && cmd.Context().Err() == nil; {
-		t = min(t+1, scenario.Seconds)
-		l.RunUntil(t)
-	}
-	if err := errors.Join(trace.close(), stopRecording(), cmd.Context().Err()); err != nil {
+	if err := errors.Join(finishChecked(ctx, l), trace.close(), stopRecording()); err != nil {
 		return err
 	}
 
-	result := l.Result()
+	result.Result = l.Result()
+	text := result.String()
+	if f.sweep {
+		text += "\n" + result.Sweep.String()
+	}
 	var failure error
 	if !result.OK {
 		failure = errors.New("the run failed: " + strings.Join(result.Problems, "; "))
 	}
-	return printReport(cmd, f.asJSON, result, result.String(), failure)
+	if err := writeReport(f.report, l, filepath.Base(path), result.Sweep); err != nil {
+		return errors.Join(err, failure)
+	}
+	return printReport(cmd, f.asJSON, result, text, failure)
 }
 
-// newLab is lab.New, but hears an interrupt while a large level's navmesh is baked.
-func newLab(ctx context.Context, s lab.Scenario, o lab.Options) (*lab.Lab, error) {
-	var l *lab.Lab
+type labResult struct {
+	lab.Result
+	Sweep *lab.HeatMap `json:"sweep,omitempty"`
+}
+
+// finishChecked runs to the end, and lingers until the wall clock's second is not the one in which it began.
+func finishChecked(ctx context.Context, l *lab.Lab) error {
+	turn := time.Now().Truncate(time.Second).Add(time.Second)
+	err := l.Finish(ctx)
+	if err == nil {
+		l.Linger(max(time.Until(turn), 0) + time.Millisecond)
+	}
+	return err
+}
+
+// untilInterrupted hears an interrupt while work does not, as when it bakes a large level's navmesh.
+func untilInterrupted[T any](ctx context.Context, work func() (*T, error)) (*T, error) {
+	var made *T
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		l, err = lab.New(s, o)
+		made, err = work()
 		done <- err
 	}()
 	select {
 	case err := <-done:
-		return l, err
+		return made, err
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-}
-
-// traceFile writes rows as JSON lines. With no path it does nothing.
-type traceFile struct {
-	file   *os.File
-	buffer *bufio.Writer
-}
-
-func (t *traceFile) create(path string) (err error) {
-	if path == "" {
-		return nil
-	}
-	t.file, err = os.Create(path)
-	t.buffer = bufio.NewWriterSize(t.file, 1<<16)
-	return err
-}
-
-func (t *traceFile) write(r lab.Row) {
-	_, _ = t.buffer.Write(append(r.AppendJSON(t.buffer.AvailableBuffer()), '\n')) // an error sticks until close
-}
-
-func (t *traceFile) close() error {
-	if t.file == nil {
-		return nil
-	}
-	return errors.Join(t.buffer.Flush(), t.file.Close())
 }

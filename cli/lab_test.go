@@ -2,12 +2,17 @@ package cli
 
 import (
 	"encoding/json"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/gaitnet/gait"
 )
 
 const outageScenario = "../examples/scenarios/outage.toml"
@@ -75,4 +80,44 @@ func TestLabTellsAFailedRunFromABadFile(t *testing.T) {
 			t.Errorf("%q: %+v", test.text, r)
 		}
 	}
+}
+
+func TestLabNamesEachMissAndStillWritesItsReport(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const text = "seconds = 4\n[[player]]\ncount = 2\nbot = 'wander'\n[expect]\ncorrections = 0\nbytes_down = 1\ndelay = 0.01\n[sweep]\nrtt = [0]\nloss = [0]"
+	if err := os.WriteFile("s.toml", []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	r := runCommandLine(t, "lab", "s.toml", "--json", "--sweep", "--report", "r.html", "--unchecked")
+	var got struct {
+		OK           bool
+		Expectations []struct{ Met bool }
+		Sweep        struct{ Cells [][]struct{ Delay float64 } }
+	}
+	r.decode(t, &got)
+	if r.status != 1 || got.OK || len(got.Expectations) != 3 || !got.Expectations[0].Met || got.Sweep.Cells[0][0].Delay == 0 ||
+		!strings.Contains(r.stderr, "expect.bytes_down is 1, and") || !strings.Contains(r.stderr, "expect.delay is 0.01, and") {
+		t.Errorf("%+v", r)
+	}
+	if page, err := os.ReadFile("r.html"); err != nil || !strings.Contains(string(page), "expect.bytes_down") {
+		t.Error("no report of the miss:", err)
+	}
+	for path, want := range map[string]string{"s.toml": "is the scenario itself", ".": "is a directory", "absent/r.html": "absent/r.html"} {
+		r := runCommandLine(t, "lab", "s.toml", "--report", path)
+		if kept, _ := os.ReadFile("s.toml"); r.status != 2 || !strings.Contains(r.stderr, want) || string(kept) != text {
+			t.Errorf("--report %s: %+v", path, r)
+		}
+	}
+}
+
+func TestLabWaitsToFindAClockThatCountsSeconds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := gait.NewGame("test", "")
+		g.EachStep(gait.BeforeMove, "pulse", func(s *gait.Step) { s.ScaleSpeed(float64(time.Now().Unix() % 2)) })
+		var stderr strings.Builder
+		status := Run(t.Context(), App{Game: g}, []string{"lab", outageScenario}, io.Discard, &stderr)
+		if said := stderr.String(); status != 1 || !strings.Contains(said, `system "pulse" is not deterministic`) || !strings.Contains(said, "It looks like the clock") {
+			t.Errorf("status %d: %s", status, said)
+		}
+	})
 }

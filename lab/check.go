@@ -21,9 +21,9 @@ func (s *Scenario) check(written func(key string) bool) error {
 	case s.Room.SnapshotHz > cmp.Or(s.Room.TickHz, defaultTickHz):
 		return tomlfile.BadKey("room.snapshot_hz", "is %d, but cannot be above the tick rate", s.Room.SnapshotHz)
 	}
-	players := 0
+	players := s.players()
 	for i, p := range s.Players {
-		if players += max(p.Count, 1); p.Thin && p.Authority == "owner" {
+		if p.Thin && p.Authority == "owner" {
 			return tomlfile.BadKey(tomlfile.Join(tomlfile.Element("player", i), "thin"), `cannot go with the authority "owner": a thin client sends no poses`)
 		}
 	}
@@ -36,6 +36,13 @@ func (s *Scenario) check(written func(key string) bool) error {
 		}
 	}
 	return cmp.Or(s.Expect.check(), s.Sweep.check(written))
+}
+
+func (s *Scenario) players() (count int) {
+	for _, p := range s.Players {
+		count += max(p.Count, 1)
+	}
+	return count
 }
 
 // actionKeys lists the keys that each action takes, with a ! on those it needs.

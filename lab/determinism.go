@@ -31,6 +31,10 @@ func (l *Lab) startChecking() (err error) {
 		return nil
 	}
 	stage := l.host().Stage()
+	if l.checker != nil { // a new room has taken over
+		stage.Watcher = l.checker
+		return nil
+	}
 	l.checker, err = determinism.Watch(stage, clockPatience, func(f Finding) { l.findings = append(l.findings, f) })
 	// A client runs each step first, and here it shares the game's variables with the room.
 	for _, p := range l.players {

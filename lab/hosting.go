@@ -76,6 +76,7 @@ func (l *Lab) tick() {
 	for range l.pacer.Due(l.now) {
 		l.room.Tick(l.now)
 		l.countUpdates()
+		l.report.addTick()
 	}
 	l.agenda.add(l.pacer.Next(), l.tick)
 }

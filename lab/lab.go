@@ -43,6 +43,8 @@ type Options struct {
 	Intercept func(*Packet)
 	// Unchecked turns the determinism check off. It runs predicted code more than once, so a test that counts those runs needs this.
 	Unchecked bool
+	// Report gathers what [Lab.WriteReport] needs.
+	Report bool
 }
 
 // Lab is a scenario in progress.
@@ -72,6 +74,7 @@ type Lab struct {
 	measures  measures
 	checker   *determinism.Checker // nil if unchecked
 	findings  []Finding
+	report    *report // nil unless asked for
 	// trial is nil except in a cell of the matrix.
 	trial *trial
 }
@@ -101,7 +104,7 @@ func newLab(s Scenario, o Options, hosting Hosting) (*Lab, error) {
 	l := &Lab{scenario: s, options: o, hosting: hosting, bySession: map[*room.Session]*player{}, byEntity: map[gait.Entity]*player{}}
 	l.measures.puppets, l.measures.puppetsThen = map[gait.Entity]geom.Vec3{}, map[gait.Entity]geom.Vec3{}
 	err = l.open(room.Config{
-		Game: o.Game, Level: o.Level, Move: s.Move, Inputs: s.Room.Inputs, Paths: paths,
+		Game: o.Game, Level: o.Level, Seed: uint64(s.Seed), Move: s.Move, Inputs: s.Room.Inputs, Paths: paths,
 		ViewRadius: s.Room.ViewRadius, Replication: s.Room.Replication,
 		TickHz: s.Room.TickHz, SnapshotHz: s.Room.SnapshotHz, StartTick: gait.Tick(s.StartTick),
 		Grace: s.Room.Grace, MaxRewind: s.Room.MaxRewind, Seats: maxPlayers, Spawn: l.chooseSpawn, OnMove: l.recordTruth,
@@ -114,6 +117,9 @@ func newLab(s Scenario, o Options, hosting Hosting) (*Lab, error) {
 	}
 	if l.ground, err = move.NewController(o.Level, params, l.room.TickHz()); err != nil {
 		return nil, err
+	}
+	if o.Report {
+		l.report = newReport(l)
 	}
 	l.measures.stillPerTick = stillSpeed / float64(l.room.TickHz())
 	for i, a := range s.At {

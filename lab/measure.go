@@ -58,13 +58,15 @@ func (l *Lab) measureFrame(viewer, of *player, c *client.Character) {
 	if c.Extrapolated {
 		m.extrapolated++
 	}
-	m.delay.add(l.Now() - now.tick/hz)
+	delay := l.Now() - now.tick/hz
+	m.delay.add(delay)
+	l.report.addDelay(delay)
 	// When the drawn tick is stuck too, the character may have set off since.
 	if stuck && of.truth.lastStride > m.stillPerTick {
 		m.frozen++
 		repeated = false
 	}
-	of.truth.judge(m, frame{c.Tick, c.Fraction, now.place, c.Cut, repeated})
+	of.truth.judge(m, frame{viewer, of, c.Tick, c.Fraction, now.place, c.Cut, repeated})
 }
 
 // countUpdates adds up the moved characters that each viewer is due in a snapshot.

@@ -32,6 +32,7 @@ func (l *Lab) recordTruth(c room.Character) {
 	}
 	p.truth.add(c)
 	p.truth.judgeWaiting(&l.measures)
+	l.report.addTruth(p, c.Pos, c.Cut)
 	l.trace(Row{
 		Kind: TruthRow, Player: p.number, Tick: float64(c.Tick),
 		Pos: c.Pos, Yaw: geom.Degrees(c.Yaw), Cut: p.truth.cuts, Grounded: c.Grounded,
@@ -63,7 +64,7 @@ func (p *player) recordFrame() {
 }
 
 func (p *player) traceDrawn(of *player, c *client.Character) {
-	if p.lab.options.Trace == nil || p.Trace != nil && !*p.Trace {
+	if p.lab.report.addDrawn(p, of, c); p.lab.options.Trace == nil || p.Trace != nil && !*p.Trace {
 		return
 	}
 	row := Row{
@@ -81,13 +82,18 @@ func (p *player) recordCorrection(c client.Correction) {
 	if m.causes == nil {
 		m.causes = map[client.Cause]int{}
 	}
-	if m.causes[c.Cause]++; c.Cause != client.Respawn && c.Cause != client.Teleport {
+	if m.causes[c.Cause]++; !meantToBeSeen(c) {
 		m.largestCorrection = max(m.largestCorrection, c.Error)
 	}
+	p.lab.report.addCorrection(p, c)
 	if t := p.lab.trial; t != nil {
 		t.corrections[p] = append(t.corrections[p], c)
 	}
 	p.lab.trace(Row{Kind: CorrectionRow, Player: p.number, Tick: float64(c.Tick), Error: c.Error, Cause: c.Cause})
+}
+
+func meantToBeSeen(c client.Correction) bool {
+	return c.Cause == client.Respawn || c.Cause == client.Teleport
 }
 
 func (p *player) recordResult(command string, refusal world.Refusal) {
@@ -107,5 +113,6 @@ func (p *player) recordPacket(direction Way, size int, lost bool) {
 	if m := &p.lab.measures; direction == Down && m.allJoined {
 		m.bytesSinceAllJoined += int64(size)
 	}
+	p.lab.report.addPacket(p, direction, size)
 	p.lab.trace(Row{Kind: PacketRow, Player: p.number, Way: direction, Bytes: size, Lost: lost})
 }

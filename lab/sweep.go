@@ -3,6 +3,7 @@ package lab
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -116,6 +117,9 @@ type HeatMap struct {
 func RunSweep(ctx context.Context, s Scenario, o Options) (*HeatMap, error) {
 	if err := s.check(func(string) bool { return false }); err != nil {
 		return nil, fmt.Errorf("lab: %w", err)
+	}
+	if s.players() < 2 || seconds(s.Seconds) <= warmUp {
+		return nil, errors.New("lab: a sweep measures how players see each other after the first 2 s, so it needs two of them, and more seconds than that")
 	}
 	o = Options{Game: o.Game, Level: o.Level, Mesh: o.Mesh, Policy: o.Policy, Intercept: o.Intercept, Unchecked: true}
 	paths, err := s.prepare(&o, *cmp.Or(s.Move, new(move.DefaultParams())))

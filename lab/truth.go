@@ -46,8 +46,9 @@ type place struct {
 
 // frame is one character on one screen.
 type frame struct {
-	tick     gait.Tick
-	fraction float64
+	viewer, of *player
+	tick       gait.Tick
+	fraction   float64
 	place
 	cut      uint8
 	repeated bool
@@ -124,6 +125,7 @@ func (t *truth) judge(m *measures, f frame) {
 	from.pos, to.pos = t.on(f.platform, f.tick, from.pos), t.on(f.platform, f.tick+1, to.pos)
 	off := f.pos.Sub(from.pos.Lerp(to.pos, f.fraction))
 	m.horizontal.add(off.Ground().Len())
+	f.of.lab.report.addError(f, off.Ground().Len())
 	m.vertical.add(math.Abs(off.Y))
 	if f.repeated && to.pos.Sub(from.pos).Len() > m.stillPerTick {
 		m.frozen++

@@ -1,0 +1,205 @@
+package lab
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gaitnet/gait/client"
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/lab/internal/page"
+)
+
+// These bound a report, however long the run and however many play.
+const (
+	maxWalks, maxPoints  = 64, 90_000
+	spansPerRun          = 300
+	maxListedCorrections = 3000
+	maxCloseUps          = 3 // of corrections
+)
+
+// report gathers what the page shows. A nil one gathers nothing.
+type report struct {
+	lab *Lab
+	// step is the seconds in a span.
+	step        float64
+	spans       []span
+	walks       []*walk
+	corrections []page.Correction
+	// worstCorrections is the largest first.
+	worstCorrections []*moment
+	worstFrame       *moment
+}
+
+// span is a short time of the run.
+type span struct {
+	error, delay, queue page.Span
+	// bytes has each player's, up and down.
+	up, down  []int
+	corrected bool
+}
+
+// walk is one player's paths.
+type walk struct {
+	truth, own, seen trail
+	corrections      []geom.Vec3
+	// watcher is the player whose screen seen is from, for as long as it draws this one.
+	watcher *player
+}
+
+type trail struct {
+	page.Trail
+	cut  uint8
+	last float64
+}
+
+// moment is something worth a close look, and once a second has passed, the paths around it.
+type moment struct {
+	player   *player
+	at, size float64
+	caption  string
+	marks    []geom.Vec3
+	paths    *page.Walk
+}
+
+// lostSight is the seconds without a frame after which another player's screen is used.
+const lostSight = 0.5
+
+func newReport(l *Lab) *report {
+	// A whole number of snapshots, or the bandwidth would seem to pulse.
+	hz := float64(l.room.SnapshotHz())
+	r := &report{lab: l, step: math.Ceil(max(l.scenario.Seconds/spansPerRun, 0.2)*hz) / hz}
+	count := min(len(l.players), maxWalks)
+	for range count {
+		t := trail{Trail: page.Trail{Budget: min(maxPoints/3/count, 4000)}}
+		r.walks = append(r.walks, &walk{truth: t, own: t, seen: t})
+	}
+	return r
+}
+
+// now returns the present span. Past the scenario's end, that is its last.
+func (r *report) now() *span {
+	i := int(min(r.lab.Now(), r.lab.scenario.Seconds*(1-1e-9))/r.step + 1e-9)
+	for len(r.spans) <= i {
+		r.spans = append(r.spans, span{up: make([]int, len(r.lab.players)), down: make([]int, len(r.lab.players))})
+	}
+	return &r.spans[i]
+}
+
+func (r *report) walkOf(p *player) *walk {
+	if r == nil || p.number >= len(r.walks) {
+		return nil
+	}
+	return r.walks[p.number]
+}
+
+func (t *trail) add(now float64, pos geom.Vec3, cut uint8, broken bool) {
+	t.Add(page.Point{Pos: pos, Time: now, Cut: broken || cut != t.cut})
+	t.cut, t.last = cut, now
+}
+
+func (r *report) addTruth(p *player, pos geom.Vec3, cut uint8) {
+	if w := r.walkOf(p); w != nil {
+		w.truth.add(r.lab.Now(), pos, cut, false)
+	}
+}
+
+func (r *report) addDrawn(viewer, of *player, c *client.Character) {
+	switch w, now := r.walkOf(of), viewer.lab.Now(); {
+	case w == nil:
+	case viewer == of:
+		w.own.add(now, c.Pos, c.Cut, false)
+	case w.watcher == viewer || w.watcher == nil || now-w.seen.last > lostSight:
+		w.seen.add(now, c.Pos, c.Cut, now-w.seen.last > lostSight)
+		w.watcher = viewer
+	}
+}
+
+func (r *report) addDelay(seconds float64) {
+	if r != nil {
+		r.now().delay.Add(seconds)
+	}
+}
+
+func (r *report) addError(f frame, metres float64) {
+	if r == nil {
+		return
+	}
+	r.now().error.Add(metres)
+	// Less than the wire's step is not worth a look.
+	if w := r.walkOf(f.of); w != nil && w.watcher == f.viewer && metres > 0.01 && (r.worstFrame == nil || metres > r.worstFrame.size) {
+		caption := fmt.Sprintf("Player %d drew player %d off by %s cm at %.2f s.", f.viewer.number, f.of.number, page.Number(metres*100), r.lab.Now())
+		r.worstFrame = &moment{player: f.of, at: r.lab.Now(), size: metres, caption: caption}
+	}
+}
+
+func (r *report) addPacket(p *player, way Way, size int) {
+	switch {
+	case r == nil:
+	case way == Up:
+		r.now().up[p.number] += size
+	default:
+		r.now().down[p.number] += size
+	}
+}
+
+func (r *report) addCorrection(p *player, c client.Correction) {
+	if r == nil {
+		return
+	}
+	now, w := r.lab.Now(), r.walkOf(p)
+	if r.now().corrected = true; len(r.corrections) < maxListedCorrections {
+		r.corrections = append(r.corrections, page.Correction{Time: now, Error: c.Error, Player: p.number, Tick: int64(c.Tick), Cause: string(c.Cause), Detail: detailOf(c)})
+	}
+	if w == nil {
+		return
+	}
+	own, _ := p.client.Own()
+	if len(r.corrections) < maxListedCorrections {
+		w.corrections = append(w.corrections, own.Pos)
+	}
+	if c.Error > 0 && !meantToBeSeen(c) {
+		caption := fmt.Sprintf("Player %d was corrected by %s m at %.2f s (%s).", p.number, page.Number(c.Error), now, c.Cause)
+		worst := append(r.worstCorrections, &moment{player: p, at: now, size: c.Error, caption: caption, marks: []geom.Vec3{own.Pos}}) //nolint:gocritic // It is stored below.
+		slices.SortStableFunc(worst, func(a, b *moment) int { return cmp.Compare(b.size, a.size) })
+		r.worstCorrections = worst[:min(len(worst), maxCloseUps)]
+	}
+}
+
+func detailOf(c client.Correction) string {
+	if described, ok := any(c).(fmt.Stringer); ok {
+		return described.String()
+	}
+	return ""
+}
+
+// addTick looks at the queues after a tick of the room.
+func (r *report) addTick() {
+	if r == nil {
+		return
+	}
+	for _, p := range r.lab.players {
+		if p.client.Joined() && !p.left && !p.Thin {
+			r.now().queue.Add(float64(p.session.Stats().Queued))
+		}
+	}
+	for _, m := range r.moments() {
+		if m.paths == nil && r.lab.Now() >= m.at+1 {
+			m.paths = r.around(m)
+		}
+	}
+}
+
+func (r *report) moments() []*moment {
+	if r.worstFrame == nil {
+		return r.worstCorrections
+	}
+	return append(slices.Clip(r.worstCorrections), r.worstFrame)
+}
+
+// around returns the paths from a second before a moment until now.
+func (r *report) around(m *moment) *page.Walk {
+	w, from := r.walkOf(m.player), m.at-1
+	return &page.Walk{Player: m.player.number, True: w.truth.Since(from), Own: w.own.Since(from), Seen: w.seen.Since(from), Corrections: m.marks}
+}

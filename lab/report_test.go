@@ -1,0 +1,82 @@
+package lab_test
+
+import (
+	"bytes"
+	"io"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/lab"
+)
+
+func reportOf(t *testing.T, s lab.Scenario, o lab.Options) (*lab.Lab, string) {
+	t.Helper()
+	o.Report = true
+	l, err := lab.New(s, o)
+	must(t, err)
+	l.RunUntil(s.Seconds)
+	var page bytes.Buffer
+	must(t, l.WriteReport(&page, "test", nil))
+	return l, page.String()
+}
+
+func TestAReportChangesNothingAndIsTheSameEachTime(t *testing.T) {
+	l, first := reportOf(t, eventful(), lab.Options{})
+	plain := play(t, eventful())
+	if _, second := reportOf(t, eventful(), lab.Options{}); first != second || !reflect.DeepEqual(l.Result(), plain.Result()) {
+		t.Error("two runs differ")
+	}
+	if got := strings.Count(first, `<span class="cause `); got != l.Result().Corrections {
+		t.Errorf("it lists %d of %d corrections", got, l.Result().Corrections)
+	}
+	if plain.WriteReport(io.Discard, "test", nil) == nil {
+		t.Error("a lab that gathered nothing wrote a report")
+	}
+}
+
+func TestBytesAreCountedForTheTraitThatTookThem(t *testing.T) {
+	type noise struct {
+		Data []byte `gait:"max=60"`
+	}
+	g := gait.NewGame("test", "")
+	loud := gait.NewTrait(g, "loud", noise{}, gait.OnRoom())
+	gait.NewTrait(g, "quiet", count{}, gait.OnCharacters())
+	g.EachTick(gait.AfterSteps, "shout", func(r *gait.Room) {
+		data := make([]byte, 60)
+		for i := range data {
+			data[i] = byte(r.Random().IntN(256))
+		}
+		_ = loud.Set(r, gait.TheRoom, noise{data})
+	})
+	l, _ := reportOf(t, pair(clean, runEast(0)), lab.Options{Game: g})
+	for player, moves := range []string{"body", "pose"} {
+		spent, stats := l.Client(player).BytesByTrait(), l.Client(player).Stats()
+		// 60 bytes, and a bit for the trait, for its length and for each of its ten words.
+		if each := spent["loud"] / float64(stats.Snapshots); each < 61.4 || each > 61.6 {
+			t.Errorf("player %d: loud takes %g bytes a snapshot", player, each)
+		}
+		still := map[string]string{"body": "pose", "pose": "body"}[moves]
+		if rest := float64(stats.BytesDown) - spent["loud"] - spent["body"] - spent["pose"]; spent[moves] < 3*spent[still] || spent["quiet"] > 30 || rest < 0 {
+			t.Errorf("player %d: of %d bytes, %v", player, stats.BytesDown, spent)
+		}
+	}
+	if off := play(t, pair(clean)).Client(0).BytesByTrait(); len(off) != 0 {
+		t.Errorf("without a report, a client counts %v", off)
+	}
+}
+
+func TestAnyRunHasAReport(t *testing.T) {
+	for name, s := range map[string]lab.Scenario{
+		"empty":     {Seconds: 0.001},
+		"unjoined":  {Seconds: 6, Link: lab.Link{Loss: 1}, Players: []lab.Player{{}}},
+		"late":      {Seconds: 3, Players: []lab.Player{{Thin: true}, {Join: 2.5}, {Join: 99}}},
+		"far apart": pair(clean, lab.Action{Time: 3, Do: "teleport", To: new(east.Scale(9e5).AtHeight(0))}, lab.Action{Time: 5, Do: "leave", Player: 1}),
+		"crashed":   pair(bad, runEast(1), lab.Action{Time: 3, Do: "crash", After: 1, Seconds: 1}),
+	} {
+		if _, page := reportOf(t, s, lab.Options{}); !strings.HasSuffix(page, "</html>\n") || strings.Contains(page, "NaN") || strings.Contains(page, "ZgotmplZ") || len(page) > 100<<10 {
+			t.Errorf("%s: %d bytes, which are not a sound page", name, len(page))
+		}
+	}
+}
