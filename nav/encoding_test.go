@@ -60,8 +60,14 @@ func TestDecodeSaysWhatIsWrong(t *testing.T) {
 
 // The checksum is added here, so that changes reach the checks behind it.
 func FuzzDecode(f *testing.F) {
-	data := build(f, floor(0, -3, -3, 3, 3), wall(0, -1, 0.5, 1)).mesh.Bytes()
-	f.Add(data[:len(data)-4])
+	imported, err := nav.Import(slices.Concat(floor(0, 0, 0, 4, 4), floor(0.2, 4, 1, 6, 3), floor(3, 0, 0, 4, 4)), move.DefaultParams())
+	if err != nil {
+		f.Fatal(err)
+	}
+	for _, m := range []*nav.Mesh{imported, build(f, floor(0, -3, -3, 3, 3), wall(0, -1, 0.5, 1)).mesh} {
+		data := m.Bytes()
+		f.Add(data[:len(data)-4])
+	}
 	f.Fuzz(func(t *testing.T, body []byte) {
 		m, err := nav.Decode(sealed(body))
 		if err != nil {
@@ -70,12 +76,36 @@ func FuzzDecode(f *testing.F) {
 		if !bytes.Equal(m.Bytes(), sealed(body)) {
 			t.Error("it encodes differently")
 		}
-		w := world{finder: nav.NewFinder(m)}
-		for i := range m.Len() {
-			path := w.find(m.AppendPolygon(nil, i)[0], m.AppendPolygon(nil, i*7%m.Len())[1])
-			if slices.ContainsFunc(path.Points, func(p geom.Vec3) bool { return !p.Finite() }) {
-				t.Errorf("a path is %v", path.Points)
-			}
-		}
+		crossAll(t, m)
 	})
+}
+
+// Each byte is a coordinate of a ready-made mesh, in quarters of a metre, so that edges often meet.
+func FuzzImport(f *testing.F) {
+	f.Add([]byte{0, 0, 0, 16, 0, 0, 16, 0, 16, 0, 0, 0, 16, 0, 16, 0, 0, 16, 16, 1, 4, 24, 1, 4, 16, 1, 12})
+	f.Fuzz(func(t *testing.T, data []byte) {
+		triangles := make(shape, min(len(data)/9, 64))
+		for i := range 3 * len(triangles) {
+			triangles[i/3][i%3] = at(float64(data[3*i])/4, float64(data[3*i+1])/4, float64(data[3*i+2])/4)
+		}
+		m, err := nav.Import(triangles, move.DefaultParams())
+		if err != nil {
+			return
+		}
+		if _, err := nav.Decode(m.Bytes()); err != nil {
+			t.Fatal(err)
+		}
+		crossAll(t, m)
+	})
+}
+
+// crossAll finds a path from each polygon.
+func crossAll(t *testing.T, m *nav.Mesh) {
+	w := world{finder: nav.NewFinder(m)}
+	for i := range m.Len() {
+		path := w.find(m.AppendPolygon(nil, i)[0], m.AppendPolygon(nil, i*7%m.Len())[1])
+		if slices.ContainsFunc(path.Points, func(p geom.Vec3) bool { return !p.Finite() }) {
+			t.Errorf("a path is %v", path.Points)
+		}
+	}
 }

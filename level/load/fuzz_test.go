@@ -36,10 +36,21 @@ func checkAnyFile(t *testing.T, name, content string) {
 	}
 }
 
+func addFiles(f *testing.F, names ...string) {
+	for _, name := range names {
+		data, err := os.ReadFile("testdata/" + name)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(string(data))
+	}
+}
+
 func FuzzGLTF(f *testing.F) {
 	for _, name := range slices.Sorted(maps.Keys(wedgeForms)) {
 		f.Add(wedgeForms[name].String())
 	}
+	addFiles(f, "lift.gltf")
 	f.Add(instanced.String())
 	f.Add(morphed.String())
 	f.Add(animated(`{"name":"a","mesh":0,"children":[2]},{"name":"b","mesh":0,"extras":{"a":1}}`,
@@ -55,13 +66,7 @@ func FuzzGLTF(f *testing.F) {
 
 func FuzzGLB(f *testing.F) {
 	f.Add(glb(doc{buffers: `{"byteLength":36}`}.String(), wedgeBytes))
-	for _, name := range []string{"yard-ext.glb", "yard-khr-instanced.glb"} {
-		data, err := os.ReadFile("testdata/" + name)
-		if err != nil {
-			f.Fatal(err)
-		}
-		f.Add(string(data))
-	}
+	addFiles(f, "yard.glb", "yard-ext.glb", "yard-khr-instanced.glb", "yard-normalized.glb", "yard-draco.glb")
 	f.Fuzz(func(t *testing.T, content string) { checkAnyFile(t, "a.glb", content) })
 }
 
