@@ -12,7 +12,7 @@ import (
 )
 
 // bridgeVersion is raised whenever this package and web/sdk/core.ts change together.
-const bridgeVersion = 3
+const bridgeVersion = 4
 
 // A request is a series of operations, each followed by its arguments.
 const (

@@ -3,12 +3,15 @@ package wasm
 import (
 	"bytes"
 	"compress/gzip"
+	"fmt"
 	"math"
+	"os"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/move"
 	"github.com/gaitnet/gait/room"
@@ -32,9 +35,12 @@ func request(numbers ...float64) writer {
 	return w
 }
 
+var seat = [16]byte{1, 2, 3}
+
 func startRequest(version float64, hash string, baked []byte) writer {
 	w := request(opStart, version, 0, 0, 0)
 	w.bytes([]byte(hash))
+	w.bytes(seat[:])
 	w.bytes(baked)
 	w.bytes(nil)
 	return w
@@ -90,8 +96,39 @@ func playAgainst(t *testing.T, roomGame *gait.Game, next writer) *reader {
 	return reply
 }
 
-// skipNews passes the notices and the resuming flag of a frame in which nothing happened.
-func skipNews(reply *reader) { reply.take(16) }
+func TestTheClientTakesTheSeatThatItWasGivenAndTellsOfAMoveOnce(t *testing.T) {
+	b := started(t)
+	reply, _ := ask(b, request(opUpdate, 0))
+	if reply.number(); !bytes.Contains(reply.bytes(), seat[:]) {
+		t.Error("the hello lacks the seat's secret")
+	}
+	next := request(opPacket, 1)
+	next.bytes(wire.Goodbye{Reason: uint8(gait.Moved), Detail: "http://b"}.Append(nil))
+	for _, want := range []bool{true, false} {
+		next.numbers(opUpdate, 2)
+		if reply, _ = ask(b, next); bytes.Contains(reply.rest, []byte("http://b")) != want {
+			t.Errorf("the move is in the reply: %v", !want)
+		}
+		next = nil
+	}
+}
+
+func TestTheSDKAndItsManualHaveEveryReason(t *testing.T) {
+	for path, form := range map[string]string{"../web/sdk/disconnect.ts": `"%s",`, "../docs/sdk.md": "`%s`"} {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for reason := gait.Closed; !strings.HasPrefix(reason.String(), "reason "); reason++ {
+			if !bytes.Contains(text, fmt.Appendf(nil, form, reason)) {
+				t.Errorf("%s lacks %q", path, reason)
+			}
+		}
+	}
+}
+
+// skipNews passes the notices, and the flags for resuming and moved, of a frame in which nothing happened.
+func skipNews(reply *reader) { reply.take(24) }
 
 func TestOneCallAFrameIsEnoughToPlay(t *testing.T) {
 	reply := playAgainst(t, game, request(opInput, 0, 1, 0, 0.5, 0, float64(move.Run)))

@@ -19,6 +19,10 @@ func (b *bridge) writeFrame() {
 	b.noteGliding()
 	b.notices.moveTo(w)
 	w.flag(b.client.Resuming())
+	to, moved := b.client.Moved()
+	if w.flag(moved); moved {
+		w.text(to)
+	}
 
 	disconnect, ended := errors.AsType[*gait.Disconnect](b.client.Err())
 	if w.flag(ended); ended {

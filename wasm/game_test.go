@@ -25,6 +25,7 @@ func offlineRequest(ownPhysics float64, l *level.Level, navmesh []byte) writer {
 	const offline, thin = 1, 0
 	start := request(opStart, bridgeVersion, offline, ownPhysics, thin)
 	start.text("")
+	start.bytes(nil)
 	start.bytes(l.Bytes())
 	start.bytes(navmesh)
 	return start

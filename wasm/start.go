@@ -17,7 +17,8 @@ func (b *bridge) start(r *reader) (err error) {
 		Game: b.game, OwnPhysics: r.flag(), Thin: r.flag(), OnCorrection: b.corrected,
 		Send: func(packet []byte) { b.outgoing.add().bytes(packet) },
 	}
-	wanted, baked, navmesh := string(r.bytes()), r.bytes(), r.bytes()
+	wanted, seat, baked, navmesh := string(r.bytes()), r.bytes(), r.bytes(), r.bytes()
+	copy(config.Seat[:], seat)
 	if config.Level, err = level.Decode(baked); err != nil {
 		return err
 	}

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { type TestContext, test } from "node:test";
 import { Chooser } from "./chooser.js";
+import { Disconnect } from "./disconnect.js";
 import type { Dialer, Listener, TransportKind } from "./transport.js";
-import { Disconnect } from "./types.js";
 
 /** A chooser between two transports that do only what the test tells them, on a clock that it moves. */
 function recorded(t: TestContext) {
@@ -93,6 +93,15 @@ test("a reconnect starts from the best again, unless that did not last", (t) => 
     dial();
     assert.equal(happened(), `lost, dial ${next}`);
   }
+});
+
+test("a transport that a move cut short is still the first choice", (t) => {
+  const { chooser, dial, ends, happened } = recorded(t);
+  dial();
+  ends.wt?.opened?.("wt");
+  chooser.excuse();
+  dial();
+  assert.equal(happened(), "dial wt, dial wt");
 });
 
 test("closing ends the attempts", (t) => {

@@ -12,14 +12,19 @@ const probation = 15_000;
 export class Chooser {
   /** The transport that last opened. */
   kind: TransportKind | undefined;
+  /** The best comes first. */
+  ways: readonly Dialer[];
 
-  readonly #ways: readonly Dialer[];
   #last = 0;
   #openedAt = Number.NEGATIVE_INFINITY;
 
-  /** The best comes first. */
   constructor(ways: readonly Dialer[]) {
-    this.#ways = ways;
+    this.ways = ways;
+  }
+
+  /** Says that the last transport ended through no fault of its own. */
+  excuse(): void {
+    this.#openedAt = Number.NEGATIVE_INFINITY;
   }
 
   readonly dial: Dialer = (listener) => {
@@ -39,10 +44,10 @@ export class Chooser {
     const tryNext = () => {
       close();
       const attempt = current;
-      const way = (first + attempt) % this.#ways.length;
-      let final = attempt === this.#ways.length - 1;
+      const way = (first + attempt) % this.ways.length;
+      let final = attempt === this.ways.length - 1;
       if (!final) timer = setTimeout(tryNext, fallBackAfter);
-      transport = this.#ways[way]?.({
+      transport = this.ways[way]?.({
         opened: (kind) => {
           if (attempt !== current) return;
           clearTimeout(timer);

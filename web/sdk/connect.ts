@@ -1,13 +1,13 @@
-import { Chooser } from "./chooser.js";
 import { Connection } from "./connection.js";
 import { Core, type CoreOptions } from "./core.js";
+import { Disconnect, type DisconnectReason } from "./disconnect.js";
 import type { Game } from "./game.js";
-import type { SimulatedLink } from "./link.js";
+import { fromHex } from "./hex.js";
+import { apply } from "./invitation.js";
+import { isNewBuild, KeptSeat, reloadPage } from "./reload.js";
+import { Route, type RouteOptions } from "./route.js";
 import { compile, start } from "./runtime.js";
 import { Session } from "./session.js";
-import { type Dialer, type TransportKind, webSocket } from "./transport.js";
-import { Disconnect, type DisconnectReason } from "./types.js";
-import { webTransport } from "./webtransport.js";
 
 /** What playing needs, with or without a server. URLs may be relative to the page. */
 export interface PlayOptions {
@@ -22,13 +22,18 @@ export interface PlayOptions {
 }
 
 /** Where and how to connect. */
-export interface ConnectOptions extends PlayOptions {
-  /** Where the game's `server.Server` is mounted. */
+export interface ConnectOptions extends PlayOptions, RouteOptions {
+  /** Where the game's `server.Server` is mounted. In a fleet, any node will do. */
   server: string | URL;
-  /** Forces a transport. By default it is WebTransport where that works, and otherwise WebSocket. */
-  transport?: TransportKind;
-  /** A bad link to put in front of the real one. */
-  link?: SimulatedLink;
+  /** The room's name; "main" by default. */
+  room?: string;
+  /** From the game's backend, and good for one join. A function is not called when a kept seat is resumed instead. */
+  token?: string | (() => string | Promise<string>);
+  /**
+   * Called instead of reloading the page, when the stay has ended because the room is on a new build.
+   * The seat is kept for the room's grace, and the first `connect` after `reload` takes it back.
+   */
+  onNewBuild?: (reload: () => Promise<void>, why: Disconnect) => void;
 }
 
 /** What to play with no server. */
@@ -39,35 +44,32 @@ export interface OfflineOptions extends PlayOptions {
   navmesh?: string | URL | Uint8Array;
 }
 
-interface Invitation {
-  levelHash: string;
-  level: URL;
-  webSocket: URL;
-  /** Where to ask for a ticket, if the server offers WebTransport. */
-  webTransport: URL | undefined;
-}
-
 /** A level, and the way to its room unless that is to run here. */
-type Venue = Pick<CoreOptions, "baked" | "hash" | "navmesh"> & { dial?: Dialer; chooser?: Chooser };
+type Venue = Pick<CoreOptions, "baked" | "hash" | "seat" | "navmesh"> & { route?: Route };
 
-/** Joins the room, and resolves once the player has spawned. It rejects with a {@link Disconnect}. */
-export function connect<G extends Game = Game>(options: ConnectOptions): Promise<Connection<G>> {
-  return join(options, "unreachable", "could not reach the server", async (signal) => {
-    const { invitation, baked } = await download(resolve(options.server), signal);
-    const chooser = new Chooser(ways(invitation, options.transport));
-    return { baked, hash: invitation.levelHash, chooser, dial: options.link?.wrap(chooser.dial) ?? chooser.dial };
+/** Joins a room, and resolves once the player has spawned. It rejects with a {@link Disconnect}. */
+export async function connect<G extends Game = Game>(options: ConnectOptions): Promise<Connection<G>> {
+  const { room, token, onNewBuild } = options;
+  const server = resolve(options.server);
+  const kept = new KeptSeat(server, room);
+  let route: Route | undefined;
+  const connection = await join<G>(options, "unreachable", "could not reach the server", async (signal) => {
+    const invitation =
+      (await kept.resume(signal)) ??
+      (await apply(server, { room, token: typeof token === "function" ? await token() : token }, signal));
+    route = new Route(server, invitation, options);
+    const baked = await getBytes(invitation.level, signal);
+    return { baked, hash: invitation.levelHash, seat: fromHex(invitation.seat), route };
   });
-}
-
-/** Returns the transports to try, best first. */
-function ways(invitation: Invitation, forced: TransportKind | undefined): Dialer[] {
-  const ws = [webSocket(invitation.webSocket)];
-  const wt = invitation.webTransport && "WebTransport" in globalThis ? [webTransport(invitation.webTransport)] : [];
-  if (forced === undefined) return [...wt, ...ws];
-  if (forced === "ws") return ws;
-  if (forced !== "wt") throw new Error(`there is no transport "${forced}", only "wt" and "ws"`);
-  if (wt.length > 0) return wt;
-  throw new Error(`${invitation.webTransport ? "this browser or page" : "it"} does not offer WebTransport`);
+  kept.forget();
+  // Only a page that has played reloads, so one that comes back as the old build cannot loop.
+  void connection.closed.then((why) => {
+    if (!route || !isNewBuild(why)) return;
+    const seatIsKept = kept.keep(route.invitation);
+    if (onNewBuild) onNewBuild(reloadPage, why);
+    else if (seatIsKept && "document" in globalThis) void reloadPage();
+  });
+  return connection;
 }
 
 /** Runs the game's room in this page, and joins it as {@link connect} would. A hidden tab pauses it. */
@@ -93,7 +95,7 @@ async function join<G extends Game>(
     throw new Disconnect(reason, `${what}: ${error instanceof Error ? error.message : error}`);
   };
 
-  const [module, { dial, chooser, ...venue }] = await Promise.all([
+  const [module, { route, ...venue }] = await Promise.all([
     compile(resolve(wasm), signal).catch(failWith("load", "could not load the game")),
     findVenue(signal).catch(failWith(reasonIfMissing, messageIfMissing)),
   ]);
@@ -106,8 +108,8 @@ async function join<G extends Game>(
   signal.addEventListener("abort", abort);
   try {
     signal.throwIfAborted();
-    session = new Session(core, dial);
-    return new Connection(core, session, await session.joined, chooser);
+    session = new Session(core, route);
+    return new Connection(core, session, await session.joined, route);
   } catch (error) {
     core.stop();
     return failWith("unreachable", "could not join")(error);
@@ -120,32 +122,8 @@ function resolve(url: string | URL): URL {
   return new URL(url, globalThis.location?.href);
 }
 
-async function download(server: URL, signal: AbortSignal): Promise<{ invitation: Invitation; baked: Uint8Array }> {
-  const route = new URL(server.pathname.replace(/\/?$/, "/join"), server);
-  const invitation = parseInvitation(await (await get(route, signal)).json(), route);
-  return { invitation, baked: await getBytes(invitation.level, signal) };
-}
-
 async function getBytes(url: URL, signal: AbortSignal): Promise<Uint8Array> {
-  return new Uint8Array(await (await get(url, signal)).arrayBuffer());
-}
-
-function parseInvitation(json: unknown, route: URL): Invitation {
-  const { level_hash, level_url, websocket, webtransport } = (json ?? {}) as Record<string, unknown>;
-  if (typeof level_hash !== "string" || typeof level_url !== "string" || typeof websocket !== "string") {
-    throw new Error(`${route} did not answer like a Gait server`);
-  }
-  return {
-    levelHash: level_hash,
-    level: new URL(level_url, route),
-    webSocket: new URL(websocket, route),
-    webTransport: typeof webtransport === "string" ? new URL(webtransport, route) : undefined,
-  };
-}
-
-async function get(url: URL, signal: AbortSignal): Promise<Response> {
   const response = await fetch(url, { signal });
-  if (response.status === 503) throw new Disconnect("unavailable", (await response.text()).trim().slice(0, 200));
   if (!response.ok) throw new Error(`${url} answered ${response.status}`);
-  return response;
+  return new Uint8Array(await response.arrayBuffer());
 }

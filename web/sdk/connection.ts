@@ -1,24 +1,14 @@
-import type { Chooser } from "./chooser.js";
 import type { Core } from "./core.js";
-import type {
-  Change,
-  Entity,
-  Game,
-  MoveTo,
-  OwnerTraitName,
-  Result,
-  SendArguments,
-  SendOptions,
-  Trait,
-  TraitName,
-} from "./game.js";
+import { Declared } from "./declared.js";
+import type { Disconnect } from "./disconnect.js";
+import type { Entity, Game, MoveTo, Result } from "./game.js";
 import type { Listeners } from "./listeners.js";
+import type { Route } from "./route.js";
 import type { Session } from "./session.js";
 import type { TransportKind } from "./transport.js";
 import type {
   ConnectionState,
   Correction,
-  Disconnect,
   Display,
   Frame,
   Goal,
@@ -47,11 +37,11 @@ export interface Notices {
  * What can be read changes, and listeners are called, only as the client steps: in `frame`, or on a
  * timer when frames are late. Each method that adds a listener returns a function that removes it.
  */
-export class Connection<G extends Game = Game> {
+export class Connection<G extends Game = Game> extends Declared<G> {
   /** The game's name. */
   readonly game: G["name"];
-  /** The player's own entity, for its whole stay. */
-  readonly self: Entity;
+  /** The room's name. Offline it is undefined. */
+  readonly room: string | undefined;
   /** The level, whose hash has been checked. */
   readonly level: Level;
   /** The room's movement parameters. */
@@ -61,7 +51,7 @@ export class Connection<G extends Game = Game> {
 
   readonly #core: Core;
   readonly #session: Session;
-  readonly #chooser: Chooser | undefined;
+  readonly #route: Route | undefined;
   readonly #notices: { [K in keyof Notices]: Listeners<[Notices[K]]> };
   readonly #leave = () => this.close();
   #lastFrame: Frame;
@@ -69,8 +59,9 @@ export class Connection<G extends Game = Game> {
   #turned = 0;
   #display: Display;
 
-  constructor(core: Core, session: Session, first: Frame, chooser?: Chooser) {
-    this.#chooser = chooser;
+  constructor(core: Core, session: Session, first: Frame, route?: Route) {
+    super(core, session, first.own.entity);
+    this.#route = route;
     this.#core = core;
     this.#session = session;
     this.#lastFrame = first;
@@ -87,7 +78,7 @@ export class Connection<G extends Game = Game> {
       this.#turned += radians;
     });
     this.game = core.declarations.name;
-    this.self = first.own.entity;
+    this.room = route?.invitation.room;
     this.level = core.level;
     this.params = core.params();
     this.closed = session.ended;
@@ -103,7 +94,7 @@ export class Connection<G extends Game = Game> {
 
   /** The transport in use, or while there is none, the last that was. Offline it is undefined. */
   get transport(): TransportKind | undefined {
-    return this.#chooser?.kind;
+    return this.#route?.transport;
   }
 
   /** Why the stay ended, if it has. */
@@ -119,11 +110,6 @@ export class Connection<G extends Game = Game> {
   /** The display settings in force. */
   get display(): Readonly<Display> {
     return this.#display;
-  }
-
-  /** Every entity that the player knows of. */
-  get entities(): ReadonlySet<Entity> {
-    return this.#session.world.entities;
   }
 
   /** Returns this connection with a game's types, if it is playing that game. It suits a page for several. */
@@ -144,16 +130,6 @@ export class Connection<G extends Game = Game> {
     checkFinite("an input's move, yaw and pitch", input.move.x, input.move.z, input.yaw, input.pitch);
     if ((input.buttons & 0xffff) !== input.buttons) throw new RangeError("an input's buttons must fit in 16 bits");
     if (!this.disconnect) this.#core.setInput(at, input);
-  }
-
-  /**
-   * Sets some of the game's own input fields, as of the last `setInput`. They hold until they are set again.
-   * A value that does not fit is dropped, and reported as an uncaught error.
-   */
-  setControls<N extends keyof G["controls"] & string>(name: N, value: G["controls"][N]["value"]): void {
-    const index = this.#core.declarations.controls.indexOf(name);
-    if (index < 0) throw new RangeError(`the game has no controls "${name}"`);
-    if (!this.disconnect) this.#core.setControls(index, value);
   }
 
   /**
@@ -185,54 +161,10 @@ export class Connection<G extends Game = Game> {
     return this.#lastFrame as Frame<G>;
   }
 
-  /** Returns an entity's trait, by default the player's own, if it has one that the player may see. */
-  get<N extends TraitName<G>>(trait: N, entity: Entity = this.self): Readonly<Trait<G, N>> | undefined {
-    return this.#session.world.trait(trait).get(entity) as Readonly<Trait<G, N>> | undefined;
-  }
-
-  /** Returns each entity that has a trait, in order, with its value. */
-  all<N extends TraitName<G>>(trait: N): [Entity, Readonly<Trait<G, N>>][] {
-    const copy = this.#session.world.trait(trait);
-    const entities = [...copy.settled.keys()].sort((a, b) => a - b);
-    return entities.map((entity) => [entity, copy.get(entity) as Readonly<Trait<G, N>>]);
-  }
-
-  /**
-   * Changes a trait that the player writes, from the next frame on. Call it as often as you like: the newest
-   * value is sent when the rate allows. One that does not fit is dropped, and reported as an uncaught error.
-   */
-  set<N extends OwnerTraitName<G>>(trait: N, value: Trait<G, N>): void {
-    const { index, writable } = this.#session.world.trait(trait);
-    if (!writable) throw new TypeError(`trait "${trait}" is not the owner's to write`);
-    if (!this.disconnect) this.#core.write(index, value);
-  }
-
-  /** Calls the listener whenever a trait appears, changes or goes on any entity. */
-  watch<N extends TraitName<G>>(trait: N, listener: (change: Change<Trait<G, N>>) => void): () => void {
-    return this.#session.world.trait(trait).watchers.add(listener);
-  }
-
-  /** Calls the listener with each event or effect of a name. `on` is an effect's character, and 0 for an event. */
-  listen<N extends keyof G["events"] & string>(
-    event: N,
-    listener: (payload: G["events"][N]["payload"], on: Entity) => void,
-  ): () => void {
-    return this.#session.world.event(event).add(listener);
-  }
-
   /** Calls the listener with each notice of a kind. */
   on<K extends keyof Notices>(kind: K, listener: (notice: Notices[K]) => void): () => void {
     if (!Object.hasOwn(this.#notices, kind)) throw new RangeError(`there is no notice "${kind}"`);
     return this.#notices[kind].add(listener);
-  }
-
-  /** Sends a command, which runs at most once, even across a reconnect. It resolves with one result, and never rejects. */
-  send<N extends keyof G["commands"] & string>(
-    command: N,
-    ...rest: SendArguments<G["commands"][N]>
-  ): Promise<Result<G["commands"][N]>>;
-  send(command: string, payload?: unknown, options?: SendOptions): Promise<Result> {
-    return this.#session.calls.send(command, payload, options);
   }
 
   /** Returns the first wall or other character along a direction, as the last frame drew them. */

@@ -1,22 +1,12 @@
 // The Go client, seen from TypeScript. wasm/bridge.go is the other half.
 
+import { Bridge } from "./bridge.js";
+import { Disconnect } from "./disconnect.js";
 import { readFrame } from "./frame.js";
 import type { Entity } from "./game.js";
 import { encodePlain } from "./plain.js";
 import type { Call } from "./runtime.js";
-import {
-  Disconnect,
-  type DisconnectReason,
-  type Display,
-  type Frame,
-  type Hit,
-  type Input,
-  type Level,
-  type MoveParams,
-  type Pose,
-  type Ray,
-  type Vec3,
-} from "./types.js";
+import type { Display, Frame, Hit, Input, Level, MoveParams, Pose, Ray, Vec3 } from "./types.js";
 import {
   type Declarations,
   type Notice,
@@ -29,10 +19,10 @@ import {
   writeDisplay,
   writePose,
 } from "./values.js";
-import { Reader, Writer } from "./wire.js";
+import { Writer } from "./wire.js";
 
 /** Raised whenever this file and package wasm change together. */
-const bridgeVersion = 3;
+const bridgeVersion = 4;
 
 const Op = {
   start: 0,
@@ -52,14 +42,13 @@ const Op = {
   stop: 14,
 } as const;
 
-/** Bytes that may wait for a frame before they are handed over by themselves. */
-const maxBacklog = 64 << 10;
-
 /** How to start the client. */
 export interface CoreOptions {
   baked: Uint8Array;
   /** The hash that the server named for the level. Without one there is no server, and the room runs here. */
   hash?: string;
+  /** The secret that the server gave for the seat. */
+  seat?: Uint8Array;
   navmesh?: Uint8Array;
   ownPhysics?: boolean;
   thin?: boolean;
@@ -70,30 +59,35 @@ export interface Update {
   outgoing: Uint8Array<ArrayBuffer>[];
   notices: Notice[];
   resuming: boolean;
+  /** Set once when the room has gone to another node: its URL, or "" if the room did not say. */
+  movedTo?: string;
   ended: Disconnect | undefined;
   /** Missing until the room has spawned the player. */
   frame: Frame | undefined;
 }
 
-/** Whatever needs no answer waits in the request, so a frame crosses into WebAssembly once. */
+/** The Go client's operations. Those that return nothing wait for the next that does. */
 export class Core {
   readonly level: Level;
   readonly defaultDisplay: Display;
   readonly declarations: Declarations;
-  #call: Call | undefined;
-  #crash: Disconnect | undefined;
-  readonly #request = new Writer();
+  readonly #bridge: Bridge;
   /** The newest value for each trait that was written since the last update. */
   readonly #writes = new Map<number, Uint8Array>();
 
-  constructor(call: Call, { baked, hash, navmesh, ownPhysics, thin }: CoreOptions) {
-    this.#call = call;
-    this.#request.numbers(Op.start, bridgeVersion, Number(hash === undefined), ownPhysics ? 1 : 0, thin ? 1 : 0);
-    this.#request.text(hash ?? "");
-    this.#request.bytes(baked);
-    this.#request.bytes(navmesh ?? new Uint8Array());
+  constructor(call: Call, { baked, hash, seat, navmesh, ownPhysics, thin }: CoreOptions) {
+    this.#bridge = new Bridge(call);
+    const request = this.#bridge.begin(
+      Op.start,
+      bridgeVersion,
+      Number(hash === undefined),
+      ownPhysics ? 1 : 0,
+      thin ? 1 : 0,
+    );
+    request.text(hash ?? "");
+    for (const bytes of [seat, baked, navmesh]) request.bytes(bytes ?? new Uint8Array());
     try {
-      const reply = this.#ask();
+      const reply = this.#bridge.ask();
       this.level = { ...readLevel(reply), cast: (rays) => this.#cast(rays) };
       this.defaultDisplay = readDisplay(reply);
       this.declarations = readDeclarations(reply);
@@ -104,26 +98,26 @@ export class Core {
   }
 
   receive(at: number, packet: Uint8Array): void {
-    this.#begin(Op.packet, at).bytes(packet);
+    this.#bridge.begin(Op.packet, at).bytes(packet);
   }
 
   setInput(at: number, input: Input): void {
-    this.#begin(Op.input, at, input.move.x, input.move.z, input.yaw, input.pitch, input.buttons);
+    this.#bridge.begin(Op.input, at, input.move.x, input.move.z, input.yaw, input.pitch, input.buttons);
   }
 
   setControls(index: number, value: unknown): void {
     const encoded = encodePlain(value);
-    this.#begin(Op.controls, index).append(encoded);
+    this.#bridge.begin(Op.controls, index).append(encoded);
   }
 
   setPose(at: number, pose: Pose): void {
-    writePose(this.#begin(Op.pose, at), pose);
+    writePose(this.#bridge.begin(Op.pose, at), pose);
   }
 
   /** The result comes as a notice with the same id. */
   send(id: number, command: number, target: Entity, payload: unknown): void {
     const encoded = encodePlain(payload);
-    this.#begin(Op.send, id, command, target).append(encoded);
+    this.#bridge.begin(Op.send, id, command, target).append(encoded);
   }
 
   write(trait: number, value: unknown): void {
@@ -131,24 +125,25 @@ export class Core {
   }
 
   reconnect(): void {
-    this.#begin(Op.reconnect);
+    this.#bridge.begin(Op.reconnect);
   }
 
   /** The goodbye goes out with the next update. */
   leave(): void {
-    this.#begin(Op.leave);
+    this.#bridge.begin(Op.leave);
   }
 
   update(now: number): Update {
-    for (const [trait, encoded] of this.#writes) this.#begin(Op.write, trait).append(encoded);
+    for (const [trait, encoded] of this.#writes) this.#bridge.begin(Op.write, trait).append(encoded);
     this.#writes.clear();
-    this.#begin(Op.update, now);
-    const reply = this.#ask();
+    this.#bridge.begin(Op.update, now);
+    const reply = this.#bridge.ask();
     return {
       outgoing: reply.list((r) => r.bytes()),
       notices: reply.list(readNotice),
       resuming: reply.flag(),
-      ended: reply.flag() ? new Disconnect(reply.text() as DisconnectReason, reply.text()) : undefined,
+      movedTo: reply.flag() ? reply.text() : undefined,
+      ended: reply.flag() ? Disconnect.named(reply.text(), reply.text()) : undefined,
       frame: reply.flag() ? readFrame(reply, this.declarations) : undefined,
     };
   }
@@ -157,64 +152,31 @@ export class Core {
     // Encoded apart, so that a display which lacks a part leaves no half of an operation behind.
     const encoded = new Writer();
     writeDisplay(encoded, display);
-    this.#begin(Op.display).append(encoded.take());
-    this.#ask();
+    this.#bridge.begin(Op.display).append(encoded.take());
+    this.#bridge.ask();
   }
 
   params(): MoveParams {
-    this.#begin(Op.params);
-    return readParams(this.#ask());
+    this.#bridge.begin(Op.params);
+    return readParams(this.#bridge.ask());
   }
 
   ray(from: Vec3, direction: Vec3, reach: number): Hit | undefined {
-    this.#begin(Op.ray, from.x, from.y, from.z, direction.x, direction.y, direction.z, reach);
-    const reply = this.#ask();
+    this.#bridge.begin(Op.ray, from.x, from.y, from.z, direction.x, direction.y, direction.z, reach);
+    const reply = this.#bridge.ask();
     return reply.flag() ? readHit(reply) : undefined;
   }
 
   /** Ends the Go program, so that its memory can be freed. */
   stop(): void {
-    if (!this.#call) return;
-    this.#request.take();
-    this.#begin(Op.stop);
-    this.#ask();
-    this.#call = undefined;
+    this.#bridge.end(Op.stop);
   }
 
   #cast(rays: readonly Ray[]): number[] {
     const ends = rays.map(({ from, to }) => [from.x, from.y, from.z, to.x, to.y, to.z]);
-    const request = this.#begin(Op.cast, rays.length);
+    const request = this.#bridge.begin(Op.cast, rays.length);
     for (const numbers of ends) request.numbers(...numbers);
-    const reply = this.#ask();
+    const reply = this.#bridge.ask();
     return rays.map(() => reply.number());
-  }
-
-  #begin(...numbers: number[]): Writer {
-    if (this.#request.length > maxBacklog) this.#ask();
-    this.#request.numbers(...numbers);
-    return this.#request;
-  }
-
-  #ask(): Reader {
-    const request = this.#request.take();
-    if (this.#crash) throw this.#crash;
-    if (!this.#call) throw new Error("the connection was closed");
-    const reply = new Reader(this.#cross(this.#call, request));
-    if (reply.flag()) throw new Error(reply.text());
-    return reply;
-  }
-
-  /** A Go program that panics exits, and then answers with nothing or by throwing. */
-  #cross(call: Call, request: Uint8Array): Uint8Array {
-    let reply: unknown;
-    try {
-      reply = call(request);
-    } catch (error) {
-      reply = error;
-    }
-    if (reply instanceof Uint8Array) return reply;
-    this.#call = undefined;
-    this.#crash = new Disconnect("crashed", "the game's code crashed; the console has the details");
-    throw this.#crash;
   }
 }

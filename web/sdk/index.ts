@@ -9,6 +9,7 @@ export { type Aim, aimAt } from "./aim.js";
 export { type ConnectOptions, connect, type OfflineOptions, type PlayOptions, playOffline } from "./connect.js";
 export type { Connection, Notices } from "./connection.js";
 export { type Action, Controls, type ControlsOptions, type ControlsTarget, defaultBindings } from "./controls.js";
+export * from "./disconnect.js";
 export * from "./game.js";
 export { type LinkConditions, SimulatedLink } from "./link.js";
 export type { TransportKind } from "./transport.js";

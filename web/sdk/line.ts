@@ -1,8 +1,9 @@
+import { Disconnect } from "./disconnect.js";
+import { isFinal } from "./finder.js";
 import type { Dialer, Transport } from "./transport.js";
-import { Disconnect } from "./types.js";
 
 const firstRetry = 250;
-const longestRetry = 4000;
+const longestRetry = 2000;
 /** A socket can die without closing. The room sends many packets a second, so this much silence means that it has. */
 const longestSilence = 5000;
 /** A page that was itself stalled has not been listening, so one wait counts for no more than this. */
@@ -13,6 +14,13 @@ export function backOff(attempt: number, random: number): number {
   return (Math.min(firstRetry * 2 ** attempt, longestRetry) * (1 + random)) / 2;
 }
 
+/** Leads to a room. */
+export interface Way {
+  dial: Dialer;
+  /** Readies `dial` for another use, if it needs that. `movedTo` is where the room said that it went. */
+  find?(signal: AbortSignal, movedTo: string | undefined): Promise<void>;
+}
+
 /** Hears from a {@link Line}. */
 export interface LineListener {
   packet(packet: Uint8Array, at: number): void;
@@ -20,21 +28,23 @@ export interface LineListener {
   lost(why: Disconnect): void;
   /** A new transport has been dialled in its place. */
   redialled(): void;
+  /** The seat is gone for good. */
+  refused(why: Disconnect): void;
 }
 
 /** A way to the room that replaces its transport whenever that dies. */
 export class Line {
-  readonly #dial: Dialer;
+  readonly #way: Way;
   readonly #listener: LineListener;
   #transport: Transport | undefined;
-  /** Changes when a transport is dropped, which silences it. */
-  #generation = 0;
+  /** Aborted when a transport, or the search for one, is dropped. That silences it. */
+  #current = new AbortController();
   #attempts = 0;
   #silence = 0;
   #retry: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(dial: Dialer, listener: LineListener) {
-    this.#dial = dial;
+  constructor(way: Way, listener: LineListener) {
+    this.#way = way;
     this.#listener = listener;
     this.#open();
   }
@@ -48,6 +58,13 @@ export class Line {
     this.#attempts = 0;
   }
 
+  /** Follows the room to another node, with no wait. */
+  move(to: string): void {
+    this.close();
+    this.#attempts = 0;
+    void this.#redial(to);
+  }
+
   /** Notes that time has passed, and gives up on a transport that has long been silent. */
   waited(time: number): void {
     this.#silence += Math.min(time, longestWait);
@@ -56,33 +73,49 @@ export class Line {
 
   close(): void {
     clearTimeout(this.#retry);
-    this.#generation++;
+    this.#current.abort();
+    this.#current = new AbortController();
     this.#transport?.close();
     this.#transport = undefined;
   }
 
   #open(): void {
-    const generation = this.#generation;
+    const { signal } = this.#current;
     this.#silence = 0;
-    this.#transport = this.#dial({
+    this.#transport = this.#way.dial({
       packet: (packet, at) => {
-        if (generation !== this.#generation) return;
+        if (signal.aborted) return;
         this.#silence = 0;
         this.#listener.packet(packet, at);
       },
       closed: (why) => {
-        if (generation === this.#generation) this.#lose(why);
+        if (!signal.aborted) this.#lose(why);
       },
     });
   }
 
   #lose(why: Disconnect): void {
     this.close();
-    const redial = () => {
-      this.#open();
-      this.#listener.redialled();
-    };
-    this.#retry = setTimeout(redial, backOff(this.#attempts++, Math.random()));
+    this.#retryLater();
     this.#listener.lost(why);
+  }
+
+  #retryLater(movedTo?: string): void {
+    this.#retry = setTimeout(() => void this.#redial(movedTo), backOff(this.#attempts++, Math.random()));
+  }
+
+  async #redial(movedTo: string | undefined): Promise<void> {
+    const { signal } = this.#current;
+    try {
+      if (this.#way.find) await this.#way.find(signal, movedTo);
+      if (signal.aborted) return;
+      this.#open();
+    } catch (error) {
+      if (signal.aborted) return;
+      if (isFinal(error)) this.#listener.refused(error);
+      else this.#retryLater(movedTo);
+      return;
+    }
+    this.#listener.redialled();
   }
 }

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { type TestContext, test } from "node:test";
+import { Disconnect } from "./disconnect.js";
 import { type LinkConditions, SimulatedLink } from "./link.js";
 import type { Listener } from "./transport.js";
-import { Disconnect } from "./types.js";
 
 /** A link in virtual time, in front of a server that echoes. It records what comes back. */
 function echoing(t: TestContext, conditions: Partial<LinkConditions>) {

@@ -15,7 +15,8 @@ const globals = globalThis as { Go?: new () => GoRuntime; gaitReady?: (call: Cal
 /** Fetches and compiles the game, with the wasm_exec.js beside it unless the page has loaded one. */
 export async function compile(wasm: URL, signal: AbortSignal): Promise<WebAssembly.Module> {
   const support = globals.Go ? undefined : import(/* @vite-ignore */ new URL("wasm_exec.js", wasm).href);
-  const [response] = await Promise.all([fetch(wasm, { signal }), support]);
+  // A room takes only its own build, so a cached copy is checked first.
+  const [response] = await Promise.all([fetch(wasm, { signal, cache: "no-cache" }), support]);
   if (!response.ok) throw new Error(`${wasm} answered ${response.status}`);
   return WebAssembly.compile(await response.arrayBuffer());
 }

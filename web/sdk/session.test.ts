@@ -1,16 +1,17 @@
 import assert from "node:assert/strict";
 import { type TestContext, test } from "node:test";
-import { backOff } from "./line.js";
+import { Disconnect } from "./disconnect.js";
+import { backOff, type Way } from "./line.js";
 import { Session, type SessionCore } from "./session.js";
-import type { Listener } from "./transport.js";
-import { Disconnect, type Frame } from "./types.js";
+import type { Dialer, Listener } from "./transport.js";
+import type { Frame } from "./types.js";
 import type { Notice } from "./values.js";
 
 /** The packets that the pretend core understands. */
-const [plain, welcome, full, seatLost, poison] = [0, 1, 2, 3, 4];
+const [plain, welcome, full, seatLost, poison, moved] = [0, 1, 2, 3, 4, 5];
 
 /** A session over a core that records what it is given, on a clock that the test moves. */
-function recorded(t: TestContext) {
+function recorded(t: TestContext, find?: Way["find"]) {
   t.mock.timers.enable({ apis: ["setInterval", "setTimeout"] });
   const clock = { now: 0 };
   t.mock.method(performance, "now", () => clock.now);
@@ -21,6 +22,7 @@ function recorded(t: TestContext) {
   let ended: Disconnect | undefined;
   let frame: Frame | undefined;
   let resuming = false;
+  let movedTo: string | undefined;
   let crash: Disconnect | undefined;
   const core: SessionCore = {
     declarations: {
@@ -36,7 +38,8 @@ function recorded(t: TestContext) {
       log.arrivals.push(at);
       if (kind === welcome) [frame, resuming] = [{ own: { turned: 0 } } as Frame, false];
       if (kind === full) ended = new Disconnect("room full", "");
-      if (kind === poison) crash = new Disconnect("crashed", "");
+      if (kind === poison) crash = new Disconnect("client crashed", "");
+      if (kind === moved) [movedTo, resuming] = ["http://b", true];
       if (kind === seatLost) ended = new Disconnect("seat lost", "");
     },
     send: (id) => void log.sends.push(id),
@@ -47,10 +50,12 @@ function recorded(t: TestContext) {
     update(now) {
       if (crash) throw crash;
       log.updates.push(now);
-      return { outgoing: outgoing.splice(0), notices: notices.splice(0), resuming, ended, frame };
+      const update = { outgoing: outgoing.splice(0), notices: notices.splice(0), resuming, movedTo, ended, frame };
+      movedTo = undefined;
+      return update;
     },
   };
-  const session = new Session(core, (listener) => {
+  const dial: Dialer = (listener) => {
     const socket = { listener, dialled: clock.now, sent: 0, closed: false };
     sockets.push(socket);
     return {
@@ -61,7 +66,8 @@ function recorded(t: TestContext) {
         socket.closed = true;
       },
     };
-  });
+  };
+  const session = new Session(core, { dial, find });
   const hear = (kind: number, socket = sockets.at(-1)) => {
     socket?.listener.packet(Uint8Array.of(kind), clock.now);
     session.advance(clock.now);
@@ -108,8 +114,8 @@ test("the room's reason beats the socket's, and a first join is not retried", as
 
 test("the wait doubles up to a ceiling, and half of it is random", () => {
   assert.deepEqual(
-    [0, 1, 4, 5, 2000].map((attempt) => backOff(attempt, 1)),
-    [250, 500, 4000, 4000, 4000],
+    [0, 1, 3, 4, 2000].map((attempt) => backOff(attempt, 1)),
+    [250, 500, 2000, 2000, 2000],
   );
   assert.equal(backOff(1, 0), 250);
 });
@@ -160,6 +166,46 @@ test("losing the seat stops the retries, and times out what was waiting", async 
   wait(20_000);
   assert.deepEqual([session.state, (await session.ended).reason, sockets.length], ["closed", "seat lost", 2]);
   assert.deepEqual([await waiting, await session.calls.send("wave", {})], Array(2).fill({ status: "timed out" }));
+});
+
+const settled = () => new Promise(setImmediate);
+
+test("a room that moves is followed with no wait, even during the first join", async (t) => {
+  const asked: unknown[] = [];
+  const { session, sockets, hear, wait } = recorded(t, async (_, movedTo) => void asked.push(movedTo));
+  for (const count of [2, 3]) {
+    const old = sockets.at(-1);
+    old?.listener.packet(Uint8Array.of(moved), 0);
+    old?.listener.closed(new Disconnect("closed", ""));
+    await settled();
+    assert.deepEqual([session.state, sockets.length, sockets.at(-1)?.dialled], ["reconnecting", count, 0]);
+    hear(welcome);
+    assert.equal(session.state, "connected");
+  }
+  wait(3000);
+  assert.deepEqual(asked, ["http://b", "http://b"]);
+});
+
+test("nothing is dialled until the seat is found, and only a final refusal ends the search", async (t) => {
+  const refusals = [new Error("no answer"), new Disconnect("busy", ""), new Disconnect("no room", "")];
+  const { session, sockets, hear, cut, wait } = recorded(t, () => Promise.reject(refusals.shift()));
+  hear(welcome);
+  cut();
+  for (const state of ["reconnecting", "reconnecting", "closed"]) {
+    wait(2000);
+    await settled();
+    assert.equal(session.state, state);
+  }
+  assert.deepEqual([session.disconnect?.reason, sockets.length], ["no room", 1]);
+});
+
+test("a seat that is found after the player has left is not dialled", async (t) => {
+  const { session, sockets, hear } = recorded(t, async () => {});
+  hear(welcome);
+  hear(moved);
+  session.leave();
+  await settled();
+  assert.equal(sockets.length, 1);
 });
 
 test("leaving says goodbye before it hangs up", (t) => {
@@ -227,7 +273,7 @@ test("a crash of the game ends the stay, closes the socket and settles what wait
   hear(welcome);
   const result = session.calls.send("wave", {});
   hear(poison);
-  assert.equal((await session.ended).reason, "crashed");
+  assert.equal((await session.ended).reason, "client crashed");
   assert.deepEqual(await result, { status: "timed out" });
   assert.ok(sockets[0]?.closed);
 });

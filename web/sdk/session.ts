@@ -1,9 +1,9 @@
 import { Calls } from "./calls.js";
 import type { Core, Update } from "./core.js";
-import { Line } from "./line.js";
+import { Disconnect } from "./disconnect.js";
+import { Line, type Way } from "./line.js";
 import { Listeners } from "./listeners.js";
-import type { Dialer } from "./transport.js";
-import { type ConnectionState, Disconnect, type Frame } from "./types.js";
+import type { ConnectionState, Frame } from "./types.js";
 import { World } from "./world.js";
 
 /** Packets kept while no frames run, as in a hidden tab. The newest are kept. */
@@ -39,12 +39,12 @@ export class Session {
   #onJoin: (frame: Frame) => void = () => {};
   #onEnd: (why: Disconnect) => void = () => {};
 
-  /** With no dialer, the core runs the room too. */
-  constructor(core: SessionCore, dial: Dialer | undefined) {
+  /** With no way to a server, the core runs the room too. */
+  constructor(core: SessionCore, way: Way | undefined) {
     this.#core = core;
     this.world = new World(core.declarations);
     this.calls = new Calls(core);
-    this.state = dial ? "connected" : "offline";
+    this.state = way ? "connected" : "offline";
     this.ended = new Promise((resolve) => {
       this.#onEnd = resolve;
     });
@@ -53,14 +53,15 @@ export class Session {
       void this.ended.then(reject);
     });
     this.#line =
-      dial &&
-      new Line(dial, {
+      way &&
+      new Line(way, {
         packet: (packet, at) => {
           if (this.#packets.push({ packet, at }) > maxPackets) this.#packets.shift();
           // Browsers slow a long-hidden tab's timers to one a minute, but not its packets.
           if (this.#frame && performance.now() - this.#now > 2 * hiddenFrame) this.advance(performance.now());
         },
         lost: (why) => this.#lost(why),
+        refused: (why) => this.#end(why),
         redialled: () => {
           core.reconnect();
           this.advance(performance.now());
@@ -74,13 +75,16 @@ export class Session {
     if (this.disconnect) return this.#frame;
     // News from before the join waits until its caller has had a turn to add listeners.
     const heard = this.#frame !== undefined;
-    const { frame, ended, resuming } = this.#update(now);
+    const { frame, ended, resuming, movedTo } = this.#update(now);
     if (frame) {
       this.#frame = frame;
       this.#onJoin(frame);
     }
     if (ended) this.#end(ended);
-    else if (this.state === "reconnecting" && !resuming) {
+    else if (movedTo !== undefined) {
+      this.#line?.move(movedTo);
+      this.#enter("reconnecting");
+    } else if (this.state === "reconnecting" && frame && !resuming) {
       this.#line?.resumed();
       this.#enter("connected");
     }
@@ -128,7 +132,8 @@ export class Session {
     // A reason from the room, in its last packet, beats the transport's.
     this.advance(performance.now());
     if (this.disconnect) return;
-    if (!this.#frame) {
+    // A first join is not retried, unless its room has moved.
+    if (!this.#frame && this.state !== "reconnecting") {
       this.#end(why);
       return;
     }

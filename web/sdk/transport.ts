@@ -1,4 +1,4 @@
-import { Disconnect } from "./types.js";
+import { Disconnect } from "./disconnect.js";
 
 /** WebTransport or WebSocket. */
 export type TransportKind = "wt" | "ws";

@@ -172,37 +172,3 @@ export interface Correction {
 
 /** While `reconnecting` the room keeps the seat, and commands wait. `offline` means that the room runs in this page. */
 export type ConnectionState = "connected" | "reconnecting" | "offline" | "closed";
-
-/** The reasons of a {@link Disconnect}, which docs/sdk.md explains. */
-export type DisconnectReason =
-  | "protocol differs"
-  | "game differs"
-  | "level differs"
-  | "room full"
-  | "protocol broken"
-  | "kicked"
-  | "seat lost"
-  | "replaced"
-  | "too slow"
-  | "closed"
-  | "lost"
-  | "unavailable"
-  | "unreachable"
-  | "load"
-  | "crashed"
-  | "aborted"
-  | "left";
-
-/** Why a stay ended, or never began. */
-export class Disconnect extends Error {
-  override readonly name = "Disconnect";
-
-  constructor(
-    /** A fixed word to branch on. */
-    readonly reason: DisconnectReason,
-    /** A sentence for the player. */
-    message: string,
-  ) {
-    super(message);
-  }
-}

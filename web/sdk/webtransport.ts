@@ -1,5 +1,6 @@
+import { Disconnect } from "./disconnect.js";
+import { fromHex, toHex } from "./hex.js";
 import type { Dialer, Listener } from "./transport.js";
-import { Disconnect } from "./types.js";
 
 /** Datagrams that may wait, each way. A snapshot can take several, and they come together. */
 const maxIncoming = 64;
@@ -96,12 +97,4 @@ function explain(close: WebTransportCloseInfo | undefined, listener: Listener): 
     if (hex) listener.packet(fromHex(hex), performance.now());
   }
   return new Disconnect("closed", reason || "the server hung up");
-}
-
-function toHex(bytes: Uint8Array): string {
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-}
-
-function fromHex(hex: string): Uint8Array {
-  return Uint8Array.from(hex.match(/../g) ?? [], (pair) => Number.parseInt(pair, 16));
 }

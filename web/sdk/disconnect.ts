@@ -1,0 +1,50 @@
+/** The reasons of a {@link Disconnect}, which docs/sdk.md explains. The first are Go's `gait.Reason`. */
+export const disconnectReasons = [
+  "closed",
+  "protocol differs",
+  "game differs",
+  "level differs",
+  "room full",
+  "protocol broken",
+  "kicked",
+  "seat lost",
+  "replaced",
+  "too slow",
+  "moved",
+  "crashed",
+  "unauthorized",
+  "busy",
+  "flooding",
+  "no room",
+  "lost",
+  // Only the SDK gives these.
+  "unreachable",
+  "load",
+  "client crashed",
+  "aborted",
+  "left",
+] as const;
+
+/** One of {@link disconnectReasons}. */
+export type DisconnectReason = (typeof disconnectReasons)[number];
+
+/** Why a stay ended, or never began. */
+export class Disconnect extends Error {
+  override readonly name = "Disconnect";
+
+  constructor(
+    /** A fixed word to branch on. */
+    readonly reason: DisconnectReason,
+    /** A sentence for the player. */
+    message: string,
+    /** How long to wait before joining again, if the server said that may help. */
+    readonly retryAfter?: number,
+  ) {
+    super(message);
+  }
+
+  /** Takes a reason from a server. One that only a newer server knows counts as `closed`. */
+  static named(name: string, message: string, retryAfter?: number): Disconnect {
+    return new Disconnect(disconnectReasons.find((reason) => reason === name) ?? "closed", message, retryAfter);
+  }
+}

@@ -1,0 +1,40 @@
+import { Disconnect } from "./disconnect.js";
+import { apply, type Invitation, webAddresses } from "./invitation.js";
+
+/** How long one node gets to answer. One that is frozen never does. */
+const patience = 3000;
+
+/** What it takes to find a seat again. */
+export type Claim = Pick<Invitation, "seat" | "room" | "host" | "nodes">;
+
+/** Reports whether a refusal means that no node will ever give the seat back. */
+export function isFinal(why: unknown): why is Disconnect {
+  return why instanceof Disconnect && ["seat lost", "no room", "crashed"].includes(why.reason);
+}
+
+/**
+ * Asks for a seat back: where the room said that it went, at its last host, at
+ * the address first given, and then at the other nodes. It rejects if none will give it now.
+ */
+export async function findSeat(claim: Claim, server: URL, signal: AbortSignal, movedTo = ""): Promise<Invitation> {
+  const nodes = [...webAddresses([movedTo]), claim.host, server, ...claim.nodes];
+  let failure: unknown;
+  for (const node of new Map(nodes.map((url) => [url.href.replace(/\/$/, ""), url])).values()) {
+    signal.throwIfAborted();
+    const attempt = new AbortController();
+    const abort = () => attempt.abort();
+    const timer = setTimeout(abort, patience);
+    signal.addEventListener("abort", abort);
+    try {
+      return await apply(node, { room: claim.room, seat: claim.seat }, attempt.signal);
+    } catch (error) {
+      if (isFinal(error)) throw error;
+      // A server's own words say more than a failure to reach the next.
+      if (!(failure instanceof Disconnect)) failure = error;
+    } finally {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", abort);
+    }
+  }
+  throw failure;
+}

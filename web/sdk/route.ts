@@ -1,0 +1,58 @@
+import { Chooser } from "./chooser.js";
+import { findSeat } from "./finder.js";
+import type { Invitation } from "./invitation.js";
+import type { Way } from "./line.js";
+import type { SimulatedLink } from "./link.js";
+import { type Dialer, type TransportKind, webSocket } from "./transport.js";
+import { webTransport } from "./webtransport.js";
+
+/** How to reach a room. */
+export interface RouteOptions {
+  /** Forces a transport. By default it is WebTransport where that works, and otherwise WebSocket. */
+  transport?: TransportKind;
+  /** A bad link to put in front of the real one. */
+  link?: SimulatedLink;
+}
+
+/** The way to a seat, on whichever node has its room. */
+export class Route implements Way {
+  readonly dial: Dialer;
+  /** The newest. */
+  invitation: Invitation;
+
+  readonly #server: URL;
+  readonly #forced: TransportKind | undefined;
+  readonly #chooser: Chooser;
+
+  constructor(server: URL, invitation: Invitation, { transport, link }: RouteOptions) {
+    this.#server = server;
+    this.#forced = transport;
+    this.invitation = invitation;
+    this.#chooser = new Chooser(ways(invitation, transport));
+    this.dial = link?.wrap(this.#chooser.dial) ?? this.#chooser.dial;
+  }
+
+  /** The transport that last opened. */
+  get transport(): TransportKind | undefined {
+    return this.#chooser.kind;
+  }
+
+  async find(signal: AbortSignal, movedTo: string | undefined): Promise<void> {
+    if (movedTo !== undefined) this.#chooser.excuse();
+    const found = await findSeat(this.invitation, this.#server, signal, movedTo);
+    signal.throwIfAborted();
+    this.#chooser.ways = ways(found, this.#forced);
+    this.invitation = found;
+  }
+}
+
+/** Returns the transports to try, best first. */
+function ways(invitation: Invitation, forced: TransportKind | undefined): Dialer[] {
+  const ws = [webSocket(invitation.webSocket)];
+  const wt = invitation.webTransport && "WebTransport" in globalThis ? [webTransport(invitation.webTransport)] : [];
+  if (forced === undefined) return [...wt, ...ws];
+  if (forced === "ws") return ws;
+  if (forced !== "wt") throw new Error(`there is no transport "${forced}", only "wt" and "ws"`);
+  if (wt.length > 0) return wt;
+  throw new Error(`${invitation.webTransport ? "this browser or page" : "it"} does not offer WebTransport`);
+}
