@@ -9,6 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/server"
 	"github.com/gaitnet/gait/transport"
 )
 
@@ -16,6 +18,8 @@ const (
 	maxBots        = 10_000
 	maxBotsSeconds = 3600
 )
+
+var transportNames = []string{string(transport.WebSocket), string(transport.UDP), string(transport.WebTransport)}
 
 // botsReport is what all the bots saw.
 type botsReport struct {
@@ -30,6 +34,8 @@ type botsReport struct {
 	LongestGap float64 `json:"longest_gap"`
 	// Transports counts the bots by the transport that they last used.
 	Transports map[transport.Kind]int `json:"transports"`
+	// Reasons counts those that failed or were dropped, by the name of their gait.Reason.
+	Reasons map[string]int `json:"reasons,omitempty"`
 	// Error is why one of them failed or was dropped.
 	Error string `json:"error,omitempty"`
 }
@@ -37,6 +43,9 @@ type botsReport struct {
 func botsCommand(app App) *cobra.Command {
 	var (
 		s       = swarm{game: app.Game}
+		keys    settingFlags
+		name    string
+		rooms   int
 		count   int
 		seconds float64
 		over    string
@@ -47,8 +56,9 @@ func botsCommand(app App) *cobra.Command {
 		Short: "Play bots against a running server",
 		Long: `Bots joins real clients to a server of this game, lets them wander, and reports what they saw.
 
-The time counts from when all have joined. It fails if any could not join, or was dropped.`,
-		Example: "  gait bots --url http://127.0.0.1:8080 -n 100 --seconds 30 --transport udp",
+The time counts from when all have joined. It fails if any could not join, or was dropped.
+Given a key, as "gait token" is, each bot signs a token for itself. Otherwise they are guests.`,
+		Example: "  gait bots --url http://127.0.0.1:8080 -n 100 --seconds 30 --transport udp\n  gait bots --url https://play.example.com -n 200 --room match --rooms 20 --auth-keys auth.key",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			switch {
@@ -56,12 +66,17 @@ The time counts from when all have joined. It fails if any could not join, or wa
 				return usageError(fmt.Errorf("--url must look like http://127.0.0.1:8080, not %q", s.url))
 			case count < 1 || count > maxBots:
 				return usageError(fmt.Errorf("-n must be from 1 to %d, not %d", maxBots, count))
+			case rooms < 1 || rooms > count:
+				return usageError(fmt.Errorf("--rooms must be from 1 to the number of bots, not %d", rooms))
 			case !(seconds > 0 && seconds <= maxBotsSeconds):
 				return usageError(fmt.Errorf("--seconds must be above 0 and at most %d, not %v", maxBotsSeconds, seconds))
 			case slices.Contains(transportNames, over):
 				s.over = []transport.Kind{transport.Kind(over)}
 			case over != "":
 				return usageError(fmt.Errorf("--transport must be ws, udp or wt, not %q", over))
+			}
+			if err := s.prepare(&keys, name, rooms); err != nil {
+				return err
 			}
 			report := summarise(s.run(cmd.Context(), count, time.Duration(seconds*float64(time.Second))))
 			return printReport(cmd, asJSON, report, report.String(), report.failure())
@@ -70,17 +85,23 @@ The time counts from when all have joined. It fails if any could not join, or wa
 	flags := cmd.Flags()
 	flags.StringVar(&s.url, "url", "", "the server's `address`")
 	flags.IntVarP(&count, "count", "n", 10, "the `number` of bots")
+	flags.StringVar(&name, "room", server.DefaultRoom, "the room's `name`")
+	flags.IntVar(&rooms, "rooms", 1, "spread the bots over this `number` of rooms: NAME-1, NAME-2 and so on")
 	flags.Float64Var(&seconds, "seconds", 10, "how many `seconds` they play")
 	flags.StringVar(&over, "transport", "", "force one `transport`: ws, udp or wt (default the best that works)")
 	flags.BoolVar(&asJSON, "json", false, "print one JSON object")
+	keys.register(cmd, app, signingKeys...)
 	return cmd
 }
 
 func summarise(stays []stay) botsReport {
-	r := botsReport{Transports: map[transport.Kind]int{}}
+	r := botsReport{Transports: map[transport.Kind]int{}, Reasons: map[string]int{}}
 	for _, s := range stays {
 		if s.err != nil {
 			r.Error = cmp.Or(r.Error, s.err.Error())
+		}
+		if why, ok := errors.AsType[*gait.Disconnect](s.err); ok {
+			r.Reasons[why.Reason.String()]++
 		}
 		if s.over == "" {
 			r.Failed++

@@ -1,8 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
+	"fmt"
 	"net/url"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -11,6 +15,7 @@ import (
 	"github.com/gaitnet/gait/bot"
 	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/dial"
+	"github.com/gaitnet/gait/internal/invite"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/transport"
 )
@@ -27,6 +32,13 @@ type swarm struct {
 	url  string
 	over []transport.Kind
 	game *gait.Game
+	// signer is nil for guests.
+	signer *signer
+	rooms  []swarmRoom
+}
+
+type swarmRoom struct {
+	name string
 	// level is shared, once one bot has downloaded it.
 	level atomic.Pointer[level.Level]
 }
@@ -44,6 +56,21 @@ func isWebAddress(address string) bool {
 	return err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https")
 }
 
+// prepare names the rooms, and finds the key to sign with, if there is one.
+func (s *swarm) prepare(keys *settingFlags, name string, rooms int) (err error) {
+	s.rooms = make([]swarmRoom, rooms)
+	for i := range s.rooms {
+		if s.rooms[i].name = name; rooms > 1 {
+			s.rooms[i].name += "-" + strconv.Itoa(i+1)
+		}
+		if err := invite.CheckRoomName(s.rooms[i].name); err != nil {
+			return usageError(fmt.Errorf("--room: %w", err))
+		}
+	}
+	s.signer, err = openSigner(keys)
+	return err
+}
+
 func (s *swarm) run(ctx context.Context, count int, d time.Duration) []stay {
 	joining, stopJoining := context.WithTimeout(ctx, joinWait)
 	defer stopJoining()
@@ -56,7 +83,7 @@ func (s *swarm) run(ctx context.Context, count int, d time.Duration) []stay {
 		turns <- struct{}{}
 		joined.Add(1)
 		done.Go(func() {
-			conn, err := s.join(joining)
+			conn, err := s.join(joining, i)
 			<-turns
 			joined.Done()
 			if stays[i].err = err; err == nil {
@@ -73,10 +100,18 @@ func (s *swarm) run(ctx context.Context, count int, d time.Duration) []stay {
 	return stays
 }
 
-func (s *swarm) join(ctx context.Context) (*dial.Conn, error) {
-	conn, err := dial.Join(ctx, s.url, client.Config{Game: s.game, Level: s.level.Load()}, dial.Options{Transports: s.over})
-	if err == nil {
-		s.level.Store(conn.Level())
+func (s *swarm) join(ctx context.Context, i int) (conn *dial.Conn, err error) {
+	room := &s.rooms[i%len(s.rooms)]
+	options := dial.Options{Room: room.name, Transports: s.over}
+	if s.signer != nil {
+		// With the same id, a bot of another run would take this one's seat.
+		if options.Token, err = s.signer.sign("bot-"+rand.Text(), room.name, s.signer.usualLife(), nil); err != nil {
+			return nil, err
+		}
+	}
+	known := cmp.Or(room.level.Load(), s.rooms[0].level.Load())
+	if conn, err = dial.Join(ctx, s.url, client.Config{Game: s.game, Level: known}, options); err == nil {
+		room.level.Store(conn.Level())
 	}
 	return conn, err
 }

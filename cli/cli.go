@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"strconv"
 	"strings"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/room"
+	"github.com/gaitnet/gait/server"
 )
 
 // The exit statuses, which scripts rely on.
@@ -28,7 +30,7 @@ const (
 // App is the game that a binary runs.
 type App struct {
 	Game *gait.Game
-	// Room is the settings for play and serve, which set its Game and Level.
+	// Room is what the rooms of play and serve start from. They set its Game and Level, and settings override it.
 	Room room.Config
 	// Navmesh asks play and serve for one, for a game whose NPCs find paths. Room.Paths.AllowMoveTo does too.
 	Navmesh bool
@@ -39,6 +41,18 @@ type App struct {
 	// Scenery, if set, is drawn in place of Level: triangles by the name of their material.
 	// Those under a name such as "lift/wood" move with that platform, and are in its frame.
 	Scenery func() map[string][]level.Triangle
+
+	// Jobs do the work of the game's jobs. Given here and not in Room, they stay out of the browser's client.
+	Jobs []gait.Work
+	// Configure may change or refuse each room, after the settings have had their say.
+	Configure func(ctx context.Context, name string, c *room.Config) error
+	// Auth decides who may join serve, in place of the tokens that the settings' keys check.
+	Auth server.Auth
+	// Store keeps serve's closed rooms, unless the settings name a folder for them.
+	Store server.Store
+	// Routes adds to the players' address, where "/" is taken and "GET /{$}" is free.
+	// AdminRoutes adds to serve's admin address. Neither gets any authentication.
+	Routes, AdminRoutes func(mux *http.ServeMux, rooms *server.Server)
 }
 
 func rootCommand(app App) *cobra.Command {
@@ -53,6 +67,7 @@ func rootCommand(app App) *cobra.Command {
 		playCommand(app),
 		replayCommand(app),
 		serveCommand(app),
+		tokenCommand(app),
 		typesCommand(app),
 		wasmCommand(app),
 	)

@@ -2,104 +2,53 @@ package cli
 
 import (
 	"context"
-	"crypto/tls"
-	"errors"
 	"fmt"
 	"net"
 	"net/http"
-	"slices"
 	"strconv"
-	"time"
 
-	"github.com/spf13/cobra"
-
-	"github.com/gaitnet/gait/level"
-	"github.com/gaitnet/gait/room"
+	"github.com/gaitnet/gait/cli/internal/settings"
 	"github.com/gaitnet/gait/server"
-	"github.com/gaitnet/gait/transport"
-	"github.com/gaitnet/gait/transport/udp"
-	"github.com/gaitnet/gait/transport/wt"
 )
 
-var transportNames = []string{string(transport.WebSocket), string(transport.UDP), string(transport.WebTransport)}
-
-// listenFlags are the flags of every command that runs a server.
-type listenFlags struct {
-	addr                string
-	transports          []string
-	udpPort, wtPort     uint16
-	udpPublic, wtPublic string
-}
-
-func (f *listenFlags) register(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.StringVar(&f.addr, "addr", "127.0.0.1:8080", "the `host:port` to listen on; port 0 picks a free one")
-	flags.StringSliceVar(&f.transports, "transports", transportNames, "the `transports` to offer; ws is always one")
-	flags.Uint16Var(&f.udpPort, "udp-port", 0, "the `port` for UDP, on the host of --addr (default a free one)")
-	flags.Uint16Var(&f.wtPort, "wt-port", 0, "the UDP `port` for WebTransport, on the host of --addr (default a free one)")
-	flags.StringVar(&f.udpPublic, "udp-public", "", "the `[host]:port` at which clients reach --udp-port, if that differs")
-	flags.StringVar(&f.wtPublic, "wt-public", "", "the `[host]:port` at which clients reach --wt-port, if that differs")
-}
-
-func (f *listenFlags) check() error {
-	for _, name := range f.transports {
-		if !slices.Contains(transportNames, name) {
-			return fmt.Errorf("--transports takes ws, udp and wt, not %q", name)
-		}
-	}
-	if f.udpPort != 0 && f.udpPort == f.wtPort {
-		return errors.New("--udp-port and --wt-port must differ")
-	}
-	for flag, addr := range map[string]string{"--addr": f.addr, "--udp-public": f.udpPublic, "--wt-public": f.wtPublic} {
-		_, port, _ := net.SplitHostPort(addr)
-		if _, err := strconv.ParseUint(port, 10, 16); err != nil && (addr != "" || flag == "--addr") {
-			return fmt.Errorf("%s must look like 127.0.0.1:8080, not %q", flag, addr)
-		}
-	}
-	return nil
-}
-
-func (f *listenFlags) listen(ctx context.Context) (net.Listener, error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", f.addr)
+func listen(ctx context.Context, addr, flag string) (net.Listener, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", addr)
 	if err != nil {
-		return nil, fmt.Errorf("%w; choose another address with --addr", err)
+		return nil, fmt.Errorf("%w; choose another address with %s", err, flag)
 	}
 	return listener, nil
 }
 
-// serverConfig puts the UDP sockets on the same host as the listener. Secure may be nil.
-func (f *listenFlags) serverConfig(listener net.Listener, secure *tls.Config) (config server.Config) {
-	host, _, _ := net.SplitHostPort(listener.Addr().String())
-	at := func(port uint16) string { return net.JoinHostPort(host, strconv.Itoa(int(port))) }
-	if slices.Contains(f.transports, string(transport.UDP)) {
-		config.UDP = &udp.Options{Addr: at(f.udpPort), PublicAddr: f.udpPublic}
+func hostOf(addr string) string {
+	host, _, _ := net.SplitHostPort(addr)
+	return host
+}
+
+func isLoopback(addr string) bool {
+	return hostOf(addr) == "localhost" || net.ParseIP(hostOf(addr)).IsLoopback()
+}
+
+// reachable returns an address at which this machine reaches a listener.
+func reachable(addr net.Addr) string {
+	if tcp, ok := addr.(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
+		return net.JoinHostPort("127.0.0.1", strconv.Itoa(tcp.Port))
 	}
-	if slices.Contains(f.transports, string(transport.WebTransport)) {
-		config.WebTransport = &wt.Options{Addr: at(f.wtPort), PublicAddr: f.wtPublic, TLS: secure}
-	}
+	return addr.String()
+}
+
+// serverConfig puts the UDP sockets on the same host as the listener.
+func serverConfig(s *settings.Loaded, v *venues, listener net.Listener) server.Config {
+	config := s.Server(hostOf(listener.Addr().String()))
+	config.Room, config.Configure = v.template, v.configure
 	return config
 }
 
-func newSite(handler http.Handler) *http.Server {
-	return &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
-}
-
-func (app App) roomConfig(cmd *cobra.Command, l *level.Level) room.Config {
-	config := app.Room
-	config.Game, config.Level = app.Game, l
-	if config.Warn == nil {
-		config.Warn = func(message string) { cmd.PrintErrln("warning:", message) }
+// routes puts a game's routes, if it has any, in front of a handler.
+func routes(handler http.Handler, add func(*http.ServeMux, *server.Server), rooms *server.Server) *http.ServeMux {
+	mux := http.NewServeMux()
+	mux.Handle("/", handler)
+	if add != nil {
+		add(mux, rooms)
 	}
-	return config
-}
-
-// chooseLevel opens the level at path, or with no path the game's own.
-func (app App) chooseLevel(flags *levelFlags, path string) (*level.Level, error) {
-	switch {
-	case path != "":
-		return flags.open(path)
-	case app.Level == nil:
-		return level.Flat(), nil
-	}
-	return level.Bake(app.Level())
+	return mux
 }

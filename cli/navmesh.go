@@ -3,8 +3,6 @@ package cli
 import (
 	"encoding/json"
 
-	"github.com/spf13/cobra"
-
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/move"
@@ -12,22 +10,15 @@ import (
 	"github.com/gaitnet/gait/room"
 )
 
-// roomMeshFlags say where the navmesh of a command that runs a room comes from.
-type roomMeshFlags struct {
+// roomMesh says where a room's navmesh comes from.
+type roomMesh struct {
 	meshFlags
 	none bool
 }
 
-func (f *roomMeshFlags) register(cmd *cobra.Command, level *levelFlags) {
-	f.meshFlags.register(cmd, level)
-	cmd.Flags().BoolVar(&f.none, "no-navmesh", false, "start with no navmesh, so that nobody finds paths")
-	cmd.MarkFlagsMutuallyExclusive("no-navmesh", "navmesh")
-	cmd.MarkFlagsMutuallyExclusive("no-navmesh", "navmesh-nodes")
-}
-
 // choose returns the navmesh for a game on a level, which is from the file at path unless that is
 // empty. It is nil if the game needs none. A level that cannot be baked is still worth playing.
-func (f *roomMeshFlags) choose(app App, l *level.Level, path string) (*nav.Mesh, error) {
+func (f *roomMesh) choose(app App, l *level.Level, path string) (*nav.Mesh, error) {
 	params := paramsOf(app.Room)
 	switch {
 	case f.none:

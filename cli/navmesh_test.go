@@ -29,31 +29,23 @@ func TestARoomGetsANavmeshWhenTheGameOrTheFlagsAsk(t *testing.T) {
 		name   string
 		app    App
 		level  *level.Level
-		flags  []string
+		choice roomMesh
 		mesh   bool
 		prints string
 	}{
 		{name: "unasked", level: yard},
 		{name: "for clicks", app: clicks, level: yard, mesh: true, prints: "baking"},
 		{name: "for NPCs, from the cache", app: App{Navmesh: true}, level: yard, mesh: true},
-		{name: "declined", app: clicks, level: yard, flags: []string{"--no-navmesh"}},
-		{name: "imported", level: yard, flags: []string{"--navmesh", readyMade}, mesh: true},
+		{name: "declined", app: clicks, level: yard, choice: roomMesh{none: true}},
+		{name: "imported", level: yard, choice: roomMesh{meshFlags: meshFlags{readyMade: readyMade}}, mesh: true},
 		{name: "baking fails", app: App{Navmesh: true, Room: room.Config{Move: &move.Params{}}}, level: yard, prints: "warning"},
 	} {
-		var (
-			printed strings.Builder
-			file    levelFlags
-			flags   roomMeshFlags
-			cmd     cobra.Command
-		)
+		var printed strings.Builder
+		var cmd cobra.Command
 		cmd.SetErr(&printed)
 		cmd.SetContext(t.Context())
-		file.register(&cmd)
-		flags.register(&cmd, &file)
-		if err := cmd.ParseFlags(c.flags); err != nil {
-			t.Fatal(err)
-		}
-		mesh, err := flags.choose(c.app, c.level, "")
+		c.choice.level = &levelFlags{cmd: &cmd}
+		mesh, err := c.choice.choose(c.app, c.level, "")
 		if err != nil || (mesh != nil) != c.mesh || !strings.HasPrefix(printed.String(), c.prints) || c.prints == "" && printed.Len() > 0 {
 			t.Errorf("%s: got a mesh: %t, error %v, and %q", c.name, mesh != nil, err, printed.String())
 		}
@@ -63,6 +55,7 @@ func TestARoomGetsANavmeshWhenTheGameOrTheFlagsAsk(t *testing.T) {
 func TestANavmeshThatCannotBeImportedIsBadUsage(t *testing.T) {
 	for line, want := range map[string]string{
 		"serve --addr 127.0.0.1:0 --navmesh absent.obj": "absent.obj",
+		"serve --navmesh a.obj --no-navmesh":            "cannot go with",
 		"play --addr 127.0.0.1:0 --navmesh-nodes floor": "needs a file",
 	} {
 		if r := runCommandLine(t, strings.Fields(line)...); r.status != 2 || !strings.Contains(r.stderr, want) {

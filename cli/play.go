@@ -4,12 +4,11 @@ import (
 	"context"
 	"fmt"
 	"net"
-	"net/http"
-	"strconv"
 	"sync"
 
 	"github.com/spf13/cobra"
 
+	"github.com/gaitnet/gait/cli/internal/settings"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/server"
 	"github.com/gaitnet/gait/web"
@@ -20,11 +19,8 @@ const maxPlayBots = 200
 
 type playRun struct {
 	App
-	network    listenFlags
-	levelFlags levelFlags
-	meshFlags  roomMeshFlags
-	levelPath  string
-	bots       int
+	flags settings.Flags
+	bots  int
 }
 
 func playCommand(app App) *cobra.Command {
@@ -44,76 +40,72 @@ The first run builds the page, which takes Go and Node. Later runs use a cache.`
 			return nil // An interrupt is how play ends.
 		},
 	}
-	cmd.Flags().StringVar(&run.levelPath, "level", "", "a glTF or OBJ `file` to play instead of the game's own level")
 	cmd.Flags().IntVar(&run.bots, "bots", 6, "the `number` of bots")
-	run.network.register(cmd)
-	run.levelFlags.register(cmd)
-	run.meshFlags.register(cmd, &run.levelFlags)
+	run.flags = settings.Register(cmd, settings.Defaults(app.Room), "addr", "transports", "udp_port", "wt_port", "udp_public", "wt_public", "auth.guests", "room")
 	return cmd
 }
 
 func (p *playRun) play(cmd *cobra.Command) error {
-	if err := p.checkFlags(); err != nil {
+	s, err := p.checkFlags()
+	if err != nil {
 		return usageError(err)
 	}
-	l, scenery, err := p.openLevel()
+	v, err := openVenues(cmd, p.App, s)
 	if err != nil {
 		return err
 	}
 	// Listening comes before building, so that a taken port does not cost the wait.
-	listener, err := p.network.listen(cmd.Context())
+	listener, err := listen(cmd.Context(), s.Addr, "--addr")
 	if err != nil {
 		return err
 	}
 	defer func() { _ = listener.Close() }()
-	if p.Room.Paths.Mesh, err = p.meshFlags.choose(p.App, l, p.levelPath); err != nil {
-		return err
-	}
 	page, err := web.Build(cmd.Context(), web.Options{Client: p.Client, Progress: buildProgress(cmd.ErrOrStderr())})
 	if err != nil {
 		return err
 	}
-	page["scenery.json"] = sceneryJSON(scenery)
-	page["level.bin"] = l.Bytes() // for offline play
-	page["navmesh.bin"], page["navmesh.json"] = navmeshFiles(p.Room.Paths.Mesh)
-	return p.serve(cmd, listener, l, page)
-}
-
-func (p *playRun) checkFlags() error {
-	if p.bots < 0 || p.bots > maxPlayBots {
-		return fmt.Errorf("--bots must be from 0 to %d, not %d", maxPlayBots, p.bots)
-	}
-	return p.network.check()
-}
-
-func (p *playRun) openLevel() (l *level.Level, scenery map[string][]level.Triangle, err error) {
-	if p.levelPath == "" && p.Level != nil && p.Scenery != nil {
+	var scenery map[string][]level.Triangle
+	if s.Room.Level == "" && p.Level != nil && p.Scenery != nil {
 		scenery = p.Scenery()
 	}
-	l, err = p.chooseLevel(&p.levelFlags, p.levelPath)
-	return l, scenery, err
+	page["scenery.json"] = sceneryJSON(scenery)
+	page["level.bin"] = v.template.Level.Bytes() // for offline play
+	page["navmesh.bin"], page["navmesh.json"] = navmeshFiles(v.template.Paths.Mesh)
+
+	config := serverConfig(s, v, listener)
+	config.Room.CheckDeterminism = true
+	config.Permanent, config.Logger = []string{server.DefaultRoom}, settings.Log{Level: "warn"}.Logger(cmd.ErrOrStderr())
+	return p.serve(cmd, listener, config, page)
 }
 
-// serve runs the room, the page and the bots until the command is interrupted or one of them fails.
-func (p *playRun) serve(cmd *cobra.Command, listener net.Listener, l *level.Level, page web.Page) error {
-	config := p.network.serverConfig(listener, nil)
-	config.Room = p.roomConfig(cmd, l)
-	config.Room.CheckDeterminism = true
+func (p *playRun) checkFlags() (*settings.Loaded, error) {
+	if p.bots < 0 || p.bots > maxPlayBots {
+		return nil, fmt.Errorf("--bots must be from 0 to %d, not %d", maxPlayBots, p.bots)
+	}
+	s, err := settings.Load(settings.Defaults(p.Room), settings.Sources{Flags: p.flags})
+	if err == nil && !isLoopback(s.Addr) && !s.Auth.Guests {
+		err = fmt.Errorf("other machines can reach %s: give a loopback --addr, or --guests to let them in", s.Addr)
+	}
+	return s, err
+}
+
+// serve runs the rooms, the page and the bots until the command is interrupted or one of them fails.
+func (p *playRun) serve(cmd *cobra.Command, listener net.Listener, config server.Config, page web.Page) error {
 	rooms, err := server.New(config)
 	if err != nil {
 		return err
 	}
-	mux := http.NewServeMux()
-	mux.Handle("/", rooms)
+	// The page comes before the game's routes, which may have one of their own for serve.
+	mux := routes(routes(rooms, p.Routes, rooms), nil, nil)
 	page.Mount(mux)
-	site := newSite(mux)
+	site := rooms.HTTPServer(mux)
 
 	ctx, stop := context.WithCancelCause(cmd.Context())
 	defer stop(nil)
 	var running sync.WaitGroup
 	running.Go(func() { stop(site.Serve(listener)) })
 	url := "http://" + reachable(listener.Addr())
-	bots := troupe{url: url, game: p.Game, level: l}
+	bots := troupe{url: url, game: p.Game, level: config.Room.Level}
 	for seed := range p.bots {
 		running.Go(func() {
 			if err := bots.run(ctx, uint64(seed)); ctx.Err() == nil {
@@ -129,12 +121,4 @@ func (p *playRun) serve(cmd *cobra.Command, listener net.Listener, l *level.Leve
 	_ = site.Close()
 	running.Wait()
 	return context.Cause(ctx)
-}
-
-// reachable returns an address at which this machine reaches a listener.
-func reachable(addr net.Addr) string {
-	if tcp, ok := addr.(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
-		return net.JoinHostPort("127.0.0.1", strconv.Itoa(tcp.Port))
-	}
-	return addr.String()
 }

@@ -18,6 +18,7 @@ func TestPlayRefusesBadFlagsBeforeBuilding(t *testing.T) {
 		"play --bots 201":             "--bots must be from 0 to 200",
 		"play --addr 8080":            "--addr must look like",
 		"play --addr 127.0.0.1:99999": "--addr must look like",
+		"play --addr :0":              "--guests",
 		"play --level absent.obj":     "absent.obj",
 	} {
 		if r := runCommandLine(t, strings.Fields(line)...); r.status != 2 || r.stdout != "" || !strings.Contains(r.stderr, want) {

@@ -4,126 +4,123 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"net"
+	"io"
+	"log/slog"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/gaitnet/gait/cli/internal/settings"
+	"github.com/gaitnet/gait/internal/tomlfile"
 	"github.com/gaitnet/gait/server"
-	"github.com/gaitnet/gait/transport"
+	"github.com/gaitnet/gait/server/token"
 )
 
-type serveRun struct {
+// node is a server whose settings and files have been read, and that has yet to listen.
+type node struct {
 	App
-	network           listenFlags
-	levelFlags        levelFlags
-	meshFlags         roomMeshFlags
-	levelPath         string
-	certFile, keyFile string
-	public            bool
+	settings *settings.Loaded
+	log      *slog.Logger
+	venues   *venues
+	// Each of these may be nil.
+	secure, secureNATS *tls.Config
+	auth               server.Auth
 }
 
 func serveCommand(app App) *cobra.Command {
-	run := serveRun{App: app}
+	var flags settingFlags
+	var check bool
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Run a room for clients to join",
-		Long: `Serve runs one room over WebSocket, UDP and WebTransport, until it is interrupted.
+		Short: "Run rooms for clients to join",
+		Long: `Serve opens rooms as players ask for them, over WebSocket, UDP and WebTransport, until it is interrupted.
+It then drains. A second signal ends it at once.
 
-It lets in whoever can reach it, so it listens only on loopback unless given --public.`,
-		Example: "  gait serve\n  gait serve --public --addr :443 --udp-port 4000 --wt-port 443 --cert site.crt --key site.key",
+Each flag is also a key of the --config file and a GAIT_* variable: flags win over variables, and those over the file.
+On an address that is not loopback it needs a key for tokens ($GAIT_AUTH_SECRET or --auth-keys), or --guests.`,
+		Example: "  gait serve\n  gait serve --config gait.toml --check\n  gait serve --addr :443 --udp-port 4000 --wt-port 443 --cert site.crt --key site.key --auth-keys auth.key",
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return run.serve(cmd) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			s, err := flags.load("GAIT_")
+			if err != nil {
+				return err
+			}
+			n := node{App: app, settings: s, log: s.Log.Logger(cmd.ErrOrStderr())}
+			cmd.SetErr(&lineLogger{log: n.log})
+			for _, warning := range s.Warnings {
+				n.log.Warn(warning)
+			}
+			if err := n.readFiles(cmd); err != nil {
+				return err
+			}
+			if check {
+				_, err := io.WriteString(cmd.OutOrStdout(), s.TOML())
+				if len(s.Warnings) > 0 {
+					err = errors.New(s.Warnings[0])
+				}
+				return err
+			}
+			return n.serve(cmd)
+		},
 	}
-	flags := cmd.Flags()
-	flags.StringVar(&run.levelPath, "level", "", "a glTF or OBJ `file` to serve instead of the game's own level")
-	flags.StringVar(&run.certFile, "cert", "", "a PEM `file` with the certificate for HTTPS and WebTransport")
-	flags.StringVar(&run.keyFile, "key", "", "a PEM `file` with the key of --cert")
-	flags.BoolVar(&run.public, "public", false, "allow an --addr that other machines can reach")
-	flags.Float64Var(&run.Room.ViewRadius, "view-radius", app.Room.ViewRadius, "how many `metres` a player sees; 0 is any distance")
-	flags.IntVar(&run.Room.Seats, "seats", app.Room.Seats, "the most `players` at a time; 0 is 1,000")
-	cmd.MarkFlagsRequiredTogether("cert", "key")
-	run.network.register(cmd)
-	run.levelFlags.register(cmd)
-	run.meshFlags.register(cmd, &run.levelFlags)
+	cmd.Flags().SortFlags = false
+	cmd.Flags().BoolVar(&check, "check", false, "read the settings and their files, print them with secrets hidden, and do not serve")
+	flags.register(cmd, app)
 	return cmd
 }
 
-func (s *serveRun) serve(cmd *cobra.Command) error {
-	if err := s.checkFlags(); err != nil {
-		return usageError(err)
+func (n *node) readFiles(cmd *cobra.Command) (err error) {
+	s := n.settings
+	if n.auth, err = n.chooseAuth(); err == nil {
+		n.secure, err = s.TLS.Open()
 	}
-	secure, err := s.loadCertificate()
+	if err == nil && s.Fleet.NATS != "" {
+		n.secureNATS, err = s.Fleet.OpenTLS()
+	}
 	if err != nil {
-		return usageError(err)
+		return usageError(s.Blame(err))
 	}
-	l, err := s.chooseLevel(&s.levelFlags, s.levelPath)
-	if err != nil {
-		return err
-	}
-	listener, err := s.network.listen(cmd.Context())
-	if err != nil {
-		return err
-	}
-	defer func() { _ = listener.Close() }()
-	if s.Room.Paths.Mesh, err = s.meshFlags.choose(s.App, l, s.levelPath); err != nil {
-		return err
-	}
-	config := s.network.serverConfig(listener, secure)
-	config.Room = s.roomConfig(cmd, l)
-	rooms, err := server.New(config)
-	if err != nil {
-		return err
-	}
-
-	scheme := "http"
-	if secure != nil {
-		scheme, listener = "https", tls.NewListener(listener, secure)
-	}
-	_, _ = fmt.Fprintf(cmd.OutOrStdout(), "Serving at %s://%s\n", scheme, reachable(listener.Addr()))
-	for _, kind := range []transport.Kind{transport.UDP, transport.WebTransport} {
-		if addr := rooms.Addr(kind); addr != nil {
-			cmd.PrintErrf("%s listens on %s (UDP)\n", kind, addr)
-		}
-	}
-	if s.public && secure == nil && config.UDP != nil {
-		cmd.PrintErrln("warning: UDP's keys travel in the clear, unless HTTPS is in front of this server")
-	}
-
-	site, failed := newSite(rooms), make(chan error, 1)
-	go func() { failed <- site.Serve(listener) }()
-	select {
-	case err = <-failed:
-	case <-cmd.Context().Done(): // An interrupt is how serve ends.
-	}
-	rooms.Close()
-	_ = site.Close()
+	n.venues, err = openVenues(cmd, n.App, s)
 	return err
 }
 
-func (s *serveRun) checkFlags() error {
-	if radius := s.Room.ViewRadius; !(radius >= 0 && radius <= 1e7) {
-		return fmt.Errorf("--view-radius is %g: it must be from 0 to 10,000 km", radius)
+// chooseAuth returns nil for a server that has only guests.
+func (n *node) chooseAuth() (server.Auth, error) {
+	a := n.settings.Auth
+	keys, err := a.OpenKeys()
+	switch {
+	case err != nil:
+		return nil, err
+	case len(keys) > 0 && n.Auth != nil:
+		return nil, errors.New("the game decides for itself who may join, so a key for tokens would not be used: remove it")
+	case len(keys) == 0 && n.Auth == nil && !a.Guests && !isLoopback(n.settings.Addr):
+		return nil, tomlfile.BadKey("addr", "is %s, which other machines can reach, and the server has no authentication: "+
+			"set GAIT_AUTH_SECRET or --auth-keys, or give --guests to let in anyone", n.settings.Addr)
+	case len(keys) == 0:
+		return n.Auth, nil
 	}
-	if s.Room.Seats < 0 || s.Room.Seats > 20000 {
-		return fmt.Errorf("--seats is %d: it must be from 1 to 20,000", s.Room.Seats)
+	verifier, err := token.NewVerifier(token.Rules{Keys: keys, MaxLife: a.MaxLife, Issuer: a.Issuer, Audience: a.Audience})
+	if err != nil {
+		return nil, fmt.Errorf("auth: %w", err)
 	}
-	if err := s.network.check(); err != nil {
-		return err
-	}
-	host, _, _ := net.SplitHostPort(s.network.addr)
-	if !s.public && host != "localhost" && !net.ParseIP(host).IsLoopback() {
-		return errors.New("the server has no authentication: give a loopback --addr, or --public to let in whoever can reach it")
-	}
-	return nil
+	return server.Tokens(verifier), nil
 }
 
-func (s *serveRun) loadCertificate() (*tls.Config, error) {
-	if s.certFile == "" && s.keyFile == "" {
-		return nil, nil
+// lineLogger logs what the other commands print to standard error as they read a level.
+type lineLogger struct {
+	log     *slog.Logger
+	partial string
+}
+
+func (l *lineLogger) Write(text []byte) (int, error) {
+	lines := strings.Split(l.partial+string(text), "\n")
+	for _, line := range lines[:len(lines)-1] {
+		if warning, ok := strings.CutPrefix(line, "warning: "); ok {
+			l.log.Warn(warning)
+		} else {
+			l.log.Info(line)
+		}
 	}
-	pair, err := tls.LoadX509KeyPair(s.certFile, s.keyFile)
-	if err != nil {
-		return nil, fmt.Errorf("--cert and --key: %w", err)
-	}
-	return &tls.Config{Certificates: []tls.Certificate{pair}}, nil
+	l.partial = lines[len(lines)-1]
+	return len(text), nil
 }

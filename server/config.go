@@ -121,7 +121,7 @@ func (c *Config) settle() error {
 		fill("Limits.Rooms", &l.Rooms, usual.Rooms),
 		fill("Limits.RoomsPerAddress", &l.RoomsPerAddress, usual.RoomsPerAddress),
 		fill("Limits.LevelSize", &l.LevelSize, usual.LevelSize),
-		checkOrigins(c.Origins),
+		CheckOrigins(c.Origins),
 	)
 	switch {
 	case err != nil:

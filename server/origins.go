@@ -8,7 +8,8 @@ import (
 	"strings"
 )
 
-func checkOrigins(patterns []string) error {
+// CheckOrigins names the first pattern that [Config].Origins cannot hold.
+func CheckOrigins(patterns []string) error {
 	for _, pattern := range patterns {
 		_, host, hasScheme := strings.Cut(pattern, "://")
 		if !hasScheme {

@@ -171,7 +171,7 @@ func (f *File) decodeTable(from any, to reflect.Value, path string) error {
 	for _, key := range slices.Sorted(maps.Keys(table)) {
 		i := slices.Index(known, key)
 		if i < 0 {
-			return BadKey(Join(path, key), "is an unknown key: the nearest known one is %q", Nearest(key, known))
+			return BadKey(Join(path, key), "is an unknown key: the nearest known one is %q%s", Nearest(key, known), f.elsewhere(key))
 		}
 		err := f.decode(table[key], to.FieldByIndex(fields[i].Index), Join(path, key))
 		if err != nil && fields[i].Tag.Get("secret") != "" {
@@ -181,6 +181,23 @@ func (f *File) decodeTable(from any, to reflect.Value, path string) error {
 		}
 	}
 	return nil
+}
+
+// elsewhere points out the one table that has a key, since a key is easily written under the wrong heading.
+func (f *File) elsewhere(key string) string {
+	var homes []string
+	for _, top := range Fields(f.root) {
+		isTable := top.Type.Kind() == reflect.Struct
+		if top.Key == key && !isTable {
+			homes = append(homes, "before the first table")
+		} else if isTable && slices.ContainsFunc(Fields(top.Type), func(inner Field) bool { return inner.Key == key }) {
+			homes = append(homes, "in ["+top.Key+"]")
+		}
+	}
+	if len(homes) != 1 {
+		return ""
+	}
+	return fmt.Sprintf(", and %q belongs %s", key, homes[0])
 }
 
 func describe(v any) string {

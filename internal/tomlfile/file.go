@@ -23,6 +23,7 @@ import (
 type File struct {
 	name     string
 	data     []byte
+	root     reflect.Type
 	defaults []any
 	written  map[string]bool
 }
@@ -30,7 +31,7 @@ type File struct {
 // Decode fills the struct that into points to, and leaves alone what the file
 // does not mention. A nil pointer that it fills starts from the default of its type, if one is given.
 func Decode(name string, data []byte, into any, defaults ...any) (*File, error) {
-	f := &File{name: name, data: AsUTF8(data), defaults: defaults, written: map[string]bool{}}
+	f := &File{name: name, data: AsUTF8(data), root: reflect.TypeOf(into).Elem(), defaults: defaults, written: map[string]bool{}}
 	var table map[string]any
 	if err := toml.Unmarshal(f.data, &table); err != nil {
 		line := 0

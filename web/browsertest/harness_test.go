@@ -45,13 +45,17 @@ type session struct {
 	url     string
 	browser context.Context
 	stop    func()
+	// unreachable is an address that the console may complain of.
+	unreachable string
 }
 
 func play(t *testing.T, flags ...string) *session {
 	t.Helper()
 	path := findBrowser(t)
 	s := &session{t: t}
-	s.startServer(flags)
+	config := courtyard.Room()
+	app := cli.App{Game: config.Game, Room: config, Client: courtyard.Client, Level: courtyard.Level, Scenery: courtyard.Scenery}
+	s.url, s.stop = start(t, app, "Play at ", append([]string{"play"}, flags...))
 	s.browser = startBrowser(t, path)
 	return s
 }
@@ -73,30 +77,30 @@ func startBrowser(t testing.TB, path string) context.Context {
 	return browser
 }
 
-func (s *session) startServer(flags []string) {
-	s.t.Helper()
+// start runs a command that serves, on a free port and until the test ends. It returns the address that follows a greeting.
+func start(t *testing.T, app cli.App, greeting string, args []string) (url string, stop func()) {
+	t.Helper()
 	ctx, interrupt := context.WithCancel(context.Background())
 	printed, stdout := io.Pipe()
 	status := make(chan int, 1)
 	go func() {
-		config := courtyard.Room()
-		app := cli.App{Game: config.Game, Room: config, Client: courtyard.Client, Level: courtyard.Level, Scenery: courtyard.Scenery}
-		status <- cli.Run(ctx, app, append([]string{"play", "--addr", "127.0.0.1:0"}, flags...), stdout, s.t.Output())
+		status <- cli.Run(ctx, app, append(args, "--addr", "127.0.0.1:0"), stdout, t.Output())
 		_ = stdout.Close()
 	}()
-	s.stop = sync.OnceFunc(func() {
+	stop = sync.OnceFunc(func() {
 		interrupt()
 		if code := <-status; code != 0 {
-			s.t.Errorf("gait play exited with status %d", code)
+			t.Errorf("gait %s exited with status %d", args[0], code)
 		}
 	})
-	s.t.Cleanup(s.stop)
+	t.Cleanup(stop)
 
 	line, _ := bufio.NewReader(printed).ReadString('\n')
-	var found bool
-	if s.url, found = strings.CutPrefix(strings.TrimSpace(line), "Play at "); !found {
-		s.t.Fatalf("gait play printed %q, not its address", line)
+	url, found := strings.CutPrefix(strings.TrimSpace(line), greeting)
+	if !found {
+		t.Fatalf("gait %s printed %q, not its address", args[0], line)
 	}
+	return url, stop
 }
 
 // tab is a page in a window of its own.
@@ -140,7 +144,8 @@ func (s *session) open(query string) *tab {
 	messages := chromedp.Console(ctx)
 	listening.Go(func() {
 		for message, err := range messages {
-			if err == nil && (message.Type == "error" || message.IsException()) {
+			expected := s.unreachable != "" && strings.Contains(fmt.Sprint(message), "connection to https://"+s.unreachable)
+			if err == nil && !expected && (message.Type == "error" || message.IsException()) {
 				s.t.Error("console:", message)
 			}
 		}

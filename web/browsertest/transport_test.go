@@ -37,7 +37,9 @@ func TestWithAllUDPDroppedChromiumPlaysOverWebSocket(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer func() { _ = hole.Close() }()
-	p := play(t, "--bots", "0", "--level", field(t, 0), "--wt-public", hole.LocalAddr().String()).join()
+	s := play(t, "--bots", "0", "--level", field(t, 0), "--wt-public", hole.LocalAddr().String())
+	s.unreachable = hole.LocalAddr().String() // On a busy machine, Chromium gives up on it before the SDK does.
+	p := s.join()
 	p.await("stats.snapshots > 0")
 	p.expect(`[game.transport, performance.getEntriesByName(new URL("join/wt", location).href).length > 0]`, `["ws",true]`)
 }

@@ -18,12 +18,10 @@ async function play(): Promise<void> {
   const thin = query.has("thin");
   const transport = (["wt", "ws"] as const).find((kind) => kind === query.get("transport"));
   const room = query.get("room") ?? undefined;
-  // What follows the # reaches no server, and so no log.
-  const token = new URLSearchParams(location.hash.slice(1)).get("token") ?? undefined;
   const wasm = offline ? "offline.wasm" : "game.wasm";
   const connection = await (offline
     ? playOffline({ wasm, thin, level: "level.bin", navmesh: "navmesh.bin" })
-    : connect({ wasm, thin, server: ".", room, token, link, transport }));
+    : connect({ wasm, thin, server: ".", room, link, transport }));
   try {
     // Stepping now would announce the room's entities before anything listens.
     let frame: Frame = connection.lastFrame;

@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"context"
+	"crypto/tls"
+	"fmt"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gaitnet/gait/cli/internal/settings"
+	"github.com/gaitnet/gait/internal/tomlfile"
+	"github.com/gaitnet/gait/server"
+	"github.com/gaitnet/gait/transport"
+)
+
+// serve runs the server until the command is interrupted, and then drains it.
+func (n *node) serve(cmd *cobra.Command) error {
+	ctx := cmd.Context()
+	listener, err := listen(ctx, n.settings.Addr, "--addr")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = listener.Close() }()
+	admin, err := n.listenForAdmin(ctx)
+	if err != nil {
+		return err
+	} else if admin != nil {
+		defer func() { _ = admin.Close() }()
+	}
+	url := "http://" + reachable(listener.Addr())
+	if n.secure != nil {
+		url, listener = "https://"+reachable(listener.Addr()), tls.NewListener(listener, n.secure)
+	}
+	config, err := n.config(listener)
+	if err != nil {
+		return err
+	}
+	rooms, err := server.New(config)
+	if err != nil {
+		return err
+	}
+
+	// Both stay up during the drain, for players who resume and for whoever watches.
+	failed := make(chan error, 2)
+	run := func(site *http.Server, l net.Listener) *http.Server {
+		go func() { failed <- site.Serve(l) }()
+		return site
+	}
+	defer run(rooms.HTTPServer(routes(rooms, n.Routes, rooms)), listener).Close()
+	if admin != nil {
+		site := &http.Server{Handler: routes(rooms.Admin(), n.AdminRoutes, rooms), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
+		defer run(site, admin).Close()
+	}
+	n.announce(url, admin, rooms)
+	_, _ = fmt.Fprintf(cmd.OutOrStdout(), "Serving at %s\n", url)
+
+	select {
+	case err = <-failed:
+		_ = n.drain(rooms)
+		return err
+	case <-ctx.Done(): // An interrupt is how serve ends.
+		return n.drain(rooms)
+	}
+}
+
+// listenForAdmin returns nil if that is off. Only an address that was asked for must be free.
+func (n *node) listenForAdmin(ctx context.Context) (net.Listener, error) {
+	addr := n.settings.Admin
+	if addr == settings.Off {
+		return nil, nil
+	}
+	listener, err := listen(ctx, addr, "--admin")
+	if err != nil && !n.settings.Given("admin") {
+		n.log.Warn("the admin address is taken, so a free port is used", "taken", addr)
+		return listen(ctx, net.JoinHostPort(hostOf(addr), "0"), "--admin")
+	}
+	return listener, err
+}
+
+func (n *node) config(listener net.Listener) (server.Config, error) {
+	s := n.settings
+	config := serverConfig(s, n.venues, listener)
+	config.Auth, config.Store, config.Logger = n.auth, n.Store, n.log
+	if config.WebTransport != nil {
+		config.WebTransport.TLS = n.secure
+	}
+	if s.Save.Dir != "" {
+		store, err := server.NewDirStore(s.Save.Dir)
+		if err != nil {
+			return config, usageError(s.Blame(tomlfile.BadKey("save.dir", "cannot be used: %v", err)))
+		}
+		store.MaxRooms, config.Store = s.Save.Rooms, store
+	}
+	return config, nil
+}
+
+func (n *node) announce(url string, admin net.Listener, rooms *server.Server) {
+	s := n.settings
+	facts := []any{"url", url, "auth", n.auth != nil, "guests", s.Auth.Guests}
+	if admin != nil {
+		facts = append(facts, "admin", "http://"+reachable(admin.Addr()))
+	}
+	for _, kind := range []transport.Kind{transport.UDP, transport.WebTransport} {
+		if addr := rooms.Addr(kind); addr != nil {
+			facts = append(facts, string(kind), addr.String())
+		}
+	}
+	n.log.Info("serving", facts...)
+	if !isLoopback(s.Addr) && n.secure == nil && len(s.TrustedProxies) == 0 {
+		n.log.Warn("tokens and keys travel in the clear, unless HTTPS is in front of this server")
+	}
+	if admin != nil && !isLoopback(s.Admin) {
+		n.log.Warn("the admin address has no authentication: let only operators reach it")
+	}
+}
+
+// drain returns within the set time, whatever the game's code does. The last fifth of that is for closing and saving rooms.
+func (n *node) drain(rooms *server.Server) error {
+	limit := n.settings.Drain
+	ctx, cancel := context.WithTimeout(context.Background(), limit-max(limit/5, time.Second/2))
+	defer cancel()
+	done := make(chan error, 1)
+	go func() { done <- rooms.Drain(ctx) }()
+	select {
+	case err := <-done:
+		n.log.Info("stopped", "cut_short", err != nil)
+		return nil
+	case <-time.After(limit):
+		return fmt.Errorf("the drain's %v are over, and some rooms may not have been saved", limit)
+	}
+}

@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gaitnet/gait/cli/internal/settings"
+)
+
+// settingFlags are a command's way to the server's settings.
+type settingFlags struct {
+	defaults settings.Settings
+	flags    settings.Flags
+	file     string
+}
+
+// register adds --config, and the flags of some keys or tables, or with none named, of all.
+func (f *settingFlags) register(cmd *cobra.Command, app App, only ...string) {
+	cmd.Flags().StringVar(&f.file, "config", "", "a TOML `file` of settings; by default $"+settings.FileVariable)
+	f.defaults = settings.Defaults(app.Room)
+	f.flags = settings.Register(cmd, f.defaults, only...)
+}
+
+// load reads the file, the variables whose names start a certain way, and the flags.
+func (f *settingFlags) load(variables string) (*settings.Loaded, error) {
+	from := settings.Sources{File: f.file, Flags: f.flags}
+	from.Environment = slices.DeleteFunc(os.Environ(), func(entry string) bool { return !strings.HasPrefix(entry, variables) })
+	if from.File == "" {
+		from.File = os.Getenv(settings.FileVariable)
+	}
+	if from.File != "" {
+		var err error
+		if from.Data, err = os.ReadFile(from.File); err != nil {
+			return nil, usageError(fmt.Errorf("the settings cannot be read: %w", err))
+		}
+	}
+	loaded, err := settings.Load(f.defaults, from)
+	return loaded, usageError(err)
+}

@@ -1,0 +1,19 @@
+import { type ConnectOptions, connect, type Disconnect } from "../../sdk/index.js";
+
+/** Set by the bundler. */
+declare const build: string;
+
+const loads = Number(sessionStorage.getItem("loads")) + 1;
+sessionStorage.setItem("loads", String(loads));
+
+const query = new URLSearchParams(location.search);
+const token = async () => (await fetch("token")).text();
+const join = (options: Partial<ConnectOptions>) =>
+  connect({ server: query.get("server") ?? ".", wasm: "game.wasm", room: "cave", token, ...options });
+const expose = (values: object) => void Object.assign(globalThis, values);
+
+expose({ loads, script: build, join, token });
+join(query.has("ask") ? { onNewBuild: (reload) => expose({ reload }) } : {}).then(
+  (game) => expose({ game }),
+  (why: Disconnect) => expose({ refusal: why.reason }),
+);

@@ -1,0 +1,140 @@
+package browsertest
+
+import (
+	"context"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+	esbuild "github.com/evanw/esbuild/pkg/api"
+
+	"github.com/gaitnet/gait/cli"
+	"github.com/gaitnet/gait/server"
+	"github.com/gaitnet/gait/server/token"
+	"github.com/gaitnet/gait/web"
+	"github.com/gaitnet/gait/web/browsertest/deploy"
+)
+
+const secret = "a secret of thirty-two bytes, or more"
+
+// deployment is a game's site and backend, and its servers on other origins.
+type deployment struct {
+	*session
+	// published is the build that the site serves.
+	published atomic.Pointer[web.Page]
+	// tokens counts those that the backend has signed, and spent is the first.
+	tokens atomic.Int32
+	spent  atomic.Pointer[string]
+}
+
+// node is one run of gait serve.
+type node struct {
+	url   string
+	rooms *server.Server
+	drain func()
+}
+
+func newDeployment(t *testing.T) *deployment {
+	t.Helper()
+	d := &deployment{session: &session{t: t, browser: startBrowser(t, findBrowser(t))}}
+	d.publish("1")
+	site := httptest.NewServer(d)
+	t.Cleanup(site.Close)
+	d.url = site.URL
+	return d
+}
+
+func (d *deployment) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	name := strings.TrimPrefix(r.URL.Path, "/")
+	if name == "token" {
+		key, _ := token.Secret([]byte(secret))
+		signed, _ := token.Sign(key, token.Grant{Player: "ada", Room: "cave", Expires: time.Now().Add(time.Hour), Claims: map[string]any{"coins": 40}})
+		d.tokens.Add(1)
+		d.spent.CompareAndSwap(nil, &signed)
+		_, _ = w.Write([]byte(signed))
+		return
+	}
+	// The worst that a site can do: names that never change, cached for a year.
+	w.Header().Set("Cache-Control", "max-age=31536000")
+	http.ServeContent(w, r, name, time.Time{}, strings.NewReader(string((*d.published.Load())[name])))
+}
+
+func (d *deployment) publish(build string) {
+	d.t.Helper()
+	script := esbuild.Build(esbuild.BuildOptions{
+		EntryPoints: []string{"deploy/page.ts"}, Define: map[string]string{"build": strconv.Quote(build)},
+		Bundle: true, Format: esbuild.FormatESModule, Target: esbuild.ES2022,
+	})
+	if len(script.Errors) > 0 {
+		d.t.Fatal(script.Errors[0].Text)
+	}
+	wasm := filepath.Join(d.t.TempDir(), "game.wasm")
+	d.runGo("build", "-tags=nooffline", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -X main.build="+build, "-o", wasm, "./deploy/wasm")
+	page := web.Page{"": []byte(`<!doctype html><title>Deploy</title><script type="module" src="page.js"></script>`), "page.js": script.OutputFiles[0].Contents}
+	for _, path := range []string{wasm, filepath.Join(d.runGo("env", "GOROOT"), "lib", "wasm", "wasm_exec.js")} {
+		var err error
+		if page[filepath.Base(path)], err = os.ReadFile(path); err != nil {
+			d.t.Fatal(err)
+		}
+	}
+	d.published.Store(&page)
+}
+
+func (d *deployment) runGo(args ...string) string {
+	d.t.Helper()
+	cmd := exec.CommandContext(d.t.Context(), "go", args...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), "GOOS=js", "GOARCH=wasm"), d.t.Output()
+	out, err := cmd.Output()
+	if err != nil {
+		d.t.Fatal(err)
+	}
+	return strings.TrimSpace(string(out))
+}
+
+func (d *deployment) startNode(build string, flags ...string) *node {
+	d.t.Helper()
+	d.t.Setenv("GAIT_AUTH_SECRET", secret)
+	n := new(node)
+	app := cli.App{Game: deploy.Game(build), Routes: func(_ *http.ServeMux, rooms *server.Server) { n.rooms = rooms }}
+	n.url, n.drain = start(d.t, app, "Serving at ", append([]string{"serve", "--admin", "off", "--origins", d.url, "--log-level", "warn", "--grace", "600"}, flags...))
+	// A drain would wait for the seats of pages that have gone.
+	d.t.Cleanup(n.rooms.Close)
+	return n
+}
+
+// visit opens the game's page, which joins through a node.
+func (d *deployment) visit(n *node, query string) *tab {
+	d.t.Helper()
+	ctx, closeTab := chromedp.NewContext(d.browser)
+	d.t.Cleanup(closeTab)
+	if err := chromedp.Do(ctx); err != nil {
+		d.t.Fatal("open a tab:", err)
+	}
+	p := &tab{d.t, ctx}
+	p.do(chromedp.Navigate(d.url + "/?server=" + url.QueryEscape(n.url) + query))
+	p.awaitLoad(1)
+	return p
+}
+
+// awaitLoad waits until the page has been loaded so many times, and has joined or been refused.
+func (p *tab) awaitLoad(count int) {
+	p.t.Helper()
+	ctx, cancel := context.WithTimeout(p.ctx, patience)
+	defer cancel()
+	// While the page reloads, there is nothing to evaluate in.
+	for done := false; !done; time.Sleep(20 * time.Millisecond) {
+		done, _ = chromedp.Run(ctx, chromedp.Evaluate[bool](`globalThis.loads >= `+strconv.Itoa(count)+` && Boolean(globalThis.game ?? globalThis.refusal)`))
+		if ctx.Err() != nil {
+			p.t.Fatalf("gave up waiting for load %d: %s", count, value[string](p, "JSON.stringify([globalThis.loads, globalThis.game?.state, globalThis.game?.disconnect?.message])"))
+		}
+	}
+}
