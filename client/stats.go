@@ -31,7 +31,7 @@ func (c *Client) Stats() Stats {
 }
 
 // BytesByTrait returns how much of Stats.BytesDown each trait has taken, if Config.CountBytes is set. Besides the game's
-// there are body, the client's own exact state; pose, everyone else's; and limits and triggers, for predicted commands and triggers.
+// there are body, the client's own exact state; pose, everyone else's; and (limits) and (triggers), for predicted commands and triggers.
 // The rest is headers, ids, events, results and packets that came twice.
 func (c *Client) BytesByTrait() map[string]float64 {
 	bytes := map[string]float64{}

@@ -33,6 +33,7 @@ func TestTheCheckTellsKindsOfBugApart(t *testing.T) {
 	for _, bug := range []plantedBug{
 		planted("seconds", lab.WallClock, func(*gait.Step) int64 { return time.Now().Unix() }),
 		planted("parity", lab.WallClock, func(*gait.Step) int64 { return time.Now().Unix() % 2 }),
+		planted("tenths", lab.WallClock, func(*gait.Step) int64 { return time.Now().UnixMilli() / 100 }),
 		planted("rare", lab.GlobalRandom, func(*gait.Step) int64 { return flag(rand.Float64() < 0.02) }),
 		planted("wide", lab.GlobalRandom, func(*gait.Step) int64 { return rand.Int64N(1 << 40) }),
 		planted("coin", lab.RandomOrMap, func(*gait.Step) int64 { return rand.Int64N(2) }),

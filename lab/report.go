@@ -161,10 +161,23 @@ func (r *report) addCorrection(p *player, c client.Correction) {
 	}
 	if c.Error > 0 && !meantToBeSeen(c) {
 		caption := fmt.Sprintf("Player %d was corrected by %s m at %.2f s (%s).", p.number, page.Number(c.Error), now, c.Cause)
-		worst := append(r.worstCorrections, &moment{player: p, at: now, size: c.Error, caption: caption, marks: []geom.Vec3{own.Pos}}) //nolint:gocritic // It is stored below.
-		slices.SortStableFunc(worst, func(a, b *moment) int { return cmp.Compare(b.size, a.size) })
-		r.worstCorrections = worst[:min(len(worst), maxCloseUps)]
+		r.keepIfWorst(&moment{player: p, at: now, size: c.Error, caption: caption, marks: []geom.Vec3{own.Pos}})
 	}
+}
+
+// keepIfWorst treats a player's corrections within a second as one moment, which the largest stands for.
+func (r *report) keepIfWorst(m *moment) {
+	worst := r.worstCorrections
+	switch i := slices.IndexFunc(worst, func(old *moment) bool { return old.player == m.player && m.at < old.at+1 }); {
+	case i < 0:
+		worst = append(worst, m)
+	case m.size > worst[i].size:
+		worst[i] = m
+	default:
+		worst[i].marks = append(worst[i].marks, m.marks...)
+	}
+	slices.SortStableFunc(worst, func(a, b *moment) int { return cmp.Compare(b.size, a.size) })
+	r.worstCorrections = worst[:min(len(worst), maxCloseUps)]
 }
 
 func detailOf(c client.Correction) string {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -127,6 +128,9 @@ func (h *host) configure() (room.Config, error) {
 	}
 	if c.Name, c.Go = h.name, h.startJob; c.Workers == nil {
 		c.Workers = h.workers
+	}
+	if c.Seed == 0 {
+		c.Seed = rand.Uint64() // the runtime's generator is a secure one
 	}
 	if c.Warn == nil {
 		c.Warn = func(message string) { h.log.Warn("warning from the room", "warning", message) }

@@ -53,7 +53,7 @@ func diagnose(run func() float64, patience time.Duration, likely Suspect) Suspec
 		counts[v]++
 	}
 	switch {
-	case followsTime(run, values, len(counts), patience):
+	case patience > 0 && followsTime(run, values, len(counts)) || ticksAlone(run, values, patience):
 		return Clock
 	case len(counts) == 1:
 		return cmp.Or(likely, OtherVariable)
@@ -64,7 +64,7 @@ func diagnose(run func() float64, patience time.Duration, likely Suspect) Suspec
 }
 
 // followsTime reports whether a pause between two runs upsets the way in which the values go on.
-func followsTime(run func() float64, values []float64, distinct int, patience time.Duration) bool {
+func followsTime(run func() float64, values []float64, distinct int) bool {
 	const pauses = 48
 	span := slices.Max(values) - slices.Min(values)
 	// swerve is how far c is from where a and b were heading. The low digits of a clock wrap round.
@@ -81,31 +81,38 @@ func followsTime(run func() float64, values []float64, distinct int, patience ti
 	}
 	slices.Sort(usual)
 	limit, upsets := 2*usual[len(usual)*9/10], 0
-	for i := 0; i < pauses && patience > 0; i++ {
+	for i := range pauses {
 		a, b := run(), run()
-		sleep(time.Millisecond + time.Duration(i)*7919) // uneven, so as not to keep time with any clock
+		sleep(500*time.Microsecond + time.Duration(i)*61_001) // uneven, so as not to keep time with any clock
 		if swerve(a, b, run()) > limit {
 			upsets++
 		}
 	}
 	// Without a clock, a tenth at most would be.
-	if upsets >= pauses/3 || distinct > 2 {
-		return upsets >= pauses/3
-	}
-	// A coarse clock changes the value seldom, and without being asked.
+	return upsets >= pauses/3
+}
+
+// ticksAlone reports whether values that seldom change from run to run do so while nothing runs, as a coarse clock's do.
+func ticksAlone(run func() float64, values []float64, patience time.Duration) bool {
+	const pauses = 16
 	changes := 0
 	for i := 1; i < len(values); i++ {
 		if values[i] != values[i-1] {
 			changes++
 		}
 	}
-	last := run()
-	for i := 0; i < 16 && changes <= 2 && patience > 0; i++ {
-		if sleep(patience / 16); run() != last {
-			return true
+	if changes > len(values)/64 || patience == 0 {
+		return false
+	}
+	// Unless the value hardly ever changes, one change could be luck.
+	needed, last := min(1+changes/3, 3), run()
+	for i := 0; i < pauses && needed > 0; i++ {
+		sleep(patience / pauses)
+		if now := run(); now != last {
+			needed, last = needed-1, now
 		}
 	}
-	return false
+	return needed == 0
 }
 
 // repeats reports whether the values go round a cycle, as a counter's do.

@@ -59,9 +59,12 @@ type Timeline struct {
 // Chart lays series out, with their values multiplied by scale.
 func (t Timeline) Chart(title, unit, note string, scale float64, all ...Series) Chart {
 	c, most := Chart{Title: title, Unit: unit, Note: note}, 0.0
+	var means Span
 	for _, s := range all {
 		for _, span := range s.Spans {
-			most = max(most, span.Max*scale)
+			if most = max(most, span.Max*scale); span.Count > 0 {
+				means.Add(float64(span.Sum / float64(span.Count) * scale))
+			}
 		}
 	}
 	if most < 1e-6 {
@@ -72,6 +75,14 @@ func (t Timeline) Chart(title, unit, note string, scale float64, all ...Series) 
 	x := func(seconds float64) int { return plotLeft + int(min(seconds/t.Seconds, 1)*(plotRight-plotLeft)) }
 	y := func(value float64) int { return plotBottom - int(max(value, 0)/top*(plotBottom-plotTop)) }
 	c.Across, c.Up = labels(t.Seconds, roundStep(t.Seconds/8), " s", x), labels(top, rise, "", y)
+	// One spike must not flatten all the rest.
+	if means.Sum > 0 && top*float64(means.Count) > 20*means.Sum {
+		y = func(value float64) int { return plotBottom - int(math.Sqrt(max(value, 0)/top)*(plotBottom-plotTop)) }
+		c.Unit, c.Up = unit+", on a square-root scale", []Label{label(0, "", y), label(top, "", y)}
+		for _, share := range [...]float64{100, 16, 4} {
+			c.Up = append(c.Up, label(roundStep(top/share), "", y))
+		}
+	}
 	middle := func(span int) int { return x((float64(span) + 0.5) * t.Step) }
 
 	for _, s := range all {
@@ -101,10 +112,14 @@ func (t Timeline) Chart(title, unit, note string, scale float64, all ...Series) 
 
 func labels(most, step float64, unit string, place func(float64) int) (all []Label) {
 	for i := 0.0; i <= most/step+1e-6; i++ {
-		value, _ := strconv.ParseFloat(strconv.FormatFloat(i*step, 'g', 6, 64), 64)
-		all = append(all, Label{place(value), strconv.FormatFloat(value, 'f', -1, 64) + unit})
+		all = append(all, label(float64(i*step), unit, place))
 	}
 	return all
+}
+
+func label(value float64, unit string, place func(float64) int) Label {
+	value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', 6, 64), 64)
+	return Label{place(value), strconv.FormatFloat(value, 'f', -1, 64) + unit}
 }
 
 // roundStep returns the least of 1, 2 and 5 times a power of ten that is no less than x.
