@@ -78,7 +78,7 @@ func setNumber(from any, to reflect.Value, path string) error {
 	}
 	switch {
 	case !isNumber && !isWhole && isDuration:
-		return BadKey(path, "is %s, but must be a number of seconds", describe(from))
+		return BadKey(path, "is %s, but must be a number of seconds, or text with a unit such as \"1m30s\"", describe(from))
 	case !isNumber && !isWhole:
 		return BadKey(path, "is %s, but must be a number", describe(from))
 	case to.CanFloat():

@@ -14,6 +14,7 @@ import (
 	"reflect"
 	"strings"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -38,9 +39,28 @@ func Decode(name string, data []byte, into any, defaults ...any) (*File, error) 
 		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ = syntax.Position()
 		}
-		return nil, f.at(line, errors.New(strings.TrimPrefix(err.Error(), "toml: ")))
+		return nil, f.at(line, errors.New(strings.TrimPrefix(err.Error(), "toml: ")+f.hint(line)))
 	}
 	return f, f.Locate(f.decode(table, reflect.ValueOf(into).Elem(), ""))
+}
+
+// hint explains a syntax error that the eye cannot see on its line.
+func (f *File) hint(line int) string {
+	lines := strings.Split(string(f.data), "\n")
+	if line < 1 || line > len(lines) {
+		return ""
+	}
+	switch text := lines[line-1]; {
+	case !utf8.ValidString(text) || strings.Contains(text, "\x00"):
+		return "; save the file as UTF-8"
+	case strings.Contains(text, "\u00a0"):
+		return "; the line has a no-break space, so type its spaces again"
+	case strings.ContainsAny(text, "“”‘’"):
+		return "; the line has curly quotes, so type them again"
+	case strings.Contains(text, `\`) && strings.Contains(text, `"`):
+		return "; text with backslashes goes in 'single quotes'"
+	}
+	return ""
 }
 
 // Written reports whether the file spells out a key, such as player[1].fps.
@@ -64,7 +84,7 @@ func (f *File) at(line int, err error) error {
 	return fmt.Errorf("%s:%d: %w", f.name, line, err)
 }
 
-// AsUTF8 undoes what Windows editors do to a text file's encoding.
+// AsUTF8 undoes what editors do to a text file's encoding and line ends.
 func AsUTF8(data []byte) []byte {
 	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
 		if len(data) >= 2 && order.Uint16(data) == 0xFEFF {
@@ -74,6 +94,9 @@ func AsUTF8(data []byte) []byte {
 			}
 			data = []byte(string(utf16.Decode(units)))
 		}
+	}
+	if !bytes.Contains(data, []byte("\n")) {
+		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	}
 	return bytes.TrimPrefix(data, []byte("\uFEFF"))
 }

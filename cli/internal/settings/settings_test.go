@@ -78,6 +78,7 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 		"UTF-16":        "\xff\xfe" + strings.Join(strings.Split(file, ""), "\x00") + "\x00",
 		"UTF-16 BE":     "\xfe\xff\x00" + strings.Join(strings.Split(file, ""), "\x00"),
 		"whole as 60.0": regexp.MustCompile(`= (\d+)`).ReplaceAllString(file, "= $1.0"),
+		"CR":            strings.ReplaceAll(file, "\n", "\r"),
 		"backslashes":   strings.ReplaceAll(file, `"levels/dungeon.glb"`, `'levels\dungeon.glb'`),
 	} {
 		if got := mustRead(t, text, "").Settings; !reflect.DeepEqual(got, want) {
@@ -120,6 +121,19 @@ func TestAFaultIsNamedWithItsLineOrVariableOrFlag(t *testing.T) {
 	} {
 		if _, err := read(test.file, test.line); err == nil || !strings.HasPrefix(err.Error(), test.want) || strings.Contains(err.Error(), "password") {
 			t.Errorf("got  %v\nwant %s", err, test.want)
+		}
+	}
+}
+
+func TestASyntaxErrorThatCannotBeSeenIsExplained(t *testing.T) {
+	for file, want := range map[string]string{
+		"drain =\u00a05":            "no-break space",
+		"addr = “:80”":              "curly quotes",
+		"permanent = ['caf\xe9']":   "as UTF-8",
+		`save.dir = "C:\Users\ada"`: "single quotes",
+	} {
+		if _, err := read(file, ""); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", file, err, want)
 		}
 	}
 }
