@@ -15,8 +15,8 @@ import (
 const (
 	maxWalks, maxPoints  = 64, 90_000
 	spansPerRun          = 300
-	maxListedCorrections = 3000
-	maxCloseUps          = 3 // of corrections
+	maxListedCorrections = 2000 // of each cause
+	maxCloseUps          = 3    // of corrections
 )
 
 // report gathers what the page shows. A nil one gathers nothing.
@@ -149,17 +149,21 @@ func (r *report) addCorrection(p *player, c client.Correction) {
 		return
 	}
 	now, w := r.lab.Now(), r.walkOf(p)
-	if r.now().corrected = true; len(r.corrections) < maxListedCorrections {
+	listed := r.lab.measures.causes[c.Cause] <= maxListedCorrections
+	if listed {
 		r.corrections = append(r.corrections, page.Correction{Time: now, Error: c.Error, Player: p.number, Tick: int64(c.Tick), Cause: string(c.Cause), Detail: detailOf(c)})
 	}
-	if w == nil {
+	if meantToBeSeen(c) {
+		return
+	}
+	if r.now().corrected = true; w == nil {
 		return
 	}
 	own, _ := p.client.Own()
-	if len(r.corrections) < maxListedCorrections {
+	if listed {
 		w.corrections = append(w.corrections, own.Pos)
 	}
-	if c.Error > 0 && !meantToBeSeen(c) {
+	if c.Error > 0 {
 		caption := fmt.Sprintf("Player %d was corrected by %s m at %.2f s (%s).", p.number, page.Number(c.Error), now, c.Cause)
 		r.keepIfWorst(&moment{player: p, at: now, size: c.Error, caption: caption, marks: []geom.Vec3{own.Pos}})
 	}

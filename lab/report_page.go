@@ -33,6 +33,9 @@ func (l *Lab) WriteReport(w io.Writer, title string, sweep *HeatMap) error {
 		}
 		p.Expectations = append(p.Expectations, e)
 	}
+	for _, cause := range slices.Sorted(maps.Keys(result.Causes)) {
+		p.Causes = append(p.Causes, page.Cause{Name: string(cause), Count: result.Causes[cause]})
+	}
 	p.Map, p.MapNote = r.overview()
 	for _, m := range r.moments() {
 		paths := cmp.Or(m.paths, r.around(m))

@@ -28,7 +28,7 @@ func TestAReportChangesNothingAndIsTheSameEachTime(t *testing.T) {
 	if _, second := reportOf(t, eventful(), lab.Options{}); first != second || !reflect.DeepEqual(l.Result(), plain.Result()) {
 		t.Error("two runs differ")
 	}
-	if got := strings.Count(first, `<span class="cause `); got != l.Result().Corrections {
+	if got := strings.Count(first, `<span class="cause">`); got != l.Result().Corrections {
 		t.Errorf("it lists %d of %d corrections", got, l.Result().Corrections)
 	}
 	if plain.WriteReport(io.Discard, "test", nil) == nil {

@@ -26,6 +26,7 @@ at = [
 	{ time = 4, do = "impulse", dir = [-1, 0], distance = 2, speed = 12 },
 	{ time = 5, do = "move", dir = [0, 1], run = true },
 	{ time = 6, do = "move", dir = [0, 0] },
+	{ time = 7, do = "teleport", player = 1, to = [1, 0, 5] },
 ]
 expect = { corrections = 0, error = 1 }
 sweep = { rtt = [0.05, 0.8], loss = [0] }`
@@ -60,9 +61,12 @@ func TestTheLabsReportStandsAloneAndShowsTheRun(t *testing.T) {
 	want(`performance.getEntriesByType("resource").length + all("script, img, link, [src], [href]").length`, "0")
 	want(`document.title`, "a&b.toml · Gait lab")
 	want(fmt.Sprintf(`$("header .note").innerText.startsWith(%q)`, name), "true")
-	want(`$("#problems li").innerText`, "expect.corrections is 0, and the run had 1")
+	want(`$("#problems li").innerText`, "expect.corrections is 0, and the run had 2")
 	want(`all("#expectations .verdict").map((e) => e.innerText)`, "missed,met")
-	want(`all("#corrections .cause").map((e) => e.innerText)`, "room")
+	const listed = `all("#corrections .cause").filter((e) => e.checkVisibility()).map((e) => e.innerText)`
+	want(listed, "room,teleport")
+	p.run(`$("#only-teleport").parentElement.click()`)
+	want(listed, "teleport")
 	want(`all("#bytes tbody tr").map((row) => row.cells[0].innerText).slice(0, 2).sort()`, "body,pose")
 	want(`Math.round(all("#bytes tbody tr").reduce((sum, row) => sum + parseFloat(row.cells[2].innerText), 0))`, "100")
 	want(`[...$(".heat tbody").rows[0].cells].map((cell) => cell.innerText)`, "0%,good,delay")

@@ -22,6 +22,7 @@ type Page struct {
 	Charts   []Chart
 	Bytes    []Bar
 
+	Causes      []Cause
 	Corrections []Correction
 	// Unlisted counts those past the end of the list.
 	Unlisted int
@@ -51,6 +52,12 @@ type Bar struct {
 	Percent float64
 	// Overhead is set if it is no trait.
 	Overhead bool
+}
+
+// Cause counts the corrections of one.
+type Cause struct {
+	Name  string
+	Count int
 }
 
 // Correction is a row of the list of them.
