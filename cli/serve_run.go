@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gaitnet/gait/cli/internal/settings"
+	"github.com/gaitnet/gait/cluster"
 	"github.com/gaitnet/gait/internal/tomlfile"
 	"github.com/gaitnet/gait/server"
 	"github.com/gaitnet/gait/transport"
@@ -37,6 +38,13 @@ func (n *node) serve(cmd *cobra.Command) error {
 	config, err := n.config(listener)
 	if err != nil {
 		return err
+	}
+	if n.settings.Fleet.NATS != "" {
+		fleet, err := n.joinFleet(ctx, url, &config)
+		if err != nil {
+			return err
+		}
+		defer fleet.Close()
 	}
 	rooms, err := server.New(config)
 	if err != nil {
@@ -95,6 +103,23 @@ func (n *node) config(listener net.Listener) (server.Config, error) {
 		store.MaxRooms, config.Store = s.Save.Rooms, store
 	}
 	return config, nil
+}
+
+// joinFleet adds the fleet to a config. Own is the URL of the server's address.
+func (n *node) joinFleet(ctx context.Context, own string, config *server.Config) (*cluster.Fleet, error) {
+	c := n.settings.Fleet.Cluster(own)
+	c.TLS, c.Logger = n.secureNATS, n.log
+	fleet, err := cluster.Join(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	if config.Fleet = fleet; n.settings.Save.NATS {
+		config.Store = fleet.Store()
+	} else if n.settings.Save.Dir != "" {
+		n.log.Warn("a closed room may reopen on any node, so all must share the folder of saved rooms: --save-nats needs none")
+	}
+	n.log.Info("joined the fleet", "name", c.Name, "advertise", c.Advertise)
+	return fleet, nil
 }
 
 func (n *node) announce(url string, admin net.Listener, rooms *server.Server) {

@@ -11,15 +11,15 @@ import (
 
 func (l *lease) Offer(ctx context.Context, players int) server.Move {
 	f := l.fleet
-	// A room that stopped while JetStream is away would keep its players waiting.
-	if _, err := f.ledger.read(ctx, l.record.subject); err != nil {
-		return nil
-	}
 	to, err := f.choose(ctx, l.room, players, func(n node) bool {
 		return n.ID != f.id && (f.config.NewBuild == Move || n.Build == f.build) &&
 			!slices.Contains(l.refusedBy, n.Build) && !slices.Contains(l.refusedBy, n.ID)
 	})
 	if err != nil {
+		return nil
+	}
+	// A room that stopped while JetStream is away would keep its players waiting.
+	if _, err := f.ledger.read(ctx, l.record.subject); err != nil {
 		return nil
 	}
 	return func(ctx context.Context, checkpoint []byte) (string, error) {

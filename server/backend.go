@@ -105,14 +105,21 @@ func (h *host) saveMeanwhile() (started bool) {
 }
 
 // saveLast waits for an earlier save, which must not overtake it, and stores the checkpoint if there is one.
-func (h *host) saveLast(checkpoint []byte) {
+func (h *host) saveLast(checkpoint []byte) (ok bool) {
 	h.saving <- struct{}{}
-	for try := 1; checkpoint != nil && !h.save(checkpoint) && try < lastSaveTries; try++ {
+	for try := 1; checkpoint != nil && !h.save(checkpoint); try++ {
+		if try == lastSaveTries {
+			return false
+		}
 		time.Sleep(lastSavePause)
 	}
+	return true
 }
 
 func (h *host) save(checkpoint []byte) (ok bool) {
+	if h.tenancy != nil && !h.tenancy.lease.Held() {
+		return false // It could overwrite a later owner's.
+	}
 	err := h.server.callBackend(context.Background(), func(ctx context.Context) error { return h.config.Store.Save(ctx, h.name, checkpoint) })
 	if err != nil {
 		h.server.metrics.saveFailures.Inc()

@@ -54,6 +54,8 @@ type Config struct {
 	SaveEvery time.Duration
 	// BackendTimeout is the time given to a job, and to a call of Auth, Configure or Store; 0 means 10 s.
 	BackendTimeout time.Duration
+	// Fleet, if set, shares the rooms with other servers. All must then have the same Store, if any.
+	Fleet Fleet
 	// Logger is slog.Default() if nil.
 	Logger *slog.Logger
 

@@ -26,6 +26,8 @@ type host struct {
 	config *Config
 	name   string
 	log    *slog.Logger
+	// tenancy is nil outside a fleet.
+	tenancy *tenancy
 
 	// ready is closed once the room has opened or failed to, stopped once it
 	// takes no more calls or peers, and gone once it is saved and its name is free.
@@ -101,7 +103,7 @@ func (h *host) call(ctx context.Context, f func()) error {
 	}
 }
 
-// run ticks the room until it has been empty for long enough, or the server closes.
+// run ticks the room until it has been empty for long enough, must leave this node, or the server closes.
 func (h *host) run() {
 	pacer, budget := clock.NewPacer(h.room.TickHz()), time.Second/time.Duration(h.room.TickHz())
 	timer := time.NewTimer(0)
@@ -110,35 +112,45 @@ func (h *host) run() {
 	alive, cancel := context.WithCancel(h.server.alive)
 	defer cancel()
 	h.reported[0] = h.room.Stats()
-	for choresAt := time.Second; ; {
+	for choresAt := time.Second; !h.leaving(); {
 		select {
 		case <-timer.C:
 			now := h.now()
 			for range pacer.Due(now) {
 				began := now
-				h.tick()
+				if !h.tick() {
+					return
+				}
 				now = h.now()
 				h.server.metrics.timeTick(now-began, budget)
 			}
-			if now >= choresAt {
+			if h.keepCheckpoint(); now >= choresAt {
 				if choresAt = now + time.Second; h.chores(now) {
 					return
 				}
 			}
 			timer.Reset(pacer.Next() - h.now())
 		case call := <-h.calls:
-			call()
+			if h.owned() {
+				call()
+			}
 		case finish := <-h.finished:
-			finish()
+			if h.owned() {
+				finish()
+			}
 		case <-alive.Done():
 			return
 		}
 	}
 }
 
-func (h *host) tick() {
+// tick reports false, and does not, once the room's lease has lapsed.
+func (h *host) tick() bool {
 	h.deliver()
 	now := h.now()
+	if !h.owned() {
+		return false
+	}
 	h.room.Tick(now)
 	var seated int64
 	h.peers = slices.DeleteFunc(h.peers, func(p *peer) bool {
@@ -153,11 +165,15 @@ func (h *host) tick() {
 	h.seated.Store(seated)
 	h.players.Store(int64(h.room.Players()))
 	h.flush(*h.config.SendSlice)
+	return true
 }
 
 // deliver hands the room all that has arrived, in order: so a goodbye just
 // ahead of a close is not taken for a loss.
 func (h *host) deliver() {
+	if !h.owned() {
+		return
+	}
 	if len(h.peers) > 0 {
 		h.server.poller.poll()
 	}
@@ -183,15 +199,16 @@ func (h *host) deliver() {
 // arrived after each slice of them. A slice of 0 is all of them.
 func (h *host) flush(slice int) {
 	// Answers to what is served join the end. They earn no further pause, so that this ends.
-	own := len(h.outgoing.entries)
+	own, heard := len(h.outgoing.entries), h.owned()
 	for i := 0; i < len(h.outgoing.entries); i++ { //nolint:intrange // It grows.
 		if slice > 0 && i > 0 && i < own && i%slice == 0 {
 			time.Sleep(slicePause)
 			h.deliver()
+			heard = h.owned()
 		}
 		if e := h.outgoing.entries[i]; e.end {
 			e.peer.conn.Close(e.peer.reason)
-		} else {
+		} else if heard {
 			e.peer.conn.Send(h.outgoing.packet(e))
 		}
 	}

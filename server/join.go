@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"errors"
 	"io"
 	"net/http"
 
@@ -11,6 +12,9 @@ import (
 
 func (s *Server) serveJoin(w http.ResponseWriter, r *http.Request, from address) {
 	invitation, err := s.join(r, from)
+	if url := movedTo(err); url != "" {
+		invitation, err = invite.Invitation{Redirect: url}, nil
+	}
 	s.answer(w, invitation, err)
 }
 
@@ -35,7 +39,8 @@ func (s *Server) join(r *http.Request, from address) (invite.Invitation, error) 
 
 // seat offers a new one. The credential is spent last, so that a refusal leaves it good.
 func (s *Server) seat(r *http.Request, name string, from address) (_ invite.Invitation, err error) {
-	if err := s.unready(); err != nil {
+	// A node that drains still shows the way to the others.
+	if err := s.unready(); err != nil && s.config.Fleet == nil {
 		return invite.Invitation{}, err
 	}
 	if err := s.offers.untaken.take(from); err != nil {
@@ -62,7 +67,7 @@ func (s *Server) seat(r *http.Request, name string, from address) (_ invite.Invi
 	if err != nil {
 		return invite.Invitation{}, err
 	}
-	if err := s.spent.spend(pass); err != nil {
+	if err := s.spend(r.Context(), pass); err != nil {
 		h.release()
 		return invite.Invitation{}, err
 	}
@@ -83,7 +88,9 @@ func (s *Server) resume(ctx context.Context, name string, seat invite.Seat) (inv
 		return s.invitation(h, seat), nil
 	}
 	var held bool
-	if err := h.call(ctx, func() { held = h.room.Holds(seat) }); err != nil {
+	if err := h.call(ctx, func() { held = h.room.Holds(seat) }); errors.Is(err, errMoved) {
+		return s.resume(ctx, name, seat)
+	} else if err != nil {
 		return invite.Invitation{}, err
 	}
 	if !held {
@@ -96,5 +103,8 @@ func (s *Server) resume(ctx context.Context, name string, seat invite.Seat) (inv
 func (s *Server) invitation(h *host, seat invite.Seat) invite.Invitation {
 	i := s.ways
 	i.Seat, i.Room, i.LevelHash, i.LevelURL = seat, h.name, h.level.hash, "levels/"+h.level.hash
+	if s.config.Fleet != nil {
+		i.Nodes = s.config.Fleet.Nodes()
+	}
 	return i
 }

@@ -31,12 +31,15 @@ func (h *host) live() {
 		return
 	}
 	h.epoch = time.Now()
+	h.players.Store(int64(h.room.Players()))
 	h.open.Store(true)
 	close(h.ready)
 
 	var last []byte
 	err := guard(func() error {
-		h.run()
+		if h.run(); h.handOver() {
+			return nil
+		}
 		h.closeRoom()
 		h.awaitJobs()
 		h.report()
@@ -47,8 +50,12 @@ func (h *host) live() {
 	})
 	if err != nil {
 		h.crash(err)
+	} else if h.tenancy != nil && h.tenancy.left != nil {
+		return
 	}
-	h.saveLast(last)
+	if !h.saveLast(last) && h.tenancy != nil {
+		h.tenancy.left = last // The fleet will reopen it, and it will close again.
+	}
 	h.log.Info("room closed")
 }
 
@@ -132,6 +139,9 @@ func (h *host) configure() (room.Config, error) {
 	if c.Seed == 0 {
 		c.Seed = rand.Uint64() // the runtime's generator is a secure one
 	}
+	if h.tenancy != nil {
+		c.Epoch = h.tenancy.lease.Epoch()
+	}
 	if c.Warn == nil {
 		c.Warn = func(message string) { h.log.Warn("warning from the room", "warning", message) }
 	}
@@ -146,6 +156,10 @@ func clone[T any](p *T) *T {
 }
 
 func (h *host) load() (checkpoint []byte, found bool, err error) {
+	if t := h.tenancy; t != nil && t.arrived != nil {
+		checkpoint, t.arrived = t.arrived, nil
+		return checkpoint, true, nil
+	}
 	if h.config.Store == nil {
 		return nil, false, nil
 	}

@@ -18,6 +18,7 @@ type metrics struct {
 
 	tickTime, roundTrip, loss       prometheus.Histogram
 	overruns, crashes, saveFailures prometheus.Counter
+	moves, lostLeases               prometheus.Counter
 	refusals, disconnects           byReason
 	sums                            []sum
 }
@@ -85,6 +86,8 @@ func newMetrics(s *Server) *metrics {
 		overruns:     counter("tick_overruns_total", "Ticks that took longer than the time between two."),
 		crashes:      counter("room_crashes_total", "Rooms that ended with a panic."),
 		saveFailures: counter("save_failures_total", "Checkpoints that could not be stored."),
+		moves:        counter("rooms_handed_over_total", "Rooms whose last checkpoint was left for another node."),
+		lostLeases:   counter("leases_lost_total", "Rooms that stopped because their lease could not be renewed."),
 		refusals:     newByReason(counters("refusals_total", "Requests and connections that were turned away.", "reason")),
 		disconnects:  newByReason(counters("disconnects_total", "Seated connections that ended.", "reason")),
 		sums: []sum{

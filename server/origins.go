@@ -48,7 +48,7 @@ func (s *Server) matchOrigin(origin, ownHost string) (allowed, named bool) {
 	if err != nil {
 		return false, false
 	}
-	if page.Host != "" && page.Host == ownHost {
+	if page.Host != "" && page.Host == ownHost || s.config.Fleet != nil && s.config.Fleet.Knows(origin) {
 		return true, true
 	}
 	for _, pattern := range s.config.Origins {

@@ -39,6 +39,8 @@ func (s *Server) Open(ctx context.Context, name string) error {
 	h, err := s.findOrOpen(ctx, name, address{})
 	if err == nil {
 		h.release()
+	} else if movedTo(err) != "" {
+		return nil
 	}
 	return err
 }
@@ -47,6 +49,7 @@ func (s *Server) Open(ctx context.Context, name string) error {
 // quick, and a room's own code must not call Do. The context bounds only the wait for f to start.
 //
 // The error is a *gait.Disconnect with gait.NoRoom if the room is not open, and with gait.Crashed if f panics.
+// In a fleet it is gait.Moved if the room is on another node, whose URL is the detail if it is known yet.
 func (s *Server) Do(ctx context.Context, name string, f func(*gait.Room)) error {
 	h, err := s.find(ctx, name)
 	if err != nil {
@@ -93,11 +96,21 @@ func (s *Server) hosts() []*host {
 
 // find returns an open room, with a hold on it that the caller must release.
 func (s *Server) find(ctx context.Context, name string) (*host, error) {
+	if s.config.Fleet != nil {
+		return s.locate(ctx, Wanted{Name: name})
+	}
+	return s.findHere(ctx, name)
+}
+
+func (s *Server) findHere(ctx context.Context, name string) (*host, error) {
 	return s.await(ctx, name, func() (*host, error) { return nil, errNoRoom })
 }
 
 // findOrOpen is like find, and opens the room if need be. That counts against the opener.
 func (s *Server) findOrOpen(ctx context.Context, name string, opener address) (*host, error) {
+	if s.config.Fleet != nil {
+		return s.locateToJoin(ctx, Wanted{Name: name, Create: true, Opener: opener})
+	}
 	if err := invite.CheckRoomName(name); err != nil {
 		return nil, refusal(gait.NoRoom, "%v", err)
 	}
@@ -105,17 +118,25 @@ func (s *Server) findOrOpen(ctx context.Context, name string, opener address) (*
 		if err := s.unready(); err != nil {
 			return nil, err
 		}
-		if err := s.opened.take(opener); err != nil {
-			return nil, err
-		}
-		h := newHost(s, name)
-		s.rooms[name] = h
-		s.running.Go(func() {
-			h.live()
-			s.forget(h, opener)
-		})
-		return h, nil
+		return s.launch(name, opener, nil)
 	})
+}
+
+// launch starts a room's goroutine. The caller holds s.mu.
+func (s *Server) launch(name string, opener address, t *tenancy) (*host, error) {
+	if err := s.opened.take(opener); err != nil {
+		return nil, err
+	}
+	h := newHost(s, name)
+	if h.tenancy, s.rooms[name] = t, h; t != nil {
+		s.tenancies.Add(1)
+	}
+	s.running.Go(func() {
+		h.live()
+		s.forget(h, opener)
+		h.vacate()
+	})
+	return h, nil
 }
 
 // await waits for a room that is opening, and for one that is closing to be saved

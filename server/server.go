@@ -23,6 +23,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/internal/invite"
 	"github.com/gaitnet/gait/transport"
 )
@@ -53,6 +54,10 @@ type Server struct {
 	alive    context.Context
 	kill     context.CancelFunc
 	draining atomic.Bool
+
+	// In a fleet, build is the game's, and tenancies counts the rooms whose leases have yet to end.
+	build     string
+	tenancies atomic.Int64
 
 	// mu guards rooms. It is also held to add to running and to end alive, so that Close misses nothing.
 	mu      sync.Mutex
@@ -100,8 +105,12 @@ func (s *Server) start() error {
 	if err := s.listen(); err != nil {
 		return err
 	}
+	if err := s.joinFleet(); err != nil {
+		return err
+	}
 	for _, name := range s.config.Permanent {
-		if err := s.Open(s.alive, name); err != nil {
+		// In a fleet it may be between two nodes, such as this one and the process that this one replaces.
+		if err := s.Open(s.alive, name); err != nil && (s.config.Fleet == nil || forPlayer(err, errBackend).Reason != gait.Busy) {
 			return fmt.Errorf("room %q: %w", name, err)
 		}
 	}
@@ -130,11 +139,16 @@ func (s *Server) Connections() int { return s.connections.count() }
 // Drain takes no more players, lets those in a room play on and resume, and
 // closes each room once it is empty. When all have closed or ctx has ended, it
 // closes the server. The error is the context's, if rooms had to be cut short.
+//
+// In a fleet it moves each room to another node, as soon as one will take it.
 func (s *Server) Drain(ctx context.Context) error {
 	defer s.Close()
 	s.draining.Store(true)
 	hosts := s.hosts()
 	s.log.Info("draining", "rooms", len(hosts))
+	if s.config.Fleet != nil {
+		return s.moveRooms(ctx)
+	}
 	for _, h := range hosts {
 		select {
 		case <-h.gone:
@@ -147,6 +161,8 @@ func (s *Server) Drain(ctx context.Context) error {
 
 // Close ends every player's stay and tells the clients so. It returns when the rooms' jobs
 // are done, the rooms saved and all connections ended. [http.Server.Shutdown] does none of that.
+//
+// In a fleet, a room that has players is left for another node, and they resume there.
 func (s *Server) Close() {
 	s.mu.Lock()
 	s.kill()

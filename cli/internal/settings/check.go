@@ -93,7 +93,12 @@ func (l *Loaded) checkRoom(table string, r Room) error {
 
 func (l *Loaded) checkFleet() error {
 	f := l.Fleet
-	if f.NATS == "" {
+	switch {
+	case l.Save.NATS && f.NATS == "":
+		return tomlfile.BadKey("save.nats", "needs a fleet: give --nats too")
+	case l.Save.NATS && l.Save.Dir != "":
+		return tomlfile.BadKey("save.nats", "cannot be used with a folder: remove one of the two")
+	case f.NATS == "":
 		return nil
 	}
 	// The config is judged as it grows, to find the key at fault.

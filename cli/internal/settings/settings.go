@@ -106,6 +106,7 @@ type Room struct {
 // Save says where closed rooms are kept.
 type Save struct {
 	Dir   string        `help:"a *folder* in which rooms are saved when they close, and from which they reopen" path:"true"`
+	NATS  bool          `help:"save them in the fleet's NATS instead, from which any node can reopen them"`
 	Every time.Duration `help:"the *seconds* between saves of an open room" range:"1..86400"`
 	Rooms int           `help:"the most *rooms* in the folder" range:"1..1e9"`
 }

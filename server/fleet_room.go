@@ -1,0 +1,162 @@
+package server
+
+import (
+	"context"
+	"time"
+
+	"github.com/gaitnet/gait"
+)
+
+const (
+	// quietWait is how long a drain lets players who are on their way in arrive, and jobs finish, before it moves their room.
+	quietWait = 5 * time.Second
+	// offerEvery is how often a room that no node would take is offered again.
+	offerEvery = 500 * time.Millisecond
+	drainPoll  = 10 * time.Millisecond
+	// leaveWait is how long a closed server goes on trying to tell the fleet of its rooms.
+	leaveWait = 5 * time.Second
+)
+
+// tenancy is what a room has in a fleet.
+type tenancy struct {
+	lease Lease
+	// arrived is the checkpoint that it opens from, if any.
+	arrived []byte
+	// staying is closed once a drain has failed to find it a node.
+	staying chan struct{}
+
+	// The rest is the room's goroutine's own.
+	checkpoint func() []byte
+	move       Move
+	// left is the last checkpoint of a room that is to go on, and told says that its players may be told where.
+	left []byte
+	told bool
+}
+
+// owned reports whether the room may run and be heard.
+func (h *host) owned() bool { return h.tenancy == nil || h.tenancy.told || h.tenancy.lease.Held() }
+
+// leaving reports whether the room must stop, to go on elsewhere.
+func (h *host) leaving() bool { return h.tenancy != nil && (h.tenancy.move != nil || !h.owned()) }
+
+func (h *host) keepCheckpoint() {
+	if t := h.tenancy; t != nil {
+		if t.checkpoint == nil {
+			t.checkpoint = h.room.Checkpoint
+		}
+		t.lease.Keep(t.checkpoint)
+	}
+}
+
+// handOver stops a room that is not over, and reports whether this is one. No hook runs, and its players wait.
+func (h *host) handOver() bool {
+	if h.tenancy == nil || !h.leaving() && (h.server.alive.Err() == nil || h.room.Players() == 0) {
+		return false
+	}
+	h.stop(errMoved)
+	if h.owned() {
+		h.deliver()
+		h.tenancy.left = h.room.HandOver()
+		h.flush(0)
+	} else {
+		// Its last checkpoint is still good, unless another node has the room by the time that it can be stored.
+		h.tenancy.left, h.tenancy.move = h.room.HandOver(), nil
+		h.server.metrics.lostLeases.Inc()
+		h.log.Error("room stopped, as its lease has lapsed", "epoch", h.tenancy.lease.Epoch())
+		h.abandon(errMoved)
+		h.peers = nil
+	}
+	h.report()
+	return true
+}
+
+// vacate ends the lease. The room's name is free by now, as the room may come straight back.
+func (h *host) vacate() {
+	t := h.tenancy
+	if t == nil {
+		return
+	}
+	defer h.server.tenancies.Add(-1)
+	if h.failed != nil {
+		return
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	defer context.AfterFunc(h.server.alive, func() { time.AfterFunc(leaveWait, cancel) })()
+	var url string
+	var err error
+	switch {
+	case t.left == nil:
+		err = t.lease.Discard(ctx)
+	case t.move == nil:
+		err = t.lease.Leave(ctx, t.left)
+	default:
+		url, err = t.move(ctx, t.left)
+	}
+	switch {
+	case err != nil:
+		h.log.Warn("room's end on this node not stored", "error", err)
+	case t.left != nil:
+		h.server.metrics.moves.Inc()
+		h.log.Info("room handed over", "to", url)
+	}
+	t.told = true
+	h.abandon(refusal(gait.Moved, "%s", url))
+}
+
+// moveRooms returns once this node has none.
+func (s *Server) moveRooms(ctx context.Context) error {
+	quietBy := time.Now().Add(quietWait)
+	if end, ok := ctx.Deadline(); ok {
+		quietBy = time.Now().Add(min(quietWait, time.Until(end)/2))
+	}
+	poll := time.NewTicker(drainPoll)
+	defer poll.Stop()
+	for moving := map[*host]bool{}; s.tenancies.Load() > 0; {
+		for _, h := range s.hosts() {
+			if !moving[h] && h.open.Load() {
+				moving[h] = true
+				go h.moveOut(ctx, quietBy)
+			}
+		}
+		select {
+		case <-poll.C:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+// moveOut stops the room only when a node has agreed to take it.
+func (h *host) moveOut(ctx context.Context, quietBy time.Time) {
+	goesOn := func(after time.Duration) bool {
+		select {
+		case <-time.After(after):
+			return true
+		case <-h.stopped:
+		case <-ctx.Done():
+		}
+		return false
+	}
+	for quiet := false; time.Now().Before(quietBy); {
+		// An offer of a seat is not in a checkpoint, and a job would start again.
+		err := h.call(ctx, func() { quiet = h.holds.Load() <= int64(len(h.peers)) && h.room.Jobs() == 0 })
+		if err != nil || quiet || !goesOn(drainPoll) {
+			break
+		}
+	}
+	for tries := 0; h.open.Load(); tries++ {
+		if move := h.tenancy.lease.Offer(ctx, int(h.players.Load())); move != nil {
+			_ = h.call(ctx, func() { h.tenancy.move = move }) // It has closed meanwhile.
+			return
+		}
+		if tries == 0 {
+			h.log.Info("room stays for now, as no node can take it")
+			close(h.tenancy.staying)
+		}
+		if !goesOn(offerEvery) {
+			return
+		}
+	}
+}
