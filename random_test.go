@@ -1,10 +1,12 @@
 package gait_test
 
 import (
+	"bytes"
 	"math"
 	"testing"
 
 	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/internal/replaytest"
 	"github.com/gaitnet/gait/lab"
 )
 
@@ -44,5 +46,40 @@ func TestAStepsRandomNumbersAreEvenAndBothEndsAgreeOnThem(t *testing.T) {
 		if math.Abs(float64(n)-steps/6) > 90 {
 			t.Fatalf("after about %d steps: %+v", steps, first)
 		}
+	}
+}
+
+func TestARecordingReplaysTheRoomsRandomNumbers(t *testing.T) {
+	type loot struct{ Gold int }
+	g := gait.NewGame("dice", "")
+	purse := gait.NewTrait(g, "purse", loot{}, gait.OnCharacters(), gait.OnRoom())
+	roll := func(r *gait.Room, e gait.Entity) {
+		purse.Edit(r, e, func(l *loot) { l.Gold += r.Random().IntN(1000) })
+	}
+	g.OnStart(func(r *gait.Room) { roll(r, gait.TheRoom) })
+	g.OnJoin(roll)
+	g.EachTick(gait.AfterSteps, "drop", func(r *gait.Room) { roll(r, gait.TheRoom) })
+	// The first player joins before the first tick.
+	l, err := lab.New(lab.Scenario{Seconds: 9, Seed: 5, Players: []lab.Player{{}, {Join: 5}}}, lab.Options{Game: g})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var recording bytes.Buffer
+	l.Record(&recording)
+	for at := 0.0; at <= 9; at += 0.013 {
+		l.Room().World().Random().Uint64() // a replay does not draw this one
+		l.RunUntil(at)
+	}
+	if err := l.StopRecording(); err != nil {
+		t.Fatal(err)
+	}
+	replaytest.Exact(t, recording.Bytes(), g, l.Room().StateHash())
+}
+
+func TestAStepsRandomNumbersAllocateNothing(t *testing.T) {
+	g, allocations := gait.NewGame("dice", ""), -1.0
+	g.EachStep(gait.BeforeMove, "roll", func(s *gait.Step) { allocations = testing.AllocsPerRun(10, func() { s.Random().IntN(6) }) })
+	if _, err := lab.Run(lab.Scenario{Seconds: 0.3, Players: []lab.Player{{}}}, lab.Options{Game: g, Unchecked: true}); err != nil || allocations != 0 {
+		t.Errorf("%g allocations: %v", allocations, err)
 	}
 }

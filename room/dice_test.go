@@ -63,7 +63,7 @@ func TestARoomInDevelopmentWarnsOnceOfCodeThatIsNotDeterministic(t *testing.T) {
 		}
 		tickFor(r, 100)
 		if said := strings.Join(warnings, "\n"); check != (len(warnings) > 0) || len(warnings) > 1 ||
-			check && !(strings.HasPrefix(said, `system "stumble" is not deterministic`) && strings.Contains(said, "step.SpeedFactor")) {
+			check && (!strings.HasPrefix(said, `system "stumble" is not deterministic`) || !strings.Contains(said, "step.SpeedFactor")) {
 			t.Errorf("with the check %t: %q", check, warnings)
 		}
 	}

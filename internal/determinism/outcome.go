@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/world"
@@ -90,6 +91,7 @@ func (o *Outcome) Fields(r *world.Rules, to []Field) []Field {
 		t := r.Layout.Traits[i]
 		to = appendRow(to, t.Name, t.Layout, t.In(o.row))
 	}
+	findLeaves.Do(func() { leaves = leavesOf(reflect.TypeFor[plain](), "", nil) })
 	values := reflect.ValueOf(&o.plain).Elem()
 	for _, l := range leaves {
 		to = append(to, Field{l.of, l.name, l.read(values)})
@@ -125,7 +127,11 @@ type leaf struct {
 	path     []int
 }
 
-var leaves = leavesOf(reflect.TypeFor[plain](), "", nil)
+// The leaves are found at their first use. An initialiser would link this package into every browser client.
+var (
+	leaves     []leaf
+	findLeaves sync.Once
+)
 
 func leavesOf(t reflect.Type, name string, path []int) (all []leaf) {
 	switch path = slices.Clip(path); t.Kind() {
