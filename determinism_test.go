@@ -113,7 +113,7 @@ func TestAHundredThousandTicksGiveOneHashEverywhere(t *testing.T) {
 	if testing.Short() {
 		t.Skip("long")
 	}
-	const want = "e9dc9846f3ced273 634726c41a49a163"
+	const want = "e9dc9846f3ced273 aea0930e88615158"
 	if got, want := mathsHash(t), "7719b52203f03595"; got != want {
 		t.Errorf("the maths hash to %q, not %q", got, want)
 	}

@@ -31,7 +31,8 @@ type Config struct {
 	Send func(packet []byte)
 	// Display says how to draw. Nil means DefaultDisplay.
 	Display *Display
-	// OnCorrection, if set, is called during Update with each correction.
+	// OnCorrection, if set, is called during Update with each correction, in order. One is applied at once,
+	// but the call waits about a round trip for the room to say why, and at most a second more than two.
 	OnCorrection func(Correction)
 	// OwnPhysics says that, whenever the room gives this client its character to
 	// move, SetPose alone moves it. Otherwise Gait's controller does.
@@ -66,6 +67,9 @@ type Client struct {
 	walk     walk
 	writes   writes
 	notices  notices
+	// inquiries are in the order of their corrections.
+	inquiries []*inquiry
+	logs      []*movementLog
 
 	writer, message bits.Writer
 	scratch         world.Scratch
@@ -157,10 +161,12 @@ func (c *Client) Update(now time.Duration) {
 			c.sendInputs()
 		}
 		c.draw(frame)
+		c.logMovement(frame)
 		c.learn()
 	}
 	c.readMessages()
 	c.expireCalls()
+	c.closeInquiries()
 	c.notices.deliver()
 	c.turnTold = false
 }

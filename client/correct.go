@@ -3,34 +3,8 @@ package client
 import (
 	"math"
 
-	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/internal/world"
-)
-
-// Correction reports that the room's state replaced a predicted one that differed.
-type Correction struct {
-	Tick gait.Tick
-	// Error is the distance between the two, in metres.
-	Error float64
-	Cause Cause
-}
-
-// Cause says why a prediction was wrong.
-type Cause string
-
-// The causes of a correction.
-const (
-	Respawn  Cause = "respawn"
-	Teleport Cause = "teleport"
-	// Input means that an input was lost or late, or that the clock restarted.
-	Input Cause = "input"
-	// Room means that game code in the room changed predicted state, or who moves the character.
-	Room Cause = "room"
-	// Refused means that the room refused a pose or a predicted command.
-	Refused Cause = "refused"
-	// Diverged means that both ends had the same inputs and computed different states: a bug.
-	Diverged Cause = "diverged"
 )
 
 // reconcile checks the prediction against the room's newest word on the
@@ -40,6 +14,7 @@ func (c *Client) reconcile() {
 	if own.Snapshot == p.checked {
 		return
 	}
+	question := wire.Question{Since: p.checked, Snapshot: own.Snapshot, From: p.acked, Tick: own.Tick}
 	p.acked, p.checked = own.Tick, own.Snapshot
 	c.calls.forget(p.acked)
 	defer c.forgetOrders()
@@ -52,8 +27,8 @@ func (c *Client) reconcile() {
 	copy(p.actual, own.Row)
 	rooms := world.BodyOf(own.Row)
 	cut := rooms.Cut != p.body().Cut
-	keepsBody := c.keepsBody(own.Tick, rooms)
-	if keepsBody {
+	keepsBody := c.keepsBody(question, rooms)
+	if question.Bodiless = keepsBody; keepsBody {
 		c.layout.Copy(world.BodyTrait, p.actual, compared)
 	}
 	differs := !c.layout.Equal(c.layout.Predicted, compared, p.actual)
@@ -61,7 +36,7 @@ func (c *Client) reconcile() {
 		return
 	}
 	if differs {
-		c.correct(own.Tick, world.BodyOf(compared), world.BodyOf(p.actual), !inStep)
+		c.correct(question, question.Traits(c.layout), compared, !inStep)
 	}
 
 	shown, _ := c.predictedPose()
@@ -86,26 +61,5 @@ func (c *Client) reconcile() {
 	}
 	if c.picture.own.absorb(how, shown, corrected); cut {
 		c.picture.own = smoother{}
-	}
-}
-
-var causesOfCuts = [...]Cause{world.Spawned: Respawn, world.Teleported: Teleport, world.Refused: Refused, world.HandedOver: Room}
-
-// correct reports a correction.
-func (c *Client) correct(tick int64, was, is world.Body, restarted bool) {
-	correction := Correction{Tick: gait.Tick(tick), Error: is.Pos.Sub(was.Pos).Len(), Cause: Diverged}
-	switch surprises := c.status.Surprises; {
-	case is.Cut != was.Cut:
-		correction.Cause = causesOfCuts[is.Why]
-	case surprises&(wire.Granted|wire.Shoved) != 0:
-		correction.Cause = Room
-	case surprises&wire.Filled != 0 || restarted || tick < c.predictor.unsureUntil:
-		correction.Cause = Input
-	case surprises&wire.Refused != 0 || tick < c.trail.unwantedUntil:
-		correction.Cause = Refused
-	}
-	c.stats.Corrections++
-	if c.config.OnCorrection != nil {
-		c.notices.add(func() { c.config.OnCorrection(correction) })
 	}
 }

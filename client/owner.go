@@ -143,7 +143,7 @@ func (t *trail) hurry(tick int64) {
 
 // keepsBody takes the room's word on the body, if this client moves it, and
 // reports whether it does. Such a word is news only if it is a cut.
-func (c *Client) keepsBody(tick int64, rooms world.Body) bool {
+func (c *Client) keepsBody(question wire.Question, rooms world.Body) bool {
 	p := &c.predictor
 	own := p.body()
 	if rooms.Cut != own.Cut {
@@ -154,7 +154,8 @@ func (c *Client) keepsBody(tick int64, rooms world.Body) bool {
 		// The room has gone on stepping with the inputs, so a replay meets it exactly.
 		return false
 	case rooms.Cut != own.Cut:
-		c.correct(tick, own, rooms, false)
+		question.Bodiless = true
+		c.correct(question, world.BodyTrait, p.at(p.tick).state, false)
 		c.writes.revert(c.layout.WithPose)
 		c.picture.own = smoother{}
 		for t := p.oldest; t <= p.tick; t++ {

@@ -9,6 +9,7 @@ import (
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/clock"
 	"github.com/gaitnet/gait/internal/schema"
+	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/internal/world"
 	"github.com/gaitnet/gait/move"
 )
@@ -36,7 +37,12 @@ type predictor struct {
 	actual schema.Row
 }
 
-type savedMove struct{ input, state schema.Row }
+type savedMove struct {
+	input, state schema.Row
+	// heard counts the reliable messages that had come when it was last run.
+	heard  uint64
+	intake wire.Intake
+}
 
 func newPredictor(step *world.Opaque[world.Step], rules *world.Rules, hz int) predictor {
 	l := &rules.Layout
@@ -44,7 +50,7 @@ func newPredictor(step *world.Opaque[world.Step], rules *world.Rules, hz int) pr
 	width := rules.Input.Len()
 	words := make([]int64, len(p.moves)*(width+l.Words))
 	for i := range p.moves {
-		p.moves[i], words = savedMove{words[:width], words[width : width+l.Words]}, words[width+l.Words:]
+		p.moves[i], words = savedMove{input: words[:width], state: words[width : width+l.Words]}, words[width+l.Words:]
 	}
 	return p
 }
@@ -67,12 +73,14 @@ func (c *Client) run(tick int64, moves bool) *world.Step {
 	p := &c.predictor
 	m, step := p.at(tick), world.Open(p.step)
 	copy(m.state, p.at(tick-1).state)
+	calls := c.calls.at(tick)
+	m.heard, m.intake = c.greeting.hello.Heard, wire.IntakeOf(tick, m.input, calls, c.orders)
 	step.Entity, step.Tick, step.Joined, step.Row, step.Body = c.welcome.Entity, tick, c.welcome.Tick, m.state, world.BodyOf(m.state)
 	motor := world.Controlled
 	if step.Orders = c.orders; !moves {
 		motor = world.Unmoved
 	}
-	world.RunStep(p.step, m.input, c.calls.at(tick), motor)
+	world.RunStep(p.step, m.input, calls, motor)
 	return step
 }
 

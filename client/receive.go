@@ -125,7 +125,9 @@ func (c *Client) readMessages() {
 		return
 	}
 	for _, message := range c.notices.inbox {
-		if len(message) > 0 && message[0] == wire.ResultMessage {
+		if id, ok := wire.AnswerID(message); ok {
+			c.readAnswer(id, message)
+		} else if len(message) > 0 && message[0] == wire.ResultMessage {
 			c.readResult(message)
 		} else if event, ok := wire.ReadEvent(message, c.rules); !ok {
 			c.stats.Malformed++

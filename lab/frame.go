@@ -56,6 +56,8 @@ func (p *player) frame() {
 	} else {
 		p.client.Update(now)
 	}
+	p.noteCorrections()
+	p.keepLogging()
 	// As a game's camera does, the look follows the world's turns.
 	if own, _ := p.client.Own(); own.Turned != 0 {
 		p.input.Yaw += own.Turned

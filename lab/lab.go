@@ -75,6 +75,8 @@ type Lab struct {
 	checker   *determinism.Checker // nil if unchecked
 	findings  []Finding
 	report    *report // nil unless asked for
+	// held is the end of the trace, from a correction that waits for its reason.
+	held []Row
 	// trial is nil except in a cell of the matrix.
 	trial *trial
 }
@@ -148,13 +150,20 @@ func (s *Scenario) prepare(o *Options, params move.Params) (rules room.PathRules
 func (l *Lab) Finish(ctx context.Context) error {
 	for t := l.Now(); t < l.scenario.Seconds && ctx.Err() == nil; {
 		t = min(t+1, l.scenario.Seconds)
-		l.RunUntil(t)
+		l.runUntil(t)
 	}
+	l.release(true)
 	return ctx.Err()
 }
 
 // RunUntil runs up to a time, in seconds since the scenario began.
+// A correction whose reason is then still on its way is traced without it.
 func (l *Lab) RunUntil(t float64) {
+	l.runUntil(t)
+	l.release(true)
+}
+
+func (l *Lab) runUntil(t float64) {
 	end := seconds(t)
 	for e, ok := l.agenda.next(end); ok; e, ok = l.agenda.next(end) {
 		l.now = e.at

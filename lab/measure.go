@@ -22,6 +22,8 @@ type measures struct {
 	causes            map[client.Cause]int
 	results           map[string]int
 	largestCorrection float64
+	// firstDivergence ends the problem that those make.
+	firstDivergence string
 
 	frames, frozen, extrapolated int
 	horizontal, vertical, delay  histogram

@@ -46,6 +46,10 @@ type player struct {
 	engine   gait.Pose
 	warp     geom.Vec3
 
+	unexplained []applied
+	// loggedIn is the room in which its movement log is on.
+	loggedIn *room.Room
+
 	truth truth
 	// lastDrawn is where this viewer last drew each player.
 	lastDrawn []lastFrame

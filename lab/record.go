@@ -2,6 +2,7 @@ package lab
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/client"
@@ -13,8 +14,9 @@ import (
 // What the two ends do goes from here to the measures and the trace.
 
 func (l *Lab) trace(r Row) {
-	if l.options.Trace != nil {
-		r.T = l.Now()
+	if r.T = l.Now(); len(l.held) > 0 {
+		l.held = append(l.held, r)
+	} else if l.options.Trace != nil {
 		l.options.Trace(r)
 	}
 }
@@ -79,17 +81,13 @@ func (p *player) traceDrawn(of *player, c *client.Character) {
 
 func (p *player) recordCorrection(c client.Correction) {
 	m := &p.lab.measures
-	if m.causes == nil {
-		m.causes = map[client.Cause]int{}
+	if c.Cause == client.Diverged && m.firstDivergence == "" {
+		m.firstDivergence = fmt.Sprintf(", as for player %d: %v", p.number, c)
 	}
-	if m.causes[c.Cause]++; !meantToBeSeen(c) {
-		m.largestCorrection = max(m.largestCorrection, c.Error)
-	}
-	p.lab.report.addCorrection(p, c)
+	p.explained(c)
 	if t := p.lab.trial; t != nil {
 		t.corrections[p] = append(t.corrections[p], c)
 	}
-	p.lab.trace(Row{Kind: CorrectionRow, Player: p.number, Tick: float64(c.Tick), Error: c.Error, Cause: c.Cause})
 }
 
 func meantToBeSeen(c client.Correction) bool {

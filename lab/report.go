@@ -144,20 +144,22 @@ func (r *report) addPacket(p *player, way Way, size int) {
 	}
 }
 
-func (r *report) addCorrection(p *player, c client.Correction) {
+// addCorrection takes one as it is applied, and returns its place in the list, or -1.
+func (r *report) addCorrection(p *player, c client.Correction) (place int) {
 	if r == nil {
-		return
+		return -1
 	}
-	now, w := r.lab.Now(), r.walkOf(p)
-	listed := r.lab.measures.causes[c.Cause] <= maxListedCorrections
+	now, w, place := r.lab.Now(), r.walkOf(p), -1
+	listed := r.lab.measures.causes[c.Cause] < maxListedCorrections
 	if listed {
-		r.corrections = append(r.corrections, page.Correction{Time: now, Error: c.Error, Player: p.number, Tick: int64(c.Tick), Cause: string(c.Cause), Detail: detailOf(c)})
+		place = len(r.corrections)
+		r.corrections = append(r.corrections, page.Correction{Time: now, Error: c.Error, Player: p.number, Tick: int64(c.Tick), Cause: string(c.Cause), Detail: c.String()})
 	}
 	if meantToBeSeen(c) {
-		return
+		return place
 	}
 	if r.now().corrected = true; w == nil {
-		return
+		return place
 	}
 	own, _ := p.client.Own()
 	if listed {
@@ -166,6 +168,13 @@ func (r *report) addCorrection(p *player, c client.Correction) {
 	if c.Error > 0 {
 		caption := fmt.Sprintf("Player %d was corrected by %s m at %.2f s (%s).", p.number, page.Number(c.Error), now, c.Cause)
 		r.keepIfWorst(&moment{player: p, at: now, size: c.Error, caption: caption, marks: []geom.Vec3{own.Pos}})
+	}
+	return place
+}
+
+func (r *report) explain(place int, c client.Correction) {
+	if place >= 0 {
+		r.corrections[place].Cause, r.corrections[place].Detail = string(c.Cause), c.String()
 	}
 }
 
@@ -182,13 +191,6 @@ func (r *report) keepIfWorst(m *moment) {
 	}
 	slices.SortStableFunc(worst, func(a, b *moment) int { return cmp.Compare(b.size, a.size) })
 	r.worstCorrections = worst[:min(len(worst), maxCloseUps)]
-}
-
-func detailOf(c client.Correction) string {
-	if described, ok := any(c).(fmt.Stringer); ok {
-		return described.String()
-	}
-	return ""
 }
 
 // addTick looks at the queues after a tick of the room.

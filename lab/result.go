@@ -96,8 +96,8 @@ func (l *Lab) Result() Result {
 			r.Problems = append(r.Problems, fmt.Sprintf("player %d never joined", p.number))
 		}
 	}
-	if n := m.causes[client.Diverged]; n > 0 {
-		r.Problems = append(r.Problems, fmt.Sprintf("the two ends computed differently %d times", n))
+	if n := r.Causes[client.Diverged]; n > 0 {
+		r.Problems = append(r.Problems, fmt.Sprintf("the two ends computed differently %d times%s", n, m.firstDivergence))
 	}
 	if l.checker != nil {
 		l.checker.Finish()

@@ -94,6 +94,8 @@ type Player struct {
 	ClockRate float64 `range:"0.01..100"`
 	// Trace, if it points to false, leaves out this viewer's drawn rows.
 	Trace *bool
+	// Log adds movement rows of this player's character to the trace, from the room and from every client.
+	Log bool
 	// Display is nil for client.DefaultDisplay.
 	Display *client.Display `toml:"-"`
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/move"
 )
 
 // RowKind is the kind of a row of a trace.
@@ -19,6 +20,7 @@ const (
 	CorrectionRow RowKind = "correction" // a client's prediction being replaced
 	PacketRow     RowKind = "packet"     // a packet being sent
 	ResultRow     RowKind = "result"     // the result of a scenario's command or move_to reaching its sender
+	MovementRow   RowKind = "movement"   // a record of a movement log, at one end
 )
 
 // Row is one line of a trace. Which fields are set depends on its Kind.
@@ -38,11 +40,14 @@ type Row struct {
 
 	Grounded bool // truth
 
-	Viewer       int // drawn
+	Viewer       int // drawn and movement
 	Extrapolated bool
 
-	Error float64 // correction
-	Cause client.Cause
+	Error      float64 // correction
+	Cause      client.Cause
+	Correction *client.Correction
+
+	Movement *move.Record
 
 	Way   Way // packet
 	Bytes int
@@ -64,7 +69,7 @@ func (r Row) AppendJSON(dst []byte) []byte {
 	}
 	dst = fmt.Appendf(dst, `{"row":%q`, r.Kind)
 	number(`,"t":`, r.T)
-	if r.Kind == DrawnRow {
+	if r.Kind == DrawnRow || r.Kind == MovementRow && r.Viewer != InRoom {
 		number(`,"viewer":`, float64(r.Viewer))
 	}
 	number(`,"player":`, float64(r.Player))
@@ -78,7 +83,13 @@ func (r Row) AppendJSON(dst []byte) []byte {
 	number(`,"tick":`, r.Tick)
 	if r.Kind == CorrectionRow {
 		number(`,"error":`, r.Error)
-		return fmt.Appendf(dst, `,"cause":%q}`, r.Cause)
+		if dst = fmt.Appendf(dst, `,"cause":%q`, r.Cause); r.Correction != nil {
+			return appendExplanation(dst, r.Correction)
+		}
+		return append(dst, '}')
+	}
+	if r.Movement != nil {
+		return appendMovement(dst, r.Movement)
 	}
 	vector(`,"pos":[`, r.Pos)
 	if r.Platform != 0 {

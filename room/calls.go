@@ -74,6 +74,7 @@ func (s *seat) take(c *world.Call, predicted bool) {
 	}
 	if predicted {
 		s.room.note(refusalEntry, &entry{seat: s})
+		s.refused(c, 0)
 		s.surprise(wire.Refused)
 	}
 	s.finish(c)
@@ -121,10 +122,15 @@ func (s *seat) dueCalls(tick int64) []*world.Call {
 		case s.aimless(c):
 			c.Refusal = world.Invalid
 		default:
-			due = append(due, c)
+			if due = append(due, c); c.Tick < tick {
+				// It is missing from one step, and comes into another.
+				s.jot(note{kind: lateNote, index: int64(c.Index), tick: c.Tick})
+				s.jot(note{kind: lateNote, index: int64(c.Index), tick: tick})
+			}
 			return true
 		}
 		s.surprise(wire.Refused)
+		s.refused(c, 0)
 		s.finish(c)
 		return true
 	})
@@ -138,7 +144,9 @@ func (s *seat) finish(c *world.Call) {
 	var reply schema.Row
 	if c.Refusal == "" && c.Command.Run != nil {
 		reply = make(schema.Row, c.Command.Reply.Len())
+		was := r.act(world.CommandHandler, c.Index)
 		c.Conclude(c.Command.Run(&r.world, s.id, c, reply))
+		r.acted(was)
 	}
 	if c.Cause != nil {
 		host{r}.Warn(fmt.Sprintf("command %q was refused as invalid, as it does not declare this error: %v", c.Command.Name, c.Cause))

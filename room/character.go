@@ -51,6 +51,7 @@ type character struct {
 	mooring mooring
 	owner   *owner // nil unless the owner moves it
 	puppet  puppet
+	log     *world.Log // nil unless its movement is logged
 }
 
 // embody makes an entity one that moves.
@@ -141,6 +142,11 @@ func (c *character) cut(to move.State, why world.CutKind) {
 	if c.setBody(&body); c.owner != nil {
 		c.owner.restart(c.state, c.tick)
 	}
+	var owned int64
+	if body.Owned {
+		owned = 1
+	}
+	c.did(cutNote, int64(why), owned)
 	c.before = [2]world.Target{c.target(), c.target()}
 	c.cancelWalk()
 	c.moved()

@@ -137,10 +137,13 @@ func (h host) Write(id int64, trait int, value schema.Row) error {
 		e.traits, e.given = e.traits|bit, e.given|bit
 		h.given[trait]++
 	}
-	if t.Writer == world.ByPrediction && !slices.Equal(t.In(e.row), value) {
+	grants := t.Writer == world.ByPrediction && !slices.Equal(t.In(e.row), value)
+	if grants {
 		e.character.grantNow(trait, value)
 	}
-	copy(t.In(e.row), value)
+	if copy(t.In(e.row), value); grants {
+		e.character.did(orderNote, int64(trait), int64(world.Grant))
+	}
 	return nil
 }
 

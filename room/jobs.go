@@ -125,7 +125,9 @@ func (r *Room) deliverJobs() {
 			err = errors.New(j.failure)
 		}
 		if decl := r.rules.Jobs[j.index]; decl.Done != nil {
+			was := r.act(world.JobResult, j.index)
 			decl.Done(&r.world, j.in, j.out, err)
+			r.acted(was)
 		} else if err != nil {
 			host{r}.Warn(fmt.Sprintf("job %q failed: %v", decl.Name, err))
 		}

@@ -1,6 +1,8 @@
 package room
 
 import (
+	"slices"
+
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/internal/world"
@@ -10,6 +12,7 @@ import (
 // judge accepts a pose, or cuts the owner back to the last one.
 func (s *seat) judge(p wire.Pose) {
 	r, o := s.room, s.owner
+	defer r.acted(r.act(world.PosePolicy, slices.Index(r.rules.Policies, o.policy)))
 	o.expire(p.Tick, r.tick)
 	o.check = world.Check{
 		Room: &r.world, Entity: s.id, Current: r.rules.Pose(&o.body, world.Player), From: max(o.tick, p.Tick-s.poseGap()), To: p.Tick,
@@ -44,6 +47,7 @@ func (s *seat) judge(p wire.Pose) {
 	s.leadShadow()
 	s.moved()
 	if s.controller().Fallen(o.body.State) {
+		r.act(world.Falling, 0)
 		s.spawn()
 	}
 }

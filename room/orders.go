@@ -54,6 +54,7 @@ func (h host) Order(id int64, o world.Order) {
 		world.Open(h.step).Apply(&o, &body, c.row)
 		c.setBody(&body)
 		c.surprise(surpriseOf(o.Kind))
+		c.did(orderNote, int64(o.Index), int64(o.Kind))
 	default:
 		c.seat.schedule(o)
 	}
@@ -93,6 +94,7 @@ func (s *seat) schedule(o world.Order) {
 	}
 	o.Tick = max(o.Tick, r.tick+s.notice(longestNotice))
 	wire.WriteOrder(&r.message, &o, r.rules)
+	o.By = r.actor()
 	s.orders = append(s.orders, o)
 	s.anticipate(&o)
 	s.sendUrgently(&r.message)

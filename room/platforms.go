@@ -29,9 +29,15 @@ func (h host) Drive(platform int, to float64) {
 	wire.WriteDrive(&h.message, &d)
 	h.stage.AddDrive(d)
 	for _, s := range h.seats {
-		s.sendUrgently(&h.message)
+		s.sendDrive(&d, h.actor())
 	}
 	h.drivenUntil = d.Tick + h.ticks(time.Second)
+}
+
+// sendDrive sends the room's message, which is that of a drive.
+func (s *seat) sendDrive(d *world.Drive, by world.Actor) {
+	s.sendUrgently(&s.room.message)
+	s.jot(note{kind: driveNote, by: by, index: int64(d.Platform), tick: d.Tick, told: int64(s.told)})
 }
 
 // sendDrives tells a new player where the driven platforms are going.
@@ -41,7 +47,7 @@ func (s *seat) sendDrives() {
 		for i, d := range drives {
 			if i == len(drives)-1 || drives[i+1].Tick >= r.tick {
 				wire.WriteDrive(&r.message, &d)
-				s.sendUrgently(&r.message)
+				s.sendDrive(&d, world.Actor{})
 			}
 		}
 	}

@@ -76,6 +76,7 @@ func (s *seat) read(now time.Duration, packet []byte) error {
 	s.conn.Accept(now, header)
 	s.conn.Acknowledge(now, header)
 	s.takeMessages(now)
+	s.takeQuestions(now)
 	// Each packet repeats all that is unacknowledged, so an overtaken one has nothing new.
 	if !header.Newest {
 		if s.intent.thin {

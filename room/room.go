@@ -67,6 +67,8 @@ type Room struct {
 	ahead       bool
 	drivenUntil int64
 
+	doing
+
 	spawns    func() []level.Spawn
 	nextSpawn int
 	warned    map[string]bool
@@ -78,6 +80,7 @@ type Room struct {
 	extras          wire.Extras
 	scratch         world.Scratch
 	candidate       schema.Row
+	inquiry         inquiry
 }
 
 // New returns a room with no players, on which the game's start hooks have run.
@@ -129,6 +132,7 @@ func newEmpty(c Config) (*Room, error) {
 func (r *Room) ticks(d time.Duration) int64 { return world.Ticks(d, r.settings.TickHz) }
 
 func (r *Room) runHooks(kind world.Hook, entity int64) {
+	defer r.acted(r.act(world.GameHook, int(kind)))
 	for _, run := range r.rules.Hooks[kind] {
 		run(&r.world, entity)
 	}
@@ -180,6 +184,7 @@ func (r *Room) simulate(now time.Duration) {
 	}
 	r.now, r.ticked = now, true
 	r.tick++
+	r.ticking = true
 	r.dice.begin(inTick)
 
 	r.deliverJobs()
@@ -196,12 +201,15 @@ func (r *Room) simulate(now time.Duration) {
 	r.stepPuppets()
 	r.runSystems(1)
 	r.freeSeats()
+	r.ticking = false
 	r.dice.begin(afterTick)
 }
 
 func (r *Room) runSystems(phase int) {
-	for _, system := range r.rules.RoomSystems[phase] {
+	for i, system := range r.rules.RoomSystems[phase] {
+		was := r.act(world.SystemBefore+world.ActorKind(phase), i)
 		system.Run(&r.world)
+		r.acted(was)
 	}
 }
 

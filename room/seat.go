@@ -33,6 +33,10 @@ type seat struct {
 
 	calls  calls
 	writes writes
+
+	diary diary
+	// questions bounds the corrections that the client reports, and searches those that get a full answer.
+	questions, searches bucket
 }
 
 // newSeat gives a character a seat, with no session.
@@ -42,6 +46,7 @@ func (r *Room) newSeat(c *character) *seat {
 		queue:  newQueue(r.settings.rules.QueueLen, r.rules.Input.Len(), r.tick),
 		calls:  calls{limits: slices.Clone(r.rules.PlainLimits.Zero)},
 		writes: writes{row: slices.Clone(r.layout.Initial), paid: make(schema.Row, len(r.layout.Traits))},
+		diary:  newDiary(r.layout), questions: newBucket(float64(3 * r.settings.SnapshotHz)), searches: newBucket(searchRate),
 	}
 	s.seat, r.seats = s, append(r.seats, s)
 	s.newLanes()
@@ -66,6 +71,7 @@ func (r *Room) seatPlayer(session *Session, who world.Identity, hello *wire.Hell
 	}
 	s.expectDrives()
 	r.runHooks(world.OnJoin, s.id)
+	defer r.acted(r.act(world.Joining, 0))
 	s.respawn()
 }
 
@@ -92,6 +98,7 @@ func (s *seat) disconnect() {
 func (s *seat) comeBack(thin bool) {
 	r := s.room
 	r.note(resumeEntry, &entry{seat: s, flag: thin})
+	defer r.acted(r.act(world.Returning, 0))
 	if s.intent.thin = thin; thin {
 		host{r}.SetPolicy(s.id, nil)
 	}

@@ -29,6 +29,7 @@ func (s *seat) takeShadow(was *world.Body, step *world.Step) {
 	s.grantSlide(step.Slid)
 	if o.shadow.Warps != was.Warps {
 		if step.Crush.Platform != 0 || s.surprises()&wire.Filled != 0 {
+			defer r.acted(r.act(world.Warping, 0))
 			s.cut(o.shadow.State, world.Teleported) // its own physics, or a gap in its inputs, may have hidden this from the owner
 			return
 		}

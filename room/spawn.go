@@ -47,7 +47,9 @@ func (s *seat) spawn() {
 	s.spawning = true
 	at, chosen := s.askForSpawn()
 	if !chosen && r.rules.ChooseSpawn != nil {
+		was := r.act(world.SpawnChooser, 0)
 		at, chosen = r.rules.ChooseSpawn(&r.world, s.id)
+		r.acted(was)
 	}
 	if !chosen || !at.Pos.Finite() {
 		at = r.freeSpawn()

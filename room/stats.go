@@ -1,6 +1,10 @@
 package room
 
-import "time"
+import (
+	"time"
+
+	"github.com/gaitnet/gait/internal/wire"
+)
 
 // Stats counts what has happened on one seat, across its sessions.
 type Stats struct {
@@ -34,6 +38,24 @@ type Stats struct {
 	Writes, RefusedWrites     int
 	// StalePoses were dropped, because their tick did not rise or too many were waiting.
 	StalePoses int
+
+	Corrections Corrections
+}
+
+// Corrections counts those that a client has reported, by their cause.
+type Corrections struct{ Respawn, Teleport, Input, Room, Refused, Diverged int }
+
+// Total returns their sum.
+func (c Corrections) Total() (total int) {
+	for _, count := range c.counts() {
+		total += *count
+	}
+	return total
+}
+
+// counts is in the order of wire.Cause.
+func (c *Corrections) counts() [wire.Causes]*int {
+	return [...]*int{&c.Respawn, &c.Teleport, &c.Input, &c.Room, &c.Refused, &c.Diverged}
 }
 
 // Stats returns the session's counts so far.
@@ -61,6 +83,9 @@ func (s *Stats) add(other *Stats) {
 	theirs := other.counts()
 	for i, count := range s.counts() {
 		*count += *theirs[i]
+	}
+	for i, count := range s.Corrections.counts() {
+		*count += *other.Corrections.counts()[i]
 	}
 }
 

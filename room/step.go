@@ -1,6 +1,8 @@
 package room
 
 import (
+	"slices"
+
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/internal/world"
@@ -38,6 +40,7 @@ func (s *seat) stepWith(input schema.Row, waits bool) bool {
 	if waits {
 		return false
 	}
+	s.diary.step.kind = stepNote
 	if copy(s.input, input); input == nil {
 		s.fillInput()
 	}
@@ -51,6 +54,7 @@ func (s *seat) stepWith(input schema.Row, waits bool) bool {
 // fillInput stands in for the player. A path that it has been offered is walked without it.
 func (s *seat) fillInput() {
 	s.stats.Filled++
+	s.diary.step.kind = filledNote
 	s.surprise(wire.Filled)
 	body := s.stepped()
 	s.room.rules.Neutral(&body, s.input)
@@ -59,7 +63,9 @@ func (s *seat) fillInput() {
 
 func (s *seat) step() {
 	s.takePoses()
-	s.character.step(s.dueCalls(s.tick + 1))
+	calls := s.dueCalls(s.tick + 1)
+	s.noteIntake(calls)
+	s.character.step(calls)
 }
 
 // step runs one step with the character's input, and then what the room alone does about it.
@@ -77,10 +83,15 @@ func (c *character) step(calls []*world.Call) {
 		c.before[1].Feet = step.Body.Pos
 	}
 	if c.posed() {
+		c.noteStep()
 		c.seat.takeShadow(&was, step)
 	} else {
 		c.setBody(&step.Body)
+		c.noteStep()
 		c.moved()
+	}
+	if c.log != nil {
+		c.logStep()
 	}
 	c.playEffects(step.Effects)
 	c.settleStep(step, calls)
@@ -104,20 +115,33 @@ func (c *character) settleStep(step *world.Step, calls []*world.Call) {
 	for _, call := range calls {
 		if call.Refusal == world.Late {
 			c.surprise(wire.Refused)
+			c.seat.refused(call, 0)
+		} else if call.Refusal != "" {
+			c.seat.refused(call, world.CommandHandler)
 		}
 		c.seat.finish(call)
 	}
 	for _, entry := range step.Entered {
 		if entry.Outcome != nil && !c.source.Removed() {
+			was := r.act(world.TriggerOutcome, slices.Index(r.rules.Triggers, entry.Trigger))
 			entry.Outcome(&r.world, c.id, *entry.Volume)
+			r.acted(was)
 		}
 	}
 	if lost && !c.source.Removed() && c.body().Cut == cut {
+		by := world.Falling
+		if crush.Trapped {
+			by = world.Crushing
+		}
+		was := r.act(by, 0)
 		c.respawn()
+		r.acted(was)
 	}
 	for _, hook := range r.rules.OnCrush {
 		if crush.Platform != 0 && !c.source.Removed() {
+			was := r.act(world.CrushHook, 0)
 			hook(&r.world, c.id, r.stage.Level.Platforms()[crush.Platform-1].Name)
+			r.acted(was)
 		}
 	}
 }

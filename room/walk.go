@@ -64,6 +64,7 @@ func (q *request) done(plan world.Plan, refusal world.Refusal) {
 		q.call.Refusal = refusal
 		q.seat.answer(q.call, reply)
 	} else if q.result != nil {
+		defer q.room.acted(q.room.act(world.PathResult, 0))
 		q.result.Conclude(plan, refusal)
 	}
 }

@@ -44,9 +44,15 @@ func (s *seat) applyWrites() {
 
 // permits asks the policies of those traits that a candidate row would change.
 func (s *seat) permits(traits world.Traits, candidate schema.Row) bool {
+	r := s.room
 	for i := range traits.All() {
-		t := s.room.layout.Traits[i]
-		if t.Policy != nil && !slices.Equal(t.In(s.row), t.In(candidate)) && !t.Policy(&s.room.world, s.id, t.In(s.row), t.In(candidate)) {
+		t := r.layout.Traits[i]
+		if t.Policy == nil || slices.Equal(t.In(s.row), t.In(candidate)) {
+			continue
+		}
+		was := r.act(world.TraitPolicy, i)
+		permitted := t.Policy(&r.world, s.id, t.In(s.row), t.In(candidate))
+		if r.acted(was); !permitted {
 			return false
 		}
 	}

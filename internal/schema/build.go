@@ -151,7 +151,7 @@ func describe(t reflect.Type, text string) (Field, error) {
 	case k == reflect.Slice:
 		return Field{}, errors.New("a slice cannot be sent, unless it is of bytes: use an array")
 	case k == reflect.Bool:
-		return Field{Max: 1}, nil
+		return Field{Max: 1, isBool: true}, nil
 	case k == reflect.Float32 || k == reflect.Float64:
 		return tag.float()
 	case k >= reflect.Int && k <= reflect.Int64:

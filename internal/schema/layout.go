@@ -29,9 +29,10 @@ type Field struct {
 	// Text says that this is the length of a string or byte slice, which follows.
 	Text bool
 
-	group int // how many fields, from this one on, share a flag for having changed
-	order int // of the code for a change
-	width int // of the whole value, where that is cheaper than a change
+	isBool bool
+	group  int // how many fields, from this one on, share a flag for having changed
+	order  int // of the code for a change
+	width  int // of the whole value, where that is cheaper than a change
 }
 
 // Layout is the fields of a struct, in order.

@@ -17,6 +17,8 @@ const (
 	OrderMessage
 	DriveMessage
 	PathMessage
+	QuestionMessage
+	AnswerMessage
 )
 
 // Ticks in messages count from the welcome's, and are seldom small.

@@ -66,6 +66,9 @@ type Trait struct {
 // In returns the trait's part of an entity's row.
 func (t *Trait) In(row schema.Row) schema.Row { return row[t.offset : t.offset+t.Len()] }
 
+// Offset returns where that part starts.
+func (t *Trait) Offset() int { return t.offset }
+
 // Layout says where each trait lies in a row, and sorts the traits into sets.
 type Layout struct {
 	Traits []*Trait

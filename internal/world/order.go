@@ -13,6 +13,8 @@ type Order struct {
 	// Values has, for a grant, a value of the trait, of which only the Changed fields count.
 	Values  schema.Row
 	Changed []bool
+	// By scheduled it, which only the room knows.
+	By Actor
 }
 
 // Change is the part of an order that has a fixed size.

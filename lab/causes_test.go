@@ -1,0 +1,314 @@
+package lab_test
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/client"
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/lab"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/room"
+)
+
+type purse struct {
+	Coins  int     `gait:"0..99"`
+	Weight float64 `gait:"0..100,step=0.25"`
+	Lucky  bool
+	Motto  string `gait:"max=20"`
+}
+
+// bazaar is a game with a trait, a mode, a motion and a job, for its room to meddle with.
+type bazaar struct {
+	*gait.Game
+	purse *gait.PredictedTrait[purse]
+	hover *gait.Mode
+	roll  *gait.Motion
+}
+
+func newBazaar() *bazaar {
+	g := gait.NewGame("bazaar", "")
+	return &bazaar{
+		Game: g, purse: gait.NewPredictedTrait(g, "purse", purse{Coins: 3}),
+		hover: gait.NewMode(g, "hover", func(*gait.Step) geom.Vec3 { return geom.Vec3{Y: 1} }),
+		roll:  gait.NewMotion(g, "roll", geom.Curve{{}, {Time: 3, Frame: geom.Frame{Pos: geom.Vec3{Z: 3}}}}, gait.Overrides),
+	}
+}
+
+func (b *bazaar) pay(r *gait.Room, e gait.Entity) {
+	b.purse.Grant(r, e, func(p *purse) { p.Coins += 4 })
+}
+
+// at adds a system that does something to every player at one tick.
+func at(g *gait.Game, phase gait.TickPhase, name string, tick gait.Tick, do func(*gait.Room, gait.Entity)) {
+	g.EachTick(phase, name, func(r *gait.Room) {
+		for e := range r.Players() {
+			if r.Now() == tick {
+				do(r, e)
+			}
+		}
+	})
+}
+
+func solo(link lab.Link, actions ...lab.Action) lab.Scenario {
+	return lab.Scenario{Seconds: 6, Link: link, At: actions, Players: []lab.Player{{Spawn: origin}}}
+}
+
+func (r *run) lastCorrection(count int) client.Correction {
+	r.t.Helper()
+	rows := r.corrections(0)
+	if len(rows) != count {
+		r.t.Fatalf("%d corrections, not %d: %s", len(rows), count, r.explanations())
+	}
+	return *rows[count-1].Correction
+}
+
+func (r *run) explanations() (all string) {
+	for _, row := range r.corrections(0) {
+		all += "\n" + row.Correction.String()
+	}
+	return all
+}
+
+func differs(c client.Correction, field string) bool {
+	return slices.ContainsFunc(c.Fields, func(d client.Difference) bool { return d.Trait+"."+d.Field == field })
+}
+
+func TestACorrectionNamesTheCallAndTheTickAtWhichItWasMade(t *testing.T) {
+	t.Parallel()
+	for _, test := range []struct {
+		what, name, field string
+		cause             client.Cause
+		do                func(*bazaar, *gait.Room, gait.Entity)
+	}{
+		{"Impulse", "", "body.State.Moves[0].Scale", client.Room, func(_ *bazaar, r *gait.Room, e gait.Entity) { r.Impulse(e, east, 2, 10) }},
+		{"Launch", "", "body.State.Vel.Y", client.Room, func(_ *bazaar, r *gait.Room, e gait.Entity) { r.Launch(e, geom.Vec3{Y: 5}) }},
+		{"SetSpeed", "", "body.Standing.Boost", client.Room, func(_ *bazaar, r *gait.Room, e gait.Entity) { r.SetSpeed(e, 2) }},
+		{"Grant", "purse", "purse.Coins", client.Room, (*bazaar).pay},
+		{"Put", "hover", "body.Standing.Mode", client.Room, func(b *bazaar, r *gait.Room, e gait.Entity) { b.hover.Put(r, e) }},
+		{"StartOn", "roll", "body.State.Moves[1].Motion", client.Room, func(b *bazaar, r *gait.Room, e gait.Entity) { b.roll.StartOn(r, e) }},
+		{"Teleport", "", "body.State.Pos.Z", client.Teleport, func(_ *bazaar, r *gait.Room, e gait.Entity) { r.Teleport(e, geom.Vec3{Z: 9}, 0) }},
+		{"Respawn", "", "body.Standing.Life", client.Respawn, func(_ *bazaar, r *gait.Room, e gait.Entity) { r.Respawn(e) }},
+		{"GiveToOwner", "", "body.Standing.Owned", client.Room, func(_ *bazaar, r *gait.Room, e gait.Entity) { r.GiveToOwner(e, nil) }},
+	} {
+		// Each place between two snapshots, on each side of the steps.
+		for n := range 6 {
+			b, tick, stepped := newBazaar(), gait.Tick(180+n/2), gait.Tick(0)
+			var r *run
+			at(b.Game, []gait.TickPhase{gait.BeforeSteps, gait.AfterSteps}[n%2], "meddle", tick, func(room *gait.Room, e gait.Entity) {
+				stepped = r.character(0).Tick
+				test.do(b, room, e)
+			})
+			s := solo(bad, runEast(1))
+			s.Seed = int64(n)
+			r = start(t, s, lab.Options{Game: b.Game})
+			r.RunUntil(5)
+			c, want := r.lastCorrection(1), client.Reason{Tick: stepped, What: test.what, Name: test.name, By: `system "meddle"`}
+			if c.Cause != test.cause || c.Reason != want || !c.Exact || c.First != stepped || !differs(c, test.field) || len(c.Also) > 0 {
+				t.Errorf("want %v in %s, and got %v", want, test.field, c)
+			}
+		}
+	}
+}
+
+func TestACorrectionNamesTheCodeThatMadeTheCall(t *testing.T) {
+	t.Parallel()
+	for by, declare := range map[string]func(b *bazaar) (cue func(*run)){
+		"a call from outside": func(b *bazaar) func(*run) { return func(r *run) { b.pay(r.world(), r.entity(0)) } },
+		`command "beg"`: func(b *bazaar) func(*run) {
+			beg := gait.NewCommand[gait.None, gait.None](b.Game, "beg")
+			beg.Handle(func(r *gait.Room, c gait.Call[gait.None]) (gait.None, error) {
+				b.pay(r, c.From)
+				return gait.None{}, nil
+			})
+			return func(r *run) { beg.Send(r.view(0), gait.None{}) }
+		},
+		`hook "OnResume"`: func(b *bazaar) func(*run) {
+			b.OnResume(b.pay)
+			return func(r *run) { r.do(lab.Action{Do: "reconnect", After: 0.05}) }
+		},
+		`Outcome of trigger "well"`: func(b *bazaar) func(*run) {
+			b.Trigger("well", gait.Trigger{
+				Boxes:   []geom.Box{{Min: geom.Vec3{X: 3, Z: -1}, Max: geom.Vec3{X: 4, Y: 2, Z: 1}}},
+				Outcome: func(r *gait.Room, e gait.Entity, _ level.Marker) { b.pay(r, e) },
+			})
+			return func(r *run) { r.do(runEast(0)) }
+		},
+		`job "loan"`: func(b *bazaar) func(*run) {
+			type loan struct{ To gait.Entity }
+			job := gait.NewJob[loan, gait.None](b.Game, "loan")
+			job.Done(func(r *gait.Room, in loan, _ gait.None, _ error) { b.pay(r, in.To) })
+			return func(r *run) { _ = job.Start(r.world(), loan{r.entity(0)}) }
+		},
+	} {
+		b := newBazaar()
+		cue := declare(b)
+		r := start(t, solo(clean), lab.Options{Game: b.Game})
+		r.RunUntil(2)
+		cue(r)
+		r.RunUntil(4)
+		if c := r.lastCorrection(1); c.Reason.By != by || c.Reason.What != "Grant" || !c.Exact {
+			t.Errorf("want a grant by %s, and got %v", by, c)
+		}
+	}
+}
+
+func TestARespawnIsPutDownToTheFallAndTakesInItsHooks(t *testing.T) {
+	ledge, err := level.Bake(level.Source{Triangles: level.Cuboid(geom.Box{Min: geom.Vec3{X: -2, Y: -1, Z: -2}, Max: geom.Vec3{X: 2, Z: 2}})})
+	if err != nil {
+		t.Fatal(err)
+	}
+	b := newBazaar()
+	b.OnSpawn(b.pay)
+	r := play(t, solo(bad, runEast(1), stop(2)), lab.Options{Game: b.Game, Level: ledge})
+	c := r.lastCorrection(1)
+	if c.Cause != client.Respawn || c.Reason.By != "a fall" || len(c.Also) != 1 || c.Also[0].By != `hook "OnSpawn"` || c.Also[0].Name != "purse" {
+		t.Error(c)
+	}
+}
+
+func TestBothValuesAreInTheFieldsOwnUnits(t *testing.T) {
+	b := newBazaar()
+	at(b.Game, gait.AfterSteps, "gift", 121, func(r *gait.Room, e gait.Entity) {
+		b.purse.Grant(r, e, func(p *purse) { *p = purse{9, 1.75, true, "fortune favours"} })
+	})
+	r := play(t, solo(clean), lab.Options{Game: b.Game})
+	want := []client.Difference{
+		{Trait: "purse", Field: "Coins", Predicted: 3.0, Actual: 9.0}, {Trait: "purse", Field: "Weight", Predicted: 0.0, Actual: 1.75},
+		{Trait: "purse", Field: "Lucky", Predicted: false, Actual: true}, {Trait: "purse", Field: "Motto", Predicted: "", Actual: "fortune favours"},
+	}
+	const text = `room, 0 m: Grant "purse" by system "gift" at tick 121; first at tick 121, purse.Coins was predicted as 3 and is 9; ` +
+		`also differing: purse.Weight, purse.Lucky, purse.Motto; inside Room.Ahead it would be predicted`
+	if c := r.lastCorrection(1); !slices.Equal(c.Fields, want) || c.String() != text {
+		t.Errorf("%v\n%+v", c, c.Fields)
+	}
+
+	var row struct {
+		Row, Cause, Text string
+		Tick, First      int
+		Fields           []client.Difference
+		Reason           client.Reason
+	}
+	line := r.corrections(0)[0].AppendJSON(nil)
+	if err := json.Unmarshal(line, &row); err != nil || row.Row != "correction" || row.Cause != "room" || row.Tick != 123 || row.First != 121 ||
+		!slices.Equal(row.Fields, want) || row.Reason.By != `system "gift"` || row.Text != text {
+		t.Errorf("%v in %s", err, line)
+	}
+}
+
+func TestTheTraceKeepsACorrectionAtTheTimeThatItWasApplied(t *testing.T) {
+	r := play(t, solo(lab.Link{RTT: 0.4}, lab.Action{Time: 3, Do: "teleport", To: &geom.Vec3{X: 5}}))
+	row := r.corrections(0)[0]
+	if row.T != firstMove(r.drawn(0, 0, 2)) || row.Correction.Reason.What != "Teleport" {
+		t.Errorf("it was drawn at %g s, and the row is %s", firstMove(r.drawn(0, 0, 2)), row.AppendJSON(nil))
+	}
+	if !slices.IsSortedFunc(r.rows, func(a, b lab.Row) int { return int(math.Round((a.T - b.T) * 1e9)) }) {
+		t.Error("the rows are out of order")
+	}
+}
+
+func TestAMissingInputIsTracedToTheFirstStepWithoutOne(t *testing.T) {
+	for _, way := range []string{"up", "both"} {
+		r := play(t, solo(clean, runEast(1), lab.Action{Time: 3, Do: "outage", Way: way, Seconds: 0.8}))
+		truth := r.truth(0, 2.9)
+		slowed := 2
+		for truth[slowed].Pos.X-truth[slowed-1].Pos.X > 0.099 {
+			slowed++
+		}
+		c := r.corrections(0)[0].Correction
+		if want := gait.Tick(truth[slowed].Tick); c.Cause != client.Input || c.Reason.What != "missing input" || !c.Exact || c.First != want || c.Reason.Tick != want {
+			t.Errorf("%s: it slowed at tick %d, and the corrections are %s", way, want, r.explanations())
+		}
+	}
+}
+
+func TestARefusedCommandIsNamedWithItsRefusal(t *testing.T) {
+	p := newPusher(gait.Targeted())
+	r := begin(t, p.game, bad, lab.Player{Spawn: origin})
+	p.SendTo(r.view(0), 999, count{})
+	r.wait(3)
+	if c := r.lastCorrection(1); c.Cause != client.Refused || !c.Exact || c.Reason != (client.Reason{Tick: c.First, What: "refused command", Name: "push", Refusal: gait.Invalid}) {
+		t.Error(c)
+	}
+}
+
+func TestARefusedPoseNamesThePolicy(t *testing.T) {
+	g := gait.NewGame("test", "")
+	policy := gait.NewPolicy(g, "fence", func(c gait.PoseCheck) bool { return c.Candidate.Pos.X < 10 })
+	s := solo(bad, lab.Action{Time: 3, Do: "warp", By: geom.Vec3{X: 30}})
+	s.Players[0].Authority = "owner"
+	c := play(t, s, lab.Options{Game: g, Policy: policy}).lastCorrection(1)
+	if c.Cause != client.Refused || c.Reason.What != "refused pose" || c.Reason.By != `policy "fence"` ||
+		c.Fields[0] != (client.Difference{Trait: "body", Field: "State.Pos.X", Predicted: 30.0, Actual: 0.0}) {
+		t.Error(c)
+	}
+}
+
+func TestWhatWasScheduledButHeardOfTooLateSaysSo(t *testing.T) {
+	for what, test := range map[string]struct {
+		action lab.Action
+		name   string
+		level  *level.Level
+	}{
+		"Impulse": {action: lab.Action{Time: 3, Do: "impulse", Dir: east, Distance: 1, Speed: 5, Ahead: true}},
+		"Drive":   {lab.Action{Time: 3, Do: "drive", Name: "door", Progress: new(1.0)}, "door", doorway(t)},
+	} {
+		s := solo(clean, runEast(1), lab.Action{Time: 3, Do: "outage", Way: "down", Seconds: 0.75}, test.action)
+		r := play(t, s, lab.Options{Level: test.level})
+		if c := r.lastCorrection(1); c.Cause != client.Room || c.Reason.What != what || c.Reason.Name != test.name || !c.Reason.Late || c.Reason.By != "a call from outside" {
+			t.Error(c)
+		}
+	}
+}
+
+func TestACorrectionIsReportedWithoutItsReasonIfNoAnswerComes(t *testing.T) {
+	r := start(t, solo(clean, lab.Action{Time: 2, Do: "teleport", To: &geom.Vec3{X: 5}}, lab.Action{Time: 2.1, Do: "outage", Way: "down", Seconds: 2}))
+	if r.RunUntil(3); len(r.Client(0).Unexplained()) != 1 || r.Result().Causes[client.Teleport] != 1 {
+		t.Errorf("waiting: %v, and counted: %v", r.Client(0).Unexplained(), r.Result().Causes)
+	}
+	r.RunUntil(3.5)
+	c := r.lastCorrection(1)
+	if len(r.Client(0).Unexplained()) > 0 || r.Result().Causes[client.Teleport] != 1 || c.Exact || c.First != c.Tick || c.Reason.What != "" || !differs(c, "body.State.Pos.X") {
+		t.Error(c, r.Result().Causes)
+	}
+}
+
+func TestTheRoomCountsCorrectionsByCauseAcrossALossyLink(t *testing.T) {
+	s := pair(awful, runEast(1), lab.Action{Time: 2, Do: "teleport", To: origin}, lab.Action{Time: 4, Do: "speed", Factor: new(2.0)},
+		lab.Action{Time: 5, Player: 1, Do: "launch", Velocity: geom.Vec3{Y: 4}}, lab.Action{Time: 8, Do: "leave"})
+	if got := play(t, s).Room().Stats().Corrections; got != (room.Corrections{Teleport: 1, Room: 2}) {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestCorrectionsAreExplainedAfterTheRoomHasMoved(t *testing.T) {
+	r := play(t, solo(bad, lab.Action{Time: 2, Do: "migrate", Seconds: 0.05}, runEast(3.5), lab.Action{Time: 4, Do: "speed", Factor: new(2.0)}))
+	if c := r.corrections(4)[0].Correction; c.Reason.What != "SetSpeed" || !c.Exact {
+		t.Error(c)
+	}
+}
+
+func TestAGrantInEveryTickIsCountedButSearchedAtALimitedRate(t *testing.T) {
+	b := newBazaar()
+	b.EachTick(gait.AfterSteps, "drip", func(r *gait.Room) {
+		for e := range r.Players() {
+			if r.Now() > 60 && r.Now() <= 360 {
+				b.purse.Grant(r, e, func(p *purse) { p.Coins = int(r.Now() % 97) })
+			}
+		}
+	})
+	s := solo(clean)
+	s.Seconds = 8
+	r, exact := play(t, s, lab.Options{Game: b.Game}), 0
+	for _, row := range r.corrections(0) {
+		if row.Correction.Exact {
+			exact++
+		}
+	}
+	if got := r.Room().Stats().Corrections; got != (room.Corrections{Room: 100}) || len(r.corrections(0)) != 100 || exact < 50 || exact > 60 {
+		t.Errorf("%+v, and %d are exact", got, exact)
+	}
+}
