@@ -17,7 +17,7 @@ func replayCommand(app App) *cobra.Command {
 		Short: "Check or watch a recording",
 		Long:  `Recordings come from "gait serve --record" and "gait lab --record".`,
 	}
-	cmd.AddCommand(verifyCommand(app))
+	cmd.AddCommand(verifyCommand(app), viewCommand(app))
 	return cmd
 }
 

@@ -14,26 +14,44 @@ import (
 
 const gaitModule = "github.com/gaitnet/gait"
 
+var errNoSource = errors.New("cannot find Gait's source, which the page is built from: set GAIT_SOURCE to a checkout")
+
 // locate returns the roots of Gait's source and of the game's module, which may be one.
 func locate(ctx context.Context, opts Options) (source, module string, err error) {
 	if opts.Client == "" {
 		return "", "", errors.New("the game names no client: set Client to the import path of its main package for js/wasm")
 	}
-	if source = cmp.Or(opts.Source, os.Getenv("GAIT_SOURCE")); source == "" {
-		source = findSource()
-	} else if !isSource(source) {
-		return "", "", fmt.Errorf("%s is not a checkout of Gait: it lacks go.mod or web/playground", source)
-	} else if source, err = filepath.Abs(source); err != nil {
+	if source, err = namedSource(opts); err != nil {
 		return "", "", err
 	}
 	module, err = findModule(opts, source)
-	if source == "" && err == nil {
-		source, _ = runGo(ctx, module, "list", "-m", "-f={{.Dir}}", gaitModule)
-	}
-	if source == "" {
-		return "", "", errors.New("cannot find Gait's source, which the page is built from: set GAIT_SOURCE to a checkout")
+	switch {
+	case source != "":
+	case err != nil:
+		err = errNoSource
+	default:
+		source, err = requiredSource(ctx, module)
 	}
 	return source, module, err
+}
+
+// namedSource returns the root of Gait's source if that is named or at hand, or else nothing.
+func namedSource(opts Options) (string, error) {
+	source := cmp.Or(opts.Source, os.Getenv("GAIT_SOURCE"))
+	if source == "" {
+		return findSource(), nil
+	} else if !isSource(source) {
+		return "", fmt.Errorf("%s is not a checkout of Gait: it lacks go.mod or web/playground", source)
+	}
+	return filepath.Abs(source)
+}
+
+// requiredSource returns the root of the copy of Gait that a module requires.
+func requiredSource(ctx context.Context, module string) (string, error) {
+	if source, _ := runGo(ctx, module, "list", "-m", "-f={{.Dir}}", gaitModule); source != "" {
+		return source, nil
+	}
+	return "", errNoSource
 }
 
 // findSource returns the root of Gait's source, or nothing.

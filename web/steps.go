@@ -12,14 +12,14 @@ import (
 	esbuild "github.com/evanw/esbuild/pkg/api"
 )
 
-// buildScripts bundles the playground in webDir.
-func buildScripts(ctx context.Context, c *cache, webDir string) (string, error) {
+// buildScripts bundles the page in a folder of webDir.
+func buildScripts(ctx context.Context, c *cache, webDir, page string) (string, error) {
 	// This package's Go is in the key because it holds the bundler's settings.
 	files, err := readSources(webDir, func(path string) bool { return !strings.HasSuffix(path, "_test.go") })
 	if err != nil {
 		return "", err
 	}
-	key := cacheKey("page", files)
+	key := cacheKey("page", files, page)
 	if dir, found := c.find(key); found {
 		return dir, nil
 	}
@@ -29,7 +29,7 @@ func buildScripts(ctx context.Context, c *cache, webDir string) (string, error) 
 	}
 	return c.ensure(key, "Bundling the page", func(out string) error {
 		// There it resolves to the locked packages, never to the checkout's own node_modules.
-		return inCopy(packages, files, func(stage string) error { return bundle(stage, out) })
+		return inCopy(packages, files, func(stage string) error { return bundle(stage, page, out) })
 	})
 }
 
@@ -49,10 +49,10 @@ func installPackages(ctx context.Context, c *cache, files []sourceFile) (string,
 	})
 }
 
-func bundle(dir, out string) error {
+func bundle(dir, page, out string) error {
 	result := esbuild.Build(esbuild.BuildOptions{
 		AbsWorkingDir:     dir,
-		EntryPoints:       []string{"playground/index.html", "playground/main.ts", "playground/style.css"},
+		EntryPoints:       []string{page + "/index.html", page + "/main.ts", page + "/style.css"},
 		Loader:            map[string]esbuild.Loader{".html": esbuild.LoaderCopy},
 		Outdir:            out,
 		Write:             true,

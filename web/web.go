@@ -2,11 +2,12 @@
 // WebAssembly from its own module, and keeps the results in a cache keyed by
 // what they were built from.
 //
-// The TypeScript beside it is the SDK, in sdk, and the page, in playground.
+// The TypeScript beside it is the SDK, in sdk, and the pages, in playground, viewer and inspector.
 package web
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -46,6 +47,26 @@ func Build(ctx context.Context, opts Options) (Page, error) { return build(ctx, 
 // BuildClient returns only game.wasm, offline.wasm and wasm_exec.js, for a page of the game's own. It needs no Node.
 func BuildClient(ctx context.Context, opts Options) (Page, error) { return build(ctx, opts, false) }
 
+// BuildViewer returns the page of gait replay view. It runs no game, so it needs no Client.
+func BuildViewer(ctx context.Context, opts Options) (Page, error) {
+	source, err := namedSource(opts)
+	if err == nil && source == "" {
+		source, err = requiredSource(ctx, cmp.Or(opts.Module, os.Getenv("GAIT_MODULE"), "."))
+	}
+	if err != nil {
+		return nil, err
+	}
+	c, err := openCache(opts.Cache, opts.Progress)
+	if err != nil {
+		return nil, err
+	}
+	scripts, err := buildScripts(ctx, c, filepath.Join(source, "web"), "viewer")
+	if err != nil {
+		return nil, err
+	}
+	return readPage(scripts)
+}
+
 func build(ctx context.Context, opts Options, playground bool) (Page, error) {
 	source, module, err := locate(ctx, opts)
 	if err != nil {
@@ -58,7 +79,7 @@ func build(ctx context.Context, opts Options, playground bool) (Page, error) {
 	var dirs []string
 	// The page comes first because a missing Node should not cost a compile.
 	if playground {
-		scripts, err := buildScripts(ctx, c, filepath.Join(source, "web"))
+		scripts, err := buildScripts(ctx, c, filepath.Join(source, "web"), "playground")
 		if err != nil {
 			return nil, err
 		}
@@ -68,9 +89,12 @@ func build(ctx context.Context, opts Options, playground bool) (Page, error) {
 	if err != nil {
 		return nil, err
 	}
+	return readPage(append(dirs, client)...)
+}
 
+func readPage(dirs ...string) (Page, error) {
 	page := Page{}
-	for _, dir := range append(dirs, client) {
+	for _, dir := range dirs {
 		if err := page.addFolder(dir); err != nil {
 			return nil, fmt.Errorf("read the built page: %w", err)
 		}

@@ -49,13 +49,16 @@ type session struct {
 	unreachable string
 }
 
+func courtyardApp() cli.App {
+	config := courtyard.Room()
+	return cli.App{Game: config.Game, Room: config, Client: courtyard.Client, Level: courtyard.Level, Scenery: courtyard.Scenery}
+}
+
 func play(t *testing.T, flags ...string) *session {
 	t.Helper()
 	path := findBrowser(t)
 	s := &session{t: t}
-	config := courtyard.Room()
-	app := cli.App{Game: config.Game, Room: config, Client: courtyard.Client, Level: courtyard.Level, Scenery: courtyard.Scenery}
-	s.url, s.stop = start(t, app, "Play at ", append([]string{"play"}, flags...))
+	s.url, s.stop = start(t, courtyardApp(), "Play at ", append([]string{"play"}, flags...))
 	s.browser = startBrowser(t, path)
 	return s
 }
@@ -136,6 +139,14 @@ func (s *session) join() *tab {
 
 func (s *session) open(query string) *tab {
 	s.t.Helper()
+	p := s.visit(s.url + "/" + query)
+	p.arrive()
+	return p
+}
+
+// visit opens any page, and fails the test on any error in its console.
+func (s *session) visit(url string) *tab {
+	s.t.Helper()
 	ctx, closeTab := chromedp.NewContext(s.browser)
 	if err := chromedp.Do(ctx); err != nil {
 		s.t.Fatal("open a tab:", err)
@@ -156,8 +167,7 @@ func (s *session) open(query string) *tab {
 	})
 
 	p := &tab{s.t, ctx}
-	p.do(chromedp.Navigate(s.url + "/" + query))
-	p.arrive()
+	p.do(chromedp.Navigate(url))
 	return p
 }
 

@@ -24,7 +24,7 @@ export class FollowCamera {
   readonly camera = new PerspectiveCamera(58, 1, 0.1, 600);
   /** Where the camera is in the world, as opposed to the scene. */
   readonly position = new Vector3();
-  readonly #level: Level;
+  level: Level;
   readonly #params: MoveParams;
   #wantedLength = 5;
   #length = 5;
@@ -32,7 +32,7 @@ export class FollowCamera {
   #cut: number | undefined;
 
   constructor(level: Level, params: MoveParams) {
-    this.#level = level;
+    this.level = level;
     this.#params = params;
   }
 
@@ -60,7 +60,7 @@ export class FollowCamera {
     });
 
     const full = root.distanceTo(wanted);
-    const clear = Math.max(0, Math.min(...this.#level.cast(rays)) * full - clearance);
+    const clear = Math.max(0, Math.min(...this.level.cast(rays)) * full - clearance);
     this.#length = Math.min(clear, MathUtils.damp(this.#length, clear, 5, seconds));
     this.position.lerpVectors(root, wanted, this.#length / full);
     this.camera.position.subVectors(this.position, origin);

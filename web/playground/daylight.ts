@@ -76,9 +76,10 @@ export class Daylight {
     this.#sun.shadow.needsUpdate = true;
   }
 
-  update(now: number, camera: Camera): void {
+  /** `lead` is how far ahead of the camera shadows matter most. */
+  update(now: number, camera: Camera, lead = shadowLead): void {
     this.#drift.value = (now / 600_000) % 1;
-    const middle = camera.getWorldDirection(new Vector3()).multiplyScalar(shadowLead).add(camera.position);
+    const middle = camera.getWorldDirection(new Vector3()).multiplyScalar(lead).add(camera.position);
     if (middle.distanceTo(this.#sun.target.position) > shadowLead) this.redrawShadows();
     if (!this.#sun.shadow.autoUpdate && !this.#sun.shadow.needsUpdate) return;
 

@@ -1,4 +1,4 @@
-import { Group, Vector3 } from "three";
+import { Group, Mesh, Vector3 } from "three";
 import type { Level, Placement } from "../sdk/index.js";
 import type { Masonry } from "./masonry.js";
 import { partsOf, type Scenery } from "./scenery.js";
@@ -12,6 +12,10 @@ export class Platforms extends Group {
       masonry.build(platform, parts.length > 0 ? parts : [["wood", triangles]], new Vector3(), castShadow);
       this.add(platform);
     }
+  }
+
+  release(): void {
+    this.removeFromParent().traverse((part) => part instanceof Mesh && part.geometry.dispose());
   }
 
   update(placements: readonly Placement[]): void {

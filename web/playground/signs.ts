@@ -49,6 +49,14 @@ export class Signs extends Group {
     }
   }
 
+  release(): void {
+    this.removeFromParent().traverse((part) => part instanceof Box3Helper && part.dispose());
+    for (const { sprite } of this.#signs) {
+      sprite.material.map?.dispose();
+      sprite.material.dispose();
+    }
+  }
+
   #write(text: string, at: Vec3): SpriteMaterial {
     const board = letter(text.slice(0, 40));
     const map = Object.assign(new CanvasTexture(board), { colorSpace: SRGBColorSpace });

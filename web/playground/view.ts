@@ -1,5 +1,5 @@
 import { Group, Scene, Vector3 } from "three";
-import type { Connection, Frame, Level, Vec3 } from "../sdk/index.js";
+import type { Character, Connection, Frame, Level, Placement, Vec3 } from "../sdk/index.js";
 import { Barrels } from "./barrels.js";
 import { FollowCamera, type Look } from "./camera.js";
 import { Crowd } from "./crowd.js";
@@ -17,6 +17,25 @@ import { Trail } from "./trail.js";
 /** How far the player may go from the scene's origin before it is moved. */
 const originReach = 1000;
 
+/** What moves in one picture. */
+export interface Picture {
+  characters: readonly Character[];
+  platforms: readonly Placement[];
+  /** How far the figures' animations have gone on. */
+  seconds: number;
+  showGhosts?: boolean;
+  /** How far away the camera's subject is, if that is not close by. */
+  distance?: number;
+}
+
+/** All that is drawn of one level. */
+interface StageSet {
+  level: Level;
+  parts: Parts;
+  platforms: Platforms;
+  signs: Signs;
+}
+
 /**
  * The picture. The graphics card has only 32-bit floats, which are 4 mm apart at 50 km,
  * so the scene is laid out around an origin that stays near the player.
@@ -25,7 +44,6 @@ export class View {
   readonly follow: FollowCamera;
   readonly characters: Crowd;
   readonly ghosts: Crowd;
-  readonly platforms: Platforms;
   readonly trail = new Trail();
   /** Holds what a game adds to the picture, in the world's coordinates. */
   readonly props = new Group();
@@ -34,18 +52,21 @@ export class View {
   readonly #scene = new Scene();
   readonly #daylight: Daylight;
   readonly #skylight = new Skylight();
-  readonly #level: Level;
   readonly #terrain = new Group();
-  readonly #parts: Parts;
   readonly #masonry: Masonry;
   readonly #barrels: Barrels;
-  readonly #signs: Signs;
   readonly #governor: QualityGovernor;
   readonly #origin = new Vector3();
+  #set: StageSet;
   #resized = true;
   #lastFrame: number | undefined;
 
-  constructor(canvas: HTMLCanvasElement, { level, params }: Connection, scenery: Scenery | undefined, start: Vec3) {
+  constructor(
+    canvas: HTMLCanvasElement,
+    { level, params }: Pick<Connection, "level" | "params">,
+    scenery: Scenery | undefined,
+    start: Vec3,
+  ) {
     const software = rendersInSoftware();
     const pinned = new URLSearchParams(location.search).get("quality");
     this.#governor = new QualityGovernor(software, pinned === null ? undefined : Number(pinned));
@@ -55,17 +76,15 @@ export class View {
 
     const materials = new Materials({ ...this.#daylight.uniforms, ...this.#skylight.uniforms }, thrifty);
     this.materials = materials;
-    this.#level = level;
-    this.#parts = scenery ? partsOf(scenery) : [[undefined, level.triangles]];
     this.#masonry = new Masonry(materials);
-    this.platforms = new Platforms(level, scenery, this.#masonry, !thrifty);
     this.#barrels = new Barrels(materials);
-    this.#signs = new Signs(level.markers, !scenery);
-    this.props.add(this.platforms, this.#barrels, this.#signs, this.trail);
+    this.props.add(this.#barrels, this.trail);
+    this.trail.visible = false;
     this.characters = new Crowd(params, materials, "solid");
     this.ghosts = new Crowd(params, materials, "ghost");
     this.follow = new FollowCamera(level, params);
     this.#scene.add(this.#terrain, this.characters, this.ghosts, this.props);
+    this.#set = this.#dress(level, scenery);
     this.#moveOrigin(start);
 
     canvas.addEventListener("wheel", (event) => this.follow.zoom(event.deltaY), { passive: true });
@@ -74,38 +93,65 @@ export class View {
     });
   }
 
-  /** Draws a frame, unless the last is unfinished. `animate` is called just before, with the time since the last. */
+  get platforms(): Platforms {
+    return this.#set.platforms;
+  }
+
+  /** Puts another level in place of the one that is drawn. */
+  setLevel(level: Level, scenery: Scenery | undefined): void {
+    this.#set.platforms.release();
+    this.#set.signs.release();
+    this.#set = this.#dress(level, scenery);
+    this.follow.level = level;
+    this.#moveOrigin(this.#origin);
+  }
+
+  /** Draws a player's frame, unless the last is unfinished. `animate` is called just before, with the time since the last. */
   draw(now: number, frame: Frame, look: Look, showGhosts: boolean, animate: (seconds: number) => void): void {
+    const { own, others, platforms, path } = frame;
+    this.show(now, own.position, (seconds, origin) => {
+      this.follow.update(seconds, own, look, origin);
+      this.trail.update(own.position, path);
+      animate(seconds);
+      return { characters: [own, ...others], platforms, seconds, showGhosts };
+    });
+  }
+
+  /** Draws what `compose` returns, unless the last picture is unfinished. It must also place the camera, near `focus`. */
+  show(now: number, focus: Vec3, compose: (seconds: number, origin: Vector3) => Picture): void {
     if (!this.#screen.ready()) return;
-    const { own, others } = frame;
     const frameTime = Math.max(0, now - (this.#lastFrame ?? now));
     this.#lastFrame = now;
     if (this.#governor.observe(frameTime) || this.#resized) this.#resize();
-    if (this.#origin.distanceTo(own.position) > originReach) this.#moveOrigin(own.position);
+    if (this.#origin.distanceTo(focus) > originReach) this.#moveOrigin(focus);
 
-    const seconds = Math.min(frameTime / 1000, 0.25);
+    const picture = compose(Math.min(frameTime / 1000, 0.25), this.#origin);
     const { camera } = this.follow;
-    this.follow.update(seconds, own, look, this.#origin);
-    this.platforms.update(frame.platforms);
-    this.#barrels.update(others.filter(({ kind }) => kind === "prop"));
-    this.#signs.update(this.follow.position);
-    this.trail.update(own.position, frame.path);
-    const everyone = [own, ...others.filter(({ kind }) => kind !== "prop")];
-    this.characters.update(seconds, everyone, this.#origin);
-    const ghosts = showGhosts ? everyone.map((character) => ({ ...character, ...character.latest })) : [];
-    this.ghosts.update(seconds, ghosts, this.#origin);
+    this.platforms.update(picture.platforms);
+    this.#barrels.update(picture.characters.filter(({ kind }) => kind === "prop"));
+    this.#set.signs.update(this.follow.position);
+    const everyone = picture.characters.filter(({ kind }) => kind !== "prop");
+    this.characters.update(picture.seconds, everyone, this.#origin);
+    const ghosts = picture.showGhosts ? everyone.map((character) => ({ ...character, ...character.latest })) : [];
+    this.ghosts.update(picture.seconds, ghosts, this.#origin);
     for (const crowd of [this.characters, this.ghosts]) crowd.fadeNear(camera.position);
-    animate(seconds);
-    this.#daylight.update(now, camera);
+    this.#daylight.update(now, camera, picture.distance);
     this.#screen.draw(this.#scene, camera);
+  }
+
+  #dress(level: Level, scenery: Scenery | undefined): StageSet {
+    const platforms = new Platforms(level, scenery, this.#masonry, !this.materials.thrifty);
+    const signs = new Signs(level.markers, !scenery);
+    this.props.add(platforms, signs);
+    return { level, parts: scenery ? partsOf(scenery) : [[undefined, level.triangles]], platforms, signs };
   }
 
   #moveOrigin(near: Vec3): void {
     // A multiple of the textures' size, so that they stay put.
     this.#origin.copy(near).divideScalar(8).round().multiplyScalar(8);
     this.props.position.copy(this.#origin).negate();
-    this.#masonry.build(this.#terrain, this.#parts, this.#origin, true);
-    this.#skylight.bake(this.#level, this.#origin);
+    this.#masonry.build(this.#terrain, this.#set.parts, this.#origin, true);
+    this.#skylight.bake(this.#set.level, this.#origin);
     this.#daylight.redrawShadows();
   }
 

@@ -58,7 +58,7 @@ export function readLevel(r: Reader): Omit<Level, "cast"> {
   };
 }
 
-function parseExtras(json: string): Marker["extras"] {
+export function parseExtras(json: string): Marker["extras"] {
   try {
     return { ...JSON.parse(json) };
   } catch {

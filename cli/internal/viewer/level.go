@@ -1,0 +1,45 @@
+package viewer
+
+// web/viewer/level.ts is the twin of this file.
+
+import (
+	"encoding/binary"
+	"net/http"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/level"
+)
+
+type object = map[string]any
+
+func (v *viewer) withLevel(serve func(http.ResponseWriter, *level.Level)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if l, ok := v.levels.Load(r.PathValue("hash")); ok {
+			serve(w, l.(*level.Level))
+		} else {
+			http.NotFound(w, r)
+		}
+	}
+}
+
+func serveLevel(w http.ResponseWriter, l *level.Level) {
+	point := func(p geom.Vec3) object { return object{"x": p.X, "y": p.Y, "z": p.Z} }
+	box := func(b geom.Box) object { return object{"min": point(b.Min), "max": point(b.Max)} }
+	platforms, markers := []object{}, []object{}
+	for _, p := range l.Platforms() {
+		platforms = append(platforms, object{"name": p.Name, "driven": p.Driven, "count": len(p.Shape.Triangles())})
+	}
+	for _, m := range l.Markers() {
+		markers = append(markers, object{"name": m.Name, "position": point(m.Pos), "yaw": m.Yaw, "box": box(m.Box), "extras": m.Extras})
+	}
+	answer(w, object{"bounds": box(l.Bounds()), "count": len(l.Triangles()), "platforms": platforms, "markers": markers})
+}
+
+// serveTriangles sends the level's and then each platform's, as nine float64 apiece. There may be millions.
+func serveTriangles(w http.ResponseWriter, l *level.Level) {
+	w.Header().Set("Content-Type", "application/octet-stream")
+	_ = binary.Write(w, binary.LittleEndian, l.Triangles()) // The page has gone.
+	for _, p := range l.Platforms() {
+		_ = binary.Write(w, binary.LittleEndian, p.Shape.Triangles())
+	}
+}

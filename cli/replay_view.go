@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gaitnet/gait/cli/internal/viewer"
+	"github.com/gaitnet/gait/internal/rebind"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/web"
+)
+
+func viewCommand(app App) *cobra.Command {
+	var addr string
+	cmd := &cobra.Command{
+		Use:   "view RECORDING",
+		Short: "Watch a recording in the playground",
+		Long: `View plays a recording on this build of the game, and prints the address of a page that shows it,
+with pause, step, speed, seeking, any player's camera and each entity's traits.
+
+The first run builds the page, which takes Node. Later runs use a cache.`,
+		Example: "  gait replay view match.gaitplay",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := app.view(cmd, args[0], addr); cmd.Context().Err() == nil {
+				return err
+			}
+			return nil // An interrupt is how view ends.
+		},
+	}
+	cmd.Flags().StringVar(&addr, "addr", "127.0.0.1:8081", "the `host:port` to listen on; port 0 picks a free one")
+	return cmd
+}
+
+func (app App) view(cmd *cobra.Command, path, addr string) error {
+	host, _, err := net.SplitHostPort(addr)
+	if err != nil {
+		return usageError(fmt.Errorf("--addr must look like 127.0.0.1:8081, not %q", addr))
+	}
+	rec, _, err := app.openRecording(cmd, path)
+	if err != nil {
+		return err
+	}
+	mux := http.NewServeMux()
+	if err := viewer.Mount(mux, rec, app.Game, app.sceneryOf); err != nil {
+		return err
+	}
+	listener, err := listen(cmd.Context(), addr, "--addr")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = listener.Close() }()
+	page, err := web.BuildViewer(cmd.Context(), web.Options{Progress: buildProgress(cmd.ErrOrStderr())})
+	if err != nil {
+		return err
+	}
+	page.Mount(mux)
+
+	site := &http.Server{Handler: private(mux, host), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
+	defer context.AfterFunc(cmd.Context(), func() { _ = site.Close() })()
+	if !isLoopback(addr) {
+		cmd.PrintErrln("warning: whoever can reach this address can watch the recording, with its players' identities")
+	}
+	_, _ = fmt.Fprintf(cmd.OutOrStdout(), "Watch at http://%s\n", reachable(listener.Addr()))
+	return site.Serve(listener)
+}
+
+// private keeps other sites from reading a page, and the page from loading anything of theirs.
+func private(page http.Handler, host string) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !rebind.Safe(r.Host, host) {
+			http.Error(w, "open this page by the address that gait replay view printed", http.StatusForbidden)
+			return
+		}
+		w.Header().Set("Content-Security-Policy", "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'")
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		page.ServeHTTP(w, r)
+	})
+}
+
+// sceneryOf returns the game's scenery as JSON if a level is the game's own, and else none.
+func (app App) sceneryOf(l *level.Level) []byte {
+	if app.Level != nil && app.Scenery != nil {
+		if own, err := level.Bake(app.Level()); err == nil && own.Hash() == l.Hash() {
+			return sceneryJSON(app.Scenery())
+		}
+	}
+	return sceneryJSON(nil)
+}

@@ -1,0 +1,34 @@
+// cli/internal/viewer serves all that this page reads.
+
+import type { MoveParams } from "../sdk/index.js";
+
+export interface Recording {
+  game: string;
+  room: string;
+  tickHz: number;
+  first: number;
+  last: number;
+  /** The ticks from the start of one stretch to that of the next. */
+  stretch: number;
+  /** Why the file ends early, if it does. */
+  incomplete?: string;
+  params: MoveParams;
+}
+
+/** Where this build first fails to play what was recorded, if it does. */
+export interface Verdict {
+  problem?: string;
+  tick: number;
+}
+
+export async function get(url: string): Promise<Response> {
+  const response = await fetch(url).catch(() => {
+    throw new Error("gait replay view does not answer. Is it still running?");
+  });
+  if (!response.ok) throw new Error(`${url} answered ${response.status}`);
+  return response;
+}
+
+export async function getJSON<T>(url: string): Promise<T> {
+  return (await (await get(url)).json()) as T;
+}

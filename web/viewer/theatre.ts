@@ -1,0 +1,82 @@
+import { Box3, Vector3 } from "three";
+import { fetchScenery } from "../playground/scenery.js";
+import { View } from "../playground/view.js";
+import type { Character } from "../sdk/index.js";
+import { Cameras } from "./cameras.js";
+import { fetchLevel } from "./level.js";
+import type { Recording } from "./recording.js";
+import type { Member, Moment } from "./stretch.js";
+import { Tags } from "./tags.js";
+
+/** Each figure is a mesh of its own, so only the nearest are drawn. */
+const maxFigures = 300;
+/** An animation that is given this long has settled, as it should after a seek. */
+const settleSeconds = 0.25;
+
+/** Draws moments of a recording in the playground's view, each on its own level. */
+export class Theatre {
+  readonly view: View;
+  readonly cameras: Cameras;
+  /** What was last drawn. It stays while the next is on its way. */
+  moment: Moment;
+  readonly #tags: Tags;
+  readonly #tickHz: number;
+  #loading = false;
+
+  private constructor(view: View, cameras: Cameras, tags: Tags, tickHz: number, moment: Moment) {
+    this.view = view;
+    this.cameras = cameras;
+    this.moment = moment;
+    this.#tags = tags;
+    this.#tickHz = tickHz;
+  }
+
+  static async open(
+    canvas: HTMLCanvasElement,
+    { params, tickHz }: Recording,
+    moment: Moment,
+    select: (entity: number) => void,
+  ): Promise<Theatre> {
+    const [level, scenery] = await fetchSet(moment.level, () => theatre.moment);
+    const middle = new Box3().setFromPoints([level.bounds.min, level.bounds.max].map(vector)).getCenter(new Vector3());
+    const start = vector(moment.characters[0]?.position ?? middle);
+    const view = new View(canvas, { level, params }, scenery, start);
+    const cameras = new Cameras(canvas, view.follow, params, start);
+    const theatre: Theatre = new Theatre(view, cameras, new Tags(params, select), tickHz, moment);
+    return theatre;
+  }
+
+  /** Takes up a moment's level. Until that is done, the moment cannot be drawn. */
+  async prepare(moment: Moment): Promise<void> {
+    if (this.#loading || this.ready(moment)) return;
+    this.#loading = true;
+    this.view.setLevel(...(await fetchSet(moment.level, () => this.moment)));
+    [this.moment, this.#loading] = [moment, false];
+  }
+
+  ready(moment: Moment): boolean {
+    return moment.level === this.moment.level;
+  }
+
+  draw(now: number, next: Moment | undefined, members: Member[], selected: number | undefined): void {
+    const { view, cameras } = this;
+    view.show(now, cameras.focus, (seconds, origin) => {
+      const before = this.moment.tick;
+      if (next && this.ready(next)) this.moment = next;
+      const { tick, platforms, characters: all } = this.moment;
+      const subject = all.find(({ entity }) => entity === selected);
+      const distance = cameras.update(seconds, subject, origin);
+      const gap = ({ position }: Character) => cameras.focus.distanceToSquared(position);
+      const characters = all.toSorted((a, b) => gap(a) - gap(b)).slice(0, maxFigures);
+      this.#tags.update(characters, members, selected, view.follow);
+      const played = Math.min(Math.abs(tick - before) / this.#tickHz, settleSeconds);
+      return { characters, platforms, distance, seconds: played };
+    });
+  }
+}
+
+const vector = (point: Character["position"]) => new Vector3().copy(point);
+
+function fetchSet(hash: string, shown: () => Moment) {
+  return Promise.all([fetchLevel(hash, () => shown().platforms), fetchScenery(`levels/${hash}/scenery`)]);
+}
