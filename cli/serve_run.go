@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -94,6 +95,12 @@ func (n *node) config(listener net.Listener) (server.Config, error) {
 	config.Auth, config.Store, config.Logger = n.auth, n.Store, n.log
 	if config.WebTransport != nil {
 		config.WebTransport.TLS = n.secure
+	}
+	if config.InspectorHosts = s.InspectorHosts; s.Record != "" {
+		if err := os.MkdirAll(s.Record, 0o750); err != nil {
+			return config, usageError(s.Blame(tomlfile.BadKey("record", "cannot be used: %v", err)))
+		}
+		config.Record = server.RecordTo(s.Record)
 	}
 	if s.Save.Dir != "" {
 		store, err := server.NewDirStore(s.Save.Dir)

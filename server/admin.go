@@ -13,17 +13,25 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/gaitnet/gait/server/internal/inspect"
 )
 
 const maxRecording = 300 // seconds
 
 // Admin returns the routes for operators. It has no authentication, so serve it on an address that only they can reach.
 //
+//	GET /inspect/             the live inspector, to which / leads
 //	GET /metrics              for Prometheus
 //	GET /debug/pprof/{name}   for go tool pprof and go tool trace
 //	GET /healthz, /readyz     as on the server itself
 func (s *Server) Admin() http.Handler {
 	mux := http.NewServeMux()
+	mux.Handle("GET /inspect/", http.StripPrefix("/inspect", inspect.New(s.inspected, s.config.InspectorHosts)))
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Location", "inspect/") // http.Redirect would make it absolute, and lose a proxy's prefix.
+		w.WriteHeader(http.StatusFound)
+	})
 	mux.Handle("GET /metrics", promhttp.HandlerFor(s.metrics.registry, promhttp.HandlerOpts{}))
 	// Importing net/http/pprof would publish these on every game's http.DefaultServeMux.
 	mux.HandleFunc("GET /debug/pprof/{$}", listProfiles)

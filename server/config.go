@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"math"
 	"net/netip"
@@ -52,12 +53,17 @@ type Config struct {
 	Store Store
 	// SaveEvery is how often an open room is saved too; 0 means 30 s.
 	SaveEvery time.Duration
+	// Record, if set, opens where each run of a room is recorded, as [RecordTo] does. It and what it returns
+	// are called off the tick, and an error stops only the recording. Close waits up to BackendTimeout for one to end.
+	Record func(room string) (io.WriteCloser, error)
 	// BackendTimeout is the time given to a job, and to a call of Auth, Configure or Store; 0 means 10 s.
 	BackendTimeout time.Duration
 	// Fleet, if set, shares the rooms with other servers. All must then have the same Store, if any.
 	Fleet Fleet
 	// Logger is slog.Default() if nil.
 	Logger *slog.Logger
+	// InspectorHosts are the names by which operators reach the inspector, beside IP addresses and localhost.
+	InspectorHosts []string
 
 	// SendSlice is how many of a tick's packets are handed to the transports
 	// before what has arrived is served again. Nil means 1,024, and 0 means no slices.

@@ -36,7 +36,9 @@ func (h *host) live() {
 	close(h.ready)
 
 	var last []byte
+	stopRecording := func(bool) {}
 	err := guard(func() error {
+		stopRecording = h.record()
 		if h.run(); h.handOver() {
 			return nil
 		}
@@ -48,7 +50,7 @@ func (h *host) live() {
 		}
 		return nil
 	})
-	if err != nil {
+	if stopRecording(err != nil); err != nil {
 		h.crash(err)
 	} else if h.tenancy != nil && h.tenancy.left != nil {
 		return

@@ -18,6 +18,7 @@ type metrics struct {
 
 	tickTime, roundTrip, loss       prometheus.Histogram
 	overruns, crashes, saveFailures prometheus.Counter
+	recordingFailures               prometheus.Counter
 	moves, lostLeases               prometheus.Counter
 	refusals, disconnects           byReason
 	sums                            []sum
@@ -79,17 +80,18 @@ func newMetrics(s *Server) *metrics {
 	inputs := counters("inputs_dropped_total", "Inputs that were not stepped.", "cause")
 	packets := counters("packets_dropped_total", "Packets that a room did not use.", "cause")
 	return &metrics{
-		registry:     registry,
-		tickTime:     histogram("tick_seconds", "The time that a room's tick takes, with its sending.", prometheus.ExponentialBuckets(0.000125, 2, 12)...),
-		roundTrip:    histogram("round_trip_seconds", "Each connected player's round trip, sampled once a second.", .01, .025, .05, .075, .1, .15, .2, .3, .5, 1),
-		loss:         histogram("loss_ratio", "The share of each connected player's packets that is lost, sampled once a second.", .001, .01, .02, .05, .1, .2, .5),
-		overruns:     counter("tick_overruns_total", "Ticks that took longer than the time between two."),
-		crashes:      counter("room_crashes_total", "Rooms that ended with a panic."),
-		saveFailures: counter("save_failures_total", "Checkpoints that could not be stored."),
-		moves:        counter("rooms_handed_over_total", "Rooms whose last checkpoint was left for another node."),
-		lostLeases:   counter("leases_lost_total", "Rooms that stopped because their lease could not be renewed."),
-		refusals:     newByReason(counters("refusals_total", "Requests and connections that were turned away.", "reason")),
-		disconnects:  newByReason(counters("disconnects_total", "Seated connections that ended.", "reason")),
+		registry:          registry,
+		tickTime:          histogram("tick_seconds", "The time that a room's tick takes, with its sending.", prometheus.ExponentialBuckets(0.000125, 2, 12)...),
+		roundTrip:         histogram("round_trip_seconds", "Each connected player's round trip, sampled once a second.", .01, .025, .05, .075, .1, .15, .2, .3, .5, 1),
+		loss:              histogram("loss_ratio", "The share of each connected player's packets that is lost, sampled once a second.", .001, .01, .02, .05, .1, .2, .5),
+		overruns:          counter("tick_overruns_total", "Ticks that took longer than the time between two."),
+		crashes:           counter("room_crashes_total", "Rooms that ended with a panic."),
+		recordingFailures: counter("recording_failures_total", "Recordings that could not be opened or written."),
+		saveFailures:      counter("save_failures_total", "Checkpoints that could not be stored."),
+		moves:             counter("rooms_handed_over_total", "Rooms whose last checkpoint was left for another node."),
+		lostLeases:        counter("leases_lost_total", "Rooms that stopped because their lease could not be renewed."),
+		refusals:          newByReason(counters("refusals_total", "Requests and connections that were turned away.", "reason")),
+		disconnects:       newByReason(counters("disconnects_total", "Seated connections that ended.", "reason")),
 		sums: []sum{
 			{bytes.WithLabelValues("up"), func(s *room.Stats) int64 { return s.BytesUp }},
 			{bytes.WithLabelValues("down"), func(s *room.Stats) int64 { return s.BytesDown }},

@@ -20,7 +20,8 @@ const Off = "off"
 // Settings is all that an operator decides. A word of the help between stars names a flag's value.
 type Settings struct {
 	Addr           string        `help:"the *host:port* for players; port 0 picks a free one"`
-	Admin          string        `help:"the *host:port* for metrics and pprof, or off; if the default is taken, a free port"`
+	Admin          string        `help:"the *host:port* for metrics, pprof and the inspector, or off; if the default is taken, a free port"`
+	InspectorHosts []string      `help:"the *names* by which the inspector is reached, beside IP addresses and localhost"`
 	Transports     []string      `help:"the *transports* to offer; ws is always one" oneof:"ws udp wt"`
 	UDPPort        int           `help:"the *port* for UDP, on the players' host; 0 picks a free one" toml:"udp_port" range:"0..65535"`
 	WTPort         int           `help:"the UDP *port* for WebTransport, likewise" toml:"wt_port" range:"0..65535"`
@@ -33,6 +34,7 @@ type Settings struct {
 	Permanent      []string      `help:"the *rooms* that open with the server, and stay open while empty"`
 	CloseAfter     time.Duration `help:"the *seconds* for which any other room may be empty" range:"0.001..86400"`
 	NamedRoomsOnly bool          `help:"open only the permanent rooms, and those that the file has a table for"`
+	Record         string        `help:"a *folder* in which each run of each room is recorded, for gait replay" path:"true"`
 
 	TLS    TLS
 	Auth   Auth

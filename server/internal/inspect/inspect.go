@@ -1,0 +1,167 @@
+// Package inspect is the live inspector: read-only pages about a server's rooms.
+//
+// The pages are made here, so a deployed binary needs nothing else. Their one
+// script, live.js, is built from web/inspector, and only fetches the page again.
+package inspect
+
+import (
+	"context"
+	"embed"
+	"net/http"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/gaitnet/gait/internal/rebind"
+	"github.com/gaitnet/gait/room"
+	"github.com/gaitnet/gait/transport"
+)
+
+const (
+	// pagesPerSecond bounds the pages and maps that are made, for all who watch.
+	pagesPerSecond = 20
+	// patience is how long a page waits for a room.
+	patience = 3 * time.Second
+	// keepFor is how long a stale reading is kept, for the next to take its rates from.
+	keepFor = 10 * time.Second
+
+	policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+		"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+//go:embed live.js style.css icon.svg
+var assets embed.FS
+
+// Room is an open room, as the inspector reaches it.
+type Room struct {
+	Name               string
+	Opened             time.Time
+	Players, Connected int
+	// Visit runs f on the room's goroutine. Connections may be called only there.
+	Visit       func(ctx context.Context, f func(*room.Room)) error
+	Connections func() []Connection
+}
+
+// Connection is a session, and what carries it.
+type Connection struct {
+	Session   *room.Session
+	Transport transport.Kind
+}
+
+type inspector struct {
+	rooms func() []Room
+	pages *rate.Limiter
+	// drawing is held while a map is drawn, so that maps take one core at most.
+	drawing chan struct{}
+
+	mu      sync.Mutex
+	watches map[watchKey]*watch
+}
+
+// watchKey tells apart two runs of a room.
+type watchKey struct {
+	name   string
+	opened time.Time
+}
+
+// watch is the last reading of a room. Whoever holds turn may use it.
+type watch struct {
+	turn   chan struct{}
+	last   *reading
+	expiry *time.Timer
+}
+
+// New returns the inspector's pages. It answers to addresses, to localhost and to the names in hosts.
+func New(rooms func() []Room, hosts []string) http.Handler {
+	in := &inspector{
+		rooms: rooms, pages: rate.NewLimiter(pagesPerSecond, 2*pagesPerSecond),
+		drawing: make(chan struct{}, 1), watches: map[watchKey]*watch{},
+	}
+	mux := http.NewServeMux()
+	mux.Handle("GET /{$}", in.limited(in.servePage))
+	mux.Handle("GET /map.png", in.limited(in.serveRelief))
+	mux.Handle("GET /{file}", http.FileServerFS(assets))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		header := w.Header()
+		header.Set("Content-Security-Policy", policy)
+		header.Set("Cross-Origin-Resource-Policy", "same-origin")
+		header.Set("X-Content-Type-Options", "nosniff")
+		header.Set("Referrer-Policy", "no-referrer")
+		header.Set("Cache-Control", "no-store")
+		if !rebind.Safe(r.Host, hosts...) {
+			http.Error(w, "the inspector does not answer to this name: use its IP address, or add the name to the setting inspector_hosts (Config.InspectorHosts)", http.StatusForbidden)
+			return
+		}
+		mux.ServeHTTP(w, r)
+	})
+}
+
+func (in *inspector) limited(serve http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if !in.pages.Allow() {
+			w.Header().Set("Retry-After", "1")
+			http.Error(w, "too many are watching: try again", http.StatusTooManyRequests)
+			return
+		}
+		ctx, cancel := context.WithTimeout(r.Context(), patience)
+		defer cancel()
+		serve(w, r.WithContext(ctx))
+	}
+}
+
+func (in *inspector) find(name string) (Room, bool) {
+	for _, r := range in.rooms() {
+		if r.Name == name {
+			return r, true
+		}
+	}
+	return Room{}, false
+}
+
+// reading returns a room's last reading, or a new one if that is stale.
+func (in *inspector) reading(ctx context.Context, of Room) (*reading, error) {
+	w := in.watch(watchKey{of.Name, of.Opened})
+	if err := take(ctx, w.turn); err != nil {
+		return nil, err
+	}
+	defer func() { <-w.turn }()
+	if w.last != nil && time.Now().Before(w.last.stale()) {
+		return w.last, nil
+	}
+	// One that is given up half way would have cost the room, and earned it no rest.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+	defer cancel()
+	next, err := read(ctx, of)
+	if err != nil {
+		return nil, err
+	}
+	if w.last != nil {
+		next.rate(w.last)
+	}
+	w.last = next
+	w.expiry.Reset(time.Until(next.stale()) + keepFor)
+	return next, nil
+}
+
+func (in *inspector) watch(key watchKey) *watch {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if in.watches[key] == nil {
+		in.watches[key] = &watch{turn: make(chan struct{}, 1), expiry: time.AfterFunc(keepFor, func() {
+			in.mu.Lock()
+			defer in.mu.Unlock()
+			delete(in.watches, key)
+		})}
+	}
+	return in.watches[key]
+}
+
+func take(ctx context.Context, turn chan<- struct{}) error {
+	select {
+	case turn <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

@@ -1,0 +1,143 @@
+package inspect
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/survey"
+	"github.com/gaitnet/gait/internal/world"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/room"
+	"github.com/gaitnet/gait/transport"
+)
+
+const (
+	// slice is how many entities are read in one visit to a room, so that a tick never waits for more.
+	slice = 256
+	// A reading is shared by all who ask, for so long or for restFactor times what it cost the room, if that is longer.
+	freshFor   = 400 * time.Millisecond
+	restFactor = 100
+)
+
+// reading is what a room was like. It is made over several visits, so a tick may have run between two entities.
+type reading struct {
+	at        time.Time
+	cost      time.Duration
+	tick      gait.Tick
+	level     *level.Level
+	platforms []geom.Frame
+	// entities are in order.
+	entities []entity
+}
+
+type entity struct {
+	survey.Entity
+	// Place is nil unless it has a pose.
+	Place *geom.Frame
+	// Link is nil unless it is a player who is connected.
+	Link *link
+}
+
+type link struct {
+	Transport          transport.Kind
+	RTT                time.Duration
+	Loss               float64
+	Queued, Late       int
+	Corrections        int
+	bytesUp, bytesDown int64
+	// Up and Down are bytes a second, which are known from the second reading on.
+	Up, Down float64
+	Rated    bool
+}
+
+func (r *reading) stale() time.Time { return r.at.Add(max(freshFor, restFactor*r.cost)) }
+
+func (r *reading) find(id int64) *entity {
+	i, found := slices.BinarySearchFunc(r.entities, id, func(e entity, id int64) int { return cmp.Compare(e.ID, id) })
+	if !found {
+		return nil
+	}
+	return &r.entities[i]
+}
+
+func hostOf(r *room.Room) world.Host { return *world.Open((*world.Room)(r.World())) }
+
+func read(ctx context.Context, from Room) (*reading, error) {
+	out := new(reading)
+	visit := func(f func(*room.Room)) error {
+		return from.Visit(ctx, func(r *room.Room) {
+			began := time.Now()
+			f(r)
+			out.cost += time.Since(began)
+		})
+	}
+	var ids, players []int64
+	var connections []Connection
+	err := visit(func(r *room.Room) {
+		h := hostOf(r)
+		ids, players, connections = slices.Collect(h.Entities()), slices.Collect(h.Players()), from.Connections()
+		out.tick, out.level = r.Now(), h.Stage().Level
+		for i := range out.level.Platforms() {
+			out.platforms = append(out.platforms, h.Stage().Frame(i+1, h.Now()))
+		}
+	})
+	out.entities = make([]entity, 0, len(ids))
+	for some := range slices.Chunk(ids, slice) {
+		if err == nil {
+			err = visit(func(r *room.Room) { out.addEntities(hostOf(r), some, players) })
+		}
+	}
+	for some := range slices.Chunk(connections, slice) {
+		if err == nil {
+			err = visit(func(*room.Room) { out.addLinks(some) })
+		}
+	}
+	out.at = time.Now()
+	return out, err
+}
+
+func (r *reading) addEntities(h world.Host, ids, players []int64) {
+	for _, id := range ids {
+		_, isPlayer := slices.BinarySearch(players, id)
+		e := entity{Entity: survey.Identify(h, id, isPlayer)}
+		if pose, ok := h.Pose(id); ok {
+			e.Place = &geom.Frame{Pos: pose.Pos, Yaw: pose.Yaw}
+		}
+		r.entities = append(r.entities, e)
+	}
+}
+
+func (r *reading) addLinks(connections []Connection) {
+	for _, c := range connections {
+		if e := r.find(int64(c.Session.Entity())); e != nil && c.Session.Joined() {
+			s := c.Session.Stats()
+			e.Link = &link{
+				Transport: c.Transport, RTT: s.RTT, Loss: s.Loss, Queued: s.Queued, Late: s.Late,
+				bytesUp: s.BytesUp, bytesDown: s.BytesDown,
+			}
+		}
+	}
+}
+
+// rate works out each link's bandwidth since an earlier reading.
+func (r *reading) rate(earlier *reading) {
+	seconds := r.at.Sub(earlier.at).Seconds()
+	for _, e := range r.entities {
+		if was := earlier.find(e.ID); e.Link != nil && was != nil && was.Link != nil {
+			l := e.Link
+			l.Up, l.Down, l.Rated = float64(l.bytesUp-was.Link.bytesUp)/seconds, float64(l.bytesDown-was.Link.bytesDown)/seconds, true
+		}
+	}
+}
+
+func readTraits(ctx context.Context, from Room, id int64) (traits []survey.Trait, err error) {
+	err = from.Visit(ctx, func(r *room.Room) {
+		c, _ := r.Character(gait.Entity(id))
+		traits = survey.Traits(hostOf(r), id, c.State)
+	})
+	return traits, err
+}

@@ -1,0 +1,198 @@
+package server
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/replay"
+	"github.com/gaitnet/gait/room"
+)
+
+// ledger is a game that starts a job for each who joins or leaves, and adds up what the jobs make up.
+func ledger() (room.Config, *gait.Trait[visits]) {
+	g := gait.NewGame("ledger", "")
+	total, fetch := gait.NewTrait(g, "total", visits{}, gait.OnRoom()), gait.NewJob[gait.None, visits](g, "fetch")
+	start := func(r *gait.Room, _ gait.Entity) { _ = fetch.Start(r, gait.None{}) }
+	g.OnJoin(start)
+	g.OnLeave(start)
+	fetch.Done(func(r *gait.Room, _ gait.None, out visits, _ error) {
+		total.Edit(r, gait.TheRoom, func(v *visits) { v.Count += out.Count })
+	})
+	return room.Config{Game: g, Jobs: []gait.Work{fetch.Work(func(context.Context, gait.None) (visits, error) {
+		time.Sleep(70 * time.Millisecond)
+		return visits{100}, nil
+	})}}, total
+}
+
+// recorded returns a player at the start of each recording in a folder, in order of name.
+func recorded(t *testing.T, dir string, g *gait.Game) (players []*replay.Player) {
+	t.Helper()
+	paths, _ := filepath.Glob(filepath.Join(dir, "*.gaitplay"))
+	for _, path := range paths {
+		rec, err := replay.Open(path)
+		must(t, err)
+		must(t, rec.Incomplete)
+		p, err := rec.Play(g)
+		must(t, err)
+		players = append(players, p)
+	}
+	return players
+}
+
+func TestEachRunOfARoomReplaysWithItsJobsAndCalls(t *testing.T) {
+	game, total := ledger()
+	dir, store := t.TempDir(), new(shelf)
+	onStage(t, Config{Room: game, Record: RecordTo(dir), Store: store, CloseAfter: time.Second}, func(t *testing.T, s *stage) {
+		for range 2 {
+			a, b := s.join(request{}), s.join(request{})
+			a.Client().SetInput(a.Now(), gait.Input{Move: geom.Vec2{X: 1}})
+			s.play(5 * time.Second)
+			must(t, s.Do(t.Context(), "main", func(r *gait.Room) {
+				r.Teleport(a.self(), geom.Vec3{Z: 40}, 0)
+				total.Edit(r, gait.TheRoom, func(v *visits) { v.Count++ })
+			}))
+			s.play(time.Second)
+			if len(recordedFiles(dir)) == 2 {
+				break // This run ends with the server, and the jobs of its leavers come after its last tick.
+			}
+			a.Close()
+			b.Close()
+			s.play(4 * time.Second)
+			s.wantRooms()
+		}
+	})
+	var got []int
+	for _, p := range recorded(t, dir, game.Game) {
+		must(t, p.Verify())
+		v, _ := total.Get(p.Room().World(), gait.TheRoom)
+		got = append(got, v.Count)
+	}
+	checkpoint, _ := store.Load(t.Context(), "main")
+	game.Level = level.Flat()
+	saved, err := room.Restore(game, checkpoint)
+	must(t, err)
+	if last, _ := total.Get(saved.World(), gait.TheRoom); !slices.Equal(got, []int{401, last.Count}) || last.Count < 602 {
+		t.Errorf("the runs replay to totals of %v, and the room was saved with %d", got, last.Count)
+	}
+}
+
+func recordedFiles(dir string) (names []string) {
+	entries, _ := os.ReadDir(dir)
+	for _, e := range entries {
+		names = append(names, e.Name())
+	}
+	return names
+}
+
+func TestACrashedRoomsRecordingLeadsUpToItsPanic(t *testing.T) {
+	g, dir := gait.NewGame("faulty", ""), t.TempDir()
+	g.EachTick(gait.AfterSteps, "fail", func(r *gait.Room) { _ = 1 / (r.Now() - 50) })
+	onStage(t, Config{Room: room.Config{Game: g}, Record: RecordTo(dir)}, func(_ *testing.T, s *stage) {
+		s.join(request{})
+		s.play(2 * time.Second)
+	})
+	if err := recorded(t, dir, g)[0].Verify(); !errors.As(err, new(*replay.Panic)) || !strings.Contains(err.Error(), "after tick 49") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestRecordingsHaveSafeNamesAndOverwriteNothing(t *testing.T) {
+	dir := t.TempDir()
+	synctest.Test(t, func(t *testing.T) {
+		for _, name := range []string{"main", "main", "main", "../../etc/passwd", "-rf", "C:\\é", strings.Repeat("a", 200)} {
+			file, err := RecordTo(dir)(name)
+			must(t, err)
+			must(t, file.Close())
+		}
+	})
+	got := strings.ReplaceAll(strings.Join(recordedFiles(dir), " "), "-20000101T000000Z", "@")
+	if want := "C_@.gaitplay _etc_passwd@.gaitplay _rf@.gaitplay " + strings.Repeat("a", 64) + "@.gaitplay main@-2.gaitplay main@-3.gaitplay main@.gaitplay"; got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+// disk takes a few writes, and then does what it is told.
+type disk struct {
+	bytes.Buffer
+	writes int
+	then   func() error
+	closed bool
+}
+
+func (d *disk) Write(p []byte) (int, error) {
+	if d.writes++; d.writes > 4 {
+		return 0, d.then()
+	}
+	return d.Buffer.Write(p)
+}
+
+func (d *disk) Close() error {
+	d.closed = true
+	return nil
+}
+
+func (d *disk) open(string) (io.WriteCloser, error) { return d, nil }
+
+func TestARecordingThatFailsStopsNothingElse(t *testing.T) {
+	full := &disk{then: func() error { return syscall.ENOSPC }}
+	for want, record := range map[string]func(string) (io.WriteCloser, error){
+		syscall.ENOSPC.Error(): full.open,
+		"absent":               RecordTo(filepath.Join(t.TempDir(), "absent")),
+		"a bug":                (&disk{then: func() error { panic("a bug") }}).open,
+	} {
+		onStage(t, Config{Record: record}, func(t *testing.T, s *stage) {
+			undisturbed := s.bystander(request{})
+			s.play(8 * time.Second)
+			undisturbed()
+			if log := s.logged(); s.metric("recording_failures_total") != 1 || !strings.Contains(log, "recording stopped") || !strings.Contains(log, want) {
+				t.Errorf("%q was not counted and logged:\n%s", want, log)
+			}
+		})
+	}
+	if rec, err := replay.Decode(full.Bytes()); err != nil || rec.Last != 120 || !full.closed {
+		t.Errorf("the full disk has %+v, %v, and is closed: %t", rec, err, full.closed)
+	}
+}
+
+func TestCloseWaitsOnlySoLongForAStuckDisk(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		freed := make(chan error)
+		defer close(freed)
+		s := newStage(t, Config{Record: (&disk{then: func() error { return errors.Join(<-freed, io.ErrClosedPipe) }}).open, BackendTimeout: 3 * time.Second})
+		undisturbed := s.bystander(request{})
+		s.play(8 * time.Second)
+		undisturbed()
+		began := time.Now()
+		if s.Close(); time.Since(began) != 3*time.Second || !strings.Contains(s.logged(), "recording unfinished") {
+			t.Errorf("Close took %v:\n%s", time.Since(began), s.logged())
+		}
+	})
+}
+
+func TestARecordingEndsWhereItsRoomIsHandedOver(t *testing.T) {
+	fleet, dir := newLoneFleet(), t.TempDir()
+	onStage(t, Config{Fleet: fleet, Record: RecordTo(dir)}, func(t *testing.T, s *stage) {
+		s.join(request{})
+		s.play(time.Second)
+		must(t, s.Drain(t.Context()))
+		next, err := room.Restore(s.config.Room, <-fleet.left)
+		must(t, err)
+		p := recorded(t, dir, game)[0]
+		if must(t, p.Verify()); p.Room().Now() != next.Now() || p.Room().Players() != 1 {
+			t.Errorf("it ends at tick %d with %d players, and the next room starts at %d", p.Room().Now(), p.Room().Players(), next.Now())
+		}
+	})
+}
