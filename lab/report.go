@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/geom"
@@ -153,7 +154,7 @@ func (r *report) addCorrection(p *player, c client.Correction) (place int) {
 	listed := r.lab.measures.causes[c.Cause] < maxListedCorrections
 	if listed {
 		place = len(r.corrections)
-		r.corrections = append(r.corrections, page.Correction{Time: now, Error: c.Error, Player: p.number, Tick: int64(c.Tick), Cause: string(c.Cause), Detail: c.String()})
+		r.corrections = append(r.corrections, page.Correction{Time: now, Error: c.Error, Player: p.number, Tick: int64(c.Tick), Cause: string(c.Cause), Detail: detailOf(c)})
 	}
 	if meantToBeSeen(c) {
 		return place
@@ -174,7 +175,7 @@ func (r *report) addCorrection(p *player, c client.Correction) (place int) {
 
 func (r *report) explain(place int, c client.Correction) {
 	if place >= 0 {
-		r.corrections[place].Cause, r.corrections[place].Detail = string(c.Cause), c.String()
+		r.corrections[place].Cause, r.corrections[place].Detail = string(c.Cause), detailOf(c)
 	}
 }
 
@@ -191,6 +192,12 @@ func (r *report) keepIfWorst(m *moment) {
 	}
 	slices.SortStableFunc(worst, func(a, b *moment) int { return cmp.Compare(b.size, a.size) })
 	r.worstCorrections = worst[:min(len(worst), maxCloseUps)]
+}
+
+// detailOf leaves out the cause and the distance, which have columns of their own.
+func detailOf(c client.Correction) string {
+	_, detail, _ := strings.Cut(c.String(), ": ")
+	return detail
 }
 
 // addTick looks at the queues after a tick of the room.

@@ -84,6 +84,13 @@ func textValue(text string) Value {
 	return Value{float64(sum), strconv.Quote(text)}
 }
 
+func boolValue(b bool) Value {
+	if b {
+		return Value{1, "true"}
+	}
+	return Value{0, "false"}
+}
+
 // Fields appends every value. Two outcomes have the same fields as far as their first difference.
 func (o *Outcome) Fields(r *world.Rules, to []Field) []Field {
 	to = append(to, Field{"result", "Refusal", textValue(string(o.refusal))})
@@ -105,16 +112,15 @@ func (o *Outcome) Fields(r *world.Rules, to []Field) []Field {
 }
 
 func appendRow(to []Field, of string, l *schema.Layout, row schema.Row) []Field {
-	for i := 0; i < l.Len(); i++ {
-		f, v := &l.Fields[i], Value{Number: float64(row[i])}
-		if f.Text {
-			text := make([]byte, row[i])
-			for n := range text {
-				text[n] = byte(row[i+1+n/6] >> (n % 6 * 8))
-			}
-			v, i = textValue(string(text)), i+int(f.Max+5)/6
-		} else if f.Scale != 0 {
-			v.Number /= f.Scale
+	for f, span := range l.Spans() {
+		var v Value
+		switch given := f.Value(row[span[0]:span[1]]).(type) {
+		case float64:
+			v.Number = given
+		case string:
+			v = textValue(given)
+		case bool:
+			v = boolValue(given)
 		}
 		to = append(to, Field{of, f.Name, v})
 	}
@@ -165,8 +171,6 @@ func (l leaf) read(v reflect.Value) Value {
 		return Value{Number: float64(v.Int())}
 	case v.CanUint():
 		return Value{Number: float64(v.Uint())}
-	case v.Bool():
-		return Value{1, "true"}
 	}
-	return Value{0, "false"}
+	return boolValue(v.Bool())
 }

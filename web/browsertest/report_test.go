@@ -65,6 +65,7 @@ func TestTheLabsReportStandsAloneAndShowsTheRun(t *testing.T) {
 	want(`all("#expectations .verdict").map((e) => e.innerText)`, "missed,met")
 	const listed = `all("#corrections .cause").filter((e) => e.checkVisibility()).map((e) => e.innerText)`
 	want(listed, "room,teleport")
+	want(`/Impulse.*first at tick \d+, body\./.test($("#corrections .room").cells[5].innerText)`, "true")
 	p.run(`$("#only-teleport").parentElement.click()`)
 	want(listed, "teleport")
 	want(`all("#bytes tbody tr").map((row) => row.cells[0].innerText).slice(0, 2).sort()`, "body,pose")
