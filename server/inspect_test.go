@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/server/token"
 )
 
@@ -50,9 +51,11 @@ func TestTheInspectorShowsRoomsLinksAndTraitsButNoSecrets(t *testing.T) {
 		first, _ := page("?room=hall&entity=1")
 		wantText(t, first, `total Count 100 `)
 
+		must(t, s.Do(t.Context(), "hall", func(r *gait.Room) { r.Teleport(ada.self(), geom.Vec3{X: 7}, 0) }))
 		s.play(2 * time.Second)
 		text, html := page("?room=hall&entity=2")
-		wantText(t, text, `ada #2 memory \d+ ms 0\.0% [\d ]+ \d\.\d \d\.\d .* body Pos `)
+		c := ada.Client().Stats()
+		wantText(t, text, fmt.Sprintf(`ada #2 memory \d+ ms 0\.0%% \d+ \d+ %d 0\.[1-9] 0\.[1-9] .* body Pos 7, 0, 0 `, max(c.Corrections, 1)))
 		for _, secret := range []string{"hunter2", hex.EncodeToString(invitation.Seat[:]), base64.RawURLEncoding.EncodeToString(invitation.Seat[:]), fmt.Sprint(invitation.Seat)} {
 			if strings.Contains(html, secret) {
 				t.Errorf("the page has the secret %s", secret)

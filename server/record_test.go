@@ -58,7 +58,7 @@ func TestEachRunOfARoomReplaysWithItsJobsAndCalls(t *testing.T) {
 	onStage(t, Config{Room: game, Record: RecordTo(dir), Store: store, CloseAfter: time.Second}, func(t *testing.T, s *stage) {
 		for range 2 {
 			a, b := s.join(request{}), s.join(request{})
-			a.Client().SetInput(a.Now(), gait.Input{Move: geom.Vec2{X: 1}})
+			must(t, a.Client().SetInput(a.Now(), gait.Input{Move: geom.Vec2{X: 1}}))
 			s.play(5 * time.Second)
 			must(t, s.Do(t.Context(), "main", func(r *gait.Room) {
 				r.Teleport(a.self(), geom.Vec3{Z: 40}, 0)

@@ -37,7 +37,7 @@ func pace(t *testing.T, url, name string, turn float64) {
 		defer conn.Close()
 		for yaw := 0.0; t.Context().Err() == nil && conn.Frame() == nil; yaw = geom.WrapAngle(yaw + turn) {
 			sin, cos := geom.SinCos(yaw)
-			conn.Client().SetInput(conn.Now(), gait.Input{Move: geom.Vec2{X: sin, Y: cos}, Yaw: yaw})
+			_ = conn.Client().SetInput(conn.Now(), gait.Input{Move: geom.Vec2{X: sin, Y: cos}, Yaw: yaw}) // It is finite.
 			time.Sleep(30 * time.Millisecond)
 		}
 	})

@@ -59,7 +59,7 @@ async function watch(): Promise<void> {
 async function judge(reel: Reel, deck: Deck): Promise<void> {
   const { problem, tick } = await getJSON<Verdict>("verdict");
   const verdict = byId("verdict", HTMLElement);
-  write(verdict, problem ? "differs on this build" : "replays exactly");
+  write(verdict, problem ? "fails on this build" : "replays exactly");
   verdict.className = problem ? "differs" : "exact";
   warn("divergence", problem);
   if (!problem) return;

@@ -63,6 +63,7 @@ var columns = []column{
 	{"loss", "Loss", "The share of its recent packets that did not arrive", "%.1f%%", 5, func(l *link) float64 { return l.Loss * 100 }},
 	{"queue", "Queue", "Its inputs that wait in the room", "%.0f", 0, func(l *link) float64 { return float64(l.Queued) }},
 	{"late", "Late", "Ticks on which it has waited for an input", "%.0f", 0, func(l *link) float64 { return float64(l.Late) }},
+	{"corrections", "Corrections", "Those that its client has reported", "%.0f", 0, func(l *link) float64 { return float64(l.Corrections) }},
 	{"up", "Up kB/s", "From the player", "%.1f", 0, func(l *link) float64 { return l.Up / 1000 }},
 	{"down", "Down kB/s", "To the player", "%.1f", 0, func(l *link) float64 { return l.Down / 1000 }},
 }

@@ -116,7 +116,7 @@ func (r *reading) addLinks(connections []Connection) {
 		if e := r.find(int64(c.Session.Entity())); e != nil && c.Session.Joined() {
 			s := c.Session.Stats()
 			e.Link = &link{
-				Transport: c.Transport, RTT: s.RTT, Loss: s.Loss, Queued: s.Queued, Late: s.Late,
+				Transport: c.Transport, RTT: s.RTT, Loss: s.Loss, Queued: s.Queued, Late: s.Late, Corrections: s.Corrections.Total(),
 				bytesUp: s.BytesUp, bytesDown: s.BytesDown,
 			}
 		}
