@@ -62,6 +62,15 @@ func Only(player Entity) Audience { return func(e Entity) bool { return e == pla
 // Except returns the audience of all players but one.
 func Except(player Entity) Audience { return func(e Entity) bool { return e != player } }
 
+// Near returns the audience of the players within so many metres of an entity, itself included.
+func (r *Room) Near(e Entity, metres float64) Audience {
+	centre, ok := r.Pose(e)
+	return func(player Entity) bool {
+		pose, there := r.Pose(player)
+		return ok && there && pose.Pos.Sub(centre.Pos).Len() <= metres
+	}
+}
+
 // Event is news from the room. Unlike a trait it is not state, so a late joiner
 // never hears it. P is a struct as for a [Trait], or [None].
 type Event[P any] struct{ event[P] }

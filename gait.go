@@ -57,6 +57,8 @@ type Pose struct {
 	Mode, Motion string
 	// Platform is the one that it rides, counting the level's from 1; 0 for none.
 	Platform int
+	// Dead is set from [Room.Kill] until a respawn.
+	Dead bool
 }
 
 // Kind says what an entity with a pose is.

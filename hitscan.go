@@ -19,9 +19,16 @@ type Weapon struct {
 	Cooldown time.Duration
 	// TrustClient takes the shooter's word for whom it hit, through any wall.
 	TrustClient bool
+	// Spend, if set, is predicted code that pays for a shot, as in ammunition. If it returns false, the shot is refused.
+	Spend func(*Step) bool
 	// OnHit, if set, runs on the room for each shot that hits a character.
 	OnHit func(r *Room, shooter Entity, hit Hit)
 }
+
+// CannotFire refuses a shot from a character that is frozen or dead, or for which the weapon's Spend could not pay.
+const CannotFire Refusal = "cannot fire"
+
+func mayFire(s *Step, spend func(*Step) bool) bool { return !s.Frozen() && (spend == nil || spend(s)) }
 
 // Aim is the direction of a shot from the shooter's eye.
 type Aim struct {
@@ -52,7 +59,7 @@ func NewHitscan(g *Game, name string, w Weapon) *Hitscan {
 	}
 	h := &Hitscan{
 		// The cooldown is the real limit, and the rate only bounds refusals.
-		fire:  NewPredictedCommand[Aim, Shot](g, name, Rewound(), Cooldown(cooldown), Rate(128, 16)),
+		fire:  NewPredictedCommand[Aim, Shot](g, name, Rewound(), Cooldown(cooldown), Rate(128, 16), Refusals(CannotFire)),
 		shots: &Effect[Shot]{newEvent[Shot](g, &world.Event{Name: name, Lifetime: effectLifetime, Effect: true, Private: true})},
 	}
 	h.fire.decl.Aim = func(payload schema.Row) (geom.Vec3, float64) {
@@ -61,6 +68,9 @@ func NewHitscan(g *Game, name string, w Weapon) *Hitscan {
 		return geom.Look(aim.Yaw, aim.Pitch), reach
 	}
 	h.fire.Handle(func(s *Step, _ Aim) error {
+		if !mayFire(s, w.Spend) {
+			return CannotFire
+		}
 		claim := &s.open().Call.Claim
 		h.shots.Play(s, Shot{claim.Eye, hitOf(claim.Hit)})
 		return nil

@@ -47,7 +47,7 @@ func (g guest) Send(index int, target int64, payload schema.Row, done func(schem
 		c.patience = command.Window
 	}
 	switch {
-	case payload == nil || target < 0 || target > wire.MaxTick || command.Targeted != (target != 0):
+	case g.config.Spectator || payload == nil || target < 0 || target > wire.MaxTick || command.Targeted != (target != 0):
 		g.settle(c, nil, world.Invalid)
 	case len(g.calls.waiting)+len(g.calls.open) >= maxCalls:
 		g.settle(c, nil, world.TooFast)

@@ -16,7 +16,7 @@ func (g guest) Sight() *world.Sight {
 	}
 	sight.Eye = g.Eye()
 	for _, c := range g.picture.othersDrawn {
-		if c.Kind != world.Prop {
+		if c.Kind != world.Prop && !c.Dead {
 			sight.Targets = append(sight.Targets, world.Target{Entity: int64(c.Entity), Feet: c.Pos, Crouched: c.Crouched})
 		}
 	}

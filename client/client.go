@@ -26,6 +26,8 @@ import (
 type Config struct {
 	Game  *gait.Game
 	Level *level.Level
+	// Levels is others that the room may change to, which then need not be fetched.
+	Levels []*level.Level
 	// Send is called with each packet for the room. The packet is valid only
 	// during the call, which must not block or call back into the client.
 	Send func(packet []byte)
@@ -42,6 +44,9 @@ type Config struct {
 	Thin bool
 	// CountBytes makes the client count what [Client.BytesByTrait] returns.
 	CountBytes bool
+	// Spectator joins only to watch, if the room allows that. It takes no seat, and its commands are refused.
+	// Own is then a camera that nobody sees, which its input flies: jump and crouch go up and down.
+	Spectator bool
 	// Seat is the secret that names the player's seat, which a server gives out. Zero makes one at random.
 	// A new client with an old secret takes that seat back, as a page that has reloaded does.
 	Seat [16]byte
@@ -63,6 +68,7 @@ type Client struct {
 	now     time.Duration
 
 	greeting greeting
+	loading  *loading // nil unless a level is wanted
 	calls    calls
 	walk     walk
 	writes   writes
@@ -125,7 +131,7 @@ func New(c Config) (*Client, error) {
 		client.spent = make([]int64, len(rules.Layout.Traits))
 	}
 	hello := &client.greeting.hello
-	*hello = wire.Hello{Protocol: wire.Version, Game: rules.Name, GameVersion: rules.Version, Layout: rules.Hash, Level: c.Level.Hash(), Thin: c.Thin}
+	*hello = wire.Hello{Protocol: wire.Version, Game: rules.Name, GameVersion: rules.Version, Layout: rules.Hash, Level: c.Level.Hash(), Thin: c.Thin, Spectator: c.Spectator}
 	if hello.Token = c.Seat; c.Seat == [16]byte{} {
 		if _, err := secrets.Read(hello.Token[:]); err != nil {
 			return nil, fmt.Errorf("client: making the seat's secret: %w", err)
@@ -147,7 +153,7 @@ func (c *Client) Update(now time.Duration) {
 	c.now += frame
 	switch {
 	case c.ended != nil:
-	case c.seat == nil || c.mirror.Own.Newest() == nil:
+	case c.seat == nil || c.mirror.Own.Newest() == nil || c.loading != nil:
 		c.sayHello()
 	default:
 		if c.config.Thin {
@@ -163,6 +169,7 @@ func (c *Client) Update(now time.Duration) {
 		c.draw(frame)
 		c.logMovement(frame)
 		c.learn()
+		c.drawAttached()
 	}
 	c.readMessages()
 	c.expireCalls()

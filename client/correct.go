@@ -35,7 +35,8 @@ func (c *Client) reconcile() {
 	if inStep && !differs && !cut {
 		return
 	}
-	if differs {
+	// An owner has been told of a cut already, and what its traits made of that is part of it.
+	if differs && (!keepsBody || !cut) {
 		c.correct(question, question.Traits(c.layout), compared, !inStep)
 	}
 

@@ -128,7 +128,7 @@ func (c Correction) String() string {
 	switch {
 	case c.Cause == Diverged:
 		parts = append(parts, "both ends had the same input, so look for what the code that sets this reads outside its step")
-	case c.Cause == Room && c.Reason.By != "" && !c.Reason.Late && !strings.HasSuffix(c.Reason.What, "Owner"):
+	case c.Cause == Room && c.Reason.By != "" && !c.Reason.Late && !slices.Contains(neverAhead, c.Reason.What):
 		parts = append(parts, "inside Room.Ahead it would be predicted")
 	}
 	return fmt.Sprintf("%s, %.3g m: %s", c.Cause, c.Error, strings.Join(parts, "; "))
@@ -145,3 +145,6 @@ func differences(l *world.Layout, traits world.Traits, predicted, actual schema.
 	}
 	return found
 }
+
+// neverAhead is the room's calls that cannot be scheduled.
+var neverAhead = []string{"GiveToOwner", "TakeFromOwner", "Kill", "Attach or Detach"}

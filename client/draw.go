@@ -85,6 +85,17 @@ func (g guest) Platforms() world.Moment {
 	return g.picture.platforms
 }
 
+func (g guest) Past() world.Moment {
+	if g.seat == nil {
+		return world.Moment{}
+	}
+	// The room's tick jumps with each new estimate of the delay, and a playhead eases.
+	if self := &g.picture.self; self.playing {
+		return world.MomentOf(g.welcome.Tick, self.playhead+self.lag)
+	}
+	return world.MomentOf(g.welcome.Tick, g.picture.roomTick)
+}
+
 // picture is all the state that only drawing needs.
 type picture struct {
 	own    smoother
@@ -128,6 +139,18 @@ func (p *picture) track(id int64) *track {
 	}
 	p.found = i
 	return &p.tracks[i]
+}
+
+// drawn returns an entity's character in this frame, or nil.
+func (p *picture) drawn(id int64) *Character {
+	if id == int64(p.self.entity) {
+		return &p.ownDrawn
+	}
+	i := sort.Search(len(p.othersDrawn), func(i int) bool { return int64(p.othersDrawn[i].Entity) >= id })
+	if i == len(p.othersDrawn) || int64(p.othersDrawn[i].Entity) != id {
+		return nil
+	}
+	return &p.othersDrawn[i]
 }
 
 func (c *Client) draw(frame time.Duration) {

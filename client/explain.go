@@ -36,8 +36,6 @@ func (c *Client) Unexplained() (waiting []Correction) {
 	return waiting
 }
 
-var causesOfCuts = [...]wire.Cause{world.Spawned: wire.ByRespawn, world.Teleported: wire.ByTeleport, world.Refused: wire.ByRefusal, world.HandedOver: wire.ByRoom}
-
 // guess sets the causes of a question from the state, and from what snapshots have lately owned up to.
 func (c *Client) guess(q *wire.Question, was, is *world.Body, restarted bool) {
 	restarted = restarted || q.From < c.predictor.unsureUntil
@@ -50,7 +48,7 @@ func (c *Client) guess(q *wire.Question, was, is *world.Body, restarted bool) {
 	q.Guess, q.Cut = q.Excuse, is.Cut != was.Cut
 	switch surprises := c.status.Surprises; {
 	case q.Cut:
-		q.Guess = causesOfCuts[is.Why]
+		q.Guess = wire.CausesOfCuts[is.Why]
 	case surprises&(wire.Granted|wire.Shoved) != 0:
 		q.Guess = wire.ByRoom
 	case surprises&wire.Filled != 0 || restarted:

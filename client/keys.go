@@ -16,6 +16,7 @@ const maxChanges = 128
 
 // keys turns changes of input at any time into one input a tick.
 type keys struct {
+	started bool
 	waiting []change
 	latest  time.Duration
 	held    gait.Input
@@ -48,7 +49,9 @@ func newKeys(rules *world.Rules) keys {
 
 // start takes the turn that the character spawned with. A yaw that the game has already asked for stands.
 func (k *keys) start(turn float64) {
-	if k.look == 0 {
+	// Later starts, as on a new level, turn the camera like any cut.
+	again := k.started
+	if k.started = true; again || k.look == 0 {
 		return
 	}
 	k.turn, k.unturned, k.held.Yaw = turn, k.unturned-turn, k.held.Yaw-turn

@@ -37,10 +37,12 @@ func (c *Client) takeForSteps(message []byte) (taken bool, err error) {
 		return true, c.takeOrder(message)
 	case wire.DriveMessage:
 		drive, err := wire.ReadDrive(message)
-		if err == nil && !c.stage.AddDrive(drive) {
-			err = errPlatform
+		if err == nil {
+			err = c.takeDrive(drive)
 		}
 		return true, err
+	case wire.LevelMessage:
+		return true, c.takeLevel(message)
 	case wire.PathMessage:
 		path, err := wire.ReadPath(message)
 		if err == nil {

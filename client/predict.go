@@ -77,7 +77,9 @@ func (c *Client) run(tick int64, moves bool) *world.Step {
 	m.heard, m.intake = c.greeting.hello.Heard, wire.IntakeOf(tick, m.input, calls, c.orders)
 	step.Entity, step.Tick, step.Joined, step.Row, step.Body = c.welcome.Entity, tick, c.welcome.Tick, m.state, world.BodyOf(m.state)
 	motor := world.Controlled
-	if step.Orders = c.orders; !moves {
+	if step.Orders, step.Bare = c.orders, c.config.Spectator; step.Bare {
+		motor = world.Spectating
+	} else if !moves {
 		motor = world.Unmoved
 	}
 	world.RunStep(p.step, m.input, calls, motor)

@@ -56,6 +56,7 @@ func (c *Client) forgetRoom() knowledge {
 	})
 	// The room may have lost the player's last writes.
 	c.writes.undelivered |= c.writes.local
-	c.stage, c.walk = world.NewStage(c.rules, c.stage.Level), walk{}
+	c.stage.Change(c.stage.Level)
+	c.walk, c.loading = walk{}, nil
 	return c.picture.self.known
 }

@@ -1,11 +1,9 @@
 package client
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 
-	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/world"
 )
@@ -148,13 +146,10 @@ func (g guest) Read(id int64, trait int) (from, to schema.Row, fraction float64)
 }
 
 func (g guest) Pose(id int64) (world.Pose, bool) {
-	if own, ok := g.Own(); ok && int64(own.Entity) == id {
-		return world.Pose(own.Pose), true
+	if g.Joined() {
+		if c := g.picture.drawn(id); c != nil {
+			return world.Pose(c.Pose), true
+		}
 	}
-	others := g.Others()
-	i, ok := slices.BinarySearchFunc(others, gait.Entity(id), func(c Character, e gait.Entity) int { return cmp.Compare(c.Entity, e) })
-	if !ok {
-		return world.Pose{}, false
-	}
-	return world.Pose(others[i].Pose), true
+	return world.Pose{}, false
 }

@@ -35,6 +35,9 @@ type Options struct {
 	Level *level.Level
 	// Mesh, if set, is the room's navmesh, and none is baked.
 	Mesh *nav.Mesh
+	// Levels and Jobs are as in room.Config. A client has a new level as soon as it wants it.
+	Levels map[string]room.Venue
+	Jobs   []gait.Work
 	// Policy judges the poses of players whose authority is "owner". Nil means gait.StockPolicy.
 	Policy *gait.Policy
 	// Trace is given each row of the trace, in time order.
@@ -106,10 +109,10 @@ func newLab(s Scenario, o Options, hosting Hosting) (*Lab, error) {
 	l := &Lab{scenario: s, options: o, hosting: hosting, bySession: map[*room.Session]*player{}, byEntity: map[gait.Entity]*player{}}
 	l.measures.puppets, l.measures.puppetsThen = map[gait.Entity]geom.Vec3{}, map[gait.Entity]geom.Vec3{}
 	err = l.open(room.Config{
-		Game: o.Game, Level: o.Level, Seed: uint64(s.Seed), Move: s.Move, Inputs: s.Room.Inputs, Paths: paths,
+		Game: o.Game, Level: o.Level, Levels: o.Levels, Jobs: o.Jobs, Seed: uint64(s.Seed), Move: s.Move, Inputs: s.Room.Inputs, Paths: paths,
 		ViewRadius: s.Room.ViewRadius, Replication: s.Room.Replication,
 		TickHz: s.Room.TickHz, SnapshotHz: s.Room.SnapshotHz, StartTick: gait.Tick(s.StartTick),
-		Grace: s.Room.Grace, MaxRewind: s.Room.MaxRewind, Seats: maxPlayers, Spawn: l.chooseSpawn, OnMove: l.recordTruth,
+		Grace: s.Room.Grace, MaxRewind: s.Room.MaxRewind, Seats: maxPlayers, Spectators: maxPlayers / 2, Spawn: l.chooseSpawn, OnMove: l.recordTruth,
 	})
 	if err != nil {
 		return nil, err

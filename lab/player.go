@@ -71,8 +71,13 @@ func (l *Lab) addPlayer(spec Player) *player {
 }
 
 func (p *player) config() client.Config {
+	var levels []*level.Level
+	for _, v := range p.lab.options.Levels {
+		levels = append(levels, v.Level)
+	}
 	return client.Config{
-		Game: p.lab.options.Game, Level: p.lab.options.Level, Display: p.Display, OwnPhysics: p.OwnPhysics, Thin: p.Thin, CountBytes: p.lab.options.Report,
+		Game: p.lab.options.Game, Level: p.lab.options.Level, Display: p.Display, OwnPhysics: p.OwnPhysics, Thin: p.Thin,
+		Levels: levels, Spectator: p.Spectator, CountBytes: p.lab.options.Report,
 		Send:         func(packet []byte) { p.send(Up, p.connection, packet) },
 		Seat:         [16]byte{byte(p.number), byte(p.number >> 8), 1},
 		OnCorrection: p.recordCorrection,

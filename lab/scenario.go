@@ -83,6 +83,8 @@ type Player struct {
 	OwnPhysics bool
 	// Thin makes a client that does not predict, as in client.Config.
 	Thin bool
+	// Spectator only watches, as in client.Config.
+	Spectator bool
 	// Spawn is nil for a spawn point of the level.
 	Spawn *geom.Vec3
 	// Area is the side of a square around Spawn that bots spawn over and keep within.

@@ -154,6 +154,14 @@ func (c *Controller) playLayers(s *State) (sum layered) {
 	return sum
 }
 
+// takeNudge returns this step's part of a nudge.
+func (c *Controller) takeNudge(s *State) geom.Vec3 {
+	const speed = 1.2
+	part := roundVec(s.Nudge.Limit(float64(speed * c.dt)).AtHeight(0))
+	s.Nudge = roundVec(s.Nudge.AtHeight(0).Sub(part)).Ground()
+	return part
+}
+
 // turned adds to an angle the change from one yaw to another. Rounding the two
 // ends, and not the change, keeps a long turn from drifting.
 func turned(angle, from, to float64) float64 {

@@ -84,6 +84,8 @@ type Ride struct {
 	Drift geom.Vec2 `gait:"step=1/4096"`
 	// Turn is added to the input's yaw. Turntables, root motion and teleports change it.
 	Turn float64 `gait:"angle=65536"`
+	// Nudge is how far it has yet to be eased over the ground, on top of its own moves.
+	Nudge geom.Vec2 `gait:"-100..100,step=1/4096"`
 	// Warps counts the jumps in position that steps have made, such as out of a crush.
 	Warps uint8
 }

@@ -37,6 +37,9 @@ func (c *Controller) step(s *State, in Input, glide *geom.Vec3) (crush Crush) {
 
 	s.Crouched = b.crouch(in.Buttons&Crouch != 0)
 	moves := c.playLayers(s)
+	if s.Nudge != (geom.Vec2{}) {
+		moves.added = moves.added.Add(c.takeNudge(s))
+	}
 	s.look(in)
 	b.move(c.wish(s, in), glide, jump, &moves)
 	if jammed {

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -21,6 +22,8 @@ type header struct {
 	Jobs          []string
 	Policies      []string
 
+	// Levels names those after the first, which has no name. A level's part and its navmesh's count them from 0.
+	Levels             []string
 	Name               string
 	Options            map[string]string
 	Seed               uint64
@@ -43,6 +46,7 @@ func headerOf(c *room.Config) header {
 		TickHz: c.TickHz, SnapshotHz: c.SnapshotHz, Entities: c.Entities, Grace: c.Grace, MaxRewind: c.MaxRewind,
 		AllowMoveTo: c.Paths.AllowMoveTo, ArrivalRadius: c.Paths.ArrivalRadius, PathRate: c.Paths.Rate, PathBudget: c.Paths.Budget,
 	}
+	h.Levels = slices.Sorted(maps.Keys(c.Levels))
 	h.describe(c.Game)
 	return h
 }

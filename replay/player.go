@@ -39,7 +39,10 @@ func (rec *Recording) Play(game *gait.Game) (*Player, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the recording cannot be played: %w", err)
 	}
-	config.Level, config.Paths.Mesh = rec.level, rec.mesh
+	config.Level, config.Paths.Mesh, config.Levels = rec.venues[0].Level, rec.venues[0].Mesh, map[string]room.Venue{}
+	for i, name := range rec.header.Levels {
+		config.Levels[name] = rec.venues[1+i]
+	}
 	p := &Player{rec: rec, config: config}
 	return p, p.startAt(&rec.checkpoints[0])
 }

@@ -129,10 +129,16 @@ func (rec *Recorder) run(w *partWriter, c *room.Config) {
 }
 
 func (rec *Recorder) writeAll(w *partWriter, c *room.Config) error {
-	described, err := json.Marshal(headerOf(c))
-	start := []part{{kind: headerPart, data: described}, {kind: levelPart, data: c.Level.Bytes()}}
-	if c.Paths.Mesh != nil {
-		start = append(start, part{kind: meshPart, data: c.Paths.Mesh.Bytes()})
+	h := headerOf(c)
+	described, err := json.Marshal(h)
+	start, venues := []part{{kind: headerPart, data: described}}, []room.Venue{{Level: c.Level, Mesh: c.Paths.Mesh}}
+	for _, name := range h.Levels {
+		venues = append(venues, c.Levels[name])
+	}
+	for i, v := range venues {
+		if start = append(start, part{kind: levelPart, count: i, data: v.Level.Bytes()}); v.Mesh != nil {
+			start = append(start, part{kind: meshPart, count: i, data: v.Mesh.Bytes()})
+		}
 	}
 	for _, p := range start {
 		if err == nil {

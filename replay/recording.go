@@ -9,6 +9,7 @@ import (
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/nav"
+	"github.com/gaitnet/gait/room"
 )
 
 // Recording is a recorded room. It never changes, so many may play it at once.
@@ -22,8 +23,7 @@ type Recording struct {
 	Incomplete error
 
 	header header
-	level  *level.Level
-	mesh   *nav.Mesh
+	venues []room.Venue
 	// These are in order of tick.
 	checkpoints, frames []part
 	end                 *part
@@ -62,13 +62,10 @@ func Decode(file []byte) (*Recording, error) {
 	return rec, nil
 }
 
-// Level returns the level on which the recording starts.
-func (rec *Recording) Level() *level.Level { return rec.level }
-
 func (rec *Recording) add(p part) error {
 	started, follows := len(rec.checkpoints) > 0, p.tick == int64(rec.Last)
 	switch {
-	case p.kind == checkpointPart && rec.level != nil && (follows || !started):
+	case p.kind == checkpointPart && len(rec.venues) == 1+len(rec.header.Levels) && (follows || !started):
 		if rec.checkpoints = append(rec.checkpoints, p); !started {
 			rec.First, rec.Last = gait.Tick(p.tick), gait.Tick(p.tick)
 		}
@@ -92,10 +89,12 @@ func (rec *Recording) addSetting(p part) error {
 	case err != nil:
 	case p.kind == headerPart:
 		err = json.Unmarshal(data, &rec.header)
-	case p.kind == levelPart:
-		rec.level, err = level.Decode(data)
-	case p.kind == meshPart:
-		rec.mesh, err = nav.Decode(data)
+	case p.kind == levelPart && p.count == len(rec.venues):
+		var v room.Venue
+		v.Level, err = level.Decode(data)
+		rec.venues = append(rec.venues, v)
+	case p.kind == meshPart && p.count == len(rec.venues)-1:
+		rec.venues[p.count].Mesh, err = nav.Decode(data)
 	default:
 		err = errors.New("a part is out of place")
 	}

@@ -69,14 +69,12 @@ func (q *inquiry) blameStep() verdict {
 	return verdict{cause: wire.ByDivergence, note: slices.IndexFunc(q.notes, func(n note) bool { return n.kind == refusalNote && n.tick == step.tick })}
 }
 
-var causesOfCuts = [...]wire.Cause{world.Spawned: wire.ByRespawn, world.Teleported: wire.ByTeleport, world.Refused: wire.ByRefusal, world.HandedOver: wire.ByRoom}
-
 func (n *note) cause() wire.Cause {
 	switch {
 	case n.kind == filledNote, n.kind == lateNote:
 		return wire.ByInput
 	case n.kind == cutNote:
-		return causesOfCuts[n.index]
+		return wire.CausesOfCuts[n.index]
 	case n.kind == refusalNote && n.by.Kind == world.CommandHandler:
 		return wire.ByDivergence // predicted code refused it, which it should have done on both ends
 	case n.kind == refusalNote:
@@ -105,10 +103,13 @@ func (r *Room) answer(q *inquiry) wire.Answer {
 }
 
 var (
-	cutCalls   = [...]string{world.Spawned: "Respawn", world.Teleported: "Teleport", world.Refused: "refused pose", world.HandedOver: "TakeFromOwner"}
+	cutCalls = [...]string{
+		world.Spawned: "Respawn", world.Teleported: "Teleport", world.Refused: "refused pose", world.HandedOver: "TakeFromOwner",
+		world.Killed: "Kill", world.Mounted: "Attach or Detach",
+	}
 	orderCalls = [...]string{
 		world.SetBoost: "SetSpeed", world.SetMode: "Put", world.Grant: "Grant", world.Cancel: "CancelOn",
-		world.Slide: "Impulse", world.Launch: "Launch", world.Play: "StartOn",
+		world.Slide: "Impulse", world.Launch: "Launch", world.Play: "StartOn", world.SetFreeze: "Freeze", world.Nudge: "a nudge",
 	}
 )
 

@@ -61,7 +61,7 @@ func (s *seat) take(c *world.Call, predicted bool) {
 	case c.Refusal != "":
 	case c.Index == s.room.rules.MoveTo && !s.room.settings.Paths.AllowMoveTo:
 		c.Refusal = world.Unknown
-	case c.Command.Predicted != predicted:
+	case c.Command.Predicted != predicted || s.spectator:
 		c.Refusal = world.Invalid
 	case predicted && c.Tick > s.room.tick+s.room.settings.horizon:
 		c.Refusal = world.Late // from a clock that is about to restart

@@ -51,7 +51,9 @@ type character struct {
 	mooring mooring
 	owner   *owner // nil unless the owner moves it
 	puppet  puppet
-	log     *world.Log // nil unless its movement is logged
+	// rested says that its input has let go since it was attached.
+	rested bool
+	log    *world.Log // nil unless its movement is logged
 }
 
 // embody makes an entity one that moves.
@@ -67,7 +69,7 @@ func (r *Room) embody(e *entity, kind world.Kind) *character {
 
 // inWorld returns an entity's character, if it has one that is in the world.
 func (r *Room) inWorld(id int64) *character {
-	if e := r.find(id); e != nil && e.character != nil && e.character.placed && !e.hidden() {
+	if e := r.find(id); e != nil && e.character != nil && e.character.placed && !e.hidden() && !e.spectating() {
 		return e.character
 	}
 	return nil
@@ -100,6 +102,15 @@ func (c *character) setBody(b *world.Body) {
 
 // body returns the character as it now is, whoever moves it.
 func (c *character) body() world.Body {
+	body := c.ownBody()
+	if body.Attached {
+		c.mounted(&body, 0)
+	}
+	return body
+}
+
+// ownBody is body, but for where a parent has taken it.
+func (c *character) ownBody() world.Body {
 	if c.posed() {
 		return c.owner.body
 	}
@@ -130,10 +141,19 @@ func (c *character) heldInput() (in move.Input) {
 // cut gives the character a new state that nobody may smooth towards.
 func (c *character) cut(to move.State, why world.CutKind) {
 	body := c.stepped()
-	if why == world.Spawned || why == world.Teleported {
+	switch why {
+	case world.Spawned, world.Teleported:
+		c.unmount()
+		fallthrough
+	case world.Mounted:
 		body.PutAt(to, c.heldInput().Yaw)
-	} else {
+	default:
 		body.State = to
+	}
+	body.Dead = why == world.Killed || body.Dead && why != world.Spawned
+	body.Attached, c.rested = c.traits&c.room.layout.Attachments != 0, false
+	if body.Dead {
+		body.Mode, body.Route = 0, world.Route{ID: body.Route.ID}
 	}
 	body.Cut, body.Why, body.Owned = body.Cut+1, why, c.owner != nil
 	if why == world.Spawned {
@@ -177,7 +197,7 @@ func (c *character) surprises() (kinds wire.Surprises) {
 }
 
 func (c *character) moved() {
-	if watch := c.room.settings.OnMove; watch != nil {
+	if watch := c.room.settings.OnMove; watch != nil && !c.spectating() {
 		watch(c.report())
 	}
 }

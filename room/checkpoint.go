@@ -118,6 +118,7 @@ func (a *archive) all() {
 func (a *archive) header() {
 	r := a.room
 	a.purpose = purpose(a.Below(int(a.purpose), int(purposes)))
+	a.level()
 	game, level, hash, settings := r.hello.Game, r.hello.Level, r.hello.Layout, r.settings.forClients()
 	a.Values(&game, &level, &hash, &settings)
 	a.sameGame = a.Uint(wire.Version) == wire.Version && hash == r.hello.Layout
@@ -132,6 +133,23 @@ func (a *archive) header() {
 	}
 	numbered(a, "mode", r.rules.Modes, func(m world.Mode) string { return m.Name })
 	numbered(a, "motion", r.rules.Motions, func(m world.Motion) string { return m.Name })
+}
+
+// level keeps the name of the room's level, and of any that it is about to change to.
+func (a *archive) level() {
+	r := a.room
+	name := a.Text(r.levelName)
+	if a.Values(&r.changing, &r.bound); !a.Reading {
+		return
+	}
+	if _, ok := r.settings.venueOf(r.bound); !ok {
+		r.changing = false
+	}
+	if _, ok := r.settings.venueOf(name); !ok {
+		a.Fail(fmt.Errorf("it is of level %q, which the room's settings do not have", name))
+	} else if name != r.levelName {
+		a.Fail(r.enter(name))
+	}
 }
 
 // numbered checks declarations that state names by their place, so new ones must come last.

@@ -15,7 +15,7 @@ import (
 func (a *archive) entities() {
 	r := a.room
 	count := a.Count(len(r.entities))
-	a.Check(count >= 1 && count <= maxSeats+maxEntities+1)
+	a.Check(count >= 1 && count <= maxSeats+maxSpectators+maxEntities+1)
 	for i := 0; i < count && a.Err() == nil; i++ {
 		if a.Reading {
 			a.entity(a.newEntity())
@@ -57,7 +57,7 @@ func (a *archive) entity(e *entity) {
 	var starts world.Traits
 	if e.id == world.TheRoom {
 		starts = r.layout.OnRoom
-	} else if c := e.character; c != nil && c.kind != world.Prop {
+	} else if c := e.character; c != nil && c.kind != world.Prop && !e.spectating() {
 		starts = r.layout.OnCharacters
 	}
 	taken := starts & r.layout.Games &^ games
@@ -67,6 +67,7 @@ func (a *archive) entity(e *entity) {
 	if a.traits(&taken, func(int, *world.Trait) {}); !a.Reading {
 		return
 	}
+	a.Check(games&r.layout.Attachments == 0 || e.character != nil)
 	if e.traits |= games | starts&^taken | starts&(r.layout.Predicted|r.layout.OwnerWritten); r.layout.Size(e.traits) > world.MaxEntitySize {
 		a.Fail(fmt.Errorf("with the game's new traits and fields, entity %d could take over %d bytes", e.id, world.MaxEntitySize))
 	}
@@ -92,7 +93,7 @@ func (a *archive) character(e *entity) {
 		a.row(name, layout, &part, mayDrop)
 	}
 	a.row("input", &r.rules.Input, &c.input, mayDrop)
-	a.Values(&c.joined, &c.tick, &c.placed, &c.before, &c.spawnedAt, &c.surprisedUntil, &c.puppet)
+	a.Values(&c.joined, &c.tick, &c.placed, &c.before, &c.spawnedAt, &c.surprisedUntil, &c.puppet, &c.rested)
 	a.Check(c.joined >= 0 && c.joined <= c.tick && c.tick <= r.tick && c.placed)
 	if a.purpose != forTape {
 		a.Values(&c.mooring)
@@ -107,7 +108,7 @@ func (a *archive) character(e *entity) {
 
 func (a *archive) checkBody(b *world.Body) {
 	rules := a.room.rules
-	a.Check(int(b.Mode) <= len(rules.Modes) && int(b.Platform) <= len(a.room.stage.Level.Platforms()) && b.Why <= world.HandedOver &&
+	a.Check(int(b.Mode) <= len(rules.Modes) && int(b.Platform) <= len(a.room.stage.Level.Platforms()) && b.Why <= world.Mounted &&
 		b.Locomotion <= move.Airborne && !slices.ContainsFunc(b.Moves[:], func(l move.Layer) bool { return int(l.Motion) > len(rules.Motions) }))
 }
 
@@ -116,7 +117,7 @@ func (a *archive) order(o *world.Order) {
 		a.grant(o)
 	}
 	if a.Reading {
-		a.Check(o.Kind <= world.Play && a.room.rules.Knows(&o.Change) && o.Slide.Motion == 0)
+		a.Check(o.Kind <= world.Nudge && a.room.rules.Knows(&o.Change) && o.Slide.Motion == 0)
 	}
 }
 

@@ -13,9 +13,9 @@ import (
 
 func (a *archive) seat(c *character) {
 	r, s := a.room, c.seat
-	if a.Reading {
+	if spectator := a.Bool(c.spectating()); a.Reading {
 		a.Check(c.source.Owner() == 0)
-		s = r.newSeat(c)
+		s = r.newSeat(c, spectator)
 	}
 	identity(&a.Codec, &s.identity)
 	a.Values(&s.present, &s.awayUntil, &s.intent.thin)
@@ -48,7 +48,7 @@ func (a *archive) seat(c *character) {
 	if a.lanes(s); !a.Reading {
 		return
 	}
-	a.Check(!r.Holds(s.token) && r.byID[s.identity.ID] == nil)
+	a.Check(!r.Holds(s.token) && (s.spectator || r.byID[s.identity.ID] == nil))
 	if s.index(); s.present {
 		s.expect()
 	}

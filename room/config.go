@@ -20,6 +20,8 @@ import (
 type Config struct {
 	Game  *gait.Game
 	Level *level.Level
+	// Levels is those that the game may change to, by name. Level may be among them.
+	Levels map[string]Venue
 	// Name and Options are for the game to read.
 	Name    string
 	Options map[string]string
@@ -47,6 +49,8 @@ type Config struct {
 	StartTick gait.Tick
 	// Seats is the most players at a time; 1,000 if zero.
 	Seats int
+	// Spectators is the most who may watch with no seat, up to 10,000. They are sent all that every player is.
+	Spectators int
 	// Grace is how long a seat is kept for a player whose connection is lost;
 	// 30 s if zero, and not at all if negative.
 	Grace time.Duration
@@ -125,7 +129,7 @@ const (
 	// maxStartTick leaves a room centuries before its tick outgrows the wire.
 	maxStartTick = wire.MaxTick / 2
 	// Together these stay under what a client will hold.
-	maxSeats, maxEntities = 20000, 10000
+	maxSeats, maxSpectators, maxEntities = 20000, 10000, 10000
 )
 
 func (c Config) settle() (settings, error) {
@@ -154,6 +158,8 @@ func (c Config) settle() (settings, error) {
 		return s, fmt.Errorf("StartTick is %d: it must be from 0 to %d", c.StartTick, int64(maxStartTick))
 	case c.Seats < 0 || c.Seats > maxSeats:
 		return s, fmt.Errorf("Seats is %d: it must be from 1 to %d", c.Seats, maxSeats)
+	case c.Spectators < 0 || c.Spectators > maxSpectators:
+		return s, fmt.Errorf("Spectators is %d: it must be from 0 to %d", c.Spectators, maxSpectators)
 	case c.Entities < 0 || c.Entities > maxEntities:
 		return s, fmt.Errorf("Entities is %d: it must be from 1 to %d", c.Entities, maxEntities)
 	case !(c.ViewRadius >= 0 && c.ViewRadius <= 1e7):
@@ -167,7 +173,7 @@ func (c Config) settle() (settings, error) {
 		return s, err
 	}
 
-	if err := s.settlePaths(); err != nil {
+	if err := cmp.Or(s.settlePaths(), s.checkLevels()); err != nil {
 		return s, err
 	}
 

@@ -37,6 +37,9 @@ func (r *Room) addEntityAs(id int64, owner *snapshot.Source, traits world.Traits
 }
 
 func (r *Room) removeEntities(goes func(*entity) bool) {
+	if r.layout.Attachments != 0 {
+		r.dropAttached(goes)
+	}
 	r.entities = slices.DeleteFunc(r.entities, func(e *entity) bool {
 		if !goes(e) {
 			return false
@@ -75,7 +78,7 @@ func (h host) Entities() iter.Seq[int64] {
 	return func(yield func(int64) bool) {
 		for i, last := 0, h.lastEntity; i < len(h.entities) && h.entities[i].id <= last; {
 			id := h.entities[i].id
-			if !yield(id) {
+			if !h.entities[i].spectating() && !yield(id) {
 				return
 			}
 			i = h.from(id + 1)
@@ -112,10 +115,12 @@ func (h host) Read(id int64, trait int) (from, to schema.Row, t float64) {
 
 func (h host) Write(id int64, trait int, value schema.Row) error {
 	e, t, bit := h.find(id), h.layout.Traits[trait], world.Traits(1)<<trait
-	if e == nil {
+	if e == nil || e.spectating() {
 		return fmt.Errorf("trait %q: there is no entity %d", t.Name, id)
 	}
 	switch e.written |= bit; {
+	case t.Attaches:
+		return h.attach(e, trait, value)
 	case value == nil:
 		if e.given.Has(trait) {
 			h.given[trait]--

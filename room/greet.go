@@ -14,7 +14,7 @@ import (
 func (s *Session) greet(h wire.Hello, data []byte) {
 	r := s.room
 	held := r.byToken[h.Token]
-	if held == nil && !h.Resume {
+	if held == nil && !h.Resume && !h.Spectator {
 		held = r.byID[s.who.ID]
 	}
 	switch own := r.hello; {
@@ -25,7 +25,7 @@ func (s *Session) greet(h wire.Hello, data []byte) {
 	case h.Layout != own.Layout:
 		s.goodbye.Declared = r.rules.Declarations
 		s.end(gait.GameDiffers, wire.DeclarationsDiffer)
-	case h.Level != own.Level:
+	case !r.settings.mayPlay(h.Level):
 		s.end(gait.LevelDiffers, fmt.Sprintf("the client has level %.12s, the room %.12s", h.Level, own.Level))
 	case h.Epoch > r.settings.Epoch:
 		s.end(gait.Moved, "") // it has met a later owner of this room
@@ -33,11 +33,15 @@ func (s *Session) greet(h wire.Hello, data []byte) {
 		s.end(gait.Closed, "the room has closed")
 	case held != nil && s.who.ID != "" && s.who.ID != held.identity.ID:
 		s.end(gait.Unauthorized, "the seat is another player's")
+	case held != nil && held.spectator != h.Spectator:
+		s.end(gait.SeatLost, "a spectator and a player cannot change places: leave, and join again")
 	case held != nil:
 		held.resume(s, &h, data)
 	case h.Resume || s.returning:
 		s.end(gait.SeatLost, "the room no longer holds the player's seat")
-	case len(r.seats) >= r.settings.Seats:
+	case h.Spectator && r.spectators >= r.settings.Spectators:
+		s.end(gait.RoomFull, fmt.Sprintf("the room takes %d spectators", r.settings.Spectators))
+	case !h.Spectator && r.Players() >= r.settings.Seats:
 		s.end(gait.RoomFull, fmt.Sprintf("all %d seats are taken", r.settings.Seats))
 	default:
 		r.seatPlayer(s, world.Identity(s.who), &h)

@@ -33,7 +33,7 @@ func (h host) Identity(player int64) (who world.Identity) {
 func (h host) Players() iter.Seq[int64] {
 	return func(yield func(int64) bool) {
 		for _, s := range h.seats {
-			if !yield(s.id) {
+			if !s.spectator && !yield(s.id) {
 				return
 			}
 		}
@@ -71,6 +71,16 @@ func (h host) Respawn(id int64) {
 	if e := h.find(id); e != nil && e.character != nil && e.character.placed {
 		e.character.respawn()
 	}
+}
+
+func (h host) Kill(id int64) {
+	c := h.inWorld(id)
+	if c == nil || c.kind == world.Prop || c.state.Dead {
+		return
+	}
+	state := c.body().State
+	c.unmount()
+	c.cut(state, world.Killed)
 }
 
 func (h host) Kick(player int64, detail string) {

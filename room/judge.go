@@ -47,7 +47,6 @@ func (s *seat) judge(p wire.Pose) {
 	s.leadShadow()
 	s.moved()
 	if s.controller().Fallen(o.body.State) {
-		r.act(world.Falling, 0)
-		s.spawn()
+		s.fall(world.Falling)
 	}
 }

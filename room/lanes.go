@@ -88,6 +88,9 @@ func (s *seat) welcome(hello *wire.Hello, whole bool) {
 	if whole {
 		return
 	}
+	if len(r.settings.Levels) > 0 {
+		s.sendLevel()
+	}
 	s.sendDrives()
 	for _, o := range s.orders {
 		wire.WriteOrder(&r.message, &o, r.rules)

@@ -32,7 +32,7 @@ func (c *character) schedules(kind world.OrderKind) bool {
 
 func (h host) Order(id int64, o world.Order) {
 	e := h.find(id)
-	if e == nil || e.character == nil || o.Kind >= world.Cancel && h.inWorld(id) == nil {
+	if e == nil || e.character == nil || e.spectating() || o.Kind >= world.Cancel && h.inWorld(id) == nil {
 		return
 	}
 	c, body := e.character, e.character.stepped()
@@ -72,15 +72,15 @@ func (c *character) settled(o *world.Order, body world.Body) bool {
 	if o.Kind > world.SetMode {
 		return false
 	}
-	same := func(boost float64, mode uint8) bool {
-		return o.Kind == world.SetBoost && o.Boost == boost || o.Kind == world.SetMode && o.Index == mode
+	same := func(boost float64, until int64, mode uint8) bool {
+		return [...]bool{world.SetBoost: o.Boost == boost, world.SetFreeze: o.Until == until, world.SetMode: o.Index == mode}[o.Kind]
 	}
 	for _, waiting := range slices.Backward(c.orders) {
 		if waiting.Kind == o.Kind && waiting.Cut == o.Cut {
-			return same(waiting.Boost, waiting.Index) && (c.schedules(o.Kind) || same(body.Boost, body.Mode))
+			return same(waiting.Boost, waiting.Until, waiting.Index) && (c.schedules(o.Kind) || same(body.Boost, body.FrozenUntil, body.Mode))
 		}
 	}
-	return same(body.Boost, body.Mode)
+	return same(body.Boost, body.FrozenUntil, body.Mode)
 }
 
 func (s *seat) schedule(o world.Order) {

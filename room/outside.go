@@ -32,6 +32,9 @@ const (
 	moveToEdit
 	policyEdit
 	jobEdit
+	killEdit
+	levelEdit
+	editKinds
 )
 
 // edit has the arguments of every kind.
@@ -42,6 +45,7 @@ type edit struct {
 	ahead, flag bool
 	row         schema.Row
 	number      float64
+	name        string
 	pose        world.Pose
 	change      world.Change
 	input       move.Input
@@ -62,6 +66,11 @@ func (o outside) Spawn(owner int64) (int64, error) {
 
 func (o outside) Despawn(id int64) { o.noted(edit{kind: despawnEdit, entity: id}).Despawn(id) }
 func (o outside) Respawn(id int64) { o.noted(edit{kind: respawnEdit, entity: id}).Respawn(id) }
+func (o outside) Kill(id int64)    { o.noted(edit{kind: killEdit, entity: id}).Kill(id) }
+
+func (o outside) ChangeLevel(name string) error {
+	return o.noted(edit{kind: levelEdit, name: name}).ChangeLevel(name)
+}
 
 func (o outside) SetAlwaysRelevant(id int64, always bool) {
 	o.noted(edit{kind: alwaysEdit, entity: id, flag: always}).SetAlwaysRelevant(id, always)
@@ -138,7 +147,7 @@ func (r *Room) sound(e *edit) bool {
 		t, to := r.layout.Traits[e.index], r.find(e.entity)
 		return (!e.flag || t.Holds(e.row)) && (t.Writer == world.ByRoom || e.flag && to != nil && to.traits.Has(e.index))
 	case orderEdit:
-		return e.change.Kind <= world.Play && e.change.Kind != world.Grant && r.rules.Knows(&e.change)
+		return e.change.Kind <= world.Nudge && e.change.Kind != world.Grant && r.rules.Knows(&e.change)
 	case driveEdit:
 		return e.index > 0 && within(len(r.stage.Drives())+1)
 	case controlEdit:
@@ -148,7 +157,7 @@ func (r *Room) sound(e *edit) bool {
 	case jobEdit:
 		return within(len(r.rules.Jobs)) && r.rules.Jobs[e.index].In.Holds(e.row)
 	}
-	return e.kind <= jobEdit
+	return e.kind < editKinds
 }
 
 // playEdit makes an edit again. What failed then fails now, and nobody needs to know.
@@ -175,6 +184,10 @@ func (r *Room) playEdit(e *edit) {
 		h.Teleport(id, e.pose.Pos, e.pose.Yaw)
 	case respawnEdit:
 		h.Respawn(id)
+	case killEdit:
+		h.Kill(id)
+	case levelEdit:
+		_ = h.ChangeLevel(e.name)
 	case orderEdit:
 		h.Order(id, world.Order{Change: e.change})
 	case driveEdit:

@@ -52,7 +52,7 @@ func (o *owner) restart(body world.Body, tick int64) {
 func (h host) SetPolicy(id int64, policy *world.NamedPolicy) {
 	s := h.seatOf(id)
 	switch {
-	case s == nil, s.owner == nil && policy == nil:
+	case s == nil, s.spectator, s.owner == nil && policy == nil:
 		return
 	case s.intent.thin:
 		h.Warn("a character was not given to its owner: a thin client sends no poses")

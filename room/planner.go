@@ -37,7 +37,7 @@ func (s *settings) settlePaths() error {
 		return fmt.Errorf("Paths.Budget is %d: it must be 1 or more", p.Budget)
 	case !(p.Rate >= 0.001 && p.Rate <= 1000):
 		return fmt.Errorf("Paths.Rate is %g: it must be from 0.001 to 1000", p.Rate)
-	case p.Mesh != nil && p.Mesh.Key() != (nav.Key{}) && p.Mesh.Key() != nav.KeyOf(s.Level, s.move):
+	case !s.suits(Venue{s.Level, p.Mesh}):
 		return errors.New("Paths.Mesh was baked for another level, or for a character of another size: bake it again")
 	}
 	return nil
@@ -92,7 +92,7 @@ func (c *character) affordsSearch() bool {
 // search starts on a request, and returns the work that it took.
 func (r *Room) search(q *request, budget int) int {
 	p, body := &r.planner, q.body()
-	if q.walk.next = nil; r.settings.Paths.Mesh == nil {
+	if q.walk.next = nil; r.venue.Mesh == nil {
 		q.done(world.Plan{}, world.NoNavmesh)
 		return 0
 	}
@@ -106,7 +106,7 @@ func (r *Room) search(q *request, budget int) int {
 func (r *Room) conclude(q *request) {
 	p, w := &r.planner, &q.walk
 	body := q.body()
-	found, void := &p.path, q.cancelled || q.source.Removed() || q.cut != body.Cuts() || body.Mode != 0
+	found, void := &p.path, q.cancelled || q.source.Removed() || q.cut != body.Cuts() || body.Mode != 0 || body.Dead || body.Attached
 	if p.searching = nil; found.Paused && !void {
 		p.searching = q
 		return

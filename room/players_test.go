@@ -16,10 +16,14 @@ type player struct {
 	outbox  [][]byte
 }
 
-func (r *rig) newPlayer(g *gait.Game, seat byte) *player {
+func (r *rig) newPlayer(g *gait.Game, seat byte, changes ...func(*client.Config)) *player {
 	p := new(player)
+	c := client.Config{Game: g, Level: cmp.Or(r.level, flat), Seat: [16]byte{seat}, Send: func(packet []byte) { p.outbox = append(p.outbox, slices.Clone(packet)) }}
+	for _, change := range changes {
+		change(&c)
+	}
 	var err error
-	p.Client, err = client.New(client.Config{Game: g, Level: cmp.Or(r.level, flat), Seat: [16]byte{seat}, Send: func(packet []byte) { p.outbox = append(p.outbox, slices.Clone(packet)) }})
+	p.Client, err = client.New(c)
 	if err != nil {
 		r.t.Fatal(err)
 	}

@@ -54,6 +54,9 @@ func (h host) SetPose(id int64, p world.Pose) {
 		c := h.embody(e, world.Prop)
 		c.placed, c.puppet.home = true, level.Spawn{Pos: p.Pos, Yaw: p.Yaw}
 	}
+	if e.character.state.Attached {
+		e.character.dismount()
+	}
 	c, body := e.character, e.character.state
 	body.SetPose(p)
 	clear(body.Moves[:])
@@ -121,6 +124,8 @@ func (c *character) motor(body *world.Body) world.Motor {
 	p, moving := &c.puppet, slices.ContainsFunc(body.Moves[:], func(l move.Layer) bool { return l.Scale != 0 })
 	p.tumbling = p.tumbling && (moving || !body.Grounded || body.Vel != geom.Vec3{} || body.Platform != 0)
 	switch {
+	case c.spectating():
+		return world.Spectating
 	case !p.held || p.tumbling:
 		return world.Controlled
 	case moving:

@@ -7,7 +7,6 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
-	"sync"
 	"time"
 
 	"github.com/gaitnet/gait"
@@ -20,7 +19,6 @@ import (
 	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/internal/world"
 	"github.com/gaitnet/gait/level"
-	"github.com/gaitnet/gait/nav"
 )
 
 // Room is one running world and its players.
@@ -50,6 +48,8 @@ type Room struct {
 	puppets, stepping []*character
 	byToken           map[wire.Token]*seat
 	byID              map[string]*seat
+	// spectators is how many of the seats are theirs.
+	spectators int
 	// departed sums the counts of the seats that have been freed.
 	departed Stats
 	// given counts the entities that have been given each trait.
@@ -69,6 +69,7 @@ type Room struct {
 
 	doing
 
+	levels
 	spawns    func() []level.Spawn
 	nextSpawn int
 	warned    map[string]bool
@@ -76,6 +77,7 @@ type Room struct {
 	// Scratch space, shared by the sessions.
 	writer, message bits.Writer
 	packet          []byte
+	standers        []stander
 	inputs          wire.Inputs
 	extras          wire.Extras
 	scratch         world.Scratch
@@ -91,6 +93,7 @@ func New(c Config) (*Room, error) {
 	}
 	r.addEntity(nil, r.layout.OnRoom)
 	r.runHooks(world.OnStart, world.TheRoom)
+	r.runHooks(world.OnLevel, world.TheRoom)
 	return r, nil
 }
 
@@ -102,22 +105,21 @@ func newEmpty(c Config) (*Room, error) {
 	rules := world.Open((*world.Game)(s.Game))
 	r := &Room{
 		settings: s, rules: rules, layout: &rules.Layout, tick: int64(s.StartTick),
-		stage: world.NewStage(rules, s.Level), planner: planner{finder: nav.NewFinder(s.Paths.Mesh)},
+		stage: world.NewStage(rules, s.Level),
 		hello: wire.Hello{Protocol: wire.Version, Game: rules.Name, GameVersion: rules.Version, Layout: rules.Hash, Level: s.Level.Hash()},
 
 		byToken: map[wire.Token]*seat{}, byID: map[string]*seat{}, given: make([]int, len(rules.Layout.Traits)), warned: map[string]bool{},
 		packet: make([]byte, 0, lane.MaxPayload+8), candidate: make(schema.Row, rules.Layout.Words),
 	}
 	r.stage.Params, r.stage.Hz = s.move, s.TickHz
-	if r.step, err = world.NewStep(&r.stage); err != nil {
+	if err = r.enter(s.firstLevel()); err != nil {
 		return nil, fmt.Errorf("room: %w", err)
 	}
 	if err := r.checkDeterminism(); err != nil {
 		return nil, fmt.Errorf("room: %w", err)
 	}
 	r.dice, r.outsideDice = dice{room: r}, dice{room: r, stream: fromOutside}
-	// The search for open floor takes a while, so a caller that chooses spawns may never pay for it.
-	if r.spawns = sync.OnceValue(world.Open(r.step).Controller.Spawns); s.Spawn == nil && len(r.spawns()) == 0 && rules.ChooseSpawn == nil {
+	if s.Spawn == nil && len(r.spawns()) == 0 && rules.ChooseSpawn == nil {
 		return nil, fmt.Errorf("room: the level has no spawn point, and no floor with room for a character %g m tall", s.move.Height)
 	}
 	if r.jobs.work, err = matchWork(rules, s.Jobs); err != nil {
@@ -151,7 +153,10 @@ func (r *Room) SnapshotHz() int { return r.settings.SnapshotHz }
 func (r *Room) Now() gait.Tick { return gait.Tick(r.tick) }
 
 // Players returns the number of seats taken, those of disconnected players included.
-func (r *Room) Players() int { return len(r.seats) }
+func (r *Room) Players() int { return len(r.seats) - r.spectators }
+
+// Spectators returns the number who are watching.
+func (r *Room) Spectators() int { return r.spectators }
 
 // Tick runs one tick, and sends a snapshot if one is due. The time is on any
 // steady clock, the same as for Session.Receive.
@@ -200,6 +205,8 @@ func (r *Room) simulate(now time.Duration) {
 	}
 	r.stepPuppets()
 	r.runSystems(1)
+	r.separate()
+	r.changeLevel()
 	r.freeSeats()
 	r.ticking = false
 	r.dice.begin(afterTick)

@@ -21,6 +21,8 @@ type seat struct {
 	session  *Session
 	// present is whether the game takes the player to be connected. With no session, it is expected from another server.
 	present bool
+	// A spectator has a seat only in this package. Its character is a camera that the game and the others never see.
+	spectator bool
 	// awayUntil is how long it may be without a session: then one that is expected is away, and one that is away has left.
 	awayUntil int64
 	leaving   *gait.Disconnect
@@ -40,7 +42,7 @@ type seat struct {
 }
 
 // newSeat gives a character a seat, with no session.
-func (r *Room) newSeat(c *character) *seat {
+func (r *Room) newSeat(c *character, spectator bool) *seat {
 	s := &seat{
 		character: c, stats: new(Stats), present: true,
 		queue:  newQueue(r.settings.rules.QueueLen, r.rules.Input.Len(), r.tick),
@@ -49,31 +51,43 @@ func (r *Room) newSeat(c *character) *seat {
 		diary:  newDiary(r.layout), questions: newBucket(float64(3 * r.settings.SnapshotHz)), searches: newBucket(searchRate),
 	}
 	s.seat, r.seats = s, append(r.seats, s)
+	if s.spectator = spectator; spectator {
+		s.traits = world.BodyTrait
+		r.spectators++
+	}
 	s.newLanes()
 	return s
 }
 
 // index lets a hello find the seat.
 func (s *seat) index() {
-	if s.room.byToken[s.token] = s; s.identity.ID != "" {
+	if s.room.byToken[s.token] = s; s.identity.ID != "" && !s.spectator {
 		s.room.byID[s.identity.ID] = s
 	}
 }
 
 // seatPlayer takes a new player in. A replay has no session.
 func (r *Room) seatPlayer(session *Session, who world.Identity, hello *wire.Hello) {
-	r.note(joinEntry, &entry{who: who, flag: hello.Thin})
-	s := r.newSeat(r.embody(r.addEntity(nil, r.layout.OnCharacters), world.Player))
+	r.note(joinEntry, &entry{who: who, thin: hello.Thin, spectator: hello.Spectator})
+	s := r.newSeat(r.embody(r.addEntity(nil, r.layout.OnCharacters), world.Player), hello.Spectator)
 	s.token, s.identity, s.intent.thin = hello.Token, who, hello.Thin
 	if s.index(); session != nil {
 		s.attach(session)
 		s.welcome(hello, false)
 	}
 	s.expectDrives()
-	r.runHooks(world.OnJoin, s.id)
+	s.runHooks(world.OnJoin)
 	defer r.acted(r.act(world.Joining, 0))
 	s.respawn()
 }
+
+func (s *seat) runHooks(kind world.Hook) {
+	if !s.spectator {
+		s.room.runHooks(kind, s.id)
+	}
+}
+
+func (e *entity) spectating() bool { return e.seat != nil && e.seat.spectator }
 
 func (s *seat) attach(session *Session) {
 	s.stats.BytesUp += session.stats.BytesUp
@@ -91,13 +105,13 @@ func (s *seat) disconnect() {
 	r.note(disconnectEntry, &entry{seat: s})
 	s.detach()
 	s.present, s.awayUntil = false, r.tick+r.ticks(r.settings.Grace)
-	r.runHooks(world.OnDisconnect, s.id)
+	s.runHooks(world.OnDisconnect)
 }
 
 // comeBack tells the game that the player is connected, unless it never knew otherwise.
 func (s *seat) comeBack(thin bool) {
 	r := s.room
-	r.note(resumeEntry, &entry{seat: s, flag: thin})
+	r.note(resumeEntry, &entry{seat: s, thin: thin})
 	defer r.acted(r.act(world.Returning, 0))
 	if s.intent.thin = thin; thin {
 		host{r}.SetPolicy(s.id, nil)
@@ -109,7 +123,7 @@ func (s *seat) comeBack(thin bool) {
 		s.cut(s.body().State, world.Teleported)
 	}
 	s.present = true
-	r.runHooks(world.OnResume, s.id)
+	s.runHooks(world.OnResume)
 }
 
 // hidden reports whether the entity is a character that is out of the world.
@@ -134,10 +148,14 @@ func (r *Room) freeSeats() {
 	// A leave hook may dismiss others, so each search starts afresh.
 	for i := r.nextToLeave(); i >= 0; i = r.nextToLeave() {
 		s := r.seats[i]
-		r.runHooks(world.OnLeave, s.id)
+		s.runHooks(world.OnLeave)
 		r.seats = slices.Delete(r.seats, i, i+1)
 		delete(r.byToken, s.token)
-		delete(r.byID, s.identity.ID)
+		if s.spectator {
+			r.spectators--
+		} else {
+			delete(r.byID, s.identity.ID)
+		}
 		r.removeEntities(func(e *entity) bool { return e.source.Owner() == s.id })
 		if s.session != nil {
 			s.sendLastMessages()

@@ -41,7 +41,7 @@ func (h host) Sight(player int64, c *world.Call) *world.Sight {
 	}
 	for id := range candidates {
 		switch other := h.inWorld(id); {
-		case other == nil || id == player || other.kind == world.Prop:
+		case other == nil || id == player || other.kind == world.Prop || other.state.Dead:
 		case !rewound:
 			sight.Targets = append(sight.Targets, other.target())
 		default:

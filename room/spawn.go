@@ -25,6 +25,21 @@ func (c *character) respawn() {
 	c.putAt(c.puppet.home, world.Spawned)
 }
 
+// fall is for a character that is out of the level, or trapped. The game has the first say.
+func (c *character) fall(by world.ActorKind) {
+	r, cut := c.room, c.state.Cut
+	if c.state.Dead {
+		return
+	}
+	if !c.spectating() {
+		r.runHooks(world.OnFall, c.id)
+	}
+	if !c.source.Removed() && c.state.Cut == cut {
+		defer r.acted(r.act(by, 0))
+		c.respawn()
+	}
+}
+
 // putAt cuts to the nearest place where the character fits. One that is held goes exactly where it is told.
 func (c *character) putAt(at level.Spawn, why world.CutKind) {
 	// Game code goes by where the platforms are now, and the character's own tick may be behind.
@@ -46,7 +61,7 @@ func (s *seat) spawn() {
 	}
 	s.spawning = true
 	at, chosen := s.askForSpawn()
-	if !chosen && r.rules.ChooseSpawn != nil {
+	if !chosen && r.rules.ChooseSpawn != nil && !s.spectator {
 		was := r.act(world.SpawnChooser, 0)
 		at, chosen = r.rules.ChooseSpawn(&r.world, s.id)
 		r.acted(was)
@@ -56,7 +71,7 @@ func (s *seat) spawn() {
 	}
 	s.placed = true
 	s.putAt(at, world.Spawned)
-	r.runHooks(world.OnSpawn, s.id)
+	s.runHooks(world.OnSpawn)
 	s.spawning = false
 }
 
@@ -77,7 +92,7 @@ func (r *Room) freeSpawn() level.Spawn {
 	}
 	taken := make([]geom.Vec3, 0, len(r.seats))
 	for _, s := range r.seats {
-		if s.placed {
+		if s.placed && !s.spectator {
 			taken = append(taken, s.body().Pos)
 		}
 	}

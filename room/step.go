@@ -73,7 +73,7 @@ func (c *character) step(calls []*world.Call) {
 	r, step, was := c.room, world.Open(c.room.step), c.stepped()
 	c.tick++
 	step.Entity, step.Tick, step.Joined, step.Row, step.Body = c.id, c.tick, c.joined, c.row, was
-	step.Orders, step.Paths, step.Bare = c.orders, &c.walk.paths, c.kind == world.Prop
+	step.Orders, step.Paths, step.Bare = c.orders, &c.walk.paths, c.kind == world.Prop || c.spectating()
 	c.before = [2]world.Target{c.before[1], {Entity: c.id, Feet: was.Pos, Crouched: was.Crouched}}
 
 	world.RunStep(r.step, c.input, calls, c.motor(&was))
@@ -94,7 +94,9 @@ func (c *character) step(calls []*world.Call) {
 		c.logStep()
 	}
 	c.playEffects(step.Effects)
-	c.settleStep(step, calls)
+	if c.settleStep(step, calls); c.state.Attached && !c.source.Removed() {
+		c.getOff()
+	}
 }
 
 func (c *character) playEffects(effects []world.Effect) {
@@ -128,17 +130,15 @@ func (c *character) settleStep(step *world.Step, calls []*world.Call) {
 			r.acted(was)
 		}
 	}
-	if lost && !c.source.Removed() && c.body().Cut == cut {
+	if lost && !c.source.Removed() && c.body().Cut == cut && !c.state.Attached {
 		by := world.Falling
 		if crush.Trapped {
 			by = world.Crushing
 		}
-		was := r.act(by, 0)
-		c.respawn()
-		r.acted(was)
+		c.fall(by)
 	}
 	for _, hook := range r.rules.OnCrush {
-		if crush.Platform != 0 && !c.source.Removed() {
+		if crush.Platform != 0 && !c.source.Removed() && !c.spectating() {
 			was := r.act(world.CrushHook, 0)
 			hook(&r.world, c.id, r.stage.Level.Platforms()[crush.Platform-1].Name)
 			r.acted(was)

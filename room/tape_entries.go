@@ -35,16 +35,16 @@ const (
 
 // entry has the fields of every kind.
 type entry struct {
-	seat   *seat
-	who    world.Identity
-	flag   bool
-	number int64
-	call   *world.Call
-	traits world.Traits
-	row    schema.Row
-	poses  []wire.Pose
-	job    *job
-	edit   edit
+	seat            *seat
+	who             world.Identity
+	thin, spectator bool
+	number          int64
+	call            *world.Call
+	traits          world.Traits
+	row             schema.Row
+	poses           []wire.Pose
+	job             *job
+	edit            edit
 }
 
 // note puts an entry on the tape, if the room is being recorded. It is called just before the entry takes effect.
@@ -92,9 +92,9 @@ func (r *Room) codeEntry(kind entryKind, e *entry) {
 	switch kind {
 	case joinEntry:
 		identity(&t.Codec, &e.who)
-		e.flag = t.Bool(e.flag)
+		e.thin, e.spectator = t.Bool(e.thin), t.Bool(e.spectator)
 	case resumeEntry:
-		e.flag = t.Bool(e.flag)
+		e.thin = t.Bool(e.thin)
 	case callEntry:
 		r.codeCall(e)
 	case writeEntry:
@@ -166,8 +166,8 @@ func (r *Room) playUntil(last entryKind) bool {
 func (r *Room) playEntry(kind entryKind, e *entry) {
 	switch s := e.seat; kind {
 	case joinEntry:
-		if r.tape.Check(len(r.seats) < maxSeats); r.tape.Err() == nil {
-			r.seatPlayer(nil, e.who, &wire.Hello{Thin: e.flag})
+		if r.tape.Check(len(r.seats) < maxSeats+maxSpectators); r.tape.Err() == nil {
+			r.seatPlayer(nil, e.who, &wire.Hello{Thin: e.thin, Spectator: e.spectator})
 		}
 	case leaveEntry:
 		r.freeSeats()
@@ -178,7 +178,7 @@ func (r *Room) playEntry(kind entryKind, e *entry) {
 	case disconnectEntry:
 		s.disconnect()
 	case resumeEntry:
-		s.comeBack(e.flag)
+		s.comeBack(e.thin)
 	case callEntry:
 		s.take(e.call, e.call.Command.Predicted)
 	case refusalEntry:

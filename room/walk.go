@@ -73,6 +73,9 @@ func (q *request) done(plan world.Plan, refusal world.Refusal) {
 // the planner's turn, so that game code may ask again from it.
 func (c *character) ask(q *request) {
 	w, p := &c.walk, &c.room.planner
+	if m, attached := c.room.layout.MountOf(c.traits, c.row); attached && m.Loose {
+		c.dismount()
+	}
 	q.character, q.ready = c, q.after
 	if w.next != nil {
 		// The newest takes its place in the queue, so that a stream of clicks is not always last.

@@ -16,7 +16,7 @@ type writes struct {
 }
 
 func (s *seat) takeWrites(written world.Traits, row schema.Row) {
-	if written == 0 {
+	if written == 0 || s.spectator {
 		return
 	}
 	s.room.note(writeEntry, &entry{seat: s, traits: written, row: row})

@@ -80,15 +80,25 @@ type sample struct {
 // Watch starts checking a stage's steps. Once it has found something, it may
 // sleep for about patience, to see whether time alone changes the result.
 func Watch(stage *world.Stage, patience time.Duration, report func(Finding)) (*Checker, error) {
+	c := &Checker{report: report, patience: patience, rules: stage.Rules, records: map[world.Part]*record{}}
+	stage.Watcher = c
+	return c, c.copyStage(stage)
+}
+
+func (c *Checker) copyStage(stage *world.Stage) (err error) {
 	own := *stage // Load replaces its drives
 	own.Watcher = nil
-	step, err := world.NewStep(&own)
-	if err != nil {
-		return nil, err
+	c.step, err = world.NewStep(&own)
+	return err
+}
+
+// Restart drops the saved steps, which belong to another level.
+func (c *Checker) Restart(stage *world.Stage) {
+	_ = c.copyStage(stage) // its parameters have been accepted before
+	c.running, c.lately, c.kept, c.nextKept = nil, nil, nil, 0
+	for _, r := range c.records {
+		r.shapes, r.recent = nil, nil
 	}
-	c := &Checker{report: report, patience: patience, rules: stage.Rules, step: step, records: map[world.Part]*record{}}
-	stage.Watcher = c
-	return c, nil
 }
 
 // Before saves the state.
@@ -99,7 +109,8 @@ func (c *Checker) Before(s *world.Step, p world.Part) {
 		r = new(record)
 		c.records[key] = r
 	}
-	if c.running = nil; r.found {
+	// A client may still be on the last level.
+	if c.running = nil; r.found || s.Level != world.Open(c.step).Level {
 		return
 	}
 	if n := len(c.spare) - 1; n >= 0 {

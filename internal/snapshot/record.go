@@ -40,7 +40,7 @@ func placeOrder(age int64, turned, paced bool) int {
 var manners = schema.Must[world.Manner]()
 
 // mannerWords is the length of the row of a world.Manner.
-const mannerWords = 8
+const mannerWords = 9
 
 // side is a sample as a client that is sent some of its traits has it.
 type side struct {

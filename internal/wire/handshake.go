@@ -39,6 +39,8 @@ type Hello struct {
 	Resume bool
 	// Thin says that it does not predict, and sends what it holds in place of each tick's input.
 	Thin bool
+	// Spectator says that it only watches.
+	Spectator bool
 
 	// Lanes numbers the client's lanes, and Used says that it has had a packet on them.
 	Lanes uint64
@@ -101,6 +103,9 @@ func (h Hello) Append(dst []byte) []byte {
 	if h.Used {
 		flags |= 4
 	}
+	if h.Spectator {
+		flags |= 8
+	}
 	return appendCounts(append(dst, flags), h.Lanes, h.Heard, h.Epoch)
 }
 
@@ -128,7 +133,7 @@ func ReadHello(packet []byte) (h Hello, data []byte, err error) {
 	rest = rest[copy(h.Layout[:], rest):]
 	rest = rest[copy(h.Level[:], rest):]
 	rest = rest[copy(h.Token[:], rest):]
-	h.Resume, h.Thin, h.Used = rest[0]&1 != 0, rest[0]&2 != 0, rest[0]&4 != 0
+	h.Resume, h.Thin, h.Used, h.Spectator = rest[0]&1 != 0, rest[0]&2 != 0, rest[0]&4 != 0, rest[0]&8 != 0
 	if data, ok = readCounts(rest[1:], &h.Lanes, &h.Heard, &h.Epoch); !ok {
 		return h, nil, errHello
 	}

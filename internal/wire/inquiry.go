@@ -256,3 +256,9 @@ func ReadAnswer(message []byte, q *Question, l *world.Layout, actual schema.Row)
 	}
 	return a, r.Finish()
 }
+
+// CausesOfCuts gives the cause of a correction that is a cut.
+var CausesOfCuts = [...]Cause{
+	world.Spawned: ByRespawn, world.Teleported: ByTeleport, world.Refused: ByRefusal,
+	world.HandedOver: ByRoom, world.Killed: ByRoom, world.Mounted: ByRoom,
+}

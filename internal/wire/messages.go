@@ -19,6 +19,7 @@ const (
 	PathMessage
 	QuestionMessage
 	AnswerMessage
+	LevelMessage
 )
 
 // Ticks in messages count from the welcome's, and are seldom small.

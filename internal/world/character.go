@@ -18,7 +18,7 @@ type Standing struct {
 	// Cut counts the moves by the room that must not be smoothed. Being state, it
 	// cannot be lost with a packet.
 	Cut uint8
-	Why CutKind `gait:"0..3"`
+	Why CutKind `gait:"0..5"`
 	// Owned says that the owner moves the character. The body that it is sent
 	// is then only the room's last word: where the last cut put it.
 	Owned bool
@@ -28,6 +28,9 @@ type Standing struct {
 	Mode uint8
 	// Life counts its spawns.
 	Life uint8
+	// It is frozen in the steps before FrozenUntil. An attached body stands still, wherever its parent takes it.
+	FrozenUntil    int64
+	Dead, Attached bool
 }
 
 // CutKind is the reason for a cut.
@@ -39,6 +42,9 @@ const (
 	Teleported
 	Refused
 	HandedOver
+	Killed
+	// Mounted is both attaching and detaching.
+	Mounted
 )
 
 // Cuts counts the room's cuts and those that steps have made.

@@ -45,6 +45,8 @@ const (
 	Hovering
 	// Unmoved only keeps it on its platform, for a character that is moved in some other way.
 	Unmoved
+	// Spectating flies a spectator's camera.
+	Spectating
 )
 
 // MaxSpeedFactor is the most by which speeds can be multiplied.
@@ -56,6 +58,9 @@ func pace(o *Opaque[Step]) {
 	if s.Rules.Speeds != nil && !s.Bare {
 		RunPart(o, Part{Kind: SpeedsProvider})
 		s.Body.Walk, s.Body.Run = speed(s.Answer.Walk), speed(s.Answer.Run)
+	}
+	if s.Frozen() {
+		s.Factor = 0
 	}
 	s.Body.Haste = min(float64((1+s.Body.Boost)*s.Factor), MaxSpeedFactor) - 1
 }
@@ -72,8 +77,11 @@ func moveBody(o *Opaque[Step], motor Motor) {
 	s := Open(o)
 	pace(o)
 	var velocity geom.Vec3
+	if s.Body.Attached {
+		motor = Unmoved
+	}
 	// A mode that hands over to another lets that one move the character at once.
-	for asked, tries := uint8(0), 0; motor == Controlled && s.Body.Mode != 0 && s.Body.Mode != asked && tries < 2; tries++ {
+	for asked, tries := uint8(0), 0; motor == Controlled && !s.Frozen() && s.Body.Mode != 0 && s.Body.Mode != asked && tries < 2; tries++ {
 		if asked = s.Body.Mode; int(asked) <= len(s.Rules.Modes) {
 			RunPart(o, Part{Kind: ModeVelocity, Index: int(asked - 1)})
 			velocity = s.Answer.Velocity
@@ -83,6 +91,8 @@ func moveBody(o *Opaque[Step], motor Motor) {
 	switch {
 	case motor == Unmoved:
 		s.Carry(&s.Body.State, s.Tick)
+	case motor == Spectating:
+		s.spectate()
 	case motor == Hovering || s.Body.Mode != 0:
 		s.Crush = s.Controller.Glide(&s.Body.State, s.Input, velocity)
 	default:
@@ -92,6 +102,24 @@ func moveBody(o *Opaque[Step], motor Motor) {
 		s.noteCrossings(from)
 	}
 	s.reach(Moved)
+}
+
+// spectate flies at a run, or three times that. Jump and crouch go up and down.
+func (s *Step) spectate() {
+	held := func(b move.Buttons) float64 { return float64(min(s.Input.Buttons&b, 1)) }
+	way := s.Input.Move.Limit(1).AtHeight(held(move.Jump) - held(move.Crouch))
+	s.Controller.Glide(&s.Body.State, move.Input{Yaw: s.Input.Yaw, Pitch: s.Input.Pitch}, way.Scale(float64(s.Params.RunSpeed*(1+float64(2*held(move.Run))))))
+}
+
+// Frozen reports whether the character may not move itself in this step.
+func (s *Step) Frozen() bool { return s.Body.Dead || s.Tick < s.Body.FrozenUntil }
+
+// holdStill takes from the input all that a frozen character may not do.
+func (s *Step) holdStill() {
+	s.Input.Move, s.Input.Buttons = geom.Vec2{}, s.Input.Buttons&^move.Jump
+	if b := &s.Body; b.Dead {
+		s.Input = move.Input{Yaw: b.Yaw - b.Turn, Pitch: b.Pitch}
+	}
 }
 
 // Facing returns the yaw in which the character is looking in this step.

@@ -20,7 +20,7 @@ type Order struct {
 // Change is the part of an order that has a fixed size.
 type Change struct {
 	Tick int64
-	Kind OrderKind `gait:"0..6"`
+	Kind OrderKind `gait:"0..8"`
 	// Cut is the character's Era when the order was given.
 	Cut uint8
 	// Index is a motion, a mode or a trait.
@@ -28,6 +28,7 @@ type Change struct {
 	Boost float64   `gait:"-1..15,step=1/4096"`
 	Vel   geom.Vec3 `gait:"-1000..1000,step=1/4096"`
 	Slide move.Layer
+	Until int64
 }
 
 // OrderKind says what an order does.
@@ -36,12 +37,15 @@ type OrderKind uint8
 // The kinds of order. Those from Slide on start a move.
 const (
 	SetBoost OrderKind = iota
+	SetFreeze
 	SetMode
 	Grant
 	Cancel
 	Slide
 	Launch
 	Play
+	// Nudge has its distance in Vel.
+	Nudge
 )
 
 // Era returns the count whose change voids a kind of order: a move ends with any cut by the room, and a mode with a spawn.
@@ -63,6 +67,10 @@ func (s *Step) Apply(o *Order, b *Body, row schema.Row) {
 	switch o.Kind {
 	case SetBoost:
 		b.Boost = o.Boost
+	case SetFreeze:
+		b.FrozenUntil = o.Until
+	case Nudge:
+		b.Nudge = o.Vel.Ground()
 	case SetMode:
 		b.Mode = o.Index
 	case Grant:

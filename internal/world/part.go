@@ -44,6 +44,8 @@ type Watcher interface {
 	Before(*Step, Part)
 	// After is called when it has, and at each point that a step reaches.
 	After(*Step, Part)
+	// Restart is called when the room's stage has changed its level.
+	Restart(*Stage)
 }
 
 // RunPart runs some of the game's code, and stores what it has edited.

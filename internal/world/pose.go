@@ -27,6 +27,7 @@ type Pose struct {
 	Kind         Kind
 	Mode, Motion string
 	Platform     int
+	Dead         bool
 }
 
 // The precision of a shown pose: steps to the metre, to the turn, and to a full grip.
@@ -53,6 +54,7 @@ type Manner struct {
 	Cut          uint8
 	Kind         Kind `gait:"0..2"`
 	Mode, Motion uint8
+	Dead         bool
 }
 
 // Anchor ties a shown pose to a platform. Viewers draw platforms at a later tick
@@ -76,7 +78,7 @@ func (b *Body) motion() uint8 {
 
 // Pose returns how a body looks, before rounding.
 func (r *Rules) Pose(b *Body, kind Kind) Pose {
-	return Pose{b.Pos, b.Yaw, b.Pitch, b.Locomotion, b.Crouched, b.Cuts(), kind, r.modeName(b.Mode), r.motionName(b.motion()), int(b.Platform)}
+	return Pose{b.Pos, b.Yaw, b.Pitch, b.Locomotion, b.Crouched, b.Cuts(), kind, r.modeName(b.Mode), r.motionName(b.motion()), int(b.Platform), b.Dead}
 }
 
 // Show returns the pose of a body at a tick as it is sent, and its place before rounding.
@@ -94,7 +96,7 @@ func (s *Stage) Show(b *Body, kind Kind, tick int64, anchor Anchor) (Shown, geom
 	angle := func(a float64) int16 { return int16((round(a, perRadian)+AngleSteps/2)&(AngleSteps-1) - AngleSteps/2) }
 	return Shown{
 		round(pos.X, PoseSteps), round(pos.Y, PoseSteps), round(pos.Z, PoseSteps), angle(yaw), angle(b.Pitch),
-		Manner{anchor.Platform, uint8(round(anchor.Grip, gripSteps)), b.Locomotion, b.Crouched, b.Cuts(), kind, b.Mode, b.motion()},
+		Manner{anchor.Platform, uint8(round(anchor.Grip, gripSteps)), b.Locomotion, b.Crouched, b.Cuts(), kind, b.Mode, b.motion(), b.Dead},
 	}, pos
 }
 
@@ -107,5 +109,5 @@ func (s *Stage) PoseOf(p *Shown, tick int64, platforms Moment) Pose {
 		then, drawn, grip := s.Frame(int(p.Platform), tick), s.FrameAt(int(p.Platform), platforms), float64(float64(p.Grip)/gripSteps)
 		pos, yaw = then.World(pos).Lerp(drawn.World(pos), grip), geom.WrapAngle(yaw+geom.LerpAngle(then.Yaw, drawn.Yaw, grip))
 	}
-	return Pose{pos, yaw, float64(p.Pitch) / perRadian, p.Locomotion, p.Crouched, p.Cut, p.Kind, s.Rules.modeName(p.Mode), s.Rules.motionName(p.Motion), int(p.Platform)}
+	return Pose{pos, yaw, float64(p.Pitch) / perRadian, p.Locomotion, p.Crouched, p.Cut, p.Kind, s.Rules.modeName(p.Mode), s.Rules.motionName(p.Motion), int(p.Platform), p.Dead}
 }

@@ -24,6 +24,7 @@ type Rules struct {
 	Modes         []Mode
 	Motions       []Motion
 	Triggers      []*Trigger
+	Projectiles   []Projectile
 	// Jobs and Policies are the room's alone, so clients need not agree on them.
 	Jobs     []*Job
 	Policies []*NamedPolicy
@@ -40,7 +41,9 @@ type Rules struct {
 	Relevant func(r *Room, viewer, subject int64) bool
 	// RemoveAway takes a character out of the world while its player is disconnected.
 	RemoveAway bool
-	Shape      Shape
+	// Separate eases apart characters that stand inside each other.
+	Separate bool
+	Shape    Shape
 
 	// These are set by Seal.
 	Layout       Layout
@@ -80,6 +83,8 @@ const (
 	OnLeave
 	OnRestore
 	OnClose
+	OnFall
+	OnLevel
 	hookKinds
 )
 

@@ -28,6 +28,9 @@ func NewStage(rules *Rules, l *level.Level) Stage {
 	return Stage{Rules: rules, Level: l, drives: make([][]Drive, len(l.Platforms()))}
 }
 
+// Change puts another level on the stage, or the same one afresh.
+func (s *Stage) Change(l *level.Level) { s.Level, s.drives = l, make([][]Drive, len(l.Platforms())) }
+
 // Moment is a time between two ticks.
 type Moment struct {
 	Tick     int64
@@ -39,6 +42,9 @@ func MomentOf(tick int64, later float64) Moment {
 	whole := math.Floor(later)
 	return Moment{tick + int64(whole), later - whole}
 }
+
+// Since returns how many ticks after one the moment is.
+func (m Moment) Since(tick int64) float64 { return float64(m.Tick-tick) + m.Fraction }
 
 // Drive sets a driven platform going at a tick, between two shares of its path.
 type Drive struct {

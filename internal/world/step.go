@@ -23,7 +23,7 @@ type Step struct {
 	// Orders are carried out if their tick has come.
 	Orders []Order
 	Paths  *Paths
-	// Bare leaves the game's code out, for a prop.
+	// Bare leaves the game's code out, for a prop or a spectator.
 	Bare bool
 
 	// Controls is the whole input, and Input the part that the controller gets.
@@ -101,7 +101,9 @@ func RunStep(o *Opaque[Step], input schema.Row, calls []*Call, motor Motor) {
 			s.Apply(&s.Orders[i], &s.Body, s.Row)
 		}
 	}
-	s.followRoute()
+	if s.followRoute(); s.Frozen() {
+		s.holdStill()
+	}
 	s.reach(StepStart)
 	for _, c := range calls {
 		runCall(o, c)

@@ -60,6 +60,9 @@ type Host interface {
 
 	Teleport(entity int64, pos geom.Vec3, yaw float64)
 	Respawn(entity int64)
+	Kill(entity int64)
+	ChangeLevel(name string) error
+	LevelName() string
 	// Order changes a character's predicted state: now, or during Ahead at a tick that its owner will hear of in time.
 	Order(entity int64, o Order)
 	Ahead(changes func())
@@ -88,6 +91,8 @@ type Host interface {
 type Guest interface {
 	Store
 	Self() int64
+	// Past returns the moment at which other entities are drawn.
+	Past() Moment
 	// Send makes a call, and calls done once. A nil payload is one that did not fit.
 	Send(command int, target int64, payload schema.Row, done func(reply schema.Row, refusal Refusal))
 	// Write sets a trait that the owner writes.

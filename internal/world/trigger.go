@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/level"
 )
 
@@ -57,13 +58,20 @@ func (s *Step) triggerState(trigger int) (inside, crossed *int64) {
 	return &words[0], &words[1]
 }
 
+// LeaveTriggers takes a character out of every volume, with no hook, as the level is about to go.
+func (r *Rules) LeaveTriggers(row schema.Row) {
+	if r.inside != nil {
+		clear(r.inside.In(row))
+	}
+}
+
 func crossing(volume int, cuts uint8) int64 { return int64(volume+1)<<8 | int64(cuts) }
 
 // runTriggers runs the hooks of the volumes that the last step took the character into or out of.
 func runTriggers(o *Opaque[Step]) {
 	// Every trigger goes by where the character was before any hook, which may move it.
 	s := Open(o)
-	capsule, cuts := s.capsule(), s.Body.Cuts()
+	capsule, cuts, absent := s.capsule(), s.Body.Cuts(), s.Body.Dead || s.Body.Attached
 	for i, t := range s.Rules.Triggers {
 		inside, crossed := s.triggerState(i)
 		volumes := s.volumes[i]
@@ -74,11 +82,11 @@ func runTriggers(o *Opaque[Step]) {
 		}
 		if *inside < 0 || *inside > int64(len(volumes)) {
 			*inside = 0
-		} else if *inside != 0 && !volumes[*inside-1].Touches(capsule) {
+		} else if *inside != 0 && (absent || !volumes[*inside-1].Touches(capsule)) {
 			run(LeaveHook)
 			*inside = 0
 		}
-		for v := 0; v < len(volumes) && *inside == 0; v++ {
+		for v := 0; v < len(volumes) && *inside == 0 && !absent; v++ {
 			if *crossed == crossing(v, cuts) || volumes[v].Touches(capsule) {
 				*inside, s.Entered = int64(v+1), append(s.Entered, Entry{t, &volumes[v]})
 				run(EnterHook)

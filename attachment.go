@@ -1,0 +1,62 @@
+package gait
+
+import (
+	"errors"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/fmt"
+	"github.com/gaitnet/gait/internal/world"
+)
+
+// Mount is where one entity is on another.
+type Mount struct {
+	Parent Entity
+	// Offset and Yaw are in the parent's frame, which faces +Z.
+	Offset geom.Vec3 `gait:"-100..100,step=0.001"`
+	Yaw    float64   `gait:"angle=4096"`
+	// Loose lets a character get off by moving, jumping or being sent somewhere.
+	Loose bool
+}
+
+// Attachment is one way in which a character or a prop can be fixed to another, such as sitting or being carried. It
+// is a trait of the one that is attached. Every screen draws that exactly on its parent, the parent's own too.
+//
+// An attachment ends when its parent is gone, and when the attached one is teleported, respawned or killed.
+type Attachment struct{ trait[Mount] }
+
+// NewAttachment declares an attachment.
+func NewAttachment(g *Game, name string) *Attachment {
+	a := &Attachment{newTrait(g, name, Mount{}, world.ByRoom, nil)}
+	a.decl.Attaches = true
+	return a
+}
+
+// Attach fixes an entity to a parent, in place of any attachment that it has. Both need a pose. A character
+// stays put and may look about; a player gets one correction, as for a teleport. Chains may be four long.
+func (a *Attachment) Attach(r *Room, e Entity, to Mount) error {
+	if !to.Offset.Finite() || !geom.Finite(to.Yaw) {
+		return fmt.Errorf("attachment %q: %w", a.decl.Name, errors.New("its offset or yaw is not finite"))
+	}
+	row, err := a.pack(r.host(), &to)
+	if err != nil {
+		return err
+	}
+	return r.host().Write(int64(e), a.index, row)
+}
+
+// Detach frees an entity where it is, if it has this attachment. A prop stays there until it is moved.
+func (a *Attachment) Detach(r *Room, e Entity) {
+	if a.in(r.host().Stage()) {
+		_ = r.host().Write(int64(e), a.index, nil) // an entity that is gone has no traits
+	}
+}
+
+// On returns what is attached to a parent in this way, in order.
+func (a *Attachment) On(w World, parent Entity) (attached []Entity) {
+	for e, mount := range a.All(w) {
+		if mount.Parent == parent {
+			attached = append(attached, e)
+		}
+	}
+	return attached
+}

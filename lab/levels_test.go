@@ -1,0 +1,63 @@
+package lab_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/lab"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/room"
+)
+
+func twoLevels(t *testing.T) (o lab.Options, furnished *[]string) {
+	o = lab.Options{Game: gait.NewGame("test", ""), Level: box(t, 90)}
+	o.Levels = map[string]room.Venue{"open": {Level: o.Level}, "walled": {Level: box(t, 90, [2]geom.Vec3{{X: 4, Z: -90}, {X: 4, Y: 9, Z: 90}})}}
+	furnished = new([]string)
+	o.Game.OnLevel(func(r *gait.Room) {
+		*furnished = append(*furnished, r.LevelName())
+		_, _ = r.SpawnNPC(geom.Vec3{Z: -3}, 0)
+	})
+	o.Game.Trigger("all", gait.Trigger{Markers: "none", Stay: func(*gait.Step, level.Marker) {}})
+	return o, furnished
+}
+
+func TestAChangeOfLevelKeepsEveryoneConnected(t *testing.T) {
+	for seed := range seeds(10) {
+		o, furnished := twoLevels(t)
+		s := pair(bad, runEast(1), lab.Action{Time: 2, Player: 1, Do: "reconnect", After: 3})
+		s.Seed, s.Players = seed, append(s.Players, lab.Player{Join: 6, Spawn: origin})
+		recorded(t, s, o, func(r *run) {
+			r.RunUntil(3)
+			if r.world().ChangeLevel("cellar") == nil {
+				t.Error("an unknown level was accepted")
+			}
+			must(t, r.world().ChangeLevel("walled"))
+			r.RunUntil(10)
+			for player := range 3 {
+				if c := r.Client(player); c.Level() != o.Levels["walled"].Level || len(c.Others()) != 3 {
+					t.Errorf("seed %d: player %d has another level, or sees %d others", seed, player, len(c.Others()))
+				}
+			}
+			if at := r.character(0).Pos; at.X > 4 || at.X < 3 || !slices.Equal(*furnished, []string{"open", "walled"}) {
+				t.Errorf("seed %d: the runner is at %v, and the levels were %q", seed, at, *furnished)
+			}
+			r.wantNoCorrection(7)
+		})
+	}
+}
+
+func TestARoomThatCrashesGoesBackToTheLevelOfItsCheckpoint(t *testing.T) {
+	o, _ := twoLevels(t)
+	r := start(t, pair(bad, runEast(1), lab.Action{Time: 3, Do: "crash", After: 2, Seconds: 1}), o)
+	r.RunUntil(2)
+	must(t, r.world().ChangeLevel("walled"))
+	r.RunUntil(4)
+	must(t, r.world().ChangeLevel("open"))
+	r.RunUntil(10)
+	if own, _ := r.Client(0).Own(); r.world().LevelName() != "walled" || r.Client(0).Level() != o.Levels["walled"].Level || own.Pos.X > 4 {
+		t.Errorf("the room is on %q, and the runner at %v", r.world().LevelName(), own.Pos)
+	}
+	r.wantNoCorrection(8)
+}
