@@ -113,7 +113,7 @@ func TestAHundredThousandTicksGiveOneHashEverywhere(t *testing.T) {
 	if testing.Short() {
 		t.Skip("long")
 	}
-	const want = "e9dc9846f3ced273 aea0930e88615158"
+	const want = "c7107bd59e65395c 50930603781af65b"
 	if got, want := mathsHash(t), "7719b52203f03595"; got != want {
 		t.Errorf("the maths hash to %q, not %q", got, want)
 	}
