@@ -128,3 +128,5 @@ func compareSteps(path string, s lab.Scenario, o lab.Options) (first *Difference
 	})
 	return first, errors.Join(err, unread)
 }
+
+func (*follower) Restart(*world.Stage) {}
