@@ -67,8 +67,8 @@ func newDiary(l *world.Layout) diary {
 // jot adds a note to the player's diary, with all that has changed since the last.
 func (s *seat) jot(n note) {
 	d, l := &s.diary, s.room.layout
-	page := append(d.newer, byte(n.kind))
-	if n.isStep() {
+	page := d.newer
+	if page = append(page, byte(n.kind)); n.isStep() {
 		page = append(page, n.intake.Input, n.intake.Orders)
 	} else {
 		for _, number := range [...]int64{int64(n.by.Kind), int64(n.by.Index), n.index, n.detail, n.tick, s.room.lastSnapshot(), n.told} {
@@ -85,7 +85,8 @@ func (s *seat) jot(n note) {
 			}
 		}
 	}
-	if d.newer = append(page, 0); len(d.newer) > pageSize(l)-pageSlack {
+	page = append(page, 0)
+	if d.newer = page; len(page) > pageSize(l)-pageSlack {
 		d.older, d.newer, d.turnedAt = d.newer, d.older[:0], s.tick
 	}
 }

@@ -79,6 +79,7 @@ func newMetrics(s *Server) *metrics {
 	bytes := counters("bytes_total", "Bytes in players' packets, without the transports' own.", "direction")
 	inputs := counters("inputs_dropped_total", "Inputs that were not stepped.", "cause")
 	packets := counters("packets_dropped_total", "Packets that a room did not use.", "cause")
+	corrections := counters("corrections_total", "Corrections that clients have reported.", "cause")
 	return &metrics{
 		registry:          registry,
 		tickTime:          histogram("tick_seconds", "The time that a room's tick takes, with its sending.", prometheus.ExponentialBuckets(0.000125, 2, 12)...),
@@ -98,6 +99,12 @@ func newMetrics(s *Server) *metrics {
 			{counter("inputs_total", "Inputs that were taken."), func(s *room.Stats) int64 { return int64(s.Accepted) }},
 			{counter("inputs_late_total", "Ticks on which a character waited for an input."), func(s *room.Stats) int64 { return int64(s.Late) }},
 			{counter("inputs_filled_total", "Steps taken with a neutral input."), func(s *room.Stats) int64 { return int64(s.Filled) }},
+			{corrections.WithLabelValues("respawn"), func(s *room.Stats) int64 { return int64(s.Corrections.Respawn) }},
+			{corrections.WithLabelValues("teleport"), func(s *room.Stats) int64 { return int64(s.Corrections.Teleport) }},
+			{corrections.WithLabelValues("input"), func(s *room.Stats) int64 { return int64(s.Corrections.Input) }},
+			{corrections.WithLabelValues("room"), func(s *room.Stats) int64 { return int64(s.Corrections.Room) }},
+			{corrections.WithLabelValues("refused"), func(s *room.Stats) int64 { return int64(s.Corrections.Refused) }},
+			{corrections.WithLabelValues("diverged"), func(s *room.Stats) int64 { return int64(s.Corrections.Diverged) }},
 			{inputs.WithLabelValues("stale"), func(s *room.Stats) int64 { return int64(s.Stale) }},
 			{inputs.WithLabelValues("far future"), func(s *room.Stats) int64 { return int64(s.FarFuture) }},
 			{inputs.WithLabelValues("overflow"), func(s *room.Stats) int64 { return int64(s.Overflow) }},

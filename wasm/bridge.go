@@ -12,7 +12,7 @@ import (
 )
 
 // bridgeVersion is raised whenever this package and web/sdk/core.ts change together.
-const bridgeVersion = 4
+const bridgeVersion = 5
 
 // A request is a series of operations, each followed by its arguments.
 const (
@@ -30,6 +30,7 @@ const (
 	opReconnect
 	opLeave
 	opControls
+	opLog
 	opStop
 )
 
@@ -111,6 +112,8 @@ func (b *bridge) do(r *reader) error {
 		b.write(r)
 	case opControls:
 		b.setControls(r)
+	case opLog:
+		b.logMovement(r)
 	case opPose:
 		if at, pose := r.duration(), r.pose(); r.err == nil {
 			return b.client.SetPose(b.clientTime(at), pose)

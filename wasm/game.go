@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/gaitnet/gait"
-	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/internal/fmt"
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/world"
@@ -21,6 +20,7 @@ const (
 	noticeRefused
 	noticeCorrection
 	noticeMisfit
+	noticeMovement
 )
 
 func (b *bridge) rules() *world.Rules { return world.Open((*world.Game)(b.game)) }
@@ -72,10 +72,6 @@ func (b *bridge) noteGliding() {
 
 // differ need not read a value that has not changed, as its samples share one row.
 func differ(a, b schema.Row) bool { return len(a) > 0 && &a[0] != &b[0] && !slices.Equal(a, b) }
-
-func (b *bridge) corrected(c client.Correction) {
-	b.notice(noticeCorrection, float64(c.Tick), c.Error).text(string(c.Cause))
-}
 
 // send sends a command. A payload that does not fit is a refusal, and not a
 // failure, which would lose the rest of the request.

@@ -1,4 +1,5 @@
 import { Controls, connect, type Frame, playOffline, SimulatedLink } from "../sdk/index.js";
+import { listCorrections } from "./corrections.js";
 import { Mechanics } from "./courtyard/mechanics.js";
 import type { Courtyard } from "./courtyard/types.js";
 import { byId } from "./dom.js";
@@ -28,6 +29,7 @@ async function play(): Promise<void> {
     const view = new View(canvas, connection, scenery, frame.own.position);
     const panel = new Panel(link, connection, view.props);
     const graphs = new Graphs(byId("graphs", HTMLElement), byId("summary", HTMLElement));
+    listCorrections(byId("corrections", HTMLElement), connection);
     const controls = new Controls(canvas, connection);
     controls.look(frame.own.yaw, -0.17);
     bindWalking(canvas, connection, controls, view.follow);

@@ -15,6 +15,7 @@ import type {
   Hit,
   Input,
   Level,
+  Movement,
   MoveParams,
   Pose,
   Vec3,
@@ -165,6 +166,21 @@ export class Connection<G extends Game = Game> extends Declared<G> {
   on<K extends keyof Notices>(kind: K, listener: (notice: Notices[K]) => void): () => void {
     if (!Object.hasOwn(this.#notices, kind)) throw new RangeError(`there is no notice "${kind}"`);
     return this.#notices[kind].add(listener);
+  }
+
+  /** Calls the listener after each predicted step of the player's own character, or with each frame of another. */
+  logMovement(entity: Entity, listener: (record: Movement) => void): () => void {
+    if (!Number.isSafeInteger(entity) || entity < 1) throw new RangeError(`${entity} is not an entity`);
+    const { logs } = this.#session.world;
+    const listeners = logs.get(entity) ?? new Set();
+    const write = (record: Movement) => listener(record);
+    if (listeners.size === 0 && !this.disconnect) this.#core.logMovement(entity, true);
+    logs.set(entity, listeners.add(write));
+    return () => {
+      if (!listeners.delete(write) || listeners.size > 0) return;
+      logs.delete(entity);
+      if (!this.disconnect) this.#core.logMovement(entity, false);
+    };
   }
 
   /** Returns the first wall or other character along a direction, as the last frame drew them. */

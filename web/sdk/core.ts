@@ -22,7 +22,7 @@ import {
 import { Writer } from "./wire.js";
 
 /** Raised whenever this file and package wasm change together. */
-const bridgeVersion = 4;
+const bridgeVersion = 5;
 
 const Op = {
   start: 0,
@@ -39,7 +39,8 @@ const Op = {
   reconnect: 11,
   leave: 12,
   controls: 13,
-  stop: 14,
+  log: 14,
+  stop: 15,
 } as const;
 
 /** How to start the client. */
@@ -122,6 +123,10 @@ export class Core {
 
   write(trait: number, value: unknown): void {
     this.#writes.set(trait, encodePlain(value).slice());
+  }
+
+  logMovement(entity: Entity, on: boolean): void {
+    this.#bridge.begin(Op.log, entity, Number(on));
   }
 
   reconnect(): void {

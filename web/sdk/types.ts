@@ -161,14 +161,7 @@ export interface Hit {
   distance: number;
 }
 
-/** A report that the room's state replaced a predicted one that differed. */
-export interface Correction {
-  tick: number;
-  /** The distance between the two. */
-  error: number;
-  /** `input` is one lost or late, `room` is game code, `refused` is a pose or a command, and `diverged` is a bug. */
-  cause: "respawn" | "teleport" | "input" | "room" | "refused" | "diverged";
-}
+export type { Correction, CorrectionReason, Difference, FieldValue, Movement } from "./diagnosis.js";
 
 /** While `reconnecting` the room keeps the seat, and commands wait. `offline` means that the room runs in this page. */
 export type ConnectionState = "connected" | "reconnecting" | "offline" | "closed";

@@ -1,13 +1,24 @@
 // Each function here has a twin in package wasm, with the fields in the same order.
 
+import { type Correction, type Movement, readCorrection, readMovement } from "./diagnosis.js";
 import type { Entity, Result } from "./game.js";
 import { readPlain } from "./plain.js";
-import type { Correction, Display, Hit, Level, Locomotion, Marker, MoveParams, Pose, Smoothing } from "./types.js";
+import type { Display, Hit, Level, Locomotion, Marker, MoveParams, Pose, Smoothing } from "./types.js";
 import type { Reader, Writer } from "./wire.js";
 
 export const locomotions: readonly Locomotion[] = ["idle", "walk", "run", "crouch", "air"];
 const smoothingModes: readonly Smoothing["mode"][] = ["off", "linear", "exponential"];
-const noticeKinds = ["entity", "change", "glide", "event", "accepted", "refused", "correction", "misfit"] as const;
+const noticeKinds = [
+  "entity",
+  "change",
+  "glide",
+  "event",
+  "accepted",
+  "refused",
+  "correction",
+  "misfit",
+  "movement",
+] as const;
 
 /** What a game declares. Requests and notices name each by its place here. */
 export interface Declarations {
@@ -26,6 +37,7 @@ export type Notice =
   | { kind: "change" | "glide" | "event"; index: number; entity: Entity; value: unknown }
   | { kind: "result"; id: number; result: Result }
   | { kind: "correction"; correction: Correction }
+  | { kind: "movement"; movement: Movement }
   | { kind: "misfit"; message: string };
 
 export function readDeclarations(r: Reader): Declarations {
@@ -80,7 +92,9 @@ export function readNotice(r: Reader): Notice {
     case "refused":
       return { kind: "result", id: r.number(), result: readRefusal(r) };
     case "correction":
-      return { kind, correction: { tick: r.number(), error: r.number(), cause: r.text() as Correction["cause"] } };
+      return { kind, correction: readCorrection(r) };
+    case "movement":
+      return { kind, movement: readMovement(r, locomotions) };
     default:
       return { kind: "misfit", message: r.text() };
   }

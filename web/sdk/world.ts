@@ -1,6 +1,6 @@
 import type { Change, Entity } from "./game.js";
 import { guarded, Listeners } from "./listeners.js";
-import type { Correction } from "./types.js";
+import type { Correction, Movement } from "./types.js";
 import type { Declarations, Notice } from "./values.js";
 
 /** One trait, on every entity that has it. */
@@ -27,6 +27,8 @@ export class World {
   readonly spawns = new Listeners<[Entity]>();
   readonly despawns = new Listeners<[Entity]>();
   readonly corrections = new Listeners<[Correction]>();
+  /** The listeners of each entity whose movement is logged. */
+  readonly logs = new Map<Entity, Set<(record: Movement) => void>>();
   readonly #traits: TraitCopy[];
   readonly #events: { name: string; listeners: Listeners<[unknown, Entity]> }[];
   #news: (() => void)[] = [];
@@ -80,6 +82,10 @@ export class World {
         return () => this.#events[notice.index]?.listeners.tell(notice.value, notice.entity);
       case "correction":
         return () => this.corrections.tell(notice.correction);
+      case "movement":
+        return () => {
+          for (const write of this.logs.get(notice.movement.entity) ?? []) guarded(() => write(notice.movement));
+        };
       case "misfit":
         return () => {
           throw new RangeError(notice.message);
