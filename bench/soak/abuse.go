@@ -174,7 +174,7 @@ func (s *soak) garble(ctx context.Context) error {
 			r.Send(data(1 + rand.N(transport.MaxPacket)))
 		}
 		// Without a goodbye, the seat is held for its grace.
-		r.Conn.Close("")
+		r.Close("")
 		s.count(garblers)
 		return nil
 	})
