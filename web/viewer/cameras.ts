@@ -21,6 +21,8 @@ const steepest = 1.5;
 const flight = 10;
 /** How far below the top of the head the eyes are, as a share of a character's height. */
 const brow = 0.1;
+/** How far up a roof is looked for, and how much is kept above a head when one is cut away. */
+const [roofReach, headroom] = [20, 0.6];
 
 /** Places the view's camera: behind a character, in its eyes, overhead, or wherever it is flown. */
 export class Cameras {
@@ -28,6 +30,7 @@ export class Cameras {
   readonly focus = new Vector3();
   readonly #follow: FollowCamera;
   readonly #params: MoveParams;
+  readonly #near: number;
   readonly #held = new Set<string>();
   #mode: Mode = "follow";
   /** Where the camera looks, and what dragging has added to a followed character's look. */
@@ -41,6 +44,7 @@ export class Cameras {
   constructor(canvas: HTMLCanvasElement, follow: FollowCamera, params: MoveParams, start: Vector3) {
     this.#follow = follow;
     this.#params = params;
+    this.#near = follow.camera.near;
     this.focus.copy(start);
     follow.position.copy(start).add(new Vector3(0, 8, -14));
     addEventListener("keydown", (event) => event.ctrlKey || event.metaKey || this.#held.add(event.code));
@@ -64,6 +68,9 @@ export class Cameras {
   /** Returns how far away the camera's subject is, if that is not close by. With no subject, it flies free. */
   update(seconds: number, subject: Character | undefined, origin: Vector3): number | undefined {
     const { camera, position } = this.#follow;
+    const cutAway = this.#mode === "overhead" && this.#underRoof();
+    camera.near = cutAway ? Math.max(this.#height - this.#params.height - headroom, this.#near) : this.#near;
+    camera.updateProjectionMatrix();
     if (this.#mode === "follow" && subject) {
       this.#trail(seconds, subject, origin);
       return undefined;
@@ -102,6 +109,11 @@ export class Cameras {
     this.focus.addScaledVector(push, -0.6 * this.#height * seconds);
     this.#follow.position.copy(this.focus).y += this.#height;
     Object.assign(this.#look, { yaw: 0, pitch: -Math.PI / 2 });
+  }
+
+  #underRoof(): boolean {
+    const above = (height: number) => ({ ...this.focus, y: this.focus.y + height });
+    return this.#follow.level.cast([{ from: above(this.#params.height), to: above(roofReach) }])[0] !== 1;
   }
 
   #push(): Vector3 {

@@ -57,7 +57,7 @@ export class Deck {
     this.#bar.style.setProperty("--doubted", this.#share(tick));
   }
 
-  update(): void {
+  update(loading: boolean): void {
     const { playing, speed } = this.#reel;
     const tick = Math.floor(this.#reel.tick);
     const time = clock((tick - this.#recording.first) / this.#recording.tickHz);
@@ -66,6 +66,7 @@ export class Deck {
     this.#bar.style.setProperty("--played", this.#share(tick));
     write(byId("time", HTMLElement), time);
     write(byId("tick", HTMLElement), String(tick));
+    byId("loading", HTMLElement).hidden = !loading;
     write(byId("speed", HTMLElement), `${speed}×`);
     byId("play", HTMLElement).ariaLabel = playing ? "Pause" : "Play";
     for (const mode of modes) byId(mode, HTMLElement).ariaPressed = String(mode === this.#cameras.mode);

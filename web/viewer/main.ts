@@ -48,7 +48,7 @@ async function watch(): Promise<void> {
     }
     warn("unplayable", !moment && reel.problem && `Nothing can be shown until the next checkpoint: ${reel.problem}`);
     theatre.draw(now, moment, members, roster.selected?.entity);
-    deck.update();
+    deck.update(waiting || (!moment && !reel.problem));
     requestAnimationFrame(draw);
   };
   draw(before);
