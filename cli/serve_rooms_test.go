@@ -100,7 +100,7 @@ func TestAGamesAuthAndJobsServeARoomThatOutlivesItsServer(t *testing.T) {
 	g := gait.NewGame("test", "")
 	total, double := gait.NewTrait(g, "total", tally{}), gait.NewJob[tally, tally](g, "double")
 	g.OnJoin(func(r *gait.Room, player gait.Entity) { _ = double.Start(r, tally{len(r.Identity(player).ID)}) })
-	double.Done(func(r *gait.Room, _, out tally, _ error) { total.Set(r, gait.TheRoom, out) })
+	double.Done(func(r *gait.Room, _, out tally, _ error) { _ = total.Set(r, gait.TheRoom, out) })
 	app := App{
 		Game: g, Jobs: []gait.Work{double.Work(func(_ context.Context, in tally) (tally, error) { return tally{2 * in.N}, nil })},
 		Auth: func(r *http.Request, _ string) (token.Pass, error) {

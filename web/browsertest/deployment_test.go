@@ -16,6 +16,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 	esbuild "github.com/evanw/esbuild/pkg/api"
+	natsd "github.com/nats-io/nats-server/v2/server"
 
 	"github.com/gaitnet/gait/cli"
 	"github.com/gaitnet/gait/server"
@@ -109,6 +110,19 @@ func (d *deployment) startNode(build string, flags ...string) *node {
 	// A drain would wait for the seats of pages that have gone.
 	d.t.Cleanup(n.rooms.Close)
 	return n
+}
+
+func startNATS(t *testing.T) (url string) {
+	t.Helper()
+	nats, err := natsd.NewServer(&natsd.Options{Host: "127.0.0.1", Port: natsd.RANDOM_PORT, JetStream: true, StoreDir: t.TempDir(), NoLog: true, NoSigs: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { nats.Shutdown(); nats.WaitForShutdown() })
+	if nats.Start(); !nats.ReadyForConnections(patience) {
+		t.Fatal("NATS did not start")
+	}
+	return nats.ClientURL()
 }
 
 // visit opens the game's page, which joins through a node.
