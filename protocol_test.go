@@ -13,14 +13,16 @@ import (
 )
 
 func TestTheGoldenPacketsInTheSpecificationAreWhatIsSent(t *testing.T) {
-	// Each is the first packet of player 0 that goes that way from that time on.
+	// Each is the first packet of player 0 that goes that way from that time on, and is over that size.
 	golden := []struct {
 		name string
 		way  lab.Way
 		from float64
+		over int
 	}{
-		{"hello", lab.Up, 0}, {"welcome", lab.Down, 0},
-		{"inputs", lab.Up, 1.1}, {"snapshot", lab.Down, 1.3}, {"goodbye", lab.Down, 2.01},
+		{"hello", lab.Up, 0, 0}, {"welcome", lab.Down, 0, 0},
+		{"inputs", lab.Up, 1.1, 0}, {"snapshot", lab.Down, 1.3, 0}, {"goodbye", lab.Down, 2.01, 0},
+		{"question", lab.Up, 1.5, 40}, {"answer", lab.Down, 1.5, 50},
 	}
 	sent := map[string][]byte{}
 	l, err := lab.New(lab.Scenario{
@@ -29,10 +31,11 @@ func TestTheGoldenPacketsInTheSpecificationAreWhatIsSent(t *testing.T) {
 		At: []lab.Action{
 			{Time: 1, Do: "move", Dir: geom.Vec2{X: 1}, Run: true},
 			{Time: 1, Player: 1, Do: "move", Dir: geom.Vec2{Y: -1}},
+			{Time: 1.5, Do: "speed", Factor: new(2.0)},
 		},
 	}, lab.Options{Game: gait.NewGame("demo", "1"), Intercept: func(p *lab.Packet) {
 		for _, g := range golden {
-			if p.Player == 0 && p.Way == g.way && p.T >= g.from && sent[g.name] == nil {
+			if p.Player == 0 && p.Way == g.way && p.T >= g.from && len(p.Data) > g.over && sent[g.name] == nil {
 				sent[g.name] = p.Data
 			}
 		}

@@ -31,6 +31,8 @@ const (
 type Options struct {
 	// Game is nil for one with no rules but movement.
 	Game *gait.Game
+	// ClientGame, if set, is the clients' build of the game. It must have the same declarations.
+	ClientGame *gait.Game
 	// Level, if set, is used instead of the scenario's.
 	Level *level.Level
 	// Mesh, if set, is the room's navmesh, and none is baked.

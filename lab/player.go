@@ -76,7 +76,7 @@ func (p *player) config() client.Config {
 		levels = append(levels, v.Level)
 	}
 	return client.Config{
-		Game: p.lab.options.Game, Level: p.lab.options.Level, Display: p.Display, OwnPhysics: p.OwnPhysics, Thin: p.Thin,
+		Game: cmp.Or(p.lab.options.ClientGame, p.lab.options.Game), Level: p.lab.options.Level, Display: p.Display, OwnPhysics: p.OwnPhysics, Thin: p.Thin,
 		Levels: levels, Spectator: p.Spectator, CountBytes: p.lab.options.Report,
 		Send:         func(packet []byte) { p.send(Up, p.connection, packet) },
 		Seat:         [16]byte{byte(p.number), byte(p.number >> 8), 1},

@@ -1,19 +1,45 @@
 package lab_test
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"testing"
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/bits"
+	"github.com/gaitnet/gait/internal/lane"
+	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/lab"
 )
 
-// The hash is of a room and clients that cannot explain corrections. A change to the
-// rest of the protocol changes it too: check that no question is asked, and take the new one.
+// tap reads one player's packets as they are sent, and counts the messages of each kind.
+type tap struct {
+	up, down *lane.Conn
+	kinds    map[byte]int
+}
+
+func (tap *tap) read(t *testing.T, p *lab.Packet) {
+	receiver, sender, data := tap.up, tap.down, p.Data
+	if p.Way == lab.Down {
+		receiver, sender = sender, receiver
+	}
+	if !wire.IsData(data) {
+		_, data, _ = wire.ReadHello(data)
+	}
+	sender.Begin(0, new(bits.Writer)) // so that it may be acknowledged
+	header, err := receiver.Read(new(bits.NewReader(data)))
+	must(t, err)
+	receiver.Accept(0, header)
+	receiver.Acknowledge(0, header)
+	for message, ok := receiver.NextLossy(); ok; message, ok = receiver.NextLossy() {
+		tap.kinds[message[0]]++
+	}
+	for message, ok, _ := receiver.Next(); ok; message, ok, _ = receiver.Next() {
+		tap.kinds[message[0]]++
+	}
+}
+
+// Questions and answers are all that explaining adds to the wire.
 func TestExplainingCostsNoByteWhileNoPredictionIsWrong(t *testing.T) {
-	const want = "86421 bytes, ab2e2b061f92a6da"
 	g := gait.NewGame("test", "")
 	score := gait.NewPredictedTrait(g, "score", count{})
 	g.EachTick(gait.AfterSteps, "meddle", func(r *gait.Room) {
@@ -27,17 +53,15 @@ func TestExplainingCostsNoByteWhileNoPredictionIsWrong(t *testing.T) {
 			}
 		}
 	})
-	sum, bytes := sha256.New(), 0
-	s := lab.Scenario{Seconds: 20, Link: bad, Players: []lab.Player{{Count: 3, Bot: "romp", Spawn: origin, Area: 10}}}
-	r := play(t, s, lab.Options{Game: g, Intercept: func(p *lab.Packet) {
-		sum.Write(p.Data)
-		bytes += len(p.Data)
-	}})
-	r.wantNoCorrection(0)
-	if granted, _ := score.Get(r.view(0), r.entity(0)); granted.N != 13 {
-		t.Errorf("the last grant was %d", granted.N)
+	tap := tap{lane.NewConn(), lane.NewConn(), map[byte]int{}}
+	s := lab.Scenario{Seconds: 20, Link: bad, Players: []lab.Player{{Bot: "romp", Spawn: origin, Area: 10}}}
+	r := play(t, s, lab.Options{Game: g, Intercept: func(p *lab.Packet) { tap.read(t, p) }})
+	if r.wantNoCorrection(0); len(tap.kinds) != 2 || tap.kinds[wire.WelcomeMessage] != 1 || tap.kinds[wire.OrderMessage] != 3*13 {
+		t.Errorf("the messages, by kind, are not just the welcome and the orders: %v", tap.kinds)
 	}
-	if got := fmt.Sprintf("%d bytes, %.8x", bytes, sum.Sum(nil)); got != want {
-		t.Errorf("the packets are %q, not %q", got, want)
+
+	r.world().Teleport(r.entity(0), geom.Vec3{X: 3}, 0)
+	if r.RunUntil(20.9); tap.kinds[wire.QuestionMessage] != 1 || tap.kinds[wire.AnswerMessage] != 1 {
+		t.Errorf("after one correction, the messages by kind are %v", tap.kinds)
 	}
 }

@@ -87,7 +87,7 @@ func (r *Room) answer(q *inquiry) wire.Answer {
 	v := q.blame()
 	a, first := wire.Answer{Cause: v.cause}, wire.Reason{Tick: q.Tick, What: v.what}
 	if q.found {
-		a.First, a.Row, first.Tick = q.culprit.tick, q.wrong, q.culprit.tick
+		a.First, a.Row, first.Tick = q.first, q.wrong, q.first
 	}
 	if v.note >= 0 {
 		first = r.reason(&q.notes[v.note])
@@ -132,7 +132,11 @@ func (r *Room) reason(n *note) wire.Reason {
 			reason.What = "GiveToOwner"
 		}
 	default:
-		switch reason.What = orderCalls[n.detail]; world.OrderKind(n.detail) {
+		change := world.Change{Kind: world.OrderKind(n.detail), Index: uint8(n.index)}
+		if reason.What = orderCalls[change.Kind]; !rules.Knows(&change) {
+			break // it was declared for another game
+		}
+		switch change.Kind {
 		case world.Grant:
 			reason.Name = r.layout.Traits[n.index].Name
 		case world.Cancel, world.Play:

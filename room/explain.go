@@ -20,8 +20,9 @@ type inquiry struct {
 	wire.Question
 	// row ends as the state in the question's snapshot, and wrong is the state at which the prediction went wrong.
 	row, wrong schema.Row
-	// culprit led to wrong, if found is set.
+	// culprit led to wrong at tick first, if found is set.
 	culprit note
+	first   int64
 	found   bool
 	// notes are all that bear on the ticks in question.
 	notes   []note
@@ -64,7 +65,7 @@ func (s *seat) search(q *inquiry) {
 			if agrees = q.Sum(l, q.row) == q.Digests[i].State; agrees {
 				q.found = false
 			} else if agreed {
-				q.culprit, q.found = *n, true
+				q.culprit, q.first, q.found = *n, tick, true
 				copy(q.wrong, q.row)
 			}
 		}
