@@ -197,9 +197,10 @@ func TestTheSceneStaysNearItsOriginFarFromTheWorlds(t *testing.T) {
 	}
 }
 
-func TestThePageSaysWhyItWasDisconnected(t *testing.T) {
+func TestThePageJoinsTheRoomInItsAddressAndSaysWhyItWasDisconnected(t *testing.T) {
 	s := play(t, "--bots", "1", "--level", field(t, 0))
-	p := s.join()
+	p := s.open("?quality=0&room=attic")
+	p.expect("game.room", `"attic"`)
 	s.stop()
 	p.await(`!$("#notice").hidden && !$("#rejoin").hidden`)
 	if !p.now(`/room has closed/.test($("#notice").innerText) && playground.connection.disconnect.reason == "closed"`) {
