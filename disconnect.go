@@ -24,6 +24,7 @@ const (
 	Flooding       // the client sent far too many packets
 	NoRoom         // there is no such room, and none may be made
 	Lost           // the connection failed
+	Transferred    // the game has sent the player to the room that the detail names; follow it there
 )
 
 var reasonNames = [...]string{
@@ -44,6 +45,7 @@ var reasonNames = [...]string{
 	Flooding:        "flooding",
 	NoRoom:          "no room",
 	Lost:            "lost",
+	Transferred:     "transferred",
 }
 
 // String returns the reason in a word or two.

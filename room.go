@@ -82,3 +82,9 @@ func (r *Room) Despawn(e Entity) { r.host().Despawn(int64(e)) }
 
 // Kick ends a player's stay when this tick is over, and tells it why.
 func (r *Room) Kick(player Entity, why string) { r.host().Kick(int64(player), why) }
+
+// Transfer ends a player's stay when this tick is over, and lets it into another room as who it is here. The
+// claims, of up to 1 KiB, are added to its identity's: they can carry a name or a score. Its client must follow.
+func (r *Room) Transfer(player Entity, room string, claims map[string]string) error {
+	return r.host().Transfer(int64(player), room, claims)
+}

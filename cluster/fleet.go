@@ -28,6 +28,7 @@ type Fleet struct {
 	conn   *nats.Conn
 	ledger *ledger
 	roster roster
+	secret []byte
 
 	// These are set by Start.
 	member server.Member
@@ -66,7 +67,10 @@ func Join(ctx context.Context, config Config) (*Fleet, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, joinWait)
 	defer cancel()
-	if f.ledger, err = openLedger(ctx, f.conn, config); err != nil {
+	if f.ledger, err = openLedger(ctx, f.conn, config); err == nil {
+		f.secret, err = f.ledger.secret(ctx)
+	}
+	if err != nil {
 		f.conn.Close()
 		return nil, fmt.Errorf("cluster: opening the fleet's stream: %w", err)
 	}
@@ -129,6 +133,9 @@ func (f *Fleet) Close() {
 	}
 	f.conn.Close()
 }
+
+// Secret implements [server.Fleet].
+func (f *Fleet) Secret() []byte { return f.secret }
 
 // Spend implements [server.Fleet].
 func (f *Fleet) Spend(ctx context.Context, id string, expires time.Time) (bool, error) {

@@ -1,7 +1,9 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -27,10 +29,11 @@ const (
 
 // The kinds of record. A subject is the ledger's prefix, a kind, and an encoded name.
 const (
-	kindLease = "lease"
-	kindRoom  = "room" // the checkpoint of a room that has not closed
-	kindKept  = "kept" // that of one that has
-	kindToken = "token"
+	kindLease  = "lease"
+	kindRoom   = "room" // the checkpoint of a room that has not closed
+	kindKept   = "kept" // that of one that has
+	kindToken  = "token"
+	kindSecret = "secret"
 )
 
 var errConflict = errors.New("the record has changed")
@@ -154,6 +157,20 @@ func (l *ledger) publish(ctx context.Context, m *nats.Msg, opts ...jetstream.Pub
 		return err
 	})
 	return seq, sent, err
+}
+
+// secret returns the fleet's, which the first node to ask makes.
+func (l *ledger) secret(ctx context.Context) ([]byte, error) {
+	subject := l.subject(kindSecret, "transfers")
+	_, _, err := l.publish(ctx, &nats.Msg{Subject: subject, Data: []byte(rand.Text())}, jetstream.WithExpectLastSequencePerSubject(0))
+	if err != nil && !errors.Is(err, errConflict) {
+		return nil, err
+	}
+	found, err := l.read(ctx, subject)
+	if err != nil || found == nil {
+		return nil, cmp.Or(err, errConflict)
+	}
+	return found.Data, nil
 }
 
 // purge deletes the records that match a filter and are older than seq.

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
+
+	"github.com/gaitnet/gait/server"
 )
 
 const (
@@ -33,6 +35,8 @@ type node struct {
 	Load  int    `json:"load"`
 	// Open says that it takes rooms: it is neither draining nor full.
 	Open bool `json:"open"`
+	// Listed is in regular announcements alone.
+	Listed []server.Listing `json:"listed,omitempty"`
 	// New asks the others to announce themselves now.
 	New     bool `json:"new,omitempty"`
 	Regular bool `json:"regular,omitempty"`
@@ -53,6 +57,9 @@ func (r *roster) note(n node) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.origins[originOf(n.URL)] = time.Now()
+	if !n.Regular {
+		n.Listed = r.nodes[n.ID].Listed
+	}
 	if r.nodes[n.ID] = n; n.Left {
 		delete(r.nodes, n.ID)
 	}
@@ -101,6 +108,14 @@ func (f *Fleet) Nodes() []string {
 	return slices.Compact(urls)
 }
 
+// Listed implements [server.Fleet].
+func (f *Fleet) Listed() (rooms []server.Listing) {
+	for _, n := range f.roster.list() {
+		rooms = append(rooms, n.Listed...)
+	}
+	return rooms
+}
+
 // Knows implements [server.Fleet].
 func (f *Fleet) Knows(origin string) bool {
 	f.roster.mu.Lock()
@@ -139,7 +154,7 @@ func (f *Fleet) meetTheOthers() {
 func (f *Fleet) announceRegularly(ctx context.Context) {
 	for pause(ctx, announceEvery) == nil {
 		me := f.self()
-		me.Regular = true
+		me.Regular, me.Listed = true, f.member.Standing().Listed
 		_ = f.tell(me) // There is another in a second.
 	}
 }

@@ -31,6 +31,7 @@ var errSilent = errors.New("the room has gone silent")
 // Conn is a client that has joined a room. When its connection is lost it opens
 // another and resumes the seat, by itself. Use it from one goroutine.
 type Conn struct {
+	config  client.Config
 	client  *client.Client
 	level   *level.Level
 	route   *route

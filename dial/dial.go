@@ -45,7 +45,7 @@ func Join(ctx context.Context, url string, config client.Config, options Options
 		return nil, fmt.Errorf("join %s: %w", url, err)
 	}
 	var c *Conn
-	if config.Level, err = r.begin(ctx, options.Token, config.Level); err != nil {
+	if config.Level, err = r.begin(ctx, options.Token, config.Spectator, config.Level); err != nil {
 		err = withReason(err)
 	} else {
 		c, err = join(ctx, r, config)
@@ -76,7 +76,7 @@ func JoinVia(ctx context.Context, open Opener, config client.Config) (*Conn, err
 }
 
 func join(ctx context.Context, r *route, config client.Config) (*Conn, error) {
-	c := &Conn{level: config.Level, route: r, epoch: time.Now()}
+	c := &Conn{config: config, level: config.Level, route: r, epoch: time.Now()}
 	config.Send, config.Seat = c.send, r.seat
 	var err error
 	if c.client, err = client.New(config); err != nil {

@@ -20,7 +20,8 @@ const (
 	maxInvitation = 64 << 10
 	maxRefusal    = 2 << 10
 	maxQuote      = 200
-	maxRedirects  = 4
+	// A request follows so many redirects for each instance of a room that it tries.
+	maxRedirects, maxInstances = 4, 100
 )
 
 // invitation is a server's answer to a join, with its URLs made absolute.
@@ -44,12 +45,9 @@ func parseServer(server, namedBy string) (*url.URL, error) {
 
 // fetchInvitation sends a request to a server, and on to the one that it redirects to.
 func fetchInvitation(ctx context.Context, server string, request invite.Request, token string) (invitation, error) {
-	body, err := json.Marshal(request)
-	if err != nil {
-		return invitation{}, err
-	}
 	namedBy := ""
-	for range 1 + maxRedirects {
+	for hops, instances := 0, 0; hops <= maxRedirects && instances <= maxInstances; hops++ {
+		body, _ := json.Marshal(request) // It has nothing that could fail.
 		base, err := parseServer(server, namedBy)
 		if err != nil {
 			return invitation{}, err
@@ -67,7 +65,9 @@ func fetchInvitation(ctx context.Context, server string, request invite.Request,
 			err = i.resolve(route)
 			return i, err
 		}
-		server, namedBy = i.Redirect, server
+		if server, namedBy = i.Redirect, server; i.Room != "" && i.Room != request.Room {
+			request.Room, hops, instances = i.Room, 0, instances+1
+		}
 	}
 	return invitation{}, &gait.Disconnect{Reason: gait.Busy, Detail: "the servers keep redirecting to each other"}
 }

@@ -32,7 +32,9 @@ func refusalIn(err error) *gait.Disconnect {
 }
 
 // final reports whether there is no point in asking for the seat again.
-func final(r gait.Reason) bool { return r == gait.SeatLost || r == gait.NoRoom || r == gait.Crashed }
+func final(r gait.Reason) bool {
+	return r == gait.SeatLost || r == gait.NoRoom || r == gait.Crashed || r == gait.Transferred
+}
 
 // lostError is a gait.Lost that keeps its cause for errors.Is.
 type lostError struct {

@@ -54,15 +54,15 @@ func newRoute(server string, o Options) (*route, error) {
 }
 
 // begin asks for the seat, and returns the room's level, which may be the one that the client has.
-func (r *route) begin(ctx context.Context, token string, have *level.Level) (_ *level.Level, err error) {
-	request := invite.Request{Room: r.room}
+func (r *route) begin(ctx context.Context, token string, spectator bool, have *level.Level) (_ *level.Level, err error) {
+	request := invite.Request{Room: r.room, Spectator: spectator}
 	if r.seat != (invite.Seat{}) {
 		request.Seat, token = &r.seat, ""
 	}
 	if r.last, err = fetchInvitation(ctx, r.first, request, strings.TrimSpace(token)); err != nil {
 		return nil, err
 	}
-	r.seat = r.last.Seat
+	r.seat, r.room = r.last.Seat, cmp.Or(r.last.Room, r.room)
 	if err := r.ways.offer(r.last, r.over); err != nil {
 		return nil, err
 	}

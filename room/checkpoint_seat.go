@@ -43,6 +43,7 @@ func (a *archive) seat(c *character) {
 			s.leaving = new(gait.Disconnect)
 		}
 		a.Values(s.leaving)
+		s.carried = a.Table(s.carried)
 	}
 	a.Values(&s.token, &s.calls.lastPlain, &s.calls.lastPredicted)
 	if a.lanes(s); !a.Reading {

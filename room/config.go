@@ -70,6 +70,8 @@ type Config struct {
 	// Spawn may choose where a session's character appears, ahead of the game's
 	// own choice. It is not asked while the player is disconnected.
 	Spawn func(*Session) (level.Spawn, bool)
+	// OnTransfer, if set, is told of each player whom the game sends to another room. A server sets it.
+	OnTransfer func(Transfer)
 	// OnMove, if set, sees each character after each of its steps and cuts.
 	OnMove func(Character)
 	// CheckDeterminism runs the game's predicted code again from saved state, and tells Warn

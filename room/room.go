@@ -155,6 +155,9 @@ func (r *Room) Now() gait.Tick { return gait.Tick(r.tick) }
 // Players returns the number of seats taken, those of disconnected players included.
 func (r *Room) Players() int { return len(r.seats) - r.spectators }
 
+// Seats returns the most players that it takes.
+func (r *Room) Seats() int { return r.settings.Seats }
+
 // Spectators returns the number who are watching.
 func (r *Room) Spectators() int { return r.spectators }
 

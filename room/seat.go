@@ -26,6 +26,8 @@ type seat struct {
 	// awayUntil is how long it may be without a session: then one that is expected is away, and one that is away has left.
 	awayUntil int64
 	leaving   *gait.Disconnect
+	// carried is its claims, once it is bound for another room.
+	carried map[string]string
 
 	lanes
 	view   *snapshot.View
@@ -157,7 +159,7 @@ func (r *Room) freeSeats() {
 			delete(r.byID, s.identity.ID)
 		}
 		r.removeEntities(func(e *entity) bool { return e.source.Owner() == s.id })
-		if s.session != nil {
+		if s.seeOff(); s.session != nil {
 			s.sendLastMessages()
 			s.session.end(s.leaving.Reason, s.leaving.Detail)
 		}

@@ -54,6 +54,9 @@ func Bearer(r *http.Request) string {
 }
 
 func (s *Server) authorize(r *http.Request, room string) (pass token.Pass, err error) {
+	if bearer := Bearer(r); strings.HasPrefix(bearer, transferMark) {
+		return s.authorizeTransfer(bearer, room)
+	}
 	if s.config.Auth == nil {
 		if !s.config.Guests && !fromLoopback(r) {
 			return pass, errNoGuests

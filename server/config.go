@@ -35,6 +35,11 @@ type Config struct {
 	Configure func(ctx context.Context, name string, c *room.Config) error
 	// Permanent names the rooms that open with the server, and stay open while empty.
 	Permanent []string
+	// Instances is how many copies of a room there may be; 1 if zero. A player who finds "plaza" full goes to
+	// "plaza~2", and so on. Auth and Configure are given the plain name, and the game the whole one.
+	Instances int
+	// Listed says which open rooms anyone may see at /rooms, by their plain names. Nil means none.
+	Listed func(name string) bool
 	// CloseAfter is how long any other room may be empty; 0 means 30 s.
 	CloseAfter time.Duration
 
@@ -115,6 +120,7 @@ func (c *Config) settle() error {
 	}
 	c.Logger, c.SendSlice = cmp.Or(c.Logger, slog.Default()), cmp.Or(c.SendSlice, new(defaultSendSlice))
 	err := errors.Join(
+		fill("Instances", &c.Instances, 1),
 		fill("CloseAfter", &c.CloseAfter, 30*time.Second),
 		fill("SaveEvery", &c.SaveEvery, 30*time.Second),
 		fill("BackendTimeout", &c.BackendTimeout, 10*time.Second),

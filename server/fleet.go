@@ -17,6 +17,10 @@ type Fleet interface {
 	Find(ctx context.Context, room Wanted) (url string, err error)
 	// Nodes returns the base URLs of the other nodes.
 	Nodes() []string
+	// Listed returns the rooms that the other nodes list.
+	Listed() []Listing
+	// Secret returns a random key that is the same on every node.
+	Secret() []byte
 	// Knows reports whether an origin is that of a node, or was lately: its pages outlive it.
 	Knows(origin string) bool
 	// Spend reports whether no node has spent this token's id before.
@@ -46,6 +50,8 @@ type Standing struct {
 	Build             string
 	Players, MaxRooms int
 	Draining          bool
+	// Listed is only passed on to the others.
+	Listed []Listing
 }
 
 // Lease is the right to run one room.

@@ -28,7 +28,7 @@ func movedTo(err error) string {
 type member struct{ *Server }
 
 func (m member) Standing() Standing {
-	standing := Standing{Build: m.build, MaxRooms: m.config.Limits.Rooms, Draining: m.unready() != nil}
+	standing := Standing{Build: m.build, MaxRooms: m.config.Limits.Rooms, Draining: m.unready() != nil, Listed: m.listed()}
 	for _, h := range m.hosts() {
 		standing.Players += int(h.players.Load())
 	}
@@ -69,6 +69,7 @@ func (s *Server) joinFleet() error {
 	if game := s.config.Room.Game; game != nil {
 		s.build = game.Build()
 	}
+	s.transfers.key = s.config.Fleet.Secret()
 	return s.config.Fleet.Start(member{s})
 }
 

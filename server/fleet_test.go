@@ -27,6 +27,8 @@ func newLoneFleet() *loneFleet { return &loneFleet{left: make(chan []byte, 1)} }
 func (f *loneFleet) Start(m Member) error     { f.member = m; return nil }
 func (f *loneFleet) Nodes() []string          { return []string{nextNode} }
 func (f *loneFleet) Knows(origin string) bool { return origin == nextNode }
+func (f *loneFleet) Listed() []Listing        { return nil }
+func (f *loneFleet) Secret() []byte           { return []byte("shared") }
 func (f *loneFleet) Epoch() uint64            { return 7 }
 func (f *loneFleet) Held() bool               { return !f.lapsed.Load() }
 func (f *loneFleet) Keep(func() []byte)       { f.kept.Add(1) }

@@ -37,12 +37,13 @@ type host struct {
 	level      *servedLevel
 	epoch      time.Time
 	packetRate int
+	seatCount  int
 
 	// holds counts the offers, connections and calls that keep the room from closing as empty.
 	holds atomic.Int64
 	open  atomic.Bool
 	// players and seated are the seats, and the connections that held one, after the last tick.
-	players, seated atomic.Int64
+	players, spectators, seated atomic.Int64
 
 	inbox           inbox
 	calls, finished chan func()
@@ -164,6 +165,7 @@ func (h *host) tick() bool {
 	})
 	h.seated.Store(seated)
 	h.players.Store(int64(h.room.Players()))
+	h.spectators.Store(int64(h.room.Spectators()))
 	h.flush(*h.config.SendSlice)
 	return true
 }

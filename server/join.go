@@ -13,19 +13,28 @@ import (
 func (s *Server) serveJoin(w http.ResponseWriter, r *http.Request, from address) {
 	invitation, err := s.join(r, from)
 	if url := movedTo(err); url != "" {
-		invitation, err = invite.Invitation{Redirect: url}, nil
+		other, _ := errors.AsType[elsewhere](err)
+		invitation, err = invite.Invitation{Redirect: url, Room: other.instance}, nil
 	}
 	s.answer(w, invitation, err)
 }
 
-func (s *Server) join(r *http.Request, from address) (invite.Invitation, error) {
+func readRequest(r *http.Request) (invite.Request, error) {
 	body, err := io.ReadAll(io.LimitReader(r.Body, invite.MaxRequest+1))
 	if err != nil {
-		return invite.Invitation{}, refusal(gait.ProtocolBroken, "the request was cut short")
+		return invite.Request{}, refusal(gait.ProtocolBroken, "the request was cut short")
 	}
 	request, err := invite.ReadRequest(body)
 	if err != nil {
-		return invite.Invitation{}, refusal(gait.ProtocolBroken, "%v", err)
+		return request, refusal(gait.ProtocolBroken, "%v", err)
+	}
+	return request, nil
+}
+
+func (s *Server) join(r *http.Request, from address) (invite.Invitation, error) {
+	request, err := readRequest(r)
+	if err != nil {
+		return invite.Invitation{}, err
 	}
 	// A browser cannot read why an upgrade failed, so it is told here first.
 	if err := s.connections.check(from); err != nil {
@@ -34,11 +43,11 @@ func (s *Server) join(r *http.Request, from address) (invite.Invitation, error) 
 	if request.Seat != nil {
 		return s.resume(r.Context(), request.Room, *request.Seat)
 	}
-	return s.seat(r, request.Room, from)
+	return s.seat(r, request, from)
 }
 
 // seat offers a new one. The credential is spent last, so that a refusal leaves it good.
-func (s *Server) seat(r *http.Request, name string, from address) (_ invite.Invitation, err error) {
+func (s *Server) seat(r *http.Request, request invite.Request, from address) (_ invite.Invitation, err error) {
 	// A node that drains still shows the way to the others.
 	if err := s.unready(); err != nil && s.config.Fleet == nil {
 		return invite.Invitation{}, err
@@ -51,7 +60,8 @@ func (s *Server) seat(r *http.Request, name string, from address) (_ invite.Invi
 			s.offers.untaken.give(from)
 		}
 	}()
-	pass, err := s.authorize(r, name)
+	plain, _ := s.instanceOf(request.Room)
+	pass, err := s.authorize(r, plain)
 	if err != nil {
 		return invite.Invitation{}, err
 	}
@@ -63,7 +73,12 @@ func (s *Server) seat(r *http.Request, name string, from address) (_ invite.Invi
 	if pass.ID == "" {
 		opener = from
 	}
-	h, err := s.findOrOpen(r.Context(), name, opener)
+	var h *host
+	if request.Spectator {
+		h, err = s.findOrOpen(r.Context(), request.Room, opener)
+	} else {
+		h, err = s.findSpace(r.Context(), request.Room, pass.ID, opener)
+	}
 	if err != nil {
 		return invite.Invitation{}, err
 	}
@@ -76,6 +91,9 @@ func (s *Server) seat(r *http.Request, name string, from address) (_ invite.Invi
 
 // resume offers a seat back to whoever knows its secret. It does not tell a stranger which rooms are open.
 func (s *Server) resume(ctx context.Context, name string, seat invite.Seat) (invite.Invitation, error) {
+	if v, ok := s.transfers.find(seat); ok {
+		return invite.Invitation{}, refusal(gait.Transferred, "%s", v.Room) // it has missed the goodbye
+	}
 	h, err := s.find(ctx, name)
 	if err == errNoRoom { //nolint:errorlint // It is never wrapped.
 		err = errSeatLost

@@ -114,6 +114,7 @@ func (h *host) build() (restored bool, err error) {
 		if config.Inputs != nil {
 			sendHz = config.Inputs.PacketHz
 		}
+		h.seatCount = h.room.Seats()
 		h.packetRate = max(h.config.Limits.PacketRate, 2*min(sendHz, h.room.TickHz()))
 		return nil
 	})
@@ -127,7 +128,8 @@ func (h *host) configure() (room.Config, error) {
 	maps.Copy(c.Options, h.config.Room.Options)
 	var err error
 	if configure := h.config.Configure; configure != nil {
-		err = h.server.callBackend(h.server.alive, func(ctx context.Context) error { return configure(ctx, h.name, &c) })
+		plain, _ := h.server.instanceOf(h.name)
+		err = h.server.callBackend(h.server.alive, func(ctx context.Context) error { return configure(ctx, plain, &c) })
 	}
 	if err == nil {
 		err = c.Check()
@@ -135,7 +137,7 @@ func (h *host) configure() (room.Config, error) {
 	if err != nil && forPlayer(err, nil) == nil {
 		err = because(errNotConfigured, err)
 	}
-	if c.Name, c.Go = h.name, h.startJob; c.Workers == nil {
+	if c.Name, c.Go, c.OnTransfer = h.name, h.startJob, h.server.transfers.add; c.Workers == nil {
 		c.Workers = h.workers
 	}
 	if c.Seed == 0 {

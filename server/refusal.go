@@ -79,7 +79,7 @@ func statusOf(d *gait.Disconnect) int {
 		return http.StatusUnauthorized
 	case gait.NoRoom:
 		return http.StatusNotFound
-	case gait.SeatLost:
+	case gait.SeatLost, gait.Transferred:
 		return http.StatusGone
 	case gait.Busy, gait.Closed, gait.Crashed, gait.Moved:
 		return http.StatusServiceUnavailable

@@ -21,6 +21,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) addRoutes() {
 	s.handle("POST /join", s.joins, s.serveJoin)
+	s.handle("POST /join/follow", s.steps, s.serveFollow)
+	s.handle("GET /rooms", s.steps, s.serveRooms)
 	s.handle("GET /levels/{hash}", s.steps, s.levels.serve)
 	s.handle("GET /ws", s.steps, s.serveWebSocket)
 	s.addProbes(s.routes)

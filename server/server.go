@@ -5,6 +5,8 @@
 //	POST /join           a seat in a room, its level and the ways to connect
 //	POST /join/udp       a ticket for one UDP connection, if Config.UDP is set
 //	POST /join/wt        a ticket for WebTransport, if Config.WebTransport is set
+//	POST /join/follow    the room and the token for a player who has been transferred
+//	GET  /rooms          the open rooms that Config.Listed allows
 //	GET  /levels/{hash}  a baked level
 //	GET  /ws             the WebSocket
 //	GET  /healthz        200 until the server closes
@@ -16,6 +18,7 @@ package server
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -41,9 +44,10 @@ type Server struct {
 	listeners map[transport.Kind]listener
 	poller    poller
 
-	levels levels
-	offers offers
-	spent  spent
+	levels    levels
+	offers    offers
+	spent     spent
+	transfers transfers
 
 	connections, sockets, opened *tally
 	// joins counts calls of the join route, and steps the other requests that follow from one.
@@ -74,9 +78,10 @@ func New(config Config) (*Server, error) {
 	s := &Server{
 		config: config, log: config.Logger, routes: http.NewServeMux(), ways: invite.Invitation{WebSocket: "ws"},
 		listeners: map[transport.Kind]listener{}, rooms: map[string]*host{},
-		levels: levels{most: limits.LevelSize, byHash: map[string]*servedLevel{}},
-		offers: offers{bySeat: map[invite.Seat]*offer{}, untaken: newTally("joins under way", limits.Connections, limits.ConnectionsPerAddress)},
-		spent:  spent{most: maxSpent, until: map[spentKey]int64{}},
+		levels:    levels{most: limits.LevelSize, byHash: map[string]*servedLevel{}},
+		offers:    offers{bySeat: map[invite.Seat]*offer{}, untaken: newTally("joins under way", limits.Connections, limits.ConnectionsPerAddress)},
+		transfers: transfers{most: limits.Connections, key: []byte(rand.Text()), bySeat: map[invite.Seat]transit{}},
+		spent:     spent{most: maxSpent, until: map[spentKey]int64{}},
 
 		connections: newTally("connections", limits.Connections, limits.ConnectionsPerAddress),
 		sockets:     newTally("HTTP connections", limits.Connections, limits.ConnectionsPerAddress),
@@ -125,6 +130,7 @@ func (s *Server) sweep() {
 		case now := <-ticker.C:
 			s.offers.sweep(now, s.draining.Load())
 			s.spent.sweep(now)
+			s.transfers.sweep(now)
 			s.joins.sweep(now)
 			s.steps.sweep(now)
 		case <-s.alive.Done():

@@ -48,6 +48,8 @@ func (s *Seat) UnmarshalText(text []byte) error {
 type Request struct {
 	Room string `json:"room,omitempty"`
 	Seat *Seat  `json:"seat,omitempty"`
+	// Spectator says that it needs no seat, so a full room will do.
+	Spectator bool `json:"spectator,omitempty"`
 }
 
 // ReadRequest reads and checks a request, and fills in the default room. An empty body asks for that.
@@ -88,8 +90,21 @@ type Invitation struct {
 	// Nodes are the base URLs of other servers, to ask if this one dies.
 	Nodes []string `json:"nodes,omitempty"`
 
-	// Redirect is the base URL of the server to send the same request to.
+	// Redirect is the base URL of the server to send the same request to, for Room if that is set.
 	Redirect string `json:"redirect,omitempty"`
+}
+
+// Onward is the answer to a player who follows a transfer: the room to join, and the token for that.
+type Onward struct {
+	Room  string `json:"room"`
+	Token string `json:"token"`
+}
+
+// Listing is an open room, as players are told of it.
+type Listing struct {
+	Name    string `json:"name"`
+	Players int    `json:"players"`
+	Seats   int    `json:"seats"`
 }
 
 // Refusal is the body of an answer whose status is not 200.

@@ -79,6 +79,7 @@ type Host interface {
 	// SetPolicy hands a character to its owner, or with nil takes it back.
 	SetPolicy(entity int64, p *NamedPolicy)
 	Kick(player int64, detail string)
+	Transfer(player int64, room string, claims map[string]string) error
 	StartJob(job int, in schema.Row) error
 
 	// Sight returns the characters as a player drew them for a call, or as they are now.

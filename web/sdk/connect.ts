@@ -3,7 +3,7 @@ import { Core, type CoreOptions } from "./core.js";
 import { Disconnect, type DisconnectReason } from "./disconnect.js";
 import type { Game } from "./game.js";
 import { fromHex } from "./hex.js";
-import { apply } from "./invitation.js";
+import { apply, ask, routeOn } from "./invitation.js";
 import { isNewBuild, KeptSeat, reloadPage } from "./reload.js";
 import { Route, type RouteOptions } from "./route.js";
 import { compile, start } from "./runtime.js";
@@ -62,6 +62,11 @@ export async function connect<G extends Game = Game>(options: ConnectOptions): P
     return { baked, hash: invitation.levelHash, seat: fromHex(invitation.seat), route };
   });
   kept.forget();
+  followers.set(connection, async (signal) => {
+    const { host = server, seat } = route?.invitation ?? {};
+    const onward = (await ask(routeOn(host, "join/follow"), signal, { seat })) as { room: string; token: string };
+    return connect({ ...options, room: onward.room, token: onward.token, signal });
+  });
   // Only a page that has played reloads, so one that comes back as the old build cannot loop.
   void connection.closed.then((why) => {
     if (!route || !isNewBuild(why)) return;
@@ -70,6 +75,40 @@ export async function connect<G extends Game = Game>(options: ConnectOptions): P
     else if (seatIsKept && "document" in globalThis) void reloadPage();
   });
   return connection;
+}
+
+const followers = new WeakMap<object, (signal: AbortSignal) => Promise<unknown>>();
+
+/**
+ * Joins the room to which the game has sent the player, once a stay has ended as `transferred`. It closes
+ * the old connection, and resolves with a new one that has the same options and none of its listeners.
+ */
+export async function follow<G extends Game>(
+  from: Connection<G>,
+  signal = AbortSignal.timeout(60_000),
+): Promise<Connection<G>> {
+  const follower = followers.get(from);
+  if (!follower || from.disconnect?.reason !== "transferred") throw new Error("the player has not been transferred");
+  from.close();
+  try {
+    return (await follower(signal)) as Connection<G>;
+  } catch (error) {
+    throw error instanceof Disconnect ? error : new Disconnect("unreachable", `could not follow: ${error}`);
+  }
+}
+
+/** An open room. */
+export interface RoomListing {
+  name: string;
+  players: number;
+  seats: number;
+}
+
+/** Returns the open rooms that a server lists, those of its fleet included, by name. */
+export async function listRooms(server: string | URL, signal = AbortSignal.timeout(10_000)): Promise<RoomListing[]> {
+  const rooms = await ask(routeOn(resolve(server), "rooms"), signal);
+  if (!Array.isArray(rooms)) throw new Error(`${server} did not answer like a Gait server`);
+  return rooms as RoomListing[];
 }
 
 /** Runs the game's room in this page, and joins it as {@link connect} would. A hidden tab pauses it. */

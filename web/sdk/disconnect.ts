@@ -17,6 +17,7 @@ export const disconnectReasons = [
   "flooding",
   "no room",
   "lost",
+  "transferred",
   // Only the SDK gives these.
   "unreachable",
   "load",

@@ -9,7 +9,7 @@ export type Claim = Pick<Invitation, "seat" | "room" | "host" | "nodes">;
 
 /** Reports whether a refusal means that no node will ever give the seat back. */
 export function isFinal(why: unknown): why is Disconnect {
-  return why instanceof Disconnect && ["seat lost", "no room", "crashed"].includes(why.reason);
+  return why instanceof Disconnect && ["seat lost", "no room", "crashed", "transferred"].includes(why.reason);
 }
 
 /**

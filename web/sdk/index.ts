@@ -6,7 +6,16 @@
  */
 
 export { type Aim, aimAt } from "./aim.js";
-export { type ConnectOptions, connect, type OfflineOptions, type PlayOptions, playOffline } from "./connect.js";
+export {
+  type ConnectOptions,
+  connect,
+  follow,
+  listRooms,
+  type OfflineOptions,
+  type PlayOptions,
+  playOffline,
+  type RoomListing,
+} from "./connect.js";
 export type { Connection, Notices } from "./connection.js";
 export { type Action, Controls, type ControlsOptions, type ControlsTarget, defaultBindings } from "./controls.js";
 export * from "./disconnect.js";

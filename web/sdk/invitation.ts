@@ -2,13 +2,17 @@
 
 import { Disconnect } from "./disconnect.js";
 
+/** A request follows so many redirects for each instance of a room that it tries. */
 const maxRedirects = 4;
+const maxInstances = 100;
 
 /** A new player has a token, unless it is a guest. One that resumes has its seat's secret instead. */
 export interface Application {
   room: string | undefined;
   token?: string;
   seat?: string;
+  /** It needs no seat, so a full room will do. */
+  spectator?: boolean;
 }
 
 /** A seat, and the ways to it. */
@@ -29,18 +33,32 @@ export interface Invitation {
 
 /** Applies at a node, and follows it to the room's host. A refusal is a {@link Disconnect}. */
 export async function apply(node: URL, { token, ...body }: Application, signal: AbortSignal): Promise<Invitation> {
-  const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
-  for (let host = node, hops = 0; hops <= maxRedirects; hops++) {
-    const route = new URL(host.pathname.replace(/\/?$/, "/join"), host);
-    const response = await fetch(route, { method: "POST", headers, body: JSON.stringify(body), signal });
-    const answer = ((await response.json().catch(() => undefined)) ?? {}) as Record<string, unknown>;
-    if (!response.ok) throw refusal(response, answer, route);
+  for (let host = node, hops = 0, instances = 0; hops <= maxRedirects && instances <= maxInstances; hops++) {
+    const route = routeOn(host, "join");
+    const answer = (await ask(route, signal, body, token)) as Record<string, unknown>;
     const [next] = webAddresses([answer.redirect]);
     if (!next) return parse(answer, host, route);
     if (host.protocol === "https:" && next.protocol !== "https:") throw new Error(`${route} led away from HTTPS`);
     host = next;
+    if (typeof answer.room === "string" && answer.room !== body.room) {
+      [body.room, hops, instances] = [answer.room, 0, instances + 1];
+    }
   }
   throw new Disconnect("busy", "the fleet has not settled on a server for the room");
+}
+
+/** Returns one of a server's routes. */
+export function routeOn(server: URL, name: string): URL {
+  return new URL(server.pathname.replace(/\/?$/, `/${name}`), server);
+}
+
+/** Gets a route's JSON, or posts a body to it. A refusal is a {@link Disconnect}. */
+export async function ask(route: URL, signal: AbortSignal, body?: object, token?: string): Promise<unknown> {
+  const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
+  const response = await fetch(route, { signal, ...(body && { method: "POST", headers, body: JSON.stringify(body) }) });
+  const answer: unknown = (await response.json().catch(() => undefined)) ?? {};
+  if (!response.ok) throw refusal(response, answer as Record<string, unknown>, route);
+  return answer;
 }
 
 /** Returns those of a list that are absolute http or https URLs. */

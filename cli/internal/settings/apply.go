@@ -24,13 +24,16 @@ import (
 func (s *Settings) Server(host string) server.Config {
 	l := s.Limits
 	config := server.Config{
-		Permanent: s.Permanent, CloseAfter: s.CloseAfter, SaveEvery: s.Save.Every, BackendTimeout: s.BackendTimeout,
+		Permanent: s.Permanent, CloseAfter: s.CloseAfter, Instances: s.Instances, SaveEvery: s.Save.Every, BackendTimeout: s.BackendTimeout,
 		Guests: s.Auth.Guests, Origins: s.Origins, TrustedProxies: prefixes(s.TrustedProxies), WebSocket: ws.Options{Timeout: l.Silence},
 		Limits: server.Limits{
 			Connections: l.Connections, ConnectionsPerAddress: l.ConnectionsPerAddress, Handshake: l.Handshake,
 			JoinRate: l.JoinRate, JoinBurst: l.JoinBurst, PacketRate: l.PacketRate,
 			Rooms: l.Rooms, RoomsPerAddress: l.RoomsPerAddress, LevelSize: l.LevelSize, Exempt: prefixes(l.Exempt),
 		},
+	}
+	if s.ListRooms {
+		config.Listed = func(string) bool { return true }
 	}
 	at := func(port int) string { return net.JoinHostPort(host, strconv.Itoa(port)) }
 	if slices.Contains(s.Transports, string(transport.UDP)) {
