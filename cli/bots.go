@@ -42,7 +42,7 @@ type botsReport struct {
 
 func botsCommand(app App) *cobra.Command {
 	var (
-		s       = swarm{game: app.Game}
+		s       = swarm{game: app.Game, bot: app.Bot}
 		keys    settingFlags
 		name    string
 		rooms   int
@@ -54,7 +54,7 @@ func botsCommand(app App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "bots --url URL",
 		Short: "Play bots against a running server",
-		Long: `Bots joins real clients to a server of this game, lets them wander, and reports what they saw.
+		Long: `Bots joins real clients to a server of this game, lets them play, and reports what they saw.
 
 The time counts from when all have joined. It fails if any could not join, or was dropped.
 Given a key, as "gait token" is, each bot signs a token for itself. Otherwise they are guests.`,

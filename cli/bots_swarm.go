@@ -32,6 +32,8 @@ type swarm struct {
 	url  string
 	over []transport.Kind
 	game *gait.Game
+	// bot is the game's own, or nil.
+	bot func(n int) Bot
 	// signer is nil for guests.
 	signer *signer
 	rooms  []swarmRoom
@@ -87,7 +89,7 @@ func (s *swarm) run(ctx context.Context, count int, d time.Duration) []stay {
 			<-turns
 			joined.Done()
 			if stays[i].err = err; err == nil {
-				stays[i] = wander(playing, conn, uint64(i))
+				stays[i] = playBot(playing, conn, s.botFor(i, conn.Client()))
 			}
 		})
 		if i == 0 {
@@ -116,19 +118,32 @@ func (s *swarm) join(ctx context.Context, i int) (conn *dial.Conn, err error) {
 	return conn, err
 }
 
-// wander plays one bot until ctx ends or its stay does.
-func wander(ctx context.Context, conn *dial.Conn, seed uint64) (s stay) {
+// botFor returns the game's bot, or else one that wanders about where it spawned.
+func (s *swarm) botFor(n int, c *client.Client) Bot {
+	if s.bot != nil {
+		return s.bot(n)
+	}
+	spawned, _ := c.Own()
+	brain := bot.New(bot.Config{Style: bot.Wander, Seed: uint64(n), Centre: spawned.Pos, Area: botArea})
+	return func(now time.Duration, c *client.Client) error {
+		own, _ := c.Own()
+		return c.SetInput(now, brain.Input(now, own.Pos))
+	}
+}
+
+// playBot plays one bot until ctx ends or its stay does.
+func playBot(ctx context.Context, conn *dial.Conn, drive Bot) (s stay) {
 	defer conn.Close()
 	c := conn.Client()
-	spawned, _ := c.Own()
 	s.stats = c.Stats()
-	brain := bot.New(bot.Config{Style: bot.Wander, Seed: seed, Centre: spawned.Pos, Area: botArea})
 	frames := time.NewTicker(botFrame)
 	defer frames.Stop()
 	for lastSnapshot := conn.Now(); s.err == nil && ctx.Err() == nil; <-frames.C {
-		own, _ := c.Own()
 		now, before := conn.Now(), s.stats.Snapshots
-		if s.err = c.SetInput(now, brain.Input(now, own.Pos)); s.err == nil {
+		if c.Joined() {
+			s.err = drive(now, c)
+		}
+		if s.err == nil {
 			s.err = conn.Frame()
 		}
 		s.stats, s.longestGap = c.Stats(), max(s.longestGap, now-lastSnapshot)

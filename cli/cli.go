@@ -8,16 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
-
-	"github.com/gaitnet/gait"
-	"github.com/gaitnet/gait/level"
-	"github.com/gaitnet/gait/room"
-	"github.com/gaitnet/gait/server"
 )
 
 // The exit statuses, which scripts rely on.
@@ -27,49 +21,22 @@ const (
 	exitUsage  = 2 // or an unreadable file
 )
 
-// App is the game that a binary runs.
-type App struct {
-	Game *gait.Game
-	// Room is what the rooms of play and serve start from. They set its Game and Level, and settings override it.
-	Room room.Config
-	// Navmesh asks play and serve for one, for a game whose NPCs find paths. Room.Paths.AllowMoveTo does too.
-	Navmesh bool
-	// Client is the import path of the game's main package for the browser.
-	Client string
-	// Level is played unless the command names another. Nil means a flat floor.
-	Level func() level.Source
-	// Scenery, if set, is drawn in place of Level: triangles by the name of their material.
-	// Those under a name such as "lift/wood" move with that platform, and are in its frame.
-	Scenery func() map[string][]level.Triangle
-
-	// Jobs do the work of the game's jobs. Given here and not in Room, they stay out of the browser's client.
-	Jobs []gait.Work
-	// Configure may change or refuse each room, after the settings have had their say.
-	Configure func(ctx context.Context, name string, c *room.Config) error
-	// Auth decides who may join serve, in place of the tokens that the settings' keys check.
-	Auth server.Auth
-	// Store keeps serve's closed rooms, unless the settings name a folder for them.
-	Store server.Store
-	// Routes adds to the players' address, where "/" is taken and "GET /{$}" is free.
-	// AdminRoutes adds to serve's admin address. Neither gets any authentication.
-	Routes, AdminRoutes func(mux *http.ServeMux, rooms *server.Server)
-}
-
-func rootCommand(app App) *cobra.Command {
+func rootCommand(g *games) *cobra.Command {
+	app := g.app()
 	root := &cobra.Command{
 		Use:   "gait",
 		Short: "Movement netcode for Go",
 	}
 	root.AddCommand(
-		botsCommand(app),
-		labCommand(app),
+		g.offer(botsCommand(app)),
+		g.offer(labCommand(app)),
 		levelCommand(),
-		playCommand(app),
-		replayCommand(app),
-		serveCommand(app),
+		g.offer(playCommand(app)),
+		g.offer(replayCommand(g)),
+		g.offer(serveCommand(app)),
 		tokenCommand(app),
-		typesCommand(app),
-		wasmCommand(app),
+		g.offer(typesCommand(app)),
+		g.offer(wasmCommand(app)),
 	)
 	return root
 }
@@ -79,7 +46,18 @@ func rootCommand(app App) *cobra.Command {
 // usage or an unreadable file. With --json, stdout gets one JSON object and
 // nothing else, also on failure.
 func Run(ctx context.Context, app App, args []string, stdout, stderr io.Writer) int {
-	root := rootCommand(app)
+	return RunGames(ctx, []App{app}, args, stdout, stderr)
+}
+
+// RunGames is [Run] for a binary with several games. --game chooses one by its name, and the first is the default.
+func RunGames(ctx context.Context, apps []App, args []string, stdout, stderr io.Writer) int {
+	if len(apps) == 0 {
+		fmt.Fprintln(stderr, "gait: this binary has no game")
+		return exitFailed
+	}
+	g := &games{all: apps}
+	g.choose(args)
+	root := rootCommand(g)
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	root.SetOut(stdout)
 	root.SetErr(stderr)

@@ -55,6 +55,9 @@ func (f *labFlags) run(cmd *cobra.Command, path string) error {
 		scenario.Seed = f.seed
 	}
 	options := lab.Options{Game: f.app.Game, Report: f.report != "", Unchecked: f.unchecked}
+	if options.Levels, err = f.app.bakeLevels(roomMesh{meshFlags: meshFlags{level: &levelFlags{cmd: cmd}}}); err != nil {
+		return err
+	}
 	var trace traceFile
 	if f.trace != "" {
 		options.Trace = trace.write

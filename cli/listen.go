@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/gaitnet/gait/cli/internal/settings"
+	"github.com/gaitnet/gait/internal/tomlfile"
 	"github.com/gaitnet/gait/server"
 )
 
@@ -37,10 +38,26 @@ func reachable(addr net.Addr) string {
 }
 
 // serverConfig puts the UDP sockets on the same host as the listener.
-func serverConfig(s *settings.Loaded, v *venues, listener net.Listener) server.Config {
+func serverConfig(s *settings.Loaded, v *venues, listener net.Listener) (server.Config, error) {
 	config := s.Server(hostOf(listener.Addr().String()))
 	config.Room, config.Configure = v.template, v.configure
-	return config
+	if s.Save.Dir != "" {
+		store, err := server.NewDirStore(s.Save.Dir)
+		if err != nil {
+			return config, usageError(s.Blame(tomlfile.BadKey("save.dir", "cannot be used: %v", err)))
+		}
+		store.MaxRooms, config.Store = s.Save.Rooms, store
+	}
+	return config, nil
+}
+
+func (app App) newServer(config server.Config) (*server.Server, error) {
+	if app.Server != nil {
+		if err := app.Server(&config); err != nil {
+			return nil, err
+		}
+	}
+	return server.New(config)
 }
 
 // routes puts a game's routes, if it has any, in front of a handler.

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"net"
 	"sync"
@@ -9,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gaitnet/gait/cli/internal/settings"
-	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/server"
 	"github.com/gaitnet/gait/web"
 )
@@ -27,7 +28,7 @@ func playCommand(app App) *cobra.Command {
 	run := playRun{App: app}
 	cmd := &cobra.Command{
 		Use:   "play",
-		Short: "Run a room and the playground page",
+		Short: "Run a room, and a page that plays it",
 		Long: `Play runs a room with some bots in it, and prints the address of a page that joins it.
 
 The first run builds the page, which takes Go and Node. Later runs use a cache.`,
@@ -40,8 +41,8 @@ The first run builds the page, which takes Go and Node. Later runs use a cache.`
 			return nil // An interrupt is how play ends.
 		},
 	}
-	cmd.Flags().IntVar(&run.bots, "bots", 6, "the `number` of bots")
-	run.flags = settings.Register(cmd, settings.Defaults(app.Room), "addr", "transports", "udp_port", "wt_port", "udp_public", "wt_public", "auth.guests", "room")
+	cmd.Flags().IntVar(&run.bots, "bots", cmp.Or(app.Bots, 6), "the `number` of bots")
+	run.flags = settings.Register(cmd, settings.Defaults(app.Room), "addr", "transports", "udp_port", "wt_port", "udp_public", "wt_public", "auth.guests", "save.dir", "room")
 	return cmd
 }
 
@@ -60,19 +61,20 @@ func (p *playRun) play(cmd *cobra.Command) error {
 		return err
 	}
 	defer func() { _ = listener.Close() }()
-	page, err := web.Build(cmd.Context(), web.Options{Client: p.Client, Progress: buildProgress(cmd.ErrOrStderr())})
+	page, err := web.Build(cmd.Context(), web.Options{Client: p.Client, Page: p.Page, Progress: buildProgress(cmd.ErrOrStderr())})
 	if err != nil {
 		return err
 	}
-	var scenery map[string][]level.Triangle
-	if s.Room.Level == "" && p.Level != nil && p.Scenery != nil {
-		scenery = p.Scenery()
+	if page["scenery.json"], err = json.Marshal(p.sceneries()); err != nil {
+		return err
 	}
-	page["scenery.json"] = sceneryJSON(scenery)
 	page["level.bin"] = v.template.Level.Bytes() // for offline play
 	page["navmesh.bin"], page["navmesh.json"] = navmeshFiles(v.template.Paths.Mesh)
 
-	config := serverConfig(s, v, listener)
+	config, err := serverConfig(s, v, listener)
+	if err != nil {
+		return err
+	}
 	config.Room.CheckDeterminism = true
 	config.Permanent, config.Logger = []string{server.DefaultRoom}, settings.Log{Level: "warn"}.Logger(cmd.ErrOrStderr())
 	return p.serve(cmd, listener, config, page)
@@ -91,7 +93,7 @@ func (p *playRun) checkFlags() (*settings.Loaded, error) {
 
 // serve runs the rooms, the page and the bots until the command is interrupted or one of them fails.
 func (p *playRun) serve(cmd *cobra.Command, listener net.Listener, config server.Config, page web.Page) error {
-	rooms, err := server.New(config)
+	rooms, err := p.newServer(config)
 	if err != nil {
 		return err
 	}
@@ -105,10 +107,10 @@ func (p *playRun) serve(cmd *cobra.Command, listener net.Listener, config server
 	var running sync.WaitGroup
 	running.Go(func() { stop(site.Serve(listener)) })
 	url := "http://" + reachable(listener.Addr())
-	bots := troupe{url: url, game: p.Game, level: config.Room.Level}
-	for seed := range p.bots {
+	bots := troupe{url: url, room: config.Room, bot: p.Bot}
+	for n := range p.bots {
 		running.Go(func() {
-			if err := bots.run(ctx, uint64(seed)); ctx.Err() == nil {
+			if err := bots.run(ctx, n); ctx.Err() == nil {
 				cmd.PrintErrln("warning: a bot left:", err)
 			}
 		})

@@ -14,7 +14,7 @@ import (
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/world"
-	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/room"
 )
 
 const (
@@ -27,52 +27,50 @@ const (
 
 // troupe is play's bots. Each is a real client on a real socket.
 type troupe struct {
-	url     string
-	game    *gait.Game
-	level   *level.Level
+	url  string
+	room room.Config
+	// bot is the game's own, or nil.
+	bot     func(n int) Bot
 	members sync.Map // of gait.Entity
 }
 
 // run plays one bot until ctx ends or its connection does.
-func (t *troupe) run(ctx context.Context, seed uint64) error {
-	conn, err := dial.Join(ctx, t.url, client.Config{Game: t.game, Level: t.level}, dial.Options{})
+func (t *troupe) run(ctx context.Context, n int) error {
+	config := client.Config{Game: t.room.Game, Level: t.room.Level}
+	for _, v := range t.room.Levels {
+		config.Levels = append(config.Levels, v.Level)
+	}
+	conn, err := dial.Join(ctx, t.url, config, dial.Options{})
 	if err != nil {
 		return err
 	}
-	defer conn.Close()
-	c := conn.Client()
+	if t.bot != nil {
+		return playBot(ctx, conn, t.bot(n)).err
+	}
+	return playBot(ctx, conn, t.follower(n, conn.Client())).err
+}
+
+// follower returns a bot that keeps near the closest person.
+func (t *troupe) follower(n int, c *client.Client) Bot {
 	spawned, _ := c.Own()
 	t.members.Store(spawned.Entity, true)
-
-	brain := bot.New(bot.Config{Style: bot.Romp, Seed: seed, Area: botArea})
-	frames := time.NewTicker(botFrame)
-	defer frames.Stop()
-	for {
+	brain := bot.New(bot.Config{Style: bot.Romp, Seed: uint64(n), Area: botArea})
+	return func(now time.Duration, c *client.Client) error {
 		own, _ := c.Own()
 		// The bot keeps near its origin, so moving that makes it follow.
 		centre := t.nearestPerson(own.Pos, c.Others(), spawned.Pos)
-		now := conn.Now()
-		if err := c.SetInput(now, brain.Input(now, own.Pos.Sub(centre))); err != nil {
-			return err
-		}
+		err := c.SetInput(now, brain.Input(now, own.Pos.Sub(centre)))
 		if rand.N(botDashEvery) < botFrame {
 			t.dash(c)
 		}
-		if err := conn.Frame(); err != nil {
-			return err
-		}
-		select {
-		case <-frames.C:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
+		return err
 	}
 }
 
 // dash sends the game's command of that name, if it has one that needs no
 // payload or target. Bots send no other, so they never attack.
 func (t *troupe) dash(c *client.Client) {
-	commands := world.Open((*world.Game)(t.game)).Commands
+	commands := world.Open((*world.Game)(t.room.Game)).Commands
 	i := slices.IndexFunc(commands, func(c *world.Command) bool { return c.Name == "dash" && c.Payload.Len() == 0 && !c.Targeted })
 	if i >= 0 {
 		guest := *world.Open((*world.View)(c.View()))

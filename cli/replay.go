@@ -11,13 +11,13 @@ import (
 	"github.com/gaitnet/gait/replay"
 )
 
-func replayCommand(app App) *cobra.Command {
+func replayCommand(g *games) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "replay",
 		Short: "Check or watch a recording",
 		Long:  `Recordings come from "gait serve --record" and "gait lab --record".`,
 	}
-	cmd.AddCommand(verifyCommand(app), viewCommand(app))
+	cmd.AddCommand(verifyCommand(g), viewCommand(g))
 	return cmd
 }
 
@@ -32,7 +32,7 @@ type verifyReport struct {
 	Error      string             `json:"error,omitempty"`
 }
 
-func verifyCommand(app App) *cobra.Command {
+func verifyCommand(g *games) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "verify RECORDING",
@@ -42,7 +42,7 @@ recorded. If they differ, it names the first tick and field. A file that is cut 
 		Example: "  gait replay verify match.gaitplay",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			rec, player, err := app.openRecording(cmd, args[0])
+			rec, player, err := g.openRecording(cmd, args[0])
 			if err != nil {
 				return err
 			}
@@ -62,12 +62,12 @@ recorded. If they differ, it names the first tick and field. A file that is cut 
 }
 
 // openRecording returns a recording and a player at its start, and says so if it ends early.
-func (app App) openRecording(cmd *cobra.Command, path string) (*replay.Recording, *replay.Player, error) {
+func (g *games) openRecording(cmd *cobra.Command, path string) (*replay.Recording, *replay.Player, error) {
 	rec, err := replay.Open(path)
 	if err != nil {
 		return nil, nil, usageError(err)
 	}
-	player, err := rec.Play(app.Game)
+	player, err := rec.Play(g.forRecording(rec.Game).Game)
 	if err != nil {
 		return nil, nil, usageError(fmt.Errorf("%s: %w", path, err))
 	}

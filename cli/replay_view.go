@@ -15,7 +15,7 @@ import (
 	"github.com/gaitnet/gait/web"
 )
 
-func viewCommand(app App) *cobra.Command {
+func viewCommand(g *games) *cobra.Command {
 	var addr string
 	cmd := &cobra.Command{
 		Use:   "view RECORDING",
@@ -27,7 +27,7 @@ The first run builds the page, which takes Node. Later runs use a cache.`,
 		Example: "  gait replay view match.gaitplay",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := app.view(cmd, args[0], addr); cmd.Context().Err() == nil {
+			if err := g.view(cmd, args[0], addr); cmd.Context().Err() == nil {
 				return err
 			}
 			return nil // An interrupt is how view ends.
@@ -37,17 +37,25 @@ The first run builds the page, which takes Node. Later runs use a cache.`,
 	return cmd
 }
 
-func (app App) view(cmd *cobra.Command, path, addr string) error {
+func (g *games) view(cmd *cobra.Command, path, addr string) error {
 	host, _, err := net.SplitHostPort(addr)
 	if err != nil {
 		return usageError(fmt.Errorf("--addr must look like 127.0.0.1:8081, not %q", addr))
 	}
-	rec, _, err := app.openRecording(cmd, path)
+	rec, _, err := g.openRecording(cmd, path)
 	if err != nil {
 		return err
 	}
+	app := g.forRecording(rec.Game)
+	sceneries := app.sceneries()
+	sceneryOf := func(l *level.Level) []byte {
+		if scenery, ok := sceneries[l.Hash().String()]; ok {
+			return scenery
+		}
+		return sceneryJSON(nil)
+	}
 	mux := http.NewServeMux()
-	if err := viewer.Mount(mux, rec, app.Game, app.sceneryOf); err != nil {
+	if err := viewer.Mount(mux, rec, app.Game, sceneryOf); err != nil {
 		return err
 	}
 	listener, err := listen(cmd.Context(), addr, "--addr")
@@ -81,14 +89,4 @@ func private(page http.Handler, host string) http.Handler {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		page.ServeHTTP(w, r)
 	})
-}
-
-// sceneryOf returns the game's scenery as JSON if a level is the game's own, and else none.
-func (app App) sceneryOf(l *level.Level) []byte {
-	if app.Level != nil && app.Scenery != nil {
-		if own, err := level.Bake(app.Level()); err == nil && own.Hash() == l.Hash() {
-			return sceneryJSON(app.Scenery())
-		}
-	}
-	return sceneryJSON(nil)
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"fmt"
@@ -47,7 +48,7 @@ func (n *node) serve(cmd *cobra.Command) error {
 		}
 		defer fleet.Close()
 	}
-	rooms, err := server.New(config)
+	rooms, err := n.newServer(config)
 	if err != nil {
 		return err
 	}
@@ -91,8 +92,11 @@ func (n *node) listenForAdmin(ctx context.Context) (net.Listener, error) {
 
 func (n *node) config(listener net.Listener) (server.Config, error) {
 	s := n.settings
-	config := serverConfig(s, n.venues, listener)
-	config.Auth, config.Store, config.Logger = n.auth, n.Store, n.log
+	config, err := serverConfig(s, n.venues, listener)
+	if err != nil {
+		return config, err
+	}
+	config.Auth, config.Store, config.Logger = n.auth, cmp.Or(config.Store, n.Store), n.log
 	if config.WebTransport != nil {
 		config.WebTransport.TLS = n.secure
 	}
@@ -101,13 +105,6 @@ func (n *node) config(listener net.Listener) (server.Config, error) {
 			return config, usageError(s.Blame(tomlfile.BadKey("record", "cannot be used: %v", err)))
 		}
 		config.Record = server.RecordTo(s.Record)
-	}
-	if s.Save.Dir != "" {
-		store, err := server.NewDirStore(s.Save.Dir)
-		if err != nil {
-			return config, usageError(s.Blame(tomlfile.BadKey("save.dir", "cannot be used: %v", err)))
-		}
-		store.MaxRooms, config.Store = s.Save.Rooms, store
 	}
 	return config, nil
 }

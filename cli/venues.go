@@ -31,10 +31,21 @@ type venues struct {
 	named    map[string]venue
 	// opened is by all the settings that decide a venue.
 	opened map[string]venue
+	// others are the levels that any room may change to.
+	others map[string]room.Venue
 }
 
 func openVenues(cmd *cobra.Command, app App, s *settings.Loaded) (v *venues, err error) {
 	v = &venues{app: app, settings: s, named: map[string]venue{}, opened: map[string]venue{}}
+	mesh := roomMesh{meshFlags{level: &levelFlags{cmd: cmd}, noCache: s.Room.NoCache}, s.Room.NoNavmesh}
+	if v.others, err = app.bakeLevels(mesh); err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(v.others)) {
+		if err := v.checkSize(v.others[name].Level, fmt.Sprintf("the game's level %q", name)); err != nil {
+			return nil, err
+		}
+	}
 	if v.template, err = v.open(cmd, "room", s.Room); err != nil {
 		return nil, err
 	}
@@ -58,8 +69,8 @@ func (v *venues) open(cmd *cobra.Command, table string, r settings.Room) (c room
 		if place.level, err = v.app.chooseLevel(&reading, r.Level); err != nil {
 			return c, v.blame(table+".level", err)
 		}
-		if size, most := len(place.level.Bytes()), v.settings.Limits.LevelSize; size > most {
-			return c, usageError(v.settings.Blame(tomlfile.BadKey("limits.level_size", "is %d, but the level of [%s] bakes to %d bytes", most, table, size)))
+		if err := v.checkSize(place.level, "the level of ["+table+"]"); err != nil {
+			return c, err
 		}
 		if place.mesh, err = mesh.choose(v.app, place.level, r.Level); err != nil {
 			return c, v.blame(table+".navmesh", err)
@@ -68,8 +79,16 @@ func (v *venues) open(cmd *cobra.Command, table string, r settings.Room) (c room
 	}
 	c = v.app.Room
 	c.Game, c.Level, c.Paths.Mesh, c.Jobs = v.app.Game, place.level, place.mesh, slices.Concat(c.Jobs, v.app.Jobs)
+	c.Levels = v.others
 	r.Apply(&c)
 	return c, c.Check()
+}
+
+func (v *venues) checkSize(l *level.Level, what string) error {
+	if most := v.settings.Limits.LevelSize; l != nil && len(l.Bytes()) > most {
+		return usageError(v.settings.Blame(tomlfile.BadKey("limits.level_size", "is %d, but %s bakes to %d bytes", most, what, len(l.Bytes()))))
+	}
+	return nil
 }
 
 // blame names the setting that led to an unreadable file.
@@ -93,15 +112,4 @@ func (v *venues) configure(ctx context.Context, name string, c *room.Config) err
 		return nil
 	}
 	return v.app.Configure(ctx, name, c)
-}
-
-// chooseLevel opens the level at path, or with no path the game's own.
-func (app App) chooseLevel(flags *levelFlags, path string) (*level.Level, error) {
-	switch {
-	case path != "":
-		return flags.open(path)
-	case app.Level == nil:
-		return level.Flat(), nil
-	}
-	return level.Bake(app.Level())
 }

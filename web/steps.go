@@ -6,19 +6,45 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	esbuild "github.com/evanw/esbuild/pkg/api"
 )
 
-// buildScripts bundles the page in a folder of webDir.
-func buildScripts(ctx context.Context, c *cache, webDir, page string) (string, error) {
+// ownPage is where a game's own page is put among Gait's TypeScript, whose tsconfig.json resolves its imports.
+const ownPage = "games/_page"
+
+// buildPage bundles the page in a folder of a module, or with none, the playground.
+func buildPage(ctx context.Context, c *cache, webDir, module, folder string) (string, error) {
+	if folder == "" {
+		return buildScripts(ctx, c, webDir, "playground", nil)
+	}
+	dir := filepath.Join(module, filepath.FromSlash(folder))
+	for _, name := range []string{"index.html", "main.ts", "style.css"} {
+		if !exists(filepath.Join(dir, name)) {
+			return "", fmt.Errorf("the game's page in %s lacks %s", dir, name)
+		}
+	}
+	files, err := readSources(dir, func(path string) bool { return !strings.HasSuffix(path, ".go") })
+	if err != nil {
+		return "", err
+	}
+	for i := range files {
+		files[i].path = ownPage + "/" + files[i].path
+	}
+	return buildScripts(ctx, c, webDir, ownPage, files)
+}
+
+// buildScripts bundles the page in a folder of webDir, to which some files are added.
+func buildScripts(ctx context.Context, c *cache, webDir, page string, added []sourceFile) (string, error) {
 	// This package's Go is in the key because it holds the bundler's settings.
 	files, err := readSources(webDir, func(path string) bool { return !strings.HasSuffix(path, "_test.go") })
 	if err != nil {
 		return "", err
 	}
+	files = append(files, added...)
 	key := cacheKey("page", files, page)
 	if dir, found := c.find(key); found {
 		return dir, nil

@@ -1,8 +1,8 @@
-// Package web builds the playground page from Gait's source and a game's
+// Package web builds the playground or a game's own page, and the game's
 // WebAssembly from its own module, and keeps the results in a cache keyed by
 // what they were built from.
 //
-// The TypeScript beside it is the SDK, in sdk, and the pages, in playground, viewer and inspector.
+// The TypeScript beside it is the SDK, in sdk, and the pages, in playground, games, viewer and inspector.
 package web
 
 import (
@@ -21,6 +21,8 @@ import (
 type Options struct {
 	// Client is the import path of the game's main package for js/wasm.
 	Client string
+	// Page is the folder of the game's own page, from the root of Module. Empty means the playground.
+	Page string
 	// Module is the folder with the game's go.mod. Empty means $GAIT_MODULE, or
 	// else the first to hold Client of: Source, the module that the calling code
 	// was built from, and one around the working directory.
@@ -37,7 +39,7 @@ type Options struct {
 	Progress func(step string) (done func(error))
 }
 
-// Page is the playground's files by name, held in memory so that later builds cannot disturb them.
+// Page is a page's files by name, held in memory so that later builds cannot disturb them.
 type Page map[string][]byte
 
 // Build returns the page, building what the cache lacks. That takes Go and
@@ -60,14 +62,14 @@ func BuildViewer(ctx context.Context, opts Options) (Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	scripts, err := buildScripts(ctx, c, filepath.Join(source, "web"), "viewer")
+	scripts, err := buildScripts(ctx, c, filepath.Join(source, "web"), "viewer", nil)
 	if err != nil {
 		return nil, err
 	}
 	return readPage(scripts)
 }
 
-func build(ctx context.Context, opts Options, playground bool) (Page, error) {
+func build(ctx context.Context, opts Options, withPage bool) (Page, error) {
 	source, module, err := locate(ctx, opts)
 	if err != nil {
 		return nil, err
@@ -78,8 +80,8 @@ func build(ctx context.Context, opts Options, playground bool) (Page, error) {
 	}
 	var dirs []string
 	// The page comes first because a missing Node should not cost a compile.
-	if playground {
-		scripts, err := buildScripts(ctx, c, filepath.Join(source, "web"), "playground")
+	if withPage {
+		scripts, err := buildPage(ctx, c, filepath.Join(source, "web"), module, opts.Page)
 		if err != nil {
 			return nil, err
 		}

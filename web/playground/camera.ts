@@ -1,5 +1,5 @@
 import { MathUtils, PerspectiveCamera, Vector3 } from "three";
-import type { Character, Level, MoveParams } from "../sdk/index.js";
+import type { Character, Level, MoveParams, Vec3 } from "../sdk/index.js";
 
 /** Where the player looks. */
 export interface Look {
@@ -38,6 +38,18 @@ export class FollowCamera {
 
   zoom(wheelDelta: number): void {
     this.#wantedLength = MathUtils.clamp(this.#wantedLength * Math.exp(wheelDelta / 800), 2, 14);
+  }
+
+  /** Puts the camera at a point with no boom, as for a first-person view. */
+  place(eye: Vec3, look: Look, origin: Vector3): void {
+    this.camera.rotation.set(look.pitch, look.yaw + Math.PI, 0, "YXZ");
+    this.camera.position.subVectors(this.position.copy(eye), origin);
+  }
+
+  /** Returns the direction through a point of the picture, whose `x` and `y` run from -1 to 1, with up positive. */
+  through({ x, y }: { x: number; y: number }): Vector3 {
+    const { projectionMatrixInverse, quaternion } = this.camera;
+    return new Vector3(x, y, 0.5).applyMatrix4(projectionMatrixInverse).applyQuaternion(quaternion).normalize();
   }
 
   update(seconds: number, own: Character, look: Look, origin: Vector3): void {

@@ -39,12 +39,15 @@ class Avatar extends Mesh<BufferGeometry, ShaderMaterial> {
   readonly #motion = new Motion();
   readonly #blot = blot.clone();
   readonly #opacity: number;
+  readonly #usualColour: string;
+  #colour: string;
   #groundY = Number.POSITIVE_INFINITY;
 
   constructor({ entity, kind }: Character, body: BufferGeometry, materials: Materials, style: Style) {
     const figure = new Figure();
+    const colour = style === "ghost" ? "#4fd2ff" : kind === "npc" ? npcColour : playerColour(entity);
     const finish: Finish = {
-      colour: paint(style === "ghost" ? "#4fd2ff" : kind === "npc" ? npcColour : playerColour(entity)),
+      colour: paint(colour),
       glow: style === "ghost" ? 0.5 : 0.12,
       opacity: style === "ghost" ? 0.5 : 1,
       uniforms: { joints: { value: figure.joints.map((joint) => joint.matrixWorld) } },
@@ -52,6 +55,7 @@ class Avatar extends Mesh<BufferGeometry, ShaderMaterial> {
     };
     super(body, materials.make(finish));
     this.#figure = figure;
+    this.#colour = this.#usualColour = colour;
     this.#opacity = finish.opacity ?? 1;
     if (style === "solid" && materials.thrifty) {
       this.add(this.#blot);
@@ -71,6 +75,11 @@ class Avatar extends Mesh<BufferGeometry, ShaderMaterial> {
     if (character.locomotion !== "air") this.#groundY = character.position.y;
     this.#blot.position.y = this.#groundY - character.position.y;
     this.#blot.visible = this.#blot.position.y <= 0;
+  }
+
+  dye(colour = this.#usualColour): void {
+    if (colour !== this.#colour) Object.assign(this.material.uniforms.colour ?? {}, { value: paint(colour) });
+    this.#colour = colour;
   }
 
   gesture(gesture: Gesture): void {
@@ -110,7 +119,12 @@ export class Crowd extends Group {
     this.#body.boundingSphere = new Sphere(new Vector3(0, params.height / 2, 0), params.height);
   }
 
-  update(seconds: number, characters: readonly Character[], origin: Vector3): void {
+  update(
+    seconds: number,
+    characters: readonly Character[],
+    origin: Vector3,
+    colourOf?: (character: Character) => string | undefined,
+  ): void {
     const present = new Set(characters.map(({ entity }) => entity));
     for (const [entity, avatar] of this.#avatars) {
       if (present.has(entity)) continue;
@@ -120,6 +134,7 @@ export class Crowd extends Group {
     for (const character of characters) {
       const avatar = this.#avatars.get(character.entity) ?? this.#enter(character);
       avatar.update(seconds, character, origin, this.#params);
+      avatar.dye(colourOf?.(character));
     }
   }
 

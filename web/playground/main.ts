@@ -5,7 +5,7 @@ import type { Courtyard } from "./courtyard/types.js";
 import { byId } from "./dom.js";
 import { Graphs } from "./graphs.js";
 import { Panel } from "./panel.js";
-import { fetchScenery } from "./scenery.js";
+import { fetchSceneries } from "./scenery.js";
 import { View } from "./view.js";
 import { bindWalking } from "./walking.js";
 
@@ -13,7 +13,7 @@ const canvas = byId("view", HTMLCanvasElement);
 
 async function play(): Promise<void> {
   const link = new SimulatedLink();
-  const scenery = await fetchScenery("scenery.json");
+  const sceneries = await fetchSceneries();
   const query = new URLSearchParams(location.search);
   const offline = query.has("offline");
   const thin = query.has("thin");
@@ -26,7 +26,7 @@ async function play(): Promise<void> {
   try {
     // Stepping now would announce the room's entities before anything listens.
     let frame: Frame = connection.lastFrame;
-    const view = new View(canvas, connection, scenery, frame.own.position);
+    const view = new View(canvas, connection, sceneries[connection.level.hash], frame.own.position);
     const panel = new Panel(link, connection, view.props);
     const graphs = new Graphs(byId("graphs", HTMLElement), byId("summary", HTMLElement));
     listCorrections(byId("corrections", HTMLElement), connection);

@@ -56,9 +56,21 @@ export function partsOf(scenery: Scenery | undefined, platform?: string): [strin
   });
 }
 
-/** Fetches the level's scenery. A level from a file has none. */
+/** Fetches one level's scenery. A level from a file has none. */
 export async function fetchScenery(url: string): Promise<Scenery | undefined> {
+  return (await fetchJSON<Scenery | null>(url)) ?? undefined;
+}
+
+/** Scenery by the hash of its level. */
+export type Sceneries = Record<string, Scenery | undefined>;
+
+/** Fetches the scenery of all the game's levels, as `gait play` serves it. */
+export function fetchSceneries(): Promise<Sceneries> {
+  return fetchJSON("scenery.json");
+}
+
+async function fetchJSON<T>(url: string): Promise<T> {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${url} answered ${response.status}`);
-  return ((await response.json()) as Scenery | null) ?? undefined;
+  return (await response.json()) as T;
 }

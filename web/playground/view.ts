@@ -19,11 +19,14 @@ const originReach = 1000;
 
 /** What moves in one picture. */
 export interface Picture {
+  /** Props among them are drawn as barrels. */
   characters: readonly Character[];
   platforms: readonly Placement[];
   /** How far the figures' animations have gone on. */
   seconds: number;
   showGhosts?: boolean;
+  /** A character's colour, as in CSS, if it is not to be the usual one. */
+  colourOf?: (character: Character) => string | undefined;
   /** How far away the camera's subject is, if that is not close by. */
   distance?: number;
 }
@@ -131,7 +134,7 @@ export class View {
     this.#barrels.update(picture.characters.filter(({ kind }) => kind === "prop"));
     this.#set.signs.update(this.follow.position);
     const everyone = picture.characters.filter(({ kind }) => kind !== "prop");
-    this.characters.update(picture.seconds, everyone, this.#origin);
+    this.characters.update(picture.seconds, everyone, this.#origin, picture.colourOf);
     const ghosts = picture.showGhosts ? everyone.map((character) => ({ ...character, ...character.latest })) : [];
     this.ghosts.update(picture.seconds, ghosts, this.#origin);
     for (const crowd of [this.characters, this.ghosts]) crowd.fadeNear(camera.position);

@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+const gameFlag = "game"
+
+// games is a binary's games, and the value of the flag that chooses one.
+type games struct {
+	all    []App
+	chosen int
+	named  bool
+}
+
+func (g *games) app() App { return g.all[g.chosen] }
+
+func (g *games) names() (names []string) {
+	for _, app := range g.all {
+		names = append(names, app.Game.Name())
+	}
+	return names
+}
+
+func (g *games) String() string { return g.app().Game.Name() }
+
+func (g *games) Type() string { return "string" }
+
+func (g *games) Set(name string) error {
+	i := slices.Index(g.names(), name)
+	if i < 0 {
+		return fmt.Errorf("must be one of %s", strings.Join(g.names(), ", "))
+	}
+	g.chosen, g.named = i, true
+	return nil
+}
+
+// offer gives a command the flag, if there is a choice.
+func (g *games) offer(cmd *cobra.Command) *cobra.Command {
+	if len(g.all) > 1 {
+		cmd.PersistentFlags().Var(g, gameFlag, "the game's `name`: "+strings.Join(g.names(), ", "))
+	}
+	return cmd
+}
+
+// choose reads the flag ahead of the real parse, since other flags' defaults depend on the game. That parse reports any fault.
+func (g *games) choose(args []string) {
+	if cmd, rest, err := rootCommand(g).Find(args); err == nil {
+		cmd.InitDefaultHelpFlag()
+		_ = cmd.ParseFlags(rest)
+	}
+}
+
+// forRecording returns the game that made a recording, unless the flag names one.
+func (g *games) forRecording(game string) App {
+	if i := slices.Index(g.names(), game); i >= 0 && !g.named {
+		return g.all[i]
+	}
+	return g.app()
+}
