@@ -81,7 +81,7 @@ func (r *Room) enter(name string) (err error) {
 		return err
 	}
 	// The search for open floor takes a while, so a caller that chooses spawns may never pay for it.
-	r.spawns = sync.OnceValue(world.Open(r.step).Controller.Spawns)
+	r.spawns = sync.OnceValue(r.findSpawns)
 	if r.stage.Watcher != nil {
 		r.stage.Watcher.Restart(&r.stage)
 	}

@@ -11,11 +11,13 @@ import (
 	"time"
 
 	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/room"
 )
 
 // levels are those of the open rooms. Rooms with the same level share one copy.
 type levels struct {
-	most int // bytes in one
+	most   int // bytes in one
+	spawns room.SpawnCache
 
 	mu     sync.Mutex
 	byHash map[string]*servedLevel
