@@ -45,9 +45,10 @@ type lease struct {
 	stopRenewing, stopStoring func()
 }
 
-// acquire returns errTaken if the room has an owner.
-func (f *Fleet) acquire(ctx context.Context, room string) (*lease, error) {
+// acquire returns errTaken if the room has an owner, other than one that has passed it on.
+func (f *Fleet) acquire(ctx context.Context, room string, by passage) (*lease, error) {
 	l := &lease{fleet: f, room: room, record: f.ledger.record(kindLease, room), checkpoints: make(chan []byte, 1), stopStoring: func() {}}
+	l.record.inherits, l.refusedBy = by.from, by.refusedBy
 	l.body, _ = json.Marshal(holder{Node: f.id, URL: f.config.Advertise})
 	sent, err := l.record.write(ctx, nil, l.body, f.config.Lease)
 	if err != nil {
@@ -141,16 +142,26 @@ func (l *lease) Discard(ctx context.Context) error {
 
 // end gives the room up after a last write. If NATS cannot be told, the lease runs out by itself.
 func (l *lease) end(ctx context.Context, last func() error) error {
+	err := l.stop(last)
+	l.release(ctx)
+	return err
+}
+
+// stop is end, but leaves the lease's record for another to inherit.
+func (l *lease) stop(last func() error) error {
 	l.running.Store(false)
 	defer l.fleet.forget(l)
 	l.stopStoring()
 	err := last()
 	l.stopRenewing()
 	l.until.Store(0)
+	return err
+}
+
+func (l *lease) release(ctx context.Context) {
 	if ctx.Err() == nil {
 		_ = l.record.remove(ctx)
 	}
-	return err
 }
 
 // background runs work until the fleet closes or stop is called, which waits for it.

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"testing"
 	"time"
+
+	"github.com/gaitnet/gait/server"
 )
 
 func TestALeaseLapsesBeforeAnotherNodeCanHaveIt(t *testing.T) {
@@ -31,7 +33,7 @@ func TestALeaseLapsesBeforeAnotherNodeCanHaveIt(t *testing.T) {
 	if err := old.Discard(t.Context()); !errors.Is(err, errTaken) {
 		t.Errorf("the old owner's discard: %v", err)
 	}
-	if err := a.open(t.Context(), anew("arena")); !errors.Is(err, errTaken) {
+	if err := a.open(t.Context(), anew("arena"), passage{}); !errors.Is(err, errTaken) {
 		t.Errorf("the old owner freed the new one's lease: %v", err)
 	}
 	if err := next.Leave(t.Context(), []byte("fresh")); err != nil {
@@ -54,11 +56,10 @@ func TestALeaseIsRenewedPastItsTerm(t *testing.T) {
 	t.Parallel()
 	nats := startNATS(t).ClientURL()
 	const term = 4 * time.Second
-	a, b := join(t, nats, "a"), join(t, nats, "b")
-	a.config.Lease = term
+	a, b := join(t, nats, "a", func(c *Config, _ *server.Standing) { c.Lease = term }), join(t, nats, "b")
 	room := a.host(t, "arena")
 	time.Sleep(term + time.Second)
-	if err := b.open(t.Context(), anew("arena")); !room.Held() || !errors.Is(err, errTaken) {
+	if err := b.open(t.Context(), anew("arena"), passage{}); !room.Held() || !errors.Is(err, errTaken) {
 		t.Errorf("held is %v, and the other node got %v", room.Held(), err)
 	}
 }

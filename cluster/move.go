@@ -9,6 +9,24 @@ import (
 	"github.com/gaitnet/gait/server"
 )
 
+// passage is how a room that moves comes to a node. Its lease goes straight from
+// one to the next: were it ever free, a join could send the room somewhere else.
+type passage struct {
+	// from is the writer of the lease, which has stopped.
+	from string
+	// returnable says that the sender will take the room back.
+	returnable bool
+	refusedBy  []string
+}
+
+// returned is the failure of a node that has left its lease for the sender to inherit.
+type returned struct {
+	error
+	from string
+}
+
+func (r returned) Unwrap() error { return r.error }
+
 func (l *lease) Offer(ctx context.Context, players int) server.Move {
 	f := l.fleet
 	to, err := f.choose(ctx, l.room, players, func(n node) bool {
@@ -22,28 +40,30 @@ func (l *lease) Offer(ctx context.Context, players int) server.Move {
 	if _, err := f.ledger.read(ctx, l.record.subject); err != nil {
 		return nil
 	}
-	return func(ctx context.Context, checkpoint []byte) (string, error) {
-		if err := l.Leave(ctx, checkpoint); err != nil {
-			return "", err
-		}
-		err := f.openOn(ctx, to, server.Wanted{Name: l.room})
-		if err == nil {
-			return to.URL, nil
-		}
-		if !errors.Is(err, errTaken) {
-			f.log.Warn("a node did not take a room", "room", l.room, "node", to.URL, "cause", err)
-			refuser := to.ID
-			if refused, ok := errors.AsType[*gait.Disconnect](err); ok && refused.Reason != gait.Busy {
-				refuser = to.Build
-			}
-			err = f.open(ctx, server.Wanted{Name: l.room}, append(l.refusedBy, refuser)...)
-		}
-		switch {
-		case err == nil:
-			return f.config.Advertise, nil
-		case errors.Is(err, errTaken): // A player who resumed has had it opened.
-			return "", nil
-		}
+	return func(ctx context.Context, checkpoint []byte) (string, error) { return l.move(ctx, to, checkpoint) }
+}
+
+func (l *lease) move(ctx context.Context, to node, checkpoint []byte) (url string, err error) {
+	f, room := l.fleet, server.Wanted{Name: l.room}
+	if err := l.stop(func() error { return l.slot.save(ctx, checkpoint) }); err != nil {
+		l.release(ctx)
 		return "", err
 	}
+	if err = f.openOn(ctx, to, room, l.record.writer); err == nil {
+		return to.URL, nil
+	}
+	f.log.Warn("a node did not take a room", "room", l.room, "node", to.URL, "cause", err)
+	// If that node has the lease and has not passed it back, this fails.
+	back, refuser := passage{from: l.record.writer}, to.ID
+	if r, ok := errors.AsType[returned](err); ok {
+		back.from = r.from
+	}
+	if refused, ok := errors.AsType[*gait.Disconnect](err); ok && refused.Reason != gait.Busy {
+		refuser = to.Build
+	}
+	back.refusedBy = append(slices.Clone(l.refusedBy), refuser)
+	if err := f.open(ctx, room, back); err != nil {
+		return "", err
+	}
+	return f.config.Advertise, nil
 }

@@ -77,7 +77,7 @@ func (f *Fleet) place(ctx context.Context, room server.Wanted, build string) (st
 		} else if err != nil {
 			return "", err
 		}
-		err = f.openOn(ctx, to, room)
+		err = f.openOn(ctx, to, room, "")
 		refused, ok := errors.AsType[*gait.Disconnect](err)
 		switch {
 		case err == nil && to.ID == f.id:
@@ -130,7 +130,7 @@ func (f *Fleet) choose(ctx context.Context, room string, players int, suits func
 }
 
 // openOn returns errTaken if the room has another owner.
-func (f *Fleet) openOn(ctx context.Context, to node, room server.Wanted) error {
+func (f *Fleet) openOn(ctx context.Context, to node, room server.Wanted, from string) error {
 	// A room may be slow to open, but a node that has gone silent never will.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -141,11 +141,13 @@ func (f *Fleet) openOn(ctx context.Context, to node, room server.Wanted) error {
 			}
 		}
 	}()
-	switch answer, err := f.ask(ctx, to, "open", request{Room: []byte(room.Name), Create: room.Create, Opener: room.Opener}); {
+	switch answer, err := f.ask(ctx, to, "open", request{Room: []byte(room.Name), Create: room.Create, Opener: room.Opener, From: from}); {
 	case errors.Is(err, nats.ErrNoResponders):
 		return errNoAnswer
 	case err != nil:
 		return err
+	case answer.Refusal != nil && answer.From != "":
+		return returned{answer.Refusal, answer.From}
 	case answer.Refusal != nil:
 		return answer.Refusal
 	case !answer.Agreed:

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"context"
 	"slices"
 	"strconv"
 	"sync"
@@ -130,6 +131,19 @@ func TestARoomThatIsRefusedComesBackAndIsNotOfferedThereAgain(t *testing.T) {
 	b.set(func() { b.refusal = &gait.Disconnect{Reason: gait.Crashed} })
 	room := a.host(t, "arena")
 	a.set(func() { a.standing.Draining = true })
+	// Were the lease free for a moment, this would get it.
+	moved, stop := context.WithCancel(t.Context())
+	var grabbing sync.WaitGroup
+	defer grabbing.Wait()
+	defer stop()
+	grabbing.Go(func() {
+		for moved.Err() == nil {
+			if c.open(moved, again("arena"), passage{}) == nil {
+				t.Error("a third node has taken the room")
+				return
+			}
+		}
+	})
 	if url, err := room.Offer(t.Context(), 10)(t.Context(), []byte("last")); url != a.url || err != nil {
 		t.Fatalf("it went to %q: %v", url, err)
 	}

@@ -21,6 +21,8 @@ type record struct {
 	ledger  *ledger
 	subject string
 	writer  string
+	// inherits, if set, is a writer that has stopped for good, and whose message this one may replace.
+	inherits string
 	// seq is that of the message which the next write replaces, or 0 for none.
 	seq uint64
 }
@@ -58,7 +60,8 @@ func (r *record) write(ctx context.Context, header nats.Header, data []byte, ttl
 	}
 }
 
-// catchUp finds out whether a conflict was with a write of our own, which had no answer and yet was applied.
+// catchUp finds out whether a conflict was with a write of our own, which had no answer and yet was
+// applied, or with one that is ours to replace.
 func (r *record) catchUp(ctx context.Context) error {
 	switch last, err := r.ledger.read(ctx, r.subject); {
 	case err != nil:
@@ -66,7 +69,7 @@ func (r *record) catchUp(ctx context.Context) error {
 	case last == nil && r.seq == 0, last != nil && last.Sequence == r.seq:
 		// The other write is still on its way to the replicas.
 		return pause(ctx, retryPause/10)
-	case last != nil && last.Header.Get(writerHeader) == r.writer:
+	case last != nil && (last.Header.Get(writerHeader) == r.writer || r.inherits != "" && last.Header.Get(writerHeader) == r.inherits):
 		r.seq = last.Sequence
 		return nil
 	}

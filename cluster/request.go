@@ -16,6 +16,8 @@ type request struct {
 	Room   []byte       `json:"room"`
 	Create bool         `json:"create,omitempty"`
 	Opener netip.Prefix `json:"opener,omitzero"`
+	// From is the writer of a lease that is being passed on.
+	From string `json:"from,omitempty"`
 	// An offer brings Players, and stands only if the node's load is at most MaxLoad.
 	Players int `json:"players,omitempty"`
 	MaxLoad int `json:"max_load,omitempty"`
@@ -26,6 +28,8 @@ type reply struct {
 	Node    node             `json:"node"`
 	Agreed  bool             `json:"agreed,omitempty"`
 	Refusal *gait.Disconnect `json:"refusal,omitempty"`
+	// From is the writer of a lease that is being passed back.
+	From string `json:"from,omitempty"`
 }
 
 func (f *Fleet) answer(handle func(context.Context, request) reply) nats.MsgHandler {

@@ -134,7 +134,7 @@ func (m *member) last(t *testing.T) opened {
 // host opens a room on this node, whatever its load.
 func (m *member) host(t *testing.T, room string) opened {
 	t.Helper()
-	eventually(t, "the room opens", func() bool { return m.open(t.Context(), anew(room)) == nil })
+	eventually(t, "the room opens", func() bool { return m.open(t.Context(), anew(room), passage{}) == nil })
 	return m.last(t)
 }
 

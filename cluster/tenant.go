@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/gaitnet/gait"
@@ -90,9 +91,12 @@ func (f *Fleet) considerOffer(_ context.Context, r request) reply {
 func (f *Fleet) openOnRequest(ctx context.Context, r request) reply {
 	var err error = errNoNode
 	if !f.member.Standing().Draining || f.leaseOn(string(r.Room)) != nil {
-		err = f.open(ctx, server.Wanted{Name: string(r.Room), Create: r.Create, Opener: r.Opener})
+		err = f.open(ctx, server.Wanted{Name: string(r.Room), Create: r.Create, Opener: r.Opener}, passage{from: r.From, returnable: r.From != ""})
 	}
 	answer := reply{Node: f.self(), Agreed: err == nil}
+	if back, ok := errors.AsType[returned](err); ok {
+		answer.From = back.from
+	}
 	if err != nil && !errors.Is(err, errTaken) {
 		answer.Refusal, _ = errors.AsType[*gait.Disconnect](f.forPlayers(err))
 	}
@@ -100,17 +104,17 @@ func (f *Fleet) openOnRequest(ctx context.Context, r request) reply {
 }
 
 // open runs a room here. It returns errTaken if the room has an owner, or is on its way from this one.
-func (f *Fleet) open(ctx context.Context, wanted server.Wanted, refusedBy ...string) error {
+func (f *Fleet) open(ctx context.Context, wanted server.Wanted, by passage) error {
 	room := wanted.Name
 	f.mu.Lock()
-	t := f.tenants[room]
-	if t == nil {
+	t, shared := f.tenants[room]
+	if !shared {
 		t = &tenant{opened: make(chan struct{}), expected: f.promises[room].players}
 		f.tenants[room] = t
 		// It does not end with ctx, as others may come to wait for it.
 		go func() {
 			defer close(t.opened)
-			t.err = f.moveIn(t, wanted, refusedBy)
+			t.err = f.moveIn(t, wanted, by)
 		}()
 	}
 	delete(f.promises, room)
@@ -120,44 +124,49 @@ func (f *Fleet) open(ctx context.Context, wanted server.Wanted, refusedBy ...str
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+	if shared && t.err != nil && by.from != "" {
+		return f.open(ctx, wanted, by) // That attempt had no lease to inherit.
+	}
 	if t.err == nil && !f.runs(room) {
 		return errTaken
 	}
 	return t.err
 }
 
-func (f *Fleet) moveIn(t *tenant, wanted server.Wanted, refusedBy []string) error {
-	room := wanted.Name
+func (f *Fleet) moveIn(t *tenant, wanted server.Wanted, by passage) error {
 	ctx, cancel := context.WithTimeout(f.life, openWait)
 	defer cancel()
-	l, err := f.acquire(ctx, room)
+	l, err := f.acquire(ctx, wanted.Name, by)
 	f.mu.Lock()
 	if t.lease = l; err != nil {
-		delete(f.tenants, room)
+		delete(f.tenants, wanted.Name)
 	}
 	f.mu.Unlock()
 	if err != nil {
 		return err
 	}
-	l.refusedBy = refusedBy
 	checkpoint, err := f.load(ctx, l)
-	if err != nil {
-		_ = l.end(ctx, func() error { return nil })
-		return err
+	empty := err == nil && checkpoint == nil
+	if empty && !wanted.Create {
+		err = errNoRoom
 	}
-	if err = errNoRoom; checkpoint != nil || wanted.Create {
+	if err == nil {
 		l.stopStoring = f.background(l.store)
 		l.running.Store(true)
-		if err = f.member.Open(ctx, wanted, l, checkpoint); err == nil {
-			return nil
-		}
+		err = f.member.Open(ctx, wanted, l, checkpoint)
 	}
-	if checkpoint == nil {
+	switch {
+	case err == nil:
+		return nil
+	case empty:
 		_ = l.Discard(ctx)
-	} else {
-		f.log.Error("a room was not restored, and its checkpoint is kept", "room", room, "subject", l.slot.subject, "cause", err)
-		_ = l.end(ctx, func() error { return nil })
+		return err
 	}
+	f.log.Error("a room was not restored, and its checkpoint is kept", "room", l.room, "subject", l.slot.subject, "cause", err)
+	if _ = l.stop(func() error { return nil }); by.returnable {
+		return returned{err, l.record.writer}
+	}
+	l.release(ctx)
 	return err
 }
 
@@ -173,8 +182,7 @@ func (f *Fleet) load(ctx context.Context, l *lease) ([]byte, error) {
 	}
 	checkpoint, err := f.ledger.unpack(ctx, head)
 	if errors.Is(err, errDamaged) {
-		f.log.Error("a room was not restored, and its checkpoint is kept", "room", l.room, "subject", l.slot.subject, "cause", err)
-		return nil, &gait.Disconnect{Reason: gait.Crashed, Detail: errDamaged.Error()}
+		return nil, fmt.Errorf("%w: %w", &gait.Disconnect{Reason: gait.Crashed, Detail: "the room's checkpoint cannot be read"}, err)
 	}
 	return checkpoint, err
 }

@@ -72,7 +72,6 @@ type Lease interface {
 	Discard(ctx context.Context) error
 }
 
-// Move is [Lease.Leave], after which the node that agreed to take the room opens
-// it. If that one fails, this one opens it again. The URL is where it now runs,
-// or "" if that is not known.
+// Move is like [Lease.Leave], but passes the lease to the node that agreed to take
+// the room. If that one fails to open it, this one opens it again. The URL is where it now runs.
 type Move func(ctx context.Context, checkpoint []byte) (url string, err error)

@@ -61,7 +61,7 @@ func (r *rig) playOn() error { return errors.Join(r.awaitPlayers(), r.sleep(r.pl
 func (r *rig) forgetPauses() {
 	for _, p := range r.players {
 		p.mu.Lock()
-		p.pause, p.resumes = 0, 0
+		p.pause, p.stall, p.resumes = 0, 0, 0
 		p.mu.Unlock()
 	}
 }
@@ -79,7 +79,7 @@ func (r *rig) total() (t total) {
 		p.mu.Unlock()
 		t.acks, t.lost, t.repeats, t.reloads = t.acks+s.acks, t.lost+s.lost, t.repeats+s.repeats, t.reloads+s.reloads
 		t.resumes, t.pause, t.mostLost = t.resumes+min(s.resumes, 1), max(t.pause, s.pause), max(t.mostLost, s.lost)
-		if s.backAt.After(t.backAt) {
+		if t.stall = max(t.stall, s.stall); s.backAt.After(t.backAt) {
 			t.backAt = s.backAt
 		}
 		if s.dropped != nil {

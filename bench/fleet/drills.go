@@ -83,6 +83,7 @@ func (d drill) run(ctx context.Context, size scale, dir string) ([]figure, error
 		count("rooms that started anew", v.startedAnew).atMost(0),
 		count("ticks logged", v.ticks).atLeast(r.rooms),
 		count("ticks begun after another node had the room", late).atMost(0),
+		seconds("slowest frame of a bot (33 ms on an idle machine)", t.stall),
 	}, own(t, v)...), t.dropped
 }
 

@@ -54,6 +54,8 @@ type score struct {
 	// pause is the longest wait for a snapshot, and backAt when the last wait with a lost connection ended.
 	pause  time.Duration
 	backAt time.Time
+	// stall is the longest time between two of its own frames, which is the machine's fault.
+	stall time.Duration
 	// dropped is why its stay ended, or went wrong.
 	dropped error
 }
@@ -89,17 +91,18 @@ func (p *player) play(ctx context.Context) {
 	frames := time.NewTicker(frameEvery)
 	defer frames.Stop()
 	snapshots, heard, away := 0, time.Now(), false
-	for due := heard; ctx.Err() == nil; <-frames.C {
+	for due, framed := heard, heard; ctx.Err() == nil; <-frames.C {
 		c := p.conn.Client()
 		own, _ := c.Predicted()
 		_ = c.SetInput(p.conn.Now(), p.legs.Input(p.conn.Now(), own.Pos))
 		err := p.conn.Frame()
 		if why, ok := errors.AsType[*gait.Disconnect](err); ok && why.Reason == gait.GameDiffers && p.game == builds[0] {
 			err, snapshots = p.reload(ctx), 0
-			c = p.conn.Client()
+			c, framed = p.conn.Client(), time.Now()
 		}
 		now := time.Now()
 		p.mu.Lock()
+		p.stall, framed = max(p.stall, now.Sub(framed)), now
 		away = away || p.conn.Status().State != dial.Connected
 		if n := c.Stats().Snapshots; n != snapshots {
 			if p.pause = max(p.pause, now.Sub(heard)); away {

@@ -36,7 +36,7 @@ func startProcess(path, role string, env []string, args ...string) (*process, er
 	p := &process{path: path, cmd: exec.Command(self, args...), exited: make(chan struct{})}
 	// It gets none of our environment, where a GAIT_ variable would be a setting.
 	p.cmd.Env = append([]string{roleVariable + "=" + role, ticksVariable + "=" + p.ticks()}, env...)
-	p.cmd.Stderr, p.cmd.SysProcAttr = log, &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL, Setpgid: true}
+	p.cmd.Stderr, p.cmd.SysProcAttr = log, &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL, Setsid: true}
 	out, err := p.cmd.StdoutPipe()
 	if err == nil {
 		err = p.cmd.Start()
