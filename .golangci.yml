@@ -58,7 +58,7 @@ linters:
             - github.com/gaitnet/gait/nav/internal
         internal-and-root:
           list-mode: strict
-          files: ["${config-path}/*.go", "${config-path}/internal/**", "!**/internal/tomlfile/*", "!$test"]
+          files: ["${config-path}/*.go", "${config-path}/internal/**", "!**/internal/{tomlfile,replaytest}/*", "!$test"]
           allow:
             - $gostd
             - github.com/gaitnet/gait/geom
@@ -77,6 +77,17 @@ linters:
             - github.com/gaitnet/gait/level
             - github.com/gaitnet/gait/move
             - github.com/gaitnet/gait/nav$
+        replay:
+          list-mode: strict
+          files: ["${config-path}/replay/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/gaitnet/gait$
+            - github.com/gaitnet/gait/internal
+            - github.com/gaitnet/gait/level$
+            - github.com/gaitnet/gait/move
+            - github.com/gaitnet/gait/nav$
+            - github.com/gaitnet/gait/room
         no-io:
           files:
             - "${config-path}/*.go"

@@ -27,7 +27,7 @@ func (c *Client) LogMovement(e gait.Entity, write func(move.Record)) {
 		}
 	}
 	if c.logs = kept; write != nil {
-		c.logs = append(kept, &movementLog{Log: world.Log{Write: write}, entity: e, tick: -1})
+		c.logs = append(c.logs, &movementLog{Log: world.Log{Write: write}, entity: e, tick: -1})
 	}
 }
 

@@ -70,9 +70,7 @@ func TestASitterRidesItsSeatWithOneCorrectionAndGetsOffByMoving(t *testing.T) {
 	}
 	r.wait(1)
 	r.wantOn(r.entity(0), seat, 3)
-	if n := len(r.corrections(0)); n != 1 {
-		t.Errorf("%d corrections", n)
-	}
+	r.wantReasons("Attach or Detach")
 	r.do(lab.Action{Do: "migrate"})
 	r.wait(2)
 	r.wantOn(cup, hand, 1)

@@ -83,10 +83,30 @@ func TestTheDeadLieStillAndCannotBeHitUntilTheGameRespawnsThem(t *testing.T) {
 			r.world().Respawn(r.entity(0))
 			r.RunUntil(7)
 			if seen, _ := r.view(1).Pose(r.entity(0)); seen.Dead || seen.Pos.X < 10 || entered != 2 || len(r.corrections(0)) != 2 {
-				t.Errorf("%s: it is then %+v, has entered %d times, and had corrections %v", authority, seen, entered, r.corrections(0))
+				t.Fatalf("%s: it is then %+v, has entered %d times, and had corrections %v", authority, seen, entered, r.corrections(0))
 			}
+			r.wantReasons("Kill", "Respawn")
 		})
 	}
+}
+
+func (r *run) wantReasons(want ...string) {
+	r.t.Helper()
+	var got []string
+	for _, row := range r.corrections(0) {
+		got = append(got, row.Correction.Reason.What)
+	}
+	if !slices.Equal(got, want) {
+		r.t.Errorf("the corrections were for %q, not %q", got, want)
+	}
+}
+
+func TestAFreezeThatIsNotScheduledIsOneCorrection(t *testing.T) {
+	r := start(t, pair(clean, runEast(1)))
+	r.RunUntil(2)
+	r.world().Freeze(r.entity(0), r.world().Now()+60)
+	r.RunUntil(5)
+	r.wantReasons("Freeze")
 }
 
 func TestTheGameDecidesWhatAFallMeans(t *testing.T) {

@@ -20,9 +20,9 @@ import (
 // brawl records bots in the courtyard, on the bad link. Each also uses a mechanic about once a second.
 func brawl(t testing.TB, bots int, seconds float64, kinds ...lab.Player) (file []byte, stateHash string) {
 	c, random := courtyard.New(), rand.New(rand.NewPCG(1, 2))
-	players := append(kinds, lab.Player{Count: bots - len(kinds), Bot: "romp", Area: 30})
+	kinds = append(kinds, lab.Player{Count: bots - len(kinds), Bot: "romp", Area: 30})
 	l := must[*lab.Lab](t)(lab.New(
-		lab.Scenario{Seconds: seconds, Link: bad, Players: players, Room: lab.Room{AllowMoveTo: true}},
+		lab.Scenario{Seconds: seconds, Link: bad, Players: kinds, Room: lab.Room{AllowMoveTo: true}},
 		lab.Options{Game: c.Game, Level: must[*level.Level](t)(level.Bake(courtyard.Level())), Unchecked: true},
 	))
 	var recording bytes.Buffer

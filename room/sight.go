@@ -36,7 +36,7 @@ func (h host) Sight(player int64, c *world.Call) *world.Sight {
 	if rewound {
 		candidates = s.view.Recent // it can have drawn no others
 		if h.tape != nil {
-			sight.Memory = sightMemory{h.Room}
+			sight.Memory = sightMemory(h)
 		}
 	}
 	for id := range candidates {

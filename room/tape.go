@@ -168,7 +168,8 @@ func (r *Room) endFrame() {
 	}
 	frame := codec.Codec{Data: t.frame[:0]}
 	t.tally.write(&frame, r)
-	t.frame, t.Data = append(frame.Data, t.Data...), t.Data[:0]
+	frame.Data = append(frame.Data, t.Data...)
+	t.frame, t.Data = frame.Data, t.Data[:0]
 	t.sink.Frame(r.tick, t.frame)
 	if r.tape != nil && r.tick-t.checkpointedAt >= r.ticks(checkpointEvery) && r.planner.settled() {
 		r.tapeCheckpoint()

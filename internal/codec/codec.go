@@ -183,16 +183,16 @@ func (c *Codec) value(v reflect.Value) {
 	if c.Reading && !v.CanSet() {
 		v = reflect.NewAt(v.Type(), v.Addr().UnsafePointer()).Elem() // an unexported field
 	}
-	switch kind := v.Kind(); {
-	case kind == reflect.Struct:
+	switch v.Kind() {
+	case reflect.Struct:
 		for i := range v.NumField() {
 			c.value(v.Field(i))
 		}
-	case kind == reflect.Array:
+	case reflect.Array:
 		for i := range v.Len() {
 			c.value(v.Index(i))
 		}
-	case kind == reflect.Slice:
+	case reflect.Slice:
 		n := c.Count(v.Len())
 		if c.Reading {
 			v.SetZero()
