@@ -32,7 +32,7 @@ async function play(): Promise<void> {
     listCorrections(byId("corrections", HTMLElement), connection);
     const controls = new Controls(canvas, connection);
     controls.look(frame.own.yaw, -0.17);
-    bindWalking(canvas, connection, controls, view.follow);
+    bindWalking(connection, controls, view.follow);
     const courtyard = connection.as<Courtyard>("courtyard");
     const mechanics = courtyard && new Mechanics(courtyard, view, controls, frame);
     const showState = () => {

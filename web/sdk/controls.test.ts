@@ -1,23 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Controls, type ControlsTarget } from "./controls.js";
-import { Button, type Input } from "./types.js";
-
-function keyboard(world: Omit<ControlsTarget, "setInput"> = {}) {
-  const page = Object.assign(new EventTarget(), { defaultView: new EventTarget() });
-  const element = Object.assign(new EventTarget(), { ownerDocument: page }) as unknown as HTMLElement;
-  const inputs: (Input & { at: number })[] = [];
-  const controls = new Controls(element, { ...world, setInput: (at, input) => inputs.push({ at, ...input }) });
-  const key = (type: string, code: string, at = 0, extra = {}) =>
-    page.dispatchEvent(
-      Object.defineProperty(Object.assign(new Event(type), { code }, extra), "timeStamp", { value: at }),
-    );
-  const move = () => [inputs.at(-1)?.move.x, inputs.at(-1)?.move.z].map((n) => Math.round(100 * Number(n)) + 0);
-  return { page, element, controls, inputs, key, move };
-}
+import { fire, rig } from "./controls.rig.js";
+import { Button } from "./types.js";
 
 test("a tap keeps its own times, and repeats add nothing", () => {
-  const { inputs, key } = keyboard();
+  const { inputs, key } = rig();
   key("keydown", "Space", 100);
   key("keydown", "Space", 102);
   key("keyup", "Space", 104);
@@ -31,7 +18,7 @@ test("a tap keeps its own times, and repeats add nothing", () => {
 });
 
 test("keys move relative to the view, and a diagonal is no faster", () => {
-  const { controls, key, move } = keyboard();
+  const { controls, key, move } = rig();
   key("keydown", "KeyD");
   assert.deepEqual(move(), [-100, 0]);
   controls.look(Math.PI / 2, 0);
@@ -41,7 +28,7 @@ test("keys move relative to the view, and a diagonal is no faster", () => {
 });
 
 test("an action holds while either of its keys does", () => {
-  const { key, move } = keyboard();
+  const { key, move } = rig();
   key("keydown", "KeyW");
   key("keydown", "ArrowUp");
   key("keyup", "KeyW");
@@ -49,7 +36,7 @@ test("an action holds while either of its keys does", () => {
 });
 
 test("blur, hiding and disposing each release every key", () => {
-  const { page, controls, inputs, key, move } = keyboard();
+  const { page, controls, inputs, key, move } = rig();
   for (const lose of [
     () => page.defaultView.dispatchEvent(new Event("blur")),
     () => page.dispatchEvent(new Event("visibilitychange")),
@@ -64,13 +51,13 @@ test("blur, hiding and disposing each release every key", () => {
 });
 
 test("the browser's shortcuts are left alone", () => {
-  const { inputs, key } = keyboard();
+  const { inputs, key } = rig();
   key("keydown", "KeyC", 0, { ctrlKey: true });
   assert.deepEqual(inputs, []);
 });
 
 test("a bound key sends once a press, after an input with the key's time", () => {
-  const { controls, inputs, key } = keyboard();
+  const { controls, inputs, key } = rig();
   const sentAt: unknown[] = [];
   controls.bind("KeyQ", () => sentAt.push(inputs.at(-1)?.at));
   key("keydown", "KeyQ", 100);
@@ -82,7 +69,7 @@ test("a bound key sends once a press, after an input with the key's time", () =>
 });
 
 test("the click that locks the pointer fires nothing", () => {
-  const { page, element, controls } = keyboard();
+  const { page, element, controls } = rig();
   let shots = 0;
   controls.bind("MouseLeft", () => shots++);
   for (const pointerLockElement of [null, element]) {
@@ -95,7 +82,7 @@ test("the click that locks the pointer fires nothing", () => {
 
 test("the view starts as the character faces, and turns with it, and so does a held key", () => {
   let turn: ((radians: number) => void) | undefined;
-  const { controls, key, move } = keyboard({
+  const { controls, key, move } = rig({
     lastFrame: { own: { yaw: Math.PI / 2 } },
     on(_, listener) {
       turn = listener;
@@ -113,7 +100,7 @@ test("the view starts as the character faces, and turns with it, and so does a h
 });
 
 test("a bound key is released once, by its keyup or by losing focus", () => {
-  const { page, controls, key } = keyboard();
+  const { page, controls, key } = rig();
   const seen: boolean[] = [];
   const note = () => seen.push(controls.isDown("KeyW"));
   controls.bind("KeyW", note, note);
@@ -123,4 +110,25 @@ test("a bound key is released once, by its keyup or by losing focus", () => {
   page.defaultView.dispatchEvent(new Event("blur"));
   key("keyup", "KeyW");
   assert.deepEqual(seen, [true, false, true, false]);
+});
+
+test("a text field keeps every key, and a button only those that work it", () => {
+  const { key } = rig();
+  const taken = (code: string, tag: string) => {
+    const focus = { matches: (tags: string) => tags.split(", ").includes(tag) };
+    return key("keydown", code, 0, { composedPath: () => [focus] }).defaultPrevented;
+  };
+  assert.deepEqual([taken("KeyW", "input"), taken("Space", "button"), taken("KeyW", "button")], [false, false, true]);
+});
+
+test("without pointer lock a click points, and a drag only looks", () => {
+  const { element, controls } = rig({}, { pointerLock: false, sensitivity: 0.01 });
+  const points: unknown[] = [];
+  controls.onPoint((point) => points.push(point));
+  for (const movementX of [0, 50]) {
+    fire(element, "pointerdown");
+    fire(element, "pointermove", 0, { movementX, movementY: 0 });
+    fire(element, "click", 0, { clientX: 50, clientY: 100 });
+  }
+  assert.deepEqual([points, controls.yaw.toFixed(3)], [[{ x: -0.5, y: 0 }], "-0.500"]);
 });

@@ -1,11 +1,18 @@
-import { guarded } from "./listeners.js";
+import type { Hands, Point } from "./device.js";
+import { followGamepads } from "./gamepad.js";
+import { followKeyboard } from "./keyboard.js";
+import { guarded, Listeners } from "./listeners.js";
+import { followMouse, lockPointer } from "./mouse.js";
+import { TouchScreen } from "./touch.js";
 import { Button, type Input } from "./types.js";
 
-/** What a key can do. */
-export type Action = "forward" | "back" | "left" | "right" | keyof typeof Button;
+export type { Point };
 
-/** Actions by `KeyboardEvent.code`, which names a key's place whatever the layout. */
-export const defaultBindings: Readonly<Record<string, Action>> = {
+/** A way to move that a key or a button can stand for. */
+export type Move = "forward" | "back" | "left" | "right" | keyof typeof Button;
+
+/** Moves by code. A key's is its `KeyboardEvent.code`, which names its place whatever the layout. */
+export const defaultBindings: Readonly<Record<string, Move>> = {
   KeyW: "forward",
   KeyA: "left",
   KeyS: "back",
@@ -18,13 +25,43 @@ export const defaultBindings: Readonly<Record<string, Action>> = {
   ShiftRight: "run",
   Space: "jump",
   KeyC: "crouch",
+  PadLS: "run",
+  PadA: "jump",
+  PadB: "crouch",
+  TouchRun: "run",
+  TouchJump: "jump",
+  TouchCrouch: "crouch",
 };
+
+/** Something of the game's own that the player can do. */
+export interface Action {
+  /**
+   * Keys; MouseLeft, MouseMiddle, MouseRight, MouseBack and MouseForward, which count while the pointer is locked;
+   * and PadA, PadB, PadX, PadY, PadLB, PadRB, PadLT, PadRT, PadLS, PadRS, PadBack, PadStart, PadUp, PadDown, PadLeft
+   * and PadRight. One that moves still does.
+   */
+  on?: readonly string[];
+  /** Gives it a button on a touch screen. */
+  label?: string;
+  /** Called as the first of those goes down, usually to send a command. */
+  press?: () => void;
+  /** Called as the last comes up, or the page loses focus. */
+  release?: () => void;
+}
 
 /** Settings for {@link Controls}. */
 export interface ControlsOptions {
-  bindings?: Readonly<Record<string, Action>>;
+  bindings?: Readonly<Record<string, Move>>;
+  /** Whether a click locks the pointer, as it does by default. If not, a click is for `onPoint`. */
+  pointerLock?: boolean;
   /** Radians of turn for each pixel that the mouse moves. */
   sensitivity?: number;
+  /** The same for a finger. */
+  touchSensitivity?: number;
+  /** Radians a second, with a gamepad's right stick at full tilt. */
+  lookSpeed?: number;
+  /** The share of a gamepad stick's travel that counts as none. */
+  deadZone?: number;
 }
 
 /** What {@link Controls} drive: usually a connection. */
@@ -35,52 +72,52 @@ export interface ControlsTarget {
 }
 
 const maxPitch = 1.45;
-/** By `MouseEvent.button`. */
-const mouseButtons = ["MouseLeft", "MouseMiddle", "MouseRight", "MouseBack", "MouseForward"];
 
-/**
- * Turns keyboard and mouse into timestamped input. A click on the element locks the
- * pointer, and dragging looks around where that is not allowed.
- */
+/** Turns keyboard, mouse, touch and gamepads into timestamped input and the game's actions. */
 export class Controls {
+  readonly #element: HTMLElement;
   readonly #target: ControlsTarget;
-  readonly #bindings: Readonly<Record<string, Action>>;
-  readonly #commands = new Map<string, { press: () => void; release: () => void }>();
+  readonly #bindings: Readonly<Record<string, Move>>;
+  readonly #touch: TouchScreen;
+  readonly #actions = new Map<string, Action & { on: readonly string[] }>();
+  readonly #points = new Listeners<[Point]>();
   readonly #held = new Set<string>();
+  readonly #sticks = new Map<string, { ahead: number; right: number }>();
   readonly #listening = new AbortController();
   #yaw = 0;
   #pitch = 0;
   #lastAt = 0;
 
   /** The view starts the way that the character faces, and turns whenever the world turns that. */
-  constructor(
-    element: HTMLElement,
-    target: ControlsTarget,
-    { bindings = defaultBindings, sensitivity = 0.0025 }: ControlsOptions = {},
-  ) {
+  constructor(element: HTMLElement, target: ControlsTarget, options: ControlsOptions = {}) {
+    const { bindings = defaultBindings, pointerLock = true, sensitivity = 0.0025 } = options;
+    const { touchSensitivity = 0.006, lookSpeed = 3.5, deadZone = 0.18 } = options;
+    this.#element = element;
     this.#target = target;
     this.#bindings = bindings;
-    const { signal } = this.#listening;
-    const page = element.ownerDocument;
-    const release = (event: Event) => this.#release([...this.#held], event.timeStamp);
     this.#yaw = target.lastFrame?.own.yaw ?? 0;
+    const { signal } = this.#listening;
     const unfollow = target.on?.("turn", (radians) => this.look(this.#yaw + radians, this.#pitch, this.#lastAt));
     signal.addEventListener("abort", () => unfollow?.());
-    page.addEventListener("keydown", (event) => this.#press(event), { signal });
-    page.addEventListener(
-      "keyup",
-      (event) => {
-        // macOS sends no keyup for keys let go while Command is down.
-        if (event.key === "Meta") release(event);
-        else this.#up(event.code, event.timeStamp);
-      },
-      { signal },
-    );
+
+    const hands: Hands = {
+      press: (code, at) => this.#press(code, at),
+      release: (code, at) => this.#held.has(code) && this.#change(at, () => this.#held.delete(code)),
+      releaseAll: (at) => this.#releaseAll(at),
+      steer: (stick, ahead, right, at) => this.#steer(stick, ahead, right, at),
+      turn: (right, up, at) => this.look(this.#yaw - right, this.#pitch + up, at),
+      point: (point) => this.#points.tell(point),
+    };
+    const page = element.ownerDocument;
+    followKeyboard(page, hands, signal);
+    followMouse(element, hands, { sensitivity, pointerLock }, signal);
+    if (page.defaultView) followGamepads(page.defaultView, hands, { lookSpeed, deadZone }, signal);
+    this.#touch = new TouchScreen(element, hands, touchSensitivity, signal);
+    for (const label of ["Jump", "Crouch"])
+      if (bindings[`Touch${label}`]) this.#touch.setButton(`Touch${label}`, label);
     // A page without focus hears no keyup.
-    page.defaultView?.addEventListener("blur", release, { signal });
-    page.addEventListener("visibilitychange", release, { signal });
-    this.#followMouse(element, sensitivity, signal);
-    this.#followButtons(element, signal);
+    page.defaultView?.addEventListener("blur", (event) => this.#releaseAll(event.timeStamp), { signal });
+    page.addEventListener("visibilitychange", (event) => this.#releaseAll(event.timeStamp), { signal });
   }
 
   /** Where the player looks, for the camera. It is ahead of the character by up to a tick. */
@@ -100,91 +137,88 @@ export class Controls {
     this.#emit(at);
   }
 
+  /** Binds an action on every device. It replaces an earlier one of that name. */
+  action(name: string, action: Action): void {
+    const button = `Touch:${name}`;
+    this.#actions.set(name, { ...action, on: [...(action.on ?? []), button] });
+    this.#touch.setButton(button, action.label);
+  }
+
+  /** Short for an action that is on one code, and named after it. */
+  bind(code: string, press?: () => void, release?: () => void): void {
+    this.action(code, { on: [code], press, release });
+  }
+
+  /** Reports whether an action, a move such as "run", or a bound code is held. */
+  isDown(name: string): boolean {
+    const action = this.#actions.get(name);
+    return action ? this.#holds(action.on) : this.#held.has(name) || this.#moves(name);
+  }
+
   /**
-   * Calls `press` each time a key or mouse button goes down, usually to send a command, and `release` when it comes
-   * up. `code` is a `KeyboardEvent.code`, or MouseLeft, MouseMiddle, MouseRight, MouseBack or MouseForward, which
-   * count only while the pointer is locked. It replaces an earlier call for that code. A key that moves still does.
+   * Calls the listener where the picture is tapped or, while the pointer is free, clicked with the right button.
+   * Without `pointerLock`, the left counts too. It returns a function that removes the listener.
    */
-  bind(code: string, press: () => void = () => {}, release: () => void = () => {}): void {
-    this.#commands.set(code, { press, release });
+  onPoint(listener: (point: Point) => void): () => void {
+    return this.#points.add(listener);
   }
 
-  /** Reports whether a bound key or mouse button is down. */
-  isDown(code: string): boolean {
-    return this.#held.has(code);
+  /** Locks the pointer, if the browser agrees. Call it from a key press or a click. */
+  lockPointer(): void {
+    void lockPointer(this.#element);
   }
 
-  /** Releases all keys and stops listening. */
+  /** Releases everything and stops listening. */
   dispose(): void {
     this.#listening.abort();
-    this.#release([...this.#held], performance.now());
+    this.#releaseAll(performance.now());
   }
 
-  #press(event: KeyboardEvent): void {
-    if (event.ctrlKey || event.metaKey || event.altKey || takesKeys(event.target)) return;
-    this.#down(event.code, event);
+  #holds(codes: readonly string[]): boolean {
+    return codes.some((code) => this.#held.has(code));
   }
 
-  #down(code: string, event: Event): void {
-    const command = this.#commands.get(code);
-    if (!command && !this.#bindings[code]) return;
-    event.preventDefault();
-    if (this.#held.has(code)) return;
-    this.#held.add(code);
-    // A predicted command runs on the tick of the input before it, so this gives it the key's own time.
-    this.#emit(event.timeStamp);
-    if (command) guarded(command.press);
+  #moves(move: string): boolean {
+    return [...this.#held].some((code) => this.#bindings[code] === move);
   }
 
-  #up(code: string, at: number): void {
-    if (this.#held.has(code)) this.#release([code], at);
+  #press(code: string, at: number): boolean {
+    const bound = code in this.#bindings || [...this.#actions.values()].some(({ on }) => on.includes(code));
+    if (bound && !this.#held.has(code)) this.#change(at, () => this.#held.add(code));
+    return bound;
   }
 
-  #release(codes: string[], at: number): void {
-    for (const code of codes) this.#held.delete(code);
+  #releaseAll(at: number): void {
+    this.#touch.letGo(at);
+    this.#sticks.clear();
+    this.#change(at, () => this.#held.clear());
+  }
+
+  #change(at: number, edit: () => void): void {
+    const before = [...this.#actions.values()].map((action) => ({ action, was: this.#holds(action.on) }));
+    edit();
+    // A predicted command runs on the tick of the input before it, so this gives it the press's own time.
     this.#emit(at);
-    for (const code of codes) guarded(() => this.#commands.get(code)?.release());
+    for (const { action, was } of before) {
+      const tell = was ? action.release : action.press;
+      if (tell && was !== this.#holds(action.on)) guarded(tell);
+    }
   }
 
-  #followButtons(element: HTMLElement, signal: AbortSignal): void {
-    const page = element.ownerDocument;
-    const locked = () => page.pointerLockElement === element;
-    const codeOf = (event: MouseEvent) => mouseButtons[event.button] ?? "";
-    // Pointer events miss a second button that is pressed while the first is down.
-    element.addEventListener("mousedown", (event) => locked() && this.#down(codeOf(event), event), { signal });
-    page.addEventListener("mouseup", (event) => this.#up(codeOf(event), event.timeStamp), { signal });
-    element.addEventListener("contextmenu", (event) => locked() && event.preventDefault(), { signal });
-  }
-
-  #followMouse(element: HTMLElement, sensitivity: number, signal: AbortSignal): void {
-    const locked = () => element.ownerDocument.pointerLockElement === element;
-    const grab = (event: PointerEvent) => {
-      if (!locked()) element.setPointerCapture(event.pointerId);
-    };
-    const turn = (event: PointerEvent) => {
-      if (!locked() && !element.hasPointerCapture(event.pointerId)) return;
-      const { movementX, movementY, timeStamp } = event;
-      this.look(this.#yaw - movementX * sensitivity, this.#pitch - movementY * sensitivity, timeStamp);
-    };
-    const lock = async () => {
-      try {
-        if (!locked()) await element.requestPointerLock();
-      } catch {
-        // Frames and touch screens refuse. Dragging still works there.
-      }
-    };
-    element.addEventListener("pointerdown", grab, { signal });
-    element.addEventListener("pointermove", turn, { signal });
-    element.addEventListener("click", lock, { signal });
+  #steer(stick: string, ahead: number, right: number, at: number): void {
+    const was = this.#sticks.get(stick) ?? { ahead: 0, right: 0 };
+    if (was.ahead === ahead && was.right === right) return;
+    this.#sticks.set(stick, { ahead, right });
+    this.#emit(at);
   }
 
   #emit(at: number): void {
-    const actions = new Set([...this.#held].map((code) => this.#bindings[code]));
-    const axis = (plus: Action, minus: Action) => Number(actions.has(plus)) - Number(actions.has(minus));
-    const bit = (button: keyof typeof Button) => (actions.has(button) ? Button[button] : 0);
-    const ahead = axis("forward", "back");
-    const right = axis("right", "left");
-    const length = Math.hypot(ahead, right) || 1;
+    const axis = (plus: Move, minus: Move) => Number(this.#moves(plus)) - Number(this.#moves(minus));
+    const bit = (button: keyof typeof Button) => (this.#moves(button) ? Button[button] : 0);
+    const sticks = [...this.#sticks.values()];
+    const ahead = sticks.reduce((sum, stick) => sum + stick.ahead, axis("forward", "back"));
+    const right = sticks.reduce((sum, stick) => sum + stick.right, axis("right", "left"));
+    const length = Math.max(Math.hypot(ahead, right), 1);
     const sin = Math.sin(this.#yaw) / length;
     const cos = Math.cos(this.#yaw) / length;
     // Mouse events are batched for the frame, so they can follow a key event that happened later.
@@ -196,9 +230,4 @@ export class Controls {
       buttons: bit("run") | bit("jump") | bit("crouch"),
     });
   }
-}
-
-function takesKeys(target: EventTarget | null): boolean {
-  const element = target as Partial<HTMLElement> | null;
-  return Boolean(element?.isContentEditable || element?.matches?.("input, textarea, select, button, summary"));
 }

@@ -17,7 +17,15 @@ export {
   type RoomListing,
 } from "./connect.js";
 export type { Connection, Notices } from "./connection.js";
-export { type Action, Controls, type ControlsOptions, type ControlsTarget, defaultBindings } from "./controls.js";
+export {
+  type Action,
+  Controls,
+  type ControlsOptions,
+  type ControlsTarget,
+  defaultBindings,
+  type Move,
+  type Point,
+} from "./controls.js";
 export * from "./disconnect.js";
 export * from "./game.js";
 export { type LinkConditions, SimulatedLink } from "./link.js";

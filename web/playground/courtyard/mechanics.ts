@@ -41,11 +41,11 @@ export class Mechanics {
     this.#places = new Places(game, view);
 
     const fire = () => this.#combat.fire(this.#frame.eye, this.#underCrosshair());
-    controls.bind("KeyF", fire);
+    controls.action("fire", { on: ["KeyF", "PadRT"], label: "Fire", press: fire });
     controls.bind("MouseLeft", () => this.paint.pointing || fire());
-    for (const code of ["KeyV", "MouseRight"]) controls.bind(code, () => this.#combat.swing());
-    controls.bind("KeyQ", () => this.#combat.dash());
-    controls.bind("KeyE", () => this.#use());
+    controls.action("swing", { on: ["KeyV", "MouseRight", "PadLT"], press: () => this.#combat.swing() });
+    controls.action("dash", { on: ["KeyQ", "PadRB"], label: "Dash", press: () => this.#combat.dash() });
+    controls.action("use", { on: ["KeyE", "PadX"], label: "Use", press: () => this.#use() });
     for (const kind of [1, 2, 3]) controls.bind(`Digit${kind}`, () => this.#stall.take(kind));
   }
 
@@ -54,7 +54,7 @@ export class Mechanics {
     this.#frame = frame;
     this.#stall.update(seconds);
     this.chests.update(seconds);
-    this.paint.update(this.#lineOfSight(), this.#controls.isDown("KeyE") || this.#controls.isDown("MouseLeft"));
+    this.paint.update(this.#lineOfSight(), this.#controls.isDown("use") || this.#controls.isDown("MouseLeft"));
     this.#combat.update(seconds, frame);
     this.#places.update(seconds);
     this.#hud.status(this.#moves.status());

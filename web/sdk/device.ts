@@ -1,0 +1,26 @@
+/** A point of the picture. `x` and `y` run from -1 to 1 across it, and up is positive. */
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** What a keyboard, a touch screen or a gamepad tells `Controls`. Each `at` is the time of the event. */
+export interface Hands {
+  /** Reports whether the code is bound to anything. */
+  press(code: string, at: number): boolean;
+  release(code: string, at: number): void;
+  releaseAll(at: number): void;
+  /** Says where a stick is, from -1 to 1 each way. */
+  steer(stick: "touch" | "pad", ahead: number, right: number, at: number): void;
+  /** Turns the view by some radians. */
+  turn(right: number, up: number, at: number): void;
+  point(point: Point): void;
+}
+
+/** A press that strays by more pixels than this is a drag. */
+export const slop = 10;
+
+export function pointOf(element: HTMLElement, { clientX, clientY }: MouseEvent): Point {
+  const { left, top, width, height } = element.getBoundingClientRect();
+  return { x: (2 * (clientX - left)) / width - 1, y: 1 - (2 * (clientY - top)) / height };
+}
