@@ -112,13 +112,20 @@ func (c *Client) predict(frame time.Duration) {
 	p := &c.predictor
 	if !p.started {
 		own := c.mirror.Own.Newest()
-		p.startAt(own.Tick, own.Row)
+		// After a change of level, the room may still be taking inputs that were sent before it.
+		carryOn := p.holds(own.Tick) && own.Tick < p.tick && !world.BodyOf(own.Row).Owned
+		sent := p.tick
+		if p.startAt(own.Tick, own.Row); carryOn {
+			p.tick = sent
+			c.replay(own.Tick, false)
+		}
 		p.acked, p.checked = own.Tick, own.Snapshot
 		c.trail.restart(p.body().Cut)
-		c.keys.start(p.body().Turn)
-		c.restartClock()
-		c.advance(0)
-		return
+		if c.keys.start(p.body().Turn); !carryOn {
+			c.restartClock()
+			c.advance(0)
+			return
+		}
 	}
 	before := c.lead.Offset
 	c.lead.Advance(c.ticks(frame))

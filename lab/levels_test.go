@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/lab"
 	"github.com/gaitnet/gait/level"
@@ -60,4 +61,20 @@ func TestARoomThatCrashesGoesBackToTheLevelOfItsCheckpoint(t *testing.T) {
 		t.Errorf("the room is on %q, and the runner at %v", r.world().LevelName(), own.Pos)
 	}
 	r.wantNoCorrection(8)
+}
+
+func TestAChangeOfLevelKeepsTheInputsThatAreOnTheirWay(t *testing.T) {
+	for seed := range seeds(10) {
+		o, _ := twoLevels(t)
+		r := start(t, lab.Scenario{Seed: seed, Seconds: 6, Link: bad, Players: []lab.Player{{Count: 4, Bot: "weave", Spawn: origin, Area: 6}}}, o)
+		r.RunUntil(3)
+		must(t, r.world().ChangeLevel("walled"))
+		r.RunUntil(6)
+		for _, row := range r.corrections(0) {
+			// A snapshot may overtake the news of the level, and then the spawn is a correction.
+			if row.Cause != client.Respawn {
+				t.Errorf("seed %d: player %d: %v", seed, row.Player, row.Correction)
+			}
+		}
+	}
 }
