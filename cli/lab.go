@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/lab"
 )
 
@@ -55,6 +56,9 @@ func (f *labFlags) run(cmd *cobra.Command, path string) error {
 		scenario.Seed = f.seed
 	}
 	options := lab.Options{Game: f.app.Game, Report: f.report != "", Unchecked: f.unchecked}
+	if f.app.Bot != nil {
+		options.Bot = func(player int) func(time.Duration, *client.Client) error { return f.app.Bot(player) }
+	}
 	if options.Levels, err = f.app.bakeLevels(roomMesh{meshFlags: meshFlags{level: &levelFlags{cmd: cmd}}}); err != nil {
 		return err
 	}

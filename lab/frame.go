@@ -2,6 +2,7 @@ package lab
 
 import (
 	"cmp"
+	"fmt"
 	"time"
 
 	"github.com/gaitnet/gait/bot"
@@ -10,6 +11,9 @@ import (
 )
 
 var botStyles = map[string]bot.Style{"wander": bot.Wander, "weave": bot.Weave, "romp": bot.Romp}
+
+// gameBot is the name of the one in Options.Bot.
+const gameBot = "game"
 
 func (p *player) startFrames(at time.Duration) {
 	p.frameSerial++
@@ -42,6 +46,9 @@ func (p *player) frame() {
 		p.input = p.bot.Input(now, state.Pos)
 		p.press()
 	}
+	if p.Bot == gameBot && p.client.Joined() {
+		p.playGameBot(now)
+	}
 	if own, ok := p.client.Own(); ok && p.warp != (geom.Vec3{}) {
 		// An engine with its own physics goes on from its own last pose, until a cut.
 		if state, _ := p.client.Predicted(); !p.OwnPhysics || p.engine.Cut != own.Cut {
@@ -59,11 +66,20 @@ func (p *player) frame() {
 	p.noteCorrections()
 	p.keepLogging()
 	// As a game's camera does, the look follows the world's turns.
-	if own, _ := p.client.Own(); own.Turned != 0 {
+	if own, _ := p.client.Own(); own.Turned != 0 && p.Bot != gameBot {
 		p.input.Yaw += own.Turned
 		p.press()
 	}
 	p.recordFrame()
+}
+
+func (p *player) playGameBot(now time.Duration) {
+	if p.gameBot == nil {
+		p.gameBot = p.lab.options.Bot(p.number)
+	}
+	if err := p.gameBot(now, p.client); err != nil {
+		p.Bot, p.lab.problems = "", append(p.lab.problems, fmt.Sprintf("player %d's bot failed: %v", p.number, err))
+	}
 }
 
 func (p *player) press() {

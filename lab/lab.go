@@ -42,6 +42,11 @@ type Options struct {
 	Jobs   []gait.Work
 	// Policy judges the poses of players whose authority is "owner". Nil means gait.StockPolicy.
 	Policy *gait.Policy
+	// Bot makes the game's own bot for each player whose Bot is "game". That is called before each
+	// frame in which the player has joined. An error stops it, and is a problem of the run.
+	Bot func(player int) func(now time.Duration, c *client.Client) error
+	// OnCorrection is given each correction once its reason is known.
+	OnCorrection func(player int, c client.Correction)
 	// Trace is given each row of the trace, in time order.
 	Trace func(Row)
 	// Intercept sees each packet as it is sent, and may change its fate.
@@ -114,7 +119,7 @@ func newLab(s Scenario, o Options, hosting Hosting) (*Lab, error) {
 		Game: o.Game, Level: o.Level, Levels: o.Levels, Jobs: o.Jobs, Seed: uint64(s.Seed), Move: s.Move, Inputs: s.Room.Inputs, Paths: paths,
 		ViewRadius: s.Room.ViewRadius, Replication: s.Room.Replication,
 		TickHz: s.Room.TickHz, SnapshotHz: s.Room.SnapshotHz, StartTick: gait.Tick(s.StartTick),
-		Grace: s.Room.Grace, MaxRewind: s.Room.MaxRewind, Seats: maxPlayers, Spectators: maxPlayers / 2, Spawn: l.chooseSpawn, OnMove: l.recordTruth,
+		Options: s.Room.Options, Grace: s.Room.Grace, MaxRewind: s.Room.MaxRewind, Seats: maxPlayers, Spectators: maxPlayers / 2, Spawn: l.chooseSpawn, OnMove: l.recordTruth,
 	})
 	if err != nil {
 		return nil, err
@@ -142,6 +147,11 @@ func newLab(s Scenario, o Options, hosting Hosting) (*Lab, error) {
 func (s *Scenario) prepare(o *Options, params move.Params) (rules room.PathRules, err error) {
 	if o.Game == nil {
 		o.Game = gait.NewGame("lab", "")
+	}
+	for i, p := range s.Players {
+		if p.Bot == gameBot && o.Bot == nil {
+			return rules, fmt.Errorf("lab: player[%d].bot is %q, but the game has no bot of its own", i, gameBot)
+		}
 	}
 	if o.Level == nil {
 		if o.Level, err = openLevel(s.Level); err != nil {

@@ -40,6 +40,7 @@ type player struct {
 	backlog     [][]byte
 
 	bot      *bot.Bot
+	gameBot  func(time.Duration, *client.Client) error
 	input    gait.Input
 	jumpKeys int // scripted presses that are down
 	left     bool

@@ -84,7 +84,9 @@ func (p *player) recordCorrection(c client.Correction) {
 	if c.Cause == client.Diverged && m.firstDivergence == "" {
 		m.firstDivergence = fmt.Sprintf(", as for player %d: %v", p.number, c)
 	}
-	p.explained(c)
+	if p.explained(c); p.lab.options.OnCorrection != nil {
+		p.lab.options.OnCorrection(p.number, c)
+	}
 	if t := p.lab.trial; t != nil {
 		t.corrections[p] = append(t.corrections[p], c)
 	}

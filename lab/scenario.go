@@ -47,6 +47,8 @@ type Room struct {
 	// AllowMoveTo lets players ask for paths. Otherwise the room drops their requests.
 	AllowMoveTo bool
 	Paths       Paths
+	// Options are for the game to read.
+	Options map[string]string
 }
 
 // Paths is how the room finds paths. The numbers are as in room.PathRules.
@@ -78,7 +80,7 @@ type Link struct {
 type Player struct {
 	Count     int    `range:"1..20000"`
 	Authority string `oneof:"predicted owner"`
-	Bot       string `oneof:"none wander weave romp"`
+	Bot       string `oneof:"none wander weave romp game"`
 	// OwnPhysics makes an owner move by warp actions alone, as in client.Config.
 	OwnPhysics bool
 	// Thin makes a client that does not predict, as in client.Config.
