@@ -31,6 +31,7 @@ const surfaces: Record<string, Surface> = {
   cypress: { colour: "#48804f", glow: 0.05 },
   blossom: { colour: "#f297b4", glow: 0.15 },
   red: { colour: "#d8483f", glow: 0.1 },
+  blue: { colour: "#2f7fe8", glow: 0.1 },
   teal: { colour: "#35979b", glow: 0.05 },
   mire: { colour: "#9a6f48", pattern: "mottled" },
   gold: { colour: "#f4bb45", glow: 0.1 },

@@ -1,0 +1,21 @@
+// Package app describes the arena to the command line. It is apart from the game, which the browser downloads.
+package app
+
+import (
+	"github.com/gaitnet/gait/cli"
+	"github.com/gaitnet/gait/examples/arena"
+	"github.com/gaitnet/gait/examples/arena/levels"
+)
+
+// App returns the arena for cli.Run.
+func App() cli.App {
+	game, venues := arena.New(), map[string]cli.Level{}
+	for name, plan := range levels.All {
+		venues[name] = cli.Level{Source: plan.Source, Scenery: plan.Scenery}
+	}
+	return cli.App{
+		Game: game.Game, Room: game.Room(), Level: venues[levels.First].Source, Levels: venues,
+		Client: "github.com/gaitnet/gait/examples/arena/wasm", Page: "web/games/arena",
+		Bots: 15, Bot: func(n int) cli.Bot { return game.NewBot(n).Play },
+	}
+}

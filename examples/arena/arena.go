@@ -1,0 +1,45 @@
+// Package arena is a first-person shooter for two teams of 16. Run it with "gait play --game arena".
+//
+// All of its state is in traits, so a match can move to another server and be replayed.
+package arena
+
+import (
+	"time"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/move"
+	"github.com/gaitnet/gait/room"
+)
+
+// Arena is the game, with its declarations. It holds no state, so it can serve many rooms.
+type Arena struct {
+	*gait.Game
+
+	Match    *gait.Trait[Match]
+	Fighters *gait.Trait[Fighter]
+	Names    *gait.OwnerTrait[Name]
+	Health   *gait.Trait[Health]
+	Ammo     *gait.PredictedTrait[Ammo]
+	Pickups  *gait.Trait[Pickup]
+
+	Rifle  *gait.Hitscan
+	Rocket *gait.Projectile
+
+	Hurt, Killed *gait.Event[Blow]
+}
+
+// New returns the game, which the server and the browser both run.
+func New() *Arena {
+	a := new(Arena)
+	a.Game = gait.NewGame("arena", "1", a.addMatch, a.addTeams, a.addLife, a.addWeapons, a.addPickups, addPads, (*gait.Game).Separate)
+	return a
+}
+
+// Room returns the settings of a room that plays the game, but for its levels.
+func (a *Arena) Room() room.Config {
+	// A fighter is quicker and heavier than a person, and always runs.
+	p := move.DefaultParams()
+	p.WalkSpeed, p.RunSpeed, p.CrouchSpeed, p.Acceleration = 7, 7, 3, 60
+	p.Gravity, p.JumpSpeed, p.FallMargin = 20, 7.5, 8
+	return room.Config{Game: a.Game, Move: &p, Seats: 32, Spectators: 16, Grace: 10 * time.Second}
+}

@@ -1,0 +1,87 @@
+package arena
+
+import (
+	"time"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/geom"
+)
+
+const (
+	rifleCooldown, rocketCooldown = 150 * time.Millisecond, 900 * time.Millisecond
+	magazine, reloadTime          = 16, 1200 * time.Millisecond
+	bulletDamage, headshotDamage  = 17, 50
+
+	rocketSpeed, mostRockets = 28, 6
+	// A blast weakens from its middle to its edge. Its speed is in metres a second.
+	blastRadius, blastDamage, blastSpeed = 4.5, 90, 15
+)
+
+// Ammo is predicted, so the count drops in the frame of the shot.
+type Ammo struct {
+	Bullets int `gait:"0..16"`
+	Rockets int `gait:"0..6"`
+	// LoadedAt is when an empty magazine will be full.
+	LoadedAt gait.Tick
+}
+
+func (a *Arena) addWeapons(g *gait.Game) {
+	kit := Ammo{Bullets: magazine, Rockets: 2}
+	a.Ammo = gait.NewPredictedTrait(g, "ammo", kit, gait.OwnerOnly())
+	g.OnSpawn(func(r *gait.Room, player gait.Entity) {
+		a.Ammo.Grant(r, player, func(ammo *Ammo) { *ammo = kit })
+	})
+	g.EachStep(gait.AfterMove, "reload", func(s *gait.Step) {
+		if ammo := a.Ammo.Edit(s); ammo.Bullets == 0 && s.Now() >= ammo.LoadedAt {
+			ammo.Bullets = magazine
+		}
+	})
+
+	g.HitShape(0.42, 0.22)
+	a.Rifle = gait.NewHitscan(g, "rifle", gait.Weapon{Cooldown: rifleCooldown, Spend: a.spendBullet, OnHit: a.wound})
+	a.Rocket = gait.NewProjectile(g, "rocket", gait.Ballistics{Speed: rocketSpeed, Cooldown: rocketCooldown, Spend: a.spendRocket, OnHit: a.explode})
+}
+
+func (a *Arena) spendBullet(s *gait.Step) bool {
+	ammo := a.Ammo.Edit(s)
+	if ammo.Bullets == 0 {
+		return false
+	}
+	if ammo.Bullets--; ammo.Bullets == 0 {
+		ammo.LoadedAt = s.Now() + s.Ticks(reloadTime)
+	}
+	return true
+}
+
+func (a *Arena) spendRocket(s *gait.Step) bool {
+	ammo := a.Ammo.Edit(s)
+	if ammo.Rockets == 0 {
+		return false
+	}
+	ammo.Rockets--
+	return true
+}
+
+func (a *Arena) wound(r *gait.Room, shooter gait.Entity, hit gait.Hit) {
+	if hit.Head {
+		a.hurt(r, Blow{By: shooter, On: hit.Entity, Cause: Headshot}, headshotDamage)
+	} else {
+		a.hurt(r, Blow{By: shooter, On: hit.Entity, Cause: Bullet}, bulletDamage)
+	}
+}
+
+// explode hurts and throws all who are in the open. The shooter is hurt less, so a rocket jump pays.
+func (a *Arena) explode(r *gait.Room, shooter gait.Entity, hit gait.Hit) {
+	for _, victim := range r.Sight(0).Overlap(hit.Point, blastRadius) {
+		force := 1 - victim.Distance/blastRadius
+		damage := int(blastDamage * force)
+		if victim.Entity == shooter {
+			damage /= 3
+		}
+		if a.hurt(r, Blow{By: shooter, On: victim.Entity, Cause: Blast}, damage) {
+			pose, _ := r.Pose(victim.Entity)
+			away := pose.Pos.Sub(hit.Point).Ground().Limit(1).AtHeight(1).Unit()
+			r.Launch(victim.Entity, away.Scale(geom.Lerp(blastSpeed/3, blastSpeed, force)))
+		}
+	}
+}
