@@ -119,13 +119,18 @@ linters:
           deny:
             - { pkg: github.com/quic-go, desc: stays behind package transport }
             - { pkg: github.com/coder/websocket, desc: stays behind package transport }
+        nats:
+          files: ["$all", "!${config-path}/cluster/**", "!**/bench/**", "!$test"]
+          deny:
+            - { pkg: github.com/nats-io, desc: stays behind package cluster }
         below-the-tools:
           files: ["**/transport/**", "**/server/**", "**/dial/**", "!$test"]
           deny:
+            - { pkg: github.com/gaitnet/gait/cluster, desc: is a layer above }
             - { pkg: github.com/gaitnet/gait/lab, desc: is a layer above }
             - { pkg: github.com/gaitnet/gait/wasm, desc: is a layer above }
         below-the-commands:
-          files: ["**/transport/**", "**/server/**", "**/dial/**", "**/lab/**", "${config-path}/wasm/**", "!$test"]
+          files: ["**/transport/**", "**/server/**", "**/dial/**", "**/lab/**", "${config-path}/{cluster,wasm}/**", "!$test"]
           deny:
             - { pkg: github.com/gaitnet/gait/cli$, desc: is a layer above }
             - { pkg: github.com/gaitnet/gait/examples, desc: is a layer above }
@@ -143,7 +148,7 @@ linters:
     rules:
       - path: _test\.go$
         linters: [forbidigo]
-      - path: ^(server|dial|transport|cli|cmd|web|wasm)/
+      - path: ^(server|dial|cluster|transport|cli|cmd|web|wasm)/
         linters: [forbidigo]
         text: reads no clock
       # The benchmark only measures.
