@@ -102,6 +102,9 @@ func NewProjectile(g *Game, name string, b Ballistics) *Projectile {
 			for m := range p.Flying((*View)(v)) {
 				each(world.Missile{By: int64(m.By), Launched: int64(m.Launched), Entity: int64(m.Entity), Pos: m.Pos, Velocity: m.Velocity})
 			}
+		}, Is: func(v *world.View, e int64) bool {
+			_, flies := p.flights.Get((*View)(v), Entity(e))
+			return flies
 		}})
 	})
 	return p

@@ -14,8 +14,8 @@ func typesCommand(app App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "types",
 		Short: "Write TypeScript types for the game",
-		Long: `Types writes the game's traits, commands, events, controls, modes and motions as a
-TypeScript module.
+		Long: `Types writes the game's traits, commands, events, controls, modes, motions and
+projectiles as a TypeScript module.
 
 Give its main type to the SDK's connect, and tsc checks every name and value.`,
 		Example: "  gait types --out page/game.ts",

@@ -33,11 +33,12 @@ var errSilent = errors.New("the room has gone silent")
 type Conn struct {
 	config  client.Config
 	client  *client.Client
-	level   *level.Level
 	route   *route
 	epoch   time.Time
 	status  Status
 	scratch mailbox.Packet
+	// download is nil unless a level is wanted.
+	download *download
 
 	// link is the only one that the client hears. Those before it may still be closing.
 	link  *link
@@ -52,8 +53,8 @@ type Conn struct {
 // same for the whole stay. Leave its Receive, Update and Reconnect to [Conn.Frame].
 func (c *Conn) Client() *client.Client { return c.client }
 
-// Level returns the room's level, which Join may have downloaded.
-func (c *Conn) Level() *level.Level { return c.level }
+// Level returns the room's level, which may have been downloaded. While the next is on its way, it is the last.
+func (c *Conn) Level() *level.Level { return c.client.Level() }
 
 // Room returns the name of the room, or after JoinVia nothing.
 func (c *Conn) Room() string { return c.route.room }
@@ -71,10 +72,11 @@ func (c *Conn) Status() Status { return c.status }
 func (c *Conn) Transport() transport.Kind { return c.kind }
 
 // Frame hands the client what has arrived and brings it up to the present.
-// It never waits, and a lost connection is not an error.
+// It never waits, and a lost connection is not an error. When the room changes
+// level it downloads that, and the client has not Joined meanwhile.
 //
 // Once the stay is over it returns why, as a *gait.Disconnect: [ErrClosed],
-// a kick, a room that closed, or a seat that could not be resumed in time.
+// a kick, a room that closed, a level that could not be had, or a seat that could not be resumed in time.
 func (c *Conn) Frame() error {
 	// Silence is judged as of now: game code may make the update itself take long.
 	now := c.Now()
@@ -85,6 +87,10 @@ func (c *Conn) Frame() error {
 	if why := refusalIn(lost); why != nil && final(why.Reason) && c.client.Err() == nil {
 		// The client ends as if the room had said so, and its commands with it.
 		c.client.Receive(now, wire.Goodbye{Reason: uint8(why.Reason), Detail: why.Detail}.Append(nil))
+	}
+	if err := c.loadLevel(); err != nil {
+		c.client.Close()
+		c.end(err)
 	}
 	switch to, moved := c.client.Moved(); {
 	case c.status.State == Ended:
@@ -146,6 +152,7 @@ func (c *Conn) retry(cause error, wait time.Duration, open Opener) {
 
 func (c *Conn) end(why error) {
 	c.status = Status{State: Ended, Err: why}
+	c.stopDownload()
 	c.link.close()
 }
 

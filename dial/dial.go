@@ -10,6 +10,7 @@ import (
 
 	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/internal/invite"
+	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/transport"
 )
 
@@ -34,8 +35,8 @@ type Options struct {
 // returns once the room has let the client in. The context bounds only the
 // join, which is tried once on each transport.
 //
-// Join sets config.Send and config.Seat. Unless config.Level is the room's
-// level already, it downloads that and checks its hash.
+// Join sets config.Send and config.Seat. Unless the room's level is
+// config.Level or among config.Levels, it downloads that and checks its hash.
 //
 // Unless the arguments are at fault, its error holds a *gait.Disconnect: the
 // server's refusal, or gait.Lost if the server could not be reached.
@@ -45,7 +46,7 @@ func Join(ctx context.Context, url string, config client.Config, options Options
 		return nil, fmt.Errorf("join %s: %w", url, err)
 	}
 	var c *Conn
-	if config.Level, err = r.begin(ctx, options.Token, config.Spectator, config.Level); err != nil {
+	if config.Level, err = r.begin(ctx, options.Token, config.Spectator, append([]*level.Level{config.Level}, config.Levels...)); err != nil {
 		err = withReason(err)
 	} else {
 		c, err = join(ctx, r, config)
@@ -57,7 +58,7 @@ func Join(ctx context.Context, url string, config client.Config, options Options
 }
 
 // JoinVia is like [Join], over the connections that open makes: one now, and
-// another for each attempt to resume. It needs config.Level.
+// another for each attempt to resume. It needs config.Level, and in config.Levels any that the room may change to.
 //
 // The host of a listen server passes what its server's Connect method returns.
 func JoinVia(ctx context.Context, open Opener, config client.Config) (*Conn, error) {
@@ -76,7 +77,7 @@ func JoinVia(ctx context.Context, open Opener, config client.Config) (*Conn, err
 }
 
 func join(ctx context.Context, r *route, config client.Config) (*Conn, error) {
-	c := &Conn{config: config, level: config.Level, route: r, epoch: time.Now()}
+	c := &Conn{config: config, route: r, epoch: time.Now()}
 	config.Send, config.Seat = c.send, r.seat
 	var err error
 	if c.client, err = client.New(config); err != nil {
@@ -85,6 +86,7 @@ func join(ctx context.Context, r *route, config client.Config) (*Conn, error) {
 	for open := Opener(r.ways.open); ; {
 		socket, err := open(ctx)
 		if err != nil {
+			c.stopDownload()
 			c.links.Wait()
 			return nil, withReason(err)
 		}
@@ -118,6 +120,9 @@ func (c *Conn) handshake(ctx context.Context, canFallBack bool) error {
 	for {
 		now := c.Now()
 		lost := c.update()
+		if err := c.loadLevel(); err != nil {
+			return err
+		}
 		switch {
 		case c.client.Err() != nil:
 			return c.client.Err()

@@ -86,17 +86,17 @@ func (i *invitation) resolve(route *url.URL) error {
 	return nil
 }
 
-func fetchLevel(ctx context.Context, i invitation) (*level.Level, error) {
-	baked, err := fetch(ctx, call{method: http.MethodGet, url: i.LevelURL}, invite.MaxLevel)
+func fetchLevel(ctx context.Context, link, wanted string) (*level.Level, error) {
+	baked, err := fetch(ctx, call{method: http.MethodGet, url: link}, invite.MaxLevel)
 	if err != nil {
 		return nil, err
 	}
 	l, err := level.Decode(baked)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", i.LevelURL, err)
+		return nil, fmt.Errorf("%s: %w", link, err)
 	}
-	if hash := l.Hash().String(); hash != i.LevelHash {
-		return nil, fmt.Errorf("the downloaded level has hash %s, but the server named %s", hash, i.LevelHash)
+	if hash := l.Hash().String(); hash != wanted {
+		return nil, fmt.Errorf("the downloaded level has hash %s, but the server named %s", hash, wanted)
 	}
 	return l, nil
 }

@@ -53,8 +53,8 @@ func newRoute(server string, o Options) (*route, error) {
 	return r, cmp.Or(err, invite.CheckRoomName(r.room))
 }
 
-// begin asks for the seat, and returns the room's level, which may be the one that the client has.
-func (r *route) begin(ctx context.Context, token string, spectator bool, have *level.Level) (_ *level.Level, err error) {
+// begin asks for the seat, and returns the room's level, which may be one that the client has.
+func (r *route) begin(ctx context.Context, token string, spectator bool, have []*level.Level) (_ *level.Level, err error) {
 	request := invite.Request{Room: r.room, Spectator: spectator}
 	if r.seat != (invite.Seat{}) {
 		request.Seat, token = &r.seat, ""
@@ -66,10 +66,12 @@ func (r *route) begin(ctx context.Context, token string, spectator bool, have *l
 	if err := r.ways.offer(r.last, r.over); err != nil {
 		return nil, err
 	}
-	if have != nil && have.Hash().String() == r.last.LevelHash {
-		return have, nil
+	for _, l := range have {
+		if l != nil && l.Hash().String() == r.last.LevelHash {
+			return l, nil
+		}
 	}
-	return fetchLevel(ctx, r.last)
+	return fetchLevel(ctx, r.last.LevelURL, r.last.LevelHash)
 }
 
 // follow returns an opener for a room that has moved, to the server named if there is one.

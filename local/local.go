@@ -33,7 +33,7 @@ type Game struct {
 }
 
 // New returns a game whose player joins in the first Updates. It sets the
-// client's Game, Level and Send.
+// client's Game, Level, Levels and Send.
 func New(rc room.Config, cc client.Config) (*Game, error) {
 	r, err := room.New(rc)
 	if err != nil {
@@ -42,6 +42,10 @@ func New(rc room.Config, cc client.Config) (*Game, error) {
 	g := &Game{room: r, pacer: clock.NewPacer(r.TickHz())}
 	g.session = r.Connect(func(packet []byte) { g.down = append(g.down, slices.Clone(packet)) })
 	cc.Game, cc.Level = rc.Game, rc.Level
+	cc.Levels = nil
+	for _, v := range rc.Levels {
+		cc.Levels = append(cc.Levels, v.Level)
+	}
 	cc.Send = func(packet []byte) { g.up = append(g.up, slices.Clone(packet)) }
 	if g.client, err = client.New(cc); err != nil {
 		return nil, err

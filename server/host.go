@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gaitnet/gait/internal/clock"
+	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/room"
 )
 
@@ -34,7 +35,7 @@ type host struct {
 	ready, stopped, gone chan struct{}
 	// These are set before ready.
 	failed     error
-	level      *servedLevel
+	levels     []*servedLevel
 	epoch      time.Time
 	packetRate int
 	seatCount  int
@@ -42,6 +43,8 @@ type host struct {
 	// holds counts the offers, connections and calls that keep the room from closing as empty.
 	holds atomic.Int64
 	open  atomic.Bool
+	// level is the one that the room was on after the last tick.
+	level atomic.Pointer[level.Level]
 	// players and seated are the seats, and the connections that held one, after the last tick.
 	players, spectators, seated atomic.Int64
 
@@ -164,6 +167,7 @@ func (h *host) tick() bool {
 		return why != nil
 	})
 	h.seated.Store(seated)
+	h.level.Store(h.room.World().Level())
 	h.players.Store(int64(h.room.Players()))
 	h.spectators.Store(int64(h.room.Spectators()))
 	h.flush(*h.config.SendSlice)

@@ -119,8 +119,8 @@ func (s *Server) resume(ctx context.Context, name string, seat invite.Seat) (inv
 }
 
 func (s *Server) invitation(h *host, seat invite.Seat) invite.Invitation {
-	i := s.ways
-	i.Seat, i.Room, i.LevelHash, i.LevelURL = seat, h.name, h.level.hash, "levels/"+h.level.hash
+	i, hash := s.ways, h.level.Load().Hash().String()
+	i.Seat, i.Room, i.LevelHash, i.LevelURL = seat, h.name, hash, "levels/"+hash
 	if s.config.Fleet != nil {
 		i.Nodes = s.config.Fleet.Nodes()
 	}

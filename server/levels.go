@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"compress/gzip"
 	"fmt"
+	"maps"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -30,6 +32,26 @@ type servedLevel struct {
 	users          int
 }
 
+// takeAll serves every level that a room may be on, or none.
+func (ls *levels) takeAll(c *room.Config) (taken []*servedLevel, err error) {
+	venues := map[string]room.Venue{"": {Level: c.Level}}
+	maps.Copy(venues, c.Levels)
+	for _, name := range slices.Sorted(maps.Keys(venues)) {
+		if venues[name].Level == nil {
+			continue // A template may be incomplete.
+		}
+		served, err := ls.take(venues[name].Level)
+		if err != nil {
+			if ls.give(taken...); name != "" {
+				err = fmt.Errorf("Levels[%q]: %w", name, err)
+			}
+			return nil, err
+		}
+		taken = append(taken, served)
+	}
+	return taken, nil
+}
+
 // take serves a level until it is given back.
 func (ls *levels) take(l *level.Level) (*servedLevel, error) {
 	hash := l.Hash().String()
@@ -49,11 +71,13 @@ func (ls *levels) take(l *level.Level) (*servedLevel, error) {
 	return served, nil
 }
 
-func (ls *levels) give(l *servedLevel) {
+func (ls *levels) give(taken ...*servedLevel) {
 	ls.mu.Lock()
 	defer ls.mu.Unlock()
-	if l.users--; l.users == 0 {
-		delete(ls.byHash, l.hash)
+	for _, l := range taken {
+		if l.users--; l.users == 0 {
+			delete(ls.byHash, l.hash)
+		}
 	}
 }
 

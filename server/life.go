@@ -32,6 +32,7 @@ func (h *host) live() {
 	}
 	h.epoch = time.Now()
 	h.players.Store(int64(h.room.Players()))
+	h.level.Store(h.room.World().Level())
 	h.open.Store(true)
 	close(h.ready)
 
@@ -92,7 +93,7 @@ func (h *host) build() (restored bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	if h.level, err = h.server.levels.take(config.Level); err != nil {
+	if h.levels, err = h.server.levels.takeAll(&config); err != nil {
 		return false, because(errNotConfigured, err)
 	}
 	checkpoint, restored, err := h.load()
@@ -127,7 +128,7 @@ func (h *host) configure() (room.Config, error) {
 		c.SpawnCache = &h.server.levels.spawns
 	}
 	c.Move, c.Inputs, c.Replication, c.Jobs = clone(c.Move), clone(c.Inputs), clone(c.Replication), slices.Clone(c.Jobs)
-	c.Name, c.Options = h.name, map[string]string{}
+	c.Name, c.Options, c.Levels = h.name, map[string]string{}, maps.Clone(c.Levels)
 	maps.Copy(c.Options, h.config.Room.Options)
 	var err error
 	if configure := h.config.Configure; configure != nil {
@@ -186,7 +187,13 @@ func (h *host) chores(now time.Duration) (done bool) {
 	if h.config.Store != nil && now-h.savedAt >= h.config.SaveEvery && h.saveMeanwhile() {
 		h.savedAt = now
 	}
-	if h.room.Players() > 0 || h.holds.Load() > 0 {
+	// Spectators keep a room open, as for a match that has yet to start, but do not hold up a drain.
+	var watching int64
+	if h.server.draining.Load() {
+		watching = h.seated.Load()
+	}
+	holds := h.holds.Load()
+	if h.room.Players() > 0 || holds > watching {
 		h.usedAt = now
 		return false
 	}
@@ -201,7 +208,7 @@ func (h *host) chores(now time.Duration) (done bool) {
 	if h.room.Jobs() > 0 {
 		patience += h.config.BackendTimeout
 	}
-	return now-h.usedAt >= patience && h.holds.CompareAndSwap(0, retired)
+	return now-h.usedAt >= patience && h.holds.CompareAndSwap(holds, retired)
 }
 
 // stop turns away all who come from now on, with the reason.

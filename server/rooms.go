@@ -177,9 +177,7 @@ func wait(ctx context.Context, done <-chan struct{}) error {
 
 // forget frees the name of a room that has ended.
 func (s *Server) forget(h *host, opener address) {
-	if h.level != nil {
-		s.levels.give(h.level)
-	}
+	s.levels.give(h.levels...)
 	s.opened.give(opener)
 	s.mu.Lock()
 	defer s.mu.Unlock()

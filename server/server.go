@@ -101,11 +101,9 @@ func New(config Config) (*Server, error) {
 }
 
 func (s *Server) start() error {
-	// The template's level is kept for good, so that it is compressed only once.
-	if l := s.config.Room.Level; l != nil {
-		if _, err := s.levels.take(l); err != nil {
-			return err
-		}
+	// The template's levels are kept for good, so that each is compressed only once.
+	if _, err := s.levels.takeAll(&s.config.Room); err != nil {
+		return err
 	}
 	if err := s.listen(); err != nil {
 		return err

@@ -12,7 +12,7 @@ import (
 )
 
 // bridgeVersion is raised whenever this package and web/sdk/core.ts change together.
-const bridgeVersion = 5
+const bridgeVersion = 6
 
 // A request is a series of operations, each followed by its arguments.
 const (
@@ -31,6 +31,7 @@ const (
 	opLeave
 	opControls
 	opLog
+	opLevel
 	opStop
 )
 
@@ -43,7 +44,8 @@ type offlineGame interface {
 
 // bridge carries out the SDK's requests. It has no JavaScript in it, so it is tested natively.
 type bridge struct {
-	game   *gait.Game
+	game *gait.Game
+	// level is the one that the SDK has been told of.
 	level  *level.Level
 	client *client.Client
 	guest  world.Guest
@@ -53,8 +55,8 @@ type bridge struct {
 	offline offlineGame
 	stopped bool
 
-	reply             writer
-	outgoing, notices batch
+	reply                       writer
+	outgoing, notices, missiles batch
 }
 
 // call returns a failure flag, and then either the error's text or the
@@ -124,6 +126,8 @@ func (b *bridge) do(r *reader) error {
 		b.client.Reconnect()
 	case opLeave:
 		b.client.Close()
+	case opLevel:
+		b.setLevel(r)
 	case opStop:
 		b.stopped = true
 	}

@@ -38,7 +38,7 @@ func request(numbers ...float64) writer {
 var seat = [16]byte{1, 2, 3}
 
 func startRequest(version float64, hash string, baked []byte) writer {
-	w := request(opStart, version, 0, 0, 0)
+	w := request(opStart, version, 0, 0, 0, 0)
 	w.bytes([]byte(hash))
 	w.bytes(seat[:])
 	w.bytes(baked)
@@ -133,7 +133,7 @@ func skipNews(reply *reader) { reply.take(24) }
 func TestOneCallAFrameIsEnoughToPlay(t *testing.T) {
 	reply := playAgainst(t, game, request(opInput, 0, 1, 0, 0.5, 0, float64(move.Run)))
 	skipNews(reply)
-	if ended, joined := reply.flag(), reply.flag(); ended || !joined {
+	if ended, _, joined := reply.flag(), reply.take(3*8), reply.flag(); ended || !joined {
 		t.Fatalf("ended = %v, joined = %v", ended, joined)
 	}
 	pos, yaw, _, locomotion := reply.vec3(), reply.number(), reply.number(), reply.take(1)[0]

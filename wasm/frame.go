@@ -30,6 +30,7 @@ func (b *bridge) writeFrame() {
 		w.text(disconnect.Error())
 	}
 
+	b.writeLevel()
 	own, joined := b.client.Own()
 	if w.flag(joined); !joined {
 		return
@@ -39,10 +40,15 @@ func (b *bridge) writeFrame() {
 	w.flag(own.Owned)
 	w.numbers(own.Turned)
 	w.vec3(b.client.Eye())
-	w.numbers(float64(len(others)))
+	count, at := 0, len(*w)
+	w.numbers(0)
 	for i := range others {
-		w.character(&others[i], rules)
+		if others[i].Kind != gait.Prop || !b.isProjectile(others[i].Entity) {
+			w.character(&others[i], rules)
+			count++
+		}
 	}
+	putNumber((*w)[at:], float64(count))
 	w.numbers(float64(len(platforms)))
 	for _, frame := range platforms {
 		w.frame(frame)
@@ -52,6 +58,24 @@ func (b *bridge) writeFrame() {
 		w.vec3(point)
 	}
 	w.stats(b.client.Stats())
+	for i, p := range rules.Projectiles {
+		p.Flying((*world.View)(b.client.View()), func(m world.Missile) {
+			flying := b.missiles.add()
+			flying.numbers(float64(i), float64(m.By), float64(m.Launched), float64(m.Entity))
+			flying.vec3(m.Pos)
+			flying.vec3(m.Velocity)
+		})
+	}
+	b.missiles.moveTo(w)
+}
+
+func (b *bridge) isProjectile(e gait.Entity) bool {
+	for _, p := range b.rules().Projectiles {
+		if p.Is((*world.View)(b.client.View()), int64(e)) {
+			return true
+		}
+	}
+	return false
 }
 
 // The bytes in a pose, in what lies between a character's two, and in all of it.
@@ -84,9 +108,12 @@ func putNumber(b []byte, x float64) { binary.LittleEndian.PutUint64(b, math.Floa
 
 // putPose puts the small parts in a byte each, since a frame has two poses for every character.
 func putPose(b *[poseSize]byte, p *gait.Pose, rules *world.Rules) {
-	var crouched, mode, motion int
+	var flags, mode, motion int
 	if p.Crouched {
-		crouched = 1
+		flags |= 1
+	}
+	if p.Dead {
+		flags |= 2
 	}
 	if p.Mode != "" {
 		mode = 1 + slices.IndexFunc(rules.Modes, func(m world.Mode) bool { return m.Name == p.Mode })
@@ -99,7 +126,7 @@ func putPose(b *[poseSize]byte, p *gait.Pose, rules *world.Rules) {
 	putNumber(b[16:], p.Pos.Z)
 	putNumber(b[24:], p.Yaw)
 	putNumber(b[32:], p.Pitch)
-	b[40], b[41], b[42], b[43], b[44], b[45] = byte(p.Locomotion), byte(crouched), p.Cut, byte(p.Kind), byte(mode), byte(motion)
+	b[40], b[41], b[42], b[43], b[44], b[45] = byte(p.Locomotion), byte(flags), p.Cut, byte(p.Kind), byte(mode), byte(motion)
 	binary.LittleEndian.PutUint16(b[46:], uint16(p.Platform))
 }
 

@@ -62,7 +62,7 @@ func frames(t *testing.T, b *bridge, asked writer) (notices []string, reply *rea
 			notices = append(notices, readNotice(reply))
 		}
 	}
-	reply.take(4 * 8) // resuming, moved, ended and joined
+	reply.take(7 * 8) // resuming, moved, ended, three of the level, and joined
 	return notices, reply
 }
 

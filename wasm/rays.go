@@ -22,7 +22,7 @@ func (b *bridge) clear(from, to geom.Vec3) float64 {
 		free = hit.Fraction
 	}
 	for i, frame := range b.client.Platforms() {
-		if platform := &b.level.Platforms()[i]; platform.Reach.Overlaps(geom.BoxAt(from).Include(to)) {
+		if platform := &b.client.Level().Platforms()[i]; platform.Reach.Overlaps(geom.BoxAt(from).Include(to)) {
 			if hit, ok := platform.Shape.Ray(frame.Local(from), frame.Local(to)); ok {
 				free = min(free, hit.Fraction)
 			}

@@ -14,7 +14,7 @@ func (b *bridge) start(r *reader) (err error) {
 	}
 	offline := r.flag()
 	config := client.Config{
-		Game: b.game, OwnPhysics: r.flag(), Thin: r.flag(), OnCorrection: b.corrected,
+		Game: b.game, OwnPhysics: r.flag(), Thin: r.flag(), Spectator: r.flag(), OnCorrection: b.corrected,
 		Send: func(packet []byte) { b.outgoing.add().bytes(packet) },
 	}
 	wanted, seat, baked, navmesh := string(r.bytes()), r.bytes(), r.bytes(), r.bytes()

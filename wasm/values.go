@@ -118,6 +118,10 @@ func (w *writer) declarations(rules *world.Rules) {
 	for _, m := range rules.Motions {
 		w.text(m.Name)
 	}
+	w.numbers(float64(len(rules.Projectiles)))
+	for _, p := range rules.Projectiles {
+		w.text(p.Name)
+	}
 }
 
 func (w *writer) hit(h gait.Hit) {

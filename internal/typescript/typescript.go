@@ -21,7 +21,7 @@ var writers = map[world.Writer]string{world.ByRoom: "room", world.ByPrediction: 
 func Generate(rules *world.Rules) []byte {
 	// Record and Uint8Array are TypeScript's own, and are used here.
 	g := generator{names: map[reflect.Type]string{}, taken: map[string]bool{"Record": true, "Uint8Array": true}}
-	var traits, commands, events, controls, modes, motions []string
+	var traits, commands, events, controls, modes, motions, projectiles []string
 	game := g.claim(identifier(rules.Name))
 	for _, t := range rules.Traits {
 		traits = append(traits, member(t.Name, object(2,
@@ -50,9 +50,13 @@ func Generate(rules *world.Rules) []byte {
 	for _, m := range rules.Motions {
 		motions = append(motions, m.Name)
 	}
+	for _, p := range rules.Projectiles {
+		projectiles = append(projectiles, p.Name)
+	}
 	body := object(0, member("name", quote(rules.Name)),
 		member("traits", table(traits)), member("commands", table(commands)), member("events", table(events)),
-		member("controls", table(controls)), member("modes", union(modes)), member("motions", union(motions)))
+		member("controls", table(controls)), member("modes", union(modes)), member("motions", union(motions)),
+		member("projectiles", union(projectiles)))
 	return fmt.Appendf(nil, "%s\n\n/** All that the game declares. Pass it to `connect`. */\nexport type %s = %s;\n%s",
 		header, game, body, strings.Join(g.structs, ""))
 }

@@ -6,6 +6,8 @@ import "github.com/gaitnet/gait/geom"
 type Projectile struct {
 	Name   string
 	Flying func(v *View, each func(Missile))
+	// Is reports whether an entity is the prop of one.
+	Is func(v *View, entity int64) bool
 }
 
 // Missile is gait.Missile.

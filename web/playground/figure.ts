@@ -152,8 +152,8 @@ export class Figure {
     this.root.updateMatrixWorld();
   }
 
-  /** Lays climbing, flying and rolling over the gait. */
-  #stunts({ climb, fly, rolled, beat, effort, twist }: Motion): void {
+  /** Lays climbing, flying, rolling and death over the gait. */
+  #stunts({ climb, fly, rolled, beat, effort, twist, dead }: Motion): void {
     const blend = (part: Object3D, axis: "x" | "z", angle: number) => {
       part.rotation[axis] = MathUtils.lerp(part.rotation[axis], angle, climb);
     };
@@ -173,6 +173,8 @@ export class Figure {
     this.#hips.rotation.x = somersault + fly * effort * Math.cos(twist);
     // Upside down, the hips must be high enough for the head to clear the ground.
     this.#hips.position.y += 0.4 * Math.sin(somersault / 2) ** 2;
+    this.#hips.rotation.x -= (dead * Math.PI) / 2;
+    this.#hips.position.y = MathUtils.lerp(this.#hips.position.y, 0.2, dead);
   }
 
   #gesture({ gesture, gestured }: Motion, pitch: number): void {

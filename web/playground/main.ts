@@ -22,7 +22,7 @@ async function play(): Promise<void> {
   const wasm = offline ? "offline.wasm" : "game.wasm";
   const connection = await (offline
     ? playOffline({ wasm, thin, level: "level.bin", navmesh: "navmesh.bin" })
-    : connect({ wasm, thin, server: ".", room, link, transport }));
+    : connect({ wasm, thin, server: ".", room, link, transport, spectate: query.has("spectate") }));
   try {
     // Stepping now would announce the room's entities before anything listens.
     let frame: Frame = connection.lastFrame;
@@ -35,6 +35,7 @@ async function play(): Promise<void> {
     bindWalking(connection, controls, view.follow);
     const courtyard = connection.as<Courtyard>("courtyard");
     const mechanics = courtyard && new Mechanics(courtyard, view, controls, frame);
+    connection.on("level", (level) => view.setLevel(level, sceneries[level.hash]));
     const showState = () => {
       byId("state", HTMLElement).textContent = byId("state", HTMLElement).className = connection.state;
     };

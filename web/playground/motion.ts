@@ -26,9 +26,15 @@ export class Motion {
   rolled = 1;
   /** Runs on while it climbs or flies, for the reach of its limbs and the beat of its wings. */
   beat = 0;
+  /** How far it has fallen over. */
+  dead = 0;
   #rolling = false;
 
-  advance(seconds: number, { velocity, yaw, crouched, locomotion, mode, motion }: Character, params: MoveParams): void {
+  advance(
+    seconds: number,
+    { velocity, yaw, crouched, locomotion, mode, motion, dead }: Character,
+    params: MoveParams,
+  ): void {
     const ease = (from: number, to: number) => MathUtils.damp(from, to, 14, seconds);
     const speed = locomotion === "idle" ? 0 : Math.hypot(velocity.x, velocity.z);
     const bearing = speed > 0.2 ? Math.atan2(velocity.x, velocity.z) - yaw : 0;
@@ -42,6 +48,7 @@ export class Motion {
     this.crouch = ease(this.crouch, Number((crouched && !mode) || this.rolled < 0.8));
     this.air = ease(this.air, Number(locomotion === "air" || mode !== undefined));
     this.climb = ease(this.climb, Number(mode === "climb"));
+    this.dead = ease(this.dead, Number(dead));
     this.fly = ease(this.fly, Number(mode === "fly"));
     this.beat += seconds * (mode === "climb" ? 4 * velocity.y : 9 + velocity.y);
 

@@ -3,7 +3,7 @@ import { Core, type CoreOptions } from "./core.js";
 import { Disconnect, type DisconnectReason } from "./disconnect.js";
 import type { Game } from "./game.js";
 import { fromHex } from "./hex.js";
-import { apply, ask, routeOn } from "./invitation.js";
+import { apply, ask, getBytes, routeOn } from "./invitation.js";
 import { isNewBuild, KeptSeat, reloadPage } from "./reload.js";
 import { Route, type RouteOptions } from "./route.js";
 import { compile, start } from "./runtime.js";
@@ -27,6 +27,8 @@ export interface ConnectOptions extends PlayOptions, RouteOptions {
   server: string | URL;
   /** The room's name; "main" by default. */
   room?: string;
+  /** Joins only to watch, if the room allows that. `own` is then a camera that nobody sees, which input flies. */
+  spectate?: boolean;
   /** From the game's backend, and good for one join. A function is not called when a kept seat is resumed instead. */
   token?: string | (() => string | Promise<string>);
   /**
@@ -45,21 +47,25 @@ export interface OfflineOptions extends PlayOptions {
 }
 
 /** A level, and the way to its room unless that is to run here. */
-type Venue = Pick<CoreOptions, "baked" | "hash" | "seat" | "navmesh"> & { route?: Route };
+type Venue = Pick<CoreOptions, "baked" | "hash" | "seat" | "navmesh" | "spectate"> & { route?: Route };
 
 /** Joins a room, and resolves once the player has spawned. It rejects with a {@link Disconnect}. */
 export async function connect<G extends Game = Game>(options: ConnectOptions): Promise<Connection<G>> {
-  const { room, token, onNewBuild } = options;
+  const { room, token, spectate, onNewBuild } = options;
   const server = resolve(options.server);
   const kept = new KeptSeat(server, room);
   let route: Route | undefined;
   const connection = await join<G>(options, "unreachable", "could not reach the server", async (signal) => {
     const invitation =
       (await kept.resume(signal)) ??
-      (await apply(server, { room, token: typeof token === "function" ? await token() : token }, signal));
+      (await apply(
+        server,
+        { room, spectator: spectate, token: typeof token === "function" ? await token() : token },
+        signal,
+      ));
     route = new Route(server, invitation, options);
     const baked = await getBytes(invitation.level, signal);
-    return { baked, hash: invitation.levelHash, seat: fromHex(invitation.seat), route };
+    return { baked, hash: invitation.levelHash, seat: fromHex(invitation.seat), spectate, route };
   });
   kept.forget();
   followers.set(connection, async (signal) => {
@@ -159,10 +165,4 @@ async function join<G extends Game>(
 
 function resolve(url: string | URL): URL {
   return new URL(url, globalThis.location?.href);
-}
-
-async function getBytes(url: URL, signal: AbortSignal): Promise<Uint8Array> {
-  const response = await fetch(url, { signal });
-  if (!response.ok) throw new Error(`${url} answered ${response.status}`);
-  return new Uint8Array(await response.arrayBuffer());
 }

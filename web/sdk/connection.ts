@@ -28,6 +28,10 @@ export interface Notices {
   despawn: Entity;
   correction: Correction;
   state: ConnectionState;
+  /** The room has changed level, and this step's frame is the first on the new one. */
+  level: Level;
+  /** `loading` has changed. */
+  loading: boolean;
   /** The world has turned the character by so many radians. A frame's `own.turned` is the sum of these. */
   turn: number;
 }
@@ -43,10 +47,8 @@ export class Connection<G extends Game = Game> extends Declared<G> {
   readonly game: G["name"];
   /** The room's name. Offline it is undefined. */
   readonly room: string | undefined;
-  /** The level, whose hash has been checked. */
-  readonly level: Level;
   /** The room's movement parameters. */
-  readonly params: MoveParams;
+  params: Readonly<MoveParams>;
   /** Resolves with the reason when the stay ends. It never rejects. */
   readonly closed: Promise<Disconnect>;
 
@@ -74,18 +76,32 @@ export class Connection<G extends Game = Game> extends Declared<G> {
       correction: corrections,
       state: session.states,
       turn: session.turns,
+      level: session.levels,
+      loading: session.loadings,
     };
     session.turns.add((radians) => {
       this.#turned += radians;
     });
     this.game = core.declarations.name;
     this.room = route?.invitation.room;
-    this.level = core.level;
     this.params = core.params();
+    session.levels.add(() => {
+      this.params = core.params();
+    });
     this.closed = session.ended;
     globalThis.addEventListener?.("pagehide", this.#leave);
     // Or the page would hold on to every stay that the room has ended.
     void session.ended.then(() => globalThis.removeEventListener?.("pagehide", this.#leave));
+  }
+
+  /** The level that frames are on, whose hash has been checked. */
+  get level(): Level {
+    return this.#session.level ?? this.#core.firstLevel;
+  }
+
+  /** Set from when the room changes level until the player is on the new one. The last frame repeats meanwhile. */
+  get loading(): boolean {
+    return this.#session.loading;
   }
 
   /** How the player is connected at the moment. */

@@ -19,10 +19,10 @@ import {
   writeDisplay,
   writePose,
 } from "./values.js";
-import { Writer } from "./wire.js";
+import { type Reader, Writer } from "./wire.js";
 
 /** Raised whenever this file and package wasm change together. */
-const bridgeVersion = 5;
+const bridgeVersion = 6;
 
 const Op = {
   start: 0,
@@ -40,7 +40,8 @@ const Op = {
   leave: 12,
   controls: 13,
   log: 14,
-  stop: 15,
+  level: 15,
+  stop: 16,
 } as const;
 
 /** How to start the client. */
@@ -53,6 +54,7 @@ export interface CoreOptions {
   navmesh?: Uint8Array;
   ownPhysics?: boolean;
   thin?: boolean;
+  spectate?: boolean;
 }
 
 /** What came of bringing the client up to date. */
@@ -63,20 +65,26 @@ export interface Update {
   /** Set once when the room has gone to another node: its URL, or "" if the room did not say. */
   movedTo?: string;
   ended: Disconnect | undefined;
-  /** Missing until the room has spawned the player. */
+  /** The hash of a level that the room has changed to, while the client lacks it. */
+  wanted?: string;
+  /** Set once, with the first frame on a new level. */
+  level?: Level;
+  /** Set from a change of level until that frame. */
+  loading?: boolean;
+  /** Missing until the room has spawned the player, and while a level loads. */
   frame: Frame | undefined;
 }
 
 /** The Go client's operations. Those that return nothing wait for the next that does. */
 export class Core {
-  readonly level: Level;
+  readonly firstLevel: Level;
   readonly defaultDisplay: Display;
   readonly declarations: Declarations;
   readonly #bridge: Bridge;
   /** The newest value for each trait that was written since the last update. */
   readonly #writes = new Map<number, Uint8Array>();
 
-  constructor(call: Call, { baked, hash, seat, navmesh, ownPhysics, thin }: CoreOptions) {
+  constructor(call: Call, { baked, hash, seat, navmesh, ownPhysics, thin, spectate }: CoreOptions) {
     this.#bridge = new Bridge(call);
     const request = this.#bridge.begin(
       Op.start,
@@ -84,12 +92,13 @@ export class Core {
       Number(hash === undefined),
       ownPhysics ? 1 : 0,
       thin ? 1 : 0,
+      spectate ? 1 : 0,
     );
     request.text(hash ?? "");
     for (const bytes of [seat, baked, navmesh]) request.bytes(bytes ?? new Uint8Array());
     try {
       const reply = this.#bridge.ask();
-      this.level = { ...readLevel(reply), cast: (rays) => this.#cast(rays) };
+      this.firstLevel = this.#readLevel(reply);
       this.defaultDisplay = readDisplay(reply);
       this.declarations = readDeclarations(reply);
     } catch (error) {
@@ -149,8 +158,18 @@ export class Core {
       resuming: reply.flag(),
       movedTo: reply.flag() ? reply.text() : undefined,
       ended: reply.flag() ? Disconnect.named(reply.text(), reply.text()) : undefined,
+      wanted: reply.flag() ? reply.text() : undefined,
+      level: reply.flag() ? this.#readLevel(reply) : undefined,
+      loading: reply.flag(),
       frame: reply.flag() ? readFrame(reply, this.declarations) : undefined,
     };
+  }
+
+  /** Throws unless this is the level that is wanted. */
+  setLevel(baked: Uint8Array): void {
+    this.#bridge.begin(Op.level).bytes(baked);
+    const reply = this.#bridge.ask();
+    if (reply.flag()) throw new Error(reply.text());
   }
 
   setDisplay(display: Display): void {
@@ -175,6 +194,10 @@ export class Core {
   /** Ends the Go program, so that its memory can be freed. */
   stop(): void {
     this.#bridge.end(Op.stop);
+  }
+
+  #readLevel(reply: Reader): Level {
+    return { ...readLevel(reply), cast: (rays) => this.#cast(rays) };
   }
 
   #cast(rays: readonly Ray[]): number[] {

@@ -14,18 +14,30 @@ export function readFrame(r: Reader, game: Declarations): Frame {
     platforms: r.list(() => ({ position: r.vec3(), yaw: r.number() })),
     path: r.list(() => r.vec3()),
     stats: readStats(r),
+    projectiles: r.list(() => ({
+      weapon: game.projectiles[r.number()] ?? "",
+      by: r.number(),
+      launched: r.number(),
+      entity: r.number(),
+      position: r.vec3(),
+      velocity: r.vec3(),
+    })),
   };
 }
 
 /** This runs for everyone in every frame, so it spells out what a spread would copy far more slowly. */
 function readCharacter(r: Reader, game: Declarations): Character {
-  const { position, yaw, pitch, locomotion, crouched, cut, kind, mode, motion, platform } = readAppearance(r, game);
+  const { position, yaw, pitch, locomotion, crouched, dead, cut, kind, mode, motion, platform } = readAppearance(
+    r,
+    game,
+  );
   return {
     position,
     yaw,
     pitch,
     locomotion,
     crouched,
+    dead,
     cut,
     kind,
     mode,
@@ -40,12 +52,18 @@ function readCharacter(r: Reader, game: Declarations): Character {
 }
 
 function readAppearance(r: Reader, { modes, motions }: Declarations): Appearance {
+  const position = r.vec3();
+  const yaw = r.number();
+  const pitch = r.number();
+  const locomotion = locomotions[r.byte()] ?? "idle";
+  const flags = r.byte();
   return {
-    position: r.vec3(),
-    yaw: r.number(),
-    pitch: r.number(),
-    locomotion: locomotions[r.byte()] ?? "idle",
-    crouched: r.byte() !== 0,
+    position,
+    yaw,
+    pitch,
+    locomotion,
+    crouched: (flags & 1) !== 0,
+    dead: (flags & 2) !== 0,
     cut: r.byte(),
     kind: kinds[r.byte()] ?? "player",
     mode: nth(modes, r.byte()),

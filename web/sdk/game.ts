@@ -15,6 +15,7 @@ export interface Game {
   controls: Record<string, { value: unknown }>;
   modes: string;
   motions: string;
+  projectiles: string;
 }
 
 /** One command of a {@link Game}. */

@@ -97,3 +97,9 @@ function parse(answer: Record<string, unknown>, host: URL, route: URL): Invitati
     webTransport: answer.webtransport ? new URL(text("webtransport"), route) : undefined,
   };
 }
+
+export async function getBytes(url: URL, signal: AbortSignal, cache?: RequestCache): Promise<Uint8Array> {
+  const response = await fetch(url, { signal, cache });
+  if (!response.ok) throw new Error(`${url} answered ${response.status}`);
+  return new Uint8Array(await response.arrayBuffer());
+}

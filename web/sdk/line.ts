@@ -19,6 +19,8 @@ export interface Way {
   dial: Dialer;
   /** Readies `dial` for another use, if it needs that. `movedTo` is where the room said that it went. */
   find?(signal: AbortSignal, movedTo: string | undefined): Promise<void>;
+  /** Downloads one of the room's levels. `fresh` passes by any cache. */
+  level?(hash: string, signal: AbortSignal, fresh: boolean): Promise<Uint8Array>;
 }
 
 /** Hears from a {@link Line}. */

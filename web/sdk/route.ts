@@ -1,6 +1,6 @@
 import { Chooser } from "./chooser.js";
 import { findSeat } from "./finder.js";
-import type { Invitation } from "./invitation.js";
+import { getBytes, type Invitation } from "./invitation.js";
 import type { Way } from "./line.js";
 import type { SimulatedLink } from "./link.js";
 import { type Dialer, type TransportKind, webSocket } from "./transport.js";
@@ -35,6 +35,10 @@ export class Route implements Way {
   /** The transport that last opened. */
   get transport(): TransportKind | undefined {
     return this.#chooser.kind;
+  }
+
+  level(hash: string, signal: AbortSignal, fresh: boolean): Promise<Uint8Array> {
+    return getBytes(new URL(hash, this.invitation.level), signal, fresh ? "reload" : "default");
   }
 
   async find(signal: AbortSignal, movedTo: string | undefined): Promise<void> {

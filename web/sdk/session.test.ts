@@ -29,6 +29,7 @@ function recorded(t: TestContext, find?: Way["find"]) {
       controls: [],
       modes: [],
       motions: [],
+      projectiles: [],
       name: "test",
       traits: [{ name: "score", writable: false }],
       commands: [{ name: "wave", targeted: false }],
@@ -46,6 +47,7 @@ function recorded(t: TestContext, find?: Way["find"]) {
     reconnect() {
       resuming = true;
     },
+    setLevel() {},
     leave: () => void outgoing.push(Uint8Array.of(0)),
     update(now) {
       if (crash) throw crash;

@@ -3,7 +3,8 @@ import type { Core, Update } from "./core.js";
 import { Disconnect } from "./disconnect.js";
 import { Line, type Way } from "./line.js";
 import { Listeners } from "./listeners.js";
-import type { ConnectionState, Frame } from "./types.js";
+import { Loader } from "./loader.js";
+import type { ConnectionState, Frame, Level } from "./types.js";
 import { World } from "./world.js";
 
 /** Packets kept while no frames run, as in a hidden tab. The newest are kept. */
@@ -14,7 +15,10 @@ const lateFrame = 40;
 const hiddenFrame = 900;
 
 /** What a session needs of the Go client. */
-export type SessionCore = Pick<Core, "declarations" | "receive" | "send" | "update" | "reconnect" | "leave">;
+export type SessionCore = Pick<
+  Core,
+  "declarations" | "receive" | "send" | "update" | "reconnect" | "leave" | "setLevel"
+>;
 
 /** Ties the Go client to the network and to the clock, for as long as it has a seat. */
 export class Session {
@@ -26,11 +30,17 @@ export class Session {
   readonly states = new Listeners<[ConnectionState]>();
   /** Told of each step in which the world has turned the character. */
   readonly turns = new Listeners<[number]>();
+  readonly levels = new Listeners<[Level]>();
+  readonly loadings = new Listeners<[boolean]>();
+  /** The level of the newest frame, unless that is still the first. */
+  level: Level | undefined;
+  loading = false;
   state: ConnectionState;
   disconnect: Disconnect | undefined;
 
   readonly #core: SessionCore;
   readonly #line: Line | undefined;
+  readonly #loader: Loader;
   readonly #timer: ReturnType<typeof setInterval>;
   #packets: { packet: Uint8Array; at: number }[] = [];
   #now = 0;
@@ -52,6 +62,16 @@ export class Session {
       this.#onJoin = resolve;
       void this.ended.then(reject);
     });
+    this.#loader = new Loader(
+      async (hash, signal, again) => {
+        if (!way?.level)
+          throw new Disconnect("load", "the room has changed to a level, and there is nowhere to get it");
+        const baked = await way.level(hash, signal, again);
+        signal.throwIfAborted();
+        core.setLevel(baked);
+      },
+      (why) => this.leave(why),
+    );
     this.#line =
       way &&
       new Line(way, {
@@ -75,7 +95,10 @@ export class Session {
     if (this.disconnect) return this.#frame;
     // News from before the join waits until its caller has had a turn to add listeners.
     const heard = this.#frame !== undefined;
-    const { frame, ended, resuming, movedTo } = this.#update(now);
+    const { frame, ended, resuming, movedTo, wanted, level, loading = false } = this.#update(now);
+    const wasLoading = this.loading;
+    [this.level, this.loading] = [level ?? this.level, loading];
+    this.#loader.want(wanted);
     if (frame) {
       this.#frame = frame;
       this.#onJoin(frame);
@@ -84,10 +107,12 @@ export class Session {
     else if (movedTo !== undefined) {
       this.#line?.move(movedTo);
       this.#enter("reconnecting");
-    } else if (this.state === "reconnecting" && frame && !resuming) {
+    } else if (this.state === "reconnecting" && (frame || wanted) && !resuming) {
       this.#line?.resumed();
       this.#enter("connected");
     }
+    if (heard && level) this.levels.tell(level);
+    if (heard && loading !== wasLoading) this.loadings.tell(loading);
     if (heard && frame?.own.turned) this.turns.tell(frame.own.turned);
     if (heard) this.world.announce();
     return this.#frame;
@@ -146,6 +171,7 @@ export class Session {
     this.#packets = [];
     clearInterval(this.#timer);
     this.#line?.close();
+    this.#loader.want(undefined);
     this.calls.end();
     this.#onEnd(why);
     this.#enter("closed");

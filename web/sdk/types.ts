@@ -43,6 +43,8 @@ export interface Pose {
 /** A pose, and what the room and the game's code have made of the character. */
 export interface Appearance<G extends Game = Game> extends Pose {
   kind: "player" | "npc" | "prop";
+  /** Set from when the game kills it until it respawns. */
+  dead: boolean;
   /** The game's mode that it is in, if it is not walking. */
   mode: G["modes"] | undefined;
   /** The root motion that it is playing. */
@@ -70,6 +72,18 @@ export interface OwnCharacter<G extends Game = Game> extends Character<G> {
   owned: boolean;
   /** How far a turntable, root motion, a teleport or a respawn has turned it since the last frame. */
   turned: number;
+}
+
+/** A shot in flight. `weapon`, `by` and `launched` name it for all its flight. */
+export interface Projectile<G extends Game = Game> {
+  weapon: G["projectiles"];
+  by: Entity;
+  /** The tick at which it left. */
+  launched: number;
+  /** The room's prop. The player's own has 0 until the room's has been seen. */
+  entity: Entity;
+  position: Vec3;
+  velocity: Vec3;
 }
 
 /** Somewhere to walk. */
@@ -101,13 +115,14 @@ export interface Frame<G extends Game = Game> {
   own: OwnCharacter<G>;
   /** The middle of the player's head, where its shots start. */
   eye: Vec3;
-  /** Other players, NPCs and props, in order of entity. */
+  /** Other players, NPCs and props, in order of entity. Projectiles are not among them. */
   others: Character<G>[];
   /** Where each of the level's platforms is. */
   platforms: Placement[];
   /** The points that the player has yet to walk to, while it is on a path. */
   path: Vec3[];
   stats: Stats;
+  projectiles: Projectile<G>[];
 }
 
 /** How an error is hidden in the picture. */

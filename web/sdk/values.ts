@@ -29,6 +29,7 @@ export interface Declarations {
   controls: string[];
   modes: string[];
   motions: string[];
+  projectiles: string[];
 }
 
 /** Something that the Go client has learnt. */
@@ -49,6 +50,7 @@ export function readDeclarations(r: Reader): Declarations {
     controls: r.list(() => r.text()),
     modes: r.list(() => r.text()),
     motions: r.list(() => r.text()),
+    projectiles: r.list(() => r.text()),
   };
 }
 

@@ -65,6 +65,7 @@ function readPose(numbers: number[], words: string[], tick: number): Character {
     mode: words[at(13)] || undefined,
     motion: words[at(14)] || undefined,
     platform: at(15) === 0 ? undefined : at(15) - 1,
+    dead: at(16) !== 0,
   };
   return { ...latest, entity: at(0), velocity: vector(numbers, 4), tick, extrapolated: false, latest };
 }

@@ -80,7 +80,7 @@ func (s *Settings) Table(room string) (key string, ok bool) {
 func (r Room) Apply(c *room.Config) {
 	replication := replicationOf(*c)
 	replication.Bandwidth = r.Bandwidth
-	c.TickHz, c.SnapshotHz, c.Seats, c.Entities = r.TickHz, r.SnapshotHz, r.Seats, r.Entities
+	c.TickHz, c.SnapshotHz, c.Seats, c.Spectators, c.Entities = r.TickHz, r.SnapshotHz, r.Seats, r.Spectators, r.Entities
 	c.Grace, c.MaxRewind, c.ViewRadius = cmp.Or(r.Grace, -1), r.MaxRewind, r.ViewRadius
 	c.Replication, c.Options = &replication, merged(r.Options, nil)
 }

@@ -33,7 +33,7 @@ type member struct {
 
 type moment struct {
 	Level     string        `json:"level"`
-	Poses     [][16]float64 `json:"poses"`
+	Poses     [][17]float64 `json:"poses"`
 	Platforms [][4]float64  `json:"platforms"`
 }
 
@@ -68,7 +68,7 @@ func (v *viewer) play(first, last gait.Tick) *stretch {
 
 func (s *stretch) add(r *room.Room, level string) {
 	h, now := hostOf(r), r.Now()
-	m := moment{Level: level, Poses: [][16]float64{}, Platforms: [][4]float64{}}
+	m := moment{Level: level, Poses: [][17]float64{}, Platforms: [][4]float64{}}
 	players := slices.Collect(r.World().Players())
 	for e := range r.World().Entities() {
 		if s.known[e] == nil {
@@ -81,7 +81,7 @@ func (s *stretch) add(r *room.Room, level string) {
 			// One whose input is late has yet to step, and its platform has gone on.
 			h.Stage().Carry(&c.State, int64(now))
 			pose, _ := r.World().Pose(e)
-			m.Poses = append(m.Poses, s.pose(&c, pose.Motion))
+			m.Poses = append(m.Poses, s.pose(&c, &pose))
 		}
 	}
 	for i := range h.Stage().Level.Platforms() {
@@ -91,14 +91,17 @@ func (s *stretch) add(r *room.Room, level string) {
 	s.Moments = append(s.Moments, m)
 }
 
-func (s *stretch) pose(c *room.Character, motion string) [16]float64 {
-	crouched := 0.0
+func (s *stretch) pose(c *room.Character, drawn *gait.Pose) [17]float64 {
+	var crouched, dead float64
 	if c.Crouched {
 		crouched = 1
 	}
+	if drawn.Dead {
+		dead = 1
+	}
 	numbers := [...]float64{
 		float64(c.Entity), c.Pos.X, c.Pos.Y, c.Pos.Z, c.Vel.X, c.Vel.Y, c.Vel.Z, c.Yaw, c.Pitch,
-		float64(c.Locomotion), crouched, float64(c.Cut), float64(c.Kind), s.word(c.Mode), s.word(motion), float64(c.Platform),
+		float64(c.Locomotion), crouched, float64(c.Cut), float64(c.Kind), s.word(c.Mode), s.word(drawn.Motion), float64(c.Platform), dead,
 	}
 	for i, x := range numbers {
 		numbers[i] = survey.Round(x)

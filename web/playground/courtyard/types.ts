@@ -79,7 +79,7 @@ export type Courtyard = {
     rifle: {
       payload: Aim;
       reply: Shot;
-      refusal: never;
+      refusal: "cannot fire";
       targeted: false;
     };
     swing: {
@@ -134,6 +134,7 @@ export type Courtyard = {
   };
   modes: "climb" | "fly";
   motions: "lunge" | "roll";
+  projectiles: never;
 };
 
 export type Vec3 = {
