@@ -133,7 +133,7 @@ func (d *deployment) visit(n *node, query string) *tab {
 	if err := chromedp.Do(ctx); err != nil {
 		d.t.Fatal("open a tab:", err)
 	}
-	p := &tab{d.t, ctx}
+	p := &tab{t: d.t, ctx: ctx}
 	p.do(chromedp.Navigate(d.url + "/?server=" + url.QueryEscape(n.url) + query))
 	p.awaitLoad(1)
 	return p

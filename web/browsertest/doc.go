@@ -1,5 +1,5 @@
-// Package browsertest tests gait play in Chromium, through real key and mouse events.
+// Package browsertest tests gait play in Chromium and Firefox, through real key and mouse events.
 //
-// It uses the browser that GAIT_BROWSER names, or else one on the PATH. Without
-// a browser the tests skip, unless CI is set.
+// It uses the browsers that GAIT_BROWSER and GAIT_FIREFOX name, or else those on the
+// PATH. Without one its tests skip, unless CI is set.
 package browsertest

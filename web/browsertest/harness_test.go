@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"strings"
 	"sync"
 	"testing"
@@ -23,27 +22,16 @@ const patience = 90 * time.Second
 
 func findBrowser(t testing.TB) string {
 	t.Helper()
-	if path := os.Getenv("GAIT_BROWSER"); path != "" {
-		return path
-	}
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	const missing = "no Chromium on the PATH: install one, or set GAIT_BROWSER to its path"
-	if os.Getenv("CI") != "" {
-		t.Fatal(missing)
-	}
-	t.Skip(missing)
-	return ""
+	return findProgram(t, "Chromium", "GAIT_BROWSER", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 }
 
 // session is one run of gait play and a browser to visit it.
 type session struct {
-	t       *testing.T
-	url     string
+	t   *testing.T
+	url string
+	// One of these is set.
 	browser context.Context
+	firefox *firefox
 	stop    func()
 	// unreachable is an address that the console may complain of.
 	unreachable string
@@ -56,11 +44,7 @@ func courtyardApp() cli.App {
 
 func play(t *testing.T, flags ...string) *session {
 	t.Helper()
-	path := findBrowser(t)
-	s := &session{t: t}
-	s.url, s.stop = start(t, courtyardApp(), "Play at ", append([]string{"play"}, flags...))
-	s.browser = startBrowser(t, path)
-	return s
+	return inChromium.play(t, courtyardApp(), flags...)
 }
 
 func startBrowser(t testing.TB, path string) context.Context {
@@ -108,8 +92,10 @@ func start(t *testing.T, app cli.App, greeting string, args []string) (url strin
 
 // tab is a page in a window of its own.
 type tab struct {
-	t   testing.TB
-	ctx context.Context
+	t testing.TB
+	// One of these is set.
+	ctx    context.Context
+	window *window
 }
 
 // watcher checks a condition on every frame, so that a brief one is not missed. Conditions
@@ -147,6 +133,9 @@ func (s *session) open(query string) *tab {
 // visit opens any page, and fails the test on any error in its console.
 func (s *session) visit(url string) *tab {
 	s.t.Helper()
+	if s.firefox != nil {
+		return &tab{t: s.t, window: s.firefox.open(url)}
+	}
 	ctx, closeTab := chromedp.NewContext(s.browser)
 	if err := chromedp.Do(ctx); err != nil {
 		s.t.Fatal("open a tab:", err)
@@ -166,7 +155,7 @@ func (s *session) visit(url string) *tab {
 		listening.Wait()
 	})
 
-	p := &tab{s.t, ctx}
+	p := &tab{t: s.t, ctx: ctx}
 	p.do(chromedp.Navigate(url))
 	return p
 }
@@ -175,14 +164,18 @@ func (s *session) visit(url string) *tab {
 func (p *tab) arrive() {
 	p.t.Helper()
 	p.poll("the page joins or gives up", `document.querySelector("#notice").hidden || !document.querySelector("#rejoin").hidden`)
-	p.run(watcher)
-	if notice := value[string](p, `$("#notice").hidden ? "" : $("#notice").innerText`); notice != "" {
+	if notice := value[string](p, `document.querySelector("#notice:not([hidden])")?.innerText ?? ""`); notice != "" {
 		p.t.Fatal("the page says:", notice)
 	}
+	p.run(watcher)
 }
 
-func value[T any](p *tab, expression string) T {
+func value[T any](p *tab, expression string) (result T) {
 	p.t.Helper()
+	if p.window != nil {
+		p.window.evaluate(expression, &result)
+		return result
+	}
 	ctx, cancel := context.WithTimeout(p.ctx, patience)
 	defer cancel()
 	result, err := chromedp.Run(ctx, chromedp.Evaluate[T](expression))
@@ -203,6 +196,10 @@ func (p *tab) do(actions ...chromedp.Action[chromedp.Void]) {
 
 func (p *tab) run(script string) {
 	p.t.Helper()
+	if p.window != nil {
+		p.window.evaluate(script, nil)
+		return
+	}
 	p.do(chromedp.Evaluate[chromedp.Void](script))
 }
 

@@ -2,6 +2,7 @@ package browsertest
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
@@ -12,6 +13,10 @@ func (p *tab) keys(kind input.DispatchKeyEventType, codes []string) {
 	// The browser's own handling of sliders needs these.
 	virtualKeys := map[string]int64{"End": 35, "Home": 36}
 	for _, code := range codes {
+		if p.window != nil {
+			p.window.key(string(kind), code)
+			continue
+		}
 		event := input.DispatchKeyEventParams{Type: kind, Code: code, Key: code, WindowsVirtualKeyCode: virtualKeys[code]}
 		if _, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, event); err != nil {
 			p.t.Fatal(err)
@@ -38,8 +43,17 @@ func (p *tab) tap(code string) {
 // clickMouse clicks on the picture.
 func (p *tab) clickMouse(button input.MouseButton) {
 	p.t.Helper()
+	p.clickAt(300, 300, button)
+}
+
+func (p *tab) clickAt(x, y float64, button input.MouseButton) {
+	p.t.Helper()
+	if p.window != nil {
+		p.window.click(x, y, slices.Index([]input.MouseButton{input.MouseButtonLeft, input.MouseButtonMiddle, input.MouseButtonRight}, button))
+		return
+	}
 	for _, kind := range []input.DispatchMouseEventType{input.DispatchMouseEventTypeMousePressed, input.DispatchMouseEventTypeMouseReleased} {
-		event := input.DispatchMouseEventParams{Type: kind, X: 300, Y: 300, Button: button, ClickCount: 1}
+		event := input.DispatchMouseEventParams{Type: kind, X: x, Y: y, Button: button, ClickCount: 1}
 		if _, err := chromedp.Call(p.ctx, input.DispatchMouseEvent, event); err != nil {
 			p.t.Fatal(err)
 		}

@@ -147,7 +147,7 @@ func TestLosingFocusOrVisibilityReleasesKeys(t *testing.T) {
 	walk()
 	cover, closeCover := chromedp.NewContext(p.ctx, chromedp.WithNewWindow(false))
 	defer closeCover()
-	bringToFront(t, &tab{t, cover})
+	bringToFront(t, &tab{t: t, ctx: cover})
 	p.poll("the tab is hidden", "document.hidden")
 	bringToFront(t, p)
 	staysPut()

@@ -46,7 +46,7 @@ func TestTheLabsReportStandsAloneAndShowsTheRun(t *testing.T) {
 	if err := chromedp.Do(browser, chromedp.Navigate("file://"+report)); err != nil {
 		t.Fatal(err)
 	}
-	p := &tab{t, browser}
+	p := &tab{t: t, ctx: browser}
 	p.run(`
 		globalThis.$ = (selector) => document.querySelector(selector);
 		globalThis.all = (selector) => [...document.querySelectorAll(selector)];

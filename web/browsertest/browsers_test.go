@@ -1,0 +1,85 @@
+package browsertest
+
+import (
+	"bytes"
+	"image"
+	"image/png"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/gaitnet/gait/cli"
+)
+
+// browser is one that a game can be played in. Only Chromium's tabs have do, and what is built on it.
+type browser string
+
+const (
+	inChromium browser = "chromium"
+	inFirefox  browser = "firefox"
+)
+
+func inEachBrowser(t *testing.T, test func(*testing.T, browser)) {
+	for _, b := range []browser{inChromium, inFirefox} {
+		t.Run(string(b), func(t *testing.T) { test(t, b) })
+	}
+}
+
+// play runs gait play for a game, and starts the browser.
+func (b browser) play(t *testing.T, app cli.App, flags ...string) *session {
+	t.Helper()
+	s := &session{t: t}
+	if b == inFirefox {
+		s.firefox = startFirefox(t)
+	} else {
+		s.browser = startBrowser(t, findBrowser(t))
+	}
+	s.url, s.stop = start(t, app, "Play at ", append([]string{"play"}, flags...))
+	return s
+}
+
+// findProgram returns the path in a variable, or else that of the first name that is on the PATH.
+func findProgram(t testing.TB, title, variable string, names ...string) string {
+	t.Helper()
+	if path := os.Getenv(variable); path != "" {
+		return path
+	}
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	missing := "no " + title + " on the PATH: install it, or set " + variable + " to its path"
+	if os.Getenv("CI") != "" {
+		t.Fatal(missing)
+	}
+	t.Skip(missing)
+	return ""
+}
+
+// screenshot returns what the page shows, and saves it if GAIT_SCREENSHOTS names a folder.
+func (p *tab) screenshot(name string) image.Image {
+	p.t.Helper()
+	var file []byte
+	var err error
+	if p.window != nil {
+		file = p.window.screenshot()
+	} else {
+		file, err = chromedp.Run(p.ctx, chromedp.CaptureScreenshot())
+	}
+	if dir := os.Getenv("GAIT_SCREENSHOTS"); dir != "" && err == nil {
+		err = os.WriteFile(filepath.Join(dir, strings.ReplaceAll(p.t.Name(), "/", "-")+"-"+name+".png"), file, 0o600)
+	}
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	picture, err := png.Decode(bytes.NewReader(file))
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	return picture
+}
