@@ -111,7 +111,7 @@ func (p *player) play(ctx context.Context) {
 			snapshots, heard, away = n, now, p.conn.Status().State != dial.Connected
 		}
 		if err != nil {
-			p.dropped = err
+			p.dropped, p.pause = err, max(p.pause, now.Sub(heard))
 		}
 		send := !now.Before(due) && p.unanswered < maxUnanswered
 		p.mu.Unlock()
