@@ -107,7 +107,7 @@ func (b *bridge) do(r *reader) error {
 	case opCast:
 		b.cast(r)
 	case opParams:
-		b.reply.params(b.client.Params())
+		b.reply.params(b.client.Params(), b.guest.Stage().Hz)
 	case opSend:
 		b.send(r)
 	case opWrite:

@@ -131,6 +131,6 @@ func (w *writer) hit(h gait.Hit) {
 	w.numbers(h.Distance)
 }
 
-func (w *writer) params(p move.Params) {
-	w.numbers(p.Radius, p.Height, p.CrouchHeight, p.WalkSpeed, p.RunSpeed)
+func (w *writer) params(p move.Params, tickHz int) {
+	w.numbers(p.Radius, p.Height, p.CrouchHeight, p.WalkSpeed, p.RunSpeed, float64(tickHz))
 }

@@ -129,6 +129,11 @@ export class Connection<G extends Game = Game> extends Declared<G> {
     return this.#display;
   }
 
+  /** Returns the seconds from the player's own tick in the last frame to another, for a clock. It is negative once that has passed. */
+  secondsUntil(tick: number): number {
+    return (tick - this.#lastFrame.own.tick) / this.params.tickHz;
+  }
+
   /** Returns this connection with a game's types, if it is playing that game. It suits a page for several. */
   as<Other extends Game>(name: Other["name"]): Connection<Other> | undefined {
     return this.game === name ? (this as unknown as Connection<Other>) : undefined;

@@ -159,6 +159,8 @@ export interface MoveParams {
   crouchHeight: number;
   walkSpeed: number;
   runSpeed: number;
+  /** The room's ticks in a second. */
+  tickHz: number;
 }
 
 /** A straight line between two points. */

@@ -118,6 +118,7 @@ export function readParams(r: Reader): MoveParams {
     crouchHeight: r.number(),
     walkSpeed: r.number(),
     runSpeed: r.number(),
+    tickHz: r.number(),
   };
 }
 

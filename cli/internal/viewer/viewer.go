@@ -82,7 +82,7 @@ func describe(rec *replay.Recording, r *room.Room) about {
 	p := r.World().Params()
 	a := about{
 		Game: rec.Game, Room: rec.Room, TickHz: rec.TickHz, First: rec.First, Last: rec.Last, Stretch: gait.Tick(rec.TickHz+1) / 2,
-		Params: map[string]float64{"radius": p.Radius, "height": p.Height, "crouchHeight": p.CrouchHeight, "walkSpeed": p.WalkSpeed, "runSpeed": p.RunSpeed},
+		Params: map[string]float64{"radius": p.Radius, "height": p.Height, "crouchHeight": p.CrouchHeight, "walkSpeed": p.WalkSpeed, "runSpeed": p.RunSpeed, "tickHz": float64(rec.TickHz)},
 	}
 	if rec.Incomplete != nil {
 		a.Incomplete = rec.Incomplete.Error()
