@@ -44,7 +44,11 @@ func (a *Arena) addLife(g *gait.Game) {
 	g.OnSpawn(func(r *gait.Room, player gait.Entity) {
 		a.Health.Edit(r, player, func(h *Health) { *h = Health{Points: fullHealth} })
 	})
-	g.OnFall(func(r *gait.Room, e gait.Entity) { a.hurt(r, Blow{By: e, On: e, Cause: Fall}, fullHealth) })
+	g.OnFall(func(r *gait.Room, e gait.Entity) {
+		if _, playing := a.Fighters.Get(r, e); playing {
+			a.kill(r, Blow{By: e, On: e, Cause: Fall})
+		}
+	})
 	g.EachTick(gait.AfterSteps, "respawn", func(r *gait.Room) {
 		for player, h := range a.Health.All(r) {
 			if pose, _ := r.Pose(player); pose.Dead && r.Now() >= h.RespawnAt && a.match(r).live() {
@@ -71,7 +75,7 @@ func (a *Arena) hurt(r *gait.Room, blow Blow, damage int) bool {
 // kill gives the other team a point, whoever dealt the blow.
 func (a *Arena) kill(r *gait.Room, blow Blow) {
 	r.Kill(blow.On)
-	a.Health.Edit(r, blow.On, func(h *Health) { h.RespawnAt = r.Now() + r.Ticks(respawnDelay) })
+	a.Health.Edit(r, blow.On, func(h *Health) { *h = Health{RespawnAt: r.Now() + r.Ticks(respawnDelay)} })
 	a.Killed.Send(r, gait.Everyone, blow)
 	if a.match(r).Phase != Round {
 		return

@@ -1,0 +1,19 @@
+package app_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/gaitnet/gait/cli"
+	"github.com/gaitnet/gait/examples/arena/app"
+)
+
+func TestThePagesTypesAreUpToDate(t *testing.T) {
+	committed := app.App().Page + "/types.ts"
+	var want strings.Builder
+	status := cli.Run(t.Context(), app.App(), []string{"types"}, &want, t.Output())
+	if got, err := os.ReadFile("../../../" + committed); status != 0 || err != nil || string(got) != want.String() {
+		t.Errorf("stale or missing: run go run ./cmd/gait types --game arena --out %s", committed)
+	}
+}

@@ -1,0 +1,181 @@
+package browsertest
+
+import (
+	"errors"
+	"math"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/cli"
+	"github.com/gaitnet/gait/client"
+	"github.com/gaitnet/gait/examples/arena"
+	arenaapp "github.com/gaitnet/gait/examples/arena/app"
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/room"
+)
+
+const dummyName = "<img src=x><b>Dummy"
+
+// dummy is an enemy that stands still, until it is told to shoot back or to leave.
+type dummy struct {
+	shoots, leaves atomic.Bool
+	entity         atomic.Int64
+}
+
+// joinDuel joins a round against a dummy, which the player spawns facing. A round ends only when that leaves.
+func joinDuel(t *testing.T, b browser) (*tab, *dummy) {
+	t.Helper()
+	app, game, d := arenaapp.App(), arena.New(), new(dummy)
+	app.Room.Spawn = func(s *room.Session) (level.Spawn, bool) {
+		if d.entity.CompareAndSwap(0, int64(s.Entity())); d.entity.Load() == int64(s.Entity()) {
+			return level.Spawn{Pos: geom.Vec3{X: 4, Z: -33}, Yaw: -math.Pi / 2}, true
+		}
+		return level.Spawn{Pos: geom.Vec3{X: -4, Z: -33}, Yaw: math.Pi / 2}, true
+	}
+	app.Bot = func(int) cli.Bot {
+		return func(_ time.Duration, c *client.Client) error {
+			for _, other := range c.Others() {
+				if other.Kind == gait.Player && !other.Dead && d.shoots.Load() {
+					game.Rifle.Fire(c.View(), gait.AimAt(c.Eye(), other.Pos.Add(geom.Vec3{Y: 1})))
+				}
+			}
+			if d.leaves.Load() {
+				return errors.New("the test sent it away")
+			}
+			return game.Names.Set(c.View(), arena.Name{Text: dummyName})
+		}
+	}
+	s := b.play(t, app, "--bots", "1", "--options", "lobby=1s,countdown=2s,round=1h,scores=4s")
+	for deadline := time.Now().Add(patience); d.entity.Load() == 0; time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("the dummy never joined")
+		}
+	}
+	p := s.open("?quality=0&name=Ada")
+	p.await(`game.get("match", 1)?.phase == 2 && other`)
+	p.run(`globalThis.hits = []; game.listen("hurt", ({ by, cause }) => by == game.self && hits.push(cause))`)
+	return p, d
+}
+
+// aimAtDummy looks at a height over its feet.
+func (p *tab) aimAtDummy(height string) {
+	p.t.Helper()
+	p.rest()
+	p.run(`look(({ eye, other: { position: to } }) => playground.controls.look(
+		Math.atan2(to.x - eye.x, to.z - eye.z), Math.atan2(to.y + ` + height + ` - eye.y, Math.hypot(to.x - eye.x, to.z - eye.z))))`)
+}
+
+func TestAnArenaMatchIsPlayedWithKeyboardAndMouse(t *testing.T) { inEachBrowser(t, playArenaMatch) }
+
+func playArenaMatch(t *testing.T, b browser) {
+	p, dummy := joinDuel(t, b)
+	p.repeat("the pointer is locked", "document.pointerLockElement != null", func() { p.clickMouse(input.MouseButtonLeft) })
+	p.mark()
+	p.repeat("it has moved", p.watch("own.position.x > marked.x + 0.3"), func() { p.tap("KeyW") })
+
+	p.aimAtDummy("1.6")
+	marked := p.watch(`$("#marker").getAnimations().length > 0`)
+	p.repeat("a headshot lands", "hits.includes(1)", func() {
+		p.clickMouse(input.MouseButtonLeft)
+		time.Sleep(500 * time.Millisecond)
+	})
+	p.poll("the hit is marked", marked)
+
+	p.aimAtDummy("0.5")
+	flew := p.watch("playground.frame.projectiles.some(({ by }) => by == game.self)")
+	p.clickMouse(input.MouseButtonRight)
+	p.poll("the rocket is seen, and kills", flew+` && hits.includes(2) && $("#blue").textContent == "1" && $("#rockets").textContent == "1"`)
+	p.poll("the feed has the name as text", `$("#feed").textContent == "Adablew up`+dummyName+`" && !$("#hud img")`)
+	if !p.now(`game.get("health").points > 0 && game.get("health", other.entity) === undefined`) {
+		t.Error("the page lacks its own health, or has an enemy's")
+	}
+
+	dummy.shoots.Store(true)
+	p.await(`own.dead && !playground.director.firstPerson && $("#headline").textContent == "Killed by ` + dummyName + `"`)
+	dummy.shoots.Store(false)
+	p.await(`!own.dead && $("#health").textContent == "100"`)
+
+	p.run("globalThis.firstLevel = game.level.hash")
+	scores := p.watch(`$("#headline").textContent == "A draw" && !$("#board").hidden && $("#board .own").closest("tr").textContent == "Ada11"`)
+	dummy.leaves.Store(true)
+	p.poll("the scores are shown", scores)
+	p.await(`game.level.hash != firstLevel && playground.view.follow.level == game.level && $("#subline").textContent == "Waiting for another player"`)
+	p.rest()
+	p.mark()
+	p.repeat("it moves on the new level", p.watch("gap(own.latest.position, marked) > 0.3"), func() { p.tap("KeyW") })
+}
+
+// finger puts one down on an element's middle, drags it, and lifts it once a condition has held.
+func (p *tab) finger(element string, right, down float64, until string) {
+	p.t.Helper()
+	at := value[[2]float64](p, `((box) => [box.x + box.width / 2, box.y + box.height / 2])(`+element+`.getBoundingClientRect())`)
+	send := func(kind input.DispatchTouchEventType, points ...*input.TouchPoint) {
+		if _, err := chromedp.Call(p.ctx, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: append([]*input.TouchPoint{}, points...)}); err != nil {
+			p.t.Fatal(err)
+		}
+	}
+	send(input.DispatchTouchEventTypeTouchStart, &input.TouchPoint{X: at[0], Y: at[1]})
+	send(input.DispatchTouchEventTypeTouchMove, &input.TouchPoint{X: at[0] + right, Y: at[1] + down})
+	p.await(until)
+	send(input.DispatchTouchEventTypeTouchEnd)
+}
+
+func TestTheArenaIsPlayedByTouchAndByGamepad(t *testing.T) {
+	p, _ := joinDuel(t, inChromium)
+	if _, err := chromedp.Call(p.ctx, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true}); err != nil {
+		t.Fatal(err)
+	}
+	button := func(label string) string {
+		return `[...document.querySelectorAll(".gait-button")].find((b) => b.textContent == "` + label + `")`
+	}
+	p.finger(`$("#view")`, 0, 40, "own.pitch < -0.1")
+	p.mark()
+	p.finger(`$(".gait-stick")`, 0, 40, "own.position.x < marked.x - 0.3")
+	p.aimAtDummy("1")
+	p.finger(button("Fire"), 0, 0, "hits.includes(0)")
+	p.run("playground.controls.look(0, 1)")
+	p.finger(button("Rocket"), 0, 0, `game.get("ammo").rockets < 2`)
+	p.finger(button("Scores"), 0, 0, `!$("#board").hidden`)
+
+	p.run(`globalThis.pad = { mapping: "standard", connected: true, timestamp: 0, axes: [0, 0, 0, 0], buttons: Array.from({ length: 16 }, () => ({ pressed: false })) };
+		navigator.getGamepads = () => [pad];
+		dispatchEvent(new Event("gamepadconnected"))`)
+	// The page lets go by itself, since a slow machine would hold on for too long.
+	hold := func(control, value, until string) {
+		p.run(control + " = " + value + "; globalThis.steer = () => { if (look(" + frameScope + until + ")) { " + control + " = 0; steer = undefined } }")
+		p.poll(until, "!steer")
+	}
+	p.mark()
+	hold("pad.axes[3]", "1", "own.pitch < 0.5")
+	hold("pad.axes[1]", "-1", "own.position.z > marked.z + 0.3")
+	hold("pad.buttons[0].pressed", "true", `own.locomotion == "air"`)
+	p.run(`playground.controls.look(0, 1); globalThis.fired = []; game.listen("rifle", (_, by) => fired.push(by))`)
+	hold("pad.buttons[7].pressed", "true", "fired.includes(game.self)")
+	hold("pad.buttons[6].pressed", "true", `game.get("ammo").rockets == 0`)
+}
+
+func TestASpectatorFollowsTheArenasBotsAndGetsNoTeamsHealth(t *testing.T) {
+	s := inChromium.play(t, arenaapp.App(), "--bots", "4", "--seats", "4", "--options", "lobby=1s,countdown=1s")
+	p := s.open("?quality=0&spectate")
+	p.await(`others.length == 4 && game.all("name").every(([, { text }]) => text)`)
+	for _, nth := range []string{"0", "1"} {
+		p.tap("KeyF")
+		p.await(`gap(playground.view.follow.position, others[` + nth + `].position) < 7 && others[` + nth + `].locomotion != "idle" &&
+			$("#subline").textContent == "Following " + game.get("name", others[` + nth + `].entity).text`)
+	}
+	p.await(`$("#feed li")`)
+	if !p.now(`game.all("health").length == 0 && game.all("fighter").length == 4`) {
+		t.Error("the spectator has somebody's health, or is on a team")
+	}
+	p.tap("KeyE")
+	p.mark()
+	p.press("Space")
+	p.await("playground.view.follow.position.y > marked.y + 4")
+}

@@ -1,0 +1,71 @@
+import { type Character, Controls, connect } from "gait";
+import { byId, fetchSceneries, View } from "gait/stage";
+import { Director } from "./director.js";
+import { Effects } from "./effects.js";
+import { Gear } from "./gear.js";
+import { Hud } from "./hud.js";
+import { reportBlows } from "./reports.js";
+import { teamOf } from "./rules.js";
+import { Tags } from "./tags.js";
+import { Triggers } from "./triggers.js";
+import type { Arena } from "./types.js";
+
+async function play(): Promise<void> {
+  const query = new URLSearchParams(location.search);
+  const spectate = query.has("spectate");
+  const sceneries = await fetchSceneries();
+  const game = await connect<Arena>({ wasm: "game.wasm", server: ".", room: query.get("room") ?? undefined, spectate });
+  if (!spectate) game.set("name", { text: fitted(query.get("name") ?? "", 24) });
+
+  const canvas = byId("view", HTMLCanvasElement);
+  const view = new View(canvas, game, sceneries[game.level.hash], game.lastFrame.own.position);
+  game.on("level", (level) => view.setLevel(level, sceneries[level.hash]));
+  const controls = new Controls(canvas, game);
+  const triggers = spectate ? undefined : new Triggers(game, controls);
+  const director = new Director(game, controls, view.follow, spectate);
+  const gear = new Gear(game, view);
+  const effects = new Effects(game, view, gear);
+  const tags = new Tags(game, view.follow);
+  const hud = new Hud(game, controls, director);
+  reportBlows(game, controls);
+  const colourOf = ({ entity }: Character) => teamOf(game, entity)?.colour;
+
+  // For the browser's console, and for tests.
+  const exposed = { connection: game, controls, view, director, frame: game.lastFrame };
+  Object.assign(globalThis, { playground: exposed });
+
+  requestAnimationFrame(function draw(now) {
+    if (game.disconnect) return;
+    triggers?.update(now);
+    const frame = game.frame(now);
+    exposed.frame = frame;
+    hud.update(frame);
+    view.show(now, frame.own.position, (seconds, origin) => {
+      const characters = director.update(seconds, frame, origin);
+      gear.update(seconds, frame, characters, director.firstPerson);
+      effects.update(seconds, frame);
+      tags.update(characters, director.spectating);
+      return { characters, platforms: frame.platforms, seconds, colourOf };
+    });
+    requestAnimationFrame(draw);
+  });
+  byId("notice", HTMLElement).hidden = true;
+
+  const why = await game.closed;
+  controls.dispose();
+  showNotice("Disconnected", why);
+}
+
+/** Cuts text to so many bytes, between characters. */
+function fitted(text: string, bytes: number): string {
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read);
+}
+
+function showNotice(title: string, why: unknown): void {
+  document.exitPointerLock?.();
+  byId("notice-title", HTMLElement).textContent = title;
+  byId("notice-text", HTMLElement).textContent = why instanceof Error ? why.message : String(why);
+  byId("notice", HTMLElement).hidden = byId("rejoin", HTMLElement).hidden = false;
+}
+
+play().catch((error: unknown) => showNotice("Could not join", error));

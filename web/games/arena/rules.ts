@@ -1,0 +1,41 @@
+// What the page must know of examples/arena beyond its types.
+
+import type { Connection, Entity } from "gait";
+import type { Arena } from "./types.js";
+
+export type Game = Connection<Arena>;
+
+export const Phase = { lobby: 0, countdown: 1, round: 2, scores: 3 } as const;
+export const Cause = { bullet: 0, headshot: 1, blast: 2, fall: 3 } as const;
+
+/** As gait.Forever. */
+export const forever = 2 ** 49;
+
+export const teams = [
+  { name: "Red", style: "red", colour: "#e8453c" },
+  { name: "Blue", style: "blue", colour: "#2f7fe8" },
+] as const;
+
+/** The least milliseconds between shots. */
+export const cooldowns = { rifle: 150, rocket: 900 } as const;
+export type Weapon = keyof typeof cooldowns;
+
+export function teamOf(game: Game, player: Entity) {
+  return teams[game.get("fighter", player)?.team ?? -1];
+}
+
+export function nameOf(game: Game, player: Entity): string {
+  return game.get("name", player)?.text || `Player ${player}`;
+}
+
+/** Shows a player's name in its team's colour. A name may hold anything, so it only ever becomes text. */
+export function label(game: Game, player: Entity, element: HTMLElement = document.createElement("span")): HTMLElement {
+  element.className = `name ${teamOf(game, player)?.style ?? ""} ${player === game.self ? "own" : ""}`;
+  say(element, nameOf(game, player));
+  return element;
+}
+
+/** Sets an element's text, which costs a layout only if it has changed. */
+export function say(element: HTMLElement, text: string | number): void {
+  if (element.textContent !== String(text)) element.textContent = String(text);
+}
