@@ -35,6 +35,9 @@ func ownerTraitOnly(option string, set func(*world.Trait)) traitOption {
 // OwnerOnly sends a trait to its entity's owner alone.
 func OwnerOnly() TraitOption { return anyTrait(func(t *world.Trait) { t.OwnerOnly = true }) }
 
+// RoomOnly sends a trait to no client. Like any other, it is saved and moves with its room.
+func RoomOnly() TraitOption { return anyTrait(func(t *world.Trait) { t.RoomOnly = true }) }
+
 // VisibleTo sends a trait to the players that a rule allows, asking it afresh
 // for each snapshot. An owner is always sent what it predicts or writes.
 func VisibleTo(rule func(w World, viewer, subject Entity) bool) TraitOption {

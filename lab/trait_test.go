@@ -105,6 +105,7 @@ func TestPrivateStateNeverReachesAnotherClientsPackets(t *testing.T) {
 		plan := gait.NewTrait(g, "plan", text{}, gait.VisibleTo(teammates))
 		luck := gait.NewPredictedTrait(g, "luck", count{}, gait.OwnerOnly())
 		note := gait.NewOwnerTrait(g, "note", text{}, gait.VisibleTo(teammates))
+		dossier := gait.NewTrait(g, "dossier", text{}, gait.RoomOnly())
 		whisper := gait.NewEvent[text](g, "whisper")
 
 		r := start(t, lab.Scenario{Seconds: 9, Link: bad, Players: []lab.Player{{}, {Join: 0.5}, {Join: 1}}}, lab.Options{Game: g, Intercept: func(p *lab.Packet) {
@@ -118,10 +119,12 @@ func TestPrivateStateNeverReachesAnotherClientsPackets(t *testing.T) {
 		must(t, diary.Set(r.world(), holder, text{secret}))
 		must(t, plan.Set(r.world(), holder, text{secret}))
 		must(t, note.Set(r.view(0), text{secret}))
+		must(t, dossier.Set(r.world(), r.entity(2), text{secret})) // about the outsider itself
 		luck.Grant(r.world(), holder, func(c *count) { c.N = len(secret) })
 		for range props {
 			e, _ := r.world().SpawnFor(holder)
 			must(t, diary.Set(r.world(), e, text{secret}))
+			must(t, dossier.Set(r.world(), r.spawn(), text{secret}))
 			whisper.Send(r.world(), gait.Only(holder), text{secret})
 		}
 		r.wait(3)

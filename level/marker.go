@@ -33,6 +33,16 @@ func (l *Level) Marker(name string) (Marker, bool) {
 	return Marker{}, false
 }
 
+// MarkersNamed returns the markers that go by a name, as [Marker.Is] has it, in the order of the source.
+func (l *Level) MarkersNamed(name string) (named []Marker) {
+	for _, m := range l.markers {
+		if m.Is(name) {
+			named = append(named, m)
+		}
+	}
+	return named
+}
+
 // Is reports whether the marker has a name, alone or before a dot, underscore,
 // hyphen or space: "pad" fits "pad.001" and "pad_east", but not "paddle" or "Pad".
 func (m Marker) Is(name string) bool {

@@ -21,6 +21,16 @@ func TestAMarkerGoesByItsFirstWords(t *testing.T) {
 	}
 }
 
+func TestALevelFindsAllMarkersOfAName(t *testing.T) {
+	l, err := level.Bake(level.Source{Triangles: level.Cuboid(slab), Markers: []level.Marker{{Name: "pad.2"}, {Name: "paddle"}, {Name: "pad"}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if pads := l.MarkersNamed("pad"); len(pads) != 2 || pads[0].Name != "pad.2" || pads[1].Name != "pad" {
+		t.Errorf("the pads are %v", pads)
+	}
+}
+
 func TestAMarkerTouchesWhatItsCuboidWould(t *testing.T) {
 	m := level.Marker{Frame: geom.Frame{Pos: at(5, 1, -3), Yaw: 0.7}, Box: slab}
 	triangles := level.Cuboid(slab)

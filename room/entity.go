@@ -132,7 +132,7 @@ func (h host) Write(id int64, trait int, value schema.Row) error {
 		e.character.grantAhead(trait, value)
 		return nil
 	case t.OwnerOnly && e.source.Owner() == 0 && !e.traits.Has(trait):
-		return fmt.Errorf("trait %q: it is for an owner alone, and entity %d has none: use SpawnFor", t.Name, id)
+		return fmt.Errorf("trait %q: it is for an owner alone, and entity %d has none: use SpawnFor, or RoomOnly", t.Name, id)
 	case e.traits.Has(trait):
 	case h.given[trait] >= t.MaxCount:
 		return fmt.Errorf("trait %q: %d entities have it, which is its limit", t.Name, t.MaxCount)

@@ -10,6 +10,7 @@ import (
 	"github.com/gaitnet/gait/cli"
 	arena "github.com/gaitnet/gait/examples/arena/app"
 	"github.com/gaitnet/gait/examples/courtyard"
+	plaza "github.com/gaitnet/gait/examples/plaza/app"
 )
 
 func main() {
@@ -17,5 +18,5 @@ func main() {
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	config := courtyard.Room()
 	app := cli.App{Game: config.Game, Room: config, Client: courtyard.Client, Level: courtyard.Level, Scenery: courtyard.Scenery}
-	os.Exit(cli.RunGames(ctx, []cli.App{app, arena.App()}, os.Args[1:], os.Stdout, os.Stderr))
+	os.Exit(cli.RunGames(ctx, []cli.App{app, arena.App(), plaza.App()}, os.Args[1:], os.Stdout, os.Stderr))
 }

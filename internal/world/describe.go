@@ -20,7 +20,9 @@ func (r *Rules) describe() {
 		r.Declarations, all = append(r.Declarations, Declaration{name, [3]byte(sum[:3])}), append(all, text...)
 	}
 	for _, t := range r.Traits {
-		add("trait "+t.Name, t.Layout, t.Initial, t.Writer, t.OwnerOnly, t.Visible != nil, t.OnCharacters, t.OnRoom, t.Interpolated, t.Rate, t.WithPose)
+		// No trait has two audiences, so both together can stand for none.
+		ownerOnly, ruled := t.OwnerOnly || t.RoomOnly, t.Visible != nil || t.RoomOnly
+		add("trait "+t.Name, t.Layout, t.Initial, t.Writer, ownerOnly, ruled, t.OnCharacters, t.OnRoom, t.Interpolated, t.Rate, t.WithPose)
 	}
 	for _, c := range r.Commands[:r.MoveTo] {
 		add("command "+c.Name, &c.Payload.Layout, &c.Reply.Layout, c.Predicted, c.Rate, c.Cooldown, c.Timeout, c.Window, c.Refusals, c.Targeted, c.Rewound)

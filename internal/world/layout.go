@@ -45,7 +45,7 @@ type Trait struct {
 	Initial schema.Row
 	Writer  Writer
 
-	OwnerOnly bool
+	OwnerOnly, RoomOnly bool
 	// Visible, if set, says who is sent the trait.
 	Visible func(r *Room, viewer, subject int64) bool
 
@@ -99,8 +99,8 @@ func (l *Layout) add(t *Trait) {
 	put(&l.Predicted, t.Writer == ByPrediction)
 	put(&l.OwnerWritten, t.Writer == ByOwner)
 	put(&l.WithPose, t.WithPose)
-	put(&l.Owner, bit != PoseTrait && (t.Visible == nil || t.Writer != ByRoom))
-	put(&l.Others, t.Visible == nil && !t.OwnerOnly)
+	put(&l.Owner, bit != PoseTrait && !t.RoomOnly && (t.Visible == nil || t.Writer != ByRoom))
+	put(&l.Others, t.Visible == nil && !t.OwnerOnly && !t.RoomOnly)
 	put(&l.Ruled, t.Visible != nil)
 	put(&l.OnCharacters, t.OnCharacters || t.Writer != ByRoom)
 	put(&l.OnRoom, t.OnRoom)

@@ -136,8 +136,10 @@ func (r *Rules) checkSize(what, part string, l *schema.Layout, limit int) {
 func (r *Rules) checkTrait(what string, t *Trait) {
 	r.checkSize(what, "value", t.Layout, min(t.MaxSize, MaxEntitySize))
 	switch {
-	case t.OwnerOnly && t.Visible != nil:
+	case t.OwnerOnly && t.Visible != nil, t.RoomOnly && (t.OwnerOnly || t.Visible != nil):
 		r.fault(what, "it has two audiences")
+	case t.RoomOnly && t.Writer != ByRoom:
+		r.fault(what, "only a trait that the room writes can be kept from its owner")
 	case t.OwnerOnly && t.OnRoom:
 		r.fault(what, "the room has no owner, so nobody would be sent it")
 	case t.OnRoom && t.Writer != ByRoom:

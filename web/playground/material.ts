@@ -22,6 +22,8 @@ const placeVertex = /* glsl */ `
     attribute float joint;
     uniform mat4 joints[JOINTS];
     #define PLACE joints[int(joint)]
+  #elif defined(USE_INSTANCING)
+    #define PLACE (modelMatrix * instanceMatrix)
   #else
     #define PLACE modelMatrix
   #endif`;
@@ -47,6 +49,8 @@ const vertexShader = /* glsl */ `
     vec3 n = normalize(mat3(place) * normal);
     #ifdef JOINTS
       albedo = mix(colour, dye.rgb, dye.a);
+    #elif defined(USE_INSTANCING_COLOR)
+      albedo = colour * instanceColor;
     #else
       albedo = colour;
       patternAt = uv;

@@ -1,0 +1,66 @@
+// Package app describes the plaza to the command line. It is apart from the game, which the browser downloads.
+package app
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/cli"
+	"github.com/gaitnet/gait/examples/plaza"
+	"github.com/gaitnet/gait/examples/plaza/levels"
+	"github.com/gaitnet/gait/room"
+	"github.com/gaitnet/gait/server"
+)
+
+const (
+	garden    = "garden"
+	instances = 8
+)
+
+// App returns the plaza for cli.Run.
+func App() cli.App {
+	game := plaza.New()
+	return cli.App{
+		Game: game.Game, Room: game.Room(), Configure: configure, Server: serve,
+		Level: levels.Square.Source, Scenery: levels.Square.Scenery,
+		Levels: map[string]cli.Level{garden: {Source: levels.Garden.Source, Scenery: levels.Garden.Scenery}},
+		Client: "github.com/gaitnet/gait/examples/plaza/wasm", Page: "web/games/plaza",
+		Bots: 40, Bot: func(n int) cli.Bot { return game.NewBot(n).Play },
+	}
+}
+
+// configure gives each room its level. It refuses other names, since every room that opens is saved.
+func configure(_ context.Context, name string, c *room.Config) error {
+	if venue, ok := c.Levels[name]; ok {
+		c.Level, c.Paths.Mesh = venue.Level, venue.Mesh
+	} else if name != server.DefaultRoom {
+		return &gait.Disconnect{Reason: gait.NoRoom, Detail: "the plaza has no room of that name"}
+	}
+	return nil
+}
+
+// serve lists the rooms, lets them overflow, and unless the settings say where, saves them in the user's own folder.
+func serve(c *server.Config) error {
+	c.Listed = func(string) bool { return true }
+	c.Permanent = slices.Compact(slices.Sorted(slices.Values(append(c.Permanent, server.DefaultRoom, garden))))
+	if c.Instances <= 1 {
+		c.Instances = instances
+	}
+	if c.Store != nil || c.Fleet != nil {
+		return nil
+	}
+	home, err := os.UserConfigDir()
+	if err == nil {
+		// A room cannot be restored on another level or at another rate, so each has a folder of its own.
+		world := fmt.Sprintf("%.8s-%.8s-%d", c.Room.Level.Hash(), c.Room.Levels[garden].Level.Hash(), c.Room.TickHz)
+		c.Store, err = server.NewDirStore(filepath.Join(home, "gait", "plaza", world))
+	}
+	if err != nil {
+		return fmt.Errorf("the plaza has nowhere to keep its rooms, so give it a --save-dir: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,77 @@
+package plaza
+
+import (
+	"time"
+
+	"github.com/gaitnet/gait"
+)
+
+// NotYours refuses to let one player move or remove another's thing.
+const NotYours gait.Refusal = "not yours"
+
+// deedTime is how long, while its room is open, a thing stays its owner's without being picked up.
+// After that anyone may take it, so that those who never come back cannot keep a room cluttered.
+const deedTime = 7 * 24 * time.Hour
+
+// Key is a secret that a guest's client makes up and keeps. It shows which things are that guest's.
+type Key struct {
+	Secret int64 `gait:"0..281474976710655"`
+}
+
+// owner is who a player is from one visit to the next: its id or, for a guest, its key.
+type owner struct {
+	ID  string `gait:"max=128"`
+	Key Key
+}
+
+// deed says whose a thing is.
+type deed struct {
+	Owner owner
+	Until gait.Tick
+}
+
+func (p *Plaza) addDeeds(g *gait.Game) {
+	p.deeds = gait.NewTrait(g, "deed", deed{}, gait.RoomOnly())
+
+	// A key is shown once. Otherwise each new one would bring another share of things.
+	p.Keys = gait.NewOwnerTrait(g, "key", Key{}, gait.OwnerOnly())
+	p.Keys.Policy(func(_ gait.World, _ gait.Entity, current, _ Key) bool { return current == Key{} })
+}
+
+func (p *Plaza) ownerOf(r *gait.Room, player gait.Entity) owner {
+	if id := r.Identity(player).ID; id != "" {
+		return owner{ID: id}
+	}
+	key, _ := p.Keys.Get(r, player)
+	return owner{Key: key}
+}
+
+// owned counts a player's things.
+func (p *Plaza) owned(r *gait.Room, player gait.Entity) (count int) {
+	who := p.ownerOf(r, player)
+	for _, d := range p.deeds.All(r) {
+		if d.Owner == who {
+			count++
+		}
+	}
+	return count
+}
+
+// mayTake returns why a player may not take a thing, if there is a reason.
+func (p *Plaza) mayTake(r *gait.Room, player, thing gait.Entity) error {
+	switch d, owned := p.deeds.Get(r, thing); {
+	case !owned || d.Owner == p.ownerOf(r, player):
+		return nil
+	case r.Now() < d.Until:
+		return NotYours
+	case p.owned(r, player) >= ThingsEach:
+		return TooMany
+	}
+	return nil
+}
+
+func (p *Plaza) renewDeed(r *gait.Room, e, player gait.Entity) {
+	if thing, _ := p.Things.Get(r, e); !thing.Shared {
+		_ = p.deeds.Set(r, e, deed{Owner: p.ownerOf(r, player), Until: r.Now() + r.Ticks(deedTime)}) // Any token's id fits.
+	}
+}

@@ -1,0 +1,92 @@
+import { type Connection, Controls, connect, follow } from "gait";
+import { byId, fetchSceneries, View } from "gait/stage";
+import { Actions } from "./actions.js";
+import { Chat } from "./chat.js";
+import { drawPeople } from "./people.js";
+import { arrive, editProfile } from "./profile.js";
+import { drawPortals, drawThings } from "./props.js";
+import { offerRooms } from "./rooms.js";
+import { Shapes } from "./shapes.js";
+import { Tags } from "./tags.js";
+import { toast } from "./text.js";
+import type { Plaza } from "./types.js";
+
+const canvas = byId("view", HTMLCanvasElement);
+
+function join(room?: string): Promise<Connection<Plaza>> {
+  return connect<Plaza>({ server: ".", wasm: "game.wasm", room });
+}
+
+function announce(news?: string): void {
+  byId("notice", HTMLElement).hidden = !news;
+  byId("news", HTMLElement).textContent = news ?? "";
+}
+
+/** Plays in one room until the stay is over, and returns the connection to the next. */
+async function stay(game: Connection<Plaza>, view: View, shapes: Shapes, tags: Tags): Promise<Connection<Plaza>> {
+  const staying = new AbortController();
+  const controls = new Controls(canvas, game, { pointerLock: false });
+  controls.look(controls.yaw, -0.25);
+  const chat = new Chat(game, controls, staying.signal);
+  const actions = new Actions(game, controls, view);
+  editProfile(game, staying.signal);
+  game.on("state", (state) => announce(state === "reconnecting" ? "Reconnecting…" : undefined));
+
+  // The old room is left only once the new one has said yes.
+  let next: Connection<Plaza> | undefined;
+  offerRooms(game, controls, staying.signal, async (room) => {
+    try {
+      const joined = await join(room);
+      if (staying.signal.aborted) return joined.close();
+      next = arrive(joined, game.get("profile"));
+      game.close();
+    } catch (error) {
+      toast((error as Error).message);
+    }
+  });
+
+  let request = requestAnimationFrame(function draw(now) {
+    request = requestAnimationFrame(draw);
+    const frame = game.frame(now);
+    if (game.disconnect) return;
+    Object.assign(globalThis, { playground: { connection: game, frame, view, controls } }); // for the console, and tests
+    actions.update(frame);
+    view.show(now, frame.own.position, (seconds, origin) => {
+      const people = [frame.own, ...frame.others].filter(({ kind }) => kind !== "prop");
+      view.follow.update(seconds, frame.own, controls, origin);
+      view.trail.update(frame.own.position, frame.path);
+      shapes.draw(() => {
+        drawPeople(shapes, game, people, now / 1000);
+        drawThings(shapes, game, frame.others);
+        drawPortals(shapes, game.level, now / 1000);
+      });
+      tags.update(game, people, (entity) => chat.bubbleOf(entity, now));
+      return { characters: [], platforms: frame.platforms, seconds };
+    });
+    if (game.state === "connected") announce();
+  });
+
+  const why = await game.closed;
+  cancelAnimationFrame(request);
+  staying.abort();
+  controls.dispose();
+  if (next) return next;
+  if (why.reason !== "transferred") throw why;
+  announce("Through the portal…");
+  return arrive(await follow(game));
+}
+
+try {
+  const sceneries = await fetchSceneries();
+  let game = arrive(await join(new URLSearchParams(location.search).get("room") ?? undefined), "saved");
+  const view = new View(canvas, game, sceneries[game.level.hash], game.lastFrame.own.position);
+  view.follow.zoom(250);
+  const [shapes, tags] = [new Shapes(view), new Tags(view)];
+  for (;;) {
+    game = await stay(game, view, shapes, tags);
+    view.setLevel(game.level, sceneries[game.level.hash]);
+  }
+} catch (error) {
+  announce((error as Error).message);
+  byId("rejoin", HTMLElement).hidden = false;
+}

@@ -1,0 +1,38 @@
+// What players write only ever goes into the page as `textContent`.
+
+import type { Result } from "gait";
+import { byId } from "gait/stage";
+
+const excuses: Record<string, string> = {
+  taken: "Somebody got there first",
+  "not yours": "That is not yours",
+  "too many": "You have made all that you may here: put one away",
+  cluttered: "This room has no space for more things",
+  "too fast": "Not so fast",
+  "too far": "That is out of reach",
+  blank: "There is nothing in that to show",
+  "timed out": "No answer",
+};
+
+/** Returns a new element that holds some text. */
+export function element(tag: string, className = "", textContent = ""): HTMLElement {
+  return Object.assign(document.createElement(tag), { className, textContent });
+}
+
+/** Cuts text to a field's limit, which is in bytes, between two characters. */
+export function fit(text: string, bytes: number): string {
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read);
+}
+
+/** Shows a line of news for a moment. */
+export function toast(text: string): void {
+  Object.assign(byId("toast", HTMLElement), { textContent: text }).animate({ opacity: [1, 1, 1, 0] }, 3000);
+}
+
+/** Says why a command was not carried out, and resolves with whether it was. */
+export async function report(sent: Promise<Result>): Promise<boolean> {
+  const result = await sent;
+  const reason = result.status === "refused" ? result.reason : result.status;
+  if (reason !== "accepted" && reason !== "cancelled") toast(excuses[reason] ?? reason);
+  return reason === "accepted";
+}
