@@ -61,7 +61,10 @@ func findProgram(t testing.TB, title, variable string, names ...string) string {
 	return ""
 }
 
-// screenshot returns what the page shows, and saves it if GAIT_SCREENSHOTS names a folder.
+// shots is a folder for pictures of the pages, if anyone wants to look at them.
+var shots = os.Getenv("GAIT_SCREENSHOTS")
+
+// screenshot returns what the page shows, and saves it in shots.
 func (p *tab) screenshot(name string) image.Image {
 	p.t.Helper()
 	var file []byte
@@ -71,8 +74,8 @@ func (p *tab) screenshot(name string) image.Image {
 	} else {
 		file, err = chromedp.Run(p.ctx, chromedp.CaptureScreenshot())
 	}
-	if dir := os.Getenv("GAIT_SCREENSHOTS"); dir != "" && err == nil {
-		err = os.WriteFile(filepath.Join(dir, strings.ReplaceAll(p.t.Name(), "/", "-")+"-"+name+".png"), file, 0o600)
+	if shots != "" && err == nil {
+		err = os.WriteFile(filepath.Join(shots, strings.ReplaceAll(p.t.Name(), "/", "-")+"-"+name+".png"), file, 0o600)
 	}
 	if err != nil {
 		p.t.Fatal(err)

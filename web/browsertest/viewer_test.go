@@ -67,9 +67,6 @@ func view(t *testing.T, app cli.App, recording []byte) *tab {
 	return p
 }
 
-// shots is a folder for pictures of the pages, if anyone wants to look at them.
-var shots = os.Getenv("GAIT_SHOTS")
-
 func pictureQuality() string {
 	if shots != "" {
 		return "3"
@@ -84,13 +81,7 @@ func (p *tab) shoot(name string) {
 	}
 	p.do(chromedp.EmulateViewport(1440, 900))
 	p.settle(`new Promise((done) => setTimeout(done, 5000, 1))`)
-	picture, err := chromedp.Run(p.ctx, chromedp.CaptureScreenshot())
-	if err == nil {
-		err = os.WriteFile(filepath.Join(shots, name+".png"), picture, 0o600)
-	}
-	if err != nil {
-		p.t.Fatal(err)
-	}
+	p.screenshot(name)
 }
 
 // shows waits until a tick is the one that is drawn, named on the deck and described.
