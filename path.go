@@ -51,22 +51,22 @@ func (v *View) MoveTo(goal Goal) *Pending[Plan] {
 // nothing if it is not on a path. Do not change them.
 func (v *View) Path() []geom.Vec3 { return v.guest().Path(v.guest().Self()) }
 
-// MoveTo walks an NPC or a player's character to a goal, whether or not players may
-// ask for that. The result comes in a later tick, when the search has had its turn.
-// If the room moves or crashes before then, the walk goes ahead but the result is lost.
-func (r *Room) MoveTo(e Entity, goal Goal) *Pending[Plan] {
-	p := new(Pending[Plan])
-	r.host().MoveTo(int64(e), world.Goal(goal), planned{p})
-	return p
-}
+// MoveTo walks an NPC or a player's character to a goal, whether or not players may ask for that. The
+// search has its turn in a later tick, and [Game.OnPlan] gets the result. A goal that is not finite is ignored, with a warning.
+func (r *Room) MoveTo(e Entity, goal Goal) { r.host().MoveTo(int64(e), world.Goal(goal), nil) }
 
-type planned struct{ *Pending[Plan] }
-
-func (p planned) Awaited() bool { return len(p.then) > 0 }
-
-func (p planned) Conclude(plan world.Plan, refusal Refusal) {
-	p.reply = Plan(plan)
-	p.conclude(refusal)
+// OnPlan adds a hook that gets the one result of each [Room.MoveTo]: a plan, or a [Refusal] such as [Unreachable].
+func (g *Game) OnPlan(run func(r *Room, e Entity, plan Plan, err error)) {
+	r := g.rules()
+	declare(r, "OnPlan", run == nil, func() {
+		r.OnPlan = append(r.OnPlan, func(room *world.Room, e int64, plan world.Plan, refusal Refusal) {
+			var err error
+			if refusal != "" {
+				err = refusal
+			}
+			run((*Room)(room), Entity(e), Plan(plan), err)
+		})
+	})
 }
 
 // Path returns the points that a character has yet to walk to. Do not change them.

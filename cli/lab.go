@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -83,6 +84,9 @@ func (f *labFlags) run(cmd *cobra.Command, path string) error {
 	// Only a scenario that can run may replace an earlier trace.
 	if err := trace.create(f.trace); err != nil {
 		return usageError(err)
+	}
+	if f.record != "" && slices.ContainsFunc(scenario.At, func(a lab.Action) bool { return a.Do == "migrate" || a.Do == "crash" }) {
+		cmd.PrintErrln("warning: a recording is of one room, so it will end where the room first migrates or crashes")
 	}
 	stopRecording, err := recordLab(l, f.record)
 	if err != nil {

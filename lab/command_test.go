@@ -41,14 +41,23 @@ func newHalver(options ...gait.CommandOption) *halver {
 // results collects each result as text.
 type results []string
 
+func (got *results) add(reply any, err error) {
+	if err != nil {
+		*got = append(*got, err.Error())
+	} else {
+		*got = append(*got, fmt.Sprint(reply))
+	}
+}
+
 func collect[R any](into *results, p *gait.Pending[R]) {
-	p.Then(func(reply R, err error) {
-		if err != nil {
-			*into = append(*into, err.Error())
-		} else {
-			*into = append(*into, fmt.Sprint(reply))
-		}
-	})
+	p.Then(func(reply R, err error) { into.add(reply, err) })
+}
+
+// ofGoals returns a game that collects the results of the room's goals.
+func (got *results) ofGoals() *gait.Game {
+	g := gait.NewGame("test", "")
+	g.OnPlan(func(_ *gait.Room, _ gait.Entity, plan gait.Plan, err error) { got.add(plan, err) })
+	return g
 }
 
 func (got results) want(t *testing.T, want ...string) {

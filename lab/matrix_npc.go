@@ -1,10 +1,9 @@
 package lab
 
 import (
-	"errors"
-
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/world"
 	"github.com/gaitnet/gait/move"
 )
 
@@ -37,10 +36,7 @@ func (n *npc) act(a Action) {
 	case "move_to":
 		n.input.Move, n.input.Buttons = geom.Vec2{}, 0
 		n.steer()
-		r.MoveTo(n.entity, a.goal()).Then(func(_ gait.Plan, err error) {
-			refusal, _ := errors.AsType[gait.Refusal](err)
-			n.measures.countResult(refusal)
-		})
+		n.host().MoveTo(int64(n.entity), world.Goal(a.goal()), func(refusal world.Refusal) { n.measures.countResult(refusal) })
 	case "controls":
 		index, value, _ := n.named(a) // checked when it was scheduled
 		n.host().SetControl(int64(n.entity), index, value)

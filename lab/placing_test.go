@@ -67,14 +67,15 @@ func TestAMotionThatBobsKeepsToTheStairs(t *testing.T) {
 }
 
 func TestAPropStaysWhereItIsSetThroughAShoveAndARefusedGoal(t *testing.T) {
-	r := watching(t, clean, lab.Options{})
+	var got results
+	r := watching(t, clean, lab.Options{Game: got.ofGoals()})
 	prop := r.newProp(geom.Vec3{})
 	r.world().Impulse(prop, east, 10, 5)
 	r.wait(0.2)
 	r.world().SetPose(prop, gait.Pose{Pos: xyz(0, 5, 20)})
-	goal := r.world().MoveTo(prop, gait.Goal{To: xyz(9, 0, 9)})
+	r.world().MoveTo(prop, gait.Goal{To: xyz(9, 0, 9)})
 	r.wait(2)
-	if r.wantSeenAt(prop, xyz(0, 5, 20), 0.01); !goal.Done() {
+	if r.wantSeenAt(prop, xyz(0, 5, 20), 0.01); len(got) != 1 {
 		t.Error("the goal got no result")
 	}
 }

@@ -2,7 +2,6 @@ package lab_test
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"sync"
@@ -281,17 +280,20 @@ func TestTheRoomMayGiveAPlayerANewGoalOnEveryTick(t *testing.T) {
 func TestNPCsWalkThePathsWithinABudget(t *testing.T) {
 	ticks := map[int]gait.Tick{}
 	for _, budget := range []int{5, 20000} {
-		r, got := clicking(t, clean, func(s *lab.Scenario, _ *lab.Options) { s.Room.Paths.Budget = budget }), results{}
-		w, asked := r.world(), r.world().Now()
+		var got results
+		var asked gait.Tick
+		g := got.ofGoals()
+		g.OnPlan(func(w *gait.Room, _ gait.Entity, _ gait.Plan, _ error) { ticks[budget] = w.Now() - asked })
+		r := clicking(t, clean, func(s *lab.Scenario, o *lab.Options) { s.Room.Paths.Budget, o.Game = budget, g })
+		w := r.world()
+		asked = w.Now()
 		var npcs []gait.Entity
 		for range 5 {
 			npcs = append(npcs, r.newNPC(pastTheWall))
-			w.MoveTo(npcs[len(npcs)-1], gait.Goal{To: upstairs, Run: true}).Then(func(plan gait.Plan, err error) {
-				got, ticks[budget] = append(got, fmt.Sprint(plan, err)), w.Now()-asked
-			})
+			w.MoveTo(npcs[len(npcs)-1], gait.Goal{To: upstairs, Run: true})
 		}
 		r.wait(20)
-		got.want(t, slices.Repeat([]string{"{false} <nil>"}, 5)...)
+		got.want(t, slices.Repeat([]string{"{false}"}, 5)...)
 		for _, e := range npcs {
 			r.wantSeenAt(e, upstairs, 0.05)
 		}
@@ -309,9 +311,10 @@ func TestAnNPCsWalkEndsWhenItIsSteeredSetMovedOrRemoved(t *testing.T) {
 		"removed":    (*gait.Room).Despawn,
 	} {
 		for _, after := range []float64{0, 0.02, 1} {
-			r, got := clicking(t, clean, func(s *lab.Scenario, _ *lab.Options) { s.Room.Paths.Budget = 5 }), results{}
+			var got results
+			r := clicking(t, clean, func(s *lab.Scenario, o *lab.Options) { s.Room.Paths.Budget, o.Game = 5, got.ofGoals() })
 			w, npc := r.world(), r.newNPC(*origin)
-			collect(&got, w.MoveTo(npc, gait.Goal{To: pastTheWall}))
+			w.MoveTo(npc, gait.Goal{To: pastTheWall})
 			r.wait(after)
 			end(w, npc)
 			r.wait(3)

@@ -30,8 +30,11 @@ func Reseal(file []byte) []byte {
 		if end+crc32.Size > len(rest) {
 			break
 		}
+		binary.LittleEndian.PutUint32(rest[fieldsSize:], crc32.Checksum(rest[:fieldsSize], castagnoli))
 		binary.LittleEndian.PutUint32(rest[end:], crc32.Checksum(rest[:end], castagnoli))
 		rest = rest[end+crc32.Size:]
 	}
 	return file
 }
+
+func Checkpoints(rec *Recording) int { return len(rec.checkpoints) }

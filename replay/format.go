@@ -15,12 +15,13 @@ import (
 )
 
 // A file is its mark, its version and its parts. A part is a kind, a tick, a count and
-// a length, that many bytes of DEFLATE, and a checksum. docs/replay.md has the rules.
+// a length, their checksum, that many bytes of DEFLATE, and a checksum of all that. docs/replay.md has the rules.
 const (
 	mark    = "gaitplay"
 	version = 1
 
-	headSize = 1 + 8 + 4 + 4
+	fieldsSize = 1 + 8 + 4 + 4
+	headSize   = fieldsSize + crc32.Size
 	// maxPart bounds a part when it is inflated. It is enough for any level that a client would download.
 	maxPart = 512 << 20
 )
@@ -70,6 +71,7 @@ func (w *partWriter) write(p part) error {
 	le.PutUint64(whole[1:], uint64(p.tick))
 	le.PutUint32(whole[9:], uint32(p.count))
 	le.PutUint32(whole[13:], uint32(len(whole)-headSize))
+	le.PutUint32(whole[fieldsSize:], crc32.Checksum(whole[:fieldsSize], castagnoli))
 	w.buffer.Write(le.AppendUint32(nil, crc32.Checksum(whole, castagnoli)))
 	_, err := w.buffer.WriteTo(w.to)
 	return err
@@ -95,18 +97,30 @@ func cutMark(file []byte) ([]byte, error) {
 // cutPart returns the next part, still deflated.
 func cutPart(file []byte) (p part, rest []byte, err error) {
 	le := binary.LittleEndian
-	if len(file) < headSize+crc32.Size || uint64(le.Uint32(file[13:])) > uint64(len(file)-headSize-crc32.Size) {
+	if len(file) < headSize {
+		return p, nil, ErrCutShort
+	}
+	// A length is not believed until it is checked, or damage could pass for a cut.
+	if err := checkSum(file, fieldsSize); err != nil {
+		return p, nil, err
+	}
+	if uint64(le.Uint32(file[13:]))+crc32.Size > uint64(len(file)-headSize) {
 		return p, nil, ErrCutShort
 	}
 	end := headSize + int(le.Uint32(file[13:]))
-	if le.Uint32(file[end:]) == crc32.Checksum(file[:end], castagnoli) {
-		return part{kind(file[0]), int64(le.Uint64(file[1:])), int(le.Uint32(file[9:]) & (1<<31 - 1)), file[headSize:end]}, file[end+crc32.Size:], nil
+	p = part{kind(file[0]), int64(le.Uint64(file[1:])), int(le.Uint32(file[9:]) & (1<<31 - 1)), file[headSize:end]}
+	return p, file[end+crc32.Size:], checkSum(file, end)
+}
+
+// checkSum checks the start of a file against the checksum that follows it.
+func checkSum(file []byte, end int) error {
+	switch {
+	case binary.LittleEndian.Uint32(file[end:]) == crc32.Checksum(file[:end], castagnoli):
+		return nil
+	case len(bytes.TrimRight(file[end+crc32.Size-1:], "\x00")) == 0:
+		return ErrCutShort // after a power cut, a file may end in blocks that were never written
 	}
-	// After a power cut, a file may end in blocks that were never written.
-	if len(bytes.TrimRight(file[end:], "\x00")) == 0 {
-		return p, nil, ErrCutShort
-	}
-	return p, nil, fmt.Errorf("%w: a checksum is wrong", ErrDamaged)
+	return fmt.Errorf("%w: a checksum is wrong", ErrDamaged)
 }
 
 func (p *part) inflate() ([]byte, error) {

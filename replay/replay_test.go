@@ -12,6 +12,7 @@ import (
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/replaytest"
 	"github.com/gaitnet/gait/lab"
 	"github.com/gaitnet/gait/replay"
 )
@@ -117,9 +118,13 @@ func TestAFileCutAnywhereOpensUpToItsLastWholePart(t *testing.T) {
 
 func TestDamageIsToldFromACut(t *testing.T) {
 	file := record(t, pointless())
-	file[len(file)-200] ^= 1
-	if rec, err := replay.Decode(file); err != nil || !errors.Is(rec.Incomplete, replay.ErrDamaged) || rec.Last != 480 {
-		t.Errorf("got %+v, %v", rec, err)
+	// This covers the heads of the last two parts.
+	for at := len(file) - 2500; at < len(file); at++ {
+		file[at] ^= 1
+		if rec, err := replay.Decode(file); err != nil || !errors.Is(rec.Incomplete, replay.ErrDamaged) && file[len(file)-1] != 0 || rec.Last < 360 {
+			t.Fatalf("with byte %d of %d changed: %+v, %v", at, len(file), rec, err)
+		}
+		file[at] ^= 1
 	}
 	file[8] = 9
 	if _, err := replay.Decode(file); err == nil || !strings.Contains(err.Error(), "version 9") {
@@ -199,4 +204,28 @@ func TestARecordingHasNoSeatSecrets(t *testing.T) {
 	if r := play(t, file.Bytes(), pointless()).Room(); r.Players() != 3 || r.Holds(secret) {
 		t.Errorf("the replay has %d players, and the secret: %t", r.Players(), r.Holds(secret))
 	}
+}
+
+func TestGoalsAndAudiencesThatRollDiceReplayFromAnyCheckpoint(t *testing.T) {
+	g := gait.NewGame("test", "")
+	trait, news := gait.NewTrait(g, "score", score{}, gait.OnRoom()), gait.NewEvent[gait.None](g, "news")
+	g.OnStart(func(r *gait.Room) {
+		npc, _ := r.SpawnNPC(geom.Vec3{}, 0)
+		r.MoveTo(npc, gait.Goal{})
+	})
+	g.OnPlan(func(r *gait.Room, npc gait.Entity, _ gait.Plan, _ error) {
+		news.Send(r, func(gait.Entity) bool { return r.Random().Chance(0.5) }, gait.None{})
+		trait.Edit(r, gait.TheRoom, func(s *score) { s.Ticks, s.Points = s.Ticks+1, int(1000*r.Random().Float64()) })
+		r.MoveTo(npc, gait.Goal{})
+	})
+	file := record(t, g)
+	p := play(t, file, g)
+	if err := p.Verify(); err != nil {
+		t.Fatal(err)
+	}
+	got, _ := trait.Get(p.Room().World(), gait.TheRoom)
+	if n := replay.Checkpoints(must[*replay.Recording](t)(replay.Decode(file))); n != 3 || got.Ticks != 600 {
+		t.Errorf("there are %d checkpoints, and the hook ran %d times", n, got.Ticks)
+	}
+	replaytest.Exact(t, file, g, p.Room().StateHash())
 }

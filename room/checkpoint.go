@@ -60,7 +60,7 @@ func Restore(c Config, checkpoint []byte) (*Room, error) {
 	}
 	a := &archive{room: r}
 	if a.Data, err = unseal(checkpoint); err == nil {
-		a.Reading, a.Tame = true, true
+		a.Reading = true
 		a.all()
 		err = a.Finish()
 	}

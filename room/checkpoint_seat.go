@@ -1,6 +1,7 @@
 package room
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -117,7 +118,7 @@ func (a *archive) owner(s *seat) {
 }
 
 // unknownTime stands for a time on the clock of the room that a checkpoint came from.
-const unknownTime = -1 << 58
+const unknownTime = math.MinInt64
 
 // startClock dates those to the first tick, and excuses owners the time that the room was not running.
 func (r *Room) startClock(now time.Duration) {

@@ -169,6 +169,23 @@ func busyRoom(t testing.TB) (*rig, room.Config) {
 	return r, c
 }
 
+func TestAClientForgetsWhatFollowedAHandOverThatIsRestoredTwice(t *testing.T) {
+	c, coins := build(purse{})
+	first := newRig(t, c)
+	ann := first.admit(first.newPlayer(c.Game, 1), "ann")
+	self, checkpoint, now := ann.View().Self(), first.HandOver(), first
+	for range 3 {
+		now = now.restored(c, checkpoint)
+		now.admit(ann, "ann")
+		if got, _ := coins.Get(ann.View(), self); got.Coins != 0 || len(ann.Others()) != 0 || ann.Resuming() {
+			t.Fatalf("it has %d coins, and sees %d others", got.Coins, len(ann.Others()))
+		}
+		bob := now.admit(now.newPlayer(c.Game, 2), "bob")
+		coins.Grant(now.World(), self, func(v *purse) { v.Coins = 50 })
+		now.play(300, ann, bob)
+	}
+}
+
 func TestARestoredRoomIsTheSameRoom(t *testing.T) {
 	r, c := busyRoom(t)
 	twin := r.restored(c, r.Checkpoint())

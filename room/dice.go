@@ -21,9 +21,10 @@ type stream uint64
 const (
 	afterTick stream = iota
 	inTick
-	// A replay runs neither the game's filters nor the room's caller, so what those draw must change nothing else.
+	// A replay runs neither the game's filters and audiences nor the room's caller, so what those draw must change nothing else.
 	inSnapshot
 	fromOutside
+	inAudience
 )
 
 func (d *dice) begin(s stream) { d.stream, d.drawn = s, 0 }

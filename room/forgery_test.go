@@ -1,6 +1,7 @@
 package room_test
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -233,6 +234,26 @@ func survives(t *testing.T, packets ...[]byte) {
 	}
 	if c := p.character(); !c.Pos.Finite() || c.Pos.Ground().Len() > 6 || other.character().Pos != (geom.Vec3{}) || !other.Joined() {
 		t.Errorf("it is at %v, and the other at %v", c.Pos, other.character().Pos)
+	}
+	a.wantRestorable()
+}
+
+func TestNoCounterThatAClientNamesCanSpoilACheckpoint(t *testing.T) {
+	for _, count := range []uint64{1 << 59, 1 << 60, 1<<62 - 1, math.MaxUint64} {
+		a := newArmoury(t, false)
+		p, boaster := a.join(), a.connect()
+		boaster.hello = p.hello
+		boaster.hello.Token[0]++
+		boaster.hello.Heard, boaster.hello.Lanes = count, count
+		boaster.Receive(a.now, append(boaster.hello.Append(nil), boaster.packet(1, 0, nil)...))
+		for _, p := range []*peer{p, boaster} {
+			_ = p.conn.Send(p.call(1, pay, []int64{1}, world.Claim{}))
+			p.extras.Calls = [][]byte{p.call(int64(count>>1), gun, []int64{0, 0}, world.Claim{Behind: int64(count >> 3)})}
+			p.send(1, 0, nil)
+		}
+		a.wantRestorable()
+		a.ticks(30)
+		a.wantRestorable()
 	}
 }
 

@@ -60,8 +60,8 @@ func (s *seat) resume(session *Session, h *wire.Hello, data []byte) {
 			return
 		}
 	default:
-		if !s.live && h.Lanes == s.number+1 {
-			s.number++ // it started those with a room that has since crashed
+		if !s.live && h.Used && h.Lanes > s.number {
+			s.number, s.outdated = h.Lanes, true // it has played on those in a room that has since crashed
 		}
 		session.transmit(wire.Afresh{Lanes: s.number + 1, Epoch: r.settings.Epoch}.Append(r.packet[:0]))
 		return

@@ -97,7 +97,11 @@ func (r *Room) emit(e wire.Event, to func(player int64) bool) {
 	if r.tape.replaying() {
 		return
 	}
-	defer r.resumeTape(r.pauseTape()) // an audience may ask who sees what
+	// An audience may ask who sees what, or roll dice.
+	defer r.resumeTape(r.pauseTape())
+	defer func(was dice) { r.dice = was }(r.dice)
+	r.dice.stream, r.dice.drawn = inAudience, r.audienceDraws
+	defer func() { r.audienceDraws = r.dice.drawn }()
 	e.Write(&r.message, r.rules)
 	message, lifetime := r.message.AppendTo(nil), r.rules.Events[e.Index].Lifetime
 	send := func(s *seat) {

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/client"
 )
 
 func TestTheJoinHookKnowsWhoHasJoined(t *testing.T) {
@@ -68,5 +69,15 @@ func TestAClientNeverGoesBackToAnOlderEpoch(t *testing.T) {
 	old.admit(p, "ann")
 	if _, moved := p.Moved(); !moved || p.session.Joined() || p.Stats().Snapshots != snapshots || p.Err() != nil {
 		t.Errorf("told to move: %t; joined the old owner: %t; error: %v", moved, p.session.Joined(), p.Err())
+	}
+}
+
+func TestAnOwnerWhoComesBackAsAThinClientIsMovedByTheRoom(t *testing.T) {
+	r := newRig(t, config())
+	self := r.admit(r.newPlayer(game, 1), "ann").View().Self()
+	r.World().GiveToOwner(self, nil)
+	r.admit(r.newPlayer(game, 2, func(c *client.Config) { c.Thin = true }), "ann")
+	if c, _ := r.Character(self); c.Owned {
+		t.Error("it is still its owner's")
 	}
 }

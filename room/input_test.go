@@ -241,6 +241,7 @@ func FuzzReceive(f *testing.F) {
 			if c := p.character(); c.Pos.Ground().Len() > 0.62 {
 				t.Errorf("six ticks took it to %v", c.Pos)
 			}
+			r.wantRestorable()
 		}
 	})
 }

@@ -121,6 +121,7 @@ func survivesWalking(t *testing.T, packets ...[]byte) {
 			t.Errorf("it is at %v, and the other at %v", pos, other.character().Pos)
 		}
 	}
+	r.wantRestorable()
 }
 
 func TestDamagedGoalsAndIntentsHurtNobody(t *testing.T) {

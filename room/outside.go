@@ -108,8 +108,8 @@ func (o outside) SetControl(id int64, control int, value schema.Row) {
 	o.noted(edit{kind: controlEdit, entity: id, index: control, row: value}).SetControl(id, control, value)
 }
 
-func (o outside) MoveTo(id int64, goal world.Goal, result world.Planned) {
-	o.noted(edit{kind: moveToEdit, entity: id, goal: goal}).MoveTo(id, goal, result)
+func (o outside) MoveTo(id int64, goal world.Goal, watch func(world.Refusal)) {
+	o.noted(edit{kind: moveToEdit, entity: id, goal: goal}).MoveTo(id, goal, watch)
 }
 
 func (o outside) SetPolicy(id int64, p *world.NamedPolicy) {
@@ -129,12 +129,6 @@ func (o outside) Sees(player, id int64) bool {
 func (r *Room) policies() []*world.NamedPolicy {
 	return append([]*world.NamedPolicy{world.Stock}, r.rules.Policies...)
 }
-
-// unheeded takes the result of a goal whose asker is not there in a replay.
-type unheeded struct{}
-
-func (unheeded) Conclude(world.Plan, world.Refusal) {}
-func (unheeded) Awaited() bool                      { return false }
 
 // sound reports whether an edit that was read names things that the game has.
 func (r *Room) sound(e *edit) bool {
@@ -201,7 +195,7 @@ func (r *Room) playEdit(e *edit) {
 	case controlEdit:
 		h.SetControl(id, e.index, e.row)
 	case moveToEdit:
-		h.MoveTo(id, e.goal, unheeded{})
+		h.MoveTo(id, e.goal, nil)
 	case policyEdit:
 		h.SetPolicy(id, append([]*world.NamedPolicy{nil}, r.policies()...)[e.index+1])
 	case jobEdit:

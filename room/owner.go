@@ -54,7 +54,7 @@ func (h host) SetPolicy(id int64, policy *world.NamedPolicy) {
 	switch {
 	case s == nil, s.spectator, s.owner == nil && policy == nil:
 		return
-	case s.intent.thin:
+	case s.intent.thin && policy != nil:
 		h.Warn("a character was not given to its owner: a thin client sends no poses")
 		return
 	case s.owner != nil && policy != nil:

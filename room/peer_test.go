@@ -23,10 +23,11 @@ var game = gait.NewGame("test", "1")
 // rig is a room with a clock. Without inertia, each running step is 0.1 m.
 type rig struct {
 	*room.Room
-	t     testing.TB
-	now   time.Duration
-	rules *world.Rules
-	level *level.Level // nil for a flat one
+	t      testing.TB
+	config room.Config
+	now    time.Duration
+	rules  *world.Rules
+	level  *level.Level // nil for a flat one
 }
 
 func config() room.Config {
@@ -44,7 +45,7 @@ func newRig(t testing.TB, c room.Config) *rig {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &rig{Room: r, t: t, rules: rulesOf(c.Game)}
+	return &rig{Room: r, t: t, config: c, rules: rulesOf(c.Game)}
 }
 
 func (r *rig) ticks(n int) {

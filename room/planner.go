@@ -134,7 +134,7 @@ func (r *Room) conclude(q *request) {
 	q.done(w.plan, "")
 }
 
-// settled reports whether a checkpoint would hold all of the planner: no half-done search, and no game code that waits to be called.
+// settled reports whether a checkpoint would hold all of the planner. It has neither a half-done search nor the goals of entities that are gone.
 func (p *planner) settled() bool {
-	return p.searching == nil && !slices.ContainsFunc(p.queue, func(q *request) bool { return q.result != nil && q.result.Awaited() })
+	return p.searching == nil && !slices.ContainsFunc(p.queue, func(q *request) bool { return q.source.Removed() })
 }

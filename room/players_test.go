@@ -60,6 +60,11 @@ func (r *rig) restored(c room.Config, checkpoint []byte) *rig {
 	return &rig{Room: next, t: r.t, now: r.now, rules: rulesOf(c.Game)}
 }
 
+func (r *rig) wantRestorable() {
+	r.t.Helper()
+	r.restored(r.config, r.Checkpoint())
+}
+
 func reasonOf(err error) gait.Reason {
 	if d, ok := err.(*gait.Disconnect); ok { //nolint:errorlint // It is never wrapped.
 		return d.Reason

@@ -60,6 +60,7 @@ type Room struct {
 	encode   func(worker int)
 
 	dice, outsideDice dice
+	audienceDraws     uint64
 
 	jobs    jobs
 	planner planner

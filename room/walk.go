@@ -24,9 +24,9 @@ type walk struct {
 type request struct {
 	*character
 	goal world.Goal
-	// Its result goes to a player's call or to game code, or after a checkpoint to neither.
-	call   *world.Call
-	result world.Planned
+	// Its result goes to a player's call or, if that is nil, to the game's hooks.
+	call  *world.Call
+	watch func(world.Refusal)
 	// Only a step after this tick cancels it. Its search waits until the character has
 	// reached ready, as the steps that the player made before asking may change everything.
 	after, ready int64
@@ -34,20 +34,19 @@ type request struct {
 	cancelled    bool
 }
 
-func (h host) MoveTo(id int64, goal world.Goal, result world.Planned) {
+func (h host) MoveTo(id int64, goal world.Goal, watch func(world.Refusal)) {
 	c := h.inWorld(id)
 	switch {
 	case c == nil:
-		result.Conclude(world.Plan{}, world.Cancelled)
 		return
 	case !goal.To.Finite():
-		result.Conclude(world.Plan{}, world.Invalid)
+		h.Warn("a goal was ignored: it is not finite")
 		return
 	case c.kind != world.Player:
 		held := c.heldInput()
 		world.Inputs.Pack(&move.Input{Yaw: held.Yaw, Pitch: held.Pitch}, c.input)
 	}
-	c.ask(&request{goal: goal, result: result, after: c.tick})
+	c.ask(&request{goal: goal, watch: watch, after: c.tick})
 }
 
 // moveTo takes a player's call, which gets its result when the search has had its turn.
@@ -63,9 +62,15 @@ func (q *request) done(plan world.Plan, refusal world.Refusal) {
 		world.Plans.Pack(&plan, reply)
 		q.call.Refusal = refusal
 		q.seat.answer(q.call, reply)
-	} else if q.result != nil {
-		defer q.room.acted(q.room.act(world.PathResult, 0))
-		q.result.Conclude(plan, refusal)
+		return
+	}
+	if q.watch != nil {
+		q.watch(refusal)
+	}
+	r := q.room
+	defer r.acted(r.act(world.PathResult, 0))
+	for _, hook := range r.rules.OnPlan {
+		hook(&r.world, q.id, plan, refusal)
 	}
 }
 

@@ -15,12 +15,8 @@ import (
 type Codec struct {
 	Data    []byte
 	Reading bool
-	// Tame refuses numbers that no game could reach, and with which arithmetic would overflow.
-	Tame bool
-	err  error
+	err     error
 }
-
-const tamest = 1 << 60
 
 var (
 	errShort = errors.New("it ends too soon")
@@ -71,10 +67,6 @@ func (c *Codec) Uint(v uint64) uint64 {
 // Int is Uint for a number that may be negative.
 func (c *Codec) Int(v int64) int64 {
 	u := c.Uint(uint64(v<<1 ^ v>>63))
-	if c.Tame && c.Reading && u > tamest {
-		c.Fail(errRange)
-		return 0
-	}
 	return int64(u>>1) ^ -int64(u&1)
 }
 
@@ -97,12 +89,7 @@ func (c *Codec) Bool(v bool) bool {
 
 // Float keeps every bit. Round numbers are short.
 func (c *Codec) Float(v float64) float64 {
-	v = math.Float64frombits(bits.ReverseBytes64(c.Uint(bits.ReverseBytes64(math.Float64bits(v)))))
-	if c.Tame && c.Reading && !(math.Abs(v) <= tamest) {
-		c.Fail(errRange)
-		return 0
-	}
-	return v
+	return math.Float64frombits(bits.ReverseBytes64(c.Uint(bits.ReverseBytes64(math.Float64bits(v)))))
 }
 
 // Count is Uint for the length of a list, whose items take a byte at least.

@@ -32,6 +32,8 @@ func Exact(t testing.TB, file []byte, game *gait.Game, stateHash string) {
 	check(err)
 	for whole.Step() == nil {
 		if now := whole.Room().Now(); (now-rec.First+1)%gait.Tick(4*rec.TickHz) == 0 {
+			// From beyond the tick, so that it cannot just play on.
+			check(seeker.Seek(now + 1))
 			check(seeker.Seek(now))
 			if seeker.Room().StateHash() != whole.Room().StateHash() {
 				t.Fatalf("a seek to tick %d finds another state than playing up to it", now)

@@ -66,6 +66,9 @@ func ReadAfresh(packet []byte) (a Afresh, ok bool) {
 	return a, ok && len(rest) == 0
 }
 
+// maxCount is more than any counter will reach, and far enough from overflow for one to count on from it.
+const maxCount = 1 << 60
+
 func appendCounts(dst []byte, counts ...uint64) []byte {
 	for _, n := range counts {
 		dst = binary.AppendUvarint(dst, n)
@@ -76,7 +79,7 @@ func appendCounts(dst []byte, counts ...uint64) []byte {
 func readCounts(data []byte, counts ...*uint64) (rest []byte, ok bool) {
 	for _, count := range counts {
 		value, n := binary.Uvarint(data)
-		if n <= 0 {
+		if n <= 0 || value > maxCount {
 			return nil, false
 		}
 		*count, data = value, data[n:]

@@ -66,7 +66,7 @@ func ReadCall(message []byte, rules *world.Rules, joined int64) *world.Call {
 	kind := r.Bits(8)
 	c := &world.Call{ID: int64(r.Uint(idOrder)), Tick: joined + r.Int(tickOrder)}
 	index := r.Uint(2)
-	if r.Err() != nil || kind != CallMessage {
+	if r.Err() != nil || kind != CallMessage || uint64(c.ID) > maxCount {
 		return nil
 	}
 	if index >= uint64(len(rules.Commands)) {

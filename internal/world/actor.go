@@ -37,7 +37,7 @@ const (
 var (
 	hookNames  = [hookKinds]string{"OnStart", "OnJoin", "OnSpawn", "OnDisconnect", "OnResume", "OnLeave", "OnRestore", "OnClose", "OnFall", "OnLevel"}
 	actorNames = [...]string{
-		Outside: "a call from outside", PosePolicy: "the stock policy", PathResult: "the result of a MoveTo", CrushHook: `hook "OnCrush"`,
+		Outside: "a call from outside", PosePolicy: "the stock policy", PathResult: `hook "OnPlan"`, CrushHook: `hook "OnCrush"`,
 		SpawnChooser: `hook "ChooseSpawns"`, Falling: "a fall", Crushing: "a crush", Joining: "the join", Returning: "the player's return",
 		Warping: "a step that the owner may have missed", Separating: "Separate", LevelChange: "a change of level", Dismounting: "getting off a loose mount",
 	}

@@ -19,13 +19,6 @@ type Goal struct {
 // Plan is gait.Plan: what came of a goal that was accepted.
 type Plan struct{ Partial bool }
 
-// Planned takes the result of a goal that game code gave.
-type Planned interface {
-	Conclude(Plan, Refusal)
-	// Awaited reports whether game code is waiting to be called with it, which a checkpoint cannot hold.
-	Awaited() bool
-}
-
 // The codecs of the built-in command that asks for a path.
 var (
 	Goals = schema.Must[Goal]()

@@ -31,6 +31,7 @@ type Rules struct {
 	// Speeds, if set, gives a character's walk and run speed.
 	Speeds  func(*Opaque[Step]) (walk, run float64)
 	OnCrush []func(r *Room, entity int64, platform string)
+	OnPlan  []func(r *Room, entity int64, plan Plan, refusal Refusal)
 	// Systems are by phase.
 	StepSystems [2][]System[*Opaque[Step]]
 	RoomSystems [2][]System[*Room]

@@ -73,7 +73,8 @@ type Host interface {
 	// Steer sets the input that an NPC or a prop holds, and SetControl the game's part of that.
 	Steer(entity int64, in move.Input)
 	SetControl(entity int64, control int, value schema.Row)
-	MoveTo(entity int64, goal Goal, result Planned)
+	// MoveTo tells watch, if that is set, of the result. It must change nothing, as no checkpoint holds it.
+	MoveTo(entity int64, goal Goal, watch func(Refusal))
 	Walking(entity int64) bool
 
 	// SetPolicy hands a character to its owner, or with nil takes it back.
