@@ -312,3 +312,16 @@ func TestAGrantInEveryTickIsCountedButSearchedAtALimitedRate(t *testing.T) {
 		t.Errorf("%+v, and %d are exact", got, exact)
 	}
 }
+
+func TestAShoveThatAnOutageHidIsNotGuessedToBeADivergence(t *testing.T) {
+	r := start(t, pair(bad,
+		lab.Action{Time: 3, Do: "outage", Way: "down", Seconds: 1.6},
+		lab.Action{Time: 3.1, Do: "impulse", Dir: east, Distance: 1, Speed: 10},
+	))
+	for r.RunUntil(4); r.Now() < 6 && r.Client(0).Stats().Corrections == 0; {
+		r.wait(0.01)
+	}
+	if guessed := r.Client(0).Unexplained(); len(guessed) != 1 || guessed[0].Cause != client.Room {
+		t.Errorf("before the room has answered, the corrections are %v", guessed)
+	}
+}

@@ -187,9 +187,12 @@ func (c *character) surprise(kind wire.Surprises) {
 	}
 }
 
-func (c *character) surprises() (kinds wire.Surprises) {
+func (c *character) surprises() wire.Surprises { return c.surprisesSince(c.room.tick) }
+
+// surprisesSince returns all that snapshots have owned up to from a tick on.
+func (c *character) surprisesSince(tick int64) (kinds wire.Surprises) {
 	for i, until := range c.surprisedUntil {
-		if c.room.tick < until {
+		if tick < until {
 			kinds |= 1 << i
 		}
 	}

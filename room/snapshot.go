@@ -133,7 +133,13 @@ func (e *encoder) flush() {
 func (s *seat) status() (status wire.Status) {
 	status.Depth, status.HasDepth = s.depth.take()
 	status.HasDepth = status.HasDepth && !s.room.settings.rules.HideDepth
-	if status.Surprises = s.surprises(); s.room.tick < s.room.drivenUntil {
+	// A client that has heard nothing for over a second may have missed every snapshot that owned up.
+	r, since := s.room, s.room.tick
+	if age, known := s.view.OwnAge(); known {
+		silence := age * int64(r.settings.TickHz) / int64(r.settings.SnapshotHz)
+		since -= max(silence-r.ticks(time.Second)/2, 0)
+	}
+	if status.Surprises = s.surprisesSince(since); since < r.drivenUntil {
 		status.Surprises |= wire.Granted
 	}
 	return status

@@ -35,6 +35,9 @@ func longName(n int) string {
 }
 
 func TestAJoinerOf500MovesWithinASecondAndHasEveryNameWithinThree(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs 500 clients")
+	}
 	const joiners, crowd, firstJoin = 12, 488, 1.5
 	// Every member of the crowd is a real client that never stops moving, at a low frame rate.
 	s := lab.Scenario{Players: []lab.Player{{Count: crowd, Bot: "wander", Spawn: &geom.Vec3{Z: 5}, Area: 50, FPS: 8}}}

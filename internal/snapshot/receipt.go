@@ -19,6 +19,11 @@ func (v *View) Acknowledge(r Receipt) {
 	}
 }
 
+// OwnAge returns how many snapshots old the newest state is that the client has acknowledged of its own character.
+func (v *View) OwnAge() (snapshots int64, known bool) {
+	return int64(v.ownEntry.age), v.ownEntry.age != longAgo
+}
+
 func (v *View) takeAcks() {
 	for _, r := range v.acked {
 		ago := (v.snapshot - int64(r>>34)) & (1<<30 - 1)
