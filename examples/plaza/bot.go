@@ -13,7 +13,7 @@ var (
 	botAnimals = []string{"Badger", "Finch", "Hare", "Heron", "Lynx", "Newt", "Otter", "Vole", "Wren"}
 	botLines   = []string{
 		"Hello!", "Lovely day for it.", "Has anyone seen my ball?", "Meet you at the fountain.",
-		"The arch leads to the garden.", "My feet hurt.", "Who left this here?", "¡Hola! Bonjour ! こんにちは",
+		"The arch leads to the garden.", "My feet hurt.", "Who left this here?", "¡Hola! Γειά σου!",
 	}
 )
 

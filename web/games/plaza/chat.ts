@@ -5,10 +5,10 @@ import type { Plaza } from "./types.js";
 
 /** By the game's gestures. */
 const emotes = [
-  { name: "Wave", sign: "👋", pad: "PadUp" },
-  { name: "Cheer", sign: "🎉", pad: "PadRight" },
-  { name: "Dance", sign: "🎵", pad: "PadDown" },
-  { name: "Love", sign: "❤️", pad: "PadLeft" },
+  { name: "Wave", sign: "Hi!", pad: "PadUp" },
+  { name: "Cheer", sign: "★", pad: "PadRight" },
+  { name: "Dance", sign: "♫", pad: "PadDown" },
+  { name: "Love", sign: "♥", pad: "PadLeft" },
 ];
 const bubbleTime = 6000;
 const logTime = 20_000;

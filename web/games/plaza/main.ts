@@ -45,6 +45,7 @@ async function stay(game: Connection<Plaza>, view: View, shapes: Shapes, tags: T
     }
   });
 
+  let pictures = 0;
   let request = requestAnimationFrame(function draw(now) {
     request = requestAnimationFrame(draw);
     const frame = game.frame(now);
@@ -61,9 +62,9 @@ async function stay(game: Connection<Plaza>, view: View, shapes: Shapes, tags: T
         drawPortals(shapes, game.level, now / 1000);
       });
       tags.update(game, people, (entity) => chat.bubbleOf(entity, now));
+      if (++pictures === 2) announce(); // The first is on the screen by now.
       return { characters: [], platforms: frame.platforms, seconds };
     });
-    if (game.state === "connected") announce();
   });
 
   const why = await game.closed;

@@ -9,6 +9,9 @@ const hairs = ["#3a2a22", "#7a4a26", "#e0b458", "#b5482a", "#d8d8de"].map(paint)
 const [dark, trousers, straw] = [paint("#23263a"), paint("#46527c"), paint("#f4d58b")];
 const [wave, cheer, dance, love] = [0, 1, 2, 3];
 
+/** Where a sitter's body is drawn. Its position is that of its feet, in front of the bench. */
+export const seated = [0, -0.12, -0.62] as const;
+
 /** Returns how far an arm is raised forwards and outwards. `side` is 1 for the left, and -1 for the right. */
 function raise(gesture: number | undefined, side: number, beat: number): [number, number] | undefined {
   if (gesture === wave && side < 0) return [0, 2.5 + 0.4 * beat];
@@ -32,18 +35,23 @@ export function drawPeople(shapes: Shapes, game: Connection<Plaza>, people: read
     const hop = gesture === cheer || gesture === dance ? 0.12 * Math.abs(beat) : 0.06 * Math.abs(stride);
 
     if (!sitting && locomotion !== "air") shapes.add("blot", dark, [0, 0.04, 0], [0.9, 1, 0.9]);
-    if (sitting) shapes.shift([0, -0.12, -0.62]);
+    if (sitting) shapes.shift(seated);
     else shapes.shift([0, person.crouched ? -0.35 : hop, 0], gesture === dance ? 0.5 * beat : 0);
     shapes.add("ball", shirt, [0, 0.92, 0], [0.58, 0.8, 0.46]);
     shapes.add("ball", skin, [0, 1.5, 0], [0.52, 0.5, 0.5]);
-    shapes.add("ball", hairs[entity % hairs.length] ?? dark, [0, 1.58, -0.06], [0.57, 0.47, 0.53]);
+    shapes.add(
+      "ball",
+      person.kind === "npc" ? straw : (hairs[entity % hairs.length] ?? dark),
+      [0, 1.58, -0.06],
+      [0.57, 0.47, 0.53],
+    );
     if (person.kind === "npc") shapes.add("ball", straw, [0, 1.72, 0], [0.9, 0.14, 0.9]);
     for (const side of [1, -1]) {
       const bent = sitting || person.crouched;
       const [forwards, out] = raise(gesture, side, beat) ?? (carriers.has(entity) ? [1.15, 0] : [-side * stride, 0.25]);
       shapes.limb(trousers, [0.13 * side, 0.66, 0], [0.24, 0.74, 0.26], bent ? 1.2 : 0.8 * side * stride);
       shapes.limb(shirt, [0.25 * side, 1.17, 0], [0.17, 0.6, 0.17], forwards, side * out);
-      if (shapes.near) shapes.add("box", dark, [0.09 * side, 1.5, 0.225], [0.045, 0.08, 0.03]);
+      if (shapes.near) shapes.add("box", dark, [0.09 * side, 1.5, 0.22], [0.045, 0.08, 0.03]);
     }
   }
 }

@@ -1,11 +1,13 @@
 import type { Character, Connection, Level } from "gait";
 import { paint } from "gait/stage";
+import { seated } from "./people.js";
 import { dye, type Shapes } from "./shapes.js";
 import type { Plaza } from "./types.js";
 
 /** By the game's shapes. */
 export const shapeNames = ["ball", "lantern", "flowers", "gift"];
 
+const night = paint("#1a1550");
 const [white, flame, clay, leaf] = [paint("#fff8ee"), paint("#ffe066"), paint("#c9693f"), paint("#4f9a45")];
 
 /** Draws what can be carried. Gait has already put each in its carrier's hands. */
@@ -14,7 +16,9 @@ export function drawThings(shapes: Shapes, game: Connection<Plaza>, others: read
     const thing = game.get("thing", prop.entity);
     if (!thing || !shapes.begin(prop)) continue;
     const colour = dye(thing.hue);
-    if (!game.get("carried", prop.entity)) shapes.add("blot", white, [0, 0.04, 0], [0.6, 1, 0.6]);
+    const carrier = game.get("carried", prop.entity)?.parent;
+    if (!carrier) shapes.add("blot", white, [0, 0.04, 0], [0.6, 1, 0.6]);
+    else if (game.get("sitting", carrier)) shapes.shift(seated);
     switch (shapeNames[thing.shape]) {
       case "lantern":
         shapes.add("ball", flame, [0, 0.3, 0], [0.4, 0.52, 0.4]);
@@ -42,6 +46,7 @@ export function drawPortals(shapes: Shapes, level: Level, time: number): void {
   const lights = 90;
   for (const marker of level.markers) {
     if (!marker.name.startsWith("portal") || !shapes.begin(marker)) continue;
+    shapes.add("ball", night, [0, 1.8, 0], [3, 3.6, 0.04]);
     for (let i = 0; i < lights; i++) {
       const out = Math.sqrt((i + 1) / lights);
       const angle = 2.4 * i + time * (2 - 1.4 * out);

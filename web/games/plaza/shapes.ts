@@ -72,12 +72,12 @@ export class Shapes {
     }
   }
 
-  /** Starts a model, in whose frame the next shapes are. It returns false for one that is behind the camera. */
+  /** Starts a model, in whose frame the next shapes are. It returns false for one that is behind the camera, or right in its way. */
   begin({ position, yaw }: Placement): boolean {
     const fromCamera = this.#vector.subVectors(position, this.#view.follow.position);
     this.near = fromCamera.length() < detailReach;
     this.#model.makeRotationY(yaw).setPosition(position.x, position.y, position.z);
-    return fromCamera.dot(this.#ahead) > -2;
+    return fromCamera.dot(this.#ahead) > -1 && fromCamera.setY(fromCamera.y + 1.3).length() > 1.2;
   }
 
   /** Moves the frame, for the rest of the model. */

@@ -99,6 +99,7 @@ export type Plaza = {
   controls: Record<never, never>;
   modes: never;
   motions: never;
+  projectiles: never;
 };
 
 export type Profile = {
