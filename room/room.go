@@ -4,15 +4,12 @@
 package room
 
 import (
-	"encoding/binary"
-	"encoding/hex"
 	"fmt"
 	"time"
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/internal/bits"
 	"github.com/gaitnet/gait/internal/clock"
-	"github.com/gaitnet/gait/internal/digest"
 	"github.com/gaitnet/gait/internal/lane"
 	"github.com/gaitnet/gait/internal/schema"
 	"github.com/gaitnet/gait/internal/snapshot"
@@ -237,28 +234,4 @@ func (r *Room) Close() {
 	r.freeSeats()
 	r.runHooks(world.OnClose, world.TheRoom)
 	r.launchJobs()
-}
-
-// StateHash sums up the tick and every entity. Equal runs give equal hashes, on any processor.
-func (r *Room) StateHash() string {
-	data := binary.AppendVarint(nil, r.tick)
-	words := func(row schema.Row) {
-		for _, word := range row {
-			data = binary.AppendVarint(data, word)
-		}
-	}
-	for _, e := range r.entities {
-		data = binary.AppendUvarint(binary.AppendVarint(data, e.id), uint64(e.traits))
-		if e.character != nil {
-			data = binary.AppendVarint(data, e.character.tick)
-		}
-		words(r.trueRow(e))
-	}
-	for _, drives := range r.stage.Drives() {
-		for _, d := range drives {
-			words([]int64{int64(d.Platform), d.Tick, int64(d.From * (1 << 16)), int64(d.To * (1 << 16))})
-		}
-	}
-	sum := digest.Sum(data)
-	return hex.EncodeToString(sum[:8])
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/gaitnet/gait/internal/codec"
 	"github.com/gaitnet/gait/internal/reel"
 	"github.com/gaitnet/gait/internal/schema"
-	"github.com/gaitnet/gait/internal/world"
 )
 
 // tally sums a tick's state up in a few bytes, from which a replay that differs can still name the field.
@@ -137,15 +136,4 @@ func show(f *schema.Field, word int64, has bool) string {
 		return strconv.FormatFloat(float64(word)/f.Scale, 'g', 8, 64)
 	}
 	return strconv.FormatInt(word, 10)
-}
-
-// trueRow returns an entity's row, which is valid until the next call. That of a character
-// that its owner moves holds only its last cut, so it is given the body as it is.
-func (r *Room) trueRow(e *entity) schema.Row {
-	if e.character == nil || !e.character.posed() {
-		return e.row
-	}
-	copy(r.candidate, e.row)
-	world.SetBody(r.candidate, &e.character.owner.body)
-	return r.candidate
 }
