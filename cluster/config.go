@@ -23,7 +23,8 @@ const (
 // BuildPolicy says where a draining node may send its rooms.
 type BuildPolicy string
 
-// The policies. Two nodes have the same build if their games' Build is equal.
+// The policies. Two nodes have the same build if their games' Build is equal, and so are
+// the levels and the tick rate of their servers' Config.Room.
 const (
 	// Move sends rooms to any node. On another build, their players need a new client.
 	Move BuildPolicy = "move"

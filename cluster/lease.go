@@ -27,7 +27,8 @@ type lease struct {
 	fleet *Fleet
 	room  string
 	body  []byte
-	// refusedBy has the ids of nodes, and the builds, that have failed to take the room from this one.
+	// refusedBy has the ids of nodes that have failed to take the room from this one. Others
+	// of their build may yet, as each configures its rooms for itself.
 	refusedBy []string
 	// The goroutines that renew and store own these until they are stopped.
 	record *record

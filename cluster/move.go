@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/server"
 )
 
@@ -30,8 +29,7 @@ func (r returned) Unwrap() error { return r.error }
 func (l *lease) Offer(ctx context.Context, players int) server.Move {
 	f := l.fleet
 	to, err := f.choose(ctx, l.room, players, func(n node) bool {
-		return n.ID != f.id && (f.config.NewBuild == Move || n.Build == f.build) &&
-			!slices.Contains(l.refusedBy, n.Build) && !slices.Contains(l.refusedBy, n.ID)
+		return n.ID != f.id && (f.config.NewBuild == Move || n.Build == f.build) && !slices.Contains(l.refusedBy, n.ID)
 	})
 	if err != nil {
 		return nil
@@ -54,14 +52,10 @@ func (l *lease) move(ctx context.Context, to node, checkpoint []byte) (url strin
 	}
 	f.log.Warn("a node did not take a room", "room", l.room, "node", to.URL, "cause", err)
 	// If that node has the lease and has not passed it back, this fails.
-	back, refuser := passage{from: l.record.writer}, to.ID
+	back := passage{from: l.record.writer, refusedBy: append(slices.Clone(l.refusedBy), to.ID)}
 	if r, ok := errors.AsType[returned](err); ok {
 		back.from = r.from
 	}
-	if refused, ok := errors.AsType[*gait.Disconnect](err); ok && refused.Reason != gait.Busy {
-		refuser = to.Build
-	}
-	back.refusedBy = append(slices.Clone(l.refusedBy), refuser)
 	if err := f.open(ctx, room, back); err != nil {
 		return "", err
 	}

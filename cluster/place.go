@@ -58,16 +58,16 @@ func (f *Fleet) find(ctx context.Context, room server.Wanted) (string, error) {
 	case room.Create:
 		return f.place(ctx, room, "")
 	}
-	return "", errNoRoom
+	return "", server.ErrNoRoom
 }
 
 // place opens a room on the least loaded node that will have it. Its players'
 // clients are of the build that it ran on, so that build goes first.
 func (f *Fleet) place(ctx context.Context, room server.Wanted, build string) (string, error) {
 	var refusal error = errNoNode
-	var passed []string // the ids of nodes, and builds
+	var passed []string // the ids of nodes
 	for {
-		suits := func(n node) bool { return !slices.Contains(passed, n.ID) && !slices.Contains(passed, n.Build) }
+		suits := func(n node) bool { return !slices.Contains(passed, n.ID) }
 		to, err := f.choose(ctx, room.Name, 0, func(n node) bool { return suits(n) && n.Build == build })
 		if errors.Is(err, errNoNode) {
 			to, err = f.choose(ctx, room.Name, 0, suits)
@@ -86,12 +86,10 @@ func (f *Fleet) place(ctx context.Context, room server.Wanted, build string) (st
 			return to.URL, nil
 		case !ok:
 			return "", errTaken // It may have the lease, even if it did not say so.
-		case refused.Reason == gait.Busy:
-			passed = append(passed, to.ID)
-		default:
-			passed = append(passed, to.Build)
+		case *refused == *server.ErrNoRoom:
+			return "", server.ErrNoRoom // Its last owner stored no checkpoint.
 		}
-		refusal = refused
+		passed, refusal = append(passed, to.ID), refused
 	}
 }
 

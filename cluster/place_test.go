@@ -123,7 +123,7 @@ func TestARoomMovesWithItsLastCheckpoint(t *testing.T) {
 	}
 }
 
-func TestARoomThatIsRefusedComesBackAndIsNotOfferedThereAgain(t *testing.T) {
+func TestARoomThatIsRefusedComesBackAndIsOfferedToTheOtherNodes(t *testing.T) {
 	t.Parallel()
 	nats := startNATS(t).ClientURL()
 	a, b, c := join(t, nats, "a"), join(t, nats, "b", otherBuild), join(t, nats, "c", otherBuild, busy)
@@ -147,8 +147,29 @@ func TestARoomThatIsRefusedComesBackAndIsNotOfferedThereAgain(t *testing.T) {
 	if url, err := room.Offer(t.Context(), 10)(t.Context(), []byte("last")); url != a.url || err != nil {
 		t.Fatalf("it went to %q: %v", url, err)
 	}
-	if back := a.last(t); string(back.checkpoint) != "last" || back.Offer(t.Context(), 10) != nil {
-		t.Errorf("it came back from %q, or was offered to the same build again", back.checkpoint)
+	stop()
+	grabbing.Wait()
+	back := a.last(t)
+	move := back.Offer(t.Context(), 10)
+	if string(back.checkpoint) != "last" || move == nil {
+		t.Fatalf("it came back from %q, or the refuser's build was not asked again", back.checkpoint)
+	}
+	if url, err := move(t.Context(), []byte("later")); url != c.url {
+		t.Errorf("it then went to %q: %v", url, err)
+	}
+}
+
+func TestAnOrphanThatOneNodeRefusesGoesToAnotherOfItsBuild(t *testing.T) {
+	t.Parallel()
+	nats := startNATS(t).ClientURL()
+	a, b := join(t, nats, "a", busy), join(t, nats, "b")
+	acquainted(t, a, b)
+	b.set(func() { b.refusal = &gait.Disconnect{Reason: gait.NoRoom} })
+	if err := a.host(t, "arena").Leave(t.Context(), []byte("last")); err != nil {
+		t.Fatal(err)
+	}
+	if url, err := b.Find(t.Context(), again("arena")); url != a.url {
+		t.Errorf("it went to %q: %v", url, err)
 	}
 }
 

@@ -65,7 +65,6 @@ func (f *Fleet) ask(ctx context.Context, to node, verb string, r request) (answe
 }
 
 var (
-	errNoRoom      = &gait.Disconnect{Reason: gait.NoRoom, Detail: "no node has that room"}
 	errNoNode      = &gait.Disconnect{Reason: gait.Busy, Detail: "every node is full or draining"}
 	errOwnerSilent = &gait.Disconnect{Reason: gait.Busy, Detail: "the room is between two nodes"}
 	errNoAnswer    = &gait.Disconnect{Reason: gait.Busy, Detail: "the fleet cannot be reached"}

@@ -213,7 +213,7 @@ func TestARoomThatPanicsDoesNotComeBack(t *testing.T) {
 	addOne(t, conn, 1)
 	game.add.Send(conn.Client().View(), sum{-1})
 	eventually(t, "the player is told", func() bool { return reason(conn.Frame()) == gait.Crashed })
-	if _, err := a.try(t, dial.Options{Seat: conn.Seat()}); reason(err) != gait.NoRoom {
+	if _, err := a.try(t, dial.Options{Seat: conn.Seat()}); reason(err) != gait.SeatLost {
 		t.Errorf("a resume: %v", err)
 	}
 	addOne(t, a.enter(t), 1)

@@ -148,7 +148,7 @@ func (f *Fleet) moveIn(t *tenant, wanted server.Wanted, by passage) error {
 	checkpoint, err := f.load(ctx, l)
 	empty := err == nil && checkpoint == nil
 	if empty && !wanted.Create {
-		err = errNoRoom
+		err = server.ErrNoRoom
 	}
 	if err == nil {
 		l.stopStoring = f.background(l.store)

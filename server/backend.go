@@ -90,15 +90,15 @@ func (h *host) awaitJobs() {
 	}
 }
 
-// saveMeanwhile takes a checkpoint and stores it off the tick, unless the last is still being stored.
+// saveMeanwhile takes a checkpoint and stores it off the tick, unless the last is still being stored or the room is about to move.
 func (h *host) saveMeanwhile() (started bool) {
-	if len(h.saving) > 0 {
+	if len(h.saving) > 0 || h.tenancy != nil && h.tenancy.offering.Load() {
 		return false
 	}
 	checkpoint := h.room.Checkpoint()
 	h.saving <- struct{}{}
 	go func() {
-		h.save(checkpoint)
+		h.save(h.jobs, checkpoint)
 		<-h.saving
 	}()
 	return true
@@ -107,7 +107,7 @@ func (h *host) saveMeanwhile() (started bool) {
 // saveLast waits for an earlier save, which must not overtake it, and stores the checkpoint if there is one.
 func (h *host) saveLast(checkpoint []byte) (ok bool) {
 	h.saving <- struct{}{}
-	for try := 1; checkpoint != nil && !h.save(checkpoint); try++ {
+	for try := 1; checkpoint != nil && !h.save(context.Background(), checkpoint); try++ {
 		if try == lastSaveTries {
 			return false
 		}
@@ -116,11 +116,11 @@ func (h *host) saveLast(checkpoint []byte) (ok bool) {
 	return true
 }
 
-func (h *host) save(checkpoint []byte) (ok bool) {
+func (h *host) save(ctx context.Context, checkpoint []byte) (ok bool) {
 	if h.tenancy != nil && !h.tenancy.lease.Held() {
 		return false // It could overwrite a later owner's.
 	}
-	err := h.server.callBackend(context.Background(), func(ctx context.Context) error { return h.config.Store.Save(ctx, h.name, checkpoint) })
+	err := h.server.callBackend(ctx, func(ctx context.Context) error { return h.config.Store.Save(ctx, h.name, checkpoint) })
 	if err != nil {
 		h.server.metrics.saveFailures.Inc()
 		h.log.Error("room not saved", "error", err)

@@ -22,7 +22,7 @@ func (s *Server) Connect(room string, who gait.Identity) func(context.Context) (
 		if err := cmp.Or(ctx.Err(), s.unready()); err != nil {
 			return nil, err
 		}
-		h, err := s.findOrOpen(ctx, room, address{})
+		h, err := s.findOrOpen(ctx, room, seeker{})
 		if err != nil {
 			return nil, err
 		}

@@ -14,6 +14,7 @@ type Fleet interface {
 	Start(Member) error
 	// Find returns the base URL of the node that runs a room, or "" for this
 	// one. A room that runs nowhere is opened, if it has a checkpoint or may be created.
+	// Failing both, the error is [ErrNoRoom].
 	Find(ctx context.Context, room Wanted) (url string, err error)
 	// Nodes returns the base URLs of the other nodes.
 	Nodes() []string
@@ -46,7 +47,7 @@ type Member interface {
 
 // Standing is what decides whether a node is given a room.
 type Standing struct {
-	// Build is its game's.
+	// Build names its game's, and the levels and tick rate of its Config.Room.
 	Build             string
 	Players, MaxRooms int
 	Draining          bool

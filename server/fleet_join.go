@@ -1,17 +1,22 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/gaitnet/gait"
-	"github.com/gaitnet/gait/internal/invite"
+	"github.com/gaitnet/gait/room"
 	"github.com/gaitnet/gait/server/token"
 )
 
 // fleetWait is how long a request waits for the fleet, which is longer than an outage that rooms ride out.
 const fleetWait = 12 * time.Second
+
+// usualTickHz is that of a room whose config has none.
+const usualTickHz = 60
 
 // errMoved is from a room that has stopped here, and may not yet run elsewhere.
 var errMoved = refusal(gait.Moved, "")
@@ -66,18 +71,35 @@ func (s *Server) joinFleet() error {
 	if s.config.Fleet == nil {
 		return nil
 	}
-	if game := s.config.Room.Game; game != nil {
-		s.build = game.Build()
-	}
+	s.build = buildOf(&s.config.Room)
 	s.transfers.key = s.config.Fleet.Secret()
 	return s.config.Fleet.Start(member{s})
 }
 
+// buildOf names what a room must find unchanged to move unnoticed. A template may be incomplete.
+func buildOf(c *room.Config) string {
+	var game string
+	if c.Game != nil {
+		game = c.Game.Build()
+	}
+	hashes := map[string]string{}
+	for name, v := range venuesOf(c) {
+		if v.Level != nil {
+			hashes[name] = v.Level.Hash().String()
+		}
+	}
+	return fmt.Sprintf("%s/%d/%q", game, cmp.Or(c.TickHz, usualTickHz), hashes) // A map prints in order.
+}
+
+// mayOpenLater reports whether a permanent room's failure is no reason for a node not to start. The room
+// may be between two nodes, or have a checkpoint that is refused, damaged, or makes a restore hook panic.
+func mayOpenLater(err error) bool {
+	why := forPlayer(err, errBackend)
+	return why.Reason == gait.Busy || why.Reason == gait.Crashed || *why == *errNotRestored
+}
+
 // locate is find in a fleet. For a room on another node, the error is gait.Moved with that node's URL.
 func (s *Server) locate(ctx context.Context, room Wanted) (*host, error) {
-	if err := invite.CheckRoomName(room.Name); err != nil {
-		return nil, refusal(gait.NoRoom, "%v", err)
-	}
 	ctx, cancel := context.WithTimeout(ctx, fleetWait)
 	defer cancel()
 	for tries := time.Duration(0); ; tries++ {
@@ -96,8 +118,8 @@ func (s *Server) locate(ctx context.Context, room Wanted) (*host, error) {
 	}
 }
 
-// locateToJoin sends new players after a room that is about to move.
-func (s *Server) locateToJoin(ctx context.Context, room Wanted) (*host, error) {
+// locateToJoin sends new players after a room that is about to move. One that stays takes only those who follow a transfer.
+func (s *Server) locateToJoin(ctx context.Context, room Wanted, following bool) (*host, error) {
 	for {
 		h, err := s.locate(ctx, room)
 		if err != nil || !s.draining.Load() {
@@ -107,6 +129,9 @@ func (s *Server) locateToJoin(ctx context.Context, room Wanted) (*host, error) {
 		select {
 		case <-h.gone:
 		case <-h.tenancy.staying:
+			if following {
+				return s.locate(ctx, room)
+			}
 			return nil, errDraining
 		case <-time.After(fleetWait):
 			return nil, errDraining

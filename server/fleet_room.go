@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/gaitnet/gait"
@@ -12,7 +13,8 @@ const (
 	quietWait = 5 * time.Second
 	// offerEvery is how often a room that no node would take is offered again.
 	offerEvery = 500 * time.Millisecond
-	drainPoll  = 10 * time.Millisecond
+	// saveWait is how long a room that had to stop at once lets a save go on, before it cancels that.
+	saveWait = time.Second
 	// leaveWait is how long a closed server goes on trying to tell the fleet of its rooms.
 	leaveWait = 5 * time.Second
 )
@@ -24,6 +26,8 @@ type tenancy struct {
 	arrived []byte
 	// staying is closed once a drain has failed to find it a node.
 	staying chan struct{}
+	// offering keeps saves from starting while a drain looks for one.
+	offering atomic.Bool
 
 	// The rest is the room's goroutine's own.
 	checkpoint func() []byte
@@ -39,6 +43,19 @@ func (h *host) owned() bool { return h.tenancy == nil || h.tenancy.told || h.ten
 // leaving reports whether the room must stop, to go on elsewhere.
 func (h *host) leaving() bool { return h.tenancy != nil && (h.tenancy.move != nil || !h.owned()) }
 
+// mayMove reports whether a drain has yet to find that no node will take the room.
+func (h *host) mayMove() bool {
+	if h.tenancy == nil {
+		return false
+	}
+	select {
+	case <-h.tenancy.staying:
+		return false
+	default:
+		return true
+	}
+}
+
 func (h *host) keepCheckpoint() {
 	if t := h.tenancy; t != nil {
 		if t.checkpoint == nil {
@@ -50,7 +67,7 @@ func (h *host) keepCheckpoint() {
 
 // handOver stops a room that is not over, and reports whether this is one. No hook runs, and its players wait.
 func (h *host) handOver() bool {
-	if h.tenancy == nil || !h.leaving() && (h.server.alive.Err() == nil || h.room.Players() == 0) {
+	if h.tenancy == nil || !h.leaving() && !h.permanent() && (h.server.alive.Err() == nil || h.room.Players() == 0) {
 		return false
 	}
 	h.stop(errMoved)
@@ -68,6 +85,12 @@ func (h *host) handOver() bool {
 	}
 	h.report()
 	return true
+}
+
+// endSaving returns once no save is under way, as one could land after those of the next owner.
+func (h *host) endSaving() {
+	defer time.AfterFunc(saveWait, h.endJobs).Stop()
+	h.saveLast(nil)
 }
 
 // vacate ends the lease. The room's name is free by now, as the room may come straight back.
@@ -104,31 +127,24 @@ func (h *host) vacate() {
 	h.abandon(refusal(gait.Moved, "%s", url))
 }
 
-// moveRooms returns once this node has none.
-func (s *Server) moveRooms(ctx context.Context) error {
+// mover returns a function that sets a fleet's rooms moving, those that have opened since its last call.
+func (s *Server) mover(ctx context.Context) func() {
 	quietBy := time.Now().Add(quietWait)
 	if end, ok := ctx.Deadline(); ok {
 		quietBy = time.Now().Add(min(quietWait, time.Until(end)/2))
 	}
-	poll := time.NewTicker(drainPoll)
-	defer poll.Stop()
-	for moving := map[*host]bool{}; s.tenancies.Load() > 0; {
+	moving := map[*host]bool{}
+	return func() {
 		for _, h := range s.hosts() {
-			if !moving[h] && h.open.Load() {
+			if h.tenancy != nil && !moving[h] && h.open.Load() {
 				moving[h] = true
 				go h.moveOut(ctx, quietBy)
 			}
 		}
-		select {
-		case <-poll.C:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
 	}
-	return nil
 }
 
-// moveOut stops the room only when a node has agreed to take it.
+// moveOut stops the room only when a node has agreed to take it, and no save is under way.
 func (h *host) moveOut(ctx context.Context, quietBy time.Time) {
 	goesOn := func(after time.Duration) bool {
 		select {
@@ -139,6 +155,15 @@ func (h *host) moveOut(ctx context.Context, quietBy time.Time) {
 		}
 		return false
 	}
+	finishSaving := func() (ok bool) {
+		h.tenancy.offering.Store(true)
+		// The call is for a save that is just starting.
+		for ok = h.call(ctx, func() {}) == nil; ok && len(h.saving) > 0; {
+			ok = goesOn(drainPoll)
+		}
+		return ok
+	}
+	finishSaving()
 	for quiet := false; time.Now().Before(quietBy); {
 		// An offer of a seat is not in a checkpoint, and a job would start again.
 		err := h.call(ctx, func() { quiet = h.holds.Load() <= int64(len(h.peers)) && h.room.Jobs() == 0 })
@@ -146,12 +171,12 @@ func (h *host) moveOut(ctx context.Context, quietBy time.Time) {
 			break
 		}
 	}
-	for tries := 0; h.open.Load(); tries++ {
+	for tries := 0; finishSaving(); tries++ {
 		if move := h.tenancy.lease.Offer(ctx, int(h.players.Load())); move != nil {
 			_ = h.call(ctx, func() { h.tenancy.move = move }) // It has closed meanwhile.
 			return
 		}
-		if tries == 0 {
+		if h.tenancy.offering.Store(false); tries == 0 {
 			h.log.Info("room stays for now, as no node can take it")
 			close(h.tenancy.staying)
 		}

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -9,6 +10,8 @@ import (
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/dial"
+	"github.com/gaitnet/gait/examples/courtyard"
+	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/room"
 )
 
@@ -121,4 +124,40 @@ func TestAMoveWaitsForAPlayerWhoIsOnTheWayIn(t *testing.T) {
 		wantReason(t, a.Status().Err, gait.Moved, nextNode)
 		fleet.wantLeft(t, s, a)
 	})
+}
+
+func TestAnEmptyPermanentRoomWaitsForTheAnswerToItsOffer(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newStage(t, Config{Fleet: newLoneFleet(), Permanent: []string{"main"}})
+		s.play(time.Second / 2)
+		if <-s.drain(time.Hour); !strings.Contains(s.logged(), "to="+nextNode) {
+			t.Errorf("the log is:\n%s", s.logged())
+		}
+	})
+}
+
+func TestABuildCoversTheLevelsAndTheTickRate(t *testing.T) {
+	yard, err := level.Bake(courtyard.Level())
+	must(t, err)
+	build := func(c room.Config) (name string) {
+		fleet := newLoneFleet()
+		onStage(t, Config{Room: c, Fleet: fleet}, func(*testing.T, *stage) { name = fleet.member.Standing().Build })
+		return name
+	}
+	seen := map[string]bool{}
+	for i, c := range []room.Config{
+		{}, {Level: yard}, {TickHz: 30},
+		{Levels: map[string]room.Venue{"a": {Level: yard}}},
+		{Levels: map[string]room.Venue{"b": {Level: yard}}},
+		{Levels: map[string]room.Venue{"b": {Level: level.Flat()}}},
+	} {
+		if seen[build(c)] = true; len(seen) != i+1 {
+			t.Fatalf("config %d has the build of an earlier one", i)
+		}
+	}
+	usual, err := room.New(room.Config{Game: game, Level: yard})
+	must(t, err)
+	if build(room.Config{TickHz: usual.TickHz(), Seats: 3}) != build(room.Config{}) {
+		t.Error("the seats, or spelling out the usual tick rate, make another build")
+	}
 }

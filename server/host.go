@@ -80,6 +80,8 @@ func newHost(s *Server, name string) *host {
 
 func (h *host) now() time.Duration { return time.Since(h.epoch) }
 
+func (h *host) permanent() bool { return slices.Contains(h.config.Permanent, h.name) }
+
 // hold keeps the room from closing as empty, until release. It reports false if that is too late.
 func (h *host) hold() bool { return h.holds.Add(1) > 0 }
 

@@ -37,9 +37,9 @@ type elsewhere struct {
 func (e elsewhere) Unwrap() error { return e.error }
 
 // findSpace is findOrOpen for the first instance, from the one named, that has a seat for a player.
-func (s *Server) findSpace(ctx context.Context, name, id string, opener address) (*host, error) {
+func (s *Server) findSpace(ctx context.Context, name, id string, by seeker) (*host, error) {
 	for plain, number := s.instanceOf(name); ; {
-		h, err := s.findOrOpen(ctx, name, opener)
+		h, err := s.findOrOpen(ctx, name, by)
 		if err != nil {
 			return nil, elsewhere{err, name}
 		}

@@ -48,8 +48,10 @@ func (s *Server) join(r *http.Request, from address) (invite.Invitation, error) 
 
 // seat offers a new one. The credential is spent last, so that a refusal leaves it good.
 func (s *Server) seat(r *http.Request, request invite.Request, from address) (_ invite.Invitation, err error) {
+	transfer, following := s.transfers.verify(Bearer(r))
+	by := seeker{following: following}
 	// A node that drains still shows the way to the others.
-	if err := s.unready(); err != nil && s.config.Fleet == nil {
+	if err := s.turnsAway(by); err != nil && s.config.Fleet == nil {
 		return invite.Invitation{}, err
 	}
 	if err := s.offers.untaken.take(from); err != nil {
@@ -58,6 +60,9 @@ func (s *Server) seat(r *http.Request, request invite.Request, from address) (_ 
 	defer func() {
 		if err != nil {
 			s.offers.untaken.give(from)
+		}
+		if following && (err == nil || movedTo(err) != "") {
+			s.transfers.answered(transfer)
 		}
 	}()
 	plain, _ := s.instanceOf(request.Room)
@@ -69,15 +74,14 @@ func (s *Server) seat(r *http.Request, request invite.Request, from address) (_ 
 		return invite.Invitation{}, errReplayed // before it can open a room
 	}
 	// The backend answers for the rooms that it sends players to.
-	opener := address{}
 	if pass.ID == "" {
-		opener = from
+		by.opener = from
 	}
 	var h *host
 	if request.Spectator {
-		h, err = s.findOrOpen(r.Context(), request.Room, opener)
+		h, err = s.findOrOpen(r.Context(), request.Room, by)
 	} else {
-		h, err = s.findSpace(r.Context(), request.Room, pass.ID, opener)
+		h, err = s.findSpace(r.Context(), request.Room, pass.ID, by)
 	}
 	if err != nil {
 		return invite.Invitation{}, err
@@ -95,10 +99,14 @@ func (s *Server) resume(ctx context.Context, name string, seat invite.Seat) (inv
 		return invite.Invitation{}, refusal(gait.Transferred, "%s", v.Room) // it has missed the goodbye
 	}
 	h, err := s.find(ctx, name)
-	if err == errNoRoom { //nolint:errorlint // It is never wrapped.
-		err = errSeatLost
-	}
-	if err != nil {
+	switch {
+	case err == nil:
+	case errors.Is(err, ErrNoRoom):
+		return invite.Invitation{}, errSeatLost
+	case s.config.Fleet != nil && movedTo(err) == "" && forPlayer(err, errBackend).Reason != gait.Busy:
+		// Its checkpoint is kept, and a node that can use it may come within the grace.
+		return invite.Invitation{}, errUnopened
+	default:
 		return invite.Invitation{}, err
 	}
 	defer h.release()

@@ -32,10 +32,16 @@ type servedLevel struct {
 	users          int
 }
 
-// takeAll serves every level that a room may be on, or none.
-func (ls *levels) takeAll(c *room.Config) (taken []*servedLevel, err error) {
+// venuesOf returns every level that a room may be on. The one that it starts on has no name.
+func venuesOf(c *room.Config) map[string]room.Venue {
 	venues := map[string]room.Venue{"": {Level: c.Level}}
 	maps.Copy(venues, c.Levels)
+	return venues
+}
+
+// takeAll serves every level that a room may be on, or none.
+func (ls *levels) takeAll(c *room.Config) (taken []*servedLevel, err error) {
+	venues := venuesOf(c)
 	for _, name := range slices.Sorted(maps.Keys(venues)) {
 		if venues[name].Level == nil {
 			continue // A template may be incomplete.

@@ -54,6 +54,7 @@ func (h *host) live() {
 	if stopRecording(err != nil); err != nil {
 		h.crash(err)
 	} else if h.tenancy != nil && h.tenancy.left != nil {
+		h.endSaving()
 		return
 	}
 	if !h.saveLast(last) && h.tenancy != nil {
@@ -199,10 +200,10 @@ func (h *host) chores(now time.Duration) (done bool) {
 	}
 	patience := h.config.CloseAfter
 	switch {
+	case h.permanent() && (!h.server.draining.Load() || h.mayMove()):
+		return false
 	case h.server.draining.Load():
 		patience = 0
-	case slices.Contains(h.config.Permanent, h.name):
-		return false
 	}
 	// A job that ignores its time-out, or an endless chain of them, must not keep the room for ever.
 	if h.room.Jobs() > 0 {
@@ -222,7 +223,7 @@ func (h *host) stop(why *gait.Disconnect) {
 }
 
 func (h *host) closeRoom() {
-	why := errNoRoom
+	why := ErrNoRoom
 	if h.server.alive.Err() != nil {
 		why = errClosing
 	}

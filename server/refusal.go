@@ -10,12 +10,15 @@ import (
 	"github.com/gaitnet/gait/internal/invite"
 )
 
+// ErrNoRoom is the error for a room that is not open, and that a fleet has no checkpoint of.
+var ErrNoRoom = refusal(gait.NoRoom, "the room is not open")
+
 var (
 	errClosing   = refusal(gait.Closed, "the server is shutting down")
 	errDraining  = refusal(gait.Busy, "the server is draining, and takes no new players")
 	errTooFast   = refusal(gait.Busy, "this address is joining too often")
 	errBackend   = refusal(gait.Busy, "the server could not finish the request")
-	errNoRoom    = refusal(gait.NoRoom, "the room is not open")
+	errUnopened  = refusal(gait.Busy, "no node can open the room yet")
 	errCrashed   = refusal(gait.Crashed, "the room has crashed")
 	errSeatLost  = refusal(gait.SeatLost, "the room does not hold this seat")
 	errOrigin    = refusal(gait.Unauthorized, "pages from this origin may not use the server")

@@ -36,7 +36,7 @@ func (s *Server) Rooms() (rooms []RoomInfo) {
 
 // Open opens a room ahead of its players, unless it is open. It closes like any other, if none come.
 func (s *Server) Open(ctx context.Context, name string) error {
-	h, err := s.findOrOpen(ctx, name, address{})
+	h, err := s.findOrOpen(ctx, name, seeker{})
 	if err == nil {
 		h.release()
 	} else if movedTo(err) != "" {
@@ -96,29 +96,37 @@ func (s *Server) hosts() []*host {
 
 // find returns an open room, with a hold on it that the caller must release.
 func (s *Server) find(ctx context.Context, name string) (*host, error) {
-	if s.config.Fleet != nil {
+	if s.config.Fleet != nil && invite.CheckRoomName(name) == nil {
 		return s.locate(ctx, Wanted{Name: name})
 	}
 	return s.findHere(ctx, name)
 }
 
 func (s *Server) findHere(ctx context.Context, name string) (*host, error) {
-	return s.await(ctx, name, func() (*host, error) { return nil, errNoRoom })
+	return s.await(ctx, name, func() (*host, error) { return nil, ErrNoRoom })
 }
 
-// findOrOpen is like find, and opens the room if need be. That counts against the opener.
-func (s *Server) findOrOpen(ctx context.Context, name string, opener address) (*host, error) {
-	if s.config.Fleet != nil {
-		return s.locateToJoin(ctx, Wanted{Name: name, Create: true, Opener: opener})
-	}
+// seeker is whoever wants a room, even if it must be opened.
+type seeker struct {
+	// opener, if valid, is the address against which a new room counts.
+	opener address
+	// following says that it is a player on a transfer, whom a drain does not count as new.
+	following bool
+}
+
+// findOrOpen is like find, and opens the room if need be.
+func (s *Server) findOrOpen(ctx context.Context, name string, by seeker) (*host, error) {
 	if err := invite.CheckRoomName(name); err != nil {
 		return nil, refusal(gait.NoRoom, "%v", err)
 	}
+	if s.config.Fleet != nil {
+		return s.locateToJoin(ctx, Wanted{Name: name, Create: true, Opener: by.opener}, by.following)
+	}
 	return s.await(ctx, name, func() (*host, error) {
-		if err := s.unready(); err != nil {
+		if err := s.turnsAway(by); err != nil {
 			return nil, err
 		}
-		return s.launch(name, opener, nil)
+		return s.launch(name, by.opener, nil)
 	})
 }
 

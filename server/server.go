@@ -26,7 +26,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/internal/invite"
 	"github.com/gaitnet/gait/transport"
 )
@@ -59,7 +58,7 @@ type Server struct {
 	kill     context.CancelFunc
 	draining atomic.Bool
 
-	// In a fleet, build is the game's, and tenancies counts the rooms whose leases have yet to end.
+	// In a fleet, build is that of Standing, and tenancies counts the rooms whose leases have yet to end.
 	build     string
 	tenancies atomic.Int64
 
@@ -80,7 +79,7 @@ func New(config Config) (*Server, error) {
 		listeners: map[transport.Kind]listener{}, rooms: map[string]*host{},
 		levels:    levels{most: limits.LevelSize, byHash: map[string]*servedLevel{}},
 		offers:    offers{bySeat: map[invite.Seat]*offer{}, untaken: newTally("joins under way", limits.Connections, limits.ConnectionsPerAddress)},
-		transfers: transfers{most: limits.Connections, key: []byte(rand.Text()), bySeat: map[invite.Seat]transit{}},
+		transfers: transfers{most: limits.Connections, key: []byte(rand.Text()), bySeat: map[invite.Seat]transit{}, awaited: map[string]time.Time{}},
 		spent:     spent{most: maxSpent, until: map[spentKey]int64{}},
 
 		connections: newTally("connections", limits.Connections, limits.ConnectionsPerAddress),
@@ -112,8 +111,11 @@ func (s *Server) start() error {
 		return err
 	}
 	for _, name := range s.config.Permanent {
-		// In a fleet it may be between two nodes, such as this one and the process that this one replaces.
-		if err := s.Open(s.alive, name); err != nil && (s.config.Fleet == nil || forPlayer(err, errBackend).Reason != gait.Busy) {
+		switch err := s.Open(s.alive, name); {
+		case err == nil:
+		case s.config.Fleet != nil && mayOpenLater(err):
+			s.log.Warn("permanent room not opened, so its next join tries again", "room", name, "error", err)
+		default:
 			return fmt.Errorf("room %q: %w", name, err)
 		}
 	}
@@ -140,33 +142,10 @@ func (s *Server) sweep() {
 // Connections returns the number of players' connections, seated or not.
 func (s *Server) Connections() int { return s.connections.count() }
 
-// Drain takes no more players, lets those in a room play on and resume, and
-// closes each room once it is empty. When all have closed or ctx has ended, it
-// closes the server. The error is the context's, if rooms had to be cut short.
-//
-// In a fleet it moves each room to another node, as soon as one will take it.
-func (s *Server) Drain(ctx context.Context) error {
-	defer s.Close()
-	s.draining.Store(true)
-	hosts := s.hosts()
-	s.log.Info("draining", "rooms", len(hosts))
-	if s.config.Fleet != nil {
-		return s.moveRooms(ctx)
-	}
-	for _, h := range hosts {
-		select {
-		case <-h.gone:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-	return nil
-}
-
 // Close ends every player's stay and tells the clients so. It returns when the rooms' jobs
 // are done, the rooms saved and all connections ended. [http.Server.Shutdown] does none of that.
 //
-// In a fleet, a room that has players is left for another node, and they resume there.
+// In a fleet, a room that has players or is permanent is left for another node, and they resume there.
 func (s *Server) Close() {
 	s.mu.Lock()
 	s.kill()

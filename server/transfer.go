@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"maps"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -22,6 +23,10 @@ import (
 const (
 	// transferLife is how long a player has to follow a transfer.
 	transferLife = time.Minute
+	// followWait is how long a drain that has no room left waits for players to follow their transfers.
+	followWait = 5 * time.Second
+	// answerWait is for the answer to such a player's join to get out, before the process may end.
+	answerWait = 500 * time.Millisecond
 	// transferMark starts a token that a server has signed for a transfer. No JWT starts so.
 	transferMark = "gait1."
 )
@@ -44,14 +49,33 @@ type transfers struct {
 
 	mu     sync.Mutex
 	bySeat map[invite.Seat]transit
+	// awaited has, by Once, until when each may still need this server.
+	awaited map[string]time.Time
 }
 
 func (t *transfers) add(from room.Transfer) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if len(t.bySeat) < t.most {
-		t.bySeat[from.Seat] = transit{Room: from.Room, Who: from.Who, Once: rand.Text(), Expires: time.Now().Add(transferLife)}
+		v := transit{Room: from.Room, Who: from.Who, Once: rand.Text(), Expires: time.Now().Add(transferLife)}
+		t.bySeat[from.Seat], t.awaited[v.Once] = v, v.Expires
 	}
+}
+
+// answered notes that a player has been given its next seat, or sent on to another node.
+// Its token alone is not enough, as it brings that back here.
+func (t *transfers) answered(v transit) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if _, ok := t.awaited[v.Once]; ok {
+		t.awaited[v.Once] = time.Now().Add(answerWait)
+	}
+}
+
+func (t *transfers) pending() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.ContainsFunc(slices.Collect(maps.Values(t.awaited)), time.Now().Before)
 }
 
 func (t *transfers) find(seat invite.Seat) (transit, bool) {
@@ -65,6 +89,7 @@ func (t *transfers) sweep(now time.Time) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	maps.DeleteFunc(t.bySeat, func(_ invite.Seat, v transit) bool { return now.After(v.Expires) })
+	maps.DeleteFunc(t.awaited, func(_ string, until time.Time) bool { return now.After(until) })
 }
 
 func (t *transfers) sign(body string) string {
