@@ -17,7 +17,7 @@ import (
 const (
 	botSight = 32   // metres
 	botError = 0.07 // radians either way
-	botTurn  = 8    // the share of a turn that a second would make, at its first pace
+	botTurn  = 8    // how many times a second it would close the gap to where it wants to look
 )
 
 var botNames = []string{

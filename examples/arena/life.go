@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/gaitnet/gait"
@@ -14,6 +15,8 @@ const (
 // Health is sent to a player and its teammates. Enemies and spectators learn only of its death.
 type Health struct {
 	Points int `gait:"0..100"`
+	// HurtBy is the last enemy to have hurt the player in this life, who is credited with a fall.
+	HurtBy gait.Entity
 	// RespawnAt counts while the player is dead.
 	RespawnAt gait.Tick
 }
@@ -29,7 +32,7 @@ const (
 	Fall
 )
 
-// Blow says who hurt whom. A fall is by its victim.
+// Blow says who hurt whom.
 type Blow struct {
 	By, On gait.Entity
 	Cause  Cause `gait:"0..3"`
@@ -45,8 +48,8 @@ func (a *Arena) addLife(g *gait.Game) {
 		a.Health.Edit(r, player, func(h *Health) { *h = Health{Points: fullHealth} })
 	})
 	g.OnFall(func(r *gait.Room, e gait.Entity) {
-		if _, playing := a.Fighters.Get(r, e); playing {
-			a.kill(r, Blow{By: e, On: e, Cause: Fall})
+		if health, playing := a.Health.Get(r, e); playing {
+			a.kill(r, Blow{By: cmp.Or(health.HurtBy, e), On: e, Cause: Fall})
 		}
 	})
 	g.EachTick(gait.AfterSteps, "respawn", func(r *gait.Room) {
@@ -65,7 +68,11 @@ func (a *Arena) hurt(r *gait.Room, blow Blow, damage int) bool {
 		return false
 	}
 	a.Hurt.Send(r, func(e gait.Entity) bool { return e == blow.By || e == blow.On }, blow)
-	a.Health.Edit(r, blow.On, func(h *Health) { h.Points -= damage })
+	a.Health.Edit(r, blow.On, func(h *Health) {
+		if h.Points -= damage; blow.By != blow.On {
+			h.HurtBy = blow.By
+		}
+	})
 	if health, _ := a.Health.Get(r, blow.On); health.Points == 0 {
 		a.kill(r, blow)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/gaitnet/gait/examples/arena"
 	"github.com/gaitnet/gait/internal/replaytest"
 	"github.com/gaitnet/gait/lab"
+	"github.com/gaitnet/gait/level"
 )
 
 const seats = 32
@@ -47,7 +48,9 @@ func TestAFullMatchOf32BotsOnTheBadLink(t *testing.T) {
 		if state := m.state(m.world()); state.Score != [2]int{} || m.world().LevelName() != name {
 			t.Fatalf("match %d starts on %q as %+v", i, m.world().LevelName(), state)
 		}
-		m.await(arena.Scores)
+		if m.playRound() < 3 {
+			t.Errorf("few bots took a pad on %s", name)
+		}
 		m.wait(1)
 		m.wantSameScores(seats+1, 15)
 		m.await(arena.Lobby)
@@ -73,6 +76,23 @@ func TestAFullMatchOf32BotsOnTheBadLink(t *testing.T) {
 		t.Fatal(err)
 	}
 	replaytest.Exact(t, file.Bytes(), m.Game, m.Lab.Room().StateHash())
+}
+
+// playRound runs until the scores, and returns how many players were thrown up from a pad.
+func (m *match) playRound() int {
+	thrown := map[int]bool{}
+	for ; m.state(m.world()).Phase != arena.Scores; m.wait(0.05) {
+		for player := range seats {
+			state, _ := m.Client(player).Predicted()
+			if state.Vel.Y > 11 && slices.ContainsFunc(m.world().Level().Markers(), func(pad level.Marker) bool {
+				return pad.Is("pad") && pad.Pos.Sub(state.Pos).Len() < 1.5
+			}) {
+				thrown[player] = true
+			}
+		}
+	}
+	m.t.Logf("%d bots took a pad", len(thrown))
+	return len(thrown)
 }
 
 // watchHealth gathers, for each client, everyone whose health it ever has.

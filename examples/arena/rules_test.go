@@ -98,23 +98,37 @@ func TestEveryPadLandsSomewhereWithNoCorrection(t *testing.T) {
 			if !pad.Is("pad") {
 				continue
 			}
-			m.corrections = nil
-			m.place(pad.Pos.Add(geom.Vec3{Y: 3}))
-			m.wait(2)
-			if to := m.pose(0).Pos; m.pose(0).Dead || to.Y < 2 && to.Sub(pad.Pos).Len() < 10 || len(m.corrections) != 1 {
-				t.Errorf("%s: the pad at %v threw it to %v, with corrections %v", name, pad.Pos, to, m.corrections)
+			velocity, _ := pad.Vec3("velocity")
+			for _, steering := range []geom.Vec2{{}, pad.Rotate(velocity).Ground()} {
+				m.corrections = nil
+				m.world().Teleport(m.entity(0), pad.Pos, 0)
+				m.do(lab.Action{Do: "move", Dir: steering})
+				m.wait(1.3)
+				m.do(lab.Action{Do: "move"})
+				m.wait(1.5)
+				if to := m.pose(0).Pos; to.Y < 0 || to.Y < 2 && to.Sub(pad.Pos).Len() < 10 || len(m.corrections) != 1 {
+					t.Errorf("%s: steering %v, the pad at %v threw it to %v, with corrections %v", name, steering, pad.Pos, to, m.corrections)
+				}
 			}
 		}
 	}
 }
 
-func TestAFallKillsAndScoresForTheOtherTeam(t *testing.T) {
+func TestAFallScoresForTheOtherTeamAndIsCreditedToTheLastToHurt(t *testing.T) {
 	m := start(t, venues()["skyway"].Level, lab.Scenario{Players: []lab.Player{{}, {Join: 0.5}}}, "1s", "1s", "1m", "1s")
 	m.await(arena.Round)
-	m.place(geom.Vec3{Z: -15})
-	m.wait(1)
-	if f, _ := m.Fighters.Get(m.world(), m.entity(0)); !m.pose(0).Dead || f != (arena.Fighter{Deaths: 1}) || m.state(m.world()).Score != [2]int{0, 1} {
-		t.Errorf("it is %+v, in %+v", f, m.state(m.world()))
+	for fall := range 2 {
+		m.place(geom.Vec3{Z: -33}, geom.Vec3{X: 5, Z: -33})
+		if fall == 1 {
+			m.Rifle.Fire(m.view(1), m.aim(1, 0, 1))
+			m.wait(0.5)
+		}
+		m.place(geom.Vec3{Z: -15})
+		m.wait(1)
+		if enemy, _ := m.Fighters.Get(m.world(), m.entity(1)); !m.pose(0).Dead || enemy.Kills != fall || m.state(m.world()).Score != [2]int{0, fall + 1} {
+			t.Errorf("after fall %d its enemy is %+v, in %+v", fall, enemy, m.state(m.world()))
+		}
+		m.wait(3)
 	}
 }
 

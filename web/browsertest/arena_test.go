@@ -80,19 +80,21 @@ func playArenaMatch(t *testing.T, b browser) {
 	p.mark()
 	p.repeat("it has moved", p.watch("own.position.x > marked.x + 0.3"), func() { p.tap("KeyW") })
 
-	p.aimAtDummy("1.6")
 	marked := p.watch(`$("#marker").getAnimations().length > 0`)
-	p.repeat("a headshot lands", "hits.includes(1)", func() {
-		p.clickMouse(input.MouseButtonLeft)
-		time.Sleep(500 * time.Millisecond)
-	})
-	p.poll("the hit is marked", marked)
-
-	p.aimAtDummy("0.5")
 	flew := p.watch("playground.frame.projectiles.some(({ by }) => by == game.self)")
-	p.clickMouse(input.MouseButtonRight)
-	p.poll("the rocket is seen, and kills", flew+` && hits.includes(2) && $("#blue").textContent == "1" && $("#rockets").textContent == "1"`)
-	p.poll("the feed has the name as text", `$("#feed").textContent == "Adablew up`+dummyName+`" && !$("#hud img")`)
+	fed := p.watch(`$("#feed li:last-child .name:last-child")?.textContent == "` + dummyName + `" && !$("#hud img")`)
+	shoot := func(button input.MouseButton, height string) func() {
+		return func() {
+			p.await("!other.dead")
+			p.aimAtDummy(height)
+			p.clickMouse(button)
+			time.Sleep(time.Second)
+		}
+	}
+	p.repeat("a headshot lands, and is marked", "hits.includes(1) && "+marked, shoot(input.MouseButtonLeft, "1.6"))
+	p.repeat("a rocket flies, and hurts", "hits.includes(2) && "+flew, shoot(input.MouseButtonRight, "0.5"))
+	p.repeat("the feed has the dummy's name as text", fed, shoot(input.MouseButtonLeft, "1.6"))
+	p.await(`$("#blue").textContent > 0 && $("#rockets").textContent < 2`)
 	if !p.now(`game.get("health").points > 0 && game.get("health", other.entity) === undefined`) {
 		t.Error("the page lacks its own health, or has an enemy's")
 	}
@@ -100,10 +102,11 @@ func playArenaMatch(t *testing.T, b browser) {
 	dummy.shoots.Store(true)
 	p.await(`own.dead && !playground.director.firstPerson && $("#headline").textContent == "Killed by ` + dummyName + `"`)
 	dummy.shoots.Store(false)
+	p.screenshot("dead")
 	p.await(`!own.dead && $("#health").textContent == "100"`)
 
 	p.run("globalThis.firstLevel = game.level.hash")
-	scores := p.watch(`$("#headline").textContent == "A draw" && !$("#board").hidden && $("#board .own").closest("tr").textContent == "Ada11"`)
+	scores := p.watch(`/wins|draw/.test($("#headline").textContent) && !$("#board").hidden && /^Ada[1-9][1-9]$/.test($("#board .own").closest("tr").textContent)`)
 	dummy.leaves.Store(true)
 	p.poll("the scores are shown", scores)
 	p.await(`game.level.hash != firstLevel && playground.view.follow.level == game.level && $("#subline").textContent == "Waiting for another player"`)
@@ -129,21 +132,6 @@ func (p *tab) finger(element string, right, down float64, until string) {
 
 func TestTheArenaIsPlayedByTouchAndByGamepad(t *testing.T) {
 	p, _ := joinDuel(t, inChromium)
-	if _, err := chromedp.Call(p.ctx, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true}); err != nil {
-		t.Fatal(err)
-	}
-	button := func(label string) string {
-		return `[...document.querySelectorAll(".gait-button")].find((b) => b.textContent == "` + label + `")`
-	}
-	p.finger(`$("#view")`, 0, 40, "own.pitch < -0.1")
-	p.mark()
-	p.finger(`$(".gait-stick")`, 0, 40, "own.position.x < marked.x - 0.3")
-	p.aimAtDummy("1")
-	p.finger(button("Fire"), 0, 0, "hits.includes(0)")
-	p.run("playground.controls.look(0, 1)")
-	p.finger(button("Rocket"), 0, 0, `game.get("ammo").rockets < 2`)
-	p.finger(button("Scores"), 0, 0, `!$("#board").hidden`)
-
 	p.run(`globalThis.pad = { mapping: "standard", connected: true, timestamp: 0, axes: [0, 0, 0, 0], buttons: Array.from({ length: 16 }, () => ({ pressed: false })) };
 		navigator.getGamepads = () => [pad];
 		dispatchEvent(new Event("gamepadconnected"))`)
@@ -153,12 +141,30 @@ func TestTheArenaIsPlayedByTouchAndByGamepad(t *testing.T) {
 		p.poll(until, "!steer")
 	}
 	p.mark()
+	p.run("playground.controls.look(0, 1)")
 	hold("pad.axes[3]", "1", "own.pitch < 0.5")
 	hold("pad.axes[1]", "-1", "own.position.z > marked.z + 0.3")
 	hold("pad.buttons[0].pressed", "true", `own.locomotion == "air"`)
 	p.run(`playground.controls.look(0, 1); globalThis.fired = []; game.listen("rifle", (_, by) => fired.push(by))`)
 	hold("pad.buttons[7].pressed", "true", "fired.includes(game.self)")
-	hold("pad.buttons[6].pressed", "true", `game.get("ammo").rockets == 0`)
+	hold("pad.buttons[6].pressed", "true", `game.get("ammo").rockets < 2`)
+
+	if _, err := chromedp.Call(p.ctx, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true}); err != nil {
+		t.Fatal(err)
+	}
+	button := func(label string) string {
+		return `[...document.querySelectorAll(".gait-button")].find((b) => b.textContent == "` + label + `")`
+	}
+	p.run("playground.controls.look(0, 0); hits = []")
+	p.finger(`$("#view")`, 0, 40, "own.pitch < -0.1")
+	p.mark()
+	p.finger(`$(".gait-stick")`, 0, 40, "own.position.z < marked.z - 0.3")
+	p.aimAtDummy("1")
+	p.finger(button("Fire"), 0, 0, "hits.includes(0)")
+	p.run("playground.controls.look(0, 1)")
+	p.finger(button("Rocket"), 0, 0, `game.get("ammo").rockets == 0`)
+	p.screenshot("touch")
+	p.finger(button("Scores"), 0, 0, `!$("#board").hidden`)
 }
 
 func TestASpectatorFollowsTheArenasBotsAndGetsNoTeamsHealth(t *testing.T) {

@@ -102,10 +102,10 @@ func skyway(p pen) {
 	planks.block(6.5, -5, 0.9, 1.2)
 	p.pickup("medikit", v(-6, 0, 0))
 
-	lawn.island(v(-26, 2, -8), v(-16, 4, 8))
+	lawn.island(v(-29, 2, -8), v(-16, 4, 8))
 	planks.ramp(v(-22, 0, -20), v(-17, 4, -8))
 	planks.ramp(v(-22, 0, 20), v(-17, 4, 8))
-	stone.box(v(-26, 4, -8), v(-25.5, 5.1, 8))
+	stone.box(v(-29, 4, -8), v(-28.5, 5.1, 8))
 	stone.box(v(-16.5, 4, -7), v(-16, 5.1, -3))
 	stone.box(v(-16.5, 4, 3), v(-16, 5.1, 7))
 	p.pad(v(-10.5, 0, 0), v(-6, 16, 0))

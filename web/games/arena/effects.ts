@@ -13,10 +13,10 @@ import type { Gear } from "./gear.js";
 import { type Game, teamOf } from "./rules.js";
 import { sound } from "./sound.js";
 
-const ball = new IcosahedronGeometry(1, 1);
+const ball = new IcosahedronGeometry(1, 2);
 const ring = new TorusGeometry(1, 0.05, 3, 24).rotateX(Math.PI / 2);
 /** It runs for a metre along +Z, and is thin at the muzzle, which may be right by the eye. */
-const beam = new CylinderGeometry(0.035, 0.003, 1, 4, 1, true).rotateX(Math.PI / 2).translate(0, 0, 0.5);
+const beam = new CylinderGeometry(0.03, 0.002, 1, 4, 1, true).rotateX(Math.PI / 2).translate(0, 0, 0.5);
 
 /** A hidden tab hears of shots, and draws no frames in which they would fade. */
 const mostSparks = 300;
@@ -24,8 +24,9 @@ const mostSparks = 300;
 /** Something that fades. `grow` is given the share of its life that has passed. */
 interface Spark {
   mesh: Mesh<BufferGeometry, MeshBasicMaterial>;
+  /** In seconds. */
   life: number;
-  age: number;
+  born: number;
   grow: (mesh: Mesh, share: number) => void;
 }
 
@@ -56,9 +57,10 @@ export class Effects {
       sound("shot", far(from));
     });
     game.listen("rocket", ({ point }) => {
-      this.#puff(point, "#5c5560", 0.9, 2);
-      this.#puff(point, "#ff7a1c", 0.45, 2.8);
-      this.#puff(point, "#fff2b0", 0.3, 1.7);
+      const near = (metres: number) => new Vector3().randomDirection().multiplyScalar(metres).add(point);
+      for (let i = 0; i < 3; i++) this.#puff(near(1), "#6b6470", 1, 1.1);
+      for (let i = 0; i < 4; i++) this.#puff(near(0.9), i % 2 ? "#ff7a1c" : "#ffb52e", 0.45, 1.5);
+      this.#puff(point, "#fff6cf", 0.25, 1.9);
       this.#add(ring, { ...point, y: point.y + 0.1 }, "white", 0.35, (mesh, share) =>
         mesh.scale.setScalar(1 + 3.5 * share),
       );
@@ -68,9 +70,7 @@ export class Effects {
 
   update(seconds: number, { projectiles }: Frame): void {
     for (const spark of this.#sparks) {
-      // Each is drawn at least once, however slow the frames.
-      const share = spark.age / spark.life;
-      spark.age += seconds;
+      const share = Math.min((performance.now() - spark.born) / 1000 / spark.life, 1);
       spark.grow(spark.mesh, share);
       spark.mesh.material.opacity = 0.9 * (1 - share ** 2);
       if (share >= 1) this.#remove(spark);
@@ -100,11 +100,10 @@ export class Effects {
     const material = this.#spare.pop() ?? new MeshBasicMaterial({ transparent: true, depthWrite: false });
     const mesh = new Mesh(shape, material);
     material.color.set(colour);
-    material.opacity = 0.9;
+    mesh.renderOrder = 3 - life; // flashes over flames, and those over smoke
     mesh.position.copy(at);
-    grow(mesh, 0);
     this.#view.props.add(mesh);
-    this.#sparks.add({ mesh, life, age: 0, grow });
+    this.#sparks.add({ mesh, life, born: performance.now(), grow });
   }
 
   #remove(spark: Spark): void {

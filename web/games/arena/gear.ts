@@ -6,7 +6,7 @@ import { makeModels } from "./models.js";
 import type { Game } from "./rules.js";
 
 /** The player's own gun is small and near, so that it fits inside the character and never pokes through a wall. */
-const ownScale = 0.28;
+const ownScale = 0.24;
 
 /** Draws guns, rockets and pickups. */
 export class Gear {
@@ -78,9 +78,9 @@ export class Gear {
         gun.position.copy(follow.position);
         gun.quaternion.copy(follow.camera.quaternion);
         gun
-          .translateX(0.075)
-          .translateY(bob - 0.075)
-          .translateZ(0.014 * this.#kick - 0.19);
+          .translateX(0.095)
+          .translateY(bob - 0.09)
+          .translateZ(0.014 * this.#kick - 0.2);
         gun.rotateY(Math.PI + 0.05).rotateX(0.6 * this.#lowered - 0.05 * this.#kick);
         gun.scale.setScalar(ownScale);
       } else {

@@ -3,7 +3,7 @@ import { byId } from "gait/stage";
 import { Cause, type Game, label } from "./rules.js";
 import { sound } from "./sound.js";
 
-const verbs = ["shot", "headshot", "blew up", "fell"];
+const verbs = ["shot", "headshot", "blew up", "knocked off"];
 const [feedLines, feedTime] = [5, 6000];
 
 /** Shows the room's word on each blow: hit markers, where the player is being hit from, and the kill feed. */
@@ -31,7 +31,9 @@ export function reportBlows(game: Game, controls: Controls): void {
   const feed = byId("feed", HTMLElement);
   game.listen("killed", ({ by, on, cause }) => {
     const line = document.createElement("li");
-    const verb = Object.assign(document.createElement("i"), { textContent: verbs[cause] });
+    const verb = Object.assign(document.createElement("i"), {
+      textContent: by === on && cause === Cause.fall ? "fell" : verbs[cause],
+    });
     line.append(label(game, by), verb, by === on ? "" : label(game, on));
     feed.append(line);
     if (feed.children.length > feedLines) feed.firstElementChild?.remove();

@@ -93,6 +93,7 @@ export type Name = {
 
 export type Health = {
   points: number;
+  hurtBy: number;
   respawnAt: number;
 };
 
