@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"testing"
+	"time"
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/dial"
@@ -141,6 +142,7 @@ func TestAPlayerFollowsATransferThroughANodeThatDrains(t *testing.T) {
 			eventually(t, "it is told", func() bool { return reason(conn.Frame()) == gait.Transferred })
 			a.drain(t)
 			eventually(t, "the rooms have moved", func() bool { return others == 0 || len(a.Rooms()) == 0 })
+			time.Sleep(300 * time.Millisecond) // A drain that did not wait would be over by now.
 			next, err := conn.Follow(t.Context())
 			if err != nil {
 				t.Fatal(err)
