@@ -12,6 +12,11 @@ const reach = 2.2;
 const slots = { sit: ["F", "Y"], carry: ["E", "X"], make: ["Q", "LB"], choose: ["R", "LT"] } as const;
 type Offers = Partial<Record<keyof typeof slots, { label: string; run: () => Promise<Result> | undefined }>>;
 
+let padded = false;
+addEventListener("gamepadconnected", () => {
+  padded = true;
+});
+
 /** Walking by pointing, and the prompts for sitting, carrying and placing. */
 export class Actions {
   readonly #game: Connection<Plaza>;
@@ -40,7 +45,6 @@ export class Actions {
   update(frame: Frame<Plaza>): void {
     this.#offers = this.#offer(frame);
     byId("crosshair", HTMLElement).hidden = !document.pointerLockElement;
-    const padded = navigator.getGamepads?.().some(Boolean);
     const summary = JSON.stringify([this.#offers, padded]);
     if (summary === this.#shown) return;
     this.#shown = summary;
