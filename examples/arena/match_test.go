@@ -48,7 +48,7 @@ func TestAFullMatchOf32BotsOnTheBadLink(t *testing.T) {
 		if state := m.state(m.world()); state.Score != [2]int{} || m.world().LevelName() != name {
 			t.Fatalf("match %d starts on %q as %+v", i, m.world().LevelName(), state)
 		}
-		if m.playRound() < 3 {
+		if m.playRound() < seats/4 {
 			t.Errorf("few bots took a pad on %s", name)
 		}
 		m.wait(1)

@@ -106,7 +106,8 @@ export class Daylight {
       side: BackSide,
       depthWrite: false,
     });
-    const sky = new Mesh(new SphereGeometry(1, 8, 6), material);
+    // Askew, since software WebGL smears a face whose corner is exactly beside a level camera.
+    const sky = new Mesh(new SphereGeometry(1, 8, 6).rotateX(0.1).rotateY(0.1), material);
     sky.frustumCulled = false;
     // Drawn last, it costs nothing where the level hides it.
     sky.renderOrder = 1;
