@@ -5,8 +5,11 @@ import (
 	"github.com/gaitnet/gait/geom"
 )
 
-// ThingsEach and ThingsInAll bound the things in a room.
-const ThingsEach, ThingsInAll = 5, 500
+// The most things in one room.
+const (
+	ThingsEach  = 5
+	ThingsInAll = 500
+)
 
 // Why a thing cannot be made.
 const (
