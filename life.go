@@ -29,7 +29,7 @@ func (s *Step) Dead() bool { return s.open().Body.Dead }
 // Unless a hook kills, moves or despawns it, it is respawned.
 func (g *Game) OnFall(run func(r *Room, e Entity)) { g.hook(world.OnFall, run) }
 
-// Eye returns the middle of the stepping character's head.
+// Eye returns the middle of the stepping character's head. While it is attached, that is where it was attached.
 func (s *Step) Eye() geom.Vec3 {
 	step := s.open()
 	return step.EyeOf(world.Target{Feet: step.Body.Pos, Crouched: step.Body.Crouched})

@@ -88,7 +88,8 @@ func NewProjectile(g *Game, name string, b Ballistics) *Projectile {
 		flights:    NewTrait(g, name+"-flight", flight{}),
 	}
 	p.fire.Handle(func(s *Step, aim Aim) error {
-		if !mayFire(s, b.Spend) {
+		// A step does not know where a parent has taken the character.
+		if s.open().Body.Attached || !mayFire(s, b.Spend) {
 			return CannotFire
 		}
 		own := p.launches.Edit(s)
@@ -97,6 +98,7 @@ func NewProjectile(g *Game, name string, b Ballistics) *Projectile {
 	})
 	p.fire.Outcome(p.spawn)
 	g.EachTick(AfterSteps, name, p.fly)
+	g.OnLevel(p.endAll)
 	g.rules().Declare(name, func() {
 		g.rules().Projectiles = append(g.rules().Projectiles, world.Projectile{Name: name, Flying: func(v *world.View, each func(world.Missile)) {
 			for m := range p.Flying((*View)(v)) {
@@ -141,6 +143,15 @@ func (p *Projectile) spawn(r *Room, c Call[Aim]) (none None) {
 
 func (p *Projectile) end(r *Room, f *flight, flew Tick) {
 	p.endings.Edit(r, f.By, func(e *endings) { e.Launched[f.Place], e.Flew[f.Place] = uint16(f.Launch.Tick), uint16(flew) })
+}
+
+// endAll tells the shooters of a change of level, which has taken the props away.
+func (p *Projectile) endAll(r *Room) {
+	for shooter, own := range p.launches.All(r) {
+		for place, l := range own.Latest {
+			p.end(r, &flight{By: shooter, Place: uint8(place), Launch: l}, 0)
+		}
+	}
 }
 
 // fly takes each one on to where it should be by now. The first stretch makes up for a shooter whose steps are late.

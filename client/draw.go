@@ -50,10 +50,10 @@ func (c *Client) Eye() geom.Vec3 {
 	// Without smoothing, which the room knows nothing of. Of an owner it knows only whole ticks.
 	own, _ := c.predictedPose()
 	at := world.Target{Feet: own.Pos, Crouched: own.Crouched}
-	if body := c.predictor.body(); body.Owned {
+	if body := c.predictor.body(); body.Owned && !body.Attached {
 		own = c.rules.Pose(&body, world.Player)
 		at.Feet, at.Crouched = own.Pos, own.Crouched
-	} else if c.config.Thin {
+	} else if c.config.Thin || body.Attached {
 		at.Feet, at.Crouched = c.picture.ownDrawn.Pos, c.picture.ownDrawn.Crouched
 	}
 	return c.stage.EyeOf(at)
@@ -191,7 +191,9 @@ func (c *Client) drawOwn(by *pace) {
 		c.show(&p.ownDrawn, &p.self)
 		p.platforms = world.Moment{Tick: int64(p.ownDrawn.Tick), Fraction: p.ownDrawn.Fraction}
 	} else {
-		p.own.offset(&pose)
+		if p.own.offset(&pose); pose.Platform > len(c.stage.Level.Platforms()) {
+			pose.Platform = 0 // it is of the last level
+		}
 		p.ownDrawn = Character{
 			Entity: p.self.entity, Pose: gait.Pose(pose), Velocity: body.Vel,
 			Tick: gait.Tick(p.platforms.Tick), Fraction: p.platforms.Fraction, Latest: gait.Pose(c.poseOf(own, p.platforms)), Owned: body.Owned,

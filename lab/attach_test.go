@@ -83,3 +83,55 @@ func TestASitterRidesItsSeatWithOneCorrectionAndGetsOffByMoving(t *testing.T) {
 	}
 	r.wantOn(cup, hand, 1)
 }
+
+func TestARiderShootsFromWhereItHasBeenTaken(t *testing.T) {
+	g := gait.NewGame("test", "")
+	riding, gun := gait.NewAttachment(g, "riding"), gait.NewHitscan(g, "gun", gait.Weapon{})
+	r := start(t, pair(clean), lab.Options{Game: g})
+	r.RunUntil(2)
+	cart := r.prop(geom.Vec3{}, 0)
+	must(t, riding.Attach(r.world(), r.entity(0), gait.Mount{Parent: cart, Loose: true}))
+	r.world().Freeze(r.entity(0), gait.Forever)
+	r.wait(1)
+	r.do(runEast(0))
+	r.world().SetPose(cart, gait.Pose{Pos: geom.Vec3{X: 20}})
+	r.wait(1)
+	r.do(stop(0))
+	r.wait(1)
+	r.world().Freeze(r.entity(0), 0)
+	r.wait(1)
+	var shot gait.Shot
+	gun.Fire(r.view(0), gait.Aim{}).Then(func(s gait.Shot, _ error) { shot = s })
+	if r.wait(1); shot.From.X != 20 || r.Client(0).Eye().X != 20 {
+		t.Errorf("its eye is at %v, and its shot came from %v", r.Client(0).Eye(), shot.From)
+	}
+}
+
+func TestAChainIsBoundedFromEitherEnd(t *testing.T) {
+	g := gait.NewGame("test", "")
+	linked := gait.NewAttachment(g, "linked")
+	r := start(t, pair(clean), lab.Options{Game: g})
+	for name, link := range map[string]func(last, next gait.Entity) error{
+		"from the top":    func(last, next gait.Entity) error { return linked.Attach(r.world(), next, gait.Mount{Parent: last}) },
+		"from the bottom": func(last, next gait.Entity) error { return linked.Attach(r.world(), last, gait.Mount{Parent: next}) },
+	} {
+		for n, last := 1, r.prop(geom.Vec3{}, 0); n <= 5; n++ {
+			next := r.prop(geom.Vec3{}, 0)
+			if err := link(last, next); (err == nil) != (n <= 4) {
+				t.Errorf("%s, link %d gave %v", name, n, err)
+			}
+			last = next
+		}
+	}
+}
+
+func TestWhatAnAbsentPlayerCarriedIsLetGo(t *testing.T) {
+	g := gait.NewGame("test", "", (*gait.Game).RemoveWhileAway)
+	carried := gait.NewAttachment(g, "carried")
+	r := start(t, pair(clean, lab.Action{Time: 3, Do: "reconnect", After: 9}), lab.Options{Game: g})
+	r.RunUntil(2)
+	must(t, carried.Attach(r.world(), r.prop(geom.Vec3{}, 0), gait.Mount{Parent: r.entity(0)}))
+	if r.RunUntil(6); len(carried.On(r.world(), r.entity(0))) != 0 {
+		t.Error("it is still attached")
+	}
+}

@@ -78,3 +78,22 @@ func TestAChangeOfLevelKeepsTheInputsThatAreOnTheirWay(t *testing.T) {
 		}
 	}
 }
+
+func TestNothingOfTheLastLevelOutlivesIt(t *testing.T) {
+	o, _ := twoLevels(t)
+	deck := box(t, 5).Triangles()
+	lifted, err := level.Bake(level.Source{Platforms: []level.Platform{{Name: "deck", Triangles: deck, Path: geom.Curve{{}, {Time: 60, Frame: geom.Frame{Pos: geom.Vec3{Y: 1}}}, {Time: 120}}}}, Triangles: []level.Triangle{{{Y: -9}, {Y: -9, Z: 1}, {X: 1, Y: -9}}}})
+	must(t, err)
+	o.Level = lifted
+	rocket := gait.NewProjectile(o.Game, "rocket", gait.Ballistics{Speed: 5})
+	r := start(t, lab.Scenario{Seconds: 9, Link: bad, Players: []lab.Player{{Spawn: origin}, {Spawn: &geom.Vec3{X: -2}}}}, o)
+	r.RunUntil(3)
+	rocket.Fire(r.view(0), eastwards)
+	if r.wait(0.5); r.character(0).Platform != 1 || len(slices.Collect(rocket.Flying(r.view(0)))) != 1 {
+		t.Fatalf("it is %+v, or has fired no rocket", r.character(0))
+	}
+	must(t, r.world().ChangeLevel("open"))
+	if r.wait(1); len(slices.Collect(rocket.Flying(r.view(0)))) != 0 || r.character(0).Platform != 0 {
+		t.Errorf("it is %+v, and draws %v", r.character(0), slices.Collect(rocket.Flying(r.view(0))))
+	}
+}

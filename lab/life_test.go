@@ -170,3 +170,16 @@ func TestASpectatorSeesAllAndIsNoPartOfTheGame(t *testing.T) {
 		t.Errorf("%d joined, and the room has %d players and entities %v", joins, r.Room().Players(), entities)
 	}
 }
+
+func TestNoPolicyLetsTheDeadWalk(t *testing.T) {
+	r := ownPhysics(t, clean, withPolicy(gait.PlainPolicy(0, 0)), *origin)
+	r.world().Kill(r.entity(0))
+	r.wait(2)
+	for range 120 {
+		r.do(lab.Action{Do: "warp", By: geom.Vec3{X: 0.07}})
+		r.wait(1.0 / 60)
+	}
+	if at := r.character(0).Pos; at.X > 0.5 {
+		t.Errorf("it has got to %v", at)
+	}
+}

@@ -58,7 +58,7 @@ func (t *truth) at(tick gait.Tick) *trueTick { return &t.ticks[tick%truthTicks] 
 
 // on returns a position relative to a platform, if there is one, as that is at a tick.
 func (t *truth) on(platform int, tick gait.Tick, pos geom.Vec3) geom.Vec3 {
-	if platform == 0 {
+	if platform == 0 || platform > len(t.stage.Level.Platforms()) { // the level may have changed
 		return pos
 	}
 	return t.stage.Frame(platform, int64(tick)).Local(pos)
@@ -68,7 +68,7 @@ func (t *truth) on(platform int, tick gait.Tick, pos geom.Vec3) geom.Vec3 {
 func (t *truth) placeOf(c *client.Character, platforms []geom.Frame) place {
 	was := t.at(min(max(c.Tick, t.first), t.last)).start
 	// A jump counts for as long as it is drawn with the platform.
-	if was.platform == 0 || !was.grounded && was.platform != c.Platform {
+	if was.platform == 0 || was.platform > len(platforms) || !was.grounded && was.platform != c.Platform {
 		return place{0, c.Pos}
 	}
 	return place{was.platform, platforms[was.platform-1].Local(c.Pos)}

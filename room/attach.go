@@ -30,16 +30,26 @@ func (c *character) mounted(body *world.Body, depth int) {
 	}
 }
 
-// chain returns how many attachments lead up from a character, and whether one leads to an entity.
-func (c *character) chain(to int64) (length int, reaches bool) {
-	for e := c.entity; e != nil && length <= world.MaxChain; length++ {
-		m, attached := c.room.layout.MountOf(e.traits, e.row)
-		if reaches = reaches || e.id == to; !attached {
+// chain returns how many attachments lead up from an entity to another, or to one that is free, and which it was.
+func (r *Room) chain(e *entity, to int64) (length int, reaches bool) {
+	for ; e != nil && e.id != to && length <= world.MaxChain; length++ {
+		m, attached := r.layout.MountOf(e.traits, e.row)
+		if !attached {
 			break
 		}
-		e = c.room.find(m.Parent)
+		e = r.find(m.Parent)
 	}
-	return length, reaches
+	return length, e != nil && e.id == to
+}
+
+// burden returns the longest chain that hangs from an entity.
+func (r *Room) burden(id int64) (longest int) {
+	for _, e := range r.entities {
+		if length, reaches := r.chain(e, id); reaches {
+			longest = max(longest, length)
+		}
+	}
+	return longest
 }
 
 // attach is a write to an attachment. Nil takes it away.
@@ -56,7 +66,7 @@ func (r *Room) attach(e *entity, trait int, value schema.Row) error {
 	var err error
 	if c == nil || parent == nil || c.state.Dead {
 		err = errors.New("both entities need a pose, and the one attached must be alive")
-	} else if length, loops := parent.chain(e.id); loops || length >= world.MaxChain {
+	} else if length, loops := r.chain(parent.entity, e.id); loops || length+r.burden(e.id) >= world.MaxChain {
 		err = fmt.Errorf("that would make a loop, or a chain of over %d", world.MaxChain)
 	} else if r.layout.Size(e.traits&^r.layout.Attachments|1<<trait) > world.MaxEntitySize {
 		err = fmt.Errorf("entity %d could take over %d bytes with it", e.id, world.MaxEntitySize)
@@ -115,7 +125,7 @@ func (c *character) getOff() {
 	// A player is often still walking as it sits down, so it must let go first.
 	if !c.room.stage.Manual(&in) {
 		c.rested = true
-	} else if m.Loose && c.rested {
+	} else if m.Loose && c.rested && c.tick >= c.state.FrozenUntil {
 		defer c.room.acted(c.room.act(world.Dismounting, 0))
 		c.dismount()
 	}

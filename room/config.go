@@ -49,7 +49,7 @@ type Config struct {
 	StartTick gait.Tick
 	// Seats is the most players at a time; 1,000 if zero.
 	Seats int
-	// Spectators is the most who may watch with no seat, up to 10,000. They are sent all that every player is.
+	// Spectators is the most who may watch with no seat, up to 10,000. They are sent what is public.
 	Spectators int
 	// Grace is how long a seat is kept for a player whose connection is lost;
 	// 30 s if zero, and not at all if negative.

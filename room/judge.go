@@ -26,7 +26,7 @@ func (s *seat) judge(p wire.Pose) {
 	next.SetPose(r.rules.UnpackPose(p.Fields, r.candidate))
 	world.Open(r.step).At(p.Tick).Locate(&next.State)
 	c.Candidate = r.rules.Pose(&next, world.Player)
-	if !o.policy.Accept(c) || !s.permits(r.layout.WithPose, r.candidate) {
+	if !s.keepsStill(p.Tick) || !o.policy.Accept(c) || !s.permits(r.layout.WithPose, r.candidate) {
 		s.stats.RefusedPoses++
 		at := o.body.State
 		at.Vel, at.Drift, at.Moves = geom.Vec3{}, geom.Vec2{}, move.State{}.Moves
@@ -49,4 +49,13 @@ func (s *seat) judge(p wire.Pose) {
 	if s.controller().Fallen(o.body.State) {
 		s.fall(world.Falling)
 	}
+}
+
+// keepsStill holds a frozen or dead character to the stock policy, whatever its own. That alone knows what it has been entitled to.
+func (s *seat) keepsStill(tick int64) bool {
+	o := s.owner
+	if o.policy == world.Stock || !o.shadow.Dead && tick >= o.shadow.FrozenUntil {
+		return true
+	}
+	return s.room.stage.StockPolicy(&o.check)
 }

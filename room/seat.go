@@ -106,7 +106,9 @@ func (s *seat) disconnect() {
 	r := s.room
 	r.note(disconnectEntry, &entry{seat: s})
 	s.detach()
-	s.present, s.awayUntil = false, r.tick+r.ticks(r.settings.Grace)
+	if s.present, s.awayUntil = false, r.tick+r.ticks(r.settings.Grace); s.hidden() {
+		r.dropAttached(func(e *entity) bool { return e == s.entity })
+	}
 	s.runHooks(world.OnDisconnect)
 }
 

@@ -25,7 +25,7 @@ func (h host) Sight(player int64, c *world.Call) *world.Sight {
 	}
 	if e := h.find(player); e != nil && e.character != nil {
 		own := e.character.target()
-		if rewound && c.Command.Predicted {
+		if rewound && c.Command.Predicted && !e.character.state.Attached {
 			// The sender was drawn between the two steps before the call's.
 			own = s.before[1]
 			own.Feet = s.before[0].Feet.Lerp(own.Feet, float64(c.Claim.Own)/world.ClaimParts)

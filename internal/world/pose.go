@@ -105,9 +105,12 @@ const perRadian = AngleSteps / (2 * math.Pi)
 // PoseOf returns a pose that was shown as of a tick, for a picture that has the platforms at some moment.
 func (s *Stage) PoseOf(p *Shown, tick int64, platforms Moment) Pose {
 	pos, yaw := geom.Vec3{X: float64(p.X) / PoseSteps, Y: float64(p.Y) / PoseSteps, Z: float64(p.Z) / PoseSteps}, float64(p.Yaw)/perRadian
-	if p.Platform > 0 && int(p.Platform) <= len(s.drives) {
-		then, drawn, grip := s.Frame(int(p.Platform), tick), s.FrameAt(int(p.Platform), platforms), float64(float64(p.Grip)/gripSteps)
+	platform := int(p.Platform)
+	if platform > len(s.drives) {
+		platform = 0 // it is of the last level
+	} else if platform > 0 {
+		then, drawn, grip := s.Frame(platform, tick), s.FrameAt(platform, platforms), float64(float64(p.Grip)/gripSteps)
 		pos, yaw = then.World(pos).Lerp(drawn.World(pos), grip), geom.WrapAngle(yaw+geom.LerpAngle(then.Yaw, drawn.Yaw, grip))
 	}
-	return Pose{pos, yaw, float64(p.Pitch) / perRadian, p.Locomotion, p.Crouched, p.Cut, p.Kind, s.Rules.modeName(p.Mode), s.Rules.motionName(p.Motion), int(p.Platform), p.Dead}
+	return Pose{pos, yaw, float64(p.Pitch) / perRadian, p.Locomotion, p.Crouched, p.Cut, p.Kind, s.Rules.modeName(p.Mode), s.Rules.motionName(p.Motion), platform, p.Dead}
 }
