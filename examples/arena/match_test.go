@@ -2,6 +2,7 @@ package arena_test
 
 import (
 	"bytes"
+	"errors"
 	"flag"
 	"fmt"
 	"maps"
@@ -11,9 +12,9 @@ import (
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/examples/arena"
-	"github.com/gaitnet/gait/internal/replaytest"
 	"github.com/gaitnet/gait/lab"
 	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/replay"
 )
 
 const seats = 32
@@ -75,7 +76,27 @@ func TestAFullMatchOf32BotsOnTheBadLink(t *testing.T) {
 	if err := m.StopRecording(); err != nil {
 		t.Fatal(err)
 	}
-	replaytest.Exact(t, file.Bytes(), m.Game, m.Lab.Room().StateHash())
+	if err := replaysTo(m.Lab.Room().StateHash(), file.Bytes(), m.Game); err != nil {
+		t.Error(err)
+	}
+}
+
+func replaysTo(stateHash string, file []byte, game *gait.Game) error {
+	recording, err := replay.Decode(file)
+	if err != nil {
+		return err
+	}
+	player, err := recording.Play(game)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(recording.Incomplete, player.Verify()); err != nil {
+		return err
+	}
+	if got := player.Room().StateHash(); got != stateHash {
+		return fmt.Errorf("the replay ends with hash %s, and the room with %s", got, stateHash)
+	}
+	return nil
 }
 
 // playRound runs until the scores, and returns how many players were thrown up from a pad.

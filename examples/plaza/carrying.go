@@ -14,7 +14,7 @@ const (
 func (p *Plaza) addCarrying(g *gait.Game) {
 	p.Carried = gait.NewAttachment(g, "carried")
 
-	p.PickUp = gait.NewCommand[gait.None, gait.None](g, "pick-up", gait.Targeted(), gait.Refusals(TooFar, HandsFull, Taken, NotYours, TooMany))
+	p.PickUp = gait.NewCommand[gait.None, gait.None](g, "pick-up", gait.Targeted(), gait.Refusals(TooFar, HandsFull, Taken, NotYours, Keyless, TooMany))
 	p.PickUp.Handle(func(r *gait.Room, c gait.Call[gait.None]) (gait.None, error) {
 		_, isThing := p.Things.Get(r, c.Target)
 		_, holding := p.HeldBy(r, c.From)

@@ -6,8 +6,11 @@ import (
 	"github.com/gaitnet/gait"
 )
 
-// NotYours refuses to let one player move or remove another's thing.
-const NotYours gait.Refusal = "not yours"
+// Why a player cannot have a thing.
+const (
+	NotYours gait.Refusal = "not yours" // it is another's
+	Keyless  gait.Refusal = "keyless"   // the guest has shown no key, so nothing could be told to be its own
+)
 
 // deedTime is how long, while its room is open, a thing stays its owner's without being picked up.
 // After that anyone may take it, so that those who never come back cannot keep a room cluttered.
@@ -46,15 +49,21 @@ func (p *Plaza) ownerOf(r *gait.Room, player gait.Entity) owner {
 	return owner{Key: key}
 }
 
-// owned counts a player's things.
-func (p *Plaza) owned(r *gait.Room, player gait.Entity) (count int) {
-	who := p.ownerOf(r, player)
+// mayOwn returns why a player may not have one more thing, if there is a reason.
+func (p *Plaza) mayOwn(r *gait.Room, player gait.Entity) error {
+	who, count := p.ownerOf(r, player), 0
+	if who == (owner{}) {
+		return Keyless
+	}
 	for _, d := range p.deeds.All(r) {
 		if d.Owner == who {
 			count++
 		}
 	}
-	return count
+	if count >= ThingsEach {
+		return TooMany
+	}
+	return nil
 }
 
 // mayTake returns why a player may not take a thing, if there is a reason.
@@ -64,10 +73,8 @@ func (p *Plaza) mayTake(r *gait.Room, player, thing gait.Entity) error {
 		return nil
 	case r.Now() < d.Until:
 		return NotYours
-	case p.owned(r, player) >= ThingsEach:
-		return TooMany
 	}
-	return nil
+	return p.mayOwn(r, player)
 }
 
 func (p *Plaza) renewDeed(r *gait.Room, e, player gait.Entity) {

@@ -48,7 +48,9 @@ func TestChatReachesOnlyThoseNearbyAsOnePlainLine(t *testing.T) {
 func TestNamesColoursAndEmotesAreSeenByOthers(t *testing.T) {
 	v := meet(t, geom.Vec3{Z: 18}, geom.Vec3{X: 3, Z: 18})
 	v.want(v.Introduce.Send(v.view(0), plaza.Profile{Name: "\u202e<b>Ada</b>\n", Hue: 200}), nil)
-	v.want(v.Introduce.Send(v.view(0), plaza.Profile{Name: "\x07"}), plaza.Blank)
+	for _, unseen := range []string{"\x07", "\u200b \ufe0f\u3164"} {
+		v.want(v.Introduce.Send(v.view(0), plaza.Profile{Name: unseen}), plaza.Blank)
+	}
 	if seen, _ := v.Profiles.Get(v.view(1), v.entity(0)); seen != (plaza.Profile{Name: "<b>Ada</b>", Hue: 200}) {
 		t.Errorf("the other sees %+v", seen)
 	}

@@ -49,13 +49,13 @@ func (p *Plaza) addThings(g *gait.Game) {
 		}
 	})
 
-	p.Make = gait.NewCommand[Order, gait.None](g, "make", gait.Rate(2, 5), gait.Refusals(HandsFull, TooMany, Cluttered))
+	p.Make = gait.NewCommand[Order, gait.None](g, "make", gait.Rate(2, 5), gait.Refusals(HandsFull, Keyless, TooMany, Cluttered))
 	p.Make.Handle(func(r *gait.Room, c gait.Call[Order]) (gait.None, error) {
 		if _, holding := p.HeldBy(r, c.From); holding {
 			return gait.None{}, HandsFull
 		}
-		if p.owned(r, c.From) >= ThingsEach {
-			return gait.None{}, TooMany
+		if err := p.mayOwn(r, c.From); err != nil {
+			return gait.None{}, err
 		}
 		maker, _ := p.Profiles.Get(r, c.From)
 		thing, err := spawnProp(r, geom.Frame{}, p.Things, Thing{Shape: c.Payload.Shape, Hue: maker.Hue})

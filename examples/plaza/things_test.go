@@ -91,3 +91,9 @@ func TestAThingIsItsMakersUntilItIsAbandoned(t *testing.T) {
 	v.want(v.PutDown.Send(v.view(1), none), nil)
 	v.want(v.PickUp.SendTo(v.view(0), thing, none), plaza.NotYours)
 }
+
+func TestAGuestWithoutAKeyCanOwnNothing(t *testing.T) {
+	v := open(t, lab.Scenario{Players: []lab.Player{{Spawn: &sideBySide[0]}}})
+	v.wait(1)
+	v.want(v.Make.Send(v.view(0), plaza.Order{}), plaza.Keyless)
+}

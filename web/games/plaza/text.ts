@@ -6,6 +6,7 @@ import { byId } from "gait/stage";
 const excuses: Record<string, string> = {
   taken: "Somebody got there first",
   "not yours": "That is not yours",
+  keyless: "The plaza does not know you yet: try again",
   "too many": "You have made all that you may here: put one away",
   cluttered: "This room has no space for more things",
   "too fast": "Not so fast",

@@ -69,7 +69,7 @@ export type Plaza = {
     make: {
       payload: Order;
       reply: Record<string, never>;
-      refusal: "hands full" | "too many" | "cluttered";
+      refusal: "hands full" | "keyless" | "too many" | "cluttered";
       targeted: false;
     };
     "put-away": {
@@ -81,7 +81,7 @@ export type Plaza = {
     "pick-up": {
       payload: Record<string, never>;
       reply: Record<string, never>;
-      refusal: "too far" | "hands full" | "taken" | "not yours" | "too many";
+      refusal: "too far" | "hands full" | "taken" | "not yours" | "keyless" | "too many";
       targeted: true;
     };
     "put-down": {
