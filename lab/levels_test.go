@@ -97,3 +97,18 @@ func TestNothingOfTheLastLevelOutlivesIt(t *testing.T) {
 		t.Errorf("it is %+v, and draws %v", r.character(0), slices.Collect(rocket.Flying(r.view(0))))
 	}
 }
+
+func TestARunThatEndsBetweenTwoLevelsSaysSo(t *testing.T) {
+	o, _ := twoLevels(t)
+	r := start(t, lab.Scenario{Seconds: 99, Link: bad, Players: []lab.Player{{}}}, o)
+	// The wait is often too short to see, so this takes a few changes.
+	for r.RunUntil(6); r.Client(0).Joined() && r.Now() < 30; {
+		must(t, r.world().ChangeLevel("open"))
+		for until := r.Now() + 0.5; r.Client(0).Joined() && r.Now() < until; {
+			r.wait(0.002)
+		}
+	}
+	if got := r.Result().Problems; !slices.Equal(got, []string{"player 0 had played, but was waiting for the room at the end"}) {
+		t.Errorf("the problems are %q", got)
+	}
+}

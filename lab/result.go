@@ -93,7 +93,11 @@ func (l *Lab) Result() Result {
 		case err != nil:
 			r.Problems = append(r.Problems, fmt.Sprintf("player %d: %v", p.number, err))
 		case !p.client.Joined() && l.Now()-p.Join >= joinPatience:
-			r.Problems = append(r.Problems, fmt.Sprintf("player %d never joined", p.number))
+			what := "never joined"
+			if p.lastDrawn != nil {
+				what = "had played, but was waiting for the room at the end"
+			}
+			r.Problems = append(r.Problems, fmt.Sprintf("player %d %s", p.number, what))
 		}
 	}
 	if n := r.Causes[client.Diverged]; n > 0 {
