@@ -58,6 +58,13 @@ func (p *tab) goTo(point string) {
 	p.rest()
 }
 
+// findBench sets bench to the nearest. Props are drawn a little after the player has arrived.
+func (p *tab) findBench() {
+	p.t.Helper()
+	p.await(`nearest("bench")`)
+	p.run(`globalThis.bench = nearest("bench")`)
+}
+
 func (p *tab) offered(prompt string) {
 	p.t.Helper()
 	p.poll("it offers: "+prompt, `$("#prompts").textContent.includes("`+prompt+`")`)
@@ -94,7 +101,7 @@ func TestThePlazaIsPlayedWithKeyboardAndMouse(t *testing.T) {
 		}
 		p.screenshot("hostile")
 
-		p.run(`globalThis.bench = nearest("bench")`)
+		p.findBench()
 		spot := p.onScreen("bench.position")
 		p.clickAt(spot.X, spot.Y, input.MouseButtonLeft)
 		p.await("gap(own.latest.position, bench.position) < 1.5")
@@ -155,7 +162,8 @@ func TestThePlazaIsPlayedWithAGamepadAndByTouch(t *testing.T) {
 	p.await("gap(own.latest.position, marked) > 0.5")
 	p.run("pad.axes[1] = 0")
 	p.rest()
-	p.goTo(`nearest("bench").position`)
+	p.findBench()
+	p.goTo("bench.position")
 	for _, step := range [][2]string{{y, `game.get("sitting")`}, {lb, `mine("carried")`}, {x, `!mine("carried")`}, {up, `game.get("emoting")`}, {start, `$("#room-list button")`}} {
 		p.settle(step[0])
 		p.await(step[1])
@@ -171,7 +179,7 @@ func TestThePlazaIsPlayedWithAGamepadAndByTouch(t *testing.T) {
 		p.touch(input.DispatchTouchEventTypeTouchStart, at)
 		p.touch(input.DispatchTouchEventTypeTouchEnd)
 	}
-	p.run(`globalThis.bench = nearest("bench")`)
+	p.findBench()
 	spot := p.onScreen("({ ...bench.position, x: bench.position.x * 0.9, z: bench.position.z * 0.9 })")
 	// On a busy machine, a tap can last too long to count as one.
 	p.repeat("a tap has set it walking", p.watch("playground.frame.path.length"), func() { tap(spot) })
