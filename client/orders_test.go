@@ -66,7 +66,9 @@ func survivesMessage(t *testing.T, message []byte) {
 	_, _ = w.takeForSteps(message)
 	for range 8 {
 		w.frames(1)
-		if own, _ := w.Own(); !own.Pos.Finite() || !geom.Finite(own.Yaw) || !w.Platforms()[0].Pos.Finite() {
+		// A change of level leaves no platforms to draw.
+		adrift := slices.ContainsFunc(w.Platforms(), func(f geom.Frame) bool { return !f.Pos.Finite() })
+		if own, _ := w.Own(); !own.Pos.Finite() || !geom.Finite(own.Yaw) || adrift {
 			t.Fatalf("after % x it draws %+v", message, own)
 		}
 		w.View().Path()

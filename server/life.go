@@ -225,7 +225,7 @@ func (h *host) stop(why *gait.Disconnect) {
 func (h *host) closeRoom() {
 	why := ErrNoRoom
 	if h.server.alive.Err() != nil {
-		why = errClosing
+		why = h.server.closing()
 	}
 	h.stop(why)
 	h.deliver()

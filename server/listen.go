@@ -73,7 +73,7 @@ func (s *Server) admit(from address) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.alive.Err() != nil {
-		return errClosing
+		return s.closing()
 	}
 	if err := s.connections.take(from); err != nil {
 		return err

@@ -48,7 +48,7 @@ func (s *Server) greet(conn transport.Conn, from address) {
 	wait, cancel := context.WithTimeout(s.alive, s.config.Limits.Handshake)
 	stop := context.AfterFunc(wait, func() {
 		if s.alive.Err() != nil {
-			p.refuse(errClosing)
+			p.refuse(s.closing())
 			return
 		}
 		p.hangUp(errLateHello)

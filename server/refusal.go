@@ -89,3 +89,11 @@ func statusOf(d *gait.Disconnect) int {
 	}
 	return http.StatusForbidden
 }
+
+// closing is the refusal of a server that is shutting down. In a fleet, another node can still serve the client.
+func (s *Server) closing() *gait.Disconnect {
+	if s.config.Fleet != nil {
+		return errDraining
+	}
+	return errClosing
+}

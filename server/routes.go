@@ -33,7 +33,7 @@ func (s *Server) handle(pattern string, rates *rates, serve func(http.ResponseWr
 	s.routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 		switch from := s.sender(r); {
 		case s.alive.Err() != nil:
-			s.answer(w, nil, errClosing)
+			s.answer(w, nil, s.closing())
 		case !rates.allow(from):
 			s.answer(w, nil, errTooFast)
 		default:
