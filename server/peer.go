@@ -111,8 +111,11 @@ func (p *peer) enter(f offer) bool {
 
 // refuse turns away a peer that no room has. The goodbye stops the client from trying again.
 func (p *peer) refuse(why *gait.Disconnect) {
-	for range goodbyes {
-		p.conn.Send(goodbye(why))
+	// A goodbye is final, and another node may have the client's seat.
+	if why != errDraining {
+		for range goodbyes {
+			p.conn.Send(goodbye(why))
+		}
 	}
 	p.hangUp(why)
 }
