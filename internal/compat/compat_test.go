@@ -11,6 +11,7 @@ import (
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/replaytest"
+	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/level/load"
 	"github.com/gaitnet/gait/nav"
@@ -18,24 +19,17 @@ import (
 	"github.com/gaitnet/gait/room"
 )
 
-func TestAClientUnderstandsAnOldRoom(t *testing.T) {
+func TestTheMatchGoesAsItDid(t *testing.T) {
 	eachVersion(t, func(t *testing.T, g golden) {
-		m := &match{t: t, game: newGame(), packets: g.packets("packets.txt")}
-		m.addClients(g.venue())
-		m.listen()
-		m.play(frames + latency)
-		m.seen.wantAllOf(t, g.read("clients.txt"))
-	})
-}
-
-func TestARoomUnderstandsOldClients(t *testing.T) {
-	eachVersion(t, func(t *testing.T, g golden) {
-		m := &match{t: t, game: newGame(), packets: g.packets("packets.txt")}
+		m := &match{t: t, game: newGame()}
 		r, err := room.New(m.game.config(g.venue()))
 		must(t, err)
 		m.seat(r)
-		m.play(frames)
+		m.addClients(g.venue())
+		m.listen()
+		m.play(frames + latency)
 		m.truth.wantAllOf(t, g.read("room.txt"))
+		m.seen.wantAllOf(t, g.read("clients.txt"))
 	})
 }
 
@@ -133,7 +127,7 @@ func tellLevel(g golden) (s story) {
 
 func TestALaterVersionIsRefusedByItsNumber(t *testing.T) {
 	eachVersion(t, func(t *testing.T, g golden) {
-		config, packets := newGame().config(g.venue()), g.packets("packets.txt")
+		config := newGame().config(g.venue())
 		for mark, format := range map[string]struct {
 			data []byte
 			open func([]byte) error
@@ -142,7 +136,7 @@ func TestALaterVersionIsRefusedByItsNumber(t *testing.T) {
 			"GAITNAV":   {g.read("yard.navmesh"), func(b []byte) error { _, err := nav.Decode(b); return err }},
 			"gaitroom":  {g.checkpoint(), func(b []byte) error { _, err := room.Restore(config, b); return err }},
 			"gaitplay":  {g.read("match.gaitplay"), func(b []byte) error { _, err := replay.Decode(b); return err }},
-			"\x01gait": {packets[0].data, func(b []byte) error {
+			"\x01gait": {wire.Hello{}.Append(nil), func(b []byte) error {
 				r, err := room.New(config)
 				must(t, err)
 				session := r.Connect(func([]byte) {})

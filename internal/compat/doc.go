@@ -1,4 +1,4 @@
-// Package compat has only tests, of what one release leaves for the next: packets, levels,
+// Package compat has only tests, of what one release leaves for the next: levels, navmeshes,
 // checkpoints, recordings, tokens and the files that people write.
 //
 // Each folder testdata/vN was made by that version of the formats, and is never changed. Nor is the game

@@ -3,10 +3,8 @@ package compat_test
 import (
 	"bytes"
 	"flag"
-	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/gaitnet/gait/level"
@@ -61,27 +59,6 @@ func (g golden) venue() (v room.Venue) {
 	v.Mesh, err = nav.Decode(g.read("yard.navmesh"))
 	must(g.t, err)
 	return v
-}
-
-// packetLine is a packet's frame, its player, whether it goes to the room, and its bytes.
-const packetLine = "%d %d %t %x\n"
-
-func (g golden) packets(name string) (packets []packet) {
-	for line := range strings.Lines(string(g.read(name))) {
-		var p packet
-		_, err := fmt.Sscanf(line, packetLine, &p.frame, &p.player, &p.up, &p.data)
-		must(g.t, err)
-		packets = append(packets, p)
-	}
-	return packets
-}
-
-func (g golden) writePackets(name string, packets []packet) {
-	var capture []byte
-	for _, p := range packets {
-		capture = fmt.Appendf(capture, packetLine, p.frame, p.player, p.up, p.data)
-	}
-	g.write(name, capture)
 }
 
 func (g golden) checkpoint() []byte {
@@ -141,7 +118,6 @@ func (g golden) writeMatch() {
 	m.play(frames + latency)
 	recorder.Stop()
 	must(g.t, recorder.Wait())
-	g.writePackets("packets.txt", m.packets)
 	g.write("room.txt", m.truth.bytes())
 	g.write("clients.txt", m.seen.bytes())
 	g.write("saved.txt", saved.bytes())

@@ -41,7 +41,7 @@ type packet struct {
 	data          []byte
 }
 
-// match is a script for a room, for its clients or for both. With one end alone, the other is the captured packets.
+// match is a script for a room and its clients.
 type match struct {
 	t        *testing.T
 	game     *frozen
@@ -59,7 +59,7 @@ func (m *match) now() time.Duration { return time.Duration(m.frame) * frameTime 
 
 func (m *match) sender(player int, up bool) func([]byte) {
 	return func(data []byte) {
-		if m.sent++; m.room != nil && m.clients != nil && m.sent%lossEvery != 0 {
+		if m.sent++; m.clients != nil && m.sent%lossEvery != 0 {
 			m.packets = append(m.packets, packet{m.frame + latency, player, up, slices.Clone(data)})
 		}
 	}
@@ -106,21 +106,19 @@ func (m *match) listen() {
 	}
 }
 
-// step plays a frame on whichever ends there are.
+// step plays a frame of the room, and of its clients if it has any.
 func (m *match) step() {
 	m.frame++
 	for _, p := range m.packets {
 		switch {
 		case p.frame != m.frame:
-		case p.up && m.room != nil:
+		case p.up:
 			m.sessions[p.player].Receive(m.now(), p.data)
-		case !p.up && m.clients != nil:
+		default:
 			m.clients[p.player].Receive(m.now(), p.data)
 		}
 	}
-	if m.room != nil {
-		m.room.Tick(m.now())
-	}
+	m.room.Tick(m.now())
 	for _, c := range m.clients {
 		c.Update(m.now())
 	}
@@ -129,13 +127,10 @@ func (m *match) step() {
 // play runs the script up to a frame.
 func (m *match) play(until int) {
 	for m.frame < until {
-		if m.step(); m.room != nil {
-			m.host()
-		}
-		if m.clients != nil {
-			m.act()
-			m.watch()
-		}
+		m.step()
+		m.host()
+		m.act()
+		m.watch()
 	}
 }
 

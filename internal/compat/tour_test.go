@@ -12,18 +12,16 @@ import (
 // A tour is a short match that changes to a level which the clients must fetch.
 const changeAt, fetchedAt, walkAt, tourFrames = 30, 50, 80, 110
 
-func (m *match) seatForTour(v room.Venue) {
-	config := m.game.config(v)
+func (g golden) tour() *match {
+	m := &match{t: g.t, game: newGame()}
+	config := m.game.config(g.venue())
 	config.Levels = map[string]room.Venue{"flat": {Level: level.Flat()}}
 	r, err := room.New(config)
 	must(m.t, err)
 	m.seat(r)
-}
-
-// tour plays on whichever ends there are.
-func (m *match) tour() {
+	m.addClients(g.venue())
 	for m.frame < tourFrames {
-		if m.step(); m.room != nil && m.frame == changeAt {
+		if m.step(); m.frame == changeAt {
 			must(m.t, m.room.World().ChangeLevel("flat"))
 		}
 		for player, c := range m.clients {
@@ -42,35 +40,20 @@ func (m *match) tour() {
 			}
 		}
 	}
-	if m.room != nil {
-		m.truth.addRoom(m.game, m.room)
-	}
+	m.truth.addRoom(m.game, m.room)
+	return m
 }
 
 func (g golden) writeTour() {
-	m := &match{t: g.t, game: newGame()}
-	m.seatForTour(g.venue())
-	m.addClients(g.venue())
-	m.tour()
-	g.writePackets("tour-packets.txt", m.packets)
+	m := g.tour()
 	g.write("tour-room.txt", m.truth.bytes())
 	g.write("tour-clients.txt", m.seen.bytes())
 }
 
-func TestAClientFollowsAnOldRoomToAnotherLevel(t *testing.T) {
+func TestTheTourGoesAsItDid(t *testing.T) {
 	eachVersion(t, func(t *testing.T, g golden) {
-		m := &match{t: t, game: newGame(), packets: g.packets("tour-packets.txt")}
-		m.addClients(g.venue())
-		m.tour()
-		m.seen.wantAllOf(t, g.read("tour-clients.txt"))
-	})
-}
-
-func TestARoomLeadsOldClientsToAnotherLevel(t *testing.T) {
-	eachVersion(t, func(t *testing.T, g golden) {
-		m := &match{t: t, game: newGame(), packets: g.packets("tour-packets.txt")}
-		m.seatForTour(g.venue())
-		m.tour()
+		m := g.tour()
 		m.truth.wantAllOf(t, g.read("tour-room.txt"))
+		m.seen.wantAllOf(t, g.read("tour-clients.txt"))
 	})
 }

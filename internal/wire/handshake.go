@@ -14,7 +14,10 @@ import (
 )
 
 // Version is the version of the protocol.
-const Version = 1
+const Version = 2
+
+// MessageVersion is the last Version that changed a room's reliable messages, which checkpoints store.
+const MessageVersion = 1
 
 // A handshake packet starts with one of these odd bytes. Their place, the
 // version in a hello and all of a goodbye are the same in every version.
