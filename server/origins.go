@@ -1,51 +1,115 @@
 package server
 
 import (
+	"net"
 	"net/http"
 	"net/url"
 	"path"
 	"strings"
 )
 
-// allowOrigin reports whether the request is not from a page, or is from one that
-// may use the server. If so, it sets the headers that let the page read the answer.
-func (s *Server) allowOrigin(w http.ResponseWriter, r *http.Request) bool {
+// trust is how far a page may use the server.
+type trust int
+
+const (
+	forbidden trust = iota
+	// anonymous is for a page that only a pattern for every host allows. It may join, but not as the visitor.
+	anonymous
+	trusted
+)
+
+// allowOrigin sets the headers that let a page read the answer, unless the page is forbidden.
+// A request that is not from a page is trusted.
+func (s *Server) allowOrigin(w http.ResponseWriter, r *http.Request) trust {
 	header, origin := w.Header(), r.Header.Get("Origin")
 	header.Add("Vary", "Origin")
 	if origin == "" {
-		return true
+		return trusted
 	}
-	allowed, named := s.matchOrigin(strings.ToLower(origin), strings.ToLower(r.Host))
-	if allowed {
+	level := s.trustIn(strings.ToLower(origin), r)
+	if level != forbidden {
 		header.Set("Access-Control-Allow-Origin", origin)
 		header.Set("Access-Control-Expose-Headers", "Retry-After")
-	}
-	// Otherwise any site could join with a visitor's cookies.
-	if named {
+		// The SDK always asks with credentials, and a browser then hides any answer that lacks this.
 		header.Set("Access-Control-Allow-Credentials", "true")
 	}
-	return allowed
+	return level
 }
 
-// matchOrigin reports whether an origin is allowed, and whether by more than a pattern for every host.
-func (s *Server) matchOrigin(origin, ownHost string) (allowed, named bool) {
+func (s *Server) trustIn(origin string, r *http.Request) trust {
 	page, err := url.Parse(origin)
 	if err != nil {
-		return false, false
+		return forbidden
 	}
-	if page.Host != "" && page.Host == ownHost || s.fleet != nil && s.fleet.Knows(origin) {
-		return true, true
+	if isOwnPage(page, r) || s.fleet != nil && s.fleet.Knows(origin) {
+		return trusted
 	}
+	level := forbidden
 	for _, pattern := range s.config.Origins {
 		subject := page.Host
 		if strings.Contains(pattern, "://") {
 			subject = page.Scheme + "://" + page.Host
 		}
-		if ok, _ := path.Match(strings.ToLower(pattern), subject); ok || strings.EqualFold(pattern, subject) {
-			allowed, named = true, named || pattern != "*" && !strings.HasSuffix(pattern, "://*")
+		if ok, _ := path.Match(strings.ToLower(pattern), subject); !ok && !strings.EqualFold(pattern, subject) {
+			continue
 		}
+		if namesAHost(pattern) {
+			return trusted
+		}
+		level = anonymous
 	}
-	return allowed, named
+	return level
+}
+
+// namesAHost is false for patterns such as "*", "https://*" and "*:8080".
+func namesAHost(pattern string) bool {
+	if _, rest, ok := strings.Cut(pattern, "://"); ok {
+		pattern = rest
+	}
+	host, _, _ := strings.Cut(pattern, ":")
+	return strings.Trim(host, "*?.") != ""
+}
+
+// isOwnPage reports whether a page came from the host and port that the request was sent to.
+func isOwnPage(page *url.URL, r *http.Request) bool {
+	switch host := strings.ToLower(r.Host); {
+	case page.Host == "":
+		return false
+	case page.Host == host:
+		return true
+	case page.Host != host+":"+page.Port():
+		return false
+	}
+	// Only the port is missing from Host, and a proxy may have dropped it, as nginx's $host does.
+	// Browsers say whether the origin is the same, but not over plain HTTP, and not all do for a WebSocket.
+	if site := r.Header.Get("Sec-Fetch-Site"); site != "" {
+		return site == "same-origin"
+	}
+	local, ok := r.Context().Value(http.LocalAddrContextKey).(net.Addr)
+	return forwarded(r) || ok && !isDefaultPort(local)
+}
+
+// isDefaultPort reports whether a browser that reached addr directly would leave the port out of Host.
+func isDefaultPort(addr net.Addr) bool {
+	tcp, ok := addr.(*net.TCPAddr)
+	return ok && (tcp.Port == 80 || tcp.Port == 443)
+}
+
+// withoutVisitor returns the request without the credentials that a browser adds by itself.
+// With those, any site could join as whoever visits it.
+func withoutVisitor(r *http.Request) *http.Request {
+	r = r.Clone(r.Context())
+	r.Header.Del("Cookie")
+	scheme, _, _ := strings.Cut(strings.ToLower(r.Header.Get("Authorization")), " ")
+	if scheme == "basic" || scheme == "digest" || scheme == "negotiate" || scheme == "ntlm" {
+		r.Header.Del("Authorization")
+	}
+	if r.TLS != nil {
+		state := *r.TLS
+		state.PeerCertificates, state.VerifiedChains = nil, nil
+		r.TLS = &state
+	}
+	return r
 }
 
 func servePreflight(w http.ResponseWriter, _ *http.Request) {

@@ -9,11 +9,14 @@ import (
 // ServeHTTP serves the routes in the package's comment.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Content-Type-Options", "nosniff")
+	level := s.allowOrigin(w, r)
 	switch {
-	case !s.allowOrigin(w, r):
+	case level == forbidden:
 		s.answer(w, nil, errOrigin)
 	case r.Method == http.MethodOptions:
 		servePreflight(w, r)
+	case level == anonymous:
+		s.routes.ServeHTTP(w, withoutVisitor(r))
 	default:
 		s.routes.ServeHTTP(w, r)
 	}
