@@ -100,7 +100,7 @@ linters:
             - "${config-path}/*.go"
             - "${config-path}/{room,client,bot,internal,nav,move,level,geom}/**"
             - "!**/level/load/load.go" # load.LevelFile opens a file by name
-            - "!**/internal/testlevels/*"
+            - "!**/internal/{testlevels,userfile}/*"
             - "!**/internal/{build,transport}/**"
             - "!$test"
           deny:

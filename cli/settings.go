@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gaitnet/gait/cli/internal/settings"
+	"github.com/gaitnet/gait/internal/userfile"
 )
 
 // settingFlags are a command's way to the server's settings.
@@ -34,7 +35,7 @@ func (f *settingFlags) load(variables string) (*settings.Loaded, error) {
 	}
 	if from.File != "" {
 		var err error
-		if from.Data, err = os.ReadFile(from.File); err != nil {
+		if from.Data, err = userfile.Read(from.File, userfile.MaxText); err != nil {
 			return nil, usageError(fmt.Errorf("the settings cannot be read: %w", err))
 		}
 	}

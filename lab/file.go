@@ -2,21 +2,21 @@ package lab
 
 import (
 	"maps"
-	"os"
 	"strings"
 
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/tomlfile"
+	"github.com/gaitnet/gait/internal/userfile"
 	"github.com/gaitnet/gait/move"
 	"github.com/gaitnet/gait/room"
 )
 
-// ReadScenario reads a scenario file. An error names the line and the key.
+// ReadScenario reads a scenario file of up to 4 MiB. An error names the line and the key.
 //
 // What the file leaves out of [move] and [room] is as in the config of the game's
 // rooms, which may be zero. Paths alone are not: a scenario asks for a navmesh itself.
 func ReadScenario(path string, game room.Config) (Scenario, error) {
-	data, err := os.ReadFile(path)
+	data, err := userfile.Read(path, userfile.MaxText)
 	if err != nil {
 		return Scenario{}, err
 	}

@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/internal/userfile"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/move"
 	"github.com/gaitnet/gait/nav"
@@ -30,9 +30,9 @@ type Recording struct {
 	end                 *part
 }
 
-// Open reads a recording from a file. One that is cut short or damaged opens up to its last whole part.
+// Open reads a recording from a file of up to 4 GiB. One that is cut short or damaged opens up to its last whole part.
 func Open(path string) (*Recording, error) {
-	file, err := os.ReadFile(path)
+	file, err := userfile.ReadMarked(path, mark, userfile.MaxRecording)
 	if err != nil {
 		return nil, err
 	}
