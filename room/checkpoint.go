@@ -12,6 +12,7 @@ import (
 	"github.com/gaitnet/gait/internal/format"
 	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/internal/world"
+	"github.com/gaitnet/gait/level"
 )
 
 // A checkpoint is its mark, its version, the room, and a checksum of all that. docs/checkpoints.md has the rules.
@@ -47,26 +48,29 @@ func (r *Room) HandOver() []byte {
 func (r *Room) checkpoint(why purpose) []byte {
 	a := &archive{room: r, purpose: why}
 	a.Data = append(make([]byte, 0, 4096+256*len(r.entities)), checkpointMark...)
-	a.Data = append(a.Data, checkpointVersion)
 	a.all()
 	return binary.LittleEndian.AppendUint32(a.Data, crc32.Checksum(a.Data, castagnoli))
 }
 
 // Restore returns the room that a checkpoint holds, on which the game's restore hooks have run. Its
 // clients resume by themselves. The game may have gained traits and fields since, but must have lost none.
+// If the level has been edited, characters are moved clear of it, and Config.Warn is told.
 func Restore(c Config, checkpoint []byte) (*Room, error) {
 	r, err := newEmpty(c)
 	if err != nil {
 		return nil, err
 	}
 	a := &archive{room: r}
-	if a.Data, err = unseal(checkpoint); err == nil {
-		a.Reading = true
-		a.all()
-		err = a.Finish()
-	}
-	if err != nil {
+	if a.Data, err = unseal(checkpoint); err != nil {
 		return nil, fmt.Errorf("room: the checkpoint is refused: %w", err)
+	}
+	a.Reading = true
+	a.all()
+	if err := a.Finish(); err != nil {
+		return nil, fmt.Errorf("room: the checkpoint is refused: %w: it needs the build and settings that saved it", err)
+	}
+	if a.edit != nil {
+		a.edit.refit()
 	}
 	if a.purpose != forTape {
 		r.runHooks(world.OnRestore, world.TheRoom)
@@ -74,17 +78,18 @@ func Restore(c Config, checkpoint []byte) (*Room, error) {
 	return r, nil
 }
 
+// unseal checks a checkpoint, and returns what is between its mark and its checksum.
 func unseal(checkpoint []byte) ([]byte, error) {
 	rest, ok := bytes.CutPrefix(checkpoint, []byte(checkpointMark))
 	switch end := len(checkpoint) - crc32.Size; {
 	case !ok || len(rest) <= crc32.Size:
 		return nil, errors.New("it is not a Gait checkpoint")
-	case rest[0] != checkpointVersion:
-		return nil, fmt.Errorf("its format is version %d, and this build reads version %d", rest[0], checkpointVersion)
+	case rest[0] < 1 || rest[0] > checkpointVersion:
+		return nil, fmt.Errorf("its format is version %d, and this build reads up to version %d: it needs a later release of Gait", rest[0], checkpointVersion)
 	case binary.LittleEndian.Uint32(checkpoint[end:]) != crc32.Checksum(checkpoint[:end], castagnoli):
-		return nil, errors.New("its checksum is wrong, so it is damaged or cut short")
+		return nil, errors.New("its checksum is wrong, so it is damaged or cut short: put back a good copy")
 	}
-	return rest[1 : len(rest)-crc32.Size], nil
+	return rest[:len(rest)-crc32.Size], nil
 }
 
 // archive writes a room to a checkpoint, or reads one into an empty room. Each method does both.
@@ -95,6 +100,8 @@ type archive struct {
 	shapes
 	// sameGame says that stored messages still mean the same, and sameSettings that clients predict as they did.
 	sameGame, sameSettings bool
+	// edit is nil unless the level has changed since the checkpoint was taken.
+	edit *editedLevel
 }
 
 func (a *archive) all() {
@@ -118,39 +125,73 @@ func (a *archive) all() {
 
 func (a *archive) header() {
 	r := a.room
+	version := a.Uint(checkpointVersion)
 	a.purpose = purpose(a.Below(int(a.purpose), int(purposes)))
-	a.level()
+	levelName := a.Text(r.levelName)
+	a.Values(&r.changing, &r.bound)
 	game, level, hash, settings := r.hello.Game, r.hello.Level, r.hello.Layout, r.settings.forClients()
 	a.Values(&game, &level, &hash, &settings)
-	a.sameGame = a.Uint(wire.Version) == wire.Version && hash == r.hello.Layout
+	a.sameGame = a.Uint(wire.MessageVersion) == wire.MessageVersion && hash == r.hello.Layout
 	a.sameSettings = settings == r.settings.forClients()
 	switch {
 	case game != r.hello.Game:
 		a.Fail(fmt.Errorf("it is of the game %q, not %q", game, r.hello.Game))
-	case level != r.hello.Level:
-		a.Fail(fmt.Errorf("it is of level %.12s, not %.12s", level, r.hello.Level))
 	case int(settings.TickHz) != r.settings.TickHz:
 		a.Fail(fmt.Errorf("it is of a room with %d ticks a second, not %d", settings.TickHz, r.settings.TickHz))
 	}
+	if a.Reading {
+		a.enterLevel(levelName, level)
+	}
 	numbered(a, "mode", r.rules.Modes, func(m world.Mode) string { return m.Name })
 	numbered(a, "motion", r.rules.Motions, func(m world.Motion) string { return m.Name })
+	if version >= 2 {
+		a.platformNames()
+	}
 }
 
-// level keeps the name of the room's level, and of any that it is about to change to.
-func (a *archive) level() {
+// enterLevel puts the room on the level that has the stored name, or failing that the stored hash.
+func (a *archive) enterLevel(name string, hash level.Hash) {
 	r := a.room
-	name := a.Text(r.levelName)
-	if a.Values(&r.changing, &r.bound); !a.Reading {
-		return
-	}
 	if _, ok := r.settings.venueOf(r.bound); !ok {
 		r.changing = false
 	}
 	if _, ok := r.settings.venueOf(name); !ok {
-		a.Fail(fmt.Errorf("it is of level %q, which the room's settings do not have", name))
-	} else if name != r.levelName {
+		if !r.settings.mayPlay(hash) {
+			a.Fail(fmt.Errorf("it is of level %q, which the room's settings do not have", name))
+			return
+		}
+		name = r.settings.nameOfLevel(hash)
+	}
+	if name != r.levelName {
 		a.Fail(r.enter(name))
 	}
+	switch {
+	case hash == r.hello.Level:
+	case a.purpose == forTape:
+		a.Fail(fmt.Errorf("it is of level %.12s, not %.12s", hash, r.hello.Level))
+	default:
+		a.edit = &editedLevel{room: r}
+	}
+}
+
+// platformNames lets an edited level's platforms be told apart. The rest of a checkpoint has only their numbers.
+func (a *archive) platformNames() {
+	var names []string
+	for _, p := range a.room.stage.Level.Platforms() {
+		names = append(names, p.Name)
+	}
+	a.Values(&names)
+	if a.edit != nil {
+		a.edit.matchPlatforms(names)
+	}
+}
+
+// platform checks a platform's number that has been read, and gives it the number that it has now.
+func (a *archive) platform(number *uint16) {
+	if a.edit != nil {
+		*number = uint16(a.edit.renumber(int(*number)))
+	}
+	a.Check(int(*number) <= len(a.room.stage.Level.Platforms()))
 }
 
 // numbered checks declarations that state names by their place, so new ones must come last.
@@ -175,7 +216,14 @@ func (a *archive) drives() {
 		return
 	}
 	for _, d := range drives {
-		a.Check(d.Platform > 0 && min(d.From, d.To) >= 0 && max(d.From, d.To) <= 1 && stage.AddDrive(d))
+		a.Check(d.Platform > 0 && min(d.From, d.To) >= 0 && max(d.From, d.To) <= 1)
+		switch {
+		case a.Err() != nil:
+		case a.edit != nil:
+			a.edit.addDrive(d)
+		default:
+			a.Check(stage.AddDrive(d))
+		}
 	}
 }
 

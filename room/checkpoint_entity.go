@@ -84,6 +84,7 @@ func (a *archive) character(e *entity) {
 	if a.value(body, e.row); a.Reading && a.Err() == nil {
 		c.state = world.BodyOf(e.row)
 		a.checkBody(&c.state)
+		world.SetBody(e.row, &c.state)
 	}
 	for _, name := range world.HiddenTraits {
 		layout, part := new(schema.Layout), schema.Row{}
@@ -97,7 +98,8 @@ func (a *archive) character(e *entity) {
 	a.Check(c.joined >= 0 && c.joined <= c.tick && c.tick <= r.tick && c.placed)
 	if a.purpose != forTape {
 		a.Values(&c.mooring)
-		a.Check(int(c.mooring.Platform) <= len(r.stage.Level.Platforms()) && c.mooring.Grip >= 0 && c.mooring.Grip <= 1)
+		a.platform(&c.mooring.Platform)
+		a.Check(c.mooring.Grip >= 0 && c.mooring.Grip <= 1)
 	}
 	codec.List(&a.Codec, &c.orders, a.order)
 	a.Check(len(c.orders) <= maxOrders && (len(c.orders) == 0 || c.kind == world.Player))
@@ -108,7 +110,8 @@ func (a *archive) character(e *entity) {
 
 func (a *archive) checkBody(b *world.Body) {
 	rules := a.room.rules
-	a.Check(int(b.Mode) <= len(rules.Modes) && int(b.Platform) <= len(a.room.stage.Level.Platforms()) && b.Why <= world.Mounted &&
+	a.platform(&b.Platform)
+	a.Check(int(b.Mode) <= len(rules.Modes) && b.Why <= world.Mounted &&
 		b.Locomotion <= move.Airborne && !slices.ContainsFunc(b.Moves[:], func(l move.Layer) bool { return int(l.Motion) > len(rules.Motions) }))
 }
 

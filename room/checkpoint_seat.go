@@ -68,7 +68,7 @@ func (a *archive) lanes(s *seat) {
 	if !a.Reading {
 		return
 	}
-	s.outdated = outdated || a.purpose != forHandOver || !a.sameSettings || !a.sameGame
+	s.outdated = outdated || a.purpose != forHandOver || !a.sameSettings || !a.sameGame || a.edit != nil
 	a.Check(s.sure <= s.told && uint64(len(messages)) <= s.told)
 	for _, m := range messages {
 		a.Check(len(m) > 0 && m[0] != wire.WelcomeMessage && len(m) <= lane.MaxMessage)

@@ -86,7 +86,6 @@ func TestACheckpointThatDoesNotFitIsRefusedWithItsCause(t *testing.T) {
 		`trait "purse", which the game no longer declares`: with(func(c *room.Config) { c.Game = gait.NewGame("test", "2", mode("swim")) }),
 		`of the game "test", not "other"`:                  with(func(c *room.Config) { c.Game = gait.NewGame("other", "1") }),
 		"60 ticks a second, not 30":                        with(func(c *room.Config) { c.TickHz = 30 }),
-		"of level":                                         with(func(c *room.Config) { c.Level = yard(t) }),
 		`mode "swim" is gone or has another place`:         first(build(purse{}, mode("fly"), mode("swim"))),
 		"in trait purse, field Name is gone":               first(build(struct{ Coins int }{}, mode("swim"))),
 		"field Coins has a narrower range":                 first(build(struct{ Coins bool }{}, mode("swim"))),
@@ -99,7 +98,7 @@ func TestACheckpointThatDoesNotFitIsRefusedWithItsCause(t *testing.T) {
 		}
 	}
 	for want, data := range map[string][]byte{
-		"not a Gait checkpoint": nil, "checksum": good[:len(good)-1], "version 2": slices.Concat(good[:8], []byte{2}, good[9:]),
+		"not a Gait checkpoint": nil, "checksum": good[:len(good)-1], "version 3": slices.Concat(good[:8], []byte{3}, good[9:]),
 	} {
 		if _, err := room.Restore(c, data); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)
@@ -200,6 +199,12 @@ func FuzzRestore(f *testing.F) {
 	for _, checkpoint := range [][]byte{newRig(f, c).Checkpoint(), r.Checkpoint(), r.HandOver()} {
 		f.Add(checkpoint[:len(checkpoint)-crc32.Size])
 	}
+	edited := c
+	edited.Level, edited.Paths.Mesh = hall(f, level.Source{Platforms: []level.Platform{door("gate", 3)}}), nil
+	elsewhere := newRig(f, edited)
+	elsewhere.World().Drive("gate", 1)
+	checkpoint := elsewhere.Checkpoint()
+	f.Add(checkpoint[:len(checkpoint)-crc32.Size])
 	f.Fuzz(func(t *testing.T, data []byte) {
 		restored, err := room.Restore(c, binary.LittleEndian.AppendUint32(slices.Clip(data), crc32.Checksum(data, crc32.MakeTable(crc32.Castagnoli))))
 		if err != nil {

@@ -64,7 +64,7 @@ func (h host) StartJob(index int, in schema.Row) error {
 	return nil
 }
 
-// Jobs returns how many of the game's jobs have yet to finish. Wait for them before a closed room is saved.
+// Jobs returns how many of the game's jobs have yet to finish. In a checkpoint, those start again when it is restored.
 func (r *Room) Jobs() (unfinished int) {
 	for _, j := range r.jobs.open {
 		if !j.finished {

@@ -43,10 +43,10 @@ func (s *settings) suits(v Venue) bool {
 	return v.Mesh == nil || v.Mesh.Key() == (nav.Key{}) || v.Mesh.Key() == nav.KeyOf(v.Level, s.move)
 }
 
-// firstLevel returns the name of the one that a room starts on.
-func (s *settings) firstLevel() string {
+// nameOfLevel returns the name of a level in Levels, or "".
+func (s *settings) nameOfLevel(hash level.Hash) string {
 	for _, name := range slices.Sorted(maps.Keys(s.Levels)) {
-		if s.Levels[name].Level.Hash() == s.Level.Hash() {
+		if s.Levels[name].Level.Hash() == hash {
 			return name
 		}
 	}

@@ -34,6 +34,8 @@ type Room struct {
 	ticked bool
 	// A closed room takes no players. One that is handed over does nothing more at all.
 	closed, handedOver bool
+	// entered says that a player has joined since the room was made or restored.
+	entered bool
 	// tape is nil unless the room is being recorded or replayed.
 	tape *tape
 
@@ -110,7 +112,7 @@ func newEmpty(c Config) (*Room, error) {
 		packet: make([]byte, 0, lane.MaxPayload+8), candidate: make(schema.Row, rules.Layout.Words),
 	}
 	r.stage.Params, r.stage.Hz = s.move, s.TickHz
-	if err = r.enter(s.firstLevel()); err != nil {
+	if err = r.enter(s.nameOfLevel(s.Level.Hash())); err != nil {
 		return nil, fmt.Errorf("room: %w", err)
 	}
 	if err := r.checkDeterminism(); err != nil {

@@ -73,6 +73,7 @@ func (r *Room) seatPlayer(session *Session, who world.Identity, hello *wire.Hell
 	r.note(joinEntry, &entry{who: who, thin: hello.Thin, spectator: hello.Spectator})
 	s := r.newSeat(r.embody(r.addEntity(nil, r.layout.OnCharacters), world.Player), hello.Spectator)
 	s.token, s.identity, s.intent.thin = hello.Token, who, hello.Thin
+	r.entered = r.entered || !hello.Spectator
 	if s.index(); session != nil {
 		s.attach(session)
 		s.welcome(hello, false)

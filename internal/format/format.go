@@ -5,6 +5,6 @@ package format
 const (
 	Level      = 1
 	Navmesh    = 2
-	Checkpoint = 1
+	Checkpoint = 2
 	Recording  = 1
 )

@@ -1,0 +1,56 @@
+package motor
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/move"
+)
+
+// Fits reports whether a character can stay where it is: it is neither sunk in a solid nor sealed inside one,
+// and if it takes itself to be on the ground, there is some below it.
+func (c *Controller) Fits(s move.State) bool {
+	// An owner's own physics may let it sink this far.
+	const tolerance = 0.02
+	b := c.body(&s)
+	b.focus(0, 0)
+	if contact, sunk := c.world.overlap(b.capsule()); sunk && contact.Depth > tolerance || !c.world.limits.Contains(s.Pos) {
+		return false
+	}
+	return !c.sealedIn(s.Pos) && (!s.Grounded || c.hasGroundBelow(b.capsule()))
+}
+
+// Clear returns the state of a character put at the nearest place to pos that [Controller.Fits] and has ground
+// below it. Unlike [Controller.Place], it gets out of a solid of any thickness. It gives up at 64 m.
+func (c *Controller) Clear(pos geom.Vec3, yaw float64) (move.State, bool) {
+	const farthest, headings, growth = 64, 16, 1.2
+	ways := []geom.Vec3{{Y: 1}}
+	for i := range headings {
+		ways = append(ways, geom.Heading(float64(i)*2*math.Pi/headings).AtHeight(0))
+	}
+	for distance := 0.0; distance <= farthest; distance = max(distance+c.params.Radius, float64(distance*growth)) {
+		for _, way := range ways {
+			s := c.Place(pos.Add(way.Scale(distance)), yaw)
+			standing := s
+			standing.Grounded = true
+			if c.Fits(standing) {
+				return s, true
+			}
+		}
+	}
+	return move.State{}, false
+}
+
+// sealedIn goes by the way that triangles face. That means nothing in a level whose own spawn
+// points would be sealed in, such as a room that was modelled as one plain box.
+func (c *Controller) sealedIn(feet geom.Vec3) bool {
+	inside := func(feet geom.Vec3) bool { return c.insideSolid(feet, c.world.ray) }
+	return inside(feet) && !slices.ContainsFunc(c.world.level.Spawns(), func(s level.Spawn) bool { return inside(s.Pos) })
+}
+
+func (c *Controller) hasGroundBelow(body level.Capsule) bool {
+	_, _, found := c.world.sweep(body, geom.Vec3{Y: min(c.lowest-body.Feet.Y, 0) - minSnap})
+	return found
+}
