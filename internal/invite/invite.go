@@ -50,6 +50,16 @@ type Request struct {
 	Seat *Seat  `json:"seat,omitempty"`
 	// Spectator says that it needs no seat, so a full room will do.
 	Spectator bool `json:"spectator,omitempty"`
+	// Attempt is random, and the same in each retry of a request for a new seat, whose answer may have been lost.
+	Attempt string `json:"attempt,omitempty"`
+	// Same, with a Seat, asks for that only if the request's credential is still its player's.
+	Same *Same `json:"same,omitempty"`
+}
+
+// Same is the Player of an earlier invitation, and the room that the credential is for.
+type Same struct {
+	Room   string `json:"room"`
+	Player string `json:"player"`
 }
 
 // ReadRequest reads and checks a request, and fills in the default room. An empty body asks for that.
@@ -64,7 +74,11 @@ func ReadRequest(body []byte) (r Request, err error) {
 		return Request{}, errRequest
 	}
 	r.Room = cmp.Or(r.Room, DefaultRoom)
-	return r, CheckRoomName(r.Room)
+	if r.Same != nil {
+		r.Same.Room = cmp.Or(r.Same.Room, DefaultRoom)
+		err = CheckRoomName(r.Same.Room)
+	}
+	return r, cmp.Or(CheckRoomName(r.Room), err)
 }
 
 // CheckRoomName returns an error unless a room may have the name.
@@ -87,6 +101,8 @@ type Invitation struct {
 	// These are where to ask for a ticket, which is good for too short a time to be given here.
 	UDP          string `json:"udp,omitempty"`
 	WebTransport string `json:"webtransport,omitempty"`
+	// Player stands for the ID that a new seat is for. A guest has none.
+	Player string `json:"player,omitempty"`
 	// Nodes are the base URLs of other servers, to ask if this one dies.
 	Nodes []string `json:"nodes,omitempty"`
 
