@@ -16,11 +16,8 @@ var ErrAnimation = errors.New("bad animation")
 type animationJSON struct {
 	Name     string `json:"name"`
 	Channels []struct {
-		Sampler integer `json:"sampler"`
-		Target  struct {
-			Node *integer `json:"node"`
-			Path string   `json:"path"`
-		} `json:"target"`
+		Sampler integer    `json:"sampler"`
+		Target  targetJSON `json:"target"`
 	} `json:"channels"`
 	Samplers []samplerJSON `json:"samplers"`
 }
@@ -56,9 +53,17 @@ func (r *reader) readAnimations() error {
 }
 
 func (r *reader) readChannels(a *scene.Animation, j *animationJSON) error {
+	warned := false
 	for i, channel := range j.Channels {
+		core, ok := channel.Target.resolve()
+		if !ok && !warned {
+			r.scene.Warnf("animation %.40q changes %.80q, which stays at rest: only a node's whole translation, rotation or scale can move",
+				a.Name, channel.Target.Extensions.Pointer.Pointer)
+			warned = true
+		}
+		channel.Target = core
 		property, known := properties[channel.Target.Path]
-		if !known || channel.Target.Node == nil { // morph weights, or an extension's
+		if !known || channel.Target.Node == nil { // morph weights, or no part of a node
 			continue
 		}
 		target, found := r.nodes[*channel.Target.Node]

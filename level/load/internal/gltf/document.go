@@ -62,38 +62,13 @@ func parseDocument(text []byte) (*document, error) {
 	case version != "" && version[0] != '2':
 		return nil, fmt.Errorf("asset.version: this is glTF %.12s; export it again as glTF 2.0", version)
 	case err != nil:
-		return nil, explainType(err)
+		return nil, explainType[document](text, err)
 	case version == "":
 		return nil, errors.New("asset.version: missing, so this JSON is not glTF")
 	case doc.Asset.MinVersion != "" && doc.Asset.MinVersion != "2.0":
 		return nil, fmt.Errorf("asset.minVersion: the file needs glTF %.12s; export it again as glTF 2.0", doc.Asset.MinVersion)
 	}
 	return &doc, nil
-}
-
-// explainType restates a decoding error in JSON's terms instead of Go's.
-func explainType(err error) error {
-	mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err)
-	if !ok {
-		return err
-	}
-	want := "an object"
-	switch mismatch.Type.Kind() {
-	case reflect.Int:
-		want = "a whole number from 0 to 2147483647"
-	case reflect.Float64:
-		want = "a number"
-	case reflect.String:
-		want = "a string"
-	case reflect.Bool:
-		want = "true or false"
-	case reflect.Slice:
-		want = "an array"
-	}
-	if mismatch.Field == "" {
-		return fmt.Errorf("found %s, want %s", mismatch.Value, want)
-	}
-	return fmt.Errorf("%s: found %s, want %s", mismatch.Field, mismatch.Value, want)
 }
 
 // table is one of the document's lists. It decodes an entry into a J and
@@ -131,7 +106,7 @@ func decodeEntry[J any](list string, entries []json.RawMessage, i integer) (*J, 
 	}
 	entry := new(J)
 	if err := json.Unmarshal(entries[i], entry); err != nil {
-		return nil, fmt.Errorf("%s[%d]: %w", list, i, explainType(err))
+		return nil, fmt.Errorf("%s[%d]: %w", list, i, explainType[J](entries[i], err))
 	}
 	return entry, nil
 }
