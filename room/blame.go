@@ -47,8 +47,8 @@ var excuses = [wire.Causes]string{wire.ByInput: "clock restart", wire.ByRefusal:
 // blameStep looks for what came into the culprit on one end alone. It started from the same state on both.
 func (q *inquiry) blameStep() verdict {
 	step := q.culprit
-	clients := q.Digests[step.tick-q.From].Intake
-	otherInput := clients.Input != step.intake.Input
+	clients := q.Digests[step.tick-q.From]
+	otherInput := clients.Replaced || !clients.SameCalls(step.intake)
 	for i, n := range q.notes {
 		switch now := n.tick == step.tick; {
 		case now && n.kind == dueNote, now && n.kind == lateNote, now && n.kind == refusalNote && n.cause() == wire.ByRefusal,
@@ -57,9 +57,9 @@ func (q *inquiry) blameStep() verdict {
 		}
 	}
 	switch {
-	case clients.Orders != step.intake.Orders:
+	case !clients.SameOrders(step.intake):
 		return verdict{wire.ByRoom, -1, "scheduled change"}
-	case otherInput && q.Excuse == wire.ByInput:
+	case clients.Replaced:
 		return verdict{wire.ByInput, -1, excuses[wire.ByInput]}
 	case otherInput:
 		return verdict{wire.ByInput, -1, "different input"}

@@ -69,7 +69,7 @@ func (s *seat) jot(n note) {
 	d, l := &s.diary, s.room.layout
 	page := d.newer
 	if page = append(page, byte(n.kind)); n.isStep() {
-		page = append(page, n.intake.Input, n.intake.Orders)
+		page = append(page, n.intake.Calls, n.intake.Orders)
 	} else {
 		for _, number := range [...]int64{int64(n.by.Kind), int64(n.by.Index), n.index, n.detail, n.tick, s.room.lastSnapshot(), n.told} {
 			page = binary.AppendVarint(page, number)
@@ -100,7 +100,7 @@ func (c *character) did(kind noteKind, index, detail int64) {
 
 // noteIntake comes before a step, and noteStep after it.
 func (s *seat) noteIntake(calls []*world.Call) {
-	s.diary.step.intake = wire.IntakeOf(s.tick+1, s.input, calls, s.orders)
+	s.diary.step.intake = wire.CountIntake(s.tick+1, calls, s.orders)
 	for i := 0; i < len(s.orders) && s.orders[i].Tick <= s.tick+1; i++ {
 		o := &s.orders[i]
 		s.jot(note{kind: dueNote, by: o.By, index: int64(o.Index), detail: int64(o.Kind), tick: o.Tick})
@@ -128,7 +128,7 @@ func readNote(page []byte, n *note, row schema.Row, times int64) (rest []byte, c
 		return number
 	}
 	if *n, page = (note{kind: noteKind(page[0])}), page[1:]; n.isStep() {
-		n.intake, page = wire.Intake{Input: page[0], Orders: page[1]}, page[2:]
+		n.intake, page = wire.Intake{Calls: page[0], Orders: page[1]}, page[2:]
 	} else {
 		n.by = world.Actor{Kind: world.ActorKind(signed()), Index: int32(signed())}
 		n.index, n.detail, n.tick, n.after, n.told = signed(), signed(), signed(), signed(), signed()

@@ -96,7 +96,7 @@ func (s *seat) search(q *inquiry) {
 
 // dropForeseen drops the notes of a step's orders if the client's step had them too.
 func (q *inquiry) dropForeseen(step *note) {
-	if i := step.tick - q.From; i > 0 && i < int64(len(q.Digests)) && q.Digests[i].Orders == step.intake.Orders {
+	if i := step.tick - q.From; i > 0 && i < int64(len(q.Digests)) && q.Digests[i].SameOrders(step.intake) {
 		q.notes = slices.DeleteFunc(q.notes, func(n note) bool { return n.kind == dueNote && n.tick == step.tick })
 	}
 }

@@ -32,7 +32,7 @@ const (
 	// MaxSpan bounds how far back a question reaches, in ticks and in snapshots.
 	MaxSpan = 1 << 16
 
-	causeBits, counterBits, digestBits = 3, 48, 24
+	causeBits, counterBits, digestBits = 3, 48, 32
 )
 
 // Question reports a correction, and asks for its reason.
@@ -82,8 +82,9 @@ func (q *Question) Write(w *bits.Writer) {
 	w.Uint(uint64(len(q.Digests)), 2)
 	for _, d := range q.Digests {
 		w.Bits(uint64(d.State), digestBits)
-		w.Bits(uint64(d.Input), 8)
-		w.Bits(uint64(d.Orders), 8)
+		w.Bool(d.Replaced)
+		w.Bits(uint64(d.Calls), callBits)
+		w.Bits(uint64(d.Orders), orderBits)
 	}
 }
 
@@ -103,7 +104,7 @@ func (q *Question) Read(message []byte) error {
 	q.Heard, q.Actual, q.Digests = r.Uint(idOrder), uint32(r.Bits(digestBits)), q.Digests[:0]
 	count := r.Uint(2)
 	for range min(count, MaxDigests) {
-		q.Digests = append(q.Digests, Digest{uint32(r.Bits(digestBits)), Intake{uint8(r.Bits(8)), uint8(r.Bits(8))}})
+		q.Digests = append(q.Digests, Digest{uint32(r.Bits(digestBits)), r.Bool(), Intake{uint8(r.Bits(callBits)), uint8(r.Bits(orderBits))}})
 	}
 	if kind != QuestionMessage || max(q.Guess, q.Excuse) >= Causes || count > uint64(min(MaxDigests, q.Tick-q.From+1)) {
 		r.Fail(errInquiry)
