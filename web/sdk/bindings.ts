@@ -5,7 +5,10 @@ import type { Buttons } from "./types.js";
 /** A way to move that a key or a button can stand for. */
 export type Binding = "forward" | "back" | "left" | "right" | keyof typeof Buttons;
 
-/** Moves by code. A key's is its `KeyboardEvent.code`, which names its place whatever the layout. */
+/**
+ * Moves by code. A key's is its `KeyboardEvent.code`, which names its place whatever the layout. Ctrl, Alt and Meta may
+ * be bound, as in `ControlLeft`. While one that is not bound is down, every key is left to the browser.
+ */
 export const defaultBindings: Readonly<Record<string, Binding>> = {
   KeyW: "forward",
   KeyA: "left",

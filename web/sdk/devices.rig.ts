@@ -36,12 +36,17 @@ export function fire(target: EventTarget, type: string, at = 0, fields: object =
   return event;
 }
 
-export function rig(world: Omit<DevicesTarget, "setInput"> = {}, options: DevicesOptions = {}, coarse = false) {
+export function rig(
+  world: Omit<DevicesTarget, "setInput"> = {},
+  options: DevicesOptions = {},
+  coarse = false,
+  platform = "Win32",
+) {
   const nodes: Node[] = [];
   const pads: object[] = [];
   const frames: ((now: number) => void)[] = [];
   const defaultView = Object.assign(new EventTarget(), {
-    navigator: { getGamepads: () => [null, ...pads] },
+    navigator: { platform, getGamepads: () => [null, ...pads] },
     matchMedia: () => ({ matches: coarse }),
     requestAnimationFrame: (callback: (now: number) => void) => frames.push(callback),
   });

@@ -49,7 +49,7 @@ export class Devices {
     const hands: Hands = {
       press: (code, at) => this.#press(code, at),
       release: (code, at) => this.#held.has(code) && this.#change(at, () => this.#held.delete(code)),
-      releaseAll: (at) => this.#releaseAll(at),
+      holds: (code) => this.#held.has(code),
       steer: (stick, ahead, right, at) => this.#steer(stick, ahead, right, at),
       turn: (right, up, at) => this.look(this.#yaw - right, this.#pitch + up, at),
       point: (point) => this.#points.tell(point),

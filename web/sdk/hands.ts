@@ -5,7 +5,7 @@ export interface Hands {
   /** Reports whether the code is bound to anything. */
   press(code: string, at: number): boolean;
   release(code: string, at: number): void;
-  releaseAll(at: number): void;
+  holds(code: string): boolean;
   /** Says where a stick is, from -1 to 1 each way. */
   steer(stick: "touch" | "pad", ahead: number, right: number, at: number): void;
   /** Turns the view by some radians. */
