@@ -72,6 +72,7 @@ type Client struct {
 	now     time.Duration
 
 	greeting greeting
+	warmUp   warmUp
 	loading  *loading // nil unless a level is wanted
 	calls    calls
 	walk     walk
@@ -154,14 +155,17 @@ func (c *Client) View() *gait.View { return (*gait.View)(&c.view) }
 
 // Update runs the ticks that are due, sends a packet if one is due, works out
 // what to draw, and calls what is registered on the view. The simulation does
-// not depend on how often it is called.
+// not depend on how often it is called, except that a very slow frame is played without the player's input.
 func (c *Client) Update(now time.Duration) {
 	frame := max(now-c.now, 0)
 	c.now += frame
+	c.warmUp.frame(c.now, frame, c.Joined())
 	switch {
 	case c.ended != nil:
 	case c.seat == nil || c.mirror.Own.Newest() == nil || c.loading != nil:
 		c.sayHello()
+	case !c.predictor.started && c.warmUp.behind && !c.config.Thin:
+		c.sayHello() // for a round trip to set the clock by
 	default:
 		if c.config.Thin {
 			c.follow()

@@ -14,6 +14,9 @@ func (c *Client) reconcile() {
 	if own.Snapshot == p.checked {
 		return
 	}
+	if own.Tick < p.oldest && c.warmUp.behind {
+		return // it has waited out a stall that was longer than the saved moves
+	}
 	question := wire.Question{Since: p.checked, Snapshot: own.Snapshot, From: p.acked, Tick: own.Tick}
 	p.acked, p.checked = own.Tick, own.Snapshot
 	c.calls.forget(p.acked)

@@ -55,3 +55,9 @@ func (c *Client) takeInput(at time.Duration, input schema.Row) {
 	}
 	*world.RouteIn(input) = int64(c.walk.agreed)
 }
+
+// neutralInput fills in the input that the room gives a body for want of the player's.
+func (c *Client) neutralInput(body *world.Body, input schema.Row) {
+	c.rules.Neutral(body, input)
+	*world.RouteIn(input) = int64(c.walk.agreed)
+}

@@ -20,6 +20,8 @@ const (
 	// longestFrame is how much of a frame is played with the player's input,
 	// unless the room's bank is longer. Before that, the room has stopped waiting.
 	longestFrame = 250 * time.Millisecond
+	// longestSkip is how much of a frame is played at all.
+	longestSkip = 15 * time.Second
 )
 
 // predictor runs the character ahead of the room, and saves each move.
@@ -102,16 +104,19 @@ func (c *Client) run(tick int64, moves bool) *world.Step {
 // replay runs the ticks after a corrected one again. A character that its owner
 // moves stays where it went.
 func (c *Client) replay(from int64, keepsBody bool) {
-	p := &c.predictor
-	for tick := from + 1; tick <= p.tick; tick++ {
-		body := world.BodyOf(p.at(tick).state)
-		step := c.run(tick, !keepsBody)
-		if !keepsBody {
-			body = step.Body
-		}
-		world.SetBody(step.Row, &body)
-		c.playEffects(step, false)
+	for tick := from + 1; tick <= c.predictor.tick; tick++ {
+		c.rerun(tick, keepsBody)
 	}
+}
+
+func (c *Client) rerun(tick int64, keepsBody bool) {
+	body := world.BodyOf(c.predictor.at(tick).state)
+	step := c.run(tick, !keepsBody)
+	if !keepsBody {
+		body = step.Body
+	}
+	world.SetBody(step.Row, &body)
+	c.playEffects(step, false)
 }
 
 // clockNow returns the tick that the client's clock has reached, and how far past it is.
@@ -133,6 +138,7 @@ func (c *Client) predict(frame time.Duration) {
 			c.replay(own.Tick, false)
 		}
 		p.acked, p.checked = own.Tick, own.Snapshot
+		c.warmUp.spent = 0
 		c.trail.restart(p.body().Cut)
 		if c.keys.start(p.body().Turn); !carryOn {
 			c.restartClock()
@@ -146,6 +152,10 @@ func (c *Client) predict(frame time.Duration) {
 	if c.greeting.resuming {
 		elapsed = 0 // the room hears nothing, and neither should the prediction
 	}
+	if c.warmUp.stalled {
+		c.retractUnsent()
+		elapsed = 0
+	}
 	c.advance(min(int64(elapsed), max(int64(c.welcome.Bank), int64(clock.Ticks(longestFrame, int(c.hz))))))
 	c.picture.own.fade(c.display.Own, frame)
 	c.reconcile()
@@ -156,7 +166,7 @@ func (c *Client) predict(frame time.Duration) {
 func (c *Client) advance(live int64) {
 	p := &c.predictor
 	target, _ := c.clockNow()
-	if most := int64(len(p.moves) - 2); target-p.tick > most {
+	if most := int64(c.ticks(longestSkip)); target-p.tick > most {
 		p.startAt(target-most, p.at(p.tick).state) // that is time enough to come to rest
 	}
 	for p.tick < target {
@@ -168,8 +178,7 @@ func (c *Client) advance(live int64) {
 			c.takeInput(at, input)
 			c.scheduleCalls(p.tick, at)
 		} else {
-			c.rules.Neutral(&body, input)
-			*world.RouteIn(input) = int64(c.walk.agreed)
+			c.neutralInput(&body, input)
 			c.skipCalls()
 		}
 

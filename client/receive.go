@@ -45,6 +45,7 @@ func (c *Client) read(at time.Duration, packet []byte) error {
 	if err != nil {
 		return err
 	}
+	c.warmUp.hear(c.conn, header)
 	c.conn.Accept(at, header)
 	c.greeting.hello.Used = true
 	if err := c.takeMessages(); err != nil {
@@ -73,7 +74,7 @@ func (c *Client) read(at time.Duration, packet []byte) error {
 	c.playback.Arrived(c.since(tick), c.ticks(at))
 	if tick > c.roomTick {
 		c.roomTick, c.roomTickAt, c.status = tick, at, status
-		if !c.config.Thin {
+		if !c.config.Thin && !c.warmUp.spoilsDepth(c.conn, header, int(c.welcome.SnapshotHz)) {
 			c.steer(header)
 		}
 	}

@@ -12,6 +12,7 @@ type uplink struct {
 	epoch     uint8
 	epochFrom int64
 	lastSeq   int64
+	sentTick  int64 // the newest in any packet
 	beat      int64
 	sent      [lane.Window]sentPacket
 	extras    wire.Extras
@@ -49,7 +50,7 @@ func (c *Client) sendInputs() {
 		first = p.tick
 	}
 	wire.WriteInputs(&c.writer, header, &c.rules.Input, u.epoch, first, p.tick, p.inputAt)
-	u.sent[header.Seq%lane.Window], u.lastSeq = sent, header.Seq
+	u.sent[header.Seq%lane.Window], u.lastSeq, u.sentTick = sent, header.Seq, p.tick
 	c.transmit(nil)
 }
 

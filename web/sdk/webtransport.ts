@@ -16,6 +16,7 @@ const maxLastPacket = 400;
 type Datagrams = WebTransportDatagramDuplexStream & {
   createWritable?(): WritableStream;
   incomingMaxBufferedDatagrams?: number;
+  outgoingMaxBufferedDatagrams?: number;
 };
 
 /** Dials WebTransport with a ticket, which it asks for at `route`. */
@@ -41,6 +42,9 @@ export function webTransport(route: URL): Dialer {
       const datagrams: Datagrams = session.datagrams;
       if ("incomingMaxBufferedDatagrams" in datagrams) datagrams.incomingMaxBufferedDatagrams = maxIncoming;
       else datagrams.incomingHighWaterMark = maxIncoming;
+      // Otherwise each write waits for word of the last, which a page cannot hear while it is busy.
+      if ("outgoingMaxBufferedDatagrams" in datagrams) datagrams.outgoingMaxBufferedDatagrams = maxOutgoing;
+      else datagrams.outgoingHighWaterMark = maxOutgoing;
       writer = (datagrams.createWritable?.() ?? datagrams.writable).getWriter();
       listener.opened?.("wt");
       // The newest packet sent while connecting, so that the handshake need not wait for its retry.
