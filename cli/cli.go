@@ -10,10 +10,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"strconv"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 )
@@ -58,12 +56,11 @@ func rootCommand(g *games) *cobra.Command {
 
 // Main runs the process's command line for a game, and exits with the status that [Run] returns.
 // Ctrl+C or SIGTERM stops the command in good order, and a second signal ends the process at once.
+// SIGHUP makes serve reload its certificates and keys, and stops any other command in good order.
 //
 // With several games, --game chooses one by its name, and the first is the default.
 func Main(apps ...App) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
-	os.Exit(Run(ctx, os.Args, os.Stdout, os.Stderr, apps...))
+	os.Exit(Run(signalContext(), os.Args, os.Stdout, os.Stderr, apps...))
 }
 
 // Run is [Main] for a test, or for a program that handles signals itself. As in os.Args, the

@@ -1,63 +1,84 @@
 package settings
 
 import (
+	"bytes"
 	"crypto/tls"
 	"crypto/x509"
-	"os"
+	"time"
 
 	"github.com/gaitnet/gait/internal/tomlfile"
+	"github.com/gaitnet/gait/internal/userfile"
 	"github.com/gaitnet/gait/server/token"
 )
 
 // These read the files that settings name. Each error is a [tomlfile.KeyError], for [Loaded.Blame].
 
-// Open returns the config for HTTPS, or nil if there is no certificate.
-func (t TLS) Open() (*tls.Config, error) { return openPair("tls", t.Cert, t.Key) }
+// Pair names the files of a certificate and its key. With no certificate, there is none.
+type Pair struct{ table, Cert, Key string }
 
-func openPair(table, cert, key string) (*tls.Config, error) {
-	if cert == "" {
-		return nil, nil
-	}
-	certPEM, err := readText(table+".cert", cert)
+// Pair returns the one for HTTPS and WebTransport.
+func (t TLS) Pair() Pair { return Pair{"tls", t.Cert, t.Key} }
+
+// Pair returns the one that this node shows to NATS.
+func (f Fleet) Pair() Pair { return Pair{"fleet", f.Cert, f.Key} }
+
+// Open reads both files, and checks that they belong together.
+func (p Pair) Open() (*tls.Certificate, error) {
+	certPEM, err := readText(p.table+".cert", p.Cert)
 	if err != nil {
 		return nil, err
 	}
-	keyPEM, err := readText(table+".key", key)
+	keyPEM, err := readText(p.table+".key", p.Key)
 	if err != nil {
 		return nil, err
 	}
 	pair, err := tls.X509KeyPair(certPEM, keyPEM)
-	if err != nil {
-		return nil, tomlfile.BadKey(table+".cert", "and its key cannot be used: %v", err)
+	if err == nil {
+		pair.Leaf, err = x509.ParseCertificate(pair.Certificate[0])
 	}
-	return &tls.Config{Certificates: []tls.Certificate{pair}}, nil
+	switch {
+	case err != nil:
+		return nil, tomlfile.BadKey(p.table+".cert", "and its key cannot be used: %v", err)
+	case bytes.Count(certPEM, []byte("-----BEGIN CERTIFICATE-----")) > len(pair.Certificate):
+		// Package tls skips a block that is cut short, and would serve half a chain.
+		return nil, tomlfile.BadKey(p.table+".cert", "is %s, in which a certificate is cut short or damaged", p.Cert)
+	}
+	return &pair, nil
+}
+
+// CheckDates returns an error unless a certificate that Open gave is valid now.
+func (p Pair) CheckDates(c *tls.Certificate) error {
+	switch now := time.Now(); {
+	case now.After(c.Leaf.NotAfter):
+		return tomlfile.BadKey(p.table+".cert", "is %s, which expired at %s", p.Cert, c.Leaf.NotAfter.Format(time.RFC3339))
+	case now.Before(c.Leaf.NotBefore):
+		return tomlfile.BadKey(p.table+".cert", "is %s, which is not valid until %s", p.Cert, c.Leaf.NotBefore.Format(time.RFC3339))
+	}
+	return nil
 }
 
 func readText(key, path string) ([]byte, error) {
-	data, err := os.ReadFile(path)
+	data, err := userfile.Read(path, userfile.MaxText)
 	if err != nil {
 		return nil, tomlfile.BadKey(key, "cannot be read: %v", err)
 	}
 	return tomlfile.AsUTF8(data), nil
 }
 
-// OpenTLS returns the config for NATS, or nil if the usual one will do.
-func (f Fleet) OpenTLS() (*tls.Config, error) {
-	config, err := openPair("fleet", f.Cert, f.Key)
-	if err != nil || f.CA == "" {
-		return config, err
+// OpenCA returns the authorities for NATS, or nil if the usual ones will do.
+func (f Fleet) OpenCA() (*x509.CertPool, error) {
+	if f.CA == "" {
+		return nil, nil
 	}
 	authority, err := readText("fleet.ca", f.CA)
 	if err != nil {
 		return nil, err
 	}
-	if config == nil {
-		config = new(tls.Config)
-	}
-	if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(authority) {
+	pool := x509.NewCertPool()
+	if !pool.AppendCertsFromPEM(authority) {
 		return nil, tomlfile.BadKey("fleet.ca", "is %s, which holds no certificate in PEM", f.CA)
 	}
-	return config, nil
+	return pool, nil
 }
 
 // OpenKeys returns the secret's key, and then those of the files.
@@ -81,4 +102,31 @@ func (a Auth) OpenKeys() (keys []token.Key, err error) {
 		keys = append(keys, key)
 	}
 	return keys, nil
+}
+
+// Open returns the config for HTTPS, or nil if there is no certificate.
+func (t TLS) Open() (*tls.Config, error) { return t.Pair().config() }
+
+// OpenTLS returns the config for NATS, or nil if the usual one will do.
+func (f Fleet) OpenTLS() (*tls.Config, error) {
+	config, err := f.Pair().config()
+	if err != nil || f.CA == "" {
+		return config, err
+	}
+	if config == nil {
+		config = new(tls.Config)
+	}
+	config.RootCAs, err = f.OpenCA()
+	return config, err
+}
+
+func (p Pair) config() (*tls.Config, error) {
+	if p.Cert == "" {
+		return nil, nil
+	}
+	pair, err := p.Open()
+	if err != nil {
+		return nil, err
+	}
+	return &tls.Config{Certificates: []tls.Certificate{*pair}}, nil
 }
