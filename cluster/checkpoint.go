@@ -72,37 +72,57 @@ func holdsCheckpoint(head *jetstream.RawStreamMsg) bool {
 
 // save writes any parts first, so that a checkpoint is replaced whole or not at all.
 func (s *slot) save(ctx context.Context, checkpoint []byte) error {
-	if len(checkpoint) > maxCheckpoint {
-		return fmt.Errorf("the checkpoint has %d bytes, and the limit is %d", len(checkpoint), maxCheckpoint)
+	data, err := deflate(checkpoint)
+	if err != nil {
+		return err
 	}
+	return s.replace(ctx, data)
+}
+
+// replace is save, for a checkpoint that is compressed already.
+func (s *slot) replace(ctx context.Context, data []byte) error {
 	header := nats.Header{epochHeader: {strconv.FormatUint(s.epoch, 10)}, buildHeader: {s.build}}
-	data := s2.Encode(nil, checkpoint)
-	var firstPart uint64
 	if len(data) > s.ledger.partSize {
-		s.parted = true
-		id, count := rand.Text(), 0
-		for part := range slices.Chunk(data, s.ledger.partSize) {
-			seq, _, err := s.ledger.publish(ctx, &nats.Msg{Subject: partSubject(s.subject, id, count), Data: part})
-			if err != nil {
-				return err
-			}
-			if count++; count == 1 {
-				firstPart = seq
-			}
-		}
-		header.Set(partsHeader, id+"."+strconv.Itoa(count))
-		data = nil
+		return s.replaceInParts(ctx, header, data)
 	}
 	if _, err := s.write(ctx, header, data, 0); err != nil {
 		return err
 	}
-	if firstPart == 0 {
-		s.dropParts(ctx, s.seq)
-	} else {
-		s.dropParts(ctx, firstPart)
-		s.parted = true
-	}
+	s.dropParts(ctx, s.seq)
 	return nil
+}
+
+func (s *slot) replaceInParts(ctx context.Context, header nats.Header, data []byte) (err error) {
+	s.parted = true
+	id := rand.Text()
+	var seqs []uint64
+	defer func() {
+		if errors.Is(err, errFull) && len(seqs) > 0 {
+			s.dropUnused(ctx, id, slices.Max(seqs)+1)
+		}
+	}()
+	for part := range slices.Chunk(data, s.ledger.partSize) {
+		seq, _, err := s.ledger.publish(ctx, &nats.Msg{Subject: partSubject(s.subject, id, len(seqs)), Data: part})
+		if err != nil {
+			return err
+		}
+		seqs = append(seqs, seq)
+	}
+	header.Set(partsHeader, id+"."+strconv.Itoa(len(seqs)))
+	if _, err := s.write(ctx, header, nil, 0); err != nil {
+		return err
+	}
+	s.dropParts(ctx, seqs[0])
+	s.parted = true
+	return nil
+}
+
+// dropUnused frees the parts of a checkpoint that did not fit. It looks first, as an attempt that had no answer may have stored it.
+func (s *slot) dropUnused(ctx context.Context, id string, before uint64) {
+	head, err := s.ledger.read(ctx, s.subject)
+	if err == nil && (head == nil || !strings.HasPrefix(head.Header.Get(partsHeader), id)) {
+		_ = s.ledger.purge(ctx, s.subject+"."+id+".*", before) // Or else the next save does.
+	}
 }
 
 // dropParts goes by sequence, so it cannot touch those of a later owner. If it fails, the next call makes up for it.
@@ -112,9 +132,17 @@ func (s *slot) dropParts(ctx context.Context, before uint64) {
 	}
 }
 
-func (s *slot) discard(ctx context.Context) error {
-	// Only a write proves that no later owner needs the parts.
-	if _, err := s.write(ctx, nats.Header{epochHeader: {strconv.FormatUint(s.epoch, 10)}}, nil, 0); err != nil {
+// discard deletes the checkpoint. Held reports whether the slot's owner still has its lease.
+func (s *slot) discard(ctx context.Context, held func() bool) error {
+	// A write proves that no later owner needs the parts. With no space for one, the lease must.
+	_, err := s.write(ctx, nats.Header{epochHeader: {strconv.FormatUint(s.epoch, 10)}}, nil, 0)
+	if errors.Is(err, errFull) && held() {
+		if err = s.remove(ctx); err == nil {
+			s.dropParts(ctx, s.seq)
+		}
+		return err
+	}
+	if err != nil {
 		return err
 	}
 	s.parted = true // An owner that died may have left some.
@@ -149,10 +177,41 @@ func (l *ledger) unpack(ctx context.Context, head *jetstream.RawStreamMsg) ([]by
 	return inflate(data, maxCheckpoint)
 }
 
+// unpackLatest is unpack for a reader with no claim, under whom the owner may replace the parts.
+func (l *ledger) unpackLatest(ctx context.Context, head *jetstream.RawStreamMsg) ([]byte, error) {
+	for {
+		checkpoint, err := l.unpack(ctx, head)
+		if !errors.Is(err, errDamaged) {
+			return checkpoint, err
+		}
+		latest, _ := l.read(ctx, head.Subject)
+		if latest == nil || latest.Header.Get(partsHeader) == head.Header.Get(partsHeader) {
+			return nil, err
+		}
+		head = latest
+	}
+}
+
+// sizeOf returns the most that a checkpoint can be taking up, going by its slot's message.
+func (l *ledger) sizeOf(head *jetstream.RawStreamMsg) int {
+	if head == nil {
+		return 0
+	}
+	_, parts, _ := parseParts(head.Header.Get(partsHeader))
+	return len(head.Data) + parts*l.partSize
+}
+
 func parseParts(text string) (id string, count int, ok bool) {
 	id, digits, _ := strings.Cut(text, ".")
 	count, err := strconv.Atoi(digits)
 	return id, count, err == nil && count > 0 && plainToken.MatchString(id)
+}
+
+func deflate(checkpoint []byte) ([]byte, error) {
+	if len(checkpoint) > maxCheckpoint {
+		return nil, fmt.Errorf("the checkpoint has %d bytes, and the limit is %d", len(checkpoint), maxCheckpoint)
+	}
+	return s2.Encode(nil, checkpoint), nil
 }
 
 func inflate(data []byte, limit int) ([]byte, error) {

@@ -20,6 +20,8 @@ const (
 	DefaultCheckpointEvery = 2 * time.Second
 )
 
+const longestLease = 10 * time.Minute
+
 // BuildPolicy says where a draining node may send its rooms.
 type BuildPolicy string
 
@@ -34,7 +36,7 @@ const (
 
 // Config describes one node of a fleet. URL and Advertise are required.
 type Config struct {
-	// URL is that of a NATS server, 2.11 or newer, with JetStream. Commas part
+	// URL is that of a NATS server with JetStream: 2.11.10 or newer, but not 2.12.0. Commas part
 	// several. It may hold a user and password, or a token, so it is never logged.
 	URL string
 	// Credentials is the path of a NATS .creds file.
@@ -81,7 +83,7 @@ func (c Config) Validate() error {
 		return errors.New("the advertised URL must look like https://host:port/path, and is where players reach this node")
 	case !plainToken.MatchString(c.Name):
 		return fmt.Errorf("the fleet's name is %q: it must be 1 to 64 letters, digits, '-' or '_'", c.Name)
-	case c.Lease < 2*time.Second || c.Lease > 10*time.Minute || c.Lease%time.Second != 0:
+	case c.Lease < 2*time.Second || c.Lease > longestLease || c.Lease%time.Second != 0:
 		return fmt.Errorf("the lease is %v: it must be whole seconds, from 2s to 10m", c.Lease)
 	case c.CheckpointEvery < 50*time.Millisecond:
 		return fmt.Errorf("the checkpoint interval is %v: it must be 50ms or more", c.CheckpointEvery)

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/gaitnet/gait/internal/fleet"
 )
 
 const (
@@ -15,6 +17,8 @@ const (
 	// The holder stops a fifteenth early, which covers clocks that run apart and the tick under way.
 	marginsPerLease = 15
 )
+
+var errHeldUp = errors.New("this process was held up")
 
 // holder is the body of a lease's record.
 type holder struct {
@@ -26,6 +30,7 @@ type holder struct {
 type lease struct {
 	fleet *membership
 	room  string
+	epoch uint64
 	body  []byte
 	// refusedBy has the ids of nodes that have failed to take the room from this one. Others
 	// of their build may yet, as each configures its rooms for itself.
@@ -33,11 +38,15 @@ type lease struct {
 	// The goroutines that renew and store own these until they are stopped.
 	record *record
 	slot   *slot
+	// saves is the room's place in the store.
+	saves saves
 
 	// until is when the lease lapses, as time since the fleet began; 0 once it has.
 	until atomic.Int64
 	// running is set from when the room has opened until it starts to leave.
 	running atomic.Bool
+	// heldUntil is when the last hold on the room ends, as time since the fleet began.
+	heldUntil atomic.Int64
 
 	// due is set when a checkpoint is wanted on checkpoints.
 	due         atomic.Bool
@@ -48,8 +57,11 @@ type lease struct {
 
 // acquire returns errTaken if the room has an owner, other than one that has passed it on.
 func (f *membership) acquire(ctx context.Context, room string, by passage) (*lease, error) {
+	if _, held := f.holds.on(room); held && by.from == "" {
+		return nil, errTaken
+	}
 	l := &lease{fleet: f, room: room, record: f.ledger.record(kindLease, room), checkpoints: make(chan []byte, 1), stopStoring: func() {}}
-	l.record.inherits, l.refusedBy = by.from, by.refusedBy
+	l.record.inherits, l.record.outlived, l.refusedBy = by.from, l.onHold, by.refusedBy
 	l.body, _ = json.Marshal(holder{Node: f.id, URL: f.config.Advertise})
 	sent, err := l.record.write(ctx, nil, l.body, f.config.Lease)
 	if err != nil {
@@ -57,8 +69,9 @@ func (f *membership) acquire(ctx context.Context, room string, by passage) (*lea
 	}
 	l.until.Store(l.lapse(sent))
 	// The stream numbers its messages in order, and never uses a number again.
-	l.slot = &slot{record: f.ledger.record(kindRoom, room), epoch: l.record.seq, build: f.build}
-	l.stopRenewing = f.background(func(ctx context.Context) { l.renew(ctx, sent) })
+	l.epoch = l.record.seq
+	l.slot = l.newSlot(kindRoom)
+	l.stopRenewing = f.background(func(ctx context.Context) { l.renew(ctx, sent) }, l.holdWhileFull)
 	return l, nil
 }
 
@@ -68,7 +81,7 @@ func (l *lease) lapse(sent time.Time) int64 {
 	return int64(sent.Sub(l.fleet.began) + term - term/marginsPerLease)
 }
 
-func (l *lease) Epoch() uint64 { return l.slot.epoch }
+func (l *lease) Epoch() uint64 { return l.epoch }
 
 func (l *lease) Held() bool { return l.left() > 0 }
 
@@ -82,23 +95,36 @@ func (l *lease) left() time.Duration {
 	}
 }
 
+// extend makes the lease last a term from when a renewal or a hold was sent, unless it has lapsed.
+func (l *lease) extend(sent time.Time) {
+	for {
+		until := l.until.Load()
+		if until == 0 || l.until.CompareAndSwap(until, max(until, l.lapse(sent))) {
+			return
+		}
+	}
+}
+
 func (l *lease) renew(ctx context.Context, sent time.Time) {
 	term := l.fleet.config.Lease
+	err := errHeldUp
 	for pause(ctx, term/renewalsPerLease-time.Since(sent)) == nil {
-		err := errors.New("this process was held up")
-		if left := l.left(); left > 0 {
-			held, cancel := context.WithTimeout(ctx, left)
-			sent, err = l.record.write(held, nil, l.body, term)
-			cancel()
-		}
-		if until := l.until.Load(); err == nil && until != 0 && l.until.CompareAndSwap(until, l.lapse(sent)) {
-			continue
-		}
-		if ctx.Err() == nil {
+		left := l.left()
+		if left <= 0 || errors.Is(err, errTaken) {
 			l.until.Store(0)
 			l.fleet.log.Error("a room's lease could not be renewed", "room", l.room, "epoch", l.Epoch(), "cause", err)
+			return
 		}
-		return
+		held, cancel := context.WithTimeout(ctx, left)
+		sent, err = l.record.write(held, nil, l.body, term)
+		cancel()
+		switch {
+		case err == nil:
+			l.extend(sent)
+			err = errHeldUp
+		case errors.Is(err, errTaken):
+			sent = time.Time{} // The room must stop at once.
+		}
 	}
 }
 
@@ -108,27 +134,56 @@ func (l *lease) Keep(checkpoint func() []byte) {
 	}
 }
 
+// run starts to store the room's checkpoints, and has the server open it.
+func (l *lease) run(ctx context.Context, room fleet.Wanted, checkpoint []byte) error {
+	l.stopStoring = l.fleet.background(l.store)
+	l.running.Store(true)
+	return l.fleet.member.Open(ctx, room, l, checkpoint)
+}
+
 // store asks for a checkpoint only when it is done with the last, so an outage piles none up.
 func (l *lease) store(ctx context.Context) {
-	for {
+	var unstored []byte
+	for wasFull := false; ; {
 		l.due.Store(true)
 		select {
 		case <-ctx.Done():
 			return
 		case checkpoint := <-l.checkpoints:
-			taken := time.Now()
-			err := l.slot.save(ctx, checkpoint)
-			if err != nil && ctx.Err() == nil {
-				l.fleet.log.Error("a room's checkpoint was not stored", "room", l.room, "epoch", l.Epoch(), "cause", err)
-			}
-			if errors.Is(err, errTaken) {
-				l.until.Store(0)
-				return
-			}
-			if pause(ctx, l.fleet.config.CheckpointEvery-time.Since(taken)) != nil {
-				return
+			if checkpoint != nil {
+				unstored = checkpoint
 			}
 		}
+		taken := time.Now()
+		var err error
+		if unstored != nil {
+			err = l.slot.save(ctx, unstored)
+		}
+		full := errors.Is(err, errFull)
+		switch {
+		case err == nil:
+			unstored = nil
+		case ctx.Err() == nil && (!full || !wasFull):
+			l.fleet.log.Error("a room's checkpoint was not stored", "room", l.room, "epoch", l.Epoch(), "cause", err)
+		}
+		if wasFull = full; errors.Is(err, errTaken) {
+			l.until.Store(0)
+			return
+		}
+		if pause(ctx, l.fleet.config.CheckpointEvery-time.Since(taken)) != nil {
+			return
+		}
+	}
+}
+
+// pauseStoring returns once no periodic checkpoint is under way or waiting.
+func (l *lease) pauseStoring() {
+	l.running.Store(false)
+	l.stopStoring()
+	l.due.Store(false)
+	select {
+	case <-l.checkpoints:
+	default:
 	}
 }
 
@@ -138,25 +193,25 @@ func (l *lease) Leave(ctx context.Context, checkpoint []byte) error {
 }
 
 func (l *lease) Discard(ctx context.Context) error {
-	return l.end(ctx, func() error { return l.slot.discard(ctx) })
+	return l.end(ctx, func() error { return l.slot.discard(ctx, l.Held) })
 }
 
 // end gives the room up after a last write. If NATS cannot be told, the lease runs out by itself.
 func (l *lease) end(ctx context.Context, last func() error) error {
-	err := l.stop(last)
+	l.pauseStoring()
+	err := last()
+	l.stop()
 	l.release(ctx)
 	return err
 }
 
-// stop is end, but leaves the lease's record for another to inherit.
-func (l *lease) stop(last func() error) error {
-	l.running.Store(false)
-	defer l.fleet.forget(l)
-	l.stopStoring()
-	err := last()
+// stop ends the lease, but leaves its record for another to inherit.
+func (l *lease) stop() {
+	l.pauseStoring()
 	l.stopRenewing()
 	l.until.Store(0)
-	return err
+	l.dropHold()
+	l.fleet.forget(l)
 }
 
 func (l *lease) release(ctx context.Context) {
@@ -166,10 +221,12 @@ func (l *lease) release(ctx context.Context) {
 }
 
 // background runs work until the fleet closes or stop is called, which waits for it.
-func (f *membership) background(work func(context.Context)) (stop func()) {
+func (f *membership) background(work ...func(context.Context)) (stop func()) {
 	ctx, cancel := context.WithCancel(f.life)
 	var done sync.WaitGroup
-	done.Go(func() { work(ctx) })
+	for _, run := range work {
+		done.Go(func() { run(ctx) })
+	}
 	return func() {
 		cancel()
 		done.Wait()

@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/base64"
@@ -16,10 +15,6 @@ import (
 )
 
 const (
-	// format is the version of the stream's layout, and of all that nodes say to each other.
-	format    = "1"
-	formatKey = "gait_format"
-
 	// A request is sent again if it has had no answer in this time, as it may have died with a leader.
 	attemptWait = time.Second
 	// slowestLink, in bytes a second, earns a large request more time.
@@ -34,6 +29,7 @@ const (
 	kindKept   = "kept" // that of one that has
 	kindToken  = "token"
 	kindSecret = "secret"
+	kindProbe  = "probe" // written to find out whether anything can be
 )
 
 var errConflict = errors.New("the record has changed")
@@ -49,6 +45,7 @@ type ledger struct {
 	partSize int
 	// troubled is when a request last failed.
 	troubled atomic.Pointer[time.Time]
+	space    space
 }
 
 func openLedger(ctx context.Context, conn *nats.Conn, c Config) (*ledger, error) {
@@ -60,45 +57,26 @@ func openLedger(ctx context.Context, conn *nats.Conn, c Config) (*ledger, error)
 		js: js, name: "GAIT_" + c.Name, prefix: "gait." + c.Name + ".state.",
 		partSize: int(min(conn.MaxPayload()/2, 256<<10)),
 	}
+	began := time.Now()
 	err = l.retry(ctx, 5*time.Second, func(ctx context.Context) (err error) {
 		l.stream, err = l.ensure(ctx, c.Replicas)
+		if errors.Is(err, errTooFewServers) && time.Since(began) > gatherWait {
+			return final{err}
+		}
 		return err
 	})
-	l.troubled.Store(nil)
-	return l, err
-}
-
-// ensure returns the stream, which it makes if there is none.
-func (l *ledger) ensure(ctx context.Context, replicas int) (jetstream.Stream, error) {
-	if _, err := l.js.AccountInfo(ctx); err != nil {
-		return nil, err
-	}
-	stream, err := l.js.Stream(ctx, l.name)
-	if errors.Is(err, jetstream.ErrStreamNotFound) {
-		if replicas == 0 && l.js.Conn().ConnectedClusterName() != "" {
-			replicas = 3
-		}
-		stream, err = l.js.CreateStream(ctx, jetstream.StreamConfig{
-			Name: l.name, Description: "Leases, checkpoints and spent tokens of a Gait fleet",
-			Subjects: []string{l.prefix + ">"}, MaxMsgsPerSubject: 1, AllowMsgTTL: true, Discard: jetstream.DiscardNew,
-			Storage: jetstream.FileStorage, Replicas: replicas, Metadata: map[string]string{formatKey: format},
-		})
-	}
 	if err != nil {
 		return nil, err
 	}
-	switch config := stream.CachedInfo().Config; {
-	case config.Metadata[formatKey] != format:
-		return nil, final{fmt.Errorf("stream %s has format %q, and this build needs %q: give the fleet another name", l.name, config.Metadata[formatKey], format)}
-	case !config.AllowMsgTTL:
-		return nil, final{errors.New("NATS must be version 2.11 or newer")}
-	case config.MaxMsgsPerSubject != 1 || config.MaxAge != 0 || config.AllowDirect || config.Discard != jetstream.DiscardNew:
-		return nil, final{fmt.Errorf("stream %s must keep one message a subject, with no age limit, no direct reads, and discard new", l.name)}
-	case replicas != 0 && replicas != config.Replicas:
-		config.Replicas = replicas
-		return l.js.UpdateStream(ctx, config)
-	}
-	return stream, nil
+	l.troubled.Store(nil)
+	l.space.measure(l.stream.CachedInfo())
+	return l, nil
+}
+
+// isTroubled reports whether a request has failed within the time.
+func (l *ledger) isTroubled(within time.Duration) bool {
+	at := l.troubled.Load()
+	return at != nil && time.Since(*at) < within
 }
 
 // subject encodes the name, so that a player's text is never a wildcard or two tokens.
@@ -151,6 +129,10 @@ func (l *ledger) publish(ctx context.Context, m *nats.Msg, opts ...jetstream.Pub
 		case jetstream.JSErrCodeStreamWrongLastSequence, jetstream.JSErrCodeStreamWrongLastSequenceConstant:
 			return final{errConflict}
 		}
+		if isOutOfSpace(err) {
+			l.space.refuse()
+			return final{fmt.Errorf("%w: %w", errFull, err)}
+		}
 		if err == nil {
 			seq = ack.Sequence
 		}
@@ -162,15 +144,24 @@ func (l *ledger) publish(ctx context.Context, m *nats.Msg, opts ...jetstream.Pub
 // secret returns the fleet's, which the first node to ask makes.
 func (l *ledger) secret(ctx context.Context) ([]byte, error) {
 	subject := l.subject(kindSecret, "transfers")
-	_, _, err := l.publish(ctx, &nats.Msg{Subject: subject, Data: []byte(rand.Text())}, jetstream.WithExpectLastSequencePerSubject(0))
-	if err != nil && !errors.Is(err, errConflict) {
-		return nil, err
+	for {
+		switch found, err := l.read(ctx, subject); {
+		case err != nil:
+			return nil, err
+		case found != nil:
+			return found.Data, nil
+		}
+		_, _, err := l.publish(ctx, &nats.Msg{Subject: subject, Data: []byte(rand.Text())}, jetstream.WithExpectLastSequencePerSubject(0))
+		if err != nil && !errors.Is(err, errConflict) {
+			return nil, err
+		}
 	}
-	found, err := l.read(ctx, subject)
-	if err != nil || found == nil {
-		return nil, cmp.Or(err, errConflict)
-	}
-	return found.Data, nil
+}
+
+// probe writes a record that is larger than any lease or token.
+func (l *ledger) probe(ctx context.Context) error {
+	_, _, err := l.publish(ctx, &nats.Msg{Subject: l.subject(kindProbe, "write"), Data: make([]byte, probeSize)})
+	return err
 }
 
 // purge deletes the records that match a filter and are older than seq.
@@ -203,17 +194,20 @@ func (l *ledger) retry(ctx context.Context, each time.Duration, attempt func(con
 			return err
 		}
 		l.troubled.Store(new(time.Now()))
-		if pause(ctx, retryPause) != nil {
+		switch {
+		case pause(ctx, retryPause) == nil:
+		case errorCode(err) != 0:
+			return err
+		default:
 			return fmt.Errorf("no answer from JetStream: %w", err)
 		}
 	}
 }
 
 func isRefusal(err error) bool {
-	const noReplicasWithoutCluster = 10074
 	switch errorCode(err) {
 	case jetstream.JSErrCodeJetStreamNotEnabled, jetstream.JSErrCodeJetStreamNotEnabledForAccount,
-		jetstream.JSErrCodeStreamMessageExceedsMaximum, noReplicasWithoutCluster:
+		jetstream.JSErrCodeStreamMessageExceedsMaximum, codeNoCluster:
 		return true
 	}
 	return errors.Is(err, nats.ErrConnectionClosed) || errors.Is(err, nats.ErrMaxPayload)

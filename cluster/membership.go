@@ -27,7 +27,9 @@ type membership struct {
 	began  time.Time
 	conn   *nats.Conn
 	ledger *ledger
-	roster roster
+	roster *roster
+	holds  holds
+	health health
 	secret []byte
 
 	// These are set by Start.
@@ -54,27 +56,54 @@ func enrol(ctx context.Context, config Config) (*membership, error) {
 	config = config.withDefaults()
 	f := &membership{
 		config: config, log: config.Logger, id: rand.Text(), began: time.Now(),
-		roster:  roster{nodes: map[string]node{}, origins: map[string]time.Time{}},
+		roster:  newRoster(config.Advertise),
 		placing: make(chan struct{}, 1), tenants: map[string]*tenant{}, promises: map[string]promise{},
-	}
-	var err error
-	if f.conn, err = nats.Connect(config.URL, f.options()...); err != nil {
-		return nil, fmt.Errorf("cluster: connecting to NATS: %w", err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, joinWait)
 	defer cancel()
-	if f.ledger, err = openLedger(ctx, f.conn, config); err == nil {
-		f.secret, err = f.ledger.secret(ctx)
+	// NATS drops what it does not permit, and says so apart from the request.
+	ctx, deny := context.WithCancelCause(ctx)
+	defer deny(nil)
+	var err error
+	if f.conn, err = nats.Connect(config.URL, f.options(deny)...); err != nil {
+		return nil, fmt.Errorf("cluster: connecting to NATS: %w", err)
 	}
-	if err != nil {
+	if err := f.prepare(ctx); err != nil {
 		f.conn.Close()
-		return nil, fmt.Errorf("cluster: opening the fleet's stream: %w", err)
+		if cause := context.Cause(ctx); errors.Is(cause, nats.ErrPermissionViolation) {
+			err = f.explainDenial(cause)
+		}
+		return nil, fmt.Errorf("cluster: %w", err)
 	}
 	f.life, f.end = context.WithCancel(context.Background())
 	return f, nil
 }
 
-func (f *membership) options() []nats.Option {
+// prepare checks that this NATS can keep a fleet, and opens the stream.
+func (f *membership) prepare(ctx context.Context) (err error) {
+	if err := checkServers(f.conn); err != nil {
+		return err
+	}
+	if f.ledger, err = openLedger(ctx, f.conn, f.config); err != nil {
+		return fmt.Errorf("opening the fleet's stream: %w", err)
+	}
+	if err := checkLeader(f.ledger.stream.CachedInfo()); err != nil {
+		return err
+	}
+	if f.secret, err = f.ledger.secret(ctx); err != nil {
+		return fmt.Errorf("reading the fleet's secret: %w", err)
+	}
+	if err := f.tryPermissions(ctx); err != nil {
+		return fmt.Errorf("trying the fleet's subjects: %w", err)
+	}
+	f.health.note(nil)
+	if err := f.ledger.bound(ctx); err != nil {
+		f.log.Warn("the fleet's stream has no limit, and could not be given one", "stream", f.ledger.name, "cause", err)
+	}
+	return nil
+}
+
+func (f *membership) options(deny func(error)) []nats.Option {
 	options := []nats.Option{
 		nats.Name("gait " + f.config.Advertise),
 		nats.MaxReconnects(-1), nats.IgnoreAuthErrorAbort(),
@@ -86,7 +115,12 @@ func (f *membership) options() []nats.Option {
 		nats.NoCallbacksAfterClientClose(),
 		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) { f.log.Warn("the connection to NATS is lost", "cause", err) }),
 		nats.ReconnectHandler(func(*nats.Conn) { f.log.Info("the connection to NATS is back") }),
-		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { f.log.Warn("NATS reports an error", "cause", err) }),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
+			f.log.Warn("NATS reports an error", "cause", err)
+			if errors.Is(err, nats.ErrPermissionViolation) {
+				deny(err)
+			}
+		}),
 	}
 	if f.config.Credentials != "" {
 		options = append(options, nats.UserCredentials(f.config.Credentials))
@@ -113,7 +147,7 @@ func (f *membership) Start(member fleet.Member) error {
 		}
 	}
 	f.meetTheOthers()
-	f.stops = append(f.stops, f.background(f.announceRegularly), f.background(f.tend))
+	f.stops = append(f.stops, f.background(f.announceRegularly, f.tend, f.watch))
 	return nil
 }
 

@@ -28,6 +28,9 @@ func (r returned) Unwrap() error { return r.error }
 
 func (l *lease) Offer(ctx context.Context, players int) fleet.Move {
 	f := l.fleet
+	if f.ledger.space.full() {
+		return nil
+	}
 	to, err := f.choose(ctx, l.room, players, func(n node) bool {
 		return n.ID != f.id && (f.config.NewBuild == Move || n.Build == f.build) && !slices.Contains(l.refusedBy, n.ID)
 	})
@@ -43,7 +46,16 @@ func (l *lease) Offer(ctx context.Context, players int) fleet.Move {
 
 func (l *lease) move(ctx context.Context, to node, checkpoint []byte) (url string, err error) {
 	f, room := l.fleet, fleet.Wanted{Name: l.room}
-	if err := l.stop(func() error { return l.slot.save(ctx, checkpoint) }); err != nil {
+	l.pauseStoring()
+	err = l.slot.save(ctx, checkpoint)
+	if errors.Is(err, errFull) && l.Held() {
+		// This is the only copy of what the players were last told, so the room goes on here.
+		f.log.Warn("a room cannot move", "room", l.room, "cause", err)
+		if err = l.run(ctx, room, checkpoint); err == nil {
+			return f.config.Advertise, nil
+		}
+	}
+	if l.stop(); err != nil {
 		l.release(ctx)
 		return "", err
 	}

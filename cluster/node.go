@@ -24,7 +24,8 @@ func Join(ctx context.Context, config Config) (*Node, error) {
 func (n *Node) Fleet() *server.Fleet { return (*server.Fleet)(fleet.NewHandle(n.membership)) }
 
 // Store returns a Config.Store for that server. It keeps closed rooms in the
-// fleet's stream, so that any node can reopen them.
+// fleet's stream, so that any node can reopen them. It takes no new room once the
+// stream is three quarters full, as the rest is for live ones.
 func (n *Node) Store() server.Store { return store{n.membership} }
 
 // Close leaves the fleet. Call it after the server's Close: leases that are

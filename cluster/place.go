@@ -41,14 +41,12 @@ func (f *membership) find(ctx context.Context, room fleet.Wanted) (string, error
 	if f.runs(room.Name) {
 		return "", nil
 	}
-	switch record, err := f.ledger.read(ctx, f.ledger.subject(kindLease, room.Name)); {
+	switch owner, owned, err := f.ownerOf(ctx, room.Name); {
 	case err != nil:
 		return "", err
-	case record != nil:
-		var owner holder
-		if json.Unmarshal(record.Data, &owner) != nil || owner.URL == f.config.Advertise || !f.roster.has(owner.Node) {
-			return "", errTaken
-		}
+	case owned && (owner.URL == f.config.Advertise || !f.roster.has(owner.Node)):
+		return "", errTaken
+	case owned:
 		return owner.URL, nil
 	}
 	switch head, err := f.ledger.read(ctx, f.ledger.subject(kindRoom, room.Name)); {
@@ -57,9 +55,24 @@ func (f *membership) find(ctx context.Context, room fleet.Wanted) (string, error
 	case head != nil:
 		return f.place(ctx, room, head.Header.Get(buildHeader))
 	case room.Create:
+		if err := f.health.unfit(); err != nil {
+			return "", err
+		}
 		return f.place(ctx, room, "")
 	}
 	return "", server.ErrNoRoom
+}
+
+// ownerOf goes by a hold, as JetStream may not answer while there is one, or else by the lease's record.
+func (f *membership) ownerOf(ctx context.Context, room string) (owner holder, owned bool, err error) {
+	if owner, held := f.holds.on(room); held {
+		return owner, true, nil
+	}
+	record, err := f.ledger.read(ctx, f.ledger.subject(kindLease, room))
+	if record != nil {
+		_ = json.Unmarshal(record.Data, &owner) // No node has the empty id.
+	}
+	return owner, record != nil, err
 }
 
 // place opens a room on the least loaded node that will have it. Its players'

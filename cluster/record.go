@@ -25,6 +25,8 @@ type record struct {
 	inherits string
 	// seq is that of the message which the next write replaces, or 0 for none.
 	seq uint64
+	// outlived, if set, reports whether the writer has kept its right by other means while its message expired.
+	outlived func() bool
 }
 
 func (l *ledger) record(kind, name string) *record {
@@ -69,6 +71,9 @@ func (r *record) catchUp(ctx context.Context) error {
 	case last == nil && r.seq == 0, last != nil && last.Sequence == r.seq:
 		// The other write is still on its way to the replicas.
 		return pause(ctx, retryPause/10)
+	case last == nil && r.outlived != nil && r.outlived():
+		r.seq = 0
+		return nil
 	case last != nil && (last.Header.Get(writerHeader) == r.writer || r.inherits != "" && last.Header.Get(writerHeader) == r.inherits):
 		r.seq = last.Sequence
 		return nil

@@ -68,6 +68,7 @@ var (
 	errNoNode      = &gait.Disconnect{Reason: gait.Busy, Detail: "every node is full or draining"}
 	errOwnerSilent = &gait.Disconnect{Reason: gait.Busy, Detail: "the room is between two nodes"}
 	errNoAnswer    = &gait.Disconnect{Reason: gait.Busy, Detail: "the fleet cannot be reached"}
+	errNoSpace     = &gait.Disconnect{Reason: gait.Busy, Detail: "the fleet's storage is full"}
 )
 
 // forPlayers keeps what NATS has said from them.
@@ -76,5 +77,8 @@ func (f *membership) forPlayers(err error) error {
 		return err
 	}
 	f.log.Debug("a request to the fleet has failed", "cause", err)
+	if errors.Is(err, errFull) || f.ledger.space.full() {
+		return errNoSpace
+	}
 	return errNoAnswer
 }

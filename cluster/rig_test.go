@@ -148,14 +148,14 @@ func (m *member) keep(t *testing.T, room opened, checkpoint []byte) {
 	})
 }
 
-// messages counts all but the fleet's secret.
+// messages counts all but the fleet's secret and the probe.
 func (m *member) messages(t *testing.T) uint64 {
 	t.Helper()
 	stream, err := m.ledger.js.Stream(t.Context(), m.ledger.name)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return stream.CachedInfo().State.Msgs - 1
+	return stream.CachedInfo().State.Msgs - 2
 }
 
 func eventually(t *testing.T, what string, done func() bool) {

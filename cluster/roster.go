@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -35,6 +36,8 @@ type node struct {
 	Load  int    `json:"load"`
 	// Open says that it takes rooms: it is neither draining nor full.
 	Open bool `json:"open"`
+	// Full says that JetStream has refused it a write for lack of space.
+	Full bool `json:"full,omitempty"`
 	// Listed is in regular announcements alone.
 	Listed []invite.Listing `json:"listed,omitempty"`
 	// New asks the others to announce themselves now.
@@ -45,23 +48,54 @@ type node struct {
 	missed int
 }
 
+// bulletin is a message to all nodes: an announcement, or else a hold.
+type bulletin struct {
+	node
+	Hold *hold `json:"hold,omitempty"`
+}
+
 // roster is the other nodes.
 type roster struct {
 	mu    sync.Mutex
 	nodes map[string]node
 	// origins has when each was last heard from.
 	origins map[string]time.Time
+	// own is this node's URL, and urls those of the others, sorted.
+	own  string
+	urls atomic.Pointer[[]string]
+}
+
+func newRoster(own string) *roster {
+	r := &roster{nodes: map[string]node{}, origins: map[string]time.Time{}, own: own}
+	r.sortURLs()
+	return r
+}
+
+// sortURLs needs r.mu.
+func (r *roster) sortURLs() {
+	var urls []string
+	for _, n := range r.nodes {
+		if n.URL != r.own {
+			urls = append(urls, n.URL)
+		}
+	}
+	slices.Sort(urls)
+	r.urls.Store(new(slices.Clip(slices.Compact(urls))))
 }
 
 func (r *roster) note(n node) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.origins[originOf(n.URL)] = time.Now()
+	before := r.nodes[n.ID]
 	if !n.Regular {
-		n.Listed = r.nodes[n.ID].Listed
+		n.Listed = before.Listed
 	}
 	if r.nodes[n.ID] = n; n.Left {
 		delete(r.nodes, n.ID)
+	}
+	if n.Left || n.URL != before.URL {
+		r.sortURLs()
 	}
 }
 
@@ -73,6 +107,7 @@ func (r *roster) age() {
 		n.missed++
 		if r.nodes[id] = n; n.missed >= missedAnnouncements {
 			delete(r.nodes, id)
+			r.sortURLs()
 		}
 	}
 }
@@ -97,16 +132,7 @@ func (r *roster) list() []node {
 func byLoad(a, b node) int { return cmp.Or(cmp.Compare(a.Load, b.Load), cmp.Compare(a.ID, b.ID)) }
 
 // Nodes implements [fleet.Peers].
-func (f *membership) Nodes() []string {
-	var urls []string
-	for _, n := range f.roster.list() {
-		if n.URL != f.config.Advertise {
-			urls = append(urls, n.URL)
-		}
-	}
-	slices.Sort(urls)
-	return slices.Compact(urls)
-}
+func (f *membership) Nodes() []string { return *f.roster.urls.Load() }
 
 // Listed implements [fleet.Peers].
 func (f *membership) Listed() (rooms []invite.Listing) {
@@ -137,8 +163,10 @@ func (f *membership) subject(tokens ...string) string {
 	return "gait." + f.config.Name + "." + strings.Join(tokens, ".")
 }
 
-func (f *membership) tell(n node) error {
-	body, _ := json.Marshal(n)
+func (f *membership) tell(n node) error { return f.post(bulletin{node: n}) }
+
+func (f *membership) post(b bulletin) error {
+	body, _ := json.Marshal(b)
 	return f.conn.Publish(f.subject("nodes"), body)
 }
 
@@ -160,20 +188,33 @@ func (f *membership) announceRegularly(ctx context.Context) {
 }
 
 func (f *membership) hear(m *nats.Msg) {
-	var n node
-	switch {
-	case json.Unmarshal(m.Data, &n) != nil || !plainToken.MatchString(n.ID) || (!n.Left && !isBaseURL(n.URL)):
+	var b bulletin
+	if json.Unmarshal(m.Data, &b) != nil {
+		return
+	}
+	switch n := b.node; {
+	case b.Hold != nil:
+		if b.Hold.Node != f.id {
+			f.holds.note(*b.Hold)
+		}
+	case !plainToken.MatchString(n.ID) || (!n.Left && !isBaseURL(n.URL)):
 	case n.ID == f.id:
 		if n.Regular {
 			f.roster.age()
+			f.holds.sweep()
 		}
 	default:
 		if n.URL == f.config.Advertise && !f.roster.has(n.ID) {
 			f.log.Error("another node advertises this node's URL: each needs its own", "url", n.URL)
 		}
 		f.roster.note(n)
+		// A full server in a cluster says so to one writer, and then stops answering all.
+		if n.Full && f.ledger.isTroubled(2*attemptWait) {
+			f.ledger.space.refuse()
+		}
 		if n.New {
 			_ = f.tell(f.self())
+			f.repeatHolds()
 		}
 	}
 }

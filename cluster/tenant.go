@@ -69,7 +69,10 @@ func (f *membership) describe(standing fleet.Standing) node {
 			players += t.expected
 		}
 	}
-	return node{ID: f.id, URL: f.config.Advertise, Build: f.build, Load: players + rooms*roomLoad, Open: !standing.Draining && rooms < standing.MaxRooms}
+	return node{
+		ID: f.id, URL: f.config.Advertise, Build: f.build, Load: players + rooms*roomLoad,
+		Open: !standing.Draining && rooms < standing.MaxRooms, Full: f.ledger.space.full(),
+	}
 }
 
 // considerOffer agrees to take a room unless this node is busier than the asker's next choice.
@@ -152,9 +155,7 @@ func (f *membership) moveIn(t *tenant, wanted fleet.Wanted, by passage) error {
 		err = server.ErrNoRoom
 	}
 	if err == nil {
-		l.stopStoring = f.background(l.store)
-		l.running.Store(true)
-		err = f.member.Open(ctx, wanted, l, checkpoint)
+		err = l.run(ctx, wanted, checkpoint)
 	}
 	switch {
 	case err == nil:
@@ -164,7 +165,7 @@ func (f *membership) moveIn(t *tenant, wanted fleet.Wanted, by passage) error {
 		return err
 	}
 	f.log.Error("a room was not restored, and its checkpoint is kept", "room", l.room, "subject", l.slot.subject, "cause", err)
-	if _ = l.stop(func() error { return nil }); by.returnable {
+	if l.stop(); by.returnable {
 		return returned{err, l.record.writer}
 	}
 	l.release(ctx)
@@ -196,6 +197,18 @@ func (f *membership) leaseOn(room string) *lease {
 		return t.lease
 	}
 	return nil
+}
+
+// leases returns those that this node has.
+func (f *membership) leases() (leases []*lease) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, t := range f.tenants {
+		if t.lease != nil {
+			leases = append(leases, t.lease)
+		}
+	}
+	return leases
 }
 
 // runs reports whether a room has opened here, and not begun to leave.

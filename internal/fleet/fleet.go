@@ -19,7 +19,8 @@ type Peers interface {
 	// one. A room that runs nowhere is opened, if it has a checkpoint or may be created.
 	// Failing both, the error is server.ErrNoRoom.
 	Find(ctx context.Context, room Wanted) (url string, err error)
-	// Nodes returns the base URLs of the other nodes.
+	// Nodes returns the base URLs of the other nodes, sorted, in a slice that must not be changed.
+	// It has a node as soon as that one starts, and is cheap enough for every tick.
 	Nodes() []string
 	// Listed returns the rooms that the other nodes list.
 	Listed() []invite.Listing
@@ -29,6 +30,18 @@ type Peers interface {
 	Knows(origin string) bool
 	// Spend reports whether no node has spent this token's id before.
 	Spend(ctx context.Context, id string, expires time.Time) (fresh bool, err error)
+	// Health never waits.
+	Health() Health
+}
+
+// Health is what a node last found out about NATS.
+type Health struct {
+	// Fault, unless nil, is why the fleet cannot open a new room.
+	Fault error
+	// Full says that NATS refuses writes for lack of space, and SavesFull that it takes no more saved rooms.
+	Full, SavesFull bool
+	// Bytes is what the fleet stores, and MaxBytes how much it may.
+	Bytes, MaxBytes int64
 }
 
 // Wanted is a room that somebody has asked for.
@@ -66,6 +79,7 @@ type Lease interface {
 	// is cheap enough for every tick.
 	Held() bool
 	// Keep calls checkpoint if one is due, and stores it in the background.
+	// A nil checkpoint says that nothing has changed since the last.
 	Keep(checkpoint func() []byte)
 	// Offer looks for a node to take the room, and returns nil if there is none.
 	Offer(ctx context.Context, players int) Move
