@@ -35,6 +35,8 @@ type predictor struct {
 	acked, checked int64
 	// Before unsureUntil, the room may have stepped with inputs that a restart has since replaced.
 	unsureUntil int64
+	// furthest is the highest tick that has ever had an input.
+	furthest int64
 	// actual is scratch space for the room's state.
 	actual schema.Row
 }
@@ -44,6 +46,8 @@ type savedMove struct {
 	// heard counts the reliable messages that had come when it was last run.
 	heard  uint64
 	intake wire.Intake
+	// replaced says that its tick had another input before a restart.
+	replaced bool
 	// sawBody is world.Step's.
 	sawBody bool
 }
@@ -88,7 +92,7 @@ func (c *Client) run(tick int64, moves bool) *world.Step {
 	m, step := p.at(tick), world.Open(p.step)
 	copy(m.state, p.at(tick-1).state)
 	calls := c.calls.at(tick)
-	m.heard, m.intake = c.greeting.hello.Heard, wire.IntakeOf(tick, m.input, calls, c.orders)
+	m.heard, m.intake = c.greeting.hello.Heard, wire.CountIntake(tick, calls, c.orders)
 	step.Entity, step.Tick, step.Joined, step.Row, step.Body = c.welcome.Entity, tick, c.welcome.Tick, m.state, world.BodyOf(m.state)
 	mover := world.Controlled
 	if step.Orders, step.Bare = c.orders, c.config.Spectator; step.Bare {
@@ -173,6 +177,7 @@ func (c *Client) advance(live int64) {
 		body, isLive := p.body(), target-p.tick <= live
 		p.tick++
 		p.oldest = max(p.oldest, p.tick-int64(len(p.moves))+1)
+		p.at(p.tick).replaced, p.furthest = p.tick <= p.furthest, max(p.furthest, p.tick)
 		at := time.Duration((c.since(p.tick) - c.lead.Offset) / c.hz * float64(time.Second))
 		if input := p.inputAt(p.tick); isLive {
 			c.takeInput(at, input)
