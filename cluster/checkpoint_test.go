@@ -117,6 +117,40 @@ func TestTheStoreKeepsAClosedRoomForAnyNode(t *testing.T) {
 	}
 }
 
+func TestASaveIsOneWriteAndOutlivesAPurge(t *testing.T) {
+	t.Parallel()
+	a := join(t, startNATS(t).ClientURL(), "a")
+	ctx, subject := t.Context(), a.ledger.subject(kindKept, "house")
+	a.host(t, "house")
+	writes, err := a.conn.SubscribeSync(subject)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for range 3 {
+		err = errors.Join(err, a.store().Save(ctx, "house", []byte("early")))
+	}
+	if n, _, _ := writes.Pending(); n != 3 || err != nil {
+		t.Errorf("three saves took %d writes: %v", n, err)
+	}
+	err = errors.Join(a.ledger.purge(ctx, subject, 1<<32), a.store().Save(ctx, "house", []byte("late")))
+	if got, _ := a.store().Load(ctx, "house"); string(got) != "late" {
+		t.Errorf("after a purge it loads %q: %v", got, err)
+	}
+}
+
+func TestACheckpointOfNothingNewIsNotWritten(t *testing.T) {
+	t.Parallel()
+	a := join(t, startNATS(t).ClientURL(), "a")
+	room, subject := a.host(t, "arena"), a.ledger.subject(kindRoom, "arena")
+	a.keep(t, room, []byte("periodic"))
+	a.keep(t, room, nil)
+	before, _ := a.ledger.read(t.Context(), subject)
+	a.keep(t, room, nil)
+	if after, err := a.ledger.read(t.Context(), subject); err != nil || !holdsCheckpoint(after) || after.Sequence != before.Sequence {
+		t.Errorf("%+v became %+v: %v", before, after, err)
+	}
+}
+
 func FuzzInflate(f *testing.F) {
 	const limit = 1 << 16
 	f.Add(s2.Encode(nil, []byte("a checkpoint, a checkpoint")))

@@ -1,11 +1,15 @@
 package cluster
 
 import (
+	"bytes"
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/klauspost/compress/s2"
 	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
 )
 
 // These records and messages are of format 1, spelt out. They never change: a fleet outlives its nodes' releases.
@@ -32,6 +36,39 @@ func TestARoomThatFormatOneStoredIsTakenUp(t *testing.T) {
 	}
 	if config := a.ledger.stream.CachedInfo().Config; config.Name != "GAIT_gait" || config.Metadata["gait_format"] != "1" {
 		t.Errorf("the stream is %s, with %v", config.Name, config.Metadata)
+	}
+}
+
+func TestAStreamWithNoLimitGetsOneAndKeepsItsSaves(t *testing.T) {
+	t.Parallel()
+	// With the larger save, no limit that would be safe fits the server.
+	for size, bounded := range map[int]bool{300 << 10: true, 900 << 10: false} {
+		url := configured(t, "jetstream { max_file_store: 1MB }").ClientURL()
+		conn, err := nats.Connect(url)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer conn.Close()
+		js, _ := jetstream.New(conn)
+		stream, err := js.CreateStream(t.Context(), jetstream.StreamConfig{
+			Name: "GAIT_gait", Subjects: []string{"gait.gait.state.>"}, MaxMsgsPerSubject: 1, AllowMsgTTL: true,
+			Discard: jetstream.DiscardNew, Storage: jetstream.FileStorage, Metadata: map[string]string{"gait_format": "1"},
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		saved := noise(size)
+		if _, err := js.Publish(t.Context(), "gait.gait.state.kept.T2xkIGhhbGw", s2.Encode(nil, saved)); err != nil {
+			t.Fatal(err)
+		}
+		a := join(t, url, "a")
+		if info, err := stream.Info(t.Context()); err != nil || (info.Config.MaxBytes > 0) != bounded {
+			t.Errorf("with %d bytes, the stream is %+v: %v", size, info, err)
+		}
+		rooms, _ := a.store().Rooms(t.Context())
+		if got, err := a.store().Load(t.Context(), "Old hall"); !bytes.Equal(got, saved) || !slices.Equal(rooms, []string{"Old hall"}) {
+			t.Errorf("%q are saved, and %d bytes came back as %d: %v", rooms, size, len(got), err)
+		}
 	}
 }
 

@@ -176,6 +176,16 @@ func (f *membership) Spend(ctx context.Context, id string, expires time.Time) (b
 	return err == nil, f.forPlayers(err)
 }
 
+// Refund implements [fleet.Peers]. It purges by sequence, so a request that comes late cannot undo a later Spend.
+func (f *membership) Refund(ctx context.Context, id string) error {
+	subject := f.ledger.subject(kindToken, digest(id))
+	spent, err := f.ledger.read(ctx, subject)
+	if spent != nil {
+		err = f.ledger.purge(ctx, subject, spent.Sequence+1)
+	}
+	return f.forPlayers(err)
+}
+
 func digest(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:16])

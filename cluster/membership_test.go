@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -41,6 +42,37 @@ func TestFleetsOfDifferentNamesShareNothing(t *testing.T) {
 	if url, err := b.Find(t.Context(), anew("arena")); url != "" || err != nil || len(b.Nodes()) != 0 {
 		t.Errorf("the room is at %q, among %v: %v", url, b.Nodes(), err)
 	}
+}
+
+func TestNodesFollowsTheFleetAndCostsNothing(t *testing.T) {
+	nats := startNATS(t).ClientURL()
+	a := join(t, nats, "a")
+	c, b := join(t, nats, "c"), join(t, nats, "b")
+	acquainted(t, a, b, c)
+	if got := a.Nodes(); !slices.Equal(got, []string{b.url, c.url}) || testing.AllocsPerRun(1000, func() { a.Nodes() }) > 0 {
+		t.Errorf("the nodes are %q, or listing them allocates", got)
+	}
+	b.leave()
+	c.conn.Close() // It says no goodbye.
+	acquainted(t, a)
+}
+
+func TestARefundedTokenCanBeSpentOnceMore(t *testing.T) {
+	t.Parallel()
+	nats := startNATS(t).ClientURL()
+	a, b := join(t, nats, "a"), join(t, nats, "b")
+	spend := func(m *member, want bool) {
+		t.Helper()
+		if fresh, err := m.Spend(t.Context(), "token", time.Now()); fresh != want || err != nil {
+			t.Errorf("on %s, fresh is %v: %v", m.url, fresh, err)
+		}
+	}
+	spend(a, true)
+	if err := a.Refund(t.Context(), "token"); err != nil {
+		t.Fatal(err)
+	}
+	spend(b, true)
+	spend(a, false)
 }
 
 func TestANodesPagesMayUseTheFleetAfterItHasLeft(t *testing.T) {

@@ -172,6 +172,8 @@ type relay struct {
 	url string
 	// cut closes connections, and deaf lets requests through but holds their answers.
 	cut, deaf atomic.Bool
+	// edit, if set, changes what is carried.
+	edit atomic.Pointer[func([]byte) []byte]
 }
 
 func startRelay(t *testing.T, to *natsd.Server) *relay {
@@ -214,7 +216,11 @@ func (r *relay) carry(to io.WriteCloser, from io.Reader, hold *atomic.Bool) {
 		if err != nil || r.cut.Load() {
 			return
 		}
-		if _, err := to.Write(buffer[:n]); err != nil {
+		data := buffer[:n]
+		if edit := r.edit.Load(); edit != nil {
+			data = (*edit)(data)
+		}
+		if _, err := to.Write(data); err != nil {
 			return
 		}
 	}

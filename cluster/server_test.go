@@ -26,19 +26,20 @@ type sum struct{ N int32 }
 // abacus is a game whose room keeps a sum. It panics at a negative number.
 type abacus struct {
 	*gait.Game
-	add *gait.Command[sum, sum]
+	add   *gait.Command[sum, sum]
+	total *gait.Trait[sum]
 }
 
 func newAbacus(trait string) *abacus {
 	a := &abacus{}
 	a.Game = gait.NewGame("abacus", "1", func(g *gait.Game) {
-		total := gait.NewTrait(g, trait, sum{}, gait.OnRoom())
+		a.total = gait.NewTrait(g, trait, sum{}, gait.OnRoom())
 		a.add = gait.NewCommand[sum, sum](g, "add", gait.Timeout(patience))
 		a.add.Handle(func(r *gait.Room, c gait.Call[sum]) (now sum, _ error) {
 			if c.Payload.N < 0 {
 				panic("negative")
 			}
-			total.Edit(r, gait.TheRoom, func(s *sum) { s.N += c.Payload.N; now = *s })
+			a.total.Edit(r, gait.TheRoom, func(s *sum) { s.N += c.Payload.N; now = *s })
 			return now, nil
 		})
 	})

@@ -1,6 +1,13 @@
 package server
 
-import "github.com/gaitnet/gait/internal/fleet"
+import (
+	"context"
 
-// Health is always good. Package cluster tests the probe and the metrics on a real NATS.
+	"github.com/gaitnet/gait/internal/fleet"
+)
+
+// Package cluster tests these two on a real NATS.
+
 func (f *loneFleet) Health() fleet.Health { return fleet.Health{} }
+
+func (f *loneFleet) Refund(context.Context, string) error { return nil }

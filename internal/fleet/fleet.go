@@ -30,6 +30,8 @@ type Peers interface {
 	Knows(origin string) bool
 	// Spend reports whether no node has spent this token's id before.
 	Spend(ctx context.Context, id string, expires time.Time) (fresh bool, err error)
+	// Refund undoes this node's Spend, for a token that has let nobody in.
+	Refund(ctx context.Context, id string) error
 	// Health never waits.
 	Health() Health
 }
