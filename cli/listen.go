@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -37,9 +38,9 @@ func reachable(addr net.Addr) string {
 	return addr.String()
 }
 
-// serverConfig puts the UDP sockets on the same host as the listener.
-func serverConfig(s *settings.Loaded, v *venues, listener net.Listener) (server.Config, error) {
-	config := s.Server(hostOf(listener.Addr().String()))
+// serverConfig puts the UDP sockets on a host.
+func serverConfig(s *settings.Loaded, v *venues, host string) (server.Config, error) {
+	config := s.Server(host)
 	config.Room, config.Configure = v.template, v.configure
 	if s.Save.Dir != "" {
 		store, err := server.NewDirStore(s.Save.Dir)
@@ -51,14 +52,32 @@ func serverConfig(s *settings.Loaded, v *venues, listener net.Listener) (server.
 	return config, nil
 }
 
-func (app App) newServer(config server.Config) (*server.Server, error) {
-	if app.Server != nil {
-		if err := app.Server(&config); err != nil {
-			return nil, err
-		}
+func (app App) newServer(config *server.Config) (*server.Server, error) {
+	if err := app.adjust(config); err != nil {
+		return nil, err
 	}
-	return server.New(config)
+	return server.New(*config)
 }
+
+// adjust lets the game have its say in its server's config.
+func (app App) adjust(config *server.Config) error {
+	if app.Server == nil {
+		return nil
+	}
+	return app.Server(config)
+}
+
+// checkSaved returns an error that names the first few of the rooms that a server has not saved.
+func checkSaved(rooms *server.Server) error {
+	const mostNamed = 10
+	unsaved := rooms.Unsaved()
+	if len(unsaved) == 0 {
+		return nil
+	}
+	return fmt.Errorf("%w (%d in all): %q", errUnsaved, len(unsaved), unsaved[:min(len(unsaved), mostNamed)])
+}
+
+var errUnsaved = errors.New("rooms were not saved")
 
 // routes puts a game's routes, if it has any, in front of a handler.
 func routes(handler http.Handler, add func(*http.ServeMux, *server.Server), rooms *server.Server) *http.ServeMux {

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"sync"
@@ -33,7 +35,7 @@ Unless this binary has the page inside, the first run builds it, which takes Go 
 		Example: "  gait play\n  gait play --level dungeon.obj --bots 20 --addr 127.0.0.1:0",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := run.play(cmd); cmd.Context().Err() == nil {
+			if err := run.play(cmd); cmd.Context().Err() == nil || errors.Is(err, errUnsaved) {
 				return err
 			}
 			return nil // An interrupt is how play ends.
@@ -67,7 +69,7 @@ func (p *playRun) play(cmd *cobra.Command) error {
 		return err
 	}
 
-	config, err := serverConfig(s, v, listener)
+	config, err := serverConfig(s, v, hostOf(listener.Addr().String()))
 	if err != nil {
 		return err
 	}
@@ -89,7 +91,7 @@ func (p *playRun) checkFlags() (*settings.Loaded, error) {
 
 // serve runs the rooms, the page and the bots until the command is interrupted or one of them fails.
 func (p *playRun) serve(cmd *cobra.Command, listener net.Listener, config server.Config, files page.Files) error {
-	rooms, err := p.newServer(config)
+	rooms, err := p.newServer(&config)
 	if err != nil {
 		return err
 	}
@@ -118,5 +120,5 @@ func (p *playRun) serve(cmd *cobra.Command, listener net.Listener, config server
 	rooms.Close()
 	_ = site.Close()
 	running.Wait()
-	return context.Cause(ctx)
+	return cmp.Or(checkSaved(rooms), context.Cause(ctx))
 }

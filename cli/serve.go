@@ -1,10 +1,6 @@
 package cli
 
 import (
-	"crypto/tls"
-	"errors"
-	"fmt"
-	"io"
 	"log/slog"
 	"strings"
 
@@ -12,9 +8,6 @@ import (
 
 	"github.com/gaitnet/gait/cli/internal/settings"
 	"github.com/gaitnet/gait/internal/build/page"
-	"github.com/gaitnet/gait/internal/tomlfile"
-	"github.com/gaitnet/gait/server"
-	"github.com/gaitnet/gait/server/token"
 )
 
 // node is a server whose settings and files have been read, and that has yet to listen.
@@ -23,10 +16,8 @@ type node struct {
 	settings *settings.Loaded
 	log      *slog.Logger
 	venues   *venues
-	// Each of these may be nil.
-	secure, secureNATS *tls.Config
-	auth               server.Auth
-	page               page.Files
+	page     page.Files // may be nil
+	credentials
 }
 
 func serveCommand(app App) *cobra.Command {
@@ -36,7 +27,8 @@ func serveCommand(app App) *cobra.Command {
 		Use:   "serve",
 		Short: "Run rooms for clients to join",
 		Long: `Serve opens rooms as players ask for them, over WebSocket, UDP and WebTransport, until it is interrupted.
-It then drains. A second signal ends it at once. A binary that has the game's page inside serves that too.
+It then drains. A second signal ends it at once. SIGHUP reloads its certificates and keys.
+A binary that has the game's page inside serves that too.
 
 Each flag is also a key of the --config file and a GAIT_* variable: flags win over variables, and those over the file.
 On an address that is not loopback it needs a key for tokens ($GAIT_AUTH_SECRET or --auth-keys), or --guests.`,
@@ -49,6 +41,10 @@ On an address that is not loopback it needs a key for tokens ($GAIT_AUTH_SECRET 
 			}
 			n := node{App: app, settings: s, log: s.Log.Logger(cmd.ErrOrStderr())}
 			cmd.SetErr(&lineLogger{log: n.log})
+			if err := n.credentials.open(s, app.Auth); err != nil {
+				return usageError(s.Blame(err))
+			}
+			defer n.keepFresh(cmd.Context(), n.log, func() (*settings.Loaded, error) { return flags.load("GAIT_") })()
 			for _, warning := range s.Warnings {
 				n.log.Warn(warning)
 			}
@@ -56,32 +52,19 @@ On an address that is not loopback it needs a key for tokens ($GAIT_AUTH_SECRET 
 				return err
 			}
 			if check {
-				_, err := io.WriteString(cmd.OutOrStdout(), s.TOML())
-				if len(s.Warnings) > 0 {
-					err = errors.New(s.Warnings[0])
-				}
-				return err
+				return n.check(cmd)
 			}
 			return n.serve(cmd)
 		},
 	}
 	cmd.Flags().SortFlags = false
-	cmd.Flags().BoolVar(&check, "check", false, "read the settings and their files, print them with secrets hidden, and do not serve")
+	cmd.Flags().BoolVar(&check, "check", false, "read the settings, their files and the saved rooms, print the settings with secrets hidden, and do not serve")
 	flags.register(cmd, app)
 	return cmd
 }
 
 func (n *node) readFiles(cmd *cobra.Command) (err error) {
 	s := n.settings
-	if n.auth, err = n.chooseAuth(); err == nil {
-		n.secure, err = s.TLS.Open()
-	}
-	if err == nil && s.Fleet.NATS != "" {
-		n.secureNATS, err = s.Fleet.OpenTLS()
-	}
-	if err != nil {
-		return usageError(s.Blame(err))
-	}
 	if n.venues, err = openVenues(cmd, n.App, s); err != nil || s.NoPage {
 		return err
 	}
@@ -89,28 +72,6 @@ func (n *node) readFiles(cmd *cobra.Command) (err error) {
 		return err
 	}
 	return n.venues.addTo(n.page)
-}
-
-// chooseAuth returns nil for a server that has only guests.
-func (n *node) chooseAuth() (server.Auth, error) {
-	a := n.settings.Auth
-	keys, err := a.OpenKeys()
-	switch {
-	case err != nil:
-		return nil, err
-	case len(keys) > 0 && n.Auth != nil:
-		return nil, errors.New("the game decides for itself who may join, so a key for tokens would not be used: remove it")
-	case len(keys) == 0 && n.Auth == nil && !a.Guests && !isLoopback(n.settings.Addr):
-		return nil, tomlfile.BadKey("addr", "is %s, which other machines can reach, and the server has no authentication: "+
-			"set GAIT_AUTH_SECRET or --auth-keys, or give --guests to let in anyone", n.settings.Addr)
-	case len(keys) == 0:
-		return n.Auth, nil
-	}
-	verifier, err := token.NewVerifier(token.Rules{Keys: keys, MaxLife: a.MaxLife, Issuer: a.Issuer, Audience: a.Audience})
-	if err != nil {
-		return nil, fmt.Errorf("auth: %w", err)
-	}
-	return server.Tokens(verifier), nil
 }
 
 // lineLogger logs what the other commands print to standard error as they read a level.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -48,7 +49,7 @@ func (n *node) serve(cmd *cobra.Command) error {
 		}
 		defer fleet.Close()
 	}
-	rooms, err := n.newServer(config)
+	rooms, err := n.newServer(&config)
 	if err != nil {
 		return err
 	}
@@ -69,10 +70,9 @@ func (n *node) serve(cmd *cobra.Command) error {
 
 	select {
 	case err = <-failed:
-		_ = n.drain(rooms)
-		return err
+		return errors.Join(err, n.drain(rooms, &config))
 	case <-ctx.Done(): // An interrupt is how serve ends.
-		return n.drain(rooms)
+		return n.drain(rooms, &config)
 	}
 }
 
@@ -92,7 +92,7 @@ func (n *node) listenForAdmin(ctx context.Context) (net.Listener, error) {
 
 func (n *node) config(listener net.Listener) (server.Config, error) {
 	s := n.settings
-	config, err := serverConfig(s, n.venues, listener)
+	config, err := serverConfig(s, n.venues, hostOf(listener.Addr().String()))
 	if err != nil {
 		return config, err
 	}
@@ -147,7 +147,7 @@ func (n *node) announce(url string, admin net.Listener, rooms *server.Server) {
 }
 
 // drain returns within the set time, whatever the game's code does. The last fifth of that is for closing and saving rooms.
-func (n *node) drain(rooms *server.Server) error {
+func (n *node) drain(rooms *server.Server, config *server.Config) error {
 	limit := n.settings.Drain
 	ctx, cancel := context.WithTimeout(context.Background(), limit-max(limit/5, time.Second/2))
 	defer cancel()
@@ -155,9 +155,12 @@ func (n *node) drain(rooms *server.Server) error {
 	go func() { done <- rooms.Drain(ctx) }()
 	select {
 	case err := <-done:
-		n.log.Info("stopped", "cut_short", err != nil)
-		return nil
+		n.log.Info("stopped", "cut_short", errors.Is(err, context.DeadlineExceeded))
 	case <-time.After(limit):
-		return fmt.Errorf("the drain's %v are over, and some rooms may not have been saved", limit)
+		if config.Store == nil || config.Fleet != nil {
+			return fmt.Errorf("the drain's %v are over, and some rooms have yet to close", limit)
+		}
+		n.log.Warn("stopped at the end of the drain's time: a saved room's unfinished jobs start again when it opens")
 	}
+	return checkSaved(rooms)
 }

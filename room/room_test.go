@@ -20,7 +20,7 @@ func TestTheHandshakeSaysWhatDiffers(t *testing.T) {
 		reason gait.Reason
 		detail string
 	}{
-		{func(h *wire.Hello) { h.Protocol = 9 }, gait.ProtocolDiffers, "the client speaks version 9, the room version 1"},
+		{func(h *wire.Hello) { h.Protocol = 9 }, gait.ProtocolDiffers, "the client speaks version 9, the room version 2"},
 		{func(h *wire.Hello) { h.Game = "chess" }, gait.GameDiffers, `"chess"`},
 		{func(h *wire.Hello) { h.GameVersion = "2" }, gait.GameDiffers, `version "2"`},
 		{func(h *wire.Hello) { h.Layout[0]++ }, gait.GameDiffers, "declare"},

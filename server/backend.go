@@ -9,12 +9,6 @@ import (
 	"time"
 )
 
-const (
-	// lastSaveTries is how often a closed room's checkpoint is offered to the store, lastSavePause apart.
-	lastSaveTries = 3
-	lastSavePause = time.Second
-)
-
 // panicError is a panic in the game's code.
 type panicError struct{ cause, stack string }
 
@@ -75,55 +69,22 @@ func (h *host) startJob(job func(context.Context) (finish func())) {
 }
 
 // awaitJobs lets a closed room's jobs finish, such as those of its leave hooks.
+// It saves as they do, so that few would run again if the process were killed.
 func (h *host) awaitJobs() {
 	// The extra is for a job to report its own time-out.
 	late := time.NewTimer(h.config.BackendTimeout + time.Second)
 	defer late.Stop()
+	saves := time.NewTicker(time.Second)
+	defer saves.Stop()
 	for h.room.Jobs() > 0 {
 		select {
 		case finish := <-h.finished:
 			finish()
+		case <-saves.C:
+			h.save(anyChange)
 		case <-late.C:
 			h.log.Warn("room closed with jobs unfinished", "jobs", h.room.Jobs())
 			return
 		}
 	}
-}
-
-// saveMeanwhile takes a checkpoint and stores it off the tick, unless the last is still being stored or the room is about to move.
-func (h *host) saveMeanwhile() (started bool) {
-	if len(h.saving) > 0 || h.tenancy != nil && h.tenancy.offering.Load() {
-		return false
-	}
-	checkpoint := h.room.Checkpoint()
-	h.saving <- struct{}{}
-	go func() {
-		h.save(h.jobs, checkpoint)
-		<-h.saving
-	}()
-	return true
-}
-
-// saveLast waits for an earlier save, which must not overtake it, and stores the checkpoint if there is one.
-func (h *host) saveLast(checkpoint []byte) (ok bool) {
-	h.saving <- struct{}{}
-	for try := 1; checkpoint != nil && !h.save(context.Background(), checkpoint); try++ {
-		if try == lastSaveTries {
-			return false
-		}
-		time.Sleep(lastSavePause)
-	}
-	return true
-}
-
-func (h *host) save(ctx context.Context, checkpoint []byte) (ok bool) {
-	if h.tenancy != nil && !h.tenancy.lease.Held() {
-		return false // It could overwrite a later owner's.
-	}
-	err := h.server.callBackend(ctx, func(ctx context.Context) error { return h.config.Store.Save(ctx, h.name, checkpoint) })
-	if err != nil {
-		h.server.metrics.saveFailures.Inc()
-		h.log.Error("room not saved", "error", err)
-	}
-	return err == nil
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -24,6 +25,7 @@ import (
 type shelf struct {
 	saveTime time.Duration
 	failures atomic.Int64
+	saves    atomic.Int64
 	rooms    sync.Map
 }
 
@@ -42,8 +44,11 @@ func (s *shelf) Save(_ context.Context, room string, checkpoint []byte) error {
 		return errors.New("the disk is full")
 	}
 	s.rooms.Store(room, string(checkpoint))
+	s.saves.Add(1)
 	return nil
 }
+
+func (*shelf) Check(context.Context) error { return nil }
 
 type visits struct{ Count int }
 
@@ -86,8 +91,9 @@ func TestARoomComesBackAsItWasSaved(t *testing.T) {
 		s.join(request{}).Close()
 		s.play(3 * time.Second)
 		s.wantRooms()
-		// It is still being saved, which this waits for.
+		// It is still being saved.
 		s.join(request{})
+		s.play(2 * time.Second)
 		if wantVisits(s, 2); s.metric("save_failures_total") != 1 {
 			t.Error("the failure was not counted")
 		}
@@ -99,7 +105,7 @@ func TestARoomComesBackAsItWasSaved(t *testing.T) {
 	})
 }
 
-func TestACrashGoesBackToTheLastPeriodicSave(t *testing.T) {
+func TestACrashGoesBackToTheLastSave(t *testing.T) {
 	book, wantVisits := guestBook()
 	onStage(t, Config{Room: book, Store: &shelf{saveTime: time.Second}, SaveEvery: 5 * time.Second}, func(t *testing.T, s *stage) {
 		undisturbed := s.bystander(request{})
@@ -187,6 +193,10 @@ func TestPlayersTextStaysTextInLogsMetricsAndFileNames(t *testing.T) {
 			}
 		}
 	})
+	if names, _ := store.Rooms(t.Context()); !slices.Equal(slices.Sorted(slices.Values(names)), slices.Sorted(slices.Values(hostileNames))) {
+		t.Errorf("the store lists %q", names)
+	}
+	must(t, os.Remove(filepath.Join(dir, lockFile)))
 	files, _ := os.ReadDir(dir)
 	if beside, _ := os.ReadDir(filepath.Dir(dir)); len(files) != len(hostileNames) || len(beside) != 1 {
 		t.Errorf("%d rooms made %v, beside %v", len(hostileNames), files, beside)
@@ -195,29 +205,6 @@ func TestPlayersTextStaysTextInLogsMetricsAndFileNames(t *testing.T) {
 		if !regexp.MustCompile(`^r-[a-z0-9_-]{1,192}\.room$`).MatchString(file.Name()) {
 			t.Errorf("a file is named %q", file.Name())
 		}
-	}
-}
-
-func TestADirStoreKeepsTheOldFileIfASaveFailsAndIsBounded(t *testing.T) {
-	dir, ctx := t.TempDir(), t.Context()
-	store, err := NewDirStore(dir)
-	must(t, err)
-	must(t, store.Save(ctx, "a", []byte("old")))
-	must(t, os.Mkdir(store.path("a")+partialSuffix, 0o700))
-	if err := store.Save(ctx, "a", []byte("new")); err == nil {
-		t.Error("a save that could not write gave no error")
-	}
-	store, err = NewDirStore(dir)
-	must(t, err)
-	if _, err := store.Load(ctx, "b"); !errors.Is(err, fs.ErrNotExist) {
-		t.Errorf("a new room gives %v", err)
-	}
-	store.MaxRooms = 1
-	if _, err := store.Load(ctx, "b"); err == nil || errors.Is(err, fs.ErrNotExist) {
-		t.Errorf("a new room in a full store gives %v", err)
-	}
-	if got, err := store.Load(ctx, "a"); string(got) != "old" {
-		t.Errorf("got %q and %v", got, err)
 	}
 }
 

@@ -53,9 +53,11 @@ type Config struct {
 	TrustedProxies []netip.Prefix
 	Limits         Limits
 
-	// Store, if set, keeps each room from when it closes until it next opens.
+	// Store, if set, keeps each room that a player has entered. What the game changes is saved within 2 s.
 	Store Store
-	// SaveEvery is how often an open room is saved too; 0 means 30 s.
+	// Reserved names the rooms that open even when the Store has all the rooms that it may, as do the permanent ones and DefaultRoom.
+	Reserved []string
+	// SaveEvery is how long a room in which there is only movement may wait to be saved; 0 means 30 s.
 	SaveEvery time.Duration
 	// Record, if set, opens where each run of a room is recorded, as [RecordTo] does. It and what it returns
 	// are called off the tick, and an error stops only the recording. Close waits up to BackendTimeout for one to end.

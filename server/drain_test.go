@@ -77,6 +77,8 @@ type slowStore struct{ saving, cancelled atomic.Bool }
 
 func (*slowStore) Load(context.Context, string) ([]byte, error) { return nil, fs.ErrNotExist }
 
+func (*slowStore) Check(context.Context) error { return nil }
+
 func (s *slowStore) Save(ctx context.Context, _ string, _ []byte) error {
 	s.saving.Store(true)
 	defer s.saving.Store(false)

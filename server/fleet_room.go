@@ -7,6 +7,7 @@ import (
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/internal/fleet"
+	"github.com/gaitnet/gait/room"
 )
 
 const (
@@ -32,6 +33,7 @@ type tenancy struct {
 
 	// The rest is the room's goroutine's own.
 	checkpoint func() []byte
+	kept       *room.Revision
 	move       fleet.Move
 	// left is the last checkpoint of a room that is to go on, and told says that its players may be told where.
 	left []byte
@@ -60,10 +62,25 @@ func (h *host) mayMove() bool {
 func (h *host) keepCheckpoint() {
 	if t := h.tenancy; t != nil {
 		if t.checkpoint == nil {
-			t.checkpoint = h.room.Checkpoint
+			t.checkpoint = h.liveCheckpoint
 		}
 		t.lease.Keep(t.checkpoint)
 	}
+}
+
+// liveCheckpoint returns nil for an empty room that is as the fleet last had it.
+func (h *host) liveCheckpoint() []byte {
+	t := h.tenancy
+	if h.room.Players()+h.room.Spectators() > 0 {
+		t.kept = nil
+		return h.room.Checkpoint()
+	}
+	revision := h.room.Revision()
+	if t.kept != nil && *t.kept == revision {
+		return nil
+	}
+	t.kept = &revision
+	return h.room.Checkpoint()
 }
 
 // handOver stops a room that is not over, and reports whether this is one. No hook runs, and its players wait.
@@ -90,8 +107,12 @@ func (h *host) handOver() bool {
 
 // endSaving returns once no save is under way, as one could land after those of the next owner.
 func (h *host) endSaving() {
-	defer time.AfterFunc(saveWait, h.endJobs).Stop()
-	h.saveLast(nil)
+	ctx, cancel := context.WithTimeout(context.Background(), saveWait)
+	defer cancel()
+	if h.server.saver.failing(h.name) {
+		cancel()
+	}
+	h.server.saver.flush(ctx, h.name, 1)
 }
 
 // vacate ends the lease. The room's name is free by now, as the room may come straight back.
@@ -120,29 +141,15 @@ func (h *host) vacate() {
 	switch {
 	case err != nil:
 		h.log.Warn("room's end on this node not stored", "error", err)
+		if t.left != nil && (h.server.draining.Load() || h.server.alive.Err() != nil) {
+			h.server.saver.lose(h.name)
+		}
 	case t.left != nil:
 		h.server.metrics.moves.Inc()
 		h.log.Info("room handed over", "to", url)
 	}
 	t.told = true
 	h.abandon(refusal(gait.Moved, "%s", url))
-}
-
-// mover returns a function that sets a fleet's rooms moving, those that have opened since its last call.
-func (s *Server) mover(ctx context.Context) func() {
-	quietBy := time.Now().Add(quietWait)
-	if end, ok := ctx.Deadline(); ok {
-		quietBy = time.Now().Add(min(quietWait, time.Until(end)/2))
-	}
-	moving := map[*host]bool{}
-	return func() {
-		for _, h := range s.hosts() {
-			if h.tenancy != nil && !moving[h] && h.open.Load() {
-				moving[h] = true
-				go h.moveOut(ctx, quietBy)
-			}
-		}
-	}
 }
 
 // moveOut stops the room only when a node has agreed to take it, and no save is under way.
@@ -158,8 +165,9 @@ func (h *host) moveOut(ctx context.Context, quietBy time.Time) {
 	}
 	finishSaving := func() (ok bool) {
 		h.tenancy.offering.Store(true)
-		// The call is for a save that is just starting.
-		for ok = h.call(ctx, func() {}) == nil; ok && len(h.saving) > 0; {
+		// The call is for a save that is just starting. One that is failing is left to the next node.
+		saver := h.server.saver
+		for ok = h.call(ctx, func() {}) == nil; ok && saver.waiting(h.name) && !saver.failing(h.name); {
 			ok = goesOn(drainPoll)
 		}
 		return ok

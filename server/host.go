@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gaitnet/gait/internal/clock"
+	"github.com/gaitnet/gait/internal/invite"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/room"
 )
@@ -29,6 +30,8 @@ type host struct {
 	log    *slog.Logger
 	// tenancy is nil outside a fleet.
 	tenancy *tenancy
+	// resumed, if set, is a seat for whose sake the room opens: it does so only if its save holds that seat.
+	resumed *invite.Seat
 
 	// ready is closed once the room has opened or failed to, stopped once it
 	// takes no more calls or peers, and gone once it is saved and its name is free.
@@ -50,10 +53,10 @@ type host struct {
 
 	inbox           inbox
 	calls, finished chan func()
-	// jobs is the context of the room's jobs, and saving has a value while a checkpoint is being stored.
-	jobs    context.Context
-	endJobs context.CancelFunc
-	saving  chan struct{}
+	// jobs is the context of the room's jobs.
+	jobs     context.Context
+	endJobs  context.CancelFunc
+	autosave autosave
 
 	// The rest is the goroutine's own.
 	room    *room.Room
@@ -62,7 +65,7 @@ type host struct {
 	// incoming is what was last taken from the inbox. Outgoing holds the room's
 	// packets until it has returned, as it may not be re-entered.
 	incoming, outgoing *batch
-	usedAt, savedAt    time.Duration
+	usedAt             time.Duration
 	// reported is the stats that the metrics have had, and room for the next.
 	reported [2]room.Stats
 }
@@ -71,7 +74,7 @@ func newHost(s *Server, name string) *host {
 	h := &host{
 		server: s, config: &s.config, name: name, log: s.log.With("room", name), workers: newWorkers(),
 		ready: make(chan struct{}), stopped: make(chan struct{}), gone: make(chan struct{}),
-		calls: make(chan func()), finished: make(chan func()), saving: make(chan struct{}, 1),
+		calls: make(chan func()), finished: make(chan func()),
 		inbox: inbox{packets: newBatch()}, incoming: newBatch(), outgoing: newBatch(),
 	}
 	h.jobs, h.endJobs = context.WithCancel(context.Background())

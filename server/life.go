@@ -1,13 +1,14 @@
 package server
 
 import (
+	"context"
 	"time"
 
 	"github.com/gaitnet/gait"
 )
 
 // live is a room's whole life: it opens, runs, closes and is saved. A room that
-// fails to open or crashes is not saved, so its last checkpoint stays as it is.
+// fails to open or crashes takes no more checkpoints, so its last one stands.
 func (h *host) live() {
 	defer h.workers.stop()
 	defer h.endJobs()
@@ -22,29 +23,28 @@ func (h *host) live() {
 	h.open.Store(true)
 	close(h.ready)
 
-	var last []byte
 	stopRecording := func(bool) {}
 	err := guard(func() error {
 		stopRecording = h.record()
-		if h.run(); h.handOver() {
-			return nil
-		}
-		h.closeRoom()
-		h.awaitJobs()
-		h.report()
-		if h.config.Store != nil {
-			last = h.room.Checkpoint()
+		h.run()
+		if !h.handOver() {
+			h.closeRoom()
 		}
 		return nil
 	})
-	if stopRecording(err != nil); err != nil {
+	stopRecording(err != nil)
+	if err != nil {
 		h.crash(err)
-	} else if h.tenancy != nil && h.tenancy.left != nil {
+	}
+	h.autosave.open.Store(false)
+	switch {
+	case h.tenancy == nil:
+	case h.tenancy.left != nil:
 		h.endSaving()
 		return
-	}
-	if !h.saveLast(last) && h.tenancy != nil {
-		h.tenancy.left = last // The fleet will reopen it, and it will close again.
+	default:
+		// The save needs the lease. If it fails the fleet reopens the room, which closes again once it is saved.
+		h.tenancy.left = h.server.saver.flush(context.Background(), h.name, lastTries)
 	}
 	h.log.Info("room closed")
 }
@@ -52,8 +52,11 @@ func (h *host) live() {
 // chores is what the room does once a second. It reports whether the room should close.
 func (h *host) chores(now time.Duration) (done bool) {
 	h.report()
-	if h.config.Store != nil && now-h.savedAt >= h.config.SaveEvery && h.saveMeanwhile() {
-		h.savedAt = now
+	// A drain is often cut short by a kill, so not even movement waits then.
+	if h.server.draining.Load() || now-h.autosave.at >= h.config.SaveEvery {
+		h.save(anyChange)
+	} else {
+		h.save(gameChange)
 	}
 	// Spectators keep a room open, as for a match that has yet to start, but do not hold up a drain.
 	var watching int64
@@ -71,6 +74,8 @@ func (h *host) chores(now time.Duration) (done bool) {
 		return false
 	case h.server.draining.Load():
 		patience = 0
+	case h.server.saver.failing(h.name):
+		return false
 	}
 	// A job that ignores its time-out, or an endless chain of them, must not keep the room for ever.
 	if h.room.Jobs() > 0 {
@@ -97,7 +102,17 @@ func (h *host) closeRoom() {
 	h.stop(why)
 	h.deliver()
 	h.room.Close()
+	// Jobs that are still open are in the checkpoint, so the save need not wait for them.
+	if h.permanent() {
+		h.save(clockChange)
+	} else {
+		h.save(anyChange)
+	}
+	h.autosave.open.Store(false)
 	h.dismissAll(why)
+	h.awaitJobs()
+	h.save(anyChange)
+	h.report()
 }
 
 // dismissAll ends every session that has not ended. One that is still asking

@@ -76,6 +76,11 @@ func newMetrics(s *Server) *metrics {
 	gauge("players_connected", "Players who hold a seat and are not away.", overRooms(func(r RoomInfo) int { return r.Connected }))
 	gauge("connections", "Players' connections, seated or not.", s.Connections)
 	gauge("http_connections", "Other HTTP connections.", s.sockets.count)
+	s.addFleetMetrics(factory)
+	if s.config.Store != nil {
+		gauge("store_writable", "0 while the last write to the store has failed, that of the check at start-up included.", s.saver.writable)
+		gauge("rooms_unsaved", "Rooms whose last save has failed, and is being tried again.", s.saver.failures)
+	}
 	bytes := counters("bytes_total", "Bytes in players' packets, without the transports' own.", "direction")
 	inputs := counters("inputs_dropped_total", "Inputs that were not stepped.", "cause")
 	packets := counters("packets_dropped_total", "Packets that a room did not use.", "cause")

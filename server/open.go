@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +18,9 @@ var (
 	errNotConfigured = refusal(gait.NoRoom, "the room could not be opened")
 	errNotLoaded     = refusal(gait.Busy, "the room could not be loaded")
 	errNotRestored   = refusal(gait.NoRoom, "the room's saved state could not be used")
+	errNoSpace       = refusal(gait.Busy, "the server's store of rooms is full")
+	// errNotResumed is from a room that was to open for a seat that it does not hold.
+	errNotResumed = errors.New("no saved room holds the seat")
 )
 
 // openRoom makes the room, or restores it. Its error has the cause for the
@@ -31,7 +35,7 @@ func (h *host) openRoom() error {
 		h.server.metrics.crashes.Inc()
 		h.log.Error("room crashed as it opened", "error", err)
 		return fmt.Errorf("%w: %w", errCrashed, err)
-	case errors.Is(err, errNotConfigured), errors.Is(err, errNotLoaded), errors.Is(err, errNotRestored):
+	case errors.Is(err, errNotConfigured), errors.Is(err, errNotLoaded), errors.Is(err, errNotRestored), errors.Is(err, errNoSpace):
 		h.log.Warn("room not opened", "error", err)
 	}
 	return err
@@ -46,6 +50,13 @@ func because(told *gait.Disconnect, cause error) error {
 }
 
 func (h *host) build() (restored bool, err error) {
+	// Anyone may ask for a seat back, so the game's backend is not troubled unless there is a save.
+	var checkpoint []byte
+	if h.resumed != nil {
+		if checkpoint, restored, err = h.load(); !restored {
+			return false, cmp.Or(err, errNotResumed)
+		}
+	}
 	config, err := h.configure()
 	if err != nil {
 		return false, err
@@ -53,9 +64,14 @@ func (h *host) build() (restored bool, err error) {
 	if h.levels, err = h.server.levels.takeAll(&config); err != nil {
 		return false, because(errNotConfigured, err)
 	}
-	checkpoint, restored, err := h.load()
-	if err != nil {
-		return false, because(errNotLoaded, err)
+	arrived := h.tenancy != nil && h.tenancy.arrived != nil
+	switch {
+	case arrived:
+		checkpoint, restored, h.tenancy.arrived = h.newest(config, h.tenancy.arrived), true, nil
+	case !restored:
+		if checkpoint, restored, err = h.load(); err != nil {
+			return false, err
+		}
 	}
 	return restored, guard(func() (err error) {
 		failure := errNotConfigured
@@ -68,6 +84,12 @@ func (h *host) build() (restored bool, err error) {
 		if err != nil {
 			return because(failure, err)
 		}
+		if h.resumed != nil && !h.room.Holds(*h.resumed) {
+			return errNotResumed
+		}
+		if h.config.Store != nil {
+			h.autosave.start(h.room, checkpoint, arrived)
+		}
 		sendHz := room.DefaultInputRules().PacketHz
 		if config.Inputs != nil {
 			sendHz = config.Inputs.PacketHz
@@ -78,24 +100,13 @@ func (h *host) build() (restored bool, err error) {
 	})
 }
 
-// configure returns the room's config, which shares nothing with the template that Configure is likely to change.
+// configure returns the room's config, with this host's means of running it.
 func (h *host) configure() (room.Config, error) {
-	c := h.config.Room
-	c.Move, c.Inputs, c.Replication, c.Jobs = clone(c.Move), clone(c.Inputs), clone(c.Replication), slices.Clone(c.Jobs)
-	c.Name, c.Options, c.Levels = h.name, map[string]string{}, maps.Clone(c.Levels)
-	maps.Copy(c.Options, h.config.Room.Options)
-	var err error
-	if configure := h.config.Configure; configure != nil {
-		plain, _ := h.server.instanceOf(h.name)
-		err = h.server.callBackend(h.server.alive, func(ctx context.Context) error { return configure(ctx, plain, &c) })
-	}
-	if err == nil {
-		err = c.Validate()
-	}
+	c, err := h.server.roomConfig(h.server.alive, h.name)
 	if err != nil && forPlayer(err, nil) == nil {
 		err = because(errNotConfigured, err)
 	}
-	if c.Name, c.Go, c.OnTransfer = h.name, h.startJob, h.server.transfers.add; c.Workers == nil {
+	if c.Go, c.OnTransfer = h.startJob, h.server.transfers.add; c.Workers == nil {
 		c.Workers = h.workers
 	}
 	if c.Seed == 0 {
@@ -110,6 +121,23 @@ func (h *host) configure() (room.Config, error) {
 	return c, err
 }
 
+// roomConfig returns a config that shares nothing with the template that Configure is likely to change.
+func (s *Server) roomConfig(ctx context.Context, name string) (c room.Config, err error) {
+	c = s.config.Room
+	c.Move, c.Inputs, c.Replication, c.Jobs = clone(c.Move), clone(c.Inputs), clone(c.Replication), slices.Clone(c.Jobs)
+	c.Name, c.Options, c.Levels = name, map[string]string{}, maps.Clone(c.Levels)
+	maps.Copy(c.Options, s.config.Room.Options)
+	if configure := s.config.Configure; configure != nil {
+		plain, _ := s.instanceOf(name)
+		err = s.callBackend(ctx, func(ctx context.Context) error { return configure(ctx, plain, &c) })
+	}
+	if err == nil {
+		err = c.Validate()
+	}
+	c.Name = name
+	return c, err
+}
+
 func clone[T any](p *T) *T {
 	if p == nil {
 		return nil
@@ -117,20 +145,31 @@ func clone[T any](p *T) *T {
 	return new(*p)
 }
 
+// load returns the room's save, if it has one.
 func (h *host) load() (checkpoint []byte, found bool, err error) {
-	if t := h.tenancy; t != nil && t.arrived != nil {
-		checkpoint, t.arrived = t.arrived, nil
-		return checkpoint, true, nil
-	}
 	if h.config.Store == nil {
 		return nil, false, nil
 	}
-	err = h.server.callBackend(h.server.alive, func(ctx context.Context) (err error) {
-		checkpoint, err = h.config.Store.Load(ctx, h.name)
-		return err
-	})
-	if errors.Is(err, fs.ErrNotExist) {
+	checkpoint, err = h.server.saver.load(h.server.alive, h.name)
+	full := errors.Is(err, errSaveLimit)
+	switch {
+	case err == nil:
+		return checkpoint, true, nil
+	case errors.Is(err, fs.ErrNotExist) && h.server.saver.backlog() < h.config.Limits.Rooms:
+		return nil, false, nil
+	case errors.Is(err, fs.ErrNotExist):
+		err = fmt.Errorf("%d rooms are waiting to be saved", h.server.saver.backlog())
+	case !full:
+		return nil, false, because(errNotLoaded, err)
+	}
+	if h.resumed != nil || h.server.reserves(h.name) {
 		return nil, false, nil
 	}
-	return checkpoint, err == nil, err
+	return nil, false, because(errNoSpace, err)
+}
+
+// reserves reports whether a room opens however many others have been saved.
+func (s *Server) reserves(name string) bool {
+	plain, _ := s.instanceOf(name)
+	return plain == DefaultRoom || slices.Contains(s.config.Permanent, plain) || slices.Contains(s.config.Reserved, plain)
 }

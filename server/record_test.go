@@ -196,3 +196,34 @@ func TestARecordingEndsWhereItsRoomIsHandedOver(t *testing.T) {
 		}
 	})
 }
+
+func TestRecordingsLeaveATenthOfASmallVolume(t *testing.T) {
+	const volume = 40_000
+	dir := t.TempDir()
+	used := func() (total uint64) {
+		files, _ := os.ReadDir(dir)
+		for _, file := range files {
+			info, _ := file.Info()
+			total += uint64(info.Size())
+		}
+		return total
+	}
+	must(t, os.WriteFile(filepath.Join(dir, "other"), make([]byte, volume*3/4), 0o600))
+	folder := &recordFolder{dir: dir, space: func(string) (uint64, uint64, error) { return volume - min(used(), volume), volume, nil }}
+	onStage(t, Config{Record: folder.create}, func(t *testing.T, s *stage) {
+		undisturbed := s.bystander(request{})
+		for i := 0; i < 300 && s.metric("recording_failures_total") == 0; i++ {
+			s.play(time.Second)
+		}
+		if undisturbed(); used() > volume*9/10 || used() == volume*3/4 || !strings.Contains(s.logged(), "nearly full") {
+			t.Errorf("%d bytes are used:\n%s", used(), s.logged())
+		}
+		must(t, os.WriteFile(filepath.Join(dir, "more"), make([]byte, volume/5), 0o600))
+		if _, err := folder.create("late"); err == nil {
+			t.Error("a recording started on a full volume")
+		}
+	})
+	if free, total, err := diskSpace(dir); err != nil || free == 0 || free > total {
+		t.Errorf("the real volume has %d bytes free of %d: %v", free, total, err)
+	}
+}

@@ -57,7 +57,7 @@ func (s *Server) Do(ctx context.Context, name string, f func(*gait.Room)) error 
 		return err
 	}
 	defer h.release()
-	return h.call(ctx, func() { f(h.room.World()) })
+	return h.call(ctx, func() { h.autosave.watch(h.room, f) })
 }
 
 // Kick ends the stay of the player with an id, and tells it why. One who is still on the way in
@@ -107,6 +107,30 @@ func (s *Server) findHere(ctx context.Context, name string) (*host, error) {
 	return s.await(ctx, name, func() (*host, error) { return nil, ErrNoRoom })
 }
 
+// findSaved is find for one who resumes. On a lone server, it reopens a saved room that holds the seat, as after a crash.
+func (s *Server) findSaved(ctx context.Context, name string, seat invite.Seat) (*host, error) {
+	if s.fleet != nil || s.config.Store == nil {
+		return s.find(ctx, name)
+	}
+	tried := false
+	h, err := s.await(ctx, name, func() (*host, error) {
+		if tried {
+			return nil, ErrNoRoom
+		}
+		if err := s.unready(); err != nil {
+			return nil, err
+		}
+		tried = true
+		h := newHost(s, name)
+		h.resumed = &seat
+		return h, s.run(h, address{})
+	})
+	if tried && err != nil && !errors.Is(err, ErrNoRoom) {
+		return nil, errNotLoaded // The save is kept, and may open within the grace.
+	}
+	return h, err
+}
+
 // seeker is whoever wants a room, even if it must be opened.
 type seeker struct {
 	// opener, if valid, is the address against which a new room counts.
@@ -133,11 +157,17 @@ func (s *Server) findOrOpen(ctx context.Context, name string, by seeker) (*host,
 
 // launch starts a room's goroutine. The caller holds s.mu.
 func (s *Server) launch(name string, opener address, t *tenancy) (*host, error) {
-	if err := s.opened.take(opener); err != nil {
-		return nil, err
-	}
 	h := newHost(s, name)
-	if h.tenancy, s.rooms[name] = t, h; t != nil {
+	h.tenancy = t
+	return h, s.run(h, opener)
+}
+
+func (s *Server) run(h *host, opener address) error {
+	if err := s.opened.take(opener); err != nil {
+		return err
+	}
+	s.rooms[h.name] = h
+	if h.tenancy != nil {
 		s.tenancies.Add(1)
 	}
 	s.running.Go(func() {
@@ -145,11 +175,11 @@ func (s *Server) launch(name string, opener address, t *tenancy) (*host, error) 
 		s.forget(h, opener)
 		h.vacate()
 	})
-	return h, nil
+	return nil
 }
 
-// await waits for a room that is opening, and for one that is closing to be saved
-// and gone. It calls missing, with s.mu held, if there is then none of that name.
+// await waits for a room that is opening, and for one that is closing to be gone.
+// It calls missing, with s.mu held, if there is then none of that name.
 func (s *Server) await(ctx context.Context, name string, missing func() (*host, error)) (h *host, err error) {
 	for {
 		s.mu.Lock()
@@ -169,7 +199,7 @@ func (s *Server) await(ctx context.Context, name string, missing func() (*host, 
 		if err := wait(ctx, h.gone); err != nil {
 			return nil, err
 		}
-		if h.failed != nil {
+		if h.failed != nil && !errors.Is(h.failed, errNotResumed) {
 			return nil, h.failed
 		}
 	}

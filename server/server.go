@@ -45,6 +45,10 @@ type Server struct {
 	listeners map[transport.Kind]listener
 	poller    poller
 
+	saver *saver
+	// unlockStore lets another server have the store.
+	unlockStore func()
+
 	levels    levels
 	offers    offers
 	spent     spent
@@ -92,6 +96,7 @@ func New(config Config) (*Server, error) {
 		steps:       newRates(stepsPerJoin*limits.JoinRate, stepsPerJoin*limits.JoinBurst),
 	}
 	s.alive, s.kill = context.WithCancel(context.Background())
+	s.saver, s.unlockStore = newSaver(s), func() {}
 	s.metrics = newMetrics(s)
 	s.addRoutes()
 	s.running.Go(s.sweep)
@@ -105,6 +110,9 @@ func New(config Config) (*Server, error) {
 func (s *Server) start() error {
 	// The template's levels are kept for good, so that each is compressed only once.
 	if _, err := s.levels.takeAll(&s.config.Room); err != nil {
+		return err
+	}
+	if err := s.openStore(); err != nil {
 		return err
 	}
 	if err := s.listen(); err != nil {
@@ -121,6 +129,25 @@ func (s *Server) start() error {
 		default:
 			return fmt.Errorf("room %q: %w", name, err)
 		}
+	}
+	return nil
+}
+
+func (s *Server) openStore() error {
+	if s.config.Store == nil {
+		return nil
+	}
+	if store, ok := s.config.Store.(lockedStore); ok {
+		unlock, err := store.lock(s.fleet != nil)
+		if err != nil {
+			return err
+		}
+		s.unlockStore = sync.OnceFunc(unlock)
+	}
+	// The rooms can be played meanwhile, and are kept until they are saved.
+	if err := s.saver.check(s.alive); err != nil {
+		s.log.Error("the store cannot be written", "error", err)
+		s.running.Go(func() { s.saver.recheck(s.alive) })
 	}
 	return nil
 }
@@ -147,6 +174,7 @@ func (s *Server) Connections() int { return s.connections.count() }
 
 // Close ends every player's stay and tells the clients so. It returns when the rooms' jobs
 // are done, the rooms saved and all connections ended. [http.Server.Shutdown] does none of that.
+// A save that fails is tried three more times: see [Server.Unsaved].
 //
 // In a fleet, a room that has players or is permanent is left for another node, and they resume there.
 func (s *Server) Close() {
@@ -154,6 +182,8 @@ func (s *Server) Close() {
 	s.kill()
 	s.mu.Unlock()
 	s.running.Wait()
+	s.saver.close()
+	s.unlockStore()
 	for _, l := range s.listeners {
 		l.Close()
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/gaitnet/gait/internal/build/tool"
+	"github.com/gaitnet/gait/server"
 )
 
 // rebuild changes what is served only if every step succeeds, and reports whether the tabs will reload.
@@ -36,11 +37,7 @@ func (p *Project) rebuild(ctx context.Context) (reloaded bool, err error) {
 	}
 	old := p.room
 	if old == nil || old.binary != binary || p.newLevel {
-		if slices.ContainsFunc(p.Flags, isExclusive) {
-			old.stop()
-			p.room, p.behind = nil, true
-		}
-		started, err := p.startRoom(ctx, binary)
+		started, err := p.replaceRoom(ctx, binary)
 		if err != nil {
 			return false, err
 		}
@@ -57,10 +54,22 @@ func (p *Project) rebuild(ctx context.Context) (reloaded bool, err error) {
 	return reloaded, nil
 }
 
-// isExclusive reports whether a flag of play names something that two rooms cannot hold at once.
-func isExclusive(flag string) bool {
+// replaceRoom starts a room beside the one that runs, so that a bad build leaves that playing. If they need the same port or saves, they take turns.
+func (p *Project) replaceRoom(ctx context.Context, binary string) (*process, error) {
+	if p.room != nil && !slices.ContainsFunc(p.Flags, isFixedPort) {
+		started, err := p.startRoom(ctx, binary)
+		if err == nil || !strings.Contains(err.Error(), server.ErrStoreInUse.Error()) {
+			return started, err
+		}
+	}
+	p.room.stop()
+	p.room, p.behind = nil, true
+	return p.startRoom(ctx, binary)
+}
+
+func isFixedPort(flag string) bool {
 	name, _, _ := strings.Cut(flag, "=")
-	return name == "--save-dir" || name == "--udp-port" || name == "--wt-port"
+	return name == "--udp-port" || name == "--wt-port"
 }
 
 // compile returns a binary whose path follows from its content, so an edit that changes nothing restarts nothing.

@@ -29,6 +29,12 @@ func (s *Settings) Server(host string) server.Config {
 			Rooms: l.Rooms, RoomsPerAddress: l.RoomsPerAddress, LevelSize: l.LevelSize, Exempt: prefixes(l.Exempt),
 		},
 	}
+	for name := range s.Rooms {
+		// Guests can make up any number of names that fit a pattern.
+		if !strings.HasSuffix(name, "*") {
+			config.Reserved = append(config.Reserved, name)
+		}
+	}
 	if s.ListRooms {
 		config.Listed = func(string) bool { return true }
 	}

@@ -111,10 +111,10 @@ type Room struct {
 
 // Save says where closed rooms are kept.
 type Save struct {
-	Dir   string        `help:"a *folder* in which rooms are saved when they close, and from which they reopen" path:"true"`
+	Dir   string        `help:"a *folder* in which rooms are saved as they change, and from which they reopen" path:"true"`
 	NATS  bool          `help:"save them in the fleet's NATS instead, from which any node can reopen them"`
-	Every time.Duration `help:"the *seconds* between saves of an open room" range:"1..86400"`
-	Rooms int           `help:"the most *rooms* in the folder" range:"1..1e9"`
+	Every time.Duration `help:"the *seconds* for which movement alone may go unsaved" range:"1..86400"`
+	Rooms int           `help:"the most *rooms* in the folder, beside those that the settings name" range:"1..1e9"`
 }
 
 // Log says what goes to standard error.

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/cli"
@@ -37,7 +39,7 @@ func App() cli.App {
 	}
 }
 
-// configure gives each room its level. It refuses other names, since every room that opens is saved.
+// configure gives each room its level. It refuses other names, since every room that is entered is saved.
 func configure(_ context.Context, name string, c *room.Config) error {
 	if venue, ok := c.Levels[name]; ok {
 		c.Level, c.Paths.Mesh = venue.Level, venue.Mesh
@@ -57,12 +59,28 @@ func serve(c *server.Config) error {
 	}
 	home, err := os.UserConfigDir()
 	if err == nil {
-		// A room cannot be restored on another level or at another rate, so each has a folder of its own.
-		world := fmt.Sprintf("%.8s-%.8s-%d", c.Room.Level.Hash(), c.Room.Levels[garden].Level.Hash(), c.Room.TickHz)
-		c.Store, err = server.NewDirStore(filepath.Join(home, "gait", "plaza", world))
+		c.Store, err = server.NewDirStore(worldFolder(filepath.Join(home, "gait", "plaza"), &c.Room))
 	}
 	if err != nil {
 		return fmt.Errorf("the plaza has nowhere to keep its rooms, so give it a --save-dir: %w", err)
 	}
 	return nil
+}
+
+// worldFolder returns the folder that was made for these levels, or else the last one used, as they have then been
+// edited. A room cannot change its tick rate, so each rate has folders of its own.
+func worldFolder(parent string, c *room.Config) string {
+	rate := fmt.Sprintf("-%d", c.TickHz)
+	own := fmt.Sprintf("%.8s-%.8s%s", c.Level.Hash(), c.Levels[garden].Level.Hash(), rate)
+	chosen, usedAt := own, time.Time{}
+	folders, _ := os.ReadDir(parent) // There are none at first.
+	for _, folder := range folders {
+		if folder.Name() == own {
+			return filepath.Join(parent, own)
+		}
+		if info, err := folder.Info(); err == nil && strings.HasSuffix(folder.Name(), rate) && info.ModTime().After(usedAt) {
+			chosen, usedAt = folder.Name(), info.ModTime()
+		}
+	}
+	return filepath.Join(parent, chosen)
 }

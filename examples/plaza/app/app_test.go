@@ -132,7 +132,7 @@ func TestPlacedThingsOutlastAnEmptyRoomAndARestart(t *testing.T) {
 	maker.Close()
 	stop()
 	home, _ := os.UserConfigDir()
-	if saved, _ := filepath.Glob(filepath.Join(home, "gait", "plaza", "*", "*.room")); len(saved) != 2 {
+	if saved, _ := filepath.Glob(filepath.Join(home, "gait", "plaza", "*", "*.room")); len(saved) != 1 {
 		t.Errorf("the user's folder has %q", saved)
 	}
 

@@ -1,0 +1,89 @@
+package server
+
+import (
+	"bytes"
+	"sync/atomic"
+	"time"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/room"
+)
+
+// change is the least that makes a room worth saving.
+type change int
+
+const (
+	gameChange change = iota
+	// anyChange includes movement.
+	anyChange
+	// clockChange includes the passing of time, so that a game's timers do not start again.
+	clockChange
+)
+
+// autosave knows what a room has that its save has not. All but open belongs to the room's goroutine.
+type autosave struct {
+	// open is set until the room has taken its last checkpoint.
+	open atomic.Bool
+	// stale says that the save is missing or behind, whatever the revision.
+	stale bool
+	// keep says that the room has a save, or deserves one. Anyone can name a room, so opening one is not enough.
+	keep  bool
+	saved room.Revision
+	at    time.Duration
+}
+
+// start takes a room that has just opened, from a checkpoint unless that is nil. One that has arrived from another node may be ahead of its save.
+func (a *autosave) start(r *room.Room, checkpoint []byte, arrived bool) {
+	a.open.Store(true)
+	a.keep, a.saved = checkpoint != nil, r.Revision()
+	// Restore hooks and an edited level change a room as it opens.
+	a.stale = arrived || a.keep && !bytes.Equal(r.Checkpoint(), checkpoint)
+}
+
+// watch runs the backend's code. A room that it changes is kept, as it may be making that ready for players.
+func (a *autosave) watch(r *room.Room, f func(*gait.Room)) {
+	if a.keep || !a.open.Load() {
+		f(r.World())
+		return
+	}
+	before := r.Revision()
+	f(r.World())
+	a.keep = r.Revision() != before
+}
+
+// take returns a checkpoint if the room needs saving, and otherwise nil.
+func (a *autosave) take(r *room.Room, least change, permanent bool, now time.Duration) []byte {
+	if !a.keep && r.Entered() {
+		a.keep, a.stale = true, true
+	}
+	if !a.keep && !permanent {
+		return nil
+	}
+	revision := r.Revision()
+	switch {
+	case a.stale, revision.Game != a.saved.Game:
+	case a.keep && least >= anyChange && revision != a.saved:
+	case a.keep && least == clockChange:
+	default:
+		return nil
+	}
+	a.keep, a.stale, a.saved, a.at = true, false, revision, now
+	return r.Checkpoint()
+}
+
+// save has the room stored off the tick, if it has changed enough and is not about to move.
+func (h *host) save(least change) {
+	t := h.tenancy
+	if h.config.Store == nil || t != nil && t.offering.Load() && h.open.Load() {
+		return
+	}
+	checkpoint := h.autosave.take(h.room, least, h.permanent(), h.now())
+	if checkpoint == nil {
+		return
+	}
+	held := func() bool { return true }
+	if t != nil {
+		held = t.lease.Held
+	}
+	h.server.saver.put(h.name, checkpoint, held)
+}

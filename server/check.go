@@ -1,0 +1,65 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/room"
+)
+
+// CheckSaves opens each room in the config's Store as a server would, and returns an error for each that fails, with its
+// remedy. Configure and the game's restore hooks run, but no tick or job, and nothing is written. So another
+// server may be running meanwhile. It checks nothing unless the Store has a Rooms method, as a [DirStore] does.
+func CheckSaves(ctx context.Context, config Config) []error {
+	store, ok := config.Store.(listedStore)
+	if !ok {
+		return nil
+	}
+	if err := config.settle(); err != nil {
+		return []error{err}
+	}
+	names, err := store.Rooms(ctx)
+	if err != nil {
+		return []error{fmt.Errorf("the saved rooms cannot be listed: %w", err)}
+	}
+	s := &Server{config: config}
+	var faults []error
+	for _, name := range names {
+		if ctx.Err() != nil {
+			return append(faults, ctx.Err())
+		}
+		if err := s.checkSave(ctx, name); err != nil {
+			faults = append(faults, err)
+		}
+	}
+	return faults
+}
+
+func (s *Server) checkSave(ctx context.Context, name string) error {
+	where := fmt.Sprintf("the save of room %q", name)
+	if store, ok := s.config.Store.(fileStore); ok {
+		where = store.path(name)
+	}
+	log := s.config.Logger.With("room", name)
+	config, err := s.roomConfig(ctx, name)
+	if why, refused := errors.AsType[*gait.Disconnect](err); refused {
+		log.Warn("a save is not checked, as its room is refused", "save", where, "why", why)
+		return nil
+	} else if err != nil {
+		return fmt.Errorf("room %q cannot be configured, so %s cannot open: %w", name, where, err)
+	}
+	config.Warn = func(message string) { log.Info("warning from the room", "save", where, "warning", message) }
+	err = s.callBackend(ctx, func(ctx context.Context) error {
+		checkpoint, err := s.config.Store.Load(ctx, name)
+		if err == nil {
+			_, err = room.Restore(config, checkpoint)
+		}
+		return err
+	})
+	if err != nil {
+		return fmt.Errorf("room %q cannot open from %s: %w; or move that away, to start the room afresh", name, where, err)
+	}
+	return nil
+}

@@ -1,0 +1,180 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/gaitnet/gait/internal/invite"
+)
+
+const (
+	roomSuffix = ".room"
+	// recordSuffix is for the server's own records, which are not rooms.
+	recordSuffix  = ".record"
+	partialSuffix = ".partial"
+	lockFile      = ".lock"
+)
+
+// ErrStoreInUse is why [New] fails if another server has its [DirStore]'s directory.
+var ErrStoreInUse = errors.New("another server is saving its rooms there")
+
+// errSaveLimit is what a store's Load returns for a new room that it has no place for.
+var errSaveLimit = errors.New("the store is full")
+
+// DirStore is a [Store] with a file for each room. A server has the directory to itself, or shares it with its fleet:
+// another does not start. Only their owner can read the files. Names are escaped, so "Match 7" is in r-_4datch_207.room.
+type DirStore struct {
+	// MaxRooms bounds the files: past it, a room that has none opens only if it is in Config.Reserved. It starts at 100,000.
+	MaxRooms int
+
+	dir string
+
+	mu sync.Mutex
+	// count is the rooms in the directory, which anyone may change, so it is believed only until recountAt.
+	count     int
+	recountAt time.Time
+}
+
+// NewDirStore makes the directory if need be, and checks that it can be written.
+func NewDirStore(dir string) (*DirStore, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	d := &DirStore{MaxRooms: 100_000, dir: dir}
+	if err := d.Check(context.Background()); err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+// Check writes a file and removes it.
+func (d *DirStore) Check(context.Context) error {
+	file, err := os.CreateTemp(d.dir, "check-*"+partialSuffix)
+	if err != nil {
+		return err
+	}
+	// A full disk still takes an empty file.
+	return errors.Join(writeDurably(file, make([]byte, 4096)), os.Remove(file.Name()))
+}
+
+func (d *DirStore) lock(shared bool) (unlock func(), err error) {
+	lock := flock.New(filepath.Join(d.dir, lockFile))
+	try := lock.TryLock
+	if shared {
+		try = lock.TryRLock
+	}
+	locked, err := try()
+	if err != nil {
+		return nil, fmt.Errorf("locking the saved rooms: %w", err)
+	}
+	if !locked {
+		return nil, fmt.Errorf("%s: %w: stop it, or give this one a folder of its own", d.dir, ErrStoreInUse)
+	}
+	return func() { _ = lock.Unlock() }, nil
+}
+
+// path spells a name in characters that every file system keeps apart, whatever it
+// does with case and accents. The prefix avoids the names that Windows reserves.
+func (d *DirStore) path(room string) string {
+	name := []byte("r-")
+	for _, b := range []byte(room) {
+		if b >= 'a' && b <= 'z' || b >= '0' && b <= '9' || b == '-' {
+			name = append(name, b)
+		} else {
+			name = fmt.Appendf(name, "_%02x", b)
+		}
+	}
+	if !isRoom(room) {
+		return filepath.Join(d.dir, string(name)+recordSuffix)
+	}
+	return filepath.Join(d.dir, string(name)+roomSuffix)
+}
+
+func isRoom(name string) bool { return invite.CheckRoomName(name) == nil }
+
+// Rooms names the rooms that have a file.
+func (d *DirStore) Rooms(context.Context) (rooms []string, err error) {
+	entries, err := os.ReadDir(d.dir)
+	for _, e := range entries {
+		escaped := strings.TrimSuffix(strings.TrimPrefix(e.Name(), "r-"), roomSuffix)
+		name, _ := url.PathUnescape(strings.ReplaceAll(escaped, "_", "%"))
+		if isRoom(name) && filepath.Base(d.path(name)) == e.Name() {
+			rooms = append(rooms, name)
+		}
+	}
+	return rooms, err
+}
+
+// Load reads a room's file.
+func (d *DirStore) Load(ctx context.Context, room string) ([]byte, error) {
+	checkpoint, err := os.ReadFile(d.path(room))
+	if !errors.Is(err, fs.ErrNotExist) || !isRoom(room) {
+		return checkpoint, err
+	}
+	count, countErr := d.countRooms(ctx)
+	if countErr != nil {
+		// A folder that has gone missing is not one with no saves.
+		return nil, fmt.Errorf("reading the saved rooms: %v", countErr) //nolint:errorlint // It must not be fs.ErrNotExist.
+	}
+	if count >= d.MaxRooms {
+		return nil, fmt.Errorf("%w: %s has reached its limit of %d rooms", errSaveLimit, d.dir, d.MaxRooms)
+	}
+	return nil, err
+}
+
+// countRooms spends at most a twentieth of the time on reading the directory.
+func (d *DirStore) countRooms(ctx context.Context) (int, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if began := time.Now(); !began.Before(d.recountAt) {
+		rooms, err := d.Rooms(ctx)
+		if err != nil {
+			return 0, err
+		}
+		d.count, d.recountAt = len(rooms), began.Add(20*time.Since(began))
+	}
+	return d.count, nil
+}
+
+// Save writes a new file, and renames it over the old.
+func (d *DirStore) Save(_ context.Context, room string, checkpoint []byte) error {
+	path := d.path(room)
+	_, missing := os.Lstat(path)
+	file, err := os.OpenFile(path+partialSuffix, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	if err = writeDurably(file, checkpoint); err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(file.Name())
+		return err
+	}
+	if missing != nil && isRoom(room) {
+		d.mu.Lock()
+		d.count++
+		d.mu.Unlock()
+	}
+	// This makes the rename last through a power cut. Windows cannot do it.
+	if dir, err := os.Open(d.dir); err == nil {
+		_, _ = dir.Sync(), dir.Close()
+	}
+	return nil
+}
+
+// writeDurably closes the file too.
+func writeDurably(file *os.File, data []byte) error {
+	_, err := file.Write(data)
+	return errors.Join(err, file.Sync(), file.Close())
+}
