@@ -34,6 +34,8 @@ type deployment struct {
 	// tokens counts those that the backend has signed, and spent is the first.
 	tokens atomic.Int32
 	spent  atomic.Pointer[string]
+	// auth, if set, is asked in place of the tokens.
+	auth server.Auth
 }
 
 // node is one run of gait serve.
@@ -80,6 +82,7 @@ func (d *deployment) publish(build string) {
 	wasm := filepath.Join(d.t.TempDir(), "game.wasm")
 	d.runGo("build", "-tags=nooffline", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -X main.build="+build, "-o", wasm, "./deploy/wasm")
 	page := map[string][]byte{"": []byte(`<!doctype html><title>Deploy</title><script type="module" src="page.js"></script>`), "page.js": script.OutputFiles[0].Contents}
+	page["away.html"] = []byte(`<!doctype html><title>Away</title>`)
 	for _, path := range []string{wasm, filepath.Join(d.runGo("env", "GOROOT"), "lib", "wasm", "wasm_exec.js")} {
 		var err error
 		if page[filepath.Base(path)], err = os.ReadFile(path); err != nil {
@@ -102,9 +105,11 @@ func (d *deployment) runGo(args ...string) string {
 
 func (d *deployment) startNode(build string, flags ...string) *node {
 	d.t.Helper()
-	d.t.Setenv("GAIT_AUTH_SECRET", secret)
 	n := new(node)
 	app := cli.App{Game: deploy.Game(build), Routes: func(_ *http.ServeMux, rooms *server.Server) { n.rooms = rooms }}
+	if app.Auth = d.auth; d.auth == nil {
+		d.t.Setenv("GAIT_AUTH_SECRET", secret)
+	}
 	n.url, n.drain = start(d.t, app, "Serving at ", append([]string{"serve", "--admin", "off", "--origins", d.url, "--log-level", "warn", "--grace", "600"}, flags...))
 	// A drain would wait for the seats of pages that have gone.
 	d.t.Cleanup(n.rooms.Close)
@@ -124,7 +129,11 @@ func startNATS(t *testing.T) (url string) {
 	return nats.ClientURL()
 }
 
-// visit opens the game's page, which joins through a node.
+// page returns the address of the game's page, which joins through a node.
+func (d *deployment) page(n *node, query string) string {
+	return d.url + "/?server=" + url.QueryEscape(n.url) + query
+}
+
 func (d *deployment) visit(n *node, query string) *tab {
 	d.t.Helper()
 	ctx, closeTab := chromedp.NewContext(d.browser)
@@ -133,7 +142,7 @@ func (d *deployment) visit(n *node, query string) *tab {
 		d.t.Fatal("open a tab:", err)
 	}
 	p := &tab{t: d.t, ctx: ctx}
-	p.do(chromedp.Navigate(d.url + "/?server=" + url.QueryEscape(n.url) + query))
+	p.do(chromedp.Navigate(d.page(n, query)))
 	p.awaitLoad(1)
 	return p
 }
@@ -141,13 +150,19 @@ func (d *deployment) visit(n *node, query string) *tab {
 // awaitLoad waits until the page has been loaded so many times, and has joined or been refused.
 func (p *tab) awaitLoad(count int) {
 	p.t.Helper()
+	p.awaitPage("load "+strconv.Itoa(count), `globalThis.loads >= `+strconv.Itoa(count)+` && (globalThis.game ?? globalThis.refusal)`)
+}
+
+// awaitPage is poll for a page that may be replaced meanwhile.
+func (p *tab) awaitPage(what, expression string) {
+	p.t.Helper()
 	ctx, cancel := context.WithTimeout(p.ctx, patience)
 	defer cancel()
 	// While the page reloads, there is nothing to evaluate in.
 	for done := false; !done; time.Sleep(20 * time.Millisecond) {
-		done, _ = chromedp.Run(ctx, chromedp.Evaluate[bool](`globalThis.loads >= `+strconv.Itoa(count)+` && Boolean(globalThis.game ?? globalThis.refusal)`))
+		done, _ = chromedp.Run(ctx, chromedp.Evaluate[bool]("Boolean("+expression+")"))
 		if ctx.Err() != nil {
-			p.t.Fatalf("gave up waiting for load %d: %s", count, value[string](p, "JSON.stringify([globalThis.loads, globalThis.game?.state, globalThis.game?.ending?.message])"))
+			p.t.Fatalf("gave up waiting for %s: %s", what, value[string](p, "JSON.stringify([globalThis.loads, globalThis.game?.state, globalThis.game?.ending?.message])"))
 		}
 	}
 }

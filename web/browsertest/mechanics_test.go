@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/chromedp"
 )
 
 // The courtyard's props, as expressions in the page.
@@ -68,10 +67,10 @@ func TestTwoTabsFightPaintAndPart(t *testing.T) {
 
 	// With the seat kept for its grace, the other's character would outlast this many snapshots.
 	second.run(`game.on("despawn", () => { globalThis.leftAt = playground.frame.stats.snapshots }); globalThis.before = playground.frame.stats.snapshots`)
-	first.do(chromedp.Navigate("about:blank"))
+	first.run("game.close()")
 	second.await("others.length == 0 && globalThis.leftAt")
 	if !second.now("leftAt - before < 20 * 20") {
-		t.Error("leaving the page did not free the seat")
+		t.Error("leaving did not free the seat")
 	}
 }
 

@@ -3,6 +3,7 @@ import type { Core } from "./core.js";
 import { Declared } from "./declared.js";
 import { Disconnect } from "./disconnect.js";
 import type { Entity, Game, Result } from "./game.js";
+import type { KeptSeat } from "./kept.js";
 import type { Listeners } from "./listeners.js";
 import type { Route } from "./route.js";
 import type { Session } from "./session.js";
@@ -45,6 +46,7 @@ export interface Notices {
  */
 export interface Remote {
   route: Route;
+  kept: KeptSeat;
   /** Joins the room to which the player has been transferred. */
   follow(signal: AbortSignal): Promise<unknown>;
 }
@@ -67,7 +69,6 @@ export class Connection<G extends Game = Game> extends Declared<G> {
   readonly #session: Session;
   readonly #remote: Remote | undefined;
   readonly #notices: { [K in keyof Notices]: Listeners<[Notices[K]]> };
-  readonly #leave = () => this.close();
   #lastFrame: Frame;
   /** Since the last frame. Timers step the client too. */
   #turned = 0;
@@ -102,9 +103,7 @@ export class Connection<G extends Game = Game> extends Declared<G> {
       this.#params = core.params();
     });
     this.ended = session.ended;
-    globalThis.addEventListener?.("pagehide", this.#leave);
-    // Or the page would hold on to every stay that the room has ended.
-    void session.ended.then(() => globalThis.removeEventListener?.("pagehide", this.#leave));
+    if (remote) remote.kept.stay = session;
   }
 
   /** The level that frames are on, whose hash has been checked. */
@@ -243,9 +242,10 @@ export class Connection<G extends Game = Game> extends Declared<G> {
 
   /**
    * Leaves the room, which frees the seat at once if the link is up, and frees the client. Leaving the page
-   * does it too. Afterwards `ray`, `setDisplay` and `level.cast` throw.
+   * keeps the seat for the room's grace instead. Afterwards `ray`, `setDisplay` and `level.cast` throw.
    */
   close(): void {
+    this.#remote?.kept.forget();
     this.#session.leave();
     this.#core.stop();
   }

@@ -1,6 +1,8 @@
 // Finds and reads what a game names, in a page or in Node.
 
 import { Disconnect } from "./disconnect.js";
+import { request } from "./http.js";
+import { retry } from "./retry.js";
 
 /** The little of Node that is used. It is not imported, so that a bundler for the browser finds nothing to resolve. */
 interface Node {
@@ -31,14 +33,8 @@ export function locateFile(file: string | URL): URL {
   return (isPath && node()?.getBuiltinModule?.("node:url").pathToFileURL(file)) || new URL(file, page);
 }
 
-/** Reads a file that the game named. One that a server names goes to `getBytes`, which never reads the disk. */
+/** Reads a file that the game named. One that a server names goes to `request`, which never reads the disk. */
 export function readFile(url: URL, signal: AbortSignal, cache?: RequestCache): Promise<Uint8Array<ArrayBuffer>> {
   const disk = url.protocol === "file:" ? node()?.getBuiltinModule?.("node:fs/promises") : undefined;
-  return disk ? disk.readFile(url, { signal }) : getBytes(url, signal, cache);
-}
-
-export async function getBytes(url: URL, signal: AbortSignal, cache?: RequestCache): Promise<Uint8Array<ArrayBuffer>> {
-  const response = await fetch(url, { signal, cache });
-  if (!response.ok) throw new Error(`${url} answered ${response.status}`);
-  return new Uint8Array(await response.arrayBuffer());
+  return disk ? disk.readFile(url, { signal }) : retry(signal, () => request(url, { signal, cache }));
 }

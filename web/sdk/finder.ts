@@ -1,8 +1,11 @@
 import { Disconnect } from "./disconnect.js";
-import { apply, type Invitation, webAddresses } from "./invitation.js";
+import { type Application, apply, type Invitation, webAddresses } from "./invitation.js";
+import { Unavailable } from "./retry.js";
 
 /** How long one node gets to answer. One that is frozen never does. */
 const patience = 3000;
+/** Bounds the other nodes that one search asks. */
+const maxNodes = 8;
 
 /** What it takes to find a seat again. */
 export type Claim = Pick<Invitation, "seat" | "room" | "host" | "nodes">;
@@ -16,8 +19,16 @@ export function isFinal(why: unknown): why is Disconnect {
  * Asks for a seat back: where the room said that it went, at its last host, at
  * the address first given, and then at the other nodes. It rejects if none will give it now.
  */
-export async function findSeat(claim: Claim, server: URL, signal: AbortSignal, movedTo = ""): Promise<Invitation> {
-  const nodes = [...webAddresses([movedTo]), claim.host, server, ...claim.nodes];
+export async function findSeat(
+  claim: Claim,
+  server: URL,
+  signal: AbortSignal,
+  movedTo = "",
+  proof: Pick<Application, "token" | "same"> = {},
+): Promise<Invitation> {
+  const named = [...webAddresses([movedTo]), claim.host, server, ...claim.nodes.slice(0, maxNodes)];
+  // Secrets that have travelled over HTTPS stay on it.
+  const nodes = named.filter(({ protocol }) => protocol === "https:" || claim.host.protocol !== "https:");
   let failure: unknown;
   for (const node of new Map(nodes.map((url) => [url.href.replace(/\/$/, ""), url])).values()) {
     signal.throwIfAborted();
@@ -26,11 +37,13 @@ export async function findSeat(claim: Claim, server: URL, signal: AbortSignal, m
     const timer = setTimeout(abort, patience);
     signal.addEventListener("abort", abort);
     try {
-      return await apply(node, { room: claim.room, seat: claim.seat }, attempt.signal);
+      return await apply(node, { room: claim.room, seat: claim.seat, ...proof }, attempt.signal);
     } catch (error) {
       if (isFinal(error)) throw error;
       // A server's own words say more than a failure to reach the next.
-      if (!(failure instanceof Disconnect)) failure = error;
+      if (failure instanceof Disconnect) continue;
+      failure =
+        error instanceof Disconnect ? error : new Unavailable(error instanceof Error ? error.message : `${error}`);
     } finally {
       clearTimeout(timer);
       signal.removeEventListener("abort", abort);

@@ -28,6 +28,7 @@ export type { Box, Level, Marker, Placement, Platform } from "./level.js";
 export { type LinkConditions, SimulatedLink } from "./link.js";
 export { playOffline } from "./offline.js";
 export type { ConnectOptions, OfflineOptions } from "./options.js";
+export { type Outage, rejoin } from "./rejoin.js";
 export { listRooms, type RoomListing } from "./rooms.js";
 export {
   Buttons,

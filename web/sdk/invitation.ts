@@ -1,6 +1,8 @@
 // Asks a server for a seat over HTTP. docs/protocol.md describes the exchange.
 
-import { Disconnect, namedDisconnect } from "./disconnect.js";
+import { Disconnect } from "./disconnect.js";
+import { readJSON, request } from "./http.js";
+import { Unavailable } from "./retry.js";
 
 /** A request follows so many redirects for each instance of a room that it tries. */
 const maxRedirects = 4;
@@ -13,6 +15,10 @@ export interface Application {
   seat?: string;
   /** It needs no seat, so a full room will do. */
   spectator?: boolean;
+  /** The same in each retry, so that one whose answer was lost has not spent the token for nothing. */
+  attempt?: string;
+  /** Asks for the seat back only if the credential, which is for that room, is still that player's. */
+  same?: { room: string | undefined; player: string };
 }
 
 /** A seat, and the ways to it. */
@@ -20,6 +26,8 @@ export interface Invitation {
   /** The secret that takes the seat, and resumes it. */
   seat: string;
   room: string;
+  /** Stands for the player that a new seat is for. A guest has none. */
+  player: string;
   /** The node that has the room. */
   host: URL;
   /** The rest of its fleet. */
@@ -35,7 +43,10 @@ export interface Invitation {
 export async function apply(node: URL, { token, ...body }: Application, signal: AbortSignal): Promise<Invitation> {
   for (let host = node, hops = 0, instances = 0; hops <= maxRedirects && instances <= maxInstances; hops++) {
     const route = routeOn(host, "join");
-    const answer = (await ask(route, signal, body, token)) as Record<string, unknown>;
+    const answer = (await ask(route, signal, body, token).catch((error) => {
+      // The fleet has yet to notice that this node is dead.
+      throw host !== node && error instanceof Unavailable ? new Unavailable(error.message, error.retryAfter) : error;
+    })) as Record<string, unknown>;
     const [next] = webAddresses([answer.redirect]);
     if (!next) return parse(answer, host, route);
     if (host.protocol === "https:" && next.protocol !== "https:") throw new Error(`${route} led away from HTTPS`);
@@ -54,11 +65,11 @@ export function routeOn(server: URL, name: string): URL {
 
 /** Gets a route's JSON, or posts a body to it. A refusal is a {@link Disconnect}. */
 export async function ask(route: URL, signal: AbortSignal, body?: object, token?: string): Promise<unknown> {
-  const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
-  const response = await fetch(route, { signal, ...(body && { method: "POST", headers, body: JSON.stringify(body) }) });
-  const answer: unknown = (await response.json().catch(() => undefined)) ?? {};
-  if (!response.ok) throw refusal(response, answer as Record<string, unknown>, route);
-  return answer;
+  const headers = new Headers({ "Content-Type": "application/json" });
+  if (token) headers.set("Authorization", `Bearer ${token}`);
+  // The server's Auth may read cookies, which a browser otherwise sends only to the page's own origin.
+  const post: RequestInit = { method: "POST", headers, body: JSON.stringify(body), credentials: "include" };
+  return readJSON(await request(route, { signal, ...(body && post) }));
 }
 
 /** Returns those of a list that are absolute http or https URLs. */
@@ -73,13 +84,6 @@ export function webAddresses(list: unknown): URL[] {
   });
 }
 
-function refusal(response: Response, { reason, detail }: Record<string, unknown>, route: URL): Error {
-  if (typeof reason !== "string") return new Error(`${route} answered ${response.status}`);
-  const seconds = Number(response.headers.get("Retry-After"));
-  const message = typeof detail === "string" && detail ? `${reason}: ${detail}` : reason;
-  return namedDisconnect(reason, message, seconds > 0 ? seconds * 1000 : undefined);
-}
-
 function parse(answer: Record<string, unknown>, host: URL, route: URL): Invitation {
   const text = (key: string) => {
     const value = answer[key];
@@ -89,6 +93,7 @@ function parse(answer: Record<string, unknown>, host: URL, route: URL): Invitati
   return {
     seat: text("seat"),
     room: text("room"),
+    player: answer.player ? text("player") : "",
     host,
     nodes: webAddresses(answer.nodes),
     levelHash: text("level_hash"),

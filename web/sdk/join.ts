@@ -9,9 +9,12 @@ import { Session } from "./session.js";
 /** A level, and the way to its room unless that is to run here. */
 type Venue = Pick<CoreOptions, "baked" | "hash" | "seat" | "navmesh" | "spectator"> & { remote?: Remote };
 
+/** How long a join may take, unless the game says. */
+export const joinTimeout = 60_000;
+
 /** Loads the game while a venue is found, and resolves once the player has spawned there. */
 export async function join<G extends Game>(
-  { wasm, ownPhysics, thin, signal = AbortSignal.timeout(60_000) }: PlayOptions,
+  { wasm, ownPhysics, thin, signal = AbortSignal.timeout(joinTimeout) }: PlayOptions,
   reasonIfMissing: DisconnectReason,
   messageIfMissing: string,
   findVenue: (signal: AbortSignal) => Promise<Venue>,
@@ -23,10 +26,18 @@ export async function join<G extends Game>(
     throw new Disconnect(reason, `${what}: ${error instanceof Error ? error.message : error}`);
   };
 
+  // If either half fails, the other stops trying.
+  const loading = new AbortController();
+  const stopLoading = () => loading.abort();
+  if (signal.aborted) stopLoading();
+  signal.addEventListener("abort", stopLoading);
   const [module, { remote, ...venue }] = await Promise.all([
-    compile(wasm, signal).catch(failWith("load", "could not load the game")),
-    findVenue(signal).catch(failWith(reasonIfMissing, messageIfMissing)),
-  ]);
+    compile(wasm, loading.signal).catch(failWith("load", "could not load the game")),
+    findVenue(loading.signal).catch(failWith(reasonIfMissing, messageIfMissing)),
+  ]).finally(() => {
+    stopLoading();
+    signal.removeEventListener("abort", stopLoading);
+  });
   const core = await start(module)
     .then((call) => new Core(call, { ...venue, ownPhysics, thin }))
     .catch(failWith("load", "could not start the game"));

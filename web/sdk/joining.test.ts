@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { type TestContext, test } from "node:test";
 import { findSeat } from "./finder.js";
 import { apply } from "./invitation.js";
-import { KeptSeat } from "./reload.js";
 
 const never = new AbortController().signal;
 const node = (name: string) => new URL(`https://${name}/arena`);
@@ -84,54 +83,4 @@ test("a lost seat is asked for at no other node", async (t) => {
   const { hosts } = fleet(t, { host: refusal("seat lost"), first: seated });
   await assert.rejects(findSeat(claim, node("first"), never), { reason: "seat lost" });
   assert.equal(hosts(), "host");
-});
-
-function storage(t: TestContext): Map<string, string> {
-  const items = new Map<string, string>();
-  const value = {
-    getItem: items.get.bind(items),
-    setItem: items.set.bind(items),
-    removeItem: items.delete.bind(items),
-  };
-  Object.defineProperty(globalThis, "sessionStorage", { value, configurable: true });
-  t.after(() => Reflect.deleteProperty(globalThis, "sessionStorage"));
-  return items;
-}
-
-test("a kept seat is resumed only in its own room, and is forgotten once it is lost", async (t) => {
-  const items = storage(t);
-  const answers = { other: seated };
-  const { hosts } = fleet(t, answers);
-  assert.ok(new KeptSeat(node("first"), "cave").keep(claim));
-  assert.equal(await new KeptSeat(node("first"), "hall").resume(never), undefined);
-  assert.equal((await new KeptSeat(node("first"), "cave").resume(never))?.seat, seat);
-  assert.equal(hosts(), "host first other");
-  answers.other = refusal("seat lost");
-  assert.deepEqual([await new KeptSeat(node("first"), "cave").resume(never), items.size], [undefined, 0]);
-});
-
-test("a reloaded page waits out a busy fleet, but not for ever, and keeps its seat", async (t) => {
-  const items = storage(t);
-  const { asked } = fleet(t, { host: refusal("busy") });
-  t.mock.timers.enable({ apis: ["setTimeout"] });
-  const kept = new KeptSeat(node("host"), "cave");
-  kept.keep({ ...claim, nodes: [] });
-  const failed = assert.rejects(kept.resume(never), { reason: "busy" });
-  for (let turn = 0; turn < 50; turn++) {
-    await new Promise(setImmediate);
-    t.mock.timers.tick(1000);
-  }
-  await failed;
-  assert.deepEqual([asked.length, items.size], [6, 1]);
-});
-
-test("storage that is denied or damaged means no kept seat", async (t) => {
-  t.mock.method(globalThis, "fetch", () => assert.fail("nothing should be asked"));
-  const kept = new KeptSeat(node("first"), "cave");
-  const items = storage(t);
-  kept.keep(claim);
-  for (const key of items.keys()) items.set(key, "{");
-  assert.equal(await kept.resume(never), undefined);
-  t.mock.method(sessionStorage, "setItem", () => assert.fail("denied"));
-  assert.equal(kept.keep(claim), false);
 });

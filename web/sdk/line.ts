@@ -1,18 +1,12 @@
 import { Disconnect } from "./disconnect.js";
 import { isFinal } from "./finder.js";
+import { backOff, joinTries } from "./retry.js";
 import type { Dialer, Transport } from "./transport.js";
 
-const firstRetry = 250;
-const longestRetry = 2000;
 /** A socket can die without closing. The room sends many packets a second, so this much silence means that it has. */
 const longestSilence = 5000;
 /** A page that was itself stalled has not been listening, so one wait counts for no more than this. */
 const longestWait = 250;
-
-/** Returns the wait before an attempt, counted from 0. Half of it is random, so that players do not all return at once. */
-export function backOff(attempt: number, random: number): number {
-  return (Math.min(firstRetry * 2 ** attempt, longestRetry) * (1 + random)) / 2;
-}
 
 /** Leads to a room. */
 export interface Way {
@@ -30,7 +24,7 @@ export interface LineListener {
   lost(why: Disconnect): void;
   /** A new transport has been dialled in its place. */
   redialled(): void;
-  /** The seat is gone for good. */
+  /** The seat is gone for good, or a first join has run out of tries. */
   refused(why: Disconnect): void;
 }
 
@@ -42,6 +36,8 @@ export class Line {
   /** Aborted when a transport, or the search for one, is dropped. That silences it. */
   #current = new AbortController();
   #attempts = 0;
+  /** Once the player has joined, the grace bounds the attempts. */
+  #mostAttempts = joinTries;
   #silence = 0;
   #retry: ReturnType<typeof setTimeout> | undefined;
 
@@ -55,8 +51,9 @@ export class Line {
     this.#transport?.send(packet);
   }
 
-  /** Says that the room has given the seat back, so that the next loss starts with a short wait. */
+  /** Says that the room has given the seat, or given it back, so that the next loss starts with a short wait. */
   resumed(): void {
+    this.#mostAttempts = Number.POSITIVE_INFINITY;
     this.#attempts = 0;
   }
 
@@ -98,11 +95,16 @@ export class Line {
 
   #lose(why: Disconnect): void {
     this.close();
-    this.#retryLater();
+    const { signal } = this.#current;
     this.#listener.lost(why);
+    if (!signal.aborted) this.#retryLater(why);
   }
 
-  #retryLater(movedTo?: string): void {
+  #retryLater(why: Disconnect, movedTo?: string): void {
+    if (this.#attempts + 1 >= this.#mostAttempts) {
+      this.#listener.refused(why);
+      return;
+    }
     this.#retry = setTimeout(() => void this.#redial(movedTo), backOff(this.#attempts++, Math.random()));
   }
 
@@ -114,8 +116,10 @@ export class Line {
       this.#open();
     } catch (error) {
       if (signal.aborted) return;
+      const why =
+        error instanceof Disconnect ? error : new Disconnect("unreachable", `could not reach the server: ${error}`);
       if (isFinal(error)) this.#listener.refused(error);
-      else this.#retryLater(movedTo);
+      else this.#retryLater(why, movedTo);
       return;
     }
     this.#listener.redialled();

@@ -1,5 +1,5 @@
 import { Disconnect } from "./disconnect.js";
-import { backOff } from "./line.js";
+import { backOff } from "./retry.js";
 
 /** How long one download may take, and how long after the first another may start. */
 const patience = 60_000;

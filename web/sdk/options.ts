@@ -22,7 +22,7 @@ export interface ConnectOptions extends PlayOptions {
   room?: string;
   /** Joins only to watch, if the room allows that. `own` is then a camera that nobody sees, which input flies. */
   spectator?: boolean;
-  /** From the game's backend, and good for one join. A function is not called when a kept seat is resumed instead. */
+  /** From the game's backend, and good for one join. After a reload, the seat is resumed only if it names the same player. */
   token?: string | (() => string | Promise<string>);
   /** Forces a transport. By default it is WebTransport where that works, and otherwise WebSocket. */
   transport?: TransportKind;

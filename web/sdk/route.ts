@@ -1,8 +1,9 @@
 import { Chooser } from "./chooser.js";
-import { getBytes } from "./files.js";
 import { findSeat } from "./finder.js";
+import { request } from "./http.js";
 import type { Invitation } from "./invitation.js";
 import type { Way } from "./line.js";
+import { hearNodes } from "./nodes.js";
 import type { ConnectOptions } from "./options.js";
 import { type Dialer, webSocket } from "./transport.js";
 import type { TransportKind } from "./types.js";
@@ -23,7 +24,9 @@ export class Route implements Way {
     this.#forced = transport;
     this.invitation = invitation;
     this.#chooser = new Chooser(ways(invitation, transport));
-    this.dial = link?.wrap(this.#chooser.dial) ?? this.#chooser.dial;
+    this.dial = hearNodes(link?.wrap(this.#chooser.dial) ?? this.#chooser.dial, (nodes) => {
+      this.invitation.nodes = nodes;
+    });
   }
 
   /** The transport that last opened. */
@@ -32,7 +35,12 @@ export class Route implements Way {
   }
 
   level(hash: string, signal: AbortSignal, fresh: boolean): Promise<Uint8Array> {
-    return getBytes(new URL(hash, this.invitation.level), signal, fresh ? "reload" : "default");
+    return request(new URL(hash, this.invitation.level), { signal, cache: fresh ? "reload" : "default" }).catch(
+      ({ message }: Error) => {
+        // No refusal ends the stay, as the room may be on its way to another node.
+        throw new Error(message);
+      },
+    );
   }
 
   async find(signal: AbortSignal, movedTo: string | undefined): Promise<void> {

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { type TestContext, test } from "node:test";
 import { Disconnect } from "./disconnect.js";
-import { backOff, type Way } from "./line.js";
+import type { Way } from "./line.js";
+import { backOff, joinTries } from "./retry.js";
 import { Session, type SessionCore } from "./session.js";
 import type { Dialer, Listener } from "./transport.js";
 import type { Frame } from "./types.js";
@@ -105,13 +106,54 @@ test("a timer steps the client only when frames are late, and time never runs ba
   assert.deepEqual(log.updates, [1000, 1050, 1050]);
 });
 
-test("the room's reason beats the socket's, and a first join is not retried", async (t) => {
+test("a frame whose time is from before a block is played at nearly the present", (t) => {
+  const { session, log, clock } = recorded(t);
+  clock.now = 1600;
+  session.advance(1000);
+  assert.deepEqual(log.updates, [1560]);
+});
+
+test("the room's reason beats the socket's, and ends a first join", async (t) => {
   const { session, sockets, cut, wait } = recorded(t);
   sockets[0]?.listener.packet(Uint8Array.of(full), 0);
   cut();
   await assert.rejects(session.joined, { reason: "room full" });
   wait(10_000);
   assert.deepEqual([sockets.length, sockets[0]?.closed], [1, true]);
+});
+
+test("a first join whose socket fails is dialled again, a bounded number of times", async (t) => {
+  const { session, sockets, cut, wait } = recorded(t);
+  for (let n = 0; n < 2 * joinTries; n++) {
+    cut();
+    wait(2000);
+  }
+  await assert.rejects(session.joined, { reason: "lost" });
+  assert.equal(sockets.length, joinTries);
+});
+
+test("a player who has joined goes on dialling for longer than a first join would", (t) => {
+  const { session, sockets, hear, cut, wait } = recorded(t);
+  hear(welcome);
+  for (let n = 0; n < 2 * joinTries; n++) {
+    cut();
+    wait(2000);
+  }
+  assert.deepEqual([session.state, sockets.length], ["reconnecting", 2 * joinTries + 1]);
+});
+
+test("a suspended stay hangs up without a goodbye, and tells of a lapse only until it is back", (t) => {
+  const { session, sockets, hear, wait } = recorded(t);
+  const lapsed = t.mock.fn();
+  hear(welcome);
+  session.suspend();
+  wait(20_000);
+  assert.deepEqual([sockets.length, sockets[0]?.sent, sockets[0]?.closed], [1, 0, true]);
+  session.wake(lapsed);
+  hear(welcome);
+  assert.deepEqual([session.state, sockets.length], ["connected", 2]);
+  hear(seatLost);
+  assert.equal(lapsed.mock.callCount(), 0);
 });
 
 test("the wait doubles up to a ceiling, and half of it is random", () => {

@@ -48,6 +48,9 @@ export class Session {
   #frame: Frame | undefined;
   #onJoin: (frame: Frame) => void = () => {};
   #onEnd: (why: Disconnect) => void = () => {};
+  #suspended = false;
+  /** Set from waking until the seat is back. */
+  #onLapse: (() => void) | undefined;
 
   /** With no way to a server, the core runs the room too. */
   constructor(core: SessionCore, way: Way | undefined) {
@@ -80,7 +83,7 @@ export class Session {
           // Browsers slow a long-hidden tab's timers to one a minute, but not its packets.
           if (this.#frame && performance.now() - this.#now > 2 * hiddenFrame) this.advance(performance.now());
         },
-        lost: (why) => this.#lost(why),
+        lost: () => this.#lost(),
         refused: (why) => this.#end(why),
         redialled: () => {
           core.reconnect();
@@ -92,7 +95,7 @@ export class Session {
 
   /** Brings the client up to `now`, and returns the newest frame there has been. */
   advance(now: number): Frame | undefined {
-    if (this.ending) return this.#frame;
+    if (this.ending || this.#suspended) return this.#frame;
     // News from before the join waits until its caller has had a turn to add listeners.
     const heard = this.#frame !== undefined;
     const { frame, ended, resuming, movedTo, wanted, level, loading = false } = this.#update(now);
@@ -100,6 +103,7 @@ export class Session {
     [this.level, this.loading] = [level ?? this.level, loading];
     this.#loader.want(wanted);
     if (frame) {
+      if (!heard) this.#line?.resumed();
       this.#frame = frame;
       this.#onJoin(frame);
     }
@@ -109,6 +113,7 @@ export class Session {
       this.#enter("reconnecting");
     } else if (this.state === "reconnecting" && (frame || wanted) && !resuming) {
       this.#line?.resumed();
+      this.#onLapse = undefined;
       this.#enter("connected");
     }
     if (heard && level) this.levels.tell(level);
@@ -127,13 +132,29 @@ export class Session {
     this.#end(why);
   }
 
+  /** Hangs up without a goodbye, so that the room keeps the seat for its grace. */
+  suspend(): void {
+    this.#suspended = true;
+    this.#line?.close();
+  }
+
+  /** Asks for the seat back after `suspend`, and calls `onLapse` if it is too late. */
+  wake(onLapse: () => void): void {
+    if (this.ending || !this.#suspended) return;
+    this.#suspended = false;
+    this.#onLapse = onLapse;
+    this.#core.reconnect();
+    this.#line?.move("");
+    this.#enter("reconnecting");
+  }
+
   #handOverPackets(): void {
     for (const { packet, at } of this.#packets.splice(0)) this.#core.receive(at, packet);
   }
 
   #update(now: number): Update {
-    // An animation frame's time can lie before the timer's last reading.
-    this.#now = Math.max(this.#now, now);
+    // An animation frame's time can lie before the timer's last reading, or before a long block of the page.
+    this.#now = Math.max(this.#now, now, performance.now() - lateFrame);
     const update = this.#updateCore();
     for (const packet of update.outgoing) this.#line?.send(packet);
     this.world.learn(update.notices);
@@ -153,15 +174,10 @@ export class Session {
     }
   }
 
-  #lost(why: Disconnect): void {
+  #lost(): void {
     // A reason from the room, in its last packet, beats the transport's.
     this.advance(performance.now());
     if (this.ending) return;
-    // A first join is not retried, unless its room has moved.
-    if (!this.#frame && this.state !== "reconnecting") {
-      this.#end(why);
-      return;
-    }
     this.#core.reconnect();
     this.#enter("reconnecting");
   }
@@ -175,6 +191,7 @@ export class Session {
     this.calls.end();
     this.#onEnd(why);
     this.#enter("ended");
+    if (why.reason === "seat lost") this.#onLapse?.();
   }
 
   #enter(state: ConnectionState): void {

@@ -28,5 +28,8 @@ func Game(build string) *gait.Game {
 		})
 		return now, nil
 	})
+	gait.NewCommand[gait.None, gait.None](g, "climb").Handle(func(r *gait.Room, call gait.Call[gait.None]) (gait.None, error) {
+		return gait.None{}, r.Transfer(call.From, "attic", nil)
+	})
 	return g
 }

@@ -8,8 +8,14 @@ sessionStorage.setItem("loads", String(loads));
 
 const query = new URLSearchParams(location.search);
 const token = async () => (await fetch("token")).text();
-const join = (options: Partial<ConnectOptions>) =>
-  connect({ server: query.get("server") ?? ".", wasm: "game.wasm", room: "cave", token, ...options });
+const usual: ConnectOptions = {
+  server: query.get("server") ?? ".",
+  wasm: "game.wasm",
+  room: query.get("room") ?? "cave",
+  token: query.has("guest") ? undefined : token,
+  transport: (["ws", "wt"] as const).find((kind) => kind === query.get("transport")),
+};
+const join = (options: Partial<ConnectOptions>) => connect({ ...usual, ...options });
 const expose = (values: object) => void Object.assign(globalThis, values);
 
 expose({ loads, script: build, join, token });

@@ -1,0 +1,87 @@
+import type { Claim } from "./finder.js";
+import type { Session } from "./session.js";
+import { type Label, shelve, unshelve } from "./shelf.js";
+
+/** What a kept seat needs of the stay in it. */
+export type Stay = Pick<Session, "suspend" | "wake" | "leave">;
+
+/**
+ * Carries a seat over a reload, or a visit to another page. It is on the shelf only while
+ * no page holds it, so a tab that is duplicated during play finds nothing there.
+ */
+export class KeptSeat {
+  /** Set once the player has joined. */
+  stay: Stay | undefined;
+
+  #claim: (() => Claim) | undefined;
+  /** The id of its entry, while the page is away. */
+  #shelved: string | undefined;
+  #listening = new AbortController();
+
+  constructor(public label: Label) {}
+
+  /** The seat that is held, if any. */
+  get claim(): Claim | undefined {
+    return this.#claim?.();
+  }
+
+  /** Holds a seat that an earlier page left for what this one asks for, if there is one. */
+  inherit(): void {
+    const { server, spectator, rooms } = this.label;
+    const entry = unshelve(
+      ({ label }) =>
+        label.server === server && label.spectator === spectator && rooms.some((name) => label.rooms.includes(name)),
+    );
+    if (!entry) return;
+    this.label = { ...entry.label, rooms: [...rooms, entry.claim.room] };
+    this.hold(() => entry.claim);
+  }
+
+  /** From now on, leaving the page keeps this seat. Where it is may change, so it is asked for then. */
+  hold(claim: () => Claim): void {
+    this.forget();
+    this.#claim = claim;
+    const { signal } = this.#listening;
+    globalThis.addEventListener?.("pagehide", (event) => this.#hide(event), { signal });
+    globalThis.addEventListener?.("pageshow", (event) => this.#show(event), { signal });
+  }
+
+  /** Leaves the seat for the next `connect`, and reports whether that worked. */
+  handOn(): boolean {
+    const { claim } = this;
+    this.forget();
+    return claim !== undefined && shelve(this.label, claim) !== undefined;
+  }
+
+  forget(): void {
+    this.#takeBack();
+    this.#claim = undefined;
+    this.#listening.abort();
+    this.#listening = new AbortController();
+  }
+
+  /** Reports false if another page has had the seat meanwhile. */
+  #takeBack(): boolean {
+    const shelved = this.#shelved;
+    this.#shelved = undefined;
+    return shelved === undefined || unshelve(({ id }) => id === shelved) !== undefined;
+  }
+
+  #hide({ persisted }: PageTransitionEvent): void {
+    const { claim } = this;
+    this.#shelved ??= claim && shelve(this.label, claim);
+    if (persisted || this.#shelved) this.stay?.suspend();
+    else this.stay?.leave();
+  }
+
+  /** A page that cannot go on where it left off loads again, as if the browser had not cached it. */
+  #show({ persisted }: PageTransitionEvent): void {
+    if (!persisted) return;
+    const startOver = () => {
+      this.forget();
+      location.reload();
+    };
+    if (this.#takeBack()) this.stay?.wake(startOver);
+    else startOver();
+  }
+}
