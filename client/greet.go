@@ -72,7 +72,7 @@ func (c *Client) hearGoodbye(goodbye wire.Goodbye) {
 	case reason == gait.Moved:
 		c.greeting.moved, c.greeting.movedTo = true, goodbye.Detail
 		c.Reconnect()
-	case reason == gait.Busy && c.greeting.resuming:
+	case reason == gait.Busy:
 		// That server will close the connection. Another may have the seat, or this one later.
 	default:
 		if found := wire.Differences(c.rules.Declarations, goodbye.Declared); len(found) > 0 && goodbye.Detail == wire.DeclarationsDiffer {

@@ -4,13 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"sync"
 	"time"
 
-	"github.com/gaitnet/gait/internal/transport/udp"
 	"github.com/gaitnet/gait/internal/transport/ws"
-	"github.com/gaitnet/gait/internal/transport/wt"
 	"github.com/gaitnet/gait/transport"
 )
 
@@ -40,9 +37,9 @@ func (c *chooser) offer(i invitation, over []transport.Kind) error {
 	for _, kind := range over {
 		switch {
 		case kind == transport.UDP && i.UDP != "":
-			ways = append(ways, i.openUDP)
+			ways = append(ways, ticketed(i.UDP, dialUDP))
 		case kind == transport.WebTransport && i.WebTransport != "":
-			ways = append(ways, i.openWebTransport)
+			ways = append(ways, ticketed(i.WebTransport, dialWebTransport))
 		case kind == transport.WebSocket:
 			ways = append(ways, i.openWebSocket)
 		}
@@ -108,28 +105,6 @@ func (c *chooser) try(ctx context.Context, first, count int) (transport.Conn, er
 	}
 	c.openedAt = time.Time{}
 	return nil, failures
-}
-
-func (i invitation) openUDP(ctx context.Context) (transport.Conn, error) {
-	var ticket udp.Ticket
-	host, err := fetchTicket(ctx, i.UDP, &ticket)
-	if err != nil {
-		return nil, err
-	}
-	return udp.Dial(ctx, host, ticket)
-}
-
-func (i invitation) openWebTransport(ctx context.Context) (transport.Conn, error) {
-	var ticket wt.Ticket
-	host, err := fetchTicket(ctx, i.WebTransport, &ticket)
-	if err != nil {
-		return nil, err
-	}
-	// An operator's certificate is trusted here if it is for HTTPS.
-	if https, ok := http.DefaultTransport.(*http.Transport); ok {
-		return wt.Dial(ctx, host, ticket, https.TLSClientConfig)
-	}
-	return wt.Dial(ctx, host, ticket, nil)
 }
 
 func (i invitation) openWebSocket(ctx context.Context) (transport.Conn, error) {

@@ -2,7 +2,6 @@ package dial
 
 import (
 	"errors"
-	"math/rand/v2"
 	"sync"
 	"time"
 
@@ -13,14 +12,9 @@ import (
 	"github.com/gaitnet/gait/transport"
 )
 
-const (
-	// maxSilence is when a connection counts as dead. A room sends at least
-	// once a second, and a socket can take minutes to admit that it is broken.
-	maxSilence = 3 * time.Second
-	// The wait before an attempt doubles from the first to the longest.
-	firstRetry   = 100 * time.Millisecond
-	longestRetry = 2 * time.Second
-)
+// maxSilence is when a connection counts as dead. A room sends at least
+// once a second, and a socket can take minutes to admit that it is broken.
+const maxSilence = 3 * time.Second
 
 // ErrClosed is what [Conn.Update] returns after [Conn.Close].
 var ErrClosed error = &gait.Disconnect{Reason: gait.Closed, Detail: "the player left"}
@@ -125,10 +119,22 @@ func (c *Conn) update() (lost error) {
 	}
 	for n := 0; n < inboxSize && c.link.inbox.Take(&c.scratch); n++ {
 		c.heard = c.scratch.At
-		c.client.Receive(c.scratch.At, c.scratch.Data)
+		if nodes, ok := wire.ReadNodes(c.scratch.Data); ok {
+			c.hearNodes(nodes)
+		} else {
+			c.client.Receive(c.scratch.At, c.scratch.Data)
+		}
 	}
 	c.client.Update(c.Now())
 	return lost
+}
+
+func (c *Conn) hearNodes(nodes wire.Nodes) {
+	c.send(wire.Nodes{Number: nodes.Number}.Append(nil))
+	if nodes.Number > c.link.nodesNumber {
+		c.link.nodesNumber = nodes.Number
+		c.route.nodes.Store(&nodes.URLs)
+	}
 }
 
 func (c *Conn) send(packet []byte) {
@@ -150,11 +156,4 @@ func (c *Conn) end(why error) {
 	c.status = Status{State: Ended, Err: why}
 	c.stopDownload()
 	c.link.close()
-}
-
-// backOff returns the wait after a number of failed attempts. Half of it is
-// left to chance, so that players who were cut off together come back apart.
-func backOff(failures int) time.Duration {
-	wait := min(firstRetry<<min(failures, 16), longestRetry)
-	return wait/2 + rand.N(wait/2)
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/internal/invite"
 	"github.com/gaitnet/gait/level"
@@ -32,8 +33,8 @@ type Options struct {
 }
 
 // Join connects to the server at url, such as "http://127.0.0.1:8080", and
-// returns once the room has let the client in. The context bounds only the
-// join, which is tried once on each transport.
+// returns once the room has let the client in. The context bounds only the join.
+// A step that meets a busy server, a proxy's 502, 503 or 504 or a broken connection is tried again for 15 s.
 //
 // Join sets config.Send and config.Seat. Unless the room's level is
 // config.Level or among config.Levels, it downloads that and checks its hash.
@@ -41,15 +42,10 @@ type Options struct {
 // Unless the arguments are at fault, its error holds a *gait.Disconnect: the
 // server's refusal, or gait.Lost if the server could not be reached.
 func Join(ctx context.Context, url string, config client.Config, options Options) (*Conn, error) {
-	r, err := newRoute(url, options)
-	if err != nil {
-		return nil, fmt.Errorf("join %s: %w", url, err)
-	}
-	var c *Conn
-	if config.Level, err = r.begin(ctx, options.Token, config.Spectator, append([]*level.Level{config.Level}, config.Levels...)); err != nil {
-		err = withReason(err)
-	} else {
-		c, err = join(ctx, r, config)
+	c, err := joinAt(ctx, url, config, options)
+	// A seat that is yet to be taken does not outlive its server, so a new one is asked for.
+	if why := refusalIn(err); why != nil && why.Reason == gait.SeatLost && options.Seat == [16]byte{} {
+		c, err = joinAt(ctx, url, config, options)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("join %s: %w", url, err)
@@ -57,8 +53,19 @@ func Join(ctx context.Context, url string, config client.Config, options Options
 	return c, nil
 }
 
+func joinAt(ctx context.Context, url string, config client.Config, options Options) (*Conn, error) {
+	r, err := newRoute(url, options)
+	if err != nil {
+		return nil, err
+	}
+	if config.Level, err = r.begin(ctx, options.Token, config.Spectator, append([]*level.Level{config.Level}, config.Levels...)); err != nil {
+		return nil, withReason(err)
+	}
+	return join(ctx, r, config)
+}
+
 // JoinVia is like [Join], over the connections that open makes: one now, and
-// another for each attempt to resume. It needs config.Level, and in config.Levels any that the room may change to.
+// another for each attempt to resume, or after gait.Busy. It needs config.Level, and in config.Levels any that the room may change to.
 //
 // The host of a listen server passes what its server's Connect method returns.
 func JoinVia(ctx context.Context, open Opener, config client.Config) (*Conn, error) {
@@ -78,38 +85,48 @@ func JoinVia(ctx context.Context, open Opener, config client.Config) (*Conn, err
 
 func join(ctx context.Context, r *route, config client.Config) (*Conn, error) {
 	c := &Conn{config: config, route: r, epoch: time.Now()}
+	c.link = newLink(c.Now)
 	config.Send, config.Seat = c.send, r.seat
 	var err error
 	if c.client, err = client.New(config); err != nil {
 		return nil, err
 	}
-	for open := Opener(r.ways.open); ; {
-		socket, err := open(ctx)
-		if err != nil {
-			c.stopDownload()
-			c.links.Wait()
-			return nil, withReason(err)
-		}
-		l := newLink(c.Now)
-		c.link, c.live = l, nil
-		l.start(socket)
-		c.links.Go(func() { l.closeWhenDone(socket) })
+	if err := c.enter(ctx); err != nil {
+		c.Close()
+		return nil, withReason(err)
+	}
+	return c, nil
+}
 
-		open = r.ways.fallBack()
-		err = c.handshake(ctx, open != nil)
+// enter opens connections until the room lets the client in.
+// The client stays the same, so it gets back any seat that the room has given it unheard.
+func (c *Conn) enter(ctx context.Context) error {
+	r, retries := c.route, patience{limit: joinPatience}
+	for open := Opener(r.ways.open); ; {
+		var fallBack Opener
+		socket, err := open(ctx)
+		if err == nil {
+			l := newLink(c.Now)
+			c.link, c.live = l, nil
+			l.start(socket)
+			c.links.Go(func() { l.closeWhenDone(socket) })
+			fallBack = r.ways.fallBack()
+			err = c.handshake(ctx, fallBack != nil)
+		}
 		switch to, moved := c.client.Moved(); {
 		case moved:
-			l.close()
 			open = r.follow(to)
-		case err == nil:
-			return c, nil
 		case errors.Is(err, errSilent):
-			// The client stays the same, so it gets back any seat that the room has given it unheard.
-			l.close()
+			open = fallBack
+		case err == nil || c.client.Err() != nil || ctx.Err() != nil || !r.mayMend(err):
+			return err
 		default:
-			c.Close()
-			return nil, withReason(err)
+			if err := retries.wait(ctx, err); err != nil {
+				return err
+			}
+			open = r.reopen
 		}
+		c.link.close()
 	}
 }
 
@@ -121,6 +138,7 @@ func (c *Conn) handshake(ctx context.Context, canFallBack bool) error {
 		now := c.Now()
 		lost := c.update()
 		if err := c.loadLevel(); err != nil {
+			c.client.Close()
 			return err
 		}
 		switch {

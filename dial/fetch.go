@@ -3,13 +3,17 @@ package dial
 import (
 	"bytes"
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/internal/invite"
@@ -101,22 +105,6 @@ func fetchLevel(ctx context.Context, link, wanted string) (*level.Level, error) 
 	return l, nil
 }
 
-// fetchTicket fills in a ticket, and returns the host that gave it.
-func fetchTicket(ctx context.Context, link string, ticket any) (host string, err error) {
-	route, err := url.Parse(link)
-	if err != nil {
-		return "", err
-	}
-	body, err := fetch(ctx, call{method: http.MethodPost, url: link}, maxInvitation)
-	if err != nil {
-		return "", err
-	}
-	if err := json.Unmarshal(body, ticket); err != nil {
-		return "", fmt.Errorf("%s did not answer with a ticket", link)
-	}
-	return route.Hostname(), nil
-}
-
 type call struct {
 	method, url, token string
 	body               []byte
@@ -134,24 +122,44 @@ func fetch(ctx context.Context, c call, limit int64) ([]byte, error) {
 		request.Header.Set("Authorization", "Bearer "+c.token)
 	}
 	response, err := http.DefaultClient.Do(request)
-	if err != nil {
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted || errors.Is(err, http.ErrSchemeMismatch) {
 		return nil, err
+	} else if err != nil {
+		return nil, unavailableError{error: err}
 	}
 	defer func() { _ = response.Body.Close() }()
 	if response.StatusCode != http.StatusOK {
-		why, _ := io.ReadAll(io.LimitReader(response.Body, maxRefusal))
-		var refusal invite.Refusal
-		if json.Unmarshal(why, &refusal) == nil && reasonNamed(refusal.Reason) != 0 {
-			return nil, &gait.Disconnect{Reason: reasonNamed(refusal.Reason), Detail: refusal.Detail}
-		}
-		return nil, fmt.Errorf("%s: status %d: %q", c.url, response.StatusCode, bytes.TrimSpace(why[:min(len(why), maxQuote)]))
+		return nil, failureOf(c.url, response)
 	}
 	body, err := io.ReadAll(io.LimitReader(response.Body, limit+1))
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", c.url, err)
+		return nil, unavailableError{error: fmt.Errorf("%s: %w", c.url, err)}
 	}
 	if int64(len(body)) > limit {
 		return nil, fmt.Errorf("%s is larger than %d bytes", c.url, limit)
 	}
 	return body, nil
+}
+
+// failureOf reads an answer whose status is not 200.
+func failureOf(link string, response *http.Response) error {
+	why, _ := io.ReadAll(io.LimitReader(response.Body, maxRefusal))
+	err := fmt.Errorf("%s: status %d: %q", link, response.StatusCode, bytes.TrimSpace(why[:min(len(why), maxQuote)]))
+	var refusal invite.Refusal
+	if json.Unmarshal(why, &refusal) == nil && reasonNamed(refusal.Reason) != 0 {
+		err = &gait.Disconnect{Reason: reasonNamed(refusal.Reason), Detail: refusal.Detail}
+	}
+	switch response.StatusCode {
+	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+		seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16)
+		return unavailableError{err, time.Duration(seconds) * time.Second}
+	}
+	return err
+}
+
+// isVacant reports whether an error says that nothing is at a server's address.
+func isVacant(err error, server string) bool {
+	request, _ := errors.AsType[*url.Error](err)
+	socket, _ := errors.AsType[*net.OpError](err)
+	return request != nil && socket != nil && socket.Op == "dial" && strings.HasPrefix(request.URL, strings.TrimSuffix(server, "/")+"/join")
 }

@@ -1,6 +1,7 @@
 package dial
 
 import (
+	"context"
 	"errors"
 	"strings"
 
@@ -36,18 +37,22 @@ func final(r gait.Reason) bool {
 	return r == gait.SeatLost || r == gait.NoRoom || r == gait.Crashed || r == gait.Transferred
 }
 
-// lostError is a gait.Lost that keeps its cause for errors.Is.
-type lostError struct {
+// causedError is a reason that keeps its cause for errors.Is.
+type causedError struct {
 	*gait.Disconnect
 	cause error
 }
 
-func (e lostError) Unwrap() []error { return []error{e.Disconnect, e.cause} }
+func (e causedError) Unwrap() []error { return []error{e.Disconnect, e.cause} }
 
 // withReason returns an error that holds a *gait.Disconnect.
 func withReason(err error) error {
-	if d := refusalIn(err); d != nil {
+	switch d := refusalIn(err); {
+	case d == nil:
+		return causedError{&gait.Disconnect{Reason: gait.Lost, Detail: err.Error()}, err}
+	case errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded):
+		return causedError{d, err}
+	default:
 		return d
 	}
-	return lostError{&gait.Disconnect{Reason: gait.Lost, Detail: err.Error()}, err}
 }

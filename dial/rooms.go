@@ -39,7 +39,10 @@ func (c *Conn) Follow(ctx context.Context) (*Conn, error) {
 	c.Close()
 	var onward invite.Onward
 	body, _ := json.Marshal(invite.Request{Seat: &r.seat}) // It has nothing that could fail.
-	if err := exchange(ctx, r.last.server, "join/follow", call{method: http.MethodPost, body: body}, &onward); err != nil {
+	err := retry(ctx, joinPatience, func() error {
+		return exchange(ctx, r.last.server, "join/follow", call{method: http.MethodPost, body: body}, &onward)
+	})
+	if err != nil {
 		return nil, fmt.Errorf("follow: %w", withReason(err))
 	}
 	return Join(ctx, r.last.server, c.config, Options{Room: onward.Room, Token: onward.Token, Transports: r.over})

@@ -3,14 +3,18 @@ package dial
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
+	"unicode"
 
 	"github.com/gaitnet/gait/internal/invite"
+	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/transport"
 )
@@ -20,8 +24,6 @@ const (
 	openWait = 5 * time.Second
 	// askWait is how long a server gets to answer while there is another to ask.
 	askWait = 2 * time.Second
-	// maxNodes bounds the other servers that one attempt asks.
-	maxNodes = 8
 )
 
 // route is the way to a seat: the servers to ask for it, and the transports that lead to its room.
@@ -32,6 +34,8 @@ type route struct {
 	ways chooser
 	// first is the address that Join was given. It is empty if there is no server to ask.
 	first string
+	// nodes is the rest of the fleet. It has no part in the lock, which Update must not wait for.
+	nodes atomic.Pointer[[]string]
 
 	mu sync.Mutex
 	// moved is where the room said that it was going, and last the invitation that was last given.
@@ -49,20 +53,37 @@ func newRoute(server string, o Options) (*route, error) {
 			return nil, fmt.Errorf("there is no transport %q, only %q", kind, bestFirst)
 		}
 	}
+	if strings.ContainsFunc(strings.TrimSpace(o.Token), unicode.IsControl) {
+		return nil, errors.New("the token has a control character")
+	}
 	_, err := parseServer(server, "")
 	return r, cmp.Or(err, invite.CheckRoomName(r.room))
 }
 
-// begin asks for the seat, and returns the room's level, which may be one that the client has.
-func (r *route) begin(ctx context.Context, token string, spectator bool, have []*level.Level) (_ *level.Level, err error) {
-	request := invite.Request{Room: r.room, Spectator: spectator}
+// apply asks for a new seat, or for the one that the route names.
+func (r *route) apply(ctx context.Context, token string, spectator bool) error {
+	request, limit := invite.Request{Room: r.room, Spectator: spectator, Attempt: rand.Text()}, joinPatience
 	if r.seat != (invite.Seat{}) {
-		request.Seat, token = &r.seat, ""
+		request.Seat, token, limit = &r.seat, "", seatPatience
 	}
-	if r.last, err = fetchInvitation(ctx, r.first, request, strings.TrimSpace(token)); err != nil {
+	first := true
+	return retry(ctx, limit, func() (err error) {
+		r.last, err = fetchInvitation(ctx, r.first, request, token)
+		if first && request.Seat == nil && isVacant(err, r.first) {
+			return errors.Unwrap(err) // The address is most likely wrong, so this is not tried again.
+		}
+		first = false
+		return err
+	})
+}
+
+// begin asks for the seat, and returns the room's level, which may be one that the client has.
+func (r *route) begin(ctx context.Context, token string, spectator bool, have []*level.Level) (l *level.Level, err error) {
+	if err := r.apply(ctx, strings.TrimSpace(token), spectator); err != nil {
 		return nil, err
 	}
 	r.seat, r.room = r.last.Seat, cmp.Or(r.last.Room, r.room)
+	r.nodes.Store(new(r.last.Nodes))
 	if err := r.ways.offer(r.last, r.over); err != nil {
 		return nil, err
 	}
@@ -71,7 +92,18 @@ func (r *route) begin(ctx context.Context, token string, spectator bool, have []
 			return l, nil
 		}
 	}
-	return fetchLevel(ctx, r.last.LevelURL, r.last.LevelHash)
+	err = retry(ctx, joinPatience, func() (err error) {
+		l, err = fetchLevel(ctx, r.last.LevelURL, r.last.LevelHash)
+		return err
+	})
+	return l, err
+}
+
+// mayMend reports whether a first join should open another connection after one has failed.
+// If there is a server to ask, its answer says whether the seat is still there.
+func (r *route) mayMend(err error) bool {
+	why := refusalIn(err)
+	return mayPass(err) || r.first != "" && (why == nil || !final(why.Reason))
 }
 
 // follow returns an opener for a room that has moved, to the server named if there is one.
@@ -115,6 +147,7 @@ func (r *route) ask(ctx context.Context) (failures error) {
 				r.ways.excuse()
 			}
 			r.moved, r.last = "", i
+			r.nodes.Store(&i.Nodes)
 			return r.ways.offer(i, r.over)
 		}
 		if why := refusalIn(err); why != nil && final(why.Reason) || ctx.Err() != nil {
@@ -127,7 +160,8 @@ func (r *route) ask(ctx context.Context) (failures error) {
 
 // servers lists whom to ask, likeliest first.
 func (r *route) servers() (servers []string) {
-	for _, server := range append([]string{r.moved, r.last.server, r.first}, r.last.Nodes[:min(len(r.last.Nodes), maxNodes)]...) {
+	nodes := *r.nodes.Load()
+	for _, server := range append([]string{r.moved, r.last.server, r.first}, nodes[:min(len(nodes), wire.MaxNodes)]...) {
 		server = strings.TrimSuffix(server, "/")
 		if _, err := parseServer(server, r.last.server); err == nil && !slices.Contains(servers, server) {
 			servers = append(servers, server)

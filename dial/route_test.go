@@ -100,6 +100,23 @@ func TestWhenItsServerDiesAClientAsksTheOtherNodes(t *testing.T) {
 	}
 }
 
+func TestAClientAsksTheNodesThatItWasLastToldOf(t *testing.T) {
+	a := newArena(t, room.Config{Grace: longGrace})
+	newer, asked := signpost(t, a.direct)
+	front, sockets := a.front()
+	p := a.join(front.URL)
+	socket := <-sockets
+	socket.Send(protocol.Nodes{Number: 2, URLs: []string{newer}}.Append(nil))
+	socket.Send(protocol.Nodes{Number: 1, URLs: []string{front.URL}}.Append(nil))
+	a.awaitResult(a.sendRing(p), nil) // The result comes after the lists.
+	_ = front.Config.Close()
+	socket.Close("")
+	a.await(p, "join ring disconnect resume")
+	if malformed := p.Client().Stats().Malformed; asked.Load() == 0 || malformed != 0 {
+		t.Errorf("the new node was asked %d times, and %d packets were malformed", asked.Load(), malformed)
+	}
+}
+
 func TestAClientFollowsItsRoomToWhereItHasMoved(t *testing.T) {
 	a := newArena(t, room.Config{Grace: longGrace})
 	next, asked := signpost(t, a.direct)
@@ -113,6 +130,7 @@ func TestAClientFollowsItsRoomToWhereItHasMoved(t *testing.T) {
 }
 
 func TestEveryFailedJoinHasAReasonAndNoneHasTheToken(t *testing.T) {
+	t.Parallel()
 	const token = "a-secret-token"
 	dead := site(t, func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
 	circle := site(t, func(w http.ResponseWriter, r *http.Request) {
@@ -126,9 +144,12 @@ func TestEveryFailedJoinHasAReasonAndNoneHasTheToken(t *testing.T) {
 		_ = json.NewEncoder(w).Encode(invite.Refusal{Reason: "unauthorized", Detail: "no"})
 	})
 	for url, want := range map[string]gait.Reason{dead.URL: gait.Lost, circle.URL: gait.Busy, strict.URL: gait.Unauthorized} {
-		_, err := dial.Join(t.Context(), url, client.Config{Game: game}, dial.Options{Token: token})
-		if wantReason(t, err, want); strings.Contains(err.Error(), token) {
-			t.Errorf("got %v", err)
-		}
+		t.Run(want.String(), func(t *testing.T) {
+			t.Parallel() // Two are tried again for a while.
+			_, err := dial.Join(t.Context(), url, client.Config{Game: game}, dial.Options{Token: token})
+			if wantReason(t, err, want); strings.Contains(err.Error(), token) {
+				t.Errorf("got %v", err)
+			}
+		})
 	}
 }

@@ -74,3 +74,25 @@ func TestANewPlayerIsToldThatANodeThatShutsDownIsBusy(t *testing.T) {
 		wantReason(t, err, gait.Busy, "draining")
 	})
 }
+
+// A page that has reloaded has the seat's secret and nothing else, so its client cannot tell that it is resuming.
+func TestANewClientForAnOldSeatTriesAgainAfterANodeThatShutsDown(t *testing.T) {
+	for name, inRoom := range map[string]bool{"in the lobby": false, "in a room": true} {
+		t.Run(name, func(t *testing.T) {
+			onStage(t, Config{}, func(t *testing.T, s *stage) {
+				old, opened := s.join(request{}), 0
+				back, err := dial.JoinVia(t.Context(), func(ctx context.Context) (transport.Conn, error) {
+					if opened++; opened == 1 {
+						return closingConn(t, inRoom), nil
+					}
+					return s.Connect("main", gait.Identity{})(ctx)
+				}, client.Config{Game: game, Level: s.config.Room.Level, Seat: old.Seat()})
+				must(t, err)
+				defer back.Close()
+				if self := back.Client().View().Self(); self != old.self() {
+					t.Errorf("entity %d came back as %d", old.self(), self)
+				}
+			})
+		})
+	}
+}

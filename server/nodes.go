@@ -1,0 +1,44 @@
+package server
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/gaitnet/gait/internal/wire"
+)
+
+// nodesEvery is how often a room looks for a change in its fleet, and repeats the list to clients that lack it.
+const nodesEvery = 250 * time.Millisecond
+
+// nodeList keeps a room's clients told of the fleet's other nodes, which they ask for their seats if this one dies.
+type nodeList struct {
+	nodes wire.Nodes
+	// told is the peers that have sent a receipt for it.
+	told map[*peer]bool
+	next time.Duration
+}
+
+// tell sends the list to each peer that needs it, if it is time to.
+func (l *nodeList) tell(now time.Duration, peers []*peer, others func() []string) {
+	if now < l.next || len(peers) == 0 {
+		return
+	}
+	l.next = now + nodesEvery
+	// A node that is cut off from its fleet sees no others, just when its clients need them.
+	if urls := others(); len(urls) > 0 && !slices.Equal(urls, l.nodes.URLs) {
+		l.nodes, l.told = wire.Nodes{Number: l.nodes.Number + 1, URLs: urls}, map[*peer]bool{}
+	}
+	maps.DeleteFunc(l.told, func(p *peer, _ bool) bool { return p.reason != "" })
+	for _, p := range peers {
+		if l.told != nil && !l.told[p] && p.session.Joined() {
+			p.send(l.nodes.Append(nil))
+		}
+	}
+}
+
+func (l *nodeList) noteReceipt(from *peer, receipt wire.Nodes) {
+	if l.told != nil && receipt.Number == l.nodes.Number {
+		l.told[from] = true
+	}
+}
