@@ -10,6 +10,7 @@ import (
 
 	"github.com/gaitnet/gait/internal/clock"
 	"github.com/gaitnet/gait/internal/invite"
+	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/room"
 )
@@ -62,6 +63,7 @@ type host struct {
 	room    *room.Room
 	workers *workers
 	peers   []*peer
+	nodes   nodeList
 	// incoming is what was last taken from the inbox. Outgoing holds the room's
 	// packets until it has returned, as it may not be re-entered.
 	incoming, outgoing *batch
@@ -171,6 +173,9 @@ func (h *host) tick() bool {
 		}
 		return why != nil
 	})
+	if fleet := h.server.fleet; fleet != nil {
+		h.nodes.tell(now, h.peers, fleet.Nodes)
+	}
 	h.seated.Store(seated)
 	h.level.Store(h.room.World().Level())
 	h.players.Store(int64(h.room.Players()))
@@ -196,12 +201,15 @@ func (h *host) deliver() {
 		p.connect(h.now())
 	}
 	for _, e := range h.incoming.entries {
-		switch {
+		packet := h.incoming.packet(e)
+		switch receipt, isReceipt := wire.ReadNodes(packet); {
 		case e.peer.reason != "":
 		case e.end:
 			e.peer.session.Close()
+		case isReceipt:
+			h.nodes.noteReceipt(e.peer, receipt)
 		default:
-			e.peer.session.Receive(e.at, h.incoming.packet(e))
+			e.peer.session.Receive(e.at, packet)
 		}
 	}
 }
