@@ -158,7 +158,7 @@ func (n *node) drain(rooms *server.Server, config *server.Config) error {
 		n.log.Info("stopped", "cut_short", errors.Is(err, context.DeadlineExceeded))
 	case <-time.After(limit):
 		if config.Store == nil || config.Fleet != nil {
-			return fmt.Errorf("the drain's %v are over, and some rooms have yet to close", limit)
+			return fmt.Errorf("the drain's %v are over, so some rooms have yet to close, and may not have been saved", limit)
 		}
 		n.log.Warn("stopped at the end of the drain's time: a saved room's unfinished jobs start again when it opens")
 	}

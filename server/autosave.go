@@ -16,7 +16,7 @@ const (
 	gameChange change = iota
 	// anyChange includes movement.
 	anyChange
-	// clockChange includes the passing of time, so that a game's timers do not start again.
+	// clockChange includes the passing of time, so that the timers of a room that stood empty do not start again.
 	clockChange
 )
 
@@ -52,22 +52,19 @@ func (a *autosave) watch(r *room.Room, f func(*gait.Room)) {
 }
 
 // take returns a checkpoint if the room needs saving, and otherwise nil.
-func (a *autosave) take(r *room.Room, least change, permanent bool, now time.Duration) []byte {
+func (a *autosave) take(r *room.Room, least change, now time.Duration) []byte {
 	if !a.keep && r.Entered() {
 		a.keep, a.stale = true, true
 	}
-	if !a.keep && !permanent {
+	if !a.keep {
 		return nil
 	}
 	revision := r.Revision()
-	switch {
-	case a.stale, revision.Game != a.saved.Game:
-	case a.keep && least >= anyChange && revision != a.saved:
-	case a.keep && least == clockChange:
-	default:
+	changed := revision.Game != a.saved.Game || least == anyChange && revision != a.saved || least == clockChange
+	if !changed && !a.stale {
 		return nil
 	}
-	a.keep, a.stale, a.saved, a.at = true, false, revision, now
+	a.stale, a.saved, a.at = false, revision, now
 	return r.Checkpoint()
 }
 
@@ -77,7 +74,7 @@ func (h *host) save(least change) {
 	if h.config.Store == nil || t != nil && t.offering.Load() && h.open.Load() {
 		return
 	}
-	checkpoint := h.autosave.take(h.room, least, h.permanent(), h.now())
+	checkpoint := h.autosave.take(h.room, least, h.now())
 	if checkpoint == nil {
 		return
 	}

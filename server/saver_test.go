@@ -157,9 +157,10 @@ func TestAPermanentRoomKeepsItsClockAndWhatItsGameDoesAlone(t *testing.T) {
 			_, _ = r.Spawn()
 		}
 	})
-	onStage(t, Config{Room: room.Config{Game: g}, Store: new(shelf), Permanent: []string{"field"}}, func(t *testing.T, s *stage) {
-		if s.play(time.Minute); !has(s.saved("field"), 2) {
-			t.Error("what the game spawned is not in the save")
+	onStage(t, Config{Room: room.Config{Game: g}, Store: new(shelf), Permanent: []string{"field", "unvisited"}}, func(t *testing.T, s *stage) {
+		s.join(request{room: "field"}).Close()
+		if s.play(time.Minute); !has(s.saved("field"), 3) || s.saved("unvisited") != nil {
+			t.Error("what the game spawned is not in the save, or a room with no visitor has one")
 		}
 		if s.Close(); s.saved("field").Now() < 3500 {
 			t.Errorf("it was saved at tick %d", s.saved("field").Now())
