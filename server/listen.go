@@ -25,7 +25,10 @@ func (s *Server) listen() error {
 		s.ways.UDP = s.offerTickets(transport.UDP, l, func() (any, error) { return l.Ticket(), nil })
 	}
 	if opts := s.config.WebTransport; opts != nil {
-		l, err := wt.Listen(wt.Options(*opts), s.accept)
+		l, err := wt.Listen(wt.Options{
+			Addr: opts.Addr, PublicAddr: opts.PublicAddr, TLS: opts.TLS, Timeout: opts.Timeout,
+			PerAddress: s.config.Limits.ConnectionsPerAddress, AddressOf: s.addressOf,
+		}, s.accept)
 		if err != nil {
 			return err
 		}

@@ -22,6 +22,13 @@ var (
 	buffers = sync.Pool{New: func() any { return new([maxDatagram]byte) }}
 )
 
+// path is the two ends of a datagram. A host may have several addresses, and NATs and firewalls
+// drop an answer from any but the one that was asked. With no local one, the system chooses.
+type path struct {
+	remote netip.AddrPort
+	local  netip.Addr
+}
+
 // conn is either end of a connection. It has no goroutine, timer or buffer of its own.
 type conn struct {
 	socket *socket
@@ -32,7 +39,7 @@ type conn struct {
 
 	mu    sync.Mutex
 	out   sealer
-	peer  netip.AddrPort
+	peer  path
 	ended bool
 
 	teller teller.Teller
@@ -43,19 +50,19 @@ func (c *conn) Kind() transport.Kind { return transport.UDP }
 func (c *conn) RemoteAddr() netip.AddrPort {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.peer
+	return c.peer.remote
 }
 
 func (c *conn) Start(h transport.Handler) { c.teller.Start(h) }
 
 func (c *conn) Send(packet []byte) {
 	if len(packet) <= transport.MaxPacket {
-		c.send(kindData, packet, netip.AddrPort{})
+		c.send(kindData, packet, path{})
 	}
 }
 
-// send writes a datagram to an address, or to the peer if that is zero.
-func (c *conn) send(k kind, payload []byte, to netip.AddrPort) {
+// send writes a datagram along a path, or to the peer if that is zero.
+func (c *conn) send(k kind, payload []byte, to path) {
 	c.mu.Lock()
 	ok := c.ended || c.write(k, payload, to)
 	c.mu.Unlock()
@@ -65,8 +72,8 @@ func (c *conn) send(k kind, payload []byte, to netip.AddrPort) {
 }
 
 // write is send for a caller that holds c.mu. It fails when the counter has run out.
-func (c *conn) write(k kind, payload []byte, to netip.AddrPort) bool {
-	if !to.IsValid() {
+func (c *conn) write(k kind, payload []byte, to path) bool {
+	if !to.remote.IsValid() {
 		to = c.peer
 	}
 	buffer := buffers.Get().(*[maxDatagram]byte)
@@ -84,7 +91,7 @@ func (c *conn) handle(k kind, payload []byte) {
 	case kindData:
 		c.teller.Packet(payload) // The socket may be shared, so there can be no pause.
 	case kindPing:
-		c.send(kindPong, padding[:], netip.AddrPort{})
+		c.send(kindPong, padding[:], path{})
 	case kindClose:
 		c.end(&transport.ClosedError{Reason: endpoint.Reason(string(payload))}, nil)
 	}
@@ -95,7 +102,7 @@ func (c *conn) checkPulse() {
 	case dead:
 		c.end(errSilent, new("no answer to a ping"))
 	case quiet:
-		c.send(kindPing, padding[:], netip.AddrPort{})
+		c.send(kindPing, padding[:], path{})
 	}
 }
 
@@ -110,7 +117,7 @@ func (c *conn) end(cause error, reason *string) {
 	}
 	c.ended = true
 	for i := 0; reason != nil && i < closeCopies; i++ {
-		c.write(kindClose, []byte(endpoint.Reason(*reason)), netip.AddrPort{})
+		c.write(kindClose, []byte(endpoint.Reason(*reason)), path{})
 	}
 	// The caller may be the handler itself.
 	go func() {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
-	"net/netip"
 	"sync"
 	"time"
 
@@ -54,7 +53,7 @@ func dial(ctx context.Context, host string, t Ticket) (*client, error) {
 		return nil, err
 	}
 	c := &client{answered: make(chan error, 1), conn: conn{
-		socket: socket, peer: server,
+		socket: socket, peer: path{remote: server},
 		in:  opener{aead: newAEAD(t.Keys[keySize:]), header: wordSize},
 		out: sealer{aead: newAEAD(t.Keys[:keySize]), id: binary.BigEndian.AppendUint32(nil, t.ID)},
 	}}
@@ -76,7 +75,7 @@ func dial(ctx context.Context, host string, t Ticket) (*client, error) {
 
 func (c *client) knock(ctx context.Context) error {
 	for {
-		c.send(kindPing, padding[:], netip.AddrPort{})
+		c.send(kindPing, padding[:], path{})
 		select {
 		case err := <-c.answered:
 			return err
@@ -87,15 +86,15 @@ func (c *client) knock(ctx context.Context) error {
 	}
 }
 
-// receive ignores the source: a server with several addresses may answer from another.
-func (c *client) receive(datagram []byte, _ netip.AddrPort) {
+// receive ignores the source: outside Linux, a server with several addresses may answer from another.
+func (c *client) receive(datagram []byte, _ path) {
 	k, payload, ok := c.in.open(datagram)
 	if !ok {
 		return
 	}
 	c.pulse.Beat()
 	if k == kindChallenge {
-		c.send(kindResponse, payload, netip.AddrPort{})
+		c.send(kindResponse, payload, path{})
 		return
 	}
 	if !c.settled {

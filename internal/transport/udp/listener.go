@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"maps"
 	"net"
-	"net/netip"
 	"slices"
 	"sync"
 	"time"
@@ -46,7 +45,7 @@ type guest struct {
 	expires time.Time
 
 	// The reader owns these. An address is sent nothing but challenges until it has echoed one.
-	proven, candidate netip.AddrPort
+	proven, candidate path
 	token             [tokenSize]byte
 }
 
@@ -110,7 +109,7 @@ func (l *Listener) Ticket() Ticket {
 	return t
 }
 
-func (l *Listener) receive(datagram []byte, from netip.AddrPort) {
+func (l *Listener) receive(datagram []byte, from path) {
 	if len(datagram) < idSize {
 		return
 	}
@@ -135,13 +134,13 @@ func (l *Listener) receive(datagram []byte, from netip.AddrPort) {
 		if g.in.window.newest > newest && len(datagram) >= challengeSize {
 			g.challenge(from)
 		}
-		if g.proven.IsValid() && k != kindPing {
+		if g.proven.remote.IsValid() && k != kindPing {
 			g.handle(k, payload)
 		}
 	}
 }
 
-func (g *guest) challenge(addr netip.AddrPort) {
+func (g *guest) challenge(addr path) {
 	if addr != g.candidate {
 		g.candidate = addr
 		_, _ = rand.Read(g.token[:])
@@ -151,14 +150,14 @@ func (g *guest) challenge(addr netip.AddrPort) {
 
 // prove moves a connection to the address that has answered, or opens it there.
 func (l *Listener) prove(id uint32, g *guest) {
-	first := !g.proven.IsValid()
+	first := !g.proven.remote.IsValid()
 	g.mu.Lock()
 	g.peer = g.candidate
 	g.mu.Unlock()
 	if first && !l.redeem(id, g) {
 		return
 	}
-	g.proven, g.candidate = g.candidate, netip.AddrPort{}
+	g.proven, g.candidate = g.candidate, path{}
 	g.pulse.Beat()
 	if first {
 		l.accept(&g.conn)

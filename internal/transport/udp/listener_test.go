@@ -25,7 +25,12 @@ func (e echo) Closed(error)              {}
 
 func listenAndEcho(t *testing.T) *Listener {
 	t.Helper()
-	l, err := Listen(Options{Addr: "127.0.0.1:0", Timeout: time.Hour}, func(c endpoint.Accepted) { c.Start(echo{c}) })
+	return listenOn(t, "127.0.0.1:0")
+}
+
+func listenOn(t *testing.T, addr string) *Listener {
+	t.Helper()
+	l, err := Listen(Options{Addr: addr, Timeout: time.Hour}, func(c endpoint.Accepted) { c.Start(echo{c}) })
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -169,7 +174,7 @@ func (s signal) Packet([]byte) bool { s <- struct{}{}; return true }
 func (s signal) Closed(error)       {}
 
 func TestARoundTripAllocatesNothing(t *testing.T) {
-	conn, err := Dial(t.Context(), "127.0.0.1", listenAndEcho(t).Ticket())
+	conn, err := Dial(t.Context(), "127.0.0.1", listenOn(t, ":0").Ticket())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -13,7 +13,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/quic-go/quic-go"
@@ -22,10 +21,6 @@ import (
 
 	"github.com/gaitnet/gait/internal/transport/endpoint"
 )
-
-// maxArrivals bounds the QUIC connections that have no session yet. Past half
-// of it, a client must first prove its address, so forged ones cannot fill it.
-const maxArrivals = 512
 
 // Listener accepts sessions on one UDP socket.
 type Listener struct {
@@ -39,13 +34,7 @@ type Listener struct {
 	pinned   *rotation // nil with the operator's certificate
 	now      func() time.Time
 	secret   string
-	arrivals atomic.Int64
-}
-
-// arrival is a QUIC connection on its way to its one session.
-type arrival struct {
-	quic    *quic.Conn
-	settled atomic.Bool
+	arrivals *arrivals
 }
 
 type arrivalKey struct{}
@@ -61,7 +50,7 @@ func Listen(opts Options, accept func(endpoint.Accepted)) (*Listener, error) {
 }
 
 func listen(opts Options, accept func(endpoint.Accepted), now func() time.Time) (l *Listener, err error) {
-	l = &Listener{accept: accept, now: now, secret: rand.Text()}
+	l = &Listener{accept: accept, now: now, secret: rand.Text(), arrivals: newArrivals(opts)}
 	secure := opts.TLS
 	switch {
 	case opts.Timeout < 0:
@@ -76,17 +65,16 @@ func listen(opts Options, accept func(endpoint.Accepted), now func() time.Time) 
 	if l.socket, l.public, err = endpoint.Listen(opts.Addr, opts.PublicAddr); err != nil {
 		return nil, err
 	}
-	l.packets = &quic.Transport{
-		Conn: l.socket, ConnContext: l.arrive,
-		VerifySourceAddress: func(net.Addr) bool { return l.arrivals.Load() > maxArrivals/2 },
-	}
+	l.packets = &quic.Transport{Conn: l.socket, ConnContext: l.arrive, VerifySourceAddress: l.arrivals.mustProve}
 	handshakes, err := l.packets.Listen(http3.ConfigureTLSConfig(secure), quicConfig(opts.Timeout))
 	if err != nil {
 		_ = l.socket.Close()
 		return nil, err
 	}
 	l.server = &webtransport.Server{
-		H3:          &http3.Server{Handler: http.HandlerFunc(l.upgrade), MaxHeaderBytes: 16 << 10},
+		H3: &http3.Server{Handler: http.HandlerFunc(l.upgrade), MaxHeaderBytes: 16 << 10},
+		// Gait opens no streams, but Safari refuses a server that announces no limits for them.
+		Config:      &webtransport.Config{MaxIncomingStreams: maxStreams, MaxIncomingUniStreams: maxStreams, MaxIncomingData: streamWindow},
 		CheckOrigin: func(*http.Request) bool { return true }, // Only a page that could read a ticket has one.
 	}
 	l.running.Go(func() {
@@ -122,36 +110,29 @@ func (l *Listener) honours(path string) bool {
 	return err == nil && hmac.Equal([]byte(path), []byte(l.path(expires))) && l.now().UnixMilli() <= at
 }
 
-func (l *Listener) arrive(ctx context.Context, _ *quic.ClientInfo) (context.Context, error) {
-	if l.arrivals.Add(1) > maxArrivals {
-		l.arrivals.Add(-1)
-		return nil, errors.New("too many clients are connecting at once")
+func (l *Listener) arrive(ctx context.Context, client *quic.ClientInfo) (context.Context, error) {
+	a, err := l.arrivals.add(client.RemoteAddr, client.AddrVerified)
+	if err != nil {
+		return nil, err
 	}
-	a := new(arrival)
-	context.AfterFunc(ctx, func() { l.settle(a) })
+	context.AfterFunc(ctx, func() { l.arrivals.remove(a) })
 	return context.WithValue(ctx, arrivalKey{}, a), nil
 }
 
-// settle ends an arrival, and reports whether this call was the one to do so.
-func (l *Listener) settle(a *arrival) bool {
-	first := !a.settled.Swap(true)
-	if first {
-		l.arrivals.Add(-1)
-	}
-	return first
-}
-
 func (l *Listener) serve(q *quic.Conn) {
+	defer hangUp(q)
 	a := q.Context().Value(arrivalKey{}).(*arrival)
 	a.quic = q
+	if !l.arrivals.prove(a) {
+		return
+	}
 	late := time.AfterFunc(endpoint.TicketLife, func() {
-		if l.settle(a) {
+		if l.arrivals.remove(a) {
 			hangUp(q)
 		}
 	})
 	defer late.Stop()
 	_ = l.server.ServeQUICConn(q) // Whatever went wrong concerns this client alone.
-	hangUp(q)
 }
 
 func (l *Listener) upgrade(w http.ResponseWriter, r *http.Request) {
@@ -164,7 +145,7 @@ func (l *Listener) upgrade(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case err != nil:
 		http.Error(w, err.Error(), http.StatusBadRequest)
-	case l.settle(a):
+	case l.arrivals.remove(a):
 		l.accept(newConn(session, a.quic, func() {}))
 	default:
 		hangUp(a.quic)

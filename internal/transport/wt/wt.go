@@ -7,6 +7,7 @@ package wt
 import (
 	"cmp"
 	"crypto/tls"
+	"net/netip"
 	"time"
 
 	"github.com/quic-go/quic-go"
@@ -26,6 +27,10 @@ type Options struct {
 	TLS *tls.Config
 	// Timeout is how long a client may be silent; 0 means 20 s. A quiet one is pinged.
 	Timeout time.Duration
+	// PerAddress bounds the connections without a session from one address, as AddressOf
+	// groups them. The zero prefix has no such bound, nor has any address if AddressOf is nil.
+	PerAddress int
+	AddressOf  func(netip.Addr) netip.Prefix
 }
 
 // Ticket lets a client connect within 10 s.
@@ -38,17 +43,18 @@ type Ticket struct {
 	Hashes [][]byte `json:"hashes,omitempty"`
 }
 
+// Gait opens no streams, so these need only do for HTTP/3 itself.
+const maxStreams, streamWindow = 8, 32 << 10
+
 func quicConfig(timeout time.Duration) *quic.Config {
-	// Gait opens no streams, so these need only do for HTTP/3 itself.
-	const streams, window = 8, 32 << 10
 	timeout = cmp.Or(timeout, endpoint.Timeout)
 	return &quic.Config{
 		EnableDatagrams: true, EnableStreamResetPartialDelivery: true, RequireStreamCreditRelease: true,
 		// The least that QUIC allows holds any packet of ours, and fits through a VPN.
 		InitialPacketSize: 1200, DisablePathMTUDiscovery: true,
 		MaxIdleTimeout: timeout, KeepAlivePeriod: timeout / endpoint.Checks,
-		MaxIncomingStreams: streams, MaxIncomingUniStreams: streams,
-		InitialStreamReceiveWindow: window, MaxStreamReceiveWindow: window,
-		InitialConnectionReceiveWindow: 2 * window, MaxConnectionReceiveWindow: 2 * window,
+		MaxIncomingStreams: maxStreams, MaxIncomingUniStreams: maxStreams,
+		InitialStreamReceiveWindow: streamWindow, MaxStreamReceiveWindow: streamWindow,
+		InitialConnectionReceiveWindow: 2 * streamWindow, MaxConnectionReceiveWindow: 2 * streamWindow,
 	}
 }

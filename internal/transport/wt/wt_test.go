@@ -1,6 +1,7 @@
 package wt
 
 import (
+	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"net/http"
@@ -10,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/quic-go/quic-go/http3"
 	"go.uber.org/goleak"
 
 	"github.com/gaitnet/gait/internal/transport/endpoint"
@@ -136,14 +138,22 @@ func TestOnlyAFreshTicketOfThisListenerGetsIn(t *testing.T) {
 	}
 }
 
-func TestArrivalsAreBoundedAndSessionsDoNotCount(t *testing.T) {
-	s := listenAt(t, time.Now(), nil)
-	s.arrivals.Store(maxArrivals - 1)
-	for range 2 {
-		if !s.join(s.ticket(), nil)() {
-			t.Error("a connection carries nothing")
+func TestSettingsAnnounceTheLimitsThatSafariRequires(t *testing.T) {
+	q, err := handshake(t, listenAt(t, time.Now(), nil).Addr(), "127.0.0.1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	h3 := (&http3.Transport{EnableDatagrams: true}).NewClientConn(q)
+	select {
+	case <-h3.ReceivedSettings():
+	case <-q.Context().Done():
+		t.Fatal(context.Cause(q.Context()))
+	}
+	for name, id := range map[string]uint64{
+		"WT_MAX_SESSIONS": 0x14e9cd29, "WT_INITIAL_MAX_DATA": 0x2b61, "WT_INITIAL_MAX_STREAMS_UNI": 0x2b64, "WT_INITIAL_MAX_STREAMS_BIDI": 0x2b65,
+	} {
+		if h3.Settings().Other[id] == 0 {
+			t.Errorf("%s is missing from %x", name, h3.Settings().Other)
 		}
 	}
-	s.arrivals.Add(1)
-	s.refuses(s.ticket(), "CONNECTION_REFUSED")
 }
