@@ -2,20 +2,13 @@ package server
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
-	"maps"
 	"net/http"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/server/token"
 )
-
-// maxSpent bounds the credentials that are remembered as used. That is 290 joins a second with tokens good for an hour.
-const maxSpent = 1 << 20
 
 // ErrNoCredential is what an [Auth] returns for a request that brings none. That is a guest, if Config.Guests is set.
 var ErrNoCredential error = refusal(gait.Unauthorized, "the server requires a token")
@@ -23,7 +16,6 @@ var ErrNoCredential error = refusal(gait.Unauthorized, "the server requires a to
 var (
 	errNoGuests = refusal(gait.Unauthorized, "the server lets in guests only from its own machine")
 	errRefused  = refusal(gait.Unauthorized, "the credential was refused")
-	errReplayed = refusal(gait.Unauthorized, "the token has been used")
 )
 
 // Auth decides whether a request may join a room, and as whom. Many goroutines call it at once,
@@ -80,59 +72,4 @@ func (s *Server) authorize(r *http.Request, room string) (pass token.Pass, err e
 		return pass, forPlayer(err, errRefused)
 	}
 	return pass, nil
-}
-
-// spentKey stands for a credential, whatever its length.
-type spentKey [16]byte
-
-func keyOf(pass token.Pass) spentKey {
-	sum := sha256.Sum256([]byte(pass.Once))
-	return spentKey(sum[:])
-}
-
-// spent is the single-use credentials that have been used, and have yet to expire.
-type spent struct {
-	most int
-
-	mu      sync.Mutex
-	until   map[spentKey]int64 // in Unix seconds, as a token's expiry is by the wall clock
-	sweptAt time.Time
-}
-
-func (s *spent) has(pass token.Pass) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	_, used := s.until[keyOf(pass)]
-	return used
-}
-
-// spend uses a credential up. When full it refuses, as forgetting one would let it in again.
-func (s *spent) spend(pass token.Pass) error {
-	if pass.Once == "" {
-		return nil
-	}
-	key := keyOf(pass)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	switch _, used := s.until[key]; {
-	case used:
-		return errReplayed
-	case time.Now().After(pass.Expires):
-		// It has expired while its room opened, and an earlier use may be forgotten by now.
-		return refusal(gait.Unauthorized, "the token has expired")
-	case len(s.until) >= s.most:
-		return refusal(gait.Busy, "the server remembers too many used tokens")
-	}
-	s.until[key] = pass.Expires.Unix()
-	return nil
-}
-
-func (s *spent) sweep(now time.Time) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	// There may be many, and joins wait meanwhile.
-	if now.Sub(s.sweptAt) >= time.Minute {
-		s.sweptAt = now
-		maps.DeleteFunc(s.until, func(_ spentKey, until int64) bool { return until < now.Unix() })
-	}
 }

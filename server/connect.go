@@ -8,6 +8,7 @@ import (
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/internal/teller"
+	"github.com/gaitnet/gait/server/token"
 	"github.com/gaitnet/gait/transport"
 )
 
@@ -32,7 +33,7 @@ func (s *Server) Connect(room string, who gait.Identity) func(context.Context) (
 		}
 		near, far := newMemoryPair()
 		p := &peer{server: s, conn: far}
-		p.enter(offer{host: h, fresh: true, who: who})
+		p.enter(offer{host: h, fresh: true, who: credential{Pass: token.Pass{Identity: who}}})
 		far.Start(p)
 		return near, nil
 	}

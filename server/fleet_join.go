@@ -142,16 +142,21 @@ func (s *Server) locateToJoin(ctx context.Context, room fleet.Wanted, following 
 	}
 }
 
-// spend uses a credential up, on every node.
-func (s *Server) spend(ctx context.Context, pass token.Pass) error {
-	if s.fleet != nil && pass.Once != "" {
-		ctx, cancel := context.WithTimeout(ctx, fleetWait)
-		defer cancel()
-		if fresh, err := s.fleet.Spend(ctx, pass.Once, pass.Expires); err != nil {
-			return err
-		} else if !fresh {
-			return errReplayed
-		}
+// fleetLedger spends a credential on every node.
+type fleetLedger struct{ peers fleet.Peers }
+
+func (l fleetLedger) spend(ctx context.Context, pass token.Pass) error {
+	ctx, cancel := context.WithTimeout(ctx, fleetWait)
+	defer cancel()
+	fresh, err := l.peers.Spend(ctx, pass.Once, pass.Expires)
+	if err == nil && !fresh {
+		return errReplayed
 	}
-	return s.spent.spend(pass)
+	return err
+}
+
+func (l fleetLedger) refund(ctx context.Context, pass token.Pass) error {
+	ctx, cancel := context.WithTimeout(ctx, fleetWait)
+	defer cancel()
+	return l.peers.Refund(ctx, pass.Once)
 }

@@ -68,6 +68,16 @@ func (h *host) seats(ctx context.Context, id string) (held bool) {
 	}) == nil && held
 }
 
+// taken reports whether every seat is held, and none for an id. Unlike full, it does not count those on the way in.
+func (h *host) taken(ctx context.Context, id string) bool {
+	var players int
+	err := h.call(ctx, func() {
+		h.deliver()
+		players = h.room.Players()
+	})
+	return err == nil && players >= h.seatCount && !h.seats(ctx, id)
+}
+
 // listed returns this server's rooms that anyone may see.
 func (s *Server) listed() (rooms []invite.Listing) {
 	if s.config.Listed == nil {

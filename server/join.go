@@ -41,12 +41,15 @@ func (s *Server) join(r *http.Request, from address) (invite.Invitation, error) 
 		return invite.Invitation{}, err
 	}
 	if request.Seat != nil {
+		if err := s.checkSame(r, request.Same); err != nil {
+			return invite.Invitation{}, err
+		}
 		return s.resume(r.Context(), request.Room, *request.Seat)
 	}
 	return s.seat(r, request, from)
 }
 
-// seat offers a new one. The credential is spent last, so that a refusal leaves it good.
+// seat offers a new one, to whoever may have it.
 func (s *Server) seat(r *http.Request, request invite.Request, from address) (_ invite.Invitation, err error) {
 	transfer, following := s.transfers.verify(Bearer(r))
 	by := seeker{following: following}
@@ -57,8 +60,9 @@ func (s *Server) seat(r *http.Request, request invite.Request, from address) (_ 
 	if err := s.offers.untaken.take(from); err != nil {
 		return invite.Invitation{}, err
 	}
+	var offered bool
 	defer func() {
-		if err != nil {
+		if !offered {
 			s.offers.untaken.give(from)
 		}
 		if following && (err == nil || movedTo(err) != "") {
@@ -70,27 +74,57 @@ func (s *Server) seat(r *http.Request, request invite.Request, from address) (_ 
 	if err != nil {
 		return invite.Invitation{}, err
 	}
-	if s.spent.has(pass) {
-		return invite.Invitation{}, errReplayed // before it can open a room
+	c := credential{Pass: pass, ledger: s.spent.ledger}
+	if following && s.fleet == nil {
+		c.ledger = nil // The key that signed it ends with this process.
+	}
+	if c.singleUse() {
+		wait, done := s.spent.queue(c)
+		defer done()
+		wait()
+	}
+	if s.spent.has(c) { // before it can open a room
+		return s.offerAgain(c, request.Attempt)
 	}
 	// The backend answers for the rooms that it sends players to.
 	if pass.ID == "" {
 		by.opener = from
 	}
-	var h *host
-	if request.Spectator {
-		h, err = s.findOrOpen(r.Context(), request.Room, by)
-	} else {
-		h, err = s.findSpace(r.Context(), request.Room, pass.ID, by)
-	}
+	h, err := s.findFor(r.Context(), request, c, by)
 	if err != nil {
 		return invite.Invitation{}, err
 	}
-	if err := s.spend(r.Context(), pass); err != nil {
+	// This comes last, so that a refusal leaves the credential good.
+	if err := s.spent.spend(r.Context(), c); err != nil {
 		h.release()
 		return invite.Invitation{}, err
 	}
-	return s.invitation(h, s.offers.newSeat(h, pass.Identity, from)), nil
+	offered = true
+	seat := s.offers.newSeat(offer{host: h, who: c, attempt: request.Attempt, from: from})
+	return s.firstInvitation(h, seat, pass.Identity), nil
+}
+
+// offerAgain answers a client that repeats its request because the first answer was lost.
+func (s *Server) offerAgain(c credential, attempt string) (invite.Invitation, error) {
+	h, seat := s.offers.madeFor(c, attempt)
+	if h == nil {
+		return invite.Invitation{}, errReplayed
+	}
+	return s.firstInvitation(h, seat, c.Identity), nil
+}
+
+// findFor returns the room that a request is to be seated in, with a hold on it.
+func (s *Server) findFor(ctx context.Context, request invite.Request, c credential, by seeker) (*host, error) {
+	if request.Spectator {
+		return s.findOrOpen(ctx, request.Room, by)
+	}
+	h, err := s.findSpace(ctx, request.Room, c.ID, by)
+	// The room has the last word, at the hello. This saves spending a credential only to refund it.
+	if err == nil && c.singleUse() && h.full() && h.taken(ctx, c.ID) {
+		h.release()
+		return nil, refusal(gait.RoomFull, "all %d seats are taken", h.seatCount)
+	}
+	return h, err
 }
 
 // resume offers a seat back to whoever knows its secret. It does not tell a stranger which rooms are open.
@@ -124,6 +158,12 @@ func (s *Server) resume(ctx context.Context, name string, seat invite.Seat) (inv
 	}
 	s.offers.oldSeat(h, seat)
 	return s.invitation(h, seat), nil
+}
+
+func (s *Server) firstInvitation(h *host, seat invite.Seat, who gait.Identity) invite.Invitation {
+	i := s.invitation(h, seat)
+	i.Player = playerTag(who)
+	return i
 }
 
 func (s *Server) invitation(h *host, seat invite.Seat) invite.Invitation {

@@ -5,7 +5,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/internal/invite"
 )
 
@@ -21,9 +20,11 @@ type offer struct {
 	host *host
 	// fresh says that it makes a new seat, for who. Until then it holds the room open, and counts against from.
 	fresh bool
-	who   gait.Identity
-	from  address
-	made  time.Time
+	who   credential
+	// attempt is the client's name for the request, which it repeats in a retry.
+	attempt string
+	from    address
+	made    time.Time
 }
 
 // offers leads from the join route to the anonymous connection that follows it.
@@ -35,12 +36,28 @@ type offers struct {
 }
 
 // newSeat makes a secret. It takes over the caller's hold on the room, and its count in untaken.
-func (o *offers) newSeat(h *host, who gait.Identity, from address) (seat invite.Seat) {
+func (o *offers) newSeat(f offer) (seat invite.Seat) {
 	_, _ = rand.Read(seat[:]) // It never fails.
+	f.fresh, f.made = true, time.Now()
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.bySeat[seat] = &offer{host: h, fresh: true, who: who, from: from, made: time.Now()}
+	o.bySeat[seat] = &f
 	return seat
+}
+
+// madeFor returns the room and the secret of the offer that stands for a request, or a nil room.
+func (o *offers) madeFor(c credential, attempt string) (*host, invite.Seat) {
+	if attempt == "" {
+		return nil, invite.Seat{}
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for seat, f := range o.bySeat {
+		if f.attempt == attempt && f.who.Once == c.Once {
+			return f.host, seat
+		}
+	}
+	return nil, invite.Seat{}
 }
 
 // oldSeat leads the secret of a seat that is held to its room.

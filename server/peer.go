@@ -40,6 +40,8 @@ type peer struct {
 	session *room.Session
 	joinBy  time.Duration
 	reason  string
+	// owed says that its credential is spent, and has yet to get it through a tick in a seat.
+	owed bool
 }
 
 // greet waits for the hello of a connection that has been admitted, which says what room it is for.
@@ -87,29 +89,28 @@ func (p *peer) route(packet []byte) bool {
 		p.refuse(refusal(gait.ProtocolDiffers, "the client speaks version %d, the server version %d", hello.Protocol, wire.Version))
 		return false
 	}
-	switch taken, ok := p.server.offers.take(invite.Seat(hello.Token)); {
-	case ok:
-		return p.enter(taken)
-	case hello.Resume:
-		// The seat may well be held, here or elsewhere. The join route will say.
+	taken, ok := p.server.offers.take(invite.Seat(hello.Token))
+	if !ok {
+		// A goodbye would be final, and the seat may well be held, here or elsewhere. The join route will say.
 		p.hangUp(errNoOffer)
-	default:
-		p.refuse(errNoOffer)
+		return false
 	}
-	return false
+	return p.enter(taken)
 }
 
 // enter hands the peer to a room, on which the caller has taken a hold for it.
 func (p *peer) enter(f offer) bool {
 	p.offer, p.rate = f, rate.NewLimiter(rate.Limit(f.host.packetRate), burstSeconds*f.host.packetRate)
+	p.owed = f.who.singleUse()
 	ended := f.host.inbox.arrive(p)
 	if ended != nil {
+		p.refundUnlessSeated(ended.Reason)
 		p.refuse(ended)
 	}
 	return ended == nil
 }
 
-// refuse turns away a peer that no room has. The goodbye is final, unless it tells one who resumes that the server is busy.
+// refuse turns away a peer that no room has. The goodbye is final, unless it says that the server is busy.
 func (p *peer) refuse(why *gait.Disconnect) {
 	for range goodbyes {
 		p.conn.Send(goodbye(why))
@@ -136,7 +137,7 @@ func (p *peer) Closed(error) {
 // connect gives the peer its session.
 func (p *peer) connect(now time.Duration) {
 	if p.joinBy = now + p.server.config.Limits.Handshake; p.fresh {
-		p.session = p.host.room.Admit(p.who, p.send)
+		p.session = p.host.room.Admit(p.who.Identity, p.send)
 	} else {
 		p.session = p.host.room.Readmit(p.send)
 	}
@@ -145,7 +146,8 @@ func (p *peer) connect(now time.Duration) {
 // send is the session's send function.
 func (p *peer) send(packet []byte) {
 	copies := 1
-	if _, last := wire.ReadGoodbye(packet); last {
+	if bye, last := wire.ReadGoodbye(packet); last {
+		p.refundUnlessSeated(gait.Reason(bye.Reason)) // before the client can hear, and try again
 		copies = goodbyes
 	}
 	for range copies {
@@ -164,8 +166,19 @@ func (p *peer) ended(now time.Duration) *gait.Disconnect {
 	case !p.session.Joined() && now > p.joinBy:
 		p.session.Close()
 		return errLateHello
+	case p.session.Joined():
+		p.owed = false
 	}
 	return nil
+}
+
+// refundUnlessSeated gives its credential back to a peer that the room turns away, or that the join hook kicks.
+// One that had a seat and gave it up gets nothing, or it could run that hook again and again.
+func (p *peer) refundUnlessSeated(why gait.Reason) {
+	if p.owed && (p.session == nil || p.session.Entity() == 0 || why == gait.Kicked) {
+		p.server.refund(p.who)
+	}
+	p.owed = false
 }
 
 // dismiss has the connection closed after its last packets.
@@ -175,6 +188,7 @@ func (p *peer) dismiss(why *gait.Disconnect) {
 	} else {
 		p.server.metrics.refusals.add(why.Reason)
 	}
+	p.refundUnlessSeated(why.Reason)
 	p.reason = why.Error()
 	p.host.outgoing.addEnd(p)
 }

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"net/http"
 
 	"github.com/gaitnet/gait/internal/transport/ws"
@@ -66,7 +67,7 @@ func (s *Server) addProbes(mux *http.ServeMux) {
 		}
 		probe(w, nil)
 	})
-	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) { probe(w, s.unready()) })
+	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) { probe(w, cmp.Or(s.unready(), s.fleetFault())) })
 }
 
 func probe(w http.ResponseWriter, fault error) {

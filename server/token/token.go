@@ -57,7 +57,7 @@ func Sign(key Key, g Grant) (string, error) {
 		}
 	}
 	// Without the random id, two tokens made in one second would be the same, and the second refused.
-	claims := jwt.MapClaims{"sub": g.Player, "room": g.Room, "exp": g.Expires.Unix(), "jti": rand.Text()}
+	claims := jwt.MapClaims{"sub": g.Player, "room": g.Room, "exp": g.Expires.Unix(), "iat": time.Now().Unix(), "jti": rand.Text()}
 	maps.Copy(claims, g.Claims)
 	signed, err := jwt.NewWithClaims(key.method, claims).SignedString(key.sign)
 	if len(signed) > maxToken {

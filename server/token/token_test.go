@@ -152,3 +152,13 @@ func FuzzVerify(f *testing.F) {
 		}
 	})
 }
+
+func TestATokenWithACriticalExtensionIsRefused(t *testing.T) {
+	for _, crit := range []any{[]string{"b64"}, []string{}, "x", nil} {
+		unsigned := jwt.NewWithClaims(jwt.SigningMethodHS256, jwt.MapClaims{"sub": "ann", "room": "a", "exp": time.Now().Unix() + 600})
+		unsigned.Header["crit"] = crit
+		if _, err := verifier(token.Rules{}, secret).Verify(must(unsigned.SignedString(secret)), "a"); err == nil || !strings.Contains(err.Error(), `"crit"`) {
+			t.Errorf("with %v: got %v", crit, err)
+		}
+	}
+}

@@ -66,6 +66,9 @@ type Pass struct {
 	// Once, unless it is empty, names the credential: a server takes it once, and remembers so until Expires.
 	Once    string
 	Expires time.Time
+	// Issued is when it was made, if that is known. A server that has lost its record of spent
+	// credentials refuses those from before the loss.
+	Issued time.Time
 }
 
 // Verify checks a token for a room. It is for the caller to refuse a second use. No error repeats any of the token.
@@ -74,8 +77,13 @@ func (v *Verifier) Verify(token, room string) (Pass, error) {
 		return Pass{}, errTooLong
 	}
 	claims := jwt.MapClaims{}
-	if _, err := v.parser.ParseWithClaims(token, claims, func(t *jwt.Token) (any, error) { return v.keys[t.Method.Alg()], nil }); err != nil {
+	parsed, err := v.parser.ParseWithClaims(token, claims, func(t *jwt.Token) (any, error) { return v.keys[t.Method.Alg()], nil })
+	if err != nil {
 		return Pass{}, explain(err)
+	}
+	// RFC 7515 has a token refused unless every extension that this lists is understood, and we know none.
+	if _, critical := parsed.Header["crit"]; critical {
+		return Pass{}, errors.New(`the token's header has "crit", and the server supports no extension`)
 	}
 	expires, _ := claims.GetExpirationTime()
 	player, _ := claims["sub"].(string)
@@ -90,6 +98,9 @@ func (v *Verifier) Verify(token, room string) (Pass, error) {
 	// Only the signed part names the token: one signature can be spelt in several ways.
 	signed := sha256.Sum256([]byte(token[:strings.LastIndexByte(token, '.')]))
 	pass := Pass{Identity: gait.Identity{ID: player, Claims: map[string]string{}}, Once: string(signed[:]), Expires: expires.Add(leeway)}
+	if issued, _ := claims.GetIssuedAt(); issued != nil {
+		pass.Issued = issued.Time
+	}
 	for name, value := range claims {
 		if !slices.Contains(ownClaims, name) {
 			pass.Claims[name] = asText(value)
