@@ -132,7 +132,7 @@ func (s *Server) resume(ctx context.Context, name string, seat invite.Seat) (inv
 	if v, ok := s.transfers.find(seat); ok {
 		return invite.Invitation{}, refusal(gait.Transferred, "%s", v.Room) // it has missed the goodbye
 	}
-	h, err := s.find(ctx, name)
+	h, err := s.findSaved(ctx, name, seat)
 	switch {
 	case err == nil:
 	case errors.Is(err, ErrNoRoom):

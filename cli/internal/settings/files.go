@@ -103,30 +103,3 @@ func (a Auth) OpenKeys() (keys []token.Key, err error) {
 	}
 	return keys, nil
 }
-
-// Open returns the config for HTTPS, or nil if there is no certificate.
-func (t TLS) Open() (*tls.Config, error) { return t.Pair().config() }
-
-// OpenTLS returns the config for NATS, or nil if the usual one will do.
-func (f Fleet) OpenTLS() (*tls.Config, error) {
-	config, err := f.Pair().config()
-	if err != nil || f.CA == "" {
-		return config, err
-	}
-	if config == nil {
-		config = new(tls.Config)
-	}
-	config.RootCAs, err = f.OpenCA()
-	return config, err
-}
-
-func (p Pair) config() (*tls.Config, error) {
-	if p.Cert == "" {
-		return nil, nil
-	}
-	pair, err := p.Open()
-	if err != nil {
-		return nil, err
-	}
-	return &tls.Config{Certificates: []tls.Certificate{*pair}}, nil
-}
