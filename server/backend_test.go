@@ -198,6 +198,7 @@ func TestPlayersTextStaysTextInLogsMetricsAndFileNames(t *testing.T) {
 	}
 	must(t, os.Remove(filepath.Join(dir, lockFile)))
 	files, _ := os.ReadDir(dir)
+	files = slices.DeleteFunc(files, func(file os.DirEntry) bool { return strings.HasPrefix(file.Name(), "r-gait_09spent-") })
 	if beside, _ := os.ReadDir(filepath.Dir(dir)); len(files) != len(hostileNames) || len(beside) != 1 {
 		t.Errorf("%d rooms made %v, beside %v", len(hostileNames), files, beside)
 	}

@@ -151,21 +151,18 @@ func (h *host) load() (checkpoint []byte, found bool, err error) {
 		return nil, false, nil
 	}
 	checkpoint, err = h.server.saver.load(h.server.alive, h.name)
-	full := errors.Is(err, errSaveLimit)
-	switch {
+	if errors.Is(err, fs.ErrNotExist) {
+		err = cmp.Or(h.server.saver.admit(), err)
+	}
+	switch full := errors.Is(err, errSaveLimit); {
 	case err == nil:
 		return checkpoint, true, nil
-	case errors.Is(err, fs.ErrNotExist) && h.server.saver.backlog() < h.config.Limits.Rooms:
+	case errors.Is(err, fs.ErrNotExist), full && (h.resumed != nil || h.server.reserves(h.name)):
 		return nil, false, nil
-	case errors.Is(err, fs.ErrNotExist):
-		err = fmt.Errorf("%d rooms are waiting to be saved", h.server.saver.backlog())
-	case !full:
-		return nil, false, because(errNotLoaded, err)
+	case full:
+		return nil, false, because(errNoSpace, err)
 	}
-	if h.resumed != nil || h.server.reserves(h.name) {
-		return nil, false, nil
-	}
-	return nil, false, because(errNoSpace, err)
+	return nil, false, because(errNotLoaded, err)
 }
 
 // reserves reports whether a room opens however many others have been saved.

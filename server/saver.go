@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -183,6 +184,15 @@ func (s *saver) unsaved() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.AppendSeq(slices.Clone(s.lost), maps.Keys(s.pending))
+}
+
+// admit refuses a new room when too many are waiting for the store. One whose save fails
+// stays open, so those may take only half of the server's rooms, and leave the rest for reserved ones.
+func (s *saver) admit() error {
+	if most := s.server.config.Limits.Rooms; s.backlog() >= most || 2*s.failures() >= most {
+		return fmt.Errorf("%w: %d rooms are waiting to be saved", errSaveLimit, s.backlog())
+	}
+	return nil
 }
 
 // backlog counts the rooms that have a save waiting.

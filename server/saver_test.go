@@ -270,6 +270,19 @@ func TestSavesThatWaitAreBounded(t *testing.T) {
 	})
 }
 
+func TestRoomsThatCannotBeSavedLeaveRoomForReservedOnes(t *testing.T) {
+	store := new(shelf)
+	store.failures.Store(1 << 30)
+	onStage(t, Config{Store: store, CloseAfter: 2 * time.Second, Limits: Limits{Rooms: 4}}, func(t *testing.T, s *stage) {
+		s.join(request{room: "a"}).Close()
+		s.join(request{room: "b"}).Close()
+		s.play(time.Minute)
+		wantReason(t, s.ask(request{room: "c"}), gait.Busy, "full")
+		s.join(request{room: "main"})
+		s.wantRooms("a:0", "b:0", "main:1")
+	})
+}
+
 func TestAStoreThatCannotBeWrittenShowsAtStartUp(t *testing.T) {
 	store := new(shelf)
 	store.failures.Store(3)
