@@ -160,7 +160,7 @@ func (n *node) drain(rooms *server.Server, config *server.Config) error {
 		if config.Store == nil || config.Fleet != nil {
 			return fmt.Errorf("the drain's %v are over, so some rooms have yet to close, and may not have been saved", limit)
 		}
-		n.log.Warn("stopped at the end of the drain's time: a saved room's unfinished jobs start again when it opens")
+		n.log.Warn("stopped waiting, as the drain's time is over: jobs that a room's save has unfinished start again when it opens")
 	}
 	return checkSaved(rooms)
 }
