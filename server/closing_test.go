@@ -9,6 +9,7 @@ import (
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/dial"
+	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/transport"
 )
@@ -96,3 +97,27 @@ func TestANewClientForAnOldSeatTriesAgainAfterANodeThatShutsDown(t *testing.T) {
 		})
 	}
 }
+
+// Its room may have moved since its invitation, which withdraws the offer.
+func TestAHelloWithNoOfferDoesNotEndANewClient(t *testing.T) {
+	onStage(t, Config{}, func(t *testing.T, s *stage) {
+		conn := s.open(request{})
+		c, err := client.New(client.Config{Game: game, Level: s.config.Room.Level, Send: conn.Send})
+		must(t, err)
+		end := feeder{c, make(chan error, 1)}
+		conn.Start(end)
+		conn.Send(wire.Hello{Protocol: wire.Version}.Append(nil))
+		if why := <-end.closed; c.Err() != nil {
+			t.Errorf("before %v it has ended with %v", why, c.Err())
+		}
+	})
+}
+
+// feeder gives a client its packets.
+type feeder struct {
+	client *client.Client
+	closed chan error
+}
+
+func (f feeder) Packet(packet []byte) bool { f.client.Receive(0, packet); return true }
+func (f feeder) Closed(why error)          { f.closed <- why }

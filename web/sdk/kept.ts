@@ -33,7 +33,7 @@ export class KeptSeat {
         label.server === server && label.spectator === spectator && rooms.some((name) => label.rooms.includes(name)),
     );
     if (!entry) return;
-    this.label = { ...entry.label, rooms: [...rooms, entry.claim.room] };
+    this.label = { ...entry.label, rooms: [...rooms, ...entry.label.rooms.slice(1)] };
     this.hold(() => entry.claim);
   }
 

@@ -13,7 +13,7 @@ const maxEntries = 32;
 /** Whose a seat is, and what a page must ask for to get it back. */
 export interface Label {
   server: string;
-  /** The names that lead to it: after a transfer or an overflow, there are several. */
+  /** The name that the page asked for, and then those that a transfer or an overflow has led to. */
   rooms: string[];
   spectator: boolean;
   /** What the server calls the player, and a digest of the token that it joined with. */
