@@ -30,6 +30,8 @@ type session struct {
 	stop    func()
 	// unreachable is an address that the console may complain of.
 	unreachable string
+	// outages says that the server will be stopped, so that any request may fail.
+	outages bool
 }
 
 func courtyardApp() cli.App {
@@ -128,6 +130,7 @@ func (s *session) visit(url string) *tab {
 	listening.Go(func() {
 		for message, err := range messages {
 			expected := s.unreachable != "" && strings.Contains(fmt.Sprint(message), "connection to https://"+s.unreachable)
+			expected = expected || s.outages && !message.IsException()
 			if err == nil && !expected && (message.Type == "error" || message.IsException()) {
 				s.t.Error("console:", message)
 			}

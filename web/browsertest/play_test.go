@@ -2,6 +2,7 @@ package browsertest
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"testing"
@@ -10,6 +11,9 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/server"
 )
 
 // field writes a level with no wall in reach, centred this far out along X and Z.
@@ -199,11 +203,22 @@ func TestTheSceneStaysNearItsOriginFarFromTheWorlds(t *testing.T) {
 
 func TestThePageJoinsTheRoomInItsAddressAndSaysWhyItWasDisconnected(t *testing.T) {
 	s := play(t, "--bots", "1", "--level", field(t, 0))
+	s.outages = true
 	p := s.open("?quality=0&room=attic")
 	p.expect("game.room", `"attic"`)
 	s.stop()
-	p.await(`!$("#notice").hidden && !$("#rejoin").hidden`)
-	if !p.now(`/room has closed/.test($("#notice").innerText) && playground.connection.ending.reason == "closed"`) {
-		t.Errorf("the page says %q", value[string](p, `$("#notice").innerText`))
+	p.await(`$("#notice").innerText.startsWith("The server has stopped") && $("#rejoin").hidden`)
+}
+
+func TestAKickedPlayerIsToldWhyAndNotBroughtBack(t *testing.T) {
+	app := courtyardApp()
+	var rooms *server.Server
+	app.Routes = func(_ *http.ServeMux, s *server.Server) { rooms = s }
+	p := inChromium.play(t, app, "--bots", "0").join()
+	self := gait.Entity(value[int64](p, "game.self"))
+	if err := rooms.Do(t.Context(), server.DefaultRoom, func(r *gait.Room) { r.Kick(self, "for <b>this</b>") }); err != nil {
+		t.Fatal(err)
 	}
+	p.await(`/^You were removed.*for <b>this<\/b>/s.test(document.body.innerText) && !$("#rejoin").hidden`)
+	p.screenshot("kicked")
 }

@@ -4,6 +4,7 @@ import { Mechanics } from "./courtyard/mechanics.js";
 import type { Courtyard } from "./courtyard/types.js";
 import { byId } from "./dom.js";
 import { Graphs } from "./graphs.js";
+import { announceEnd, announceGaps, hideNotice } from "./notice.js";
 import { Panel } from "./panel.js";
 import { fetchSceneries } from "./scenery.js";
 import { View } from "./view.js";
@@ -41,6 +42,7 @@ async function play(): Promise<void> {
     };
     connection.on("state", showState);
     showState();
+    announceGaps(connection);
 
     // For the browser's console, and for tests.
     const exposed = { connection, devices, link, view, frame, mechanics };
@@ -55,25 +57,15 @@ async function play(): Promise<void> {
       requestAnimationFrame(draw);
     };
     draw(performance.now());
-    byId("notice", HTMLElement).hidden = true;
+    hideNotice();
 
     const why = await connection.ended;
     devices.dispose();
-    showNotice("Disconnected", why);
+    throw why;
   } finally {
     connection.close();
   }
 }
 
-function showNotice(title: string, why: unknown): void {
-  document.exitPointerLock?.();
-  byId("notice-title", HTMLElement).textContent = title;
-  byId("notice-text", HTMLElement).textContent = why instanceof Error ? why.message : String(why);
-  byId("notice", HTMLElement).hidden = false;
-  byId("panel", HTMLElement).inert = true;
-  const rejoin = byId("rejoin", HTMLButtonElement);
-  rejoin.hidden = false;
-  rejoin.onclick = () => location.reload();
-}
-
-play().catch((error: unknown) => showNotice("Could not join", error));
+byId("rejoin", HTMLButtonElement).onclick = () => location.reload();
+play().catch(announceEnd);

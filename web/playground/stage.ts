@@ -4,6 +4,7 @@ export { FollowCamera, type Look } from "./camera.js";
 export { Crowd, playerColour } from "./crowd.js";
 export { byId } from "./dom.js";
 export { type Finish, Materials, paint } from "./material.js";
+export { announceEnd, announceGaps, hideNotice, showNotice } from "./notice.js";
 export { fetchSceneries, type Sceneries, type Scenery } from "./scenery.js";
 export { rendersInSoftware } from "./screen.js";
 export { Trail } from "./trail.js";

@@ -66,7 +66,6 @@ export class Hud {
     const { killer, followed } = this.#director;
     const team = teamOf(game, game.self);
     const role = team ? `You are ${team.name}` : followed ? `Following ${nameOf(game, followed)}` : "Spectating";
-    if (game.state === "reconnecting") return ["Reconnecting…", ""];
     if (game.loading) return ["Loading the next level…", ""];
     if (phase === Phase.scores)
       return [red === blue ? "A draw" : `${red > blue ? "Red" : "Blue"} wins`, `Next level in ${left}`];

@@ -1,5 +1,5 @@
 import { type Character, connect, Devices } from "@gaitnet/sdk";
-import { byId, fetchSceneries, View } from "../../playground/stage.js";
+import { announceEnd, announceGaps, byId, fetchSceneries, hideNotice, View } from "../../playground/stage.js";
 import { Director } from "./director.js";
 import { Effects } from "./effects.js";
 import { Gear } from "./gear.js";
@@ -33,6 +33,7 @@ async function play(): Promise<void> {
   const tags = new Tags(game, view.follow);
   const hud = new Hud(game, devices, director);
   reportBlows(game, devices);
+  announceGaps(game);
   const colourOf = ({ entity }: Character) => teamOf(game, entity)?.colour;
 
   // For the browser's console, and for tests.
@@ -54,11 +55,11 @@ async function play(): Promise<void> {
     });
     requestAnimationFrame(draw);
   });
-  byId("notice", HTMLElement).hidden = true;
+  hideNotice();
 
   const why = await game.ended;
   devices.dispose();
-  showNotice("Disconnected", why);
+  throw why;
 }
 
 /** Cuts text to so many bytes, between characters. */
@@ -66,11 +67,4 @@ function fitted(text: string, bytes: number): string {
   return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read);
 }
 
-function showNotice(title: string, why: unknown): void {
-  document.exitPointerLock?.();
-  byId("notice-title", HTMLElement).textContent = title;
-  byId("notice-text", HTMLElement).textContent = why instanceof Error ? why.message : String(why);
-  byId("notice", HTMLElement).hidden = byId("rejoin", HTMLElement).hidden = false;
-}
-
-play().catch((error: unknown) => showNotice("Could not join", error));
+play().catch(announceEnd);

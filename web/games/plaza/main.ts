@@ -1,5 +1,13 @@
 import { type Connection, connect, Devices } from "@gaitnet/sdk";
-import { byId, fetchSceneries, View } from "../../playground/stage.js";
+import {
+  announceEnd,
+  announceGaps,
+  byId,
+  fetchSceneries,
+  hideNotice,
+  showNotice,
+  View,
+} from "../../playground/stage.js";
 import { Actions } from "./actions.js";
 import { Chat } from "./chat.js";
 import { drawPeople } from "./people.js";
@@ -17,9 +25,11 @@ function join(room?: string): Promise<Connection<Plaza>> {
   return connect<Plaza>({ server: ".", wasm: "game.wasm", room });
 }
 
-function announce(news?: string): void {
-  byId("notice", HTMLElement).hidden = !news;
-  byId("news", HTMLElement).textContent = news ?? "";
+/** Puts the room in the page's address, so that a reload comes back to it. */
+function bookmark({ room = "main" }: Connection<Plaza>): void {
+  const address = new URL(location.href);
+  address.searchParams.set("room", room);
+  history.replaceState(null, "", address);
 }
 
 /** Plays in one room until the stay is over, and returns the connection to the next. */
@@ -30,7 +40,7 @@ async function stay(game: Connection<Plaza>, view: View, shapes: Shapes, tags: T
   const chat = new Chat(game, devices, staying.signal);
   const actions = new Actions(game, devices, view);
   editProfile(game, staying.signal);
-  game.on("state", (state) => announce(state === "reconnecting" ? "Reconnecting…" : undefined));
+  announceGaps(game);
 
   // The old room is left only once the new one has said yes.
   let next: Connection<Plaza> | undefined;
@@ -62,7 +72,7 @@ async function stay(game: Connection<Plaza>, view: View, shapes: Shapes, tags: T
         drawPortals(shapes, game.level, now / 1000);
       });
       tags.update(game, people, (entity) => chat.bubbleOf(entity, now));
-      if (++pictures === 2) announce(); // The first is on the screen by now.
+      if (++pictures === 2) hideNotice(); // The first is on the screen by now.
       return { characters: [], platforms: frame.platforms, seconds };
     });
   });
@@ -73,7 +83,7 @@ async function stay(game: Connection<Plaza>, view: View, shapes: Shapes, tags: T
   devices.dispose();
   if (next) return next;
   if (why.reason !== "transferred") throw why;
-  announce("Through the portal…");
+  showNotice("Through the portal…");
   return arrive(await game.follow());
 }
 
@@ -85,9 +95,9 @@ try {
   const [shapes, tags] = [new Shapes(view), new Tags(view)];
   for (;;) {
     game = await stay(game, view, shapes, tags);
+    bookmark(game);
     view.setLevel(game.level, sceneries[game.level.hash]);
   }
 } catch (error) {
-  announce((error as Error).message);
-  byId("rejoin", HTMLElement).hidden = false;
+  await announceEnd(error);
 }

@@ -1,9 +1,14 @@
-import { connect, Devices, SimulatedLink } from "@gaitnet/sdk";
+import { connect, Devices, rejoin, SimulatedLink } from "@gaitnet/sdk";
 import type { Starter as Rules } from "./types.js";
 import { View } from "./view.js";
 
 const canvas = document.querySelector("canvas") as HTMLCanvasElement;
 const status = document.querySelector("#status") as HTMLElement;
+
+function show(news: string, playing: boolean): void {
+  status.textContent = news;
+  canvas.classList.toggle("stale", !playing);
+}
 
 async function play(): Promise<void> {
   // Add ?lag to the page's address to feel a bad link.
@@ -23,12 +28,12 @@ async function play(): Promise<void> {
     const frame = game.frame(now);
     view.draw(now, frame, devices);
     const { rtt, corrections } = frame.stats;
-    status.textContent = `${frame.others.length + 1} playing · ${rtt.toFixed(0)} ms · corrections: ${corrections}`;
+    if (game.state === "reconnecting") show("Reconnecting…", false);
+    else show(`${frame.others.length + 1} playing · ${rtt.toFixed(0)} ms · corrections: ${corrections}`, true);
     requestAnimationFrame(draw);
   });
   throw await game.ended;
 }
 
-play().catch((why: Error) => {
-  status.textContent = `${why.message}. Reload to join.`;
-});
+// This says what went wrong. After a restart of the server, it also joins again.
+play().catch((why) => rejoin(why, ".", ({ title, text }) => show(`${title}. ${text}`, false)));
