@@ -68,11 +68,11 @@ func (c *Client) Close() {
 }
 
 func (c *Client) hearGoodbye(goodbye wire.Goodbye) {
-	switch reason := gait.Reason(goodbye.Reason); {
-	case reason == gait.Moved:
+	switch reason := gait.Reason(goodbye.Reason); reason {
+	case gait.Moved:
 		c.greeting.moved, c.greeting.movedTo = true, goodbye.Detail
 		c.Reconnect()
-	case reason == gait.Busy:
+	case gait.Busy:
 		// That server will close the connection. Another may have the seat, or this one later.
 	default:
 		if found := wire.Differences(c.rules.Declarations, goodbye.Declared); len(found) > 0 && goodbye.Detail == wire.DeclarationsDiffer {
