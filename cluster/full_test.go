@@ -89,11 +89,11 @@ func TestALeaseOutlivesFullStorageWhicheverLimitIsMet(t *testing.T) {
 			hog := startHog(t, b.membership, c.inOurStream)
 
 			time.Sleep(fullLease * 3 / 2)
-			if url, err := b.Find(t.Context(), anew("arena")); !room.Held() || url != a.url {
+			ctx, cancel := context.WithTimeout(t.Context(), fullLease)
+			defer cancel()
+			if url, err := b.Find(ctx, anew("arena")); !room.Held() || url != a.url {
 				t.Fatalf("held is %v, and the other node finds it at %q: %v", room.Held(), url, err)
 			}
-			ctx, cancel := context.WithTimeout(t.Context(), 2*time.Second)
-			defer cancel()
 			_, err := b.Find(ctx, anew("another"))
 			wantSaid(t, "a new room", err, "full")
 			_, err = b.Spend(ctx, "token", time.Now())

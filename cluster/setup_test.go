@@ -12,6 +12,7 @@ import (
 	"time"
 
 	natsd "github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go"
 
 	"github.com/gaitnet/gait/internal/fleet"
 )
@@ -53,15 +54,19 @@ func (r *relay) age(field string) {
 
 func TestABadVersionIsRefusedWhereverItIs(t *testing.T) {
 	t.Parallel()
-	nats := startNATS(t)
-	old, oldLeader := startRelay(t, nats), startRelay(t, nats)
+	good := startNATS(t)
+	old, oldLeader := startRelay(t, good), startRelay(t, good)
 	old.age(serverVersion)
 	oldLeader.age(leaderVersion)
-	for what, url := range map[string]string{
-		"the server": old.url, "the leader": oldLeader.url, "one of several": strings.Repeat(nats.ClientURL()+",", 9) + old.url,
-	} {
+	for what, url := range map[string]string{"the server": old.url, "the leader": oldLeader.url} {
 		wantSaid(t, what, refusedJoin(t, testConfig(url, "a")), "NATS 2.11.9", "2.11.10")
 	}
+	conn, err := nats.Connect(good.ClientURL()+","+old.url, nats.DontRandomize())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	wantSaid(t, "the next server", checkServers(conn), "NATS 2.11.9")
 }
 
 func TestAFleetFitsAnAccountThatRequiresALimit(t *testing.T) {

@@ -66,7 +66,7 @@ func (l *ledger) create(ctx context.Context, replicas int) (stream jetstream.Str
 	if replicas == 0 && l.js.Conn().ConnectedClusterName() != "" {
 		replicas = 3
 	}
-	err = reserve(defaultMaxBytes, leastMaxBytes, func(maxBytes int64) (err error) {
+	err = l.reserve(ctx, replicas, defaultMaxBytes, leastMaxBytes, func(maxBytes int64) (err error) {
 		stream, err = l.js.CreateStream(ctx, jetstream.StreamConfig{
 			Name: l.name, Description: "Leases, checkpoints and spent tokens of a Gait fleet",
 			Subjects: []string{l.prefix + ">"}, MaxMsgsPerSubject: 1, AllowMsgTTL: true, Discard: jetstream.DiscardNew,
@@ -87,7 +87,7 @@ func (l *ledger) bound(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 5*attemptWait)
 	defer cancel()
 	config, used := info.Config, int64(info.State.Bytes)
-	return reserve(max(defaultMaxBytes, 4*used), max(leastMaxBytes, 2*used), func(maxBytes int64) error {
+	return l.reserve(ctx, config.Replicas, max(defaultMaxBytes, 4*used), max(leastMaxBytes, 2*used), func(maxBytes int64) error {
 		config.MaxBytes = maxBytes
 		stream, err := l.js.UpdateStream(ctx, config)
 		if err == nil {
@@ -98,15 +98,22 @@ func (l *ledger) bound(ctx context.Context) error {
 }
 
 // reserve halves a limit until NATS can set that much aside. A client cannot ask what a server has.
-func reserve(most, least int64, try func(maxBytes int64) error) (err error) {
+func (l *ledger) reserve(ctx context.Context, replicas int, most, least int64, try func(maxBytes int64) error) error {
+	account, err := l.js.AccountInfo(ctx)
+	if err != nil {
+		return err
+	}
 	for maxBytes := most; maxBytes >= least; maxBytes /= 2 {
-		err = try(maxBytes)
-		code := errorCode(err)
-		if code != codeNoReservation && code != codeStreamTooBig && !says(err, codeNoPeers, "insufficient storage") {
+		// Each replica counts against an account with no tiers, which NATS 2.11 overlooks until it is written.
+		if limit := account.Limits.MaxStore; len(account.Tiers) == 0 && limit > 0 && maxBytes*int64(max(replicas, 1)) > limit {
+			continue
+		}
+		err := try(maxBytes)
+		if code := errorCode(err); code != codeNoReservation && code != codeStreamTooBig && !says(err, codeNoPeers, "insufficient storage") {
 			return err
 		}
 	}
-	return fmt.Errorf("%w, with no %d bytes to set aside: %w", errFull, least, err)
+	return final{fmt.Errorf("%w: the server or the account cannot set %d bytes aside for stream %s", errFull, least, l.name)}
 }
 
 // explainRefusal names why a stream was not made or changed, and marks what waiting would not mend.
@@ -115,8 +122,6 @@ func explainRefusal(err error, replicas int) error {
 	switch {
 	case api == nil, errors.Is(err, jetstream.ErrStreamNameAlreadyInUse): // Another node has just made it.
 		return err
-	case errors.Is(err, errFull):
-		return final{err}
 	case says(err, codeNoPeers, "offline"):
 		return fmt.Errorf("a NATS server that one of %d replicas needs is offline: %w", replicas, err)
 	case api.ErrorCode == codeNoPeers:
