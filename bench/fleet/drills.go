@@ -19,6 +19,8 @@ type drill struct {
 	lease time.Duration
 	// clustered asks for three NATS servers.
 	clustered bool
+	// alone starts the fleet with one node.
+	alone bool
 	// freezes says that a node is stopped at any instruction, and then goes on from there.
 	freezes bool
 	// strike deals the blow. It returns the figures that it calls for, to be taken once all play again.
@@ -32,10 +34,12 @@ var drills = []drill{
 	{name: "upgrade", what: "the same, onto a build that adds a trait", strike: restartAll(nextBuildRole)},
 	{name: "kill", what: "kill -9 of a node", strike: killNode(20)},
 	{name: "kill-5s", what: "the same, with a lease of 5 s", lease: 5 * time.Second, strike: killNode(10)},
+	{name: "replace", what: "all join a lone node, a second starts, and the first gets kill -9", alone: true, strike: replaceNode},
 	{name: "freeze", what: "SIGSTOP of a node until its rooms run elsewhere, then SIGCONT", freezes: true, strike: freezeNode},
 	{name: "nats-kill", what: "NATS is killed, and starts again after 9 s", strike: briefOutage(killNATS)},
 	{name: "nats-freeze", what: "NATS is frozen for 9 s", strike: briefOutage(freezeNATS)},
 	{name: "nats-long", what: "NATS is killed, and starts again after five thirds of a lease", strike: longOutage},
+	{name: "full", what: "another stream takes all of NATS's storage for two leases", strike: fillStorage},
 	{name: "leader-kill", what: "the leader of three NATS servers is killed", clustered: true, strike: loseLeader(syscall.SIGKILL)},
 	{name: "leader-freeze", what: "the leader of three NATS servers is frozen", clustered: true, strike: loseLeader(syscall.SIGSTOP)},
 }
@@ -43,13 +47,16 @@ var drills = []drill{
 func (d drill) run(ctx context.Context, size scale, dir string) ([]figure, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	size.lease = cmp.Or(d.lease, size.lease)
-	r, natsServers := &rig{scale: size, ctx: ctx, dir: dir}, 1
+	r, natsServers, nodes := &rig{scale: size, ctx: ctx, dir: dir}, 1, nodeCount
 	defer r.tearDown()
 	defer cancel()
 	if d.clustered {
 		natsServers = 3
 	}
-	if err := r.setUp(natsServers); err != nil {
+	if d.alone {
+		nodes = 1
+	}
+	if err := r.setUp(natsServers, nodes); err != nil {
 		return nil, err
 	}
 	// All rooms are made in the same instant, and then each gets one more player at a time.
@@ -137,6 +144,17 @@ func (r *rig) loseNode(signal syscall.Signal, within float64) (measure, error) {
 
 func killNode(within float64) func(*rig) (measure, error) {
 	return func(r *rig) (measure, error) { return r.loseNode(syscall.SIGKILL, within) }
+}
+
+func replaceNode(r *rig) (measure, error) {
+	r.nodes = append(r.nodes, nil)
+	if err := errors.Join(r.startNode(1, firstBuildRole), r.playOn()); err != nil {
+		return nil, err
+	}
+	killed, err := r.loseNode(syscall.SIGKILL, 20)
+	return func(t total, v verdict) []figure {
+		return append(killed(t, v), count("players back on the new node", t.resumes).atLeast(r.bots))
+	}, err
 }
 
 func freezeNode(r *rig) (measure, error) {

@@ -17,7 +17,7 @@ func TestMain(m *testing.M) {
 
 func TestRoomsSurviveTheDrillsWithOneOwnerEach(t *testing.T) {
 	small := scale{bots: 9, rooms: 3, lease: 3 * time.Second, checkpoints: 200 * time.Millisecond, play: time.Second}
-	names := []string{"rolling", "upgrade", "kill", "freeze", "nats-long"}
+	names := []string{"rolling", "upgrade", "kill", "replace", "freeze", "nats-long", "full"}
 	if testing.Short() {
 		names = names[:1]
 	}

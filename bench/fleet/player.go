@@ -70,7 +70,7 @@ func (r *rig) newPlayer(n int) (*player, error) {
 	p := &player{game: builds[0], legs: bot.New(bot.Config{Seed: uint64(n), Area: 20})}
 	p.options = dial.Options{Room: "room" + strconv.Itoa(n%r.rooms), Transports: transports[nth%len(transports):][:1]}
 	for i := range r.nodes {
-		p.urls = append(p.urls, r.nodes[(i+n+nth/len(transports))%nodeCount].url)
+		p.urls = append(p.urls, r.nodes[(i+n+nth/len(transports))%len(r.nodes)].url)
 	}
 	p.options.Token, err = token.Sign(key, token.Grant{Player: "bot" + strconv.Itoa(n), Room: p.options.Room, Expires: time.Now().Add(10 * time.Minute)})
 	return p, err

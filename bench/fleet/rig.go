@@ -34,7 +34,7 @@ type scale struct {
 	play time.Duration
 }
 
-// rig is NATS, three nodes and their bots, all on loopback.
+// rig is NATS, the nodes and their bots, all on loopback.
 type rig struct {
 	scale
 	ctx         context.Context
@@ -47,9 +47,9 @@ type rig struct {
 	playing sync.WaitGroup
 }
 
-func (r *rig) setUp(natsServers int) (err error) {
+func (r *rig) setUp(natsServers, nodes int) (err error) {
 	r.secret = rand.Text() + rand.Text()
-	r.nats, r.nodes = make([]*process, natsServers), make([]*process, nodeCount)
+	r.nats, r.nodes = make([]*process, natsServers), make([]*process, nodes)
 	for natsServers > 1 && len(r.routes) < natsServers {
 		free, err := net.Listen("tcp", anyPort)
 		if err != nil {
@@ -61,7 +61,7 @@ func (r *rig) setUp(natsServers int) (err error) {
 	for i := 0; i < natsServers && err == nil; i++ {
 		err = r.startNATS(i)
 	}
-	for i := 0; i < nodeCount && err == nil; i++ {
+	for i := 0; i < nodes && err == nil; i++ {
 		err = r.startNode(i, firstBuildRole)
 	}
 	return err
@@ -95,7 +95,8 @@ func (r *rig) start(place **process, name string, start func(path, address strin
 func (r *rig) startNATS(i int) error {
 	name := "nats" + strconv.Itoa(i)
 	return r.start(&r.nats[i], name, func(path, address string) (*process, error) {
-		config := fmt.Sprintf("server_name: %s\nlisten: %q\njetstream { store_dir: %q }\n", name, strings.Replace(address, anyPort, "127.0.0.1:-1", 1), filepath.Join(r.dir, name))
+		config := fmt.Sprintf("server_name: %s\nlisten: %q\njetstream { store_dir: %q, max_file_store: 64MB }\n",
+			name, strings.Replace(address, anyPort, "127.0.0.1:-1", 1), filepath.Join(r.dir, name))
 		if r.routes != nil {
 			config += fmt.Sprintf("cluster { name: drill, listen: %q, routes: [\"nats://%s\"] }\n", r.routes[i], strings.Join(r.routes, `", "nats://`))
 		}
