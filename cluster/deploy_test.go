@@ -39,15 +39,15 @@ func (s *site) drainFully(t *testing.T) {
 	}
 }
 
-func TestANodeStartsDespiteAPermanentRoomOfAnotherLevelWhosePlayersWaitForOneThatReadsIt(t *testing.T) {
+func TestANodeStartsDespiteAPermanentRoomOfAnotherTickRateWhosePlayersWaitForOneThatReadsIt(t *testing.T) {
 	t.Parallel()
-	nats, yard := startNATS(t).ClientURL(), bakeYard(t)
+	nats := startNATS(t).ClientURL()
 	a := startSite(t, nats, permanent)
 	conn := a.enter(t)
 	addOne(t, conn, 1)
 	a.Close()
 	a.fleet.Close()
-	b := startSite(t, nats, permanent, func(c *server.Config, _ *Node) { c.Room.Level = yard })
+	b := startSite(t, nats, permanent, func(c *server.Config, _ *Node) { c.Room.TickHz, c.Room.SnapshotHz = 20, 20 })
 	if _, err := b.try(t, dial.Options{Seat: conn.Seat()}); reason(err) != gait.Busy {
 		t.Errorf("a resume: %v", err)
 	}
@@ -61,6 +61,26 @@ func TestANodeStartsDespiteAPermanentRoomOfAnotherLevelWhosePlayersWaitForOneTha
 		t.Fatal(err)
 	}
 	addOne(t, back, 2)
+}
+
+func TestARoomMovesToANodeWithAnEditedLevel(t *testing.T) {
+	t.Parallel()
+	nats, yard := startNATS(t).ClientURL(), bakeYard(t)
+	a := startSite(t, nats)
+	conn := a.enter(t)
+	addOne(t, conn, 1)
+	self := conn.Client().View().Self()
+	b := startSite(t, nats, func(c *server.Config, _ *Node) { c.Room.Level = yard })
+	a.meet(t, 1)
+	a.drainFully(t)
+	eventually(t, "the player is told", func() bool { return reason(conn.Update()) == gait.LevelDiffers })
+	back, err := b.try(t, dial.Options{Seat: conn.Seat()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if addOne(t, back, 2); back.Client().View().Self() != self {
+		t.Errorf("entity %d came back as %d", self, back.Client().View().Self())
+	}
 }
 
 func TestALevelChangeShipsByName(t *testing.T) {
