@@ -42,9 +42,12 @@ const gatewayURL = "http://gateway.test"
 func newGateway(t *testing.T, intercept func(*gateway, http.ResponseWriter, *http.Request) bool) *gateway {
 	t.Helper()
 	g := &gateway{config: client.Config{Game: gait.NewGame("test", "1")}, incoming: make(chan net.Conn)}
-	var err error
+	store, err := server.NewDirStore(t.TempDir()) // Spent tokens go there, and not to the user's cache.
+	if err != nil {
+		t.Fatal(err)
+	}
 	g.rooms, err = server.New(server.Config{
-		Room: room.Config{Game: g.config.Game, Level: level.Flat()}, Logger: slog.New(slog.DiscardHandler),
+		Room: room.Config{Game: g.config.Game, Level: level.Flat()}, Store: store, Logger: slog.New(slog.DiscardHandler),
 		Auth: func(r *http.Request, _ string) (token.Pass, error) {
 			return token.Pass{Once: server.Bearer(r), Expires: time.Now().Add(time.Hour)}, nil
 		},
