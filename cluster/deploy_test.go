@@ -9,6 +9,7 @@ import (
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/dial"
 	"github.com/gaitnet/gait/examples/courtyard"
+	"github.com/gaitnet/gait/internal/invite"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/room"
 	"github.com/gaitnet/gait/server"
@@ -48,9 +49,7 @@ func TestANodeStartsDespiteAPermanentRoomOfAnotherTickRateWhosePlayersWaitForOne
 	a.Close()
 	a.fleet.Close()
 	b := startSite(t, nats, permanent, func(c *server.Config, _ *Node) { c.Room.TickHz, c.Room.SnapshotHz = 20, 20 })
-	if _, err := b.try(t, dial.Options{Seat: conn.Seat()}); reason(err) != gait.Busy {
-		t.Errorf("a resume: %v", err)
-	}
+	b.wantBusy(t, "a resume", invite.Request{Seat: new(invite.Seat(conn.Seat()))})
 	if _, err := b.try(t, dial.Options{}); reason(err) != gait.NoRoom {
 		t.Errorf("a new player: %v", err)
 	}

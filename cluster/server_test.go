@@ -1,8 +1,10 @@
 package cluster
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"net/http"
 	"net/http/httptest"
@@ -15,6 +17,7 @@ import (
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/dial"
+	"github.com/gaitnet/gait/internal/invite"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/room"
 	"github.com/gaitnet/gait/server"
@@ -97,6 +100,21 @@ func (s *site) try(t *testing.T, options dial.Options) (*dial.Conn, error) {
 		t.Cleanup(conn.Close)
 	}
 	return conn, err
+}
+
+// wantBusy asks once, as a client would keep asking.
+func (s *site) wantBusy(t *testing.T, what string, request invite.Request) {
+	t.Helper()
+	body, _ := json.Marshal(request)
+	response, err := http.Post(s.url+"/join", "application/json", bytes.NewReader(body))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	var refusal invite.Refusal
+	if err := json.NewDecoder(response.Body).Decode(&refusal); refusal.Reason != gait.Busy.String() {
+		t.Errorf("%s: %s, %+v: %v", what, response.Status, refusal, err)
+	}
 }
 
 func (s *site) enter(t *testing.T) *dial.Conn {
@@ -245,9 +263,10 @@ func TestAGuestsRoomsCountAgainstItOnEveryNode(t *testing.T) {
 	}
 	a, _ := startSite(t, nats, strict), startSite(t, nats, strict)
 	eventually(t, "the nodes have met", func() bool { return len(a.fleet.membership.Nodes()) == 1 })
-	for i, want := range []gait.Reason{0, 0, gait.Busy} {
-		if _, err := a.try(t, dial.Options{Room: strconv.Itoa(i)}); reason(err) != want {
-			t.Errorf("room %d: %v", i, err)
+	for _, name := range []string{"first", "second"} {
+		if _, err := a.try(t, dial.Options{Room: name}); err != nil {
+			t.Errorf("the %s room: %v", name, err)
 		}
 	}
+	a.wantBusy(t, "the third room", invite.Request{Room: "third"})
 }
