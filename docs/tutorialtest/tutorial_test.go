@@ -67,14 +67,14 @@ func movesAndDashes(player, watcher tab) {
 	player.tapUntil("KeyQ", watcher, "dashed && other().position.z > start + 3")
 }
 
-// A room numbers its entities in order, so a later one shows that it is the same room.
+// The same entity at a later tick shows that the tab has its seat in the same room.
 func aPageEditLeavesTheRoomRunning(r *reader, b tab) {
-	before := b.eval("game.self")
+	before, tick := b.eval("game.self"), b.eval("game.lastFrame.own.tick")
 	r.dev.skip()
 	r.replace("page/index.html", "<h1>mygame", "<h1>edited")
 	r.dev.await("Rebuilt the page")
 	b.awaitPlaying()
-	if !b.holds(`document.querySelector("h1").textContent === "edited" && game.self > ` + before) {
+	if !b.holds(`document.querySelector("h1").textContent === "edited" && game.self === ` + before + ` && game.lastFrame.own.tick > ` + tick) {
 		r.t.Fatalf("after a page edit, entity %s is %s, and the page says %q", before, b.eval("game.self"), b.eval("document.body.innerText"))
 	}
 }
