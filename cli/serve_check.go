@@ -36,7 +36,8 @@ func (n *node) check(cmd *cobra.Command) error {
 func (n *node) checkSaves(ctx context.Context) error {
 	s := n.settings
 	if _, err := os.Stat(s.Save.Dir); s.Save.Dir != "" && errors.Is(err, fs.ErrNotExist) {
-		return nil // The server will make it.
+		n.log.Info("the folder for saved rooms does not exist yet, so it is not checked", "dir", s.Save.Dir)
+		return nil
 	}
 	config, err := serverConfig(s, n.venues, hostOf(s.Addr))
 	if err != nil {

@@ -2,6 +2,7 @@ package room
 
 import (
 	"bytes"
+	"crypto/subtle"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -12,7 +13,6 @@ import (
 	"github.com/gaitnet/gait/internal/format"
 	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/internal/world"
-	"github.com/gaitnet/gait/level"
 )
 
 // A checkpoint is its mark, its version, the room, and a checksum of all that. docs/checkpoints.md has the rules.
@@ -78,6 +78,22 @@ func Restore(c Config, checkpoint []byte) (*Room, error) {
 	return r, nil
 }
 
+// Holds reports whether a checkpoint may have the seat with a secret, without restoring it or running any of
+// a game's code. One that is damaged or of version 1 may.
+func Holds(checkpoint []byte, seat [16]byte) bool {
+	data, err := unseal(checkpoint)
+	c := codec.Codec{Data: data, Reading: true}
+	if err != nil || c.Uint(0) < 2 {
+		return true
+	}
+	for secret := range slices.Chunk(c.Bytes(nil), len(seat)) {
+		if subtle.ConstantTimeCompare(secret, seat[:]) == 1 {
+			return true
+		}
+	}
+	return false
+}
+
 // unseal checks a checkpoint, and returns what is between its mark and its checksum.
 func unseal(checkpoint []byte) ([]byte, error) {
 	rest, ok := bytes.CutPrefix(checkpoint, []byte(checkpointMark))
@@ -126,6 +142,9 @@ func (a *archive) all() {
 func (a *archive) header() {
 	r := a.room
 	version := a.Uint(checkpointVersion)
+	if version >= 2 {
+		a.secrets()
+	}
 	a.purpose = purpose(a.Below(int(a.purpose), int(purposes)))
 	levelName := a.Text(r.levelName)
 	a.Values(&r.changing, &r.bound)
@@ -145,53 +164,20 @@ func (a *archive) header() {
 	numbered(a, "mode", r.rules.Modes, func(m world.Mode) string { return m.Name })
 	numbered(a, "motion", r.rules.Motions, func(m world.Motion) string { return m.Name })
 	if version >= 2 {
-		a.platformNames()
+		a.platforms()
+		a.volumes()
 	}
 }
 
-// enterLevel puts the room on the level that has the stored name, or failing that the stored hash.
-func (a *archive) enterLevel(name string, hash level.Hash) {
-	r := a.room
-	if _, ok := r.settings.venueOf(r.bound); !ok {
-		r.changing = false
-	}
-	if _, ok := r.settings.venueOf(name); !ok {
-		if !r.settings.mayPlay(hash) {
-			a.Fail(fmt.Errorf("it is of level %q, which the room's settings do not have", name))
-			return
+// secrets repeats those of the seats at the very start, where [Holds] finds them without knowing the game.
+func (a *archive) secrets() {
+	var all []byte
+	for _, s := range a.room.seats {
+		if a.purpose != forTape {
+			all = append(all, s.token[:]...)
 		}
-		name = r.settings.nameOfLevel(hash)
 	}
-	if name != r.levelName {
-		a.Fail(r.enter(name))
-	}
-	switch {
-	case hash == r.hello.Level:
-	case a.purpose == forTape:
-		a.Fail(fmt.Errorf("it is of level %.12s, not %.12s", hash, r.hello.Level))
-	default:
-		a.edit = &editedLevel{room: r}
-	}
-}
-
-// platformNames lets an edited level's platforms be told apart. The rest of a checkpoint has only their numbers.
-func (a *archive) platformNames() {
-	var names []string
-	for _, p := range a.room.stage.Level.Platforms() {
-		names = append(names, p.Name)
-	}
-	a.Values(&names)
-	if a.edit != nil {
-		a.edit.matchPlatforms(names)
-	}
-}
-
-// platform checks a platform's number that has been read, and gives it the number that it has now.
-func (a *archive) platform(number *uint16) {
-	if a.edit != nil {
-		*number = uint16(a.edit.renumber(int(*number)))
-	}
-	a.Check(int(*number) <= len(a.room.stage.Level.Platforms()))
+	a.Bytes(all)
 }
 
 // numbered checks declarations that state names by their place, so new ones must come last.
@@ -205,24 +191,6 @@ func numbered[T any](a *archive, kind string, declared []T, nameOf func(T) strin
 	for i, name := range stored {
 		if i >= len(names) || names[i] != name {
 			a.Fail(fmt.Errorf("%s %q is gone or has another place: declare new ones after the old", kind, name))
-		}
-	}
-}
-
-func (a *archive) drives() {
-	stage := &a.room.stage
-	drives := slices.Concat(stage.Drives()...)
-	if a.Values(&drives); !a.Reading {
-		return
-	}
-	for _, d := range drives {
-		a.Check(d.Platform > 0 && min(d.From, d.To) >= 0 && max(d.From, d.To) <= 1)
-		switch {
-		case a.Err() != nil:
-		case a.edit != nil:
-			a.edit.addDrive(d)
-		default:
-			a.Check(stage.AddDrive(d))
 		}
 	}
 }

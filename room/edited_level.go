@@ -1,32 +1,48 @@
 package room
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/world"
 )
 
 // editedLevel fits a restored room to a level that has been edited since its checkpoint.
 type editedLevel struct {
 	room *Room
-	// names are the platforms' as they were, and numbers says what each is now: 0 for one that is gone.
+	// platforms are as they were, and numbers says what each is now: 0 for one that is gone.
 	// Both are nil for a checkpoint of version 1, whose platforms can only be matched by their order.
-	names   []string
-	numbers []int
+	platforms []storedPlatform
+	numbers   []int
+	occupied  map[int64][]world.Occupied
 	// gone describes the platforms that had been driven, and no longer can be.
 	gone []string
 }
 
-func (e *editedLevel) matchPlatforms(names []string) {
-	e.names, e.numbers = names, make([]int, len(names))
-	now := map[string]int{}
-	for i, p := range e.room.stage.Level.Platforms() {
-		now[p.Name] = i + 1
+type storedPlatform struct {
+	name  string
+	reach geom.Box
+}
+
+// matchPlatforms goes by name. One whose name is gone may have been renamed, which leaves the space that it moves through the same.
+func (e *editedLevel) matchPlatforms(old []storedPlatform) {
+	e.platforms, e.numbers = old, make([]int, len(old))
+	wasNamed := map[string]bool{}
+	for _, p := range old {
+		wasNamed[p.name] = p.name != ""
 	}
-	delete(now, "")
-	for i, name := range names {
-		e.numbers[i] = now[name]
+	byName, byReach := map[string]int{}, map[geom.Box]int{}
+	for i, p := range e.room.stage.Level.Platforms() {
+		if wasNamed[p.Name] {
+			byName[p.Name] = i + 1
+		} else {
+			byReach[p.Reach] = i + 1
+		}
+	}
+	for i, p := range old {
+		e.numbers[i] = cmp.Or(byName[p.name], byReach[p.reach])
 	}
 }
 
@@ -49,8 +65,8 @@ func (e *editedLevel) addDrive(d world.Drive) {
 		return
 	}
 	name := fmt.Sprint(old)
-	if old <= len(e.names) {
-		name = fmt.Sprintf("%q", e.names[old-1])
+	if old <= len(e.platforms) {
+		name = fmt.Sprintf("%q", e.platforms[old-1].name)
 	}
 	e.gone = slices.Compact(append(e.gone, name))
 }
@@ -74,7 +90,7 @@ func (e *editedLevel) refit() {
 			c.cancelWalk()
 			host{r}.MoveTo(c.id, goal, nil)
 		}
-		world.Open(r.step).RematchTriggers(c.row, c.body())
+		c.rematchTriggers(e.occupied[c.id])
 	}
 	r.settings.Warn(e.summary(moved))
 }
@@ -124,6 +140,23 @@ func (c *character) clearHome() {
 	}
 	if free, ok := c.controller().Clear(home.Pos, home.Yaw); ok {
 		home.Pos = free.Pos
+	}
+}
+
+func (c *character) rematchTriggers(was []world.Occupied) {
+	step, before := world.Open(c.room.step), c.stepped()
+	step.Entity, step.Tick, step.Joined, step.Row, step.Body = c.id, c.tick, c.joined, c.row, before
+	step.Orders, step.Paths = nil, &c.walk.paths
+	world.RematchTriggers(c.room.step, c.input, was)
+	after := step.Body
+	if after == before {
+		return
+	}
+	c.setBody(&after)
+	if c.posed() {
+		// An owner hears of a change to its body only through a cut.
+		c.owner.shadow = c.state
+		c.cut(after.State, world.Teleported)
 	}
 }
 

@@ -138,6 +138,20 @@ func TestCharactersAreMovedClearOfAnEdit(t *testing.T) {
 	}
 }
 
+func TestNobodyIsMovedThroughAnOldWall(t *testing.T) {
+	wall := block(5, 0, -15, 5.2, 9, 15)
+	for _, cupboard := range [][]level.Triangle{block(3, 0, -3, 5, 3, 3), block(3, 0, -3, 5.1, 3, 3), block(4.4, 0, -3, 5, 3, 3)} {
+		for _, edit := range [][]level.Triangle{slices.Concat(wall, cupboard), slices.Concat(cupboard, wall)} {
+			r := onLevel(t, config(), hall(t, level.Source{Triangles: wall}))
+			npc, _ := r.World().SpawnNPC(geom.Vec3{X: 4.55}, 0)
+			next, _ := r.edited(hall(t, level.Source{Triangles: edit}))
+			if at := next.place(npc); at.X > 4.01 || at.X < 2 || at.Y > 0.01 {
+				t.Errorf("it is at %v", at)
+			}
+		}
+	}
+}
+
 func TestARoomMadeOfOnePlainBoxIsStillAPlaceToBe(t *testing.T) {
 	box := level.Source{Triangles: block(-5, 0, -5, 5, 4, 5), Spawns: []level.Spawn{{Pos: geom.Vec3{X: 2}}}}
 	r := onLevel(t, config(), bake(t, box))
@@ -149,17 +163,18 @@ func TestARoomMadeOfOnePlainBoxIsStillAPlaceToBe(t *testing.T) {
 }
 
 func TestPlatformsAreMatchedByName(t *testing.T) {
-	r := onLevel(t, config(), hall(t, level.Source{Platforms: []level.Platform{door("north", 3), door("south", -3), door("old", 6), ferry("ferry", 0), ferry("raft", -8)}}))
+	r := onLevel(t, config(), hall(t, level.Source{Platforms: []level.Platform{door("north", 3), door("south", -3), door("old", 6), door("misnamed", 9), ferry("ferry", 0), ferry("raft", -8)}}))
 	w := r.World()
 	rider, _ := w.SpawnNPC(geom.Vec3{X: 1, Y: 1.2}, 0)
 	castaway, _ := w.SpawnNPC(geom.Vec3{Y: 1.2, Z: -8}, 0)
 	w.Drive("north", 0.5)
 	w.Drive("old", 1)
+	w.Drive("misnamed", 0.25)
 	r.ticks(100)
 
-	next, warnings := r.edited(hall(t, level.Source{Platforms: []level.Platform{ferry("ferry", 8), door("south", -3), door("new", 6), door("north", 3)}}))
+	next, warnings := r.edited(hall(t, level.Source{Platforms: []level.Platform{ferry("ferry", 8), door("south", -3), door("new", 7), door("renamed", 9), door("north", 3)}}))
 	next.ticks(100)
-	for name, want := range map[string]float64{"north": 0.5, "south": 0, "new": 0} {
+	for name, want := range map[string]float64{"north": 0.5, "south": 0, "new": 0, "renamed": 0.25} {
 		if got, _ := next.World().Platform(name); got.Progress != want {
 			t.Errorf("%s is at %g of its path, want %g", name, got.Progress, want)
 		}
@@ -173,25 +188,39 @@ func TestPlatformsAreMatchedByName(t *testing.T) {
 	}
 }
 
-func TestACharacterStaysInItsTriggerWhenMarkersAreReordered(t *testing.T) {
-	c, heard := config(), ""
-	c.Game = gait.NewGame("test", "1")
-	c.Game.Trigger("pads", gait.Trigger{
-		Markers: "pad",
-		Enter:   func(_ *gait.Step, m level.Marker) { heard += "+" + m.Name },
-		Leave:   func(_ *gait.Step, m level.Marker) { heard += "-" + m.Name },
-	})
-	unit := geom.Box{Min: geom.Vec3{X: -1, Z: -1}, Max: geom.Vec3{X: 1, Y: 1, Z: 1}}
-	pads := []level.Marker{{Name: "pad.a", Box: unit}, {Name: "pad.b", Box: unit, Placement: geom.Placement{Pos: geom.Vec3{X: 9}}}}
-	r := onLevel(t, c, hall(t, level.Source{Markers: pads}))
-	npc, _ := r.World().SpawnNPC(geom.Vec3{}, 0)
-	r.ticks(5)
-	slices.Reverse(pads)
-	next, _ := r.edited(hall(t, level.Source{Markers: pads}))
-	next.ticks(5)
-	next.World().Teleport(npc, geom.Vec3{Z: 5}, 0)
-	if next.ticks(5); heard != "+pad.a-pad.a" {
-		t.Errorf("the hooks were %q", heard)
+func TestACharacterStaysInAVolumeThatIsStillThereAndLeavesOneThatIsNot(t *testing.T) {
+	pad := func(name string, x float64) level.Marker {
+		return level.Marker{Name: name, Placement: geom.Placement{Pos: geom.Vec3{X: x}}, Box: geom.Box{Min: geom.Vec3{X: -1, Z: -1}, Max: geom.Vec3{X: 1, Y: 1, Z: 1}}}
+	}
+	for name, edit := range map[string]struct {
+		pads []level.Marker
+		want string
+	}{
+		"reordered":    {[]level.Marker{pad("pad.b", 9), pad("pad.a", 0)}, "+pad.a|-pad.a"},
+		"nudged":       {[]level.Marker{pad("pad.b", 9), pad("pad.a", 0.5)}, "+pad.a|-pad.a"},
+		"renamed":      {[]level.Marker{pad("pad.c", 0)}, "+pad.a|-pad.c"},
+		"deleted":      {[]level.Marker{pad("pad.b", 9)}, "+pad.a-pad.a|"},
+		"all deleted":  {nil, "+pad.a-pad.a|"},
+		"another came": {[]level.Marker{pad("pad.b", 0.5)}, "+pad.a-pad.a+pad.b|-pad.b"},
+	} {
+		c, coins := build(purse{})
+		heard := ""
+		c.Game.Trigger("pads", gait.Trigger{
+			Markers: "pad",
+			Enter:   func(s *gait.Step, m level.Marker) { heard += "+" + m.Name; coins.Edit(s).Coins++ },
+			Leave:   func(s *gait.Step, m level.Marker) { heard += "-" + m.Name; coins.Edit(s).Coins-- },
+		})
+		r := onLevel(t, c, hall(t, level.Source{Markers: []level.Marker{pad("pad.a", 0), pad("pad.b", 9)}}))
+		npc, _ := r.World().SpawnNPC(geom.Vec3{}, 0)
+		r.ticks(5)
+		next, _ := r.edited(hall(t, level.Source{Markers: edit.pads}))
+		next.ticks(5)
+		heard += "|"
+		next.World().Teleport(npc, geom.Vec3{Z: 5}, 0)
+		next.ticks(5)
+		if left, _ := coins.Get(next.World(), npc); heard != edit.want || left.Coins != 0 {
+			t.Errorf("%s: the hooks were %q, and left %d", name, heard, left.Coins)
+		}
 	}
 }
 

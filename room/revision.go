@@ -64,5 +64,5 @@ func hashWords(h *maphash.Hash, words ...int64) {
 	}
 }
 
-// Entered reports whether any player has joined since the room was made or restored. Spectators do not count.
+// Entered reports whether any player has joined since the room was made or restored. Spectators do not count, nor those whom a join hook kicks.
 func (r *Room) Entered() bool { return r.entered }

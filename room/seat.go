@@ -73,13 +73,13 @@ func (r *Room) seatPlayer(session *Session, who world.Identity, hello *wire.Hell
 	r.note(joinEntry, &entry{who: who, thin: hello.Thin, spectator: hello.Spectator})
 	s := r.newSeat(r.embody(r.addEntity(nil, r.layout.OnCharacters), world.Player), hello.Spectator)
 	s.token, s.identity, s.intent.thin = hello.Token, who, hello.Thin
-	r.entered = r.entered || !hello.Spectator
 	if s.index(); session != nil {
 		s.attach(session)
 		s.welcome(hello, false)
 	}
 	s.expectDrives()
 	s.runHooks(world.OnJoin)
+	r.entered = r.entered || !s.spectator && s.leaving == nil
 	defer r.acted(r.act(world.Joining, 0))
 	s.respawn()
 }

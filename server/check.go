@@ -37,11 +37,16 @@ func CheckSaves(ctx context.Context, config Config) []error {
 	return faults
 }
 
-func (s *Server) checkSave(ctx context.Context, name string) error {
-	where := fmt.Sprintf("the save of room %q", name)
+// describeSave names a room's file, if it has one.
+func (s *Server) describeSave(name string) string {
 	if store, ok := s.config.Store.(fileStore); ok {
-		where = store.path(name)
+		return store.path(name)
 	}
+	return fmt.Sprintf("the save of room %q", name)
+}
+
+func (s *Server) checkSave(ctx context.Context, name string) error {
+	where := s.describeSave(name)
 	log := s.config.Logger.With("room", name)
 	config, err := s.roomConfig(ctx, name)
 	if why, refused := errors.AsType[*gait.Disconnect](err); refused {

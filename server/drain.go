@@ -73,7 +73,7 @@ func (s *Server) winder(ctx context.Context) func() {
 			}
 			seen[h] = true
 			go func() {
-				err := h.call(ctx, func() { h.save(anyChange) })
+				err := h.call(ctx, func() { h.save(clockChange) })
 				if err == nil && h.tenancy != nil {
 					h.moveOut(ctx, quietBy)
 				}

@@ -101,6 +101,7 @@ func (h *host) closeRoom() {
 	}
 	h.stop(why)
 	h.deliver()
+	h.save(anyChange) // in case a hook panics or hangs
 	h.room.Close()
 	// Jobs that are still open are in the checkpoint, so the save need not wait for them.
 	if h.permanent() {

@@ -50,10 +50,10 @@ func because(told *gait.Disconnect, cause error) error {
 }
 
 func (h *host) build() (restored bool, err error) {
-	// Anyone may ask for a seat back, so the game's backend is not troubled unless there is a save.
+	// Anyone may ask for a seat back, so none of the game's code runs unless a save has it.
 	var checkpoint []byte
 	if h.resumed != nil {
-		if checkpoint, restored, err = h.load(); !restored {
+		if checkpoint, restored, err = h.load(); !restored || !room.Holds(checkpoint, *h.resumed) {
 			return false, cmp.Or(err, errNotResumed)
 		}
 	}
@@ -76,8 +76,10 @@ func (h *host) build() (restored bool, err error) {
 	return restored, guard(func() (err error) {
 		failure := errNotConfigured
 		if restored {
-			h.room, err = room.Restore(config, checkpoint)
 			failure = errNotRestored
+			if h.room, err = room.Restore(config, checkpoint); err != nil {
+				err = fmt.Errorf("%s: %w", h.server.describeSave(h.name), err)
+			}
 		} else {
 			h.room, err = room.New(config)
 		}
@@ -150,14 +152,15 @@ func (h *host) load() (checkpoint []byte, found bool, err error) {
 	if h.config.Store == nil {
 		return nil, false, nil
 	}
-	checkpoint, err = h.server.saver.load(h.server.alive, h.name)
-	if errors.Is(err, fs.ErrNotExist) {
-		err = cmp.Or(h.server.saver.admit(), err)
+	exempt := h.resumed != nil || h.server.reserves(h.name)
+	if err := h.server.saver.admit(h.name); err != nil && !exempt {
+		return nil, false, because(errNoSpace, err)
 	}
+	checkpoint, err = h.server.saver.load(h.server.alive, h.name)
 	switch full := errors.Is(err, errSaveLimit); {
 	case err == nil:
 		return checkpoint, true, nil
-	case errors.Is(err, fs.ErrNotExist), full && (h.resumed != nil || h.server.reserves(h.name)):
+	case errors.Is(err, fs.ErrNotExist), full && exempt:
 		return nil, false, nil
 	case full:
 		return nil, false, because(errNoSpace, err)

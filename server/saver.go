@@ -186,11 +186,11 @@ func (s *saver) unsaved() []string {
 	return slices.AppendSeq(slices.Clone(s.lost), maps.Keys(s.pending))
 }
 
-// admit refuses a new room when too many are waiting for the store. One whose save fails
-// stays open, so those may take only half of the server's rooms, and leave the rest for reserved ones.
-func (s *saver) admit() error {
-	if most := s.server.config.Limits.Rooms; s.backlog() >= most || 2*s.failures() >= most {
-		return fmt.Errorf("%w: %d rooms are waiting to be saved", errSaveLimit, s.backlog())
+// admit keeps another room from opening when too many are waiting for the store. One whose save
+// fails stays open, so those may take only half of the server's rooms, and leave the rest for reserved ones.
+func (s *saver) admit(room string) error {
+	if most := s.server.config.Limits.Rooms; !s.waiting(room) && (s.backlog() >= most || 2*s.failures() >= most) {
+		return fmt.Errorf("%d rooms are waiting to be saved", s.backlog())
 	}
 	return nil
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/gaitnet/gait"
@@ -102,26 +101,49 @@ func TestPlayersResumeInAnyRoomAfterAKill(t *testing.T) {
 	})
 }
 
-func TestAStrangersResumeOpensNoRoom(t *testing.T) {
-	var configured atomic.Int64
-	configure := func(context.Context, string, *room.Config) error { configured.Add(1); return nil }
-	onStage(t, Config{Store: new(shelf), Configure: configure}, func(t *testing.T, s *stage) {
+func TestAStrangersResumeRunsNoneOfTheGamesCode(t *testing.T) {
+	store := new(shelf)
+	onStage(t, Config{Store: store}, func(t *testing.T, s *stage) {
 		s.join(request{room: "den"})
 		s.play(2 * time.Second)
-		s.conns[0].frozen = true
-		s.killAndRestart()
-		synctest.Wait()
-		configured.Store(0)
-		wantReason(t, s.ask(request{room: "attic", seat: &invite.Seat{1}}), gait.SeatLost, "")
-		if configured.Load() != 0 {
-			t.Error("the backend was asked about a room with no save")
+		withSeat, _ := store.rooms.Load("den")
+		s.Close()
+		store.rooms.Store("den", withSeat)
+	})
+	configure := func(context.Context, string, *room.Config) error {
+		t.Error("the backend was asked")
+		return nil
+	}
+	onStage(t, Config{Store: store, Configure: configure}, func(t *testing.T, s *stage) {
+		for _, name := range []string{"den", "attic"} {
+			wantReason(t, s.ask(request{room: name, seat: &invite.Seat{1}}), gait.SeatLost, "")
+		}
+		s.wantRooms()
+	})
+}
+
+func TestARoomThatKicksAllWhoComeLeavesNoSave(t *testing.T) {
+	g := gait.NewGame("test", "")
+	g.OnJoin(func(r *gait.Room, player gait.Entity) { r.Kick(player, "private") })
+	onStage(t, Config{Room: room.Config{Game: g}, Store: new(shelf)}, func(t *testing.T, s *stage) {
+		_, _ = s.try(request{room: "junk"})
+		s.play(2 * time.Second)
+		s.wantRooms("junk:0")
+		if s.Close(); s.saved("junk") != nil {
+			t.Error("it has one")
 		}
 	})
-	store := new(shelf)
-	onStage(t, Config{Store: store}, func(_ *testing.T, s *stage) { s.join(request{room: "den"}) })
-	onStage(t, Config{Store: store}, func(t *testing.T, s *stage) {
-		wantReason(t, s.ask(request{room: "den", seat: &invite.Seat{1}}), gait.SeatLost, "")
-		s.wantRooms()
+}
+
+func TestALeaveHookThatPanicsAtTheEndLosesNothingElse(t *testing.T) {
+	g := gait.NewGame("test", "")
+	g.OnLeave(func(*gait.Room, gait.Entity) { panic("a bug") })
+	onStage(t, Config{Room: room.Config{Game: g}, Store: new(shelf)}, func(t *testing.T, s *stage) {
+		s.join(request{})
+		thing := s.spawn("main")
+		if s.Close(); !has(s.saved("main"), thing) {
+			t.Error("the thing is not in the save")
+		}
 	})
 }
 
@@ -272,12 +294,14 @@ func TestSavesThatWaitAreBounded(t *testing.T) {
 
 func TestRoomsThatCannotBeSavedLeaveRoomForReservedOnes(t *testing.T) {
 	store := new(shelf)
+	onStage(t, Config{Store: store}, func(_ *testing.T, s *stage) { s.join(request{room: "old"}) })
 	store.failures.Store(1 << 30)
 	onStage(t, Config{Store: store, CloseAfter: 2 * time.Second, Limits: Limits{Rooms: 4}}, func(t *testing.T, s *stage) {
 		s.join(request{room: "a"}).Close()
 		s.join(request{room: "b"}).Close()
 		s.play(time.Minute)
 		wantReason(t, s.ask(request{room: "c"}), gait.Busy, "full")
+		wantReason(t, s.ask(request{room: "old"}), gait.Busy, "full")
 		s.join(request{room: "main"})
 		s.wantRooms("a:0", "b:0", "main:1")
 	})

@@ -10,9 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/gaitnet/gait/internal/invite"
 )
@@ -22,11 +21,7 @@ const (
 	// recordSuffix is for the server's own records, which are not rooms.
 	recordSuffix  = ".record"
 	partialSuffix = ".partial"
-	lockFile      = ".lock"
 )
-
-// ErrStoreInUse is why [New] fails if another server has its [DirStore]'s directory.
-var ErrStoreInUse = errors.New("another server is saving its rooms there")
 
 // errSaveLimit is what a store's Load returns for a new room that it has no place for.
 var errSaveLimit = errors.New("the store is full")
@@ -37,7 +32,8 @@ type DirStore struct {
 	// MaxRooms bounds the files: past it, a room that has none opens only if it is in Config.Reserved. It starts at 100,000.
 	MaxRooms int
 
-	dir string
+	dir    string
+	locked atomic.Pointer[folderLock]
 
 	mu sync.Mutex
 	// count is the rooms in the directory, which anyone may change, so it is believed only until recountAt.
@@ -68,19 +64,15 @@ func (d *DirStore) Check(context.Context) error {
 }
 
 func (d *DirStore) lock(shared bool) (unlock func(), err error) {
-	lock := flock.New(filepath.Join(d.dir, lockFile))
-	try := lock.TryLock
-	if shared {
-		try = lock.TryRLock
+	lock := &folderLock{dir: d.dir, shared: shared}
+	if err := lock.hold(); err != nil {
+		return nil, err
 	}
-	locked, err := try()
-	if err != nil {
-		return nil, fmt.Errorf("locking the saved rooms: %w", err)
-	}
-	if !locked {
-		return nil, fmt.Errorf("%s: %w: stop it, or give this one a folder of its own", d.dir, ErrStoreInUse)
-	}
-	return func() { _ = lock.Unlock() }, nil
+	d.locked.Store(lock)
+	return func() {
+		d.locked.CompareAndSwap(lock, nil)
+		lock.release()
+	}, nil
 }
 
 // path spells a name in characters that every file system keeps apart, whatever it
@@ -148,6 +140,11 @@ func (d *DirStore) countRooms(ctx context.Context) (int, error) {
 
 // Save writes a new file, and renames it over the old.
 func (d *DirStore) Save(_ context.Context, room string, checkpoint []byte) error {
+	if lock := d.locked.Load(); lock != nil {
+		if err := lock.hold(); err != nil {
+			return err
+		}
+	}
 	path := d.path(room)
 	_, missing := os.Lstat(path)
 	file, err := os.OpenFile(path+partialSuffix, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)

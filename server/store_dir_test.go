@@ -72,6 +72,27 @@ func TestASecondServerOnAFolderDoesNotStart(t *testing.T) {
 	})
 }
 
+func TestAnEmptiedFolderIsLockedAgain(t *testing.T) {
+	dir := t.TempDir()
+	first, second := newDirStore(t, dir), newDirStore(t, dir)
+	unlock, err := first.lock(false)
+	must(t, err)
+	defer unlock()
+	must(t, os.Remove(filepath.Join(dir, lockFile)))
+	must(t, first.Save(t.Context(), "a", nil))
+	if _, err := second.lock(false); !errors.Is(err, ErrStoreInUse) {
+		t.Errorf("after a save, another server has %v", err)
+	}
+
+	must(t, os.Remove(filepath.Join(dir, lockFile)))
+	unlock, err = second.lock(false)
+	must(t, err)
+	defer unlock()
+	if err := first.Save(t.Context(), "a", nil); !errors.Is(err, ErrStoreInUse) {
+		t.Errorf("a save into a folder that another has taken gives %v", err)
+	}
+}
+
 func TestAFullFolderStillOpensNamedRoomsAndFollowsItsFiles(t *testing.T) {
 	store := newDirStore(t, t.TempDir())
 	store.MaxRooms = 2

@@ -7,7 +7,9 @@ import (
 	"github.com/gaitnet/gait"
 )
 
-// errand is when an NPC next sets off.
+const longestRest = 8 * time.Second
+
+// errand is when an NPC first sets off. It never changes, so that a plaza with no visitors has nothing new to save.
 type errand struct{ At gait.Tick }
 
 // addLocals makes NPCs that wander between the level's haunts, and rest at each.
@@ -18,20 +20,18 @@ func (p *Plaza) addLocals(g *gait.Game) {
 			name, _ := marker.Text("name")
 			npc, _ := r.SpawnNPC(marker.Pos, marker.Yaw) // A new room has space for these few.
 			_ = p.Profiles.Set(r, npc, Profile{Name: cmp.Or(name, "Local"), Hue: r.Random().IntN(360)})
-			_ = errands.Set(r, npc, errand{})
+			_ = errands.Set(r, npc, errand{At: r.Now()})
 		}
 	})
 
 	g.EachTick(gait.BeforeSteps, "wander", func(r *gait.Room) {
-		for npc, next := range errands.All(r) {
-			if !r.Walking(npc) {
-				if r.Now() < next.At {
-					continue
-				}
+		for npc, first := range errands.All(r) {
+			// Each looks up once a beat, a little apart from the others, and goes on if it has arrived.
+			beat := r.Ticks(longestRest) + gait.Tick(npc)%r.Ticks(time.Second)
+			if (r.Now()-first.At)%beat == 1 && !r.Walking(npc) {
 				pose, _ := r.Pose(npc)
 				r.MoveTo(npc, somewhere(r.Level(), pose.Pos, r.Random().Float64))
 			}
-			_ = errands.Set(r, npc, errand{At: r.Now() + r.Ticks(4*time.Second)})
 		}
 	})
 }

@@ -23,7 +23,7 @@ func (c *Controller) Fits(s move.State) bool {
 }
 
 // Clear returns the state of a character put at the nearest place to pos that [Controller.Fits] and has ground
-// below it. Unlike [Controller.Place], it gets out of a solid of any thickness. It gives up at 64 m.
+// below it. Unlike [Controller.Place], it gets out of a solid of any thickness, and through no other. It gives up at 64 m.
 func (c *Controller) Clear(pos geom.Vec3, yaw float64) (move.State, bool) {
 	const farthest, headings, growth = 64, 16, 1.2
 	ways := []geom.Vec3{{Y: 1}}
@@ -35,7 +35,7 @@ func (c *Controller) Clear(pos geom.Vec3, yaw float64) (move.State, bool) {
 			s := c.Place(pos.Add(way.Scale(distance)), yaw)
 			standing := s
 			standing.Grounded = true
-			if c.Fits(standing) {
+			if c.Fits(standing) && c.leadsOut(pos, s.Pos) {
 				return s, true
 			}
 		}
@@ -43,11 +43,40 @@ func (c *Controller) Clear(pos geom.Vec3, yaw float64) (move.State, bool) {
 	return move.State{}, false
 }
 
+// leadsOut reports whether the way between two places crosses at most one surface, and that from behind.
+func (c *Controller) leadsOut(from, to geom.Vec3) bool {
+	waist := geom.Vec3{Y: c.params.Height / 2}
+	from, to = from.Add(waist), to.Add(waist)
+	first, crosses := c.world.ray(from, to)
+	if !crosses {
+		return true
+	}
+	// A ray finds only one of two surfaces that touch, so it is cast from both ends.
+	last, _ := c.world.ray(to, from)
+	way := to.Sub(from)
+	return first.Face.Dot(way) > 0 && last.Face.Dot(way) > 0 && last.Point.Sub(first.Point).Len() < skin
+}
+
 // sealedIn goes by the way that triangles face. That means nothing in a level whose own spawn
 // points would be sealed in, such as a room that was modelled as one plain box.
 func (c *Controller) sealedIn(feet geom.Vec3) bool {
-	inside := func(feet geom.Vec3) bool { return c.insideSolid(feet, c.world.ray) }
-	return inside(feet) && !slices.ContainsFunc(c.world.level.Spawns(), func(s level.Spawn) bool { return inside(s.Pos) })
+	return c.seesBacks(feet) && !slices.ContainsFunc(c.world.level.Spawns(), func(s level.Spawn) bool { return c.seesBacks(s.Pos) })
+}
+
+// seesBacks reports whether a place is closed in, mostly by the backs of triangles. A solid that stands against others shows their fronts inside it.
+func (c *Controller) seesBacks(feet geom.Vec3) bool {
+	eye, far := feet.Add(geom.Vec3{Y: c.params.Height / 2}), c.world.level.Bounds().Size().Len()
+	ways, backs := [...]geom.Vec3{{Y: 1}, {X: 1}, {X: -1}, {Z: 1}, {Z: -1}}, 0
+	for _, way := range ways {
+		hit, ok := c.world.ray(eye, eye.Add(way.Scale(far)))
+		if !ok {
+			return false
+		}
+		if hit.Face.Dot(way) > 0 {
+			backs++
+		}
+	}
+	return 2*backs > len(ways)
 }
 
 func (c *Controller) hasGroundBelow(body level.Capsule) bool {

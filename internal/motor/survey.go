@@ -73,7 +73,7 @@ func (c *Controller) spotsAt(at geom.Vec2) []spot {
 			spots[0].worth /= 2 // with room below it, that was a roof
 		}
 		underSky = storey == 0
-		if storey > 0 && c.insideSolid(feet, c.world.level.Ray) {
+		if storey > 0 && c.insideSolid(feet) {
 			continue
 		}
 		// Winding is only a hint, but a floor that faces down is likely the top of a hollow shell.
@@ -106,11 +106,12 @@ func (c *Controller) standOn(hit level.Hit) (feet geom.Vec3, ok bool) {
 }
 
 // insideSolid reports whether all that can be seen from a place is the backs of triangles.
-func (c *Controller) insideSolid(feet geom.Vec3, ray func(from, to geom.Vec3) (level.Hit, bool)) bool {
+func (c *Controller) insideSolid(feet geom.Vec3) bool {
+	l := c.world.level
 	eye := geom.Vec3{X: feet.X, Y: feet.Y + float64(c.params.Height/2), Z: feet.Z}
-	far := c.world.level.Bounds().Size().Len()
+	far := l.Bounds().Size().Len()
 	for _, way := range [...]geom.Vec3{{Y: 1}, {X: 1}, {X: -1}, {Z: 1}, {Z: -1}} {
-		if hit, ok := ray(eye, eye.Add(way.Scale(far))); !ok || hit.Face.Dot(way) < 0 {
+		if hit, ok := l.Ray(eye, eye.Add(way.Scale(far))); !ok || hit.Face.Dot(way) < 0 {
 			return false
 		}
 	}

@@ -100,11 +100,7 @@ func (s *Step) SeeBody() *Body {
 // predicted systems around the character's move.
 func RunStep(o *Opaque[Step], input schema.Row, calls []*Call, mover Mover) {
 	s := Open(o)
-	s.At(s.Tick)
-	Inputs.Unpack(input, &s.Input)
-	s.Controls, s.Factor, s.Crush, s.SawBody = input, 1, motor.Crush{}, false
-	s.Effects, s.Entered, s.words, s.Slid = s.Effects[:0], s.Entered[:0], s.words[:0], move.Layer{}
-	s.Dice = diceFor(s.Entity, s.Tick)
+	s.begin(input)
 	for i := range s.Orders {
 		if s.Orders[i].Tick == s.Tick {
 			s.Apply(&s.Orders[i], &s.Body, s.Row)
@@ -167,6 +163,15 @@ func (s *Step) Edit(trait int) (value *any, current bool) {
 	current = s.editing.Has(trait)
 	s.editing |= 1 << trait
 	return &s.edits[trait], current
+}
+
+// begin readies the step for the game's code.
+func (s *Step) begin(input schema.Row) {
+	s.At(s.Tick)
+	Inputs.Unpack(input, &s.Input)
+	s.Controls, s.Factor, s.Crush, s.SawBody = input, 1, motor.Crush{}, false
+	s.Effects, s.Entered, s.words, s.Slid = s.Effects[:0], s.Entered[:0], s.words[:0], move.Layer{}
+	s.Dice = diceFor(s.Entity, s.Tick)
 }
 
 func (s *Step) flush() {

@@ -66,23 +66,6 @@ func (r *Rules) LeaveTriggers(row schema.Row) {
 	}
 }
 
-// RematchTriggers is for a level that has been edited, whose volumes may be in another order. A character that was in one
-// of a trigger's volumes is now in whichever it touches, with no hook. If that is none, its next step leaves.
-func (s *Step) RematchTriggers(row schema.Row, body Body) {
-	s.Row, s.Body = row, body
-	capsule := s.capsule()
-	for i, volumes := range s.volumes {
-		inside, crossed := s.triggerState(i)
-		*inside, *crossed = min(*inside, int64(len(volumes))), 0
-		if *inside <= 0 || volumes[*inside-1].Touches(capsule) {
-			continue
-		}
-		if v := slices.IndexFunc(volumes, func(m level.Marker) bool { return m.Touches(capsule) }); v >= 0 {
-			*inside = int64(v + 1)
-		}
-	}
-}
-
 func crossing(volume int, cuts uint8) int64 { return int64(volume+1)<<8 | int64(cuts) }
 
 // runTriggers runs the hooks of the volumes that the last step took the character into or out of.
