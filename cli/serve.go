@@ -41,7 +41,7 @@ On an address that is not loopback it needs a key for tokens ($GAIT_AUTH_SECRET 
 			}
 			n := node{App: app, settings: s, log: s.Log.Logger(cmd.ErrOrStderr())}
 			cmd.SetErr(&lineLogger{log: n.log})
-			if err := n.credentials.open(s, app.Auth); err != nil {
+			if err := n.open(s, app.Auth); err != nil {
 				return usageError(s.Blame(err))
 			}
 			defer n.keepFresh(cmd.Context(), n.log, func() (*settings.Loaded, error) { return flags.load("GAIT_") })()

@@ -16,7 +16,6 @@ import (
 // listen opens the UDP sockets that the config asks for, and adds the routes for their tickets.
 func (s *Server) listen() error {
 	s.poller.epoch = time.Now()
-	s.spent.ledger = s.openLedger()
 	if opts := s.config.UDP; opts != nil {
 		l, err := udp.Listen(udp.Options(*opts), s.accept)
 		if err != nil {

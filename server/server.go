@@ -115,6 +115,7 @@ func (s *Server) start() error {
 	if err := s.openStore(); err != nil {
 		return err
 	}
+	s.spent.ledger = s.openLedger()
 	if err := s.listen(); err != nil {
 		return err
 	}
