@@ -167,6 +167,9 @@ func (a *archive) header() {
 		a.platforms()
 		a.volumes()
 	}
+	if a.purpose != forTape {
+		r.used = version < 2 || a.Bool(r.used)
+	}
 }
 
 // secrets repeats those of the seats at the very start, where [Holds] finds them without knowing the game.

@@ -53,6 +53,7 @@ type edit struct {
 }
 
 func (o outside) noted(e edit) host {
+	o.used = true
 	if o.tape != nil {
 		e.ahead = o.ahead
 		o.note(editEntry, &entry{edit: e})

@@ -64,5 +64,6 @@ func hashWords(h *maphash.Hash, words ...int64) {
 	}
 }
 
-// Entered reports whether any player has joined since the room was made or restored. Spectators do not count, nor those whom a join hook kicks.
-func (r *Room) Entered() bool { return r.entered }
+// Used reports whether a player has ever entered the room, or its caller has changed it through World. If not, it
+// has nothing of anybody's to save. Spectators do not count, nor players whom a join hook kicks.
+func (r *Room) Used() bool { return r.used }

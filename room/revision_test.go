@@ -14,7 +14,7 @@ func TestARevisionChangesWithTheRoomAndNotWithTime(t *testing.T) {
 	mark := gait.NewTrait(c.Game, "mark", amount{})
 	r := onLevel(t, c, hall(t, level.Source{Platforms: []level.Platform{door("gate", 3), ferry("ferry", 8)}}))
 	r.admit(r.newPlayer(c.Game, 9, func(c *client.Config) { c.Spectator = true }), "")
-	if r.Entered() {
+	if r.Used() {
 		t.Error("no player has entered")
 	}
 	var ann *player
@@ -46,7 +46,7 @@ func TestARevisionChangesWithTheRoomAndNotWithTime(t *testing.T) {
 			t.Errorf("%s took it from %v to %v", step.name, before, after)
 		}
 	}
-	if !r.Entered() {
+	if !r.Used() || !r.restored(r.config, r.Checkpoint()).Used() {
 		t.Error("a player has been and gone")
 	}
 }

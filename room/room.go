@@ -34,8 +34,8 @@ type Room struct {
 	ticked bool
 	// A closed room takes no players. One that is handed over does nothing more at all.
 	closed, handedOver bool
-	// entered says that a player has joined since the room was made or restored.
-	entered bool
+	// used is as in Used.
+	used bool
 	// tape is nil unless the room is being recorded or replayed.
 	tape *tape
 

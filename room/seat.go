@@ -79,7 +79,7 @@ func (r *Room) seatPlayer(session *Session, who world.Identity, hello *wire.Hell
 	}
 	s.expectDrives()
 	s.runHooks(world.OnJoin)
-	r.entered = r.entered || !s.spectator && s.leaving == nil
+	r.used = r.used || !s.spectator && s.leaving == nil
 	defer r.acted(r.act(world.Joining, 0))
 	s.respawn()
 }

@@ -5,7 +5,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/room"
 )
 
@@ -32,28 +31,18 @@ type autosave struct {
 	at    time.Duration
 }
 
-// start takes a room that has just opened, from a checkpoint unless that is nil. One that has arrived from another node may be ahead of its save.
+// start takes a room that has just opened, from a checkpoint unless that is nil. One
+// that has arrived from another node may be ahead of its save, so it counts as having none.
 func (a *autosave) start(r *room.Room, checkpoint []byte, arrived bool) {
 	a.open.Store(true)
-	a.keep, a.saved = checkpoint != nil, r.Revision()
+	a.keep, a.saved = checkpoint != nil && !arrived, r.Revision()
 	// Restore hooks and an edited level change a room as it opens.
-	a.stale = arrived || a.keep && !bytes.Equal(r.Checkpoint(), checkpoint)
-}
-
-// watch runs the backend's code. A room that it changes is kept, as it may be making that ready for players.
-func (a *autosave) watch(r *room.Room, f func(*gait.Room)) {
-	if a.keep || !a.open.Load() {
-		f(r.World())
-		return
-	}
-	before := r.Revision()
-	f(r.World())
-	a.keep = r.Revision() != before
+	a.stale = a.keep && !bytes.Equal(r.Checkpoint(), checkpoint)
 }
 
 // take returns a checkpoint if the room needs saving, and otherwise nil.
 func (a *autosave) take(r *room.Room, least change, now time.Duration) []byte {
-	if !a.keep && r.Entered() {
+	if !a.keep && r.Used() {
 		a.keep, a.stale = true, true
 	}
 	if !a.keep {

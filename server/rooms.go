@@ -57,7 +57,7 @@ func (s *Server) Do(ctx context.Context, name string, f func(*gait.Room)) error 
 		return err
 	}
 	defer h.release()
-	return h.call(ctx, func() { h.autosave.watch(h.room, f) })
+	return h.call(ctx, func() { f(h.room.World()) })
 }
 
 // Kick ends the stay of the player with an id, and tells it why. One who is still on the way in

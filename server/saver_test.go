@@ -13,6 +13,7 @@ import (
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/dial"
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/fleet"
 	"github.com/gaitnet/gait/internal/invite"
 	"github.com/gaitnet/gait/room"
 )
@@ -320,4 +321,21 @@ func TestAStoreThatCannotBeWrittenShowsAtStartUp(t *testing.T) {
 			t.Errorf("once it works, it has been written %d times", store.saves.Load())
 		}
 	})
+}
+
+func TestARoomFromAnotherNodeIsSavedOnlyIfItWasUsed(t *testing.T) {
+	for _, used := range []bool{false, true} {
+		lone := newLoneFleet()
+		onStage(t, Config{Fleet: lone.handle(), Store: new(shelf)}, func(t *testing.T, s *stage) {
+			r, err := room.New(s.config.Room)
+			must(t, err)
+			if used {
+				_, _ = r.World().Spawn()
+			}
+			must(t, member{s.Server}.Open(t.Context(), fleet.Wanted{Name: "den"}, lone, r.HandOver()))
+			if s.play(2 * time.Second); (s.saved("den") != nil) != used {
+				t.Errorf("used is %v, and saved is not", used)
+			}
+		})
+	}
 }
