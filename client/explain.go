@@ -74,7 +74,7 @@ func (c *Client) correct(question wire.Question, traits world.Traits, predicted 
 	// The room has no steps to set beside a body that its owner moves.
 	for tick := q.From; traits == q.Traits(c.layout) && tick <= min(q.Tick, q.From+wire.MaxDigests-1) && p.holds(tick); tick++ {
 		m := p.at(tick)
-		q.Digests = append(q.Digests, wire.Digest{State: q.Sum(c.layout, m.state), Replaced: q.Excuse == wire.ByInput, Intake: m.intake})
+		q.Digests = append(q.Digests, wire.Digest{State: q.Sum(c.layout, m.state), Replaced: m.replaced, Intake: m.intake})
 		in.predicted = append(in.predicted, m.state...)
 	}
 	in.Correction = Correction{

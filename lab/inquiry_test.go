@@ -84,3 +84,18 @@ func TestAShoveThatAnOutageHidIsNotGuessedToBeADivergence(t *testing.T) {
 		t.Errorf("before the room has answered, the corrections are %v", guessed)
 	}
 }
+
+// On such a link the clock keeps restarting, so the room steps with hundreds of inputs that the client has replaced.
+func TestAReplacedInputIsNeverTakenForADivergence(t *testing.T) {
+	t.Parallel()
+	for seed := range seeds(3) {
+		result, err := lab.Run(lab.Scenario{
+			Seconds: 60, Seed: seed, Link: lab.Link{RTT: 0.5, Jitter: 0.03, Loss: 0.3, Reliable: true},
+			Players: []lab.Player{{Count: 6, Bot: "romp", Area: 30}},
+		}, lab.Options{Unchecked: true})
+		must(t, err)
+		if !result.OK || result.Corrections < 300 || result.Causes[client.CauseInput] != result.Corrections {
+			t.Errorf("seed %d:\n%v", seed, result)
+		}
+	}
+}

@@ -57,8 +57,3 @@ func (q *Question) Sum(l *world.Layout, row schema.Row) uint32 {
 	}
 	return uint32(sum >> (64 - digestBits))
 }
-
-// IntakeOf is CountIntake.
-func IntakeOf(tick int64, _ schema.Row, calls []*world.Call, orders []world.Order) Intake {
-	return CountIntake(tick, calls, orders)
-}
