@@ -82,3 +82,26 @@ func TestAStreamsHoldUpsAreNotTakenForCongestion(t *testing.T) {
 		}
 	}
 }
+
+func TestALinkThatIsNarrowFromTheJoinIsNotOverfilled(t *testing.T) {
+	for _, link := range []lab.Link{
+		{RTT: 0.06, Jitter: 0.01, Bandwidth: 2000},
+		{RTT: 0.3, Jitter: 0.01, Bandwidth: 3000},
+		{RTT: 0.15, Jitter: 0.03, Loss: 0.05, Bandwidth: 2500},
+	} {
+		for _, link.Reliable = range []bool{false, true} {
+			s := alone(link, nil)
+			s.Players[0].Bot, s.Players[0].Area = "romp", 30
+			h := newHerd(t, s, 60, true)
+			h.RunUntil(20)
+			var rate, late float64
+			for range 40 {
+				rate, late = rate+h.rate(0.25)/40, late+h.drawnDelay()/40
+			}
+			// The delay is that of the NPC that is drawn latest.
+			if rate > 1.1*link.Bandwidth || rate < 0.7*link.Bandwidth || late > 1+link.RTT {
+				t.Errorf("%+v: %.0f bytes a second, drawn %.2f s late", link, rate, late)
+			}
+		}
+	}
+}

@@ -98,7 +98,10 @@ func (e *encoder) encode(bytes int) {
 			continue
 		}
 		r, set := s.room, &s.room.settings
-		budget := s.conn.Allowance(r.now, time.Second/time.Duration(set.SnapshotHz), float64(set.replication.Bandwidth))
+		budget, skip := s.conn.Allowance(r.now, time.Second/time.Duration(set.SnapshotHz), float64(set.replication.Bandwidth))
+		if skip {
+			continue
+		}
 		s.view.Plan(e.Coder, min(budget-ownShare, maxPackets*(lane.MaxPayload-lane.Share)))
 		for n, more := 0, true; more || n < maxPackets && s.conn.More(); n++ {
 			more = e.addPacket(s, n == 0)

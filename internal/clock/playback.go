@@ -13,6 +13,8 @@ const (
 	shiftFrom = 0.2
 	// Snapshots that stay late for this long, in seconds, are the new normal.
 	shiftAfter = 0.25
+	// So are earlyRun in a row that are earlyFrom seconds early: a queue has drained.
+	earlyRun, earlyFrom = 8, 0.04
 
 	// minDelay is the delay on a perfect link at a fast cadence, in seconds.
 	minDelay = 0.1
@@ -38,6 +40,7 @@ type Playback struct {
 	samples         int
 	late            bool
 	lateSince       float64
+	early           int
 
 	lateness [tailMemory]float64
 	next     int
@@ -74,8 +77,14 @@ func (p *Playback) Arrived(tick, now float64) {
 		}
 	}
 	p.late = false
-	if p.samples == 0 || math.Abs(off)/p.hz > shiftFrom {
-		p.mean, p.samples, p.lateness, p.tail = tick-now, 1, [tailMemory]float64{}, 0
+	// On a stream with hold-ups, all that is not held up seems early.
+	if off/p.hz > earlyFrom && p.tail == 0 {
+		p.early++
+	} else {
+		p.early = 0
+	}
+	if p.samples == 0 || math.Abs(off)/p.hz > shiftFrom || p.early == earlyRun {
+		p.mean, p.samples, p.early, p.lateness, p.tail = tick-now, 1, 0, [tailMemory]float64{}, 0
 		return
 	}
 	p.samples = min(p.samples+1, arrivalMemory)

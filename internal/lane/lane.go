@@ -101,6 +101,14 @@ func (c *Conn) Begin(now time.Duration, w *bits.Writer) Header {
 	return h
 }
 
+// Silence returns how long ago the peer's newest packet came, or 0 before its first.
+func (c *Conn) Silence(now time.Duration) time.Duration {
+	if c.newest == 0 {
+		return 0
+	}
+	return max(now-c.newestAt, 0)
+}
+
 // More reports whether the last packet had no room for a message that was due.
 func (c *Conn) More() bool { return c.out.more || c.lossy.more }
 
@@ -156,12 +164,9 @@ func (c *Conn) Accept(now time.Duration, h Header) {
 	if h.Ack >= c.acked {
 		c.ackedSet = known | h.earlier<<1 | 1
 	}
-	if h.Ack > c.acked {
+	newer := h.Ack > c.acked
+	if newer {
 		c.acked, c.ackedAt = h.Ack, now
-		if p := c.sent.find(h.Ack); p != nil {
-			c.measureTrip(now - p.at - h.AckDelay)
-			c.throttle.trip(now, now-p.at-h.AckDelay)
-		}
 	}
 	if h.Ack == 0 {
 		return
@@ -175,7 +180,8 @@ func (c *Conn) Accept(now time.Duration, h Header) {
 			continue
 		}
 		p.acked = true
-		if c.throttle.deliver(p); p.loaded {
+		c.throttle.deliver(now, p)
+		if p.loaded {
 			l := c.sent.load(p.seq)
 			c.out.acknowledge(l.fragments)
 			c.lossy.acknowledge(l.lossy)
@@ -183,6 +189,10 @@ func (c *Conn) Accept(now time.Duration, h Header) {
 		if c.OnAck != nil {
 			c.OnAck(p.seq, p.note)
 		}
+	}
+	if p := c.sent.find(h.Ack); newer && p != nil {
+		c.measureTrip(now - p.at - h.AckDelay)
+		c.throttle.addTrip(now, now-p.at-h.AckDelay)
 	}
 }
 

@@ -16,6 +16,8 @@ type sentPacket struct {
 	note          uint64
 	size          uint16
 	acked, loaded bool
+	// trickled says that it was sent while the link had a backlog.
+	trickled bool
 }
 
 type load struct{ fragments, lossy carried }
@@ -54,4 +56,14 @@ func (r *sentRing) grow() {
 			*r.load(p.seq) = *old.load(p.seq)
 		}
 	}
+}
+
+// bytesAfter sums the packets that it has after one.
+func (r *sentRing) bytesAfter(seq int64) (bytes int) {
+	for _, p := range r.packets {
+		if p.seq > seq {
+			bytes += int(p.size)
+		}
+	}
+	return bytes
 }
