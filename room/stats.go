@@ -10,7 +10,9 @@ import (
 type Stats struct {
 	RTT time.Duration
 	// Loss is the share of the client's recent packets that did not arrive.
-	Loss               float64
+	Loss float64
+	// Silence is the time since the client's last packet. RTT and Loss are as they were then.
+	Silence            time.Duration
 	BytesUp, BytesDown int64
 	// Bandwidth is the bytes a second that its link is now allowed, and InView the entities that it is being sent.
 	Bandwidth float64
@@ -42,6 +44,9 @@ type Stats struct {
 	Corrections Corrections
 }
 
+// Silent reports whether the client has sent nothing for so long that RTT and Loss no longer describe its link.
+func (s Stats) Silent() bool { return s.Silence > 2*time.Second }
+
 // Corrections counts those that a client has reported, by their cause.
 type Corrections struct{ Respawn, Teleport, Input, Room, Refused, Diverged, Estimate int }
 
@@ -63,6 +68,7 @@ func (s *Session) Stats() Stats {
 	stats := *s.stats
 	if seat := s.seat; seat != nil {
 		stats.RTT, stats.Loss, stats.Queued = seat.conn.RTT, seat.conn.Loss, seat.queue.len
+		stats.Silence = seat.conn.Silence(s.room.now)
 		stats.Bandwidth, stats.InView = seat.conn.Rate(), seat.view.Sees()
 	}
 	return stats

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/wire"
 	"github.com/gaitnet/gait/internal/world"
@@ -153,4 +154,36 @@ func BenchmarkReading(b *testing.B) {
 	}
 	slices.Sort(longest)
 	b.ReportMetric(float64(longest[len(longest)/2].Microseconds()), "µs/longest-visit")
+}
+
+func TestASilentPlayerIsNotShownWithItsLastGoodFigures(t *testing.T) {
+	r, err := room.New(room.Config{Game: gait.NewGame("quiet", ""), Level: level.Flat()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var now time.Duration
+	session := r.Connect(func([]byte) {})
+	c, err := client.New(client.Config{Game: gait.NewGame("quiet", ""), Level: level.Flat(), Send: func(packet []byte) { session.Receive(now, packet) }})
+	if err != nil {
+		t.Fatal(err)
+	}
+	c.Update(now)
+	shown := Room{
+		Name: "main", Connections: func() []Connection { return []Connection{{session, transport.UDP}} },
+		Visit: func(_ context.Context, f func(*room.Room)) error { f(r); return nil },
+	}
+	for _, test := range []struct {
+		at   time.Duration
+		want string
+	}{
+		{time.Second, `<td class="">0 ms<td class="">0.0%`},
+		{11 * time.Second, `<td class="poor">silent for 11 s<td class="poor">–`},
+	} {
+		now = test.at
+		r.Tick(now)
+		inspector := crowd{Handler: New(func() []Room { return []Room{shown} }, nil)}
+		if page := inspector.get("?room=main").Body.String(); !strings.Contains(page, test.want) {
+			t.Errorf("at %v there is no %s in\n%s", now, test.want, page)
+		}
+	}
 }

@@ -68,9 +68,12 @@ var columns = []column{
 	{"down", "Down kB/s", "To the player", "%.1f", 0, func(l *link) float64 { return l.Down / 1000 }},
 }
 
-// Text returns a link's value, or a dash for a rate that is not known yet.
+// Text returns a link's value, or a dash for one that is not known.
 func (c column) Text(l *link) string {
-	if !l.Rated && (c.Key == "up" || c.Key == "down") {
+	switch {
+	case l.Silence > 0 && c.Key == "rtt":
+		return fmt.Sprintf("silent for %.0f s", l.Silence.Seconds())
+	case l.Silence > 0 && c.Key == "loss", !l.Rated && (c.Key == "up" || c.Key == "down"):
 		return "–"
 	}
 	return fmt.Sprintf(c.format, c.of(l))

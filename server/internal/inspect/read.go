@@ -43,9 +43,11 @@ type entity struct {
 }
 
 type link struct {
-	Transport          transport.Kind
-	RTT                time.Duration
-	Loss               float64
+	Transport transport.Kind
+	RTT       time.Duration
+	Loss      float64
+	// Silence is 0 unless it is so long that RTT and Loss are out of date.
+	Silence            time.Duration
 	Queued, Late       int
 	Corrections        int
 	bytesUp, bytesDown int64
@@ -118,6 +120,10 @@ func (r *reading) addLinks(connections []Connection) {
 			e.Link = &link{
 				Transport: c.Transport, RTT: s.RTT, Loss: s.Loss, Queued: s.Queued, Late: s.Late, Corrections: s.Corrections.Total(),
 				bytesUp: s.BytesUp, bytesDown: s.BytesDown,
+			}
+			if s.Silent() {
+				// These sort it among the worst, and are not shown.
+				e.Link.Silence, e.Link.RTT, e.Link.Loss = s.Silence, s.Silence, 1
 			}
 		}
 	}
