@@ -1,7 +1,6 @@
 package lab
 
 import (
-	"maps"
 	"strings"
 
 	"github.com/gaitnet/gait/geom"
@@ -14,7 +13,7 @@ import (
 // ReadScenario reads a scenario file of up to 4 MiB. An error names the line and the key.
 //
 // What the file leaves out of [move] and [room] is as in the config of the game's
-// rooms, which may be zero. Paths alone are not: a scenario asks for a navmesh itself.
+// rooms, which may be zero, and that config is the scenario's Base. A scenario asks for a navmesh itself.
 func ReadScenario(path string, game room.Config) (Scenario, error) {
 	data, err := userfile.Read(path, userfile.MaxText)
 	if err != nil {
@@ -24,10 +23,7 @@ func ReadScenario(path string, game room.Config) (Scenario, error) {
 }
 
 func parseScenario(path string, data []byte, game room.Config) (Scenario, error) {
-	s := Scenario{Move: clone(game.Move), Room: Room{
-		TickHz: game.TickHz, SnapshotHz: game.SnapshotHz, Inputs: clone(game.Inputs), Grace: game.Grace, MaxRewind: game.MaxRewind,
-		ViewRadius: game.ViewRadius, Replication: clone(game.Replication), Options: maps.Clone(game.Options),
-	}}
+	s := scenarioOf(game)
 	file, err := tomlfile.Decode(path, data, &s, move.DefaultParams(), room.DefaultReplication(), room.DefaultInputRules())
 	if err != nil {
 		return Scenario{}, err
@@ -43,13 +39,6 @@ func parseScenario(path string, data []byte, game room.Config) (Scenario, error)
 	}
 	s.Level = tomlfile.Beside(path, s.Level)
 	return s, nil
-}
-
-func clone[T any](p *T) *T {
-	if p == nil {
-		return nil
-	}
-	return new(*p)
 }
 
 // asMoveKey rewords an error about a field of move.Params as one about its key.

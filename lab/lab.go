@@ -116,13 +116,7 @@ func newLab(s Scenario, o Options, hosting Hosting) (*Lab, error) {
 	}
 	l := &Lab{scenario: s, options: o, hosting: hosting, bySession: map[*room.Session]*player{}, byEntity: map[gait.Entity]*player{}}
 	l.measures.puppets, l.measures.puppetsThen = map[gait.Entity]geom.Vec3{}, map[gait.Entity]geom.Vec3{}
-	err = l.open(room.Config{
-		Game: o.Game, Level: o.Level, Levels: o.Levels, Jobs: o.Jobs, Seed: uint64(s.Seed), Move: s.Move, Inputs: s.Room.Inputs, Paths: paths,
-		ViewRadius: s.Room.ViewRadius, Replication: s.Room.Replication,
-		TickHz: s.Room.TickHz, SnapshotHz: s.Room.SnapshotHz, StartTick: gait.Tick(s.StartTick),
-		Options: s.Room.Options, Grace: s.Room.Grace, MaxRewind: s.Room.MaxRewind, Seats: maxPlayers, Spectators: maxPlayers / 2, Spawn: l.chooseSpawn, OnMove: l.recordTruth,
-	})
-	if err != nil {
+	if err := l.open(l.roomConfig(paths)); err != nil {
 		return nil, err
 	}
 	if err := l.startChecking(); err != nil {
@@ -144,10 +138,17 @@ func newLab(s Scenario, o Options, hosting Hosting) (*Lab, error) {
 	return l, nil
 }
 
-// prepare fills in the game and the level, and returns the rules for paths.
+// prepare fills in the options from the scenario, and returns the rules for paths.
 func (s *Scenario) prepare(o *Options, params move.Params) (rules room.PathRules, err error) {
+	o.Game = cmp.Or(o.Game, s.Base.Game)
 	if o.Game == nil {
 		o.Game = gait.NewGame("lab", "")
+	}
+	if o.Levels == nil {
+		o.Levels = s.Base.Levels
+	}
+	if o.Jobs == nil {
+		o.Jobs = s.Base.Jobs
 	}
 	for i, p := range s.Players {
 		if p.Bot == gameBot && o.Bot == nil {
@@ -164,8 +165,9 @@ func (s *Scenario) prepare(o *Options, params move.Params) (rules room.PathRules
 
 // Finish runs to the end of the scenario, or until the context is done.
 func (l *Lab) Finish(ctx context.Context) error {
+	// A second of a large crowd takes too long to wait for.
 	for t := l.Now(); t < l.scenario.Seconds && ctx.Err() == nil; {
-		t = min(t+1, l.scenario.Seconds)
+		t = min(t+0.01, l.scenario.Seconds)
 		l.runUntil(t)
 	}
 	l.release(true)

@@ -117,9 +117,15 @@ func (l *Lab) chooseSpawn(s *room.Session) (level.Spawn, bool) {
 	if p.entity == 0 && p.Authority == "owner" {
 		l.room.World().GiveToOwner(s.Entity(), l.options.Policy)
 	}
-	p.entity, l.byEntity[s.Entity()] = s.Entity(), p
+	if p.entity != s.Entity() {
+		p.entity, l.byEntity[s.Entity()] = s.Entity(), p
+		p.nameInRecording()
+	}
 	p.truth.stage = l.host().Stage()
 	if p.Spawn == nil {
+		if choose := l.scenario.Base.Spawn; choose != nil {
+			return choose(s)
+		}
 		return level.Spawn{}, false
 	}
 	for try := 0; p.Area > 0 && try < 16; try++ {

@@ -22,6 +22,9 @@ func (l *Lab) trace(r Row) {
 }
 
 func (l *Lab) recordTruth(c room.Character) {
+	if watch := l.scenario.Base.OnMove; watch != nil {
+		watch(c)
+	}
 	if l.trial != nil {
 		l.trial.recordTruth(c)
 	}

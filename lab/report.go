@@ -47,6 +47,8 @@ type walk struct {
 	corrections      []geom.Vec3
 	// watcher is the player whose screen seen is from, for as long as it draws this one.
 	watcher *player
+	// screens has its last few seconds on each of the first players' screens, since the worst frame may be on any.
+	screens []trail
 }
 
 type trail struct {
@@ -57,11 +59,12 @@ type trail struct {
 
 // moment is something worth a close look, and once a second has passed, the paths around it.
 type moment struct {
-	player   *player
-	at, size float64
-	caption  string
-	marks    []geom.Vec3
-	paths    *page.Walk
+	// viewer is nil for a correction.
+	player, viewer *player
+	at, size       float64
+	caption        string
+	marks          []geom.Vec3
+	paths          *page.Walk
 }
 
 // lostSight is the seconds without a frame after which another player's screen is used.
@@ -74,7 +77,7 @@ func newReport(l *Lab) *report {
 	count := min(len(l.players), maxWalks)
 	for range count {
 		t := trail{Trail: page.Trail{Budget: min(maxPoints/3/count, 4000)}}
-		r.walks = append(r.walks, &walk{truth: t, own: t, seen: t})
+		r.walks = append(r.walks, &walk{truth: t, own: t, seen: t, screens: make([]trail, count)})
 	}
 	return r
 }
@@ -107,13 +110,21 @@ func (r *report) addTruth(p *player, pos geom.Vec3, cut uint8) {
 }
 
 func (r *report) addDrawn(viewer, of *player, c *client.Character) {
-	switch w, now := r.walkOf(of), viewer.lab.Now(); {
-	case w == nil:
-	case viewer == of:
+	w, now := r.walkOf(of), viewer.lab.Now()
+	if w == nil {
+		return
+	}
+	if viewer == of {
 		w.own.add(now, c.Pos, c.Cut, false)
-	case w.watcher == viewer || w.watcher == nil || now-w.seen.last > lostSight:
+		return
+	}
+	if w.watcher == viewer || w.watcher == nil || now-w.seen.last > lostSight {
 		w.seen.add(now, c.Pos, c.Cut, now-w.seen.last > lostSight)
 		w.watcher = viewer
+	}
+	if viewer.number < len(w.screens) {
+		screen := &w.screens[viewer.number]
+		screen.add(now, c.Pos, c.Cut, now-screen.last > lostSight)
 	}
 }
 
@@ -129,9 +140,9 @@ func (r *report) addError(f frame, metres float64) {
 	}
 	r.now().error.Add(metres)
 	// Less than the wire's step is not worth a look.
-	if w := r.walkOf(f.of); w != nil && w.watcher == f.viewer && metres > 0.01 && (r.worstFrame == nil || metres > r.worstFrame.size) {
+	if metres > 0.01 && (r.worstFrame == nil || metres > r.worstFrame.size) {
 		caption := fmt.Sprintf("Player %d drew player %d off by %s cm at %.2f s.", f.viewer.number, f.of.number, page.Number(metres*100), r.lab.Now())
-		r.worstFrame = &moment{player: f.of, at: r.lab.Now(), size: metres, caption: caption}
+		r.worstFrame = &moment{player: f.of, viewer: f.viewer, at: r.lab.Now(), size: metres, caption: caption}
 	}
 }
 
@@ -159,11 +170,9 @@ func (r *report) addCorrection(p *player, c client.Correction) (place int) {
 	if meantToBeSeen(c) {
 		return place
 	}
-	if r.now().corrected = true; w == nil {
-		return place
-	}
+	r.now().corrected = true
 	own, _ := p.client.Own()
-	if listed {
+	if listed && w != nil {
 		w.corrections = append(w.corrections, own.Pos)
 	}
 	if c.Error > 0 {
@@ -224,8 +233,17 @@ func (r *report) moments() []*moment {
 	return append(slices.Clip(r.worstCorrections), r.worstFrame)
 }
 
-// around returns the paths from a second before a moment until now.
+// around returns the paths from a second before a moment until now: those that are kept, of the first players.
 func (r *report) around(m *moment) *page.Walk {
-	w, from := r.walkOf(m.player), m.at-1
-	return &page.Walk{Player: m.player.number, True: w.truth.Since(from), Own: w.own.Since(from), Seen: w.seen.Since(from), Corrections: m.marks}
+	w, from, paths := r.walkOf(m.player), m.at-1, &page.Walk{Player: m.player.number, Corrections: m.marks}
+	if w == nil {
+		return paths
+	}
+	paths.True, paths.Own = w.truth.Since(from), w.own.Since(from)
+	if m.viewer == nil {
+		paths.Seen = w.seen.Since(from)
+	} else if m.viewer.number < len(w.screens) {
+		paths.Seen = w.screens[m.viewer.number].Since(from)
+	}
+	return paths
 }

@@ -2,8 +2,10 @@ package lab_test
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -78,5 +80,17 @@ func TestAnyRunHasAReport(t *testing.T) {
 		if _, page := reportOf(t, s, lab.Options{}); !strings.HasSuffix(page, "</html>\n") || strings.Contains(page, "NaN") || strings.Contains(page, "ZgotmplZ") || len(page) > 100<<10 {
 			t.Errorf("%s: %d bytes, which are not a sound page", name, len(page))
 		}
+	}
+}
+
+func TestTheWorstMomentIsTheWorstOnAnyScreen(t *testing.T) {
+	s := lab.Scenario{
+		Seconds: 8, Link: clean, Players: []lab.Player{{Count: 4, Bot: "romp", Area: 20}},
+		At: []lab.Action{{Player: 3, Time: 4, Do: "outage", Seconds: 0.5, Way: "down"}},
+	}
+	l, page := reportOf(t, s, lab.Options{})
+	want := regexp.MustCompile(fmt.Sprintf(`Player 3 drew player \d off by %.3g cm`, 100*l.Result().HorizontalError.Max))
+	if !want.MatchString(page) {
+		t.Errorf("want %v, got %q", want, regexp.MustCompile(`Player \d drew[^<]*`).FindString(page))
 	}
 }

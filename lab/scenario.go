@@ -30,6 +30,10 @@ type Scenario struct {
 	Expect Expect
 	// Sweep is used by [RunSweep] alone.
 	Sweep Sweep
+
+	// Base is the game's own config. The room has from it all that the fields above do not cover, such as its
+	// Name and its hooks, and the Game, Levels and Jobs that [Options] leave nil. Workers, Go and Epoch are not used.
+	Base room.Config `toml:"-" json:"-"`
 }
 
 // Room is a scenario's settings for the room.
@@ -40,6 +44,10 @@ type Room struct {
 	Inputs *room.InputRules
 	// Grace and MaxRewind are as in room.Config.
 	Grace, MaxRewind time.Duration
+	// Seats and Spectators are 0 for as many as come. Entities is as in room.Config.
+	Seats      int `range:"0..20000"`
+	Spectators int `range:"0..10000"`
+	Entities   int `range:"0..10000"`
 	// ViewRadius is 0 for everyone to see everyone.
 	ViewRadius float64 `range:"0..1e7"`
 	// Replication is nil for room.DefaultReplication.

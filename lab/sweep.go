@@ -113,7 +113,8 @@ type HeatMap struct {
 }
 
 // RunSweep runs a scenario on each link of its Sweep: its own Link, with another round trip and loss.
-// The runs are not traced, checked or held to Expect. They share all processors, unless Intercept or Policy is set.
+// The runs are not traced, checked or held to Expect. They share all processors, unless
+// they would share a function: Intercept, Policy, Jobs, the game's bot or its Spawn.
 func RunSweep(ctx context.Context, s Scenario, o Options) (*HeatMap, error) {
 	if err := s.check(func(string) bool { return false }); err != nil {
 		return nil, fmt.Errorf("lab: %w", err)
@@ -121,7 +122,8 @@ func RunSweep(ctx context.Context, s Scenario, o Options) (*HeatMap, error) {
 	if s.players() < 2 || seconds(s.Seconds) <= warmUp {
 		return nil, errors.New("lab: a sweep measures how players see each other after the first 2 s, so it needs two of them, and more seconds than that")
 	}
-	o = Options{Game: o.Game, Level: o.Level, Mesh: o.Mesh, Policy: o.Policy, Intercept: o.Intercept, Unchecked: true}
+	o.Trace, o.OnCorrection, o.Report, o.Unchecked = nil, nil, false, true
+	s.Base.OnMove, s.Base.OnTransfer, s.Base.Warn = nil, nil, nil
 	paths, err := s.prepare(&o, *cmp.Or(s.Move, new(move.DefaultParams())))
 	if err != nil {
 		return nil, err
@@ -133,7 +135,8 @@ func RunSweep(ctx context.Context, s Scenario, o Options) (*HeatMap, error) {
 		h.Cells = append(h.Cells, make([]Feel, len(h.sweep.RTT)))
 	}
 	workers := runtime.GOMAXPROCS(0)
-	if o.Intercept != nil || o.Policy != nil {
+	hasGameBot := slices.ContainsFunc(s.Players, func(p Player) bool { return p.Bot == gameBot })
+	if o.Intercept != nil || o.Policy != nil || len(o.Jobs) > 0 || s.Base.Spawn != nil || hasGameBot {
 		workers = 1
 	}
 	ctx, fail := context.WithCancelCause(ctx)

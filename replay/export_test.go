@@ -9,7 +9,7 @@ import (
 // These take fuzzers past the checksums and the compression.
 
 func Frames(rec *Recording) []byte {
-	data, _ := rec.frames[0].inflate()
+	data, _ := rec.frames[0].inflate(maxPart)
 	return data
 }
 

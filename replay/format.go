@@ -26,6 +26,7 @@ const (
 	headSize   = fieldsSize + crc32.Size
 	// maxPart bounds a part when it is inflated. It is enough for any level that a client would download.
 	maxPart = 512 << 20
+	maxName = 100 // bytes
 )
 
 type kind byte
@@ -38,6 +39,8 @@ const (
 	// framesPart has count frames, each behind its length. The first follows the part's tick.
 	framesPart
 	endPart
+	// namePart has a name for the entity whose id is in its tick.
+	namePart
 )
 
 type part struct {
@@ -125,9 +128,9 @@ func checkSum(file []byte, end int) error {
 	return fmt.Errorf("%w: a checksum is wrong", ErrDamaged)
 }
 
-func (p *part) inflate() ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(p.data)), maxPart+1))
-	if err != nil || len(data) > maxPart {
+func (p *part) inflate(limit int) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(p.data)), int64(limit)+1))
+	if err != nil || len(data) > limit {
 		return nil, fmt.Errorf("%w: a part cannot be inflated", ErrDamaged)
 	}
 	return data, nil

@@ -51,7 +51,7 @@ func (rec *Recording) Play(game *gait.Game) (*Playback, error) {
 func (p *Playback) Room() *room.Room { return p.room }
 
 func (p *Playback) restore(checkpoint *part) (*room.Room, error) {
-	data, err := checkpoint.inflate()
+	data, err := checkpoint.inflate(maxPart)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +87,7 @@ func (p *Playback) step(verify bool) (differing []string, err error) {
 			return nil, io.EOF
 		}
 		part := &p.rec.frames[p.next]
-		data, err := part.inflate()
+		data, err := part.inflate(maxPart)
 		if err != nil {
 			return nil, err
 		}

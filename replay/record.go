@@ -7,6 +7,7 @@ import (
 	"io"
 	"sync/atomic"
 
+	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/room"
 )
 
@@ -50,6 +51,12 @@ func Record(r *room.Room, to io.Writer, o Options) *Recorder {
 	go rec.run(&partWriter{to: to}, &config)
 	deckOf(r).Record(sink{rec})
 	return rec
+}
+
+// Name gives an entity a name of up to 100 bytes, for whoever watches the recording. The game never sees it.
+// Call it on the room's goroutine.
+func (rec *Recorder) Name(e gait.Entity, name string) {
+	rec.send(part{kind: namePart, tick: int64(e), data: []byte(name[:min(len(name), maxName)])})
 }
 
 // Stop ends the recording, without waiting for it to be written. Call it on the room's goroutine.

@@ -20,6 +20,8 @@ type Recording struct {
 	TickHz              int
 	// It starts as the room was after tick First, and ends after tick Last.
 	First, Last gait.Tick
+	// Names has those that [Recorder.Name] gave.
+	Names map[gait.Entity]string
 	// Incomplete is nil if the recording was stopped in good order. Otherwise it is or wraps [ErrCutShort] or [ErrDamaged].
 	Incomplete error
 
@@ -49,7 +51,7 @@ func Decode(file []byte) (*Recording, error) {
 	if err != nil {
 		return nil, err
 	}
-	rec := new(Recording)
+	rec := &Recording{Names: map[gait.Entity]string{}}
 	for rec.end == nil && rec.Incomplete == nil {
 		var p part
 		if p, rest, rec.Incomplete = cutPart(rest); rec.Incomplete == nil {
@@ -74,6 +76,12 @@ func (rec *Recording) add(p part) error {
 		rec.frames, rec.Last = append(rec.frames, p), rec.Last+gait.Tick(p.count)
 	case p.kind == endPart && started:
 		rec.end = &p
+	case p.kind == namePart:
+		name, err := p.inflate(maxName)
+		if err != nil {
+			return err
+		}
+		rec.Names[gait.Entity(p.tick)] = string(name)
 	case started:
 		return fmt.Errorf("%w: a part is out of place", ErrDamaged)
 	default:
@@ -85,7 +93,7 @@ func (rec *Recording) add(p part) error {
 }
 
 func (rec *Recording) addSetting(p part) error {
-	data, err := p.inflate()
+	data, err := p.inflate(maxPart)
 	switch {
 	case err != nil:
 	case p.kind == headerPart:

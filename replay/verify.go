@@ -55,7 +55,7 @@ func (p *Playback) Verify() error {
 	if end == nil {
 		return nil
 	}
-	data, err := end.inflate()
+	data, err := end.inflate(maxPart)
 	if err != nil {
 		return err
 	}

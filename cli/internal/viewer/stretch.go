@@ -3,6 +3,7 @@ package viewer
 // web/viewer/stretch.ts is the twin of this file.
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strconv"
@@ -62,6 +63,9 @@ func (v *viewer) play(first, last gait.Tick) *stretch {
 		hash := l.Hash().String()
 		v.levels.LoadOrStore(hash, l)
 		s.add(v.ahead.Room(), hash)
+	}
+	for e, m := range s.known {
+		m.Name = cmp.Or(v.rec.Names[e], m.Name)
 	}
 	return s
 }

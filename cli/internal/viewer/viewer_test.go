@@ -87,7 +87,7 @@ func TestStretchesInAnyOrderHaveWhatHappened(t *testing.T) {
 	s := serve(t, func(*gait.Room) {})
 	for _, number := range []int{9, 2, 3, 11, 7} {
 		got := get[stretch](s, "/stretches/%d", number)
-		if len(got.Moments) < 30 || got.Entities[1].Entity != (survey.Entity{ID: 2, Kind: "player"}) {
+		if len(got.Moments) < 30 || got.Entities[1].Entity != (survey.Entity{ID: 2, Kind: "player", Name: "Player 0"}) {
 			t.Fatalf("stretch %d is %+v", number, got)
 		}
 		for i, m := range got.Moments {
@@ -155,5 +155,35 @@ func TestAPanicCostsOnlyTheTicksUpToTheNextCheckpoint(t *testing.T) {
 	}
 	if got := get[verdict](s, "/verdict"); got.Tick != 1100 || !strings.Contains(got.Problem, "a bug") {
 		t.Errorf("the verdict is %+v", got)
+	}
+}
+
+func TestALabsPlayersHaveTheNumbersOfItsScenario(t *testing.T) {
+	game := counting(func(*gait.Room) {})
+	l, err := lab.New(lab.Scenario{Seconds: 2, Players: []lab.Player{{Join: 1}, {}}}, lab.Options{Game: game})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// One joins before the recording starts, and one after.
+	var file bytes.Buffer
+	l.RunUntil(0.5)
+	l.Record(&file)
+	l.RunUntil(2)
+	if err := l.StopRecording(); err != nil {
+		t.Fatal(err)
+	}
+	rec, err := replay.Decode(file.Bytes())
+	if err != nil || rec.Incomplete != nil {
+		t.Fatal(rec, err)
+	}
+	v := &viewer{rec: rec}
+	if v.ahead.Playback, err = rec.Play(game); err != nil {
+		t.Fatal(err)
+	}
+	shown := v.play(rec.Last, rec.Last).known
+	for player, want := range []string{"Player 0", "Player 1"} {
+		if got := shown[l.Session(player).Entity()].Name; got != want {
+			t.Errorf("%s is shown as %q", want, got)
+		}
 	}
 }

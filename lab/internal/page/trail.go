@@ -17,7 +17,7 @@ type Point struct {
 
 // Trail is a path of any length, in bounded memory.
 type Trail struct {
-	// Budget is about the most points to keep.
+	// Budget is about the most points to keep. With 0, only the last few seconds are kept.
 	Budget int
 	// Tolerance is how far, in metres, the points that were dropped were off the line.
 	Tolerance float64
@@ -37,6 +37,9 @@ func (t *Trail) Add(p Point) {
 	}
 	if t.recent = append(t.recent, p); t.recent[0].Time < p.Time-2*keepRecent {
 		t.recent = slices.Delete(t.recent, 0, t.indexAt(p.Time-keepRecent))
+	}
+	if t.Budget == 0 {
+		return
 	}
 	if t.points = append(t.points, p); len(t.points) >= 2*t.Budget {
 		t.Points()
