@@ -49,9 +49,10 @@ deterministic, or a limit under [expect] is passed.`,
 }
 
 func (f *labFlags) run(cmd *cobra.Command, path string) error {
-	scenario, err := lab.ReadScenario(path, f.app.Room)
+	ctx := cmd.Context()
+	scenario, err := readInterruptibly(ctx, func() (lab.Scenario, error) { return lab.ReadScenario(path, f.app.Room) })
 	if err != nil {
-		return usageError(err)
+		return err
 	}
 	if cmd.Flags().Changed("seed") {
 		scenario.Seed = f.seed
@@ -67,7 +68,6 @@ func (f *labFlags) run(cmd *cobra.Command, path string) error {
 	if f.trace != "" {
 		options.Trace = trace.write
 	}
-	ctx := cmd.Context()
 	if err := errors.Join(checkOutput(f.report, path), checkOutput(f.trace, path), checkOutput(f.record, path)); err != nil {
 		return usageError(err)
 	}
@@ -104,6 +104,7 @@ func (f *labFlags) run(cmd *cobra.Command, path string) error {
 	var failure error
 	if !result.OK {
 		failure = errors.New("the run failed: " + strings.Join(result.Problems, "; "))
+		result.Error = failure.Error()
 	}
 	if err := writeReport(f.report, l, filepath.Base(path), result.Sweep); err != nil {
 		return errors.Join(err, failure)
@@ -113,6 +114,7 @@ func (f *labFlags) run(cmd *cobra.Command, path string) error {
 
 type labResult struct {
 	lab.Result
+	Error string       `json:"error,omitempty"`
 	Sweep *lab.HeatMap `json:"sweep,omitempty"`
 }
 
@@ -124,21 +126,4 @@ func finishChecked(ctx context.Context, l *lab.Lab) error {
 		l.Linger(max(time.Until(turn), 0) + time.Millisecond)
 	}
 	return err
-}
-
-// untilInterrupted hears an interrupt while work does not, as when it bakes a large level's navmesh.
-func untilInterrupted[T any](ctx context.Context, work func() (*T, error)) (*T, error) {
-	var made *T
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		made, err = work()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return made, err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
 }

@@ -75,8 +75,11 @@ func TestLabTellsAFailedRunFromABadFile(t *testing.T) {
 			t.Fatal(err)
 		}
 		r := runCommandLine(t, "lab", "s.toml", "--json")
-		var report struct{ OK *bool }
-		if r.decode(t, &report); r.status != test.status || report.OK == nil || *report.OK || !strings.Contains(r.stderr, test.want) {
+		var report struct {
+			OK    *bool
+			Error string
+		}
+		if r.decode(t, &report); r.status != test.status || report.OK == nil || *report.OK || !strings.Contains(r.stderr, test.want) || !strings.Contains(report.Error, test.want) {
 			t.Errorf("%q: %+v", test.text, r)
 		}
 	}

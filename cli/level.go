@@ -64,13 +64,13 @@ func (f *levelFlags) read(path string) (*load.Result, *level.Level, error) {
 	if f.opts.Scale == 0 {
 		return nil, nil, usageError(errZeroScale)
 	}
-	result, err := load.LevelFile(path, f.opts)
+	result, err := readInterruptibly(f.cmd.Context(), func() (*load.Result, error) { return load.LevelFile(path, f.opts) })
 	if err != nil {
-		return nil, nil, usageError(err)
+		return nil, nil, err
 	}
-	l, err := level.Bake(result.Source)
+	l, err := readInterruptibly(f.cmd.Context(), func() (*level.Level, error) { return level.Bake(result.Source) })
 	if err != nil {
-		return nil, nil, usageError(fmt.Errorf("%s: %w", path, err))
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return result, l, nil
 }

@@ -35,8 +35,13 @@ and 2 if the file cannot be read.`,
 			if err != nil {
 				return err
 			}
-			report := newLevelReport(args[0], result, l)
-			failure := report.addSpawns(result, l)
+			report, failure := untilInterrupted(cmd.Context(), func() (*levelReport, error) {
+				report := newLevelReport(args[0], result, l)
+				return report, report.addSpawns(result, l)
+			})
+			if report == nil {
+				return failure
+			}
 			if failure != nil {
 				report.OK, report.Error = false, failure.Error()
 			}

@@ -38,9 +38,9 @@ its browser client.`,
 				return usageError(fmt.Errorf("--package: %q cannot name a Go package", pkg))
 			}
 			opts.Scale, opts.Up, opts.LeftHanded = axes.opts.Scale, axes.opts.Up, axes.opts.LeftHanded
-			curve, err := load.MotionFile(args[0], animation, node, opts)
+			curve, err := readInterruptibly(cmd.Context(), func() (geom.Curve, error) { return load.MotionFile(args[0], animation, node, opts) })
 			if err != nil {
-				return usageError(err)
+				return err
 			}
 			report := newMotionReport(args[0], animation, curve)
 			return printReport(cmd, asJSON, report, report.source(curve, pkg, variable), nil)

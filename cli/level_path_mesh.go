@@ -56,16 +56,19 @@ func (f *meshFlags) importMesh(levelPath string, params move.Params) (*nav.Mesh,
 	if path == "" {
 		return nil, usageError(errors.New("--navmesh-nodes needs a file to find them in: give --level or --navmesh"))
 	}
-	result, err := load.LevelFile(path, load.Options{Scale: opts.Scale, Up: opts.Up, LeftHanded: opts.LeftHanded, Solid: f.nodes})
+	ctx := f.level.cmd.Context()
+	result, err := readInterruptibly(ctx, func() (*load.Result, error) {
+		return load.LevelFile(path, load.Options{Scale: opts.Scale, Up: opts.Up, LeftHanded: opts.LeftHanded, Solid: f.nodes})
+	})
 	if err != nil {
-		return nil, usageError(err)
+		return nil, err
 	}
 	for _, warning := range result.Warnings {
 		f.level.cmd.PrintErrf("warning: %s: %s\n", path, warning)
 	}
-	mesh, err := nav.Import(result.Source.Triangles, params)
+	mesh, err := readInterruptibly(ctx, func() (*nav.Mesh, error) { return nav.Import(result.Source.Triangles, params) })
 	if err != nil {
-		return nil, usageError(fmt.Errorf("%s: %w", path, err))
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return mesh, nil
 }

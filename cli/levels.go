@@ -21,7 +21,7 @@ func (app App) chooseLevel(flags *levelFlags, path string) (*level.Level, error)
 	case app.Level.Source == nil && app.Level.File == "" && app.Level.FS == nil:
 		return cmp.Or(app.Room.Level, level.Flat()), nil
 	}
-	baked, err := app.Level.bake()
+	baked, err := untilInterrupted(flags.cmd.Context(), app.Level.bake)
 	if err != nil {
 		return nil, fmt.Errorf("the game's level: %w", err)
 	}
@@ -55,7 +55,7 @@ func (app App) bakeLevels(mesh roomMesh) (map[string]room.Venue, error) {
 	for _, name := range slices.Sorted(maps.Keys(app.Levels)) {
 		var v room.Venue
 		var err error
-		if v.Level, err = app.Levels[name].bake(); err == nil {
+		if v.Level, err = untilInterrupted(mesh.level.cmd.Context(), app.Levels[name].bake); err == nil {
 			v.Mesh, err = mesh.choose(app, v.Level, "")
 		}
 		if err != nil {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -47,7 +48,10 @@ recorded. If they differ, it names the first tick and field. A file that is cut 
 			if err != nil {
 				return err
 			}
-			report, err := verify(rec, player)
+			report, err := untilInterrupted(cmd.Context(), func() (verifyReport, error) { return verify(rec, player) })
+			if cmd.Context().Err() != nil {
+				return context.Cause(cmd.Context())
+			}
 			text := fmt.Sprintf("%d ticks (%.1f s) replay as recorded, to state hash %s\n", report.Ticks, float64(report.Ticks)/float64(rec.TickHz), report.StateHash)
 			if panicked, ok := errors.AsType[*replay.Panic](err); ok {
 				cmd.PrintErrln(panicked.Stack)
@@ -64,13 +68,13 @@ recorded. If they differ, it names the first tick and field. A file that is cut 
 
 // openRecording returns a recording and a player at its start, and says so if it ends early.
 func (g *games) openRecording(cmd *cobra.Command, path string) (*replay.Recording, *replay.Playback, error) {
-	rec, err := replay.Open(path)
+	rec, err := readInterruptibly(cmd.Context(), func() (*replay.Recording, error) { return replay.Open(path) })
 	if err != nil {
-		return nil, nil, usageError(err)
+		return nil, nil, err
 	}
-	player, err := rec.Play(g.forRecording(rec.Game).Game)
+	player, err := readInterruptibly(cmd.Context(), func() (*replay.Playback, error) { return rec.Play(g.forRecording(rec.Game).Game) })
 	if err != nil {
-		return nil, nil, usageError(fmt.Errorf("%s: %w", path, err))
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if rec.Incomplete != nil {
 		cmd.PrintErrf("warning: %s: %v. It is whole up to tick %d.\n", path, rec.Incomplete, rec.Last)

@@ -17,12 +17,13 @@ type settingFlags struct {
 	defaults settings.Settings
 	flags    settings.Flags
 	file     string
+	cmd      *cobra.Command
 }
 
 // register adds --config, and the flags of some keys or tables, or with none named, of all.
 func (f *settingFlags) register(cmd *cobra.Command, app App, only ...string) {
 	cmd.Flags().StringVar(&f.file, "config", "", "a TOML `file` of settings; by default $"+settings.FileVariable)
-	f.defaults = settings.Defaults(app.Room)
+	f.cmd, f.defaults = cmd, settings.Defaults(app.Room)
 	f.flags = settings.Register(cmd, f.defaults, only...)
 }
 
@@ -35,8 +36,9 @@ func (f *settingFlags) load(variables string) (*settings.Loaded, error) {
 	}
 	if from.File != "" {
 		var err error
-		if from.Data, err = userfile.Read(from.File, userfile.MaxText); err != nil {
-			return nil, usageError(fmt.Errorf("the settings cannot be read: %w", err))
+		from.Data, err = readInterruptibly(f.cmd.Context(), func() ([]byte, error) { return userfile.Read(from.File, userfile.MaxText) })
+		if err != nil {
+			return nil, fmt.Errorf("the settings cannot be read: %w", err)
 		}
 	}
 	loaded, err := settings.Load(f.defaults, from)
