@@ -77,7 +77,7 @@ func (f *labFlags) run(cmd *cobra.Command, path string) error {
 		result.Sweep, err = untilInterrupted(ctx, func() (*lab.HeatMap, error) { return lab.RunSweep(ctx, scenario, options) })
 	}
 	if ctx.Err() != nil {
-		return ctx.Err()
+		return context.Cause(ctx)
 	} else if err != nil {
 		return usageError(fmt.Errorf("%s: %w", path, err))
 	}

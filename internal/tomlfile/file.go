@@ -102,17 +102,25 @@ func AsUTF8(data []byte) []byte {
 }
 
 // lineOf returns the line of a key or, failing that, of what encloses it; or 0.
-func (f *File) lineOf(key string) (line int) {
+func (f *File) lineOf(key string) int {
 	var p unstable.Parser
 	p.Reset(f.data)
+	at := findKey(&p, key)
+	if at.Length == 0 {
+		return 0
+	}
+	return p.Shape(at).Start.Line // this counts from the top, so it is done once
+}
+
+func findKey(p *unstable.Parser, key string) (nearest unstable.Range) {
 	table, longest, seen := "", 0, map[string]int{}
 	for p.NextExpression() {
-		e, path, at := p.Expression(), "", 0
+		e, path, at := p.Expression(), "", unstable.Range{}
 		if e.Kind == unstable.KeyValue {
 			path = table
 		}
 		for parts := e.Key(); parts.Next(); {
-			path, at = Join(path, string(parts.Node().Data)), p.Shape(parts.Node().Raw).Start.Line
+			path, at = Join(path, string(parts.Node().Data)), parts.Node().Raw
 		}
 		if e.Kind == unstable.ArrayTable {
 			seen[path]++
@@ -125,10 +133,10 @@ func (f *File) lineOf(key string) (line int) {
 			return at
 		}
 		if within(key, path) && len(path) > longest {
-			line, longest = at, len(path)
+			nearest, longest = at, len(path)
 		}
 	}
-	return line
+	return nearest
 }
 
 func within(inner, outer string) bool {
