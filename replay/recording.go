@@ -32,7 +32,7 @@ type Recording struct {
 	end                 *part
 }
 
-// Open reads a recording from a file of up to 4 GiB. One that is cut short or damaged opens up to its last whole part.
+// Open reads a recording from a file. One that is cut short or damaged opens up to its last whole part.
 func Open(path string) (*Recording, error) {
 	file, err := userfile.ReadMarked(path, mark, userfile.MaxRecording)
 	if err != nil {

@@ -136,7 +136,7 @@ func (h *host) report() {
 	}
 	*before = *now
 	for _, p := range h.peers {
-		if link := p.session.Stats(); p.session.Joined() {
+		if link := p.session.Stats(); p.session.Joined() && !link.Silent() {
 			m.roundTrip.Observe(link.RTT.Seconds())
 			m.loss.Observe(link.Loss)
 		}

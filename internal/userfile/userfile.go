@@ -13,7 +13,8 @@ import (
 // The limits, in bytes, by the kind of file.
 const (
 	// MaxText is for scenarios, settings, keys and certificates.
-	MaxText      = 4 << 20
+	MaxText = 4 << 20
+	// MaxRecording is for one that comes through a pipe.
 	MaxRecording = 4 << 30
 )
 
@@ -21,7 +22,8 @@ const (
 func Read(path string, limit int64) ([]byte, error) { return ReadMarked(path, "", limit) }
 
 // ReadMarked is Read for a format that starts with a mark. Of a file that
-// starts otherwise it returns only that start, for the decoder to refuse.
+// starts otherwise it returns only that start, for the decoder to refuse. One that
+// has the mark is no mistake, so it is read whole: the limit is then only for a stream.
 func ReadMarked(path, mark string, limit int64) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -35,6 +37,9 @@ func ReadMarked(path, mark string, limit int64) ([]byte, error) {
 	var data bytes.Buffer
 	if _, err := data.ReadFrom(io.LimitReader(file, int64(len(mark)))); err != nil || data.String() != mark {
 		return data.Bytes(), err
+	}
+	if mark != "" {
+		limit = max(limit, info.Size())
 	}
 	if info.Size() > limit {
 		return nil, tooLarge(path, limit)

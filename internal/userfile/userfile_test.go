@@ -24,14 +24,15 @@ func sparse(t *testing.T, start string, size int64) string {
 
 func TestAFileIsReadUpToItsLimit(t *testing.T) {
 	const limit = 1 << 20
-	for _, mark := range []string{"", "mark"} {
-		if data, err := userfile.ReadMarked(sparse(t, "mark", limit), mark, limit); err != nil || len(data) != limit || string(data[:4]) != "mark" {
-			t.Errorf("mark %q: read %d bytes: %v", mark, len(data), err)
-		}
-		path := sparse(t, "mark", limit+1)
-		if _, err := userfile.ReadMarked(path, mark, limit); err == nil || !strings.Contains(err.Error(), path+": it is over the limit of 1 MiB") {
-			t.Errorf("mark %q: %v", mark, err)
-		}
+	if data, err := userfile.Read(sparse(t, "text", limit), limit); err != nil || len(data) != limit || string(data[:4]) != "text" {
+		t.Errorf("read %d bytes: %v", len(data), err)
+	}
+	path := sparse(t, "mark", limit+1)
+	if _, err := userfile.Read(path, limit); err == nil || !strings.Contains(err.Error(), path+": it is over the limit of 1 MiB") {
+		t.Error(err)
+	}
+	if data, err := userfile.ReadMarked(path, "mark", limit); err != nil || len(data) != limit+1 {
+		t.Errorf("of a file with its mark, read %d bytes: %v", len(data), err)
 	}
 }
 
@@ -41,6 +42,9 @@ func TestAnEndlessFileIsRefused(t *testing.T) {
 	}
 	if _, err := userfile.Read("/dev/zero", userfile.MaxText); err == nil || !strings.Contains(err.Error(), "limit of 4 MiB") {
 		t.Error(err)
+	}
+	if _, err := userfile.ReadMarked("/dev/zero", "\x00", 1<<20); err == nil {
+		t.Error("a stream with the mark has no limit")
 	}
 	if data, err := userfile.ReadMarked("/dev/zero", "mark", userfile.MaxRecording); err != nil || len(data) != 4 {
 		t.Errorf("read %d bytes: %v", len(data), err)
