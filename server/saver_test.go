@@ -104,7 +104,7 @@ func TestPlayersResumeInAnyRoomAfterAKill(t *testing.T) {
 
 func TestAStrangersResumeRunsNoneOfTheGamesCode(t *testing.T) {
 	store := new(shelf)
-	onStage(t, Config{Store: store}, func(t *testing.T, s *stage) {
+	onStage(t, Config{Store: store}, func(_ *testing.T, s *stage) {
 		s.join(request{room: "den"})
 		s.play(2 * time.Second)
 		withSeat, _ := store.rooms.Load("den")
