@@ -127,6 +127,39 @@ func TestALeaseOutlivesFullStorageWhicheverLimitIsMet(t *testing.T) {
 	}
 }
 
+// NATS gives no answer to a write that its disk has no space for, and goes on answering reads.
+func TestALeaseOutlivesAFullDisk(t *testing.T) {
+	t.Parallel()
+	link := startRelay(t, startNATS(t))
+	lease := func(c *Config, _ *fleet.Standing) { c.Lease = 2 * fullLease }
+	a, b := join(t, link.url, "a", lease), join(t, link.url, "b", lease)
+	acquainted(t, a, b)
+	room := a.host(t, "arena")
+	if _, err := a.conn.Subscribe("void.>", func(*nats.Msg) {}); err != nil {
+		t.Fatal(err)
+	}
+	link.edit.Store(new(func(data []byte) []byte {
+		return bytes.ReplaceAll(data, []byte("PUB gait.gait.state."), []byte("PUB void.gait.state."))
+	}))
+	onRecord := func() bool {
+		record, err := b.ledger.read(t.Context(), b.ledger.subject(kindLease, "arena"))
+		return record != nil || err != nil
+	}
+	eventually(t, "the lease's record expires", func() bool { return !onRecord() })
+	ctx, cancel := context.WithTimeout(t.Context(), fullLease)
+	defer cancel()
+	if url, err := b.Find(ctx, again("arena")); !room.Held() || url != a.url {
+		t.Fatalf("held is %v, and the other node finds it at %q: %v", room.Held(), url, err)
+	}
+	wantSaid(t, "the holder's health", a.Health().Fault, "full")
+
+	link.edit.Store(nil)
+	eventually(t, "the lease is on record again", func() bool { return onRecord() && a.Health().Fault == nil })
+	if !room.Held() {
+		t.Error("the lease did not outlast the recovery")
+	}
+}
+
 func TestAHoldEndsWithItsNode(t *testing.T) {
 	t.Parallel()
 	nats := configured(t, account("max_file: 2MB"))

@@ -70,13 +70,33 @@ func (f *membership) watch(ctx context.Context) {
 
 // examine asks each time for the versions, as a reconnection or an election brings another server.
 func (f *membership) examine(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, 2*attemptWait)
+	ignored := f.writeIsIgnored(ctx)
+	short, cancel := context.WithTimeout(ctx, 2*attemptWait)
 	defer cancel()
-	if f.ledger.probe(ctx) == nil {
+	stream, err := f.ledger.js.Stream(short, f.ledger.name)
+	if err != nil {
+		return
+	}
+	info := stream.CachedInfo()
+	f.ledger.space.measure(info)
+	f.health.note(cmp.Or(checkConnected(f.conn), checkLeader(info)))
+	// A server whose disk is full answers reads and ignores writes. So does a replica that is cut off
+	// from the rest, whose nodes must give their rooms up. The second write rules out an outage that has just ended.
+	if ignored && info.Config.Replicas == 1 && f.writeIsIgnored(ctx) {
+		if !f.ledger.space.full() {
+			f.log.Error("NATS answers reads and no writes, as when its disk is full: free some space, and restart it")
+		}
+		f.ledger.space.refuse()
+	}
+}
+
+// writeIsIgnored reports whether a probe gets no answer in time.
+func (f *membership) writeIsIgnored(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, attemptWait)
+	defer cancel()
+	err := f.ledger.probe(ctx)
+	if err == nil {
 		f.ledger.space.accept()
 	}
-	if stream, err := f.ledger.js.Stream(ctx, f.ledger.name); err == nil {
-		f.ledger.space.measure(stream.CachedInfo())
-		f.health.note(cmp.Or(checkConnected(f.conn), checkLeader(stream.CachedInfo())))
-	}
+	return errors.Is(err, context.DeadlineExceeded)
 }
