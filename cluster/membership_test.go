@@ -75,6 +75,18 @@ func TestARefundedTokenCanBeSpentOnceMore(t *testing.T) {
 	spend(a, false)
 }
 
+func TestANodesPagesMayUseNodesThatStartAfterItHasLeft(t *testing.T) {
+	t.Parallel()
+	nats := startNATS(t).ClientURL()
+	last := join(t, nats, "a")
+	for _, name := range []string{"b", "c", "d"} {
+		next := join(t, nats, name)
+		eventually(t, name+" knows the first node's pages", func() bool { return next.Knows("http://a.test") })
+		last.leave()
+		last = next
+	}
+}
+
 func TestANodesPagesMayUseTheFleetAfterItHasLeft(t *testing.T) {
 	t.Parallel()
 	nats := startNATS(t).ClientURL()

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -22,8 +21,6 @@ const (
 	// A node is forgotten once this one has heard itself this often without hearing
 	// that one. Counting so, and not in time, an outage of NATS forgets nobody.
 	missedAnnouncements = 4
-	// originLife is how long pages may use the fleet after the node that served them has gone.
-	originLife = 24 * time.Hour
 	// meetWait is how long a new node listens for the others before it places a room.
 	meetWait = 100 * time.Millisecond
 )
@@ -48,10 +45,12 @@ type node struct {
 	missed int
 }
 
-// bulletin is a message to all nodes: an announcement, or else a hold.
+// bulletin is a message to all nodes: an announcement, or else one of the other fields.
 type bulletin struct {
 	node
 	Hold *hold `json:"hold,omitempty"`
+	// Origins is for a node that has just started. It has how long ago each was last heard from.
+	Origins map[string]time.Duration `json:"origins,omitempty"`
 }
 
 // roster is the other nodes.
@@ -142,23 +141,6 @@ func (f *membership) Listed() (rooms []invite.Listing) {
 	return rooms
 }
 
-// Knows implements [fleet.Peers].
-func (f *membership) Knows(origin string) bool {
-	f.roster.mu.Lock()
-	defer f.roster.mu.Unlock()
-	_, known := f.roster.origins[origin]
-	return origin != "" && (known || origin == originOf(f.config.Advertise))
-}
-
-// originOf spells it as a browser does.
-func originOf(base string) string {
-	u, err := url.Parse(strings.ToLower(base))
-	if err != nil || u.Host == "" {
-		return ""
-	}
-	return u.Scheme + "://" + strings.TrimSuffix(u.Host, map[string]string{"http": ":80", "https": ":443"}[u.Scheme])
-}
-
 func (f *membership) subject(tokens ...string) string {
 	return "gait." + f.config.Name + "." + strings.Join(tokens, ".")
 }
@@ -197,6 +179,8 @@ func (f *membership) hear(m *nats.Msg) {
 		if b.Hold.Node != f.id {
 			f.holds.note(*b.Hold)
 		}
+	case b.Origins != nil:
+		f.roster.learnOrigins(b.Origins)
 	case !plainToken.MatchString(n.ID) || (!n.Left && !isBaseURL(n.URL)):
 	case n.ID == f.id:
 		if n.Regular {
@@ -215,6 +199,7 @@ func (f *membership) hear(m *nats.Msg) {
 		if n.New {
 			_ = f.tell(f.self())
 			f.repeatHolds()
+			_ = f.post(bulletin{Origins: f.roster.recentOrigins()})
 		}
 	}
 }
