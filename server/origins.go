@@ -77,6 +77,8 @@ func isOwnPage(page *url.URL, r *http.Request) bool {
 		return false
 	case page.Host == host:
 		return true
+	case page.Scheme == "http" && host == page.Host+":80", page.Scheme == "https" && host == page.Host+":443":
+		return true // A proxy has spelt the port out, as nginx's $host:$server_port does.
 	case page.Host != host+":"+page.Port():
 		return false
 	}

@@ -56,7 +56,7 @@ func TestOnlyAnOriginThatIsNamedJoinsWithTheVisitorsCredentials(t *testing.T) {
 	})
 }
 
-func TestAProxyMayDropThePortFromHost(t *testing.T) {
+func TestAProxyMayDropOrAddThePortInHost(t *testing.T) {
 	onStage(t, Config{}, func(t *testing.T, s *stage) {
 		for _, c := range []struct {
 			host, origin string
@@ -71,6 +71,10 @@ func TestAProxyMayDropThePortFromHost(t *testing.T) {
 			{"game.test", "https://game.test:8443", 8080, http.Header{"Sec-Fetch-Site": {"same-site"}}, false},
 			{"game.test", "https://game.test:8443", 443, nil, false},
 			{"game.test:8080", "https://game.test:8443", 8080, nil, false},
+			{"game.test:443", "https://game.test", 8080, nil, true},
+			{"game.test:80", "http://game.test", 8080, nil, true},
+			{"game.test:443", "http://game.test", 8080, nil, false},
+			{"game.test:8443", "https://game.test", 8080, nil, false},
 			{"game.test", "https://evil.game.test:8443", 8080, nil, false},
 		} {
 			ctx := context.WithValue(t.Context(), http.LocalAddrContextKey, &net.TCPAddr{Port: c.port})
