@@ -101,6 +101,9 @@ func (s *Server) seat(r *http.Request, request invite.Request, from address) (_ 
 	}
 	offered = true
 	seat := s.offers.newSeat(offer{host: h, who: c, attempt: request.Attempt, from: from})
+	if !h.open.Load() { // It has stopped while the credential was being recorded.
+		s.offers.withdraw(func(f *offer) bool { return f.host == h })
+	}
 	return s.firstInvitation(h, seat, pass.Identity), nil
 }
 

@@ -96,6 +96,7 @@ func (o *offers) settle(f *offer) {
 }
 
 // withdraw forgets the offers that match, and reports whether there were any.
+// If a room has stopped, those who were on their way in get their credentials back, to ask again.
 func (o *offers) withdraw(match func(*offer) bool) (found bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -105,6 +106,9 @@ func (o *offers) withdraw(match func(*offer) bool) (found bool) {
 		}
 		if found = true; f.fresh {
 			o.settle(f)
+		}
+		if f.who.singleUse() && !f.host.open.Load() {
+			f.host.server.refund(f.who)
 		}
 		delete(o.bySeat, seat)
 	}

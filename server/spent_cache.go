@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/server/token"
 )
@@ -19,6 +21,8 @@ const (
 	sinceName = "since"
 	// clockLeeway is how far a backend's clock may be behind the server's.
 	clockLeeway = 5 * time.Second
+	// A bucket that another server has locked is tried every lockPoll, for lockWait.
+	lockPoll, lockWait = 2 * time.Millisecond, 5 * time.Second
 )
 
 var errBeforeStart = refusal(gait.Unauthorized, "the token was issued before the server started, which cannot tell whether it has been used")
@@ -52,6 +56,7 @@ func (l *cacheLedger) spend(ctx context.Context, pass token.Pass) error {
 	if oldest := l.oldest(); !pass.Issued.IsZero() && pass.Issued.Before(oldest) {
 		return errBeforeStart
 	}
+	defer l.dir.lock(ctx, pass)()
 	err := l.add(ctx, pass)
 	if err == nil || isVerdict(err) {
 		return err
@@ -61,6 +66,7 @@ func (l *cacheLedger) spend(ctx context.Context, pass token.Pass) error {
 }
 
 func (l *cacheLedger) refund(ctx context.Context, pass token.Pass) error {
+	defer l.dir.lock(ctx, pass)()
 	if err := l.storeLedger.refund(ctx, pass); err != nil {
 		l.failed(err)
 	}
@@ -92,6 +98,18 @@ func findCacheDir() cacheDir {
 
 func (d cacheDir) path(name string) string {
 	return filepath.Join(string(d), strings.ReplaceAll(name, "\t", "-"))
+}
+
+// lock keeps the machine's other servers from a credential's bucket. If it cannot, the write is still worth making.
+func (d cacheDir) lock(ctx context.Context, pass token.Pass) (unlock func()) {
+	if d == "" {
+		return func() {}
+	}
+	ctx, cancel := context.WithTimeout(ctx, lockWait)
+	defer cancel()
+	lock := flock.New(d.path(bucketName(keyOf(pass)[0])) + lockFile)
+	_, _ = lock.TryLockContext(ctx, lockPoll)
+	return func() { _ = lock.Close() }
 }
 
 // since returns when the records begin, which for a new folder is now.

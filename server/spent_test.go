@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"log/slog"
 	"maps"
 	"net/http"
 	"net/http/httptest"
@@ -170,6 +171,44 @@ func TestAJoinHookThatRefusesSpendsNoToken(t *testing.T) {
 		open = true
 		newStage(t, config).join(ann)
 	})
+}
+
+func TestATokenStaysGoodIfItsRoomStopsBeforeItsHello(t *testing.T) {
+	config := Config{Auth: Tokens(verifier), Store: newRecordStore()}
+	onStage(t, config, func(t *testing.T, s *stage) {
+		loading, seated, kicked := as("ann", "a"), as("bob", "a"), as("cy", "a")
+		s.join(seated)
+		must(t, errors.Join(s.ask(loading), s.ask(kicked), s.Kick(t.Context(), "a", "cy", "")))
+		s.Close()
+		next := newStage(t, config)
+		wantReason(t, next.ask(seated), gait.Unauthorized, "has been used")
+		wantReason(t, next.ask(kicked), gait.Unauthorized, "has been used")
+		next.join(loading)
+	})
+}
+
+func TestServersThatShareACacheLoseNoRecord(t *testing.T) {
+	useCache(t, t.TempDir())
+	call := func(ctx context.Context, f func(context.Context) error) error { return f(ctx) }
+	open := func() *cacheLedger { return newCacheLedger(call, slog.New(slog.DiscardHandler)) }
+	var passes []token.Pass
+	for i := 0; len(passes) < 32; i++ {
+		if pass := (token.Pass{Once: strconv.Itoa(i), Expires: time.Now().Add(time.Hour)}); keyOf(pass)[0] == 0 {
+			passes = append(passes, pass)
+		}
+	}
+	var servers sync.WaitGroup
+	for _, pass := range passes {
+		servers.Go(func() {
+			if err := open().spend(t.Context(), pass); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	servers.Wait()
+	for _, pass := range passes {
+		wantReason(t, open().spend(t.Context(), pass), gait.Unauthorized, "has been used")
+	}
 }
 
 func TestAPlayerWhoLeavesAtOnceGetsNoRefund(t *testing.T) {
