@@ -109,6 +109,7 @@ func TestOpeningALevelWarnsOnStderr(t *testing.T) {
 	var stderr strings.Builder
 	cmd := &cobra.Command{}
 	cmd.SetErr(&stderr)
+	cmd.SetContext(t.Context())
 	flags.register(cmd)
 	l, err := flags.open(writeOBJ(t, squareOBJ+"f 1 2\n"))
 	if err != nil || len(l.Triangles()) != 2 || !strings.Contains(stderr.String(), "plaza.obj: line 7: a face with fewer") {

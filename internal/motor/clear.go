@@ -45,7 +45,7 @@ func (c *Controller) Clear(pos geom.Vec3, yaw float64) (move.State, bool) {
 
 // leadsOut reports whether the way between two places crosses at most one surface, and that from behind.
 func (c *Controller) leadsOut(from, to geom.Vec3) bool {
-	waist := geom.Vec3{Y: c.params.Height / 2}
+	waist := geom.Vec3{Y: float64(c.params.Height / 2)}
 	from, to = from.Add(waist), to.Add(waist)
 	first, crosses := c.world.ray(from, to)
 	if !crosses {
@@ -65,7 +65,7 @@ func (c *Controller) sealedIn(feet geom.Vec3) bool {
 
 // seesBacks reports whether a place is closed in, mostly by the backs of triangles. A solid that stands against others shows their fronts inside it.
 func (c *Controller) seesBacks(feet geom.Vec3) bool {
-	eye, far := feet.Add(geom.Vec3{Y: c.params.Height / 2}), c.world.level.Bounds().Size().Len()
+	eye, far := feet.Add(geom.Vec3{Y: float64(c.params.Height / 2)}), c.world.level.Bounds().Size().Len()
 	ways, backs := [...]geom.Vec3{{Y: 1}, {X: 1}, {X: -1}, {Z: 1}, {Z: -1}}, 0
 	for _, way := range ways {
 		hit, ok := c.world.ray(eye, eye.Add(way.Scale(far)))
