@@ -103,8 +103,12 @@ func (c *Client) scheduleCalls(tick int64, at time.Duration) {
 }
 
 // skipCalls counts a tick that cannot take a call against the waiting predicted ones.
+// A stall of the warm-up counts only against those that were aimed.
 func (c *Client) skipCalls() {
 	c.calls.waiting = slices.DeleteFunc(c.calls.waiting, func(call *call) bool {
+		if c.warmUp.stalled && !call.Command.Rewound {
+			return false
+		}
 		if call.patience--; call.Command.Predicted && call.patience < 0 {
 			c.settle(call, nil, world.Late)
 		}

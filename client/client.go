@@ -159,7 +159,7 @@ func (c *Client) View() *gait.View { return (*gait.View)(&c.view) }
 func (c *Client) Update(now time.Duration) {
 	frame := max(now-c.now, 0)
 	c.now += frame
-	c.warmUp.frame(c.now, frame, c.Joined())
+	c.warmUp.frame(c.now, frame, c.isMoving())
 	switch {
 	case c.ended != nil:
 	case c.seat == nil || c.mirror.Own.Newest() == nil || c.loading != nil:

@@ -30,14 +30,15 @@ type warmUp struct {
 	behind bool
 }
 
-// frame takes each frame's end and length. The quick frames of joining do not count.
-func (w *warmUp) frame(now, length time.Duration, playing bool) {
+// frame takes each frame's end and length. Quick frames count only while the player moves,
+// as a game may wait a long time for its assets before it builds its scene.
+func (w *warmUp) frame(now, length time.Duration, moving bool) {
 	w.stalled = w.begun && length > stallFrom && w.spent < warmUpTime
 	w.begun = true
 	if w.stalled {
 		w.stallEnd, w.behind = now, true
 	}
-	if w.stalled || playing {
+	if w.stalled || moving {
 		w.spent += min(length, stallFrom)
 	}
 }
@@ -58,25 +59,37 @@ func (w *warmUp) spoilsDepth(conn *lane.Conn, header lane.Header, snapshotHz int
 	return w.stallEnd != 0 && sentAt < w.stallEnd+2*time.Second/time.Duration(snapshotHz)
 }
 
+// isMoving reports whether the player has joined and is trying to move.
+func (c *Client) isMoving() bool {
+	in := c.keys.newest()
+	return c.Joined() && c.stage.Manual(&in)
+}
+
 // retractUnsent takes back the input of the ticks that were waiting for a packet when a stall began.
 // The room may have stopped waiting for them.
 func (c *Client) retractUnsent() {
 	p := &c.predictor
-	for tick := max(c.uplink.sentTick, p.oldest) + 1; tick <= p.tick; tick++ {
-		c.retractCalls(tick)
+	sent := max(c.uplink.sentTick, p.oldest)
+	c.retractCalls(sent)
+	for tick := sent + 1; tick <= p.tick; tick++ {
 		body := world.BodyOf(p.at(tick - 1).state)
 		c.neutralInput(&body, p.inputAt(tick))
 		c.rerun(tick, body.Owned)
 	}
 }
 
-// retractCalls refuses a tick's predicted calls, as the room would.
-func (c *Client) retractCalls(tick int64) {
+// retractCalls has the predicted calls after a tick wait for another. It is too late for one that was aimed.
+func (c *Client) retractCalls(after int64) {
+	var again []*call
 	c.calls.open = slices.DeleteFunc(c.calls.open, func(call *call) bool {
-		due := call.Command.Predicted && call.Tick == tick
-		if due {
+		unsent := call.Command.Predicted && call.Tick > after
+		if unsent && call.Command.Rewound {
 			c.settle(call, nil, world.Late)
 		}
-		return due
+		if unsent && call.done != nil {
+			again = append(again, call)
+		}
+		return unsent
 	})
+	c.calls.waiting = append(again, c.calls.waiting...)
 }

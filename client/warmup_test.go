@@ -35,7 +35,11 @@ func openPage(t *testing.T, config Config, rtt time.Duration) *page {
 	p := &page{oneWay: rtt / 2}
 	var err error
 	spawn := func(*room.Session) (level.Spawn, bool) { return level.Spawn{Yaw: 0.5}, true }
-	if p.room, err = room.New(room.Config{Game: config.Game, Level: level.Flat(), Spawn: spawn}); err != nil {
+	venues := map[string]room.Venue{}
+	if len(config.Levels) > 0 {
+		venues["next"] = room.Venue{Level: config.Levels[0]}
+	}
+	if p.room, err = room.New(room.Config{Game: config.Game, Level: level.Flat(), Levels: venues, Spawn: spawn}); err != nil {
 		t.Fatal(err)
 	}
 	p.session = p.room.Connect(func(packet []byte) { p.down = append(p.down, parcel{p.now + p.oneWay, slices.Clone(packet)}) })
@@ -195,13 +199,85 @@ func TestASlowFirstFrameCausesNoCorrection(t *testing.T) {
 	}
 }
 
+// join runs frames until the client has a character on its level.
+func (p *page) join() {
+	for !p.Joined() {
+		p.frames(1)
+	}
+}
+
+func TestASlowFirstFrameCausesNoCorrectionAfterAWaitForAssets(t *testing.T) {
+	g := newTallyGame(false)
+	for order, stall := range stalls {
+		for frames := range 3 {
+			p := openPage(t, Config{Game: g.Game}, 0)
+			p.join()
+			p.frames(180)
+			_ = p.SetInput(p.now, gait.Input{Yaw: 1, Pitch: -0.17})
+			p.frames(frames)
+			stall(p, 700*ms)
+			if p.frames(120); len(p.corrections) > 0 {
+				t.Errorf("with %s after %d frames: %v", order, frames, p.corrections)
+			}
+		}
+	}
+}
+
+func TestASlowFirstFrameOnTheNextLevelCausesNoCorrection(t *testing.T) {
+	g := newTallyGame(false)
+	next, err := level.Bake(level.Source{Triangles: []level.Triangle{{{X: -99, Z: -99}, {Z: 99}, {X: 99, Z: -99}}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for order, stall := range stalls {
+		for frames := range 3 {
+			p := openPage(t, Config{Game: g.Game, Levels: []*level.Level{next}}, 200*ms)
+			_ = p.SetInput(0, gait.Input{Move: geom.Vec2{X: 1}, Buttons: move.Run})
+			p.frames(150)
+			if err := p.room.World().ChangeLevel("next"); err != nil {
+				t.Fatal(err)
+			}
+			for p.Level() != next {
+				p.frames(1)
+			}
+			p.frames(frames)
+			stall(p, 700*ms)
+			if p.frames(120); len(p.corrections) > 0 || !p.Joined() {
+				t.Errorf("with %s after %d frames, joined is %t: %v", order, frames, p.Joined(), p.corrections)
+			}
+		}
+	}
+}
+
+func TestACommandOutlastsSlowFirstFrames(t *testing.T) {
+	g := newTallyGame(false)
+	for _, slow := range []int{1, 10} {
+		for frames := range 4 {
+			p := openPage(t, Config{Game: g.Game}, 100*ms)
+			p.join()
+			wave := g.wave.Send(p.View(), gait.None{}).Then(func(_ gait.None, err error) {
+				if err != nil {
+					t.Errorf("with %d slow frames after %d: %v", slow, frames, err)
+				}
+			})
+			p.frames(frames)
+			for range slow {
+				stalls["the packets first"](p, 200*ms)
+			}
+			p.frames(120)
+			own, _ := p.Own()
+			if count, _ := g.tally.Get(p.room.World(), own.Entity); !wave.Done() || count.Waves != 1 || len(p.corrections) > 0 {
+				t.Errorf("with %d slow frames after %d, it ran %d times: %v", slow, frames, count.Waves, p.corrections)
+			}
+		}
+	}
+}
+
 func TestAStallWhileJoiningIsNotTakenForTheLink(t *testing.T) {
 	p := openPage(t, Config{Game: game}, 100*ms)
 	p.Update(0)
 	stalls["the packets first"](p, 2*time.Second)
-	for !p.Joined() {
-		p.frames(1)
-	}
+	p.join()
 	if rtt := p.Stats().RTT; rtt > 120*ms {
 		t.Errorf("the round trip is %v", rtt)
 	}
