@@ -19,7 +19,8 @@ export async function join<G extends Game>(
   messageIfMissing: string,
   findVenue: (signal: AbortSignal) => Promise<Venue>,
 ): Promise<Connection<G>> {
-  const gaveUp = () => new Disconnect("aborted", "gave up before the room answered");
+  const gaveUp = () =>
+    Object.assign(new Disconnect("aborted", "gave up before the room answered"), { cause: signal.reason });
   const failWith = (reason: DisconnectReason, what: string) => (error: unknown) => {
     if (error instanceof Disconnect) throw error;
     if (signal.aborted) throw gaveUp();

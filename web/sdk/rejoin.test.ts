@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { type TestContext, test } from "node:test";
 import { Disconnect, type DisconnectReason } from "./disconnect.js";
+import { join } from "./join.js";
 import { type Outage, rejoin } from "./rejoin.js";
 
 /** A tab in virtual time, whose server answers with `server.status`, or not at all for 0. */
@@ -66,6 +67,19 @@ test("a player who was sent away, or a page of another build, never reloads", as
   end(new Error("the details"));
   assert.equal(await untilReload(), undefined);
   assert.equal(page.shown.filter(({ rejoining, text }) => !rejoining && text.includes("the details")).length, 11);
+});
+
+test("a join that the game called off never reloads, and one that timed out does", async (t) => {
+  const { end, untilReload } = tab(t);
+  const giveUp = (reason?: unknown) => {
+    const signal = AbortSignal.abort(reason);
+    const options = { wasm: "game.wasm", signal };
+    return join(options, "unreachable", "", () => Promise.reject(signal.reason)).catch(end);
+  };
+  await giveUp();
+  assert.equal(await untilReload(), undefined);
+  await giveUp(new DOMException("", "TimeoutError"));
+  assert.equal(await untilReload(), 1);
 });
 
 test("reloads that do not last come ever more slowly, until one does", async (t) => {

@@ -77,10 +77,15 @@ export async function rejoin(why: unknown, server: string | URL, show: (outage: 
 }
 
 function explain(why: unknown): Outage {
-  const outage = why instanceof Disconnect ? outages[why.reason] : broken;
+  const outage = why instanceof Disconnect ? outages[isCalledOff(why) ? "left" : why.reason] : broken;
   if (outage.rejoining) return { ...outage };
   // Somebody has to act on it, and a kick comes with the game's own words.
   return lasting(outage.title, `${outage.text} (${why instanceof Error ? why.message : why})`);
+}
+
+/** Reports whether the game stopped a join on purpose, as when its component unmounts. */
+function isCalledOff({ reason, cause }: Disconnect): boolean {
+  return reason === "aborted" && !(cause instanceof DOMException && cause.name === "TimeoutError");
 }
 
 /** Half of a wait is random, so that players do not all return at once. */
