@@ -42,10 +42,27 @@ func (p *tab) reloadPlayer(kept string) {
 }
 
 func TestAReloadKeepsThePlaygroundsUpgrade(t *testing.T) {
-	p := play(t, "--bots", "0").join()
+	s := play(t, "--bots", "0")
+	s.outages = true // The page that it leaves for has no icon.
+	p := s.join()
 	p.walkTo(`game.all("stall")[0][1].pos`, 3)
 	p.tapUntil("Digit2", `$("#upgrade").textContent == "Keen eye"`)
 	p.reloadPlayer(`$("#upgrade").textContent`)
+
+	p.run(`addEventListener("pageshow", ({ persisted }) => { globalThis.restored = persisted }); setTimeout(() => { location = "healthz" })`)
+	p.survive(`location.pathname == "/healthz"`)
+	p.back()
+	p.survive(`globalThis.restored && game.state == "connected" && $("#notice").hidden && $("#upgrade").textContent == "Keen eye"`)
+}
+
+func TestAReloadKeepsTheSeatInFirefox(t *testing.T) {
+	p := inFirefox.play(t, courtyardApp(), "--bots", "0", "--level", field(t, 0)).join()
+	self := value[int](p, "game.self")
+	p.window.call("browsingContext.reload", object{"context": p.window.id, "wait": "complete"}, nil)
+	p.arrive()
+	if now := value[int](p, "game.self"); now != self {
+		t.Errorf("player %d came back as %d", self, now)
+	}
 }
 
 func TestAReloadKeepsTheArenasScore(t *testing.T) {
