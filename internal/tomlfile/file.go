@@ -33,6 +33,9 @@ type File struct {
 // does not mention. A nil pointer that it fills starts from the default of its type, if one is given.
 func Decode(name string, data []byte, into any, defaults ...any) (*File, error) {
 	f := &File{name: name, data: AsUTF8(data), root: reflect.TypeOf(into).Elem(), defaults: defaults, written: map[string]bool{}}
+	if err := f.checkKeys(); err != nil {
+		return nil, err
+	}
 	var table map[string]any
 	if err := toml.Unmarshal(f.data, &table); err != nil {
 		line := 0
