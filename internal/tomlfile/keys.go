@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -27,13 +28,20 @@ type Field struct {
 	reflect.StructField
 }
 
-// Fields returns the fields of a struct that a file may set.
+// fieldsByType saves a long list of tables from reflecting on each.
+var fieldsByType sync.Map
+
+// Fields returns the fields of a struct that a file may set. Callers share the slice.
 func Fields(t reflect.Type) (fields []Field) {
+	if known, ok := fieldsByType.Load(t); ok {
+		return known.([]Field)
+	}
 	for _, f := range reflect.VisibleFields(t) {
 		if key := cmp.Or(f.Tag.Get("toml"), SnakeCase(f.Name)); f.IsExported() && !f.Anonymous && key != "-" {
 			fields = append(fields, Field{key, f})
 		}
 	}
+	fieldsByType.Store(t, fields)
 	return fields
 }
 

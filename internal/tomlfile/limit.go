@@ -10,6 +10,7 @@ import (
 const (
 	// maxKeyBytes bounds a key or a heading, with its dots.
 	maxKeyBytes = 1000
+	maxTables   = 200_000
 	// maxComparisons is reached by about 14,000 different keys.
 	maxComparisons = 100_000_000
 )
@@ -17,7 +18,7 @@ const (
 // keyMeter bounds the decoder's work. To find duplicates, it compares each key with all
 // that it remembers, and it forgets a table's keys only when the same heading comes again.
 type keyMeter struct {
-	remembered, comparisons int
+	tables, remembered, comparisons int
 }
 
 // checkKeys refuses, in linear time, a file that would take the decoder long. It leaves syntax errors to the decoder.
@@ -45,6 +46,12 @@ func (f *File) checkKeys() error {
 
 // add counts a heading, a pair or a value. Its keys are compared with all but the first skip.
 func (m *keyMeter) add(n *unstable.Node, skip int) error {
+	if n.Kind == unstable.Table || n.Kind == unstable.ArrayTable || n.Kind == unstable.InlineTable {
+		m.tables++
+	}
+	if m.tables > maxTables {
+		return fmt.Errorf("the file is over the limit of %d tables", maxTables)
+	}
 	switch n.Kind {
 	case unstable.Array, unstable.InlineTable:
 		m.remembered++
