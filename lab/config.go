@@ -18,6 +18,22 @@ func scenarioOf(game room.Config) Scenario {
 	}}
 }
 
+// admitEveryone lifts a limit of the game's that the scenario's players would pass, unless the file itself sets it.
+func (s *Scenario) admitEveryone(written func(key string) bool) {
+	spectators := 0
+	for _, p := range s.Players {
+		if p.Spectator {
+			spectators += max(p.Count, 1)
+		}
+	}
+	if s.players()-spectators > s.Room.Seats && !written("room.seats") {
+		s.Room.Seats = 0
+	}
+	if spectators > s.Room.Spectators && !written("room.spectators") {
+		s.Room.Spectators = 0
+	}
+}
+
 func clone[T any](p *T) *T {
 	if p == nil {
 		return nil

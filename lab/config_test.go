@@ -69,3 +69,21 @@ func TestEveryFieldOfAGamesConfigIsCarriedOrLeftOutOnPurpose(t *testing.T) {
 	}
 	compare("", reflect.ValueOf(game), reflect.ValueOf(l.config))
 }
+
+func TestAScenarioMayHaveMorePlayersThanItsGameSeats(t *testing.T) {
+	const crowd = "seconds = 6\nplayer = [{count = 2}, {count = 2, spectator = true}]\n"
+	for limit, wantOK := range map[string]bool{"": true, "room.seats = 1": false, "room.spectators = 1": false} {
+		s, err := parseScenario("s.toml", []byte(crowd+limit), room.Config{Seats: 1, Spectators: 1})
+		if err != nil {
+			t.Fatal(err)
+		}
+		l, err := New(s, Options{Unchecked: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		l.RunUntil(6)
+		if r := l.Result(); r.OK != wantOK {
+			t.Errorf("with %q, OK is %t: %v", limit, r.OK, r.Problems)
+		}
+	}
+}

@@ -38,6 +38,7 @@ func parseScenario(path string, data []byte, game room.Config) (Scenario, error)
 		return Scenario{}, file.Locate(err)
 	}
 	s.Level = tomlfile.Beside(path, s.Level)
+	s.admitEveryone(file.Written)
 	return s, nil
 }
 
