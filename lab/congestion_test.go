@@ -105,3 +105,21 @@ func TestALinkThatIsNarrowFromTheJoinIsNotOverfilled(t *testing.T) {
 		}
 	}
 }
+
+func TestProbingANarrowLinkKeepsItsQueueShort(t *testing.T) {
+	for seed := range seeds(3) {
+		for _, stream := range []bool{false, true} {
+			s := alone(lab.Link{RTT: 0.06, Jitter: 0.01, Bandwidth: 2000, Reliable: stream}, nil)
+			s.Seed, s.Players[0].Bot, s.Players[0].Area = seed, "romp", 30
+			h := newHerd(t, s, 60, true)
+			h.RunUntil(20)
+			late := 0.0
+			for ; h.Now() < 30; h.RunUntil(h.Now() + 0.05) {
+				late = max(late, h.drawnDelay())
+			}
+			if late >= 1 {
+				t.Errorf("seed %d, stream %t: an NPC was drawn %.2f s late", seed, stream, late)
+			}
+		}
+	}
+}

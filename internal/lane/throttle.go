@@ -11,7 +11,9 @@ const (
 	// A queue of over longQueue is a backlog. It gets only a trickle of packets until most of it has gone.
 	longQueue, trickleEvery = time.Second, 250 * time.Millisecond
 	// backOff is the share of what got through that is sent next, and the others are shares added each second.
-	backOff, growth, recovery = 0.75, 1, 3
+	backOff, growth, probing, recovery = 0.75, 1, 0.5, 3
+	// probeTo is how many times the known capacity is tried before the link counts as wider.
+	probeTo = 1.2
 	// leastRate is in bytes a second: about a player's own character, and little else.
 	leastRate = 600
 )
@@ -138,19 +140,22 @@ func (t *throttle) steer(now, interval time.Duration) {
 	t.restart(now)
 }
 
+// grow raises the rate, and most gently just past the capacity: a queue shows only a round trip after it begins.
 func (t *throttle) grow(now, interval time.Duration) {
+	pace, probe := float64(growth), float64(probeTo*t.capacity)
 	switch excess := t.trip() - t.floor; {
 	case excess > queueDelay && t.capacity > 0 && t.rate >= t.capacity:
-		t.rate = t.capacity // it may be a queue, which would be long by the time that was sure
-	case excess > queueDelay/2 && t.capacity > 0 && t.rate > float64(1.2*t.capacity):
-		// That is enough to find out, and more would only make the queue longer.
+		t.rate, pace = t.capacity, 0 // it may be a queue, which would be long by the time that was sure
+	case excess > queueDelay/2 && t.capacity > 0 && t.rate > probe:
+		t.rate, pace = probe, 0 // that is enough to find out
 	case now-t.floorAt < queueTime:
-		// The floor took in a queue, which is still draining.
-	case excess < queueDelay/5 && (t.lost < 1 || t.rate > float64(1.1*t.capacity)):
-		t.rate += float64(t.rate * float64(recovery*interval.Seconds())) // there is no sign of congestion, so the link has widened
-	default:
-		t.rate += float64(t.rate * float64(growth*interval.Seconds()))
+		pace = 0 // the floor took in a queue, which is still draining
+	case t.rate > t.capacity && t.rate < probe:
+		pace = probing
+	case excess < queueDelay/5 && t.rate >= probe:
+		pace = recovery // there is no sign of a queue, so the link has widened
 	}
+	t.rate += float64(t.rate * float64(pace*interval.Seconds()))
 }
 
 // slow backs off, given two rates. One bad spell can take only so much off.
