@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,12 +10,16 @@ import (
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/dial"
+	"github.com/gaitnet/gait/server"
 )
 
 func TestALastSaveThatFailsExitsWithStatusOne(t *testing.T) {
 	t.Parallel()
 	app, dir := App{Game: gait.NewGame("test", "")}, filepath.Join(t.TempDir(), "rooms")
+	var rooms *server.Server
+	app.Routes = func(_ *http.ServeMux, s *server.Server) { rooms = s }
 	s := serveApp(t, app, "--save-dir", dir, "--drain", "1")
+	defer rooms.Close() // It is still trying when the drain's time is over.
 	if err := os.Rename(dir, dir+".away"); err != nil {
 		t.Fatal(err)
 	}
@@ -33,12 +38,16 @@ func TestALastSaveThatFailsExitsWithStatusOne(t *testing.T) {
 func TestAJobThatOutlastsTheDrainLosesNoSave(t *testing.T) {
 	t.Parallel()
 	g, hang := gait.NewGame("test", ""), make(chan struct{})
-	defer close(hang)
 	job := gait.NewJob[gait.None, gait.None](g, "post")
 	g.OnLeave(func(r *gait.Room, _ gait.Entity) { _ = job.Start(r, gait.None{}) })
 	app := App{Game: g, Jobs: []gait.Work{job.Work(func(context.Context, gait.None) (gait.None, error) { <-hang; return gait.None{}, nil })}}
+	var rooms *server.Server
+	app.Routes = func(_ *http.ServeMux, s *server.Server) { rooms = s }
 	dir := t.TempDir()
 	s := serveApp(t, app, "--save-dir", dir, "--drain", "5")
+	// The process does not end here, so the server goes on to save the job's result.
+	defer rooms.Close()
+	defer close(hang)
 	conn, _ := joinRoom(t, s.url, g, dial.Options{})
 	conn.Close()
 	status := s.stop()
