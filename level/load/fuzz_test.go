@@ -53,6 +53,7 @@ func FuzzGLTF(f *testing.F) {
 	addFiles(f, "lift.gltf")
 	f.Add(instanced.String())
 	f.Add(morphed.String())
+	f.Add(pointed(animated(`{"name":"a","mesh":0}`, slide(1, 2, 0, 1)), "/nodes/$1/$2"))
 	f.Add(animated(`{"name":"a","mesh":0,"children":[2]},{"name":"b","mesh":0,"extras":{"a":1}}`,
 		slide(1, 2, 0, 1, 0), turn(2, 1, 0, 90), track{node: 2, path: "translation", how: "CUBICSPLINE", times: []float32{0, 1}, values: make([]float32, 18)}))
 	f.Add(withMarkers(`{"name":"spawn","mesh":0,"matrix":[0,0,-2,0,0,1,0,0,3,0,0,0,10,0,0,1]}`))
