@@ -37,7 +37,7 @@ func (b browser) play(t *testing.T, app cli.App, flags ...string) *session {
 	} else {
 		s.browser = startBrowser(t)
 	}
-	s.url, s.stop = start(t, app, "Play at ", append([]string{"play"}, flags...))
+	s.url, s.stopServer = start(t, app, "Play at ", append([]string{"play"}, flags...))
 	return s
 }
 

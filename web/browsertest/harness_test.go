@@ -7,6 +7,7 @@ import (
 	"io"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -25,13 +26,19 @@ type session struct {
 	t   *testing.T
 	url string
 	// One of these is set.
-	browser context.Context
-	firefox *firefox
-	stop    func()
+	browser    context.Context
+	firefox    *firefox
+	stopServer func()
 	// unreachable is an address that the console may complain of.
 	unreachable string
 	// outages says that the server will be stopped, so that any request may fail.
-	outages bool
+	outages atomic.Bool
+}
+
+// stop ends the server under the pages, which then ask whether it is back.
+func (s *session) stop() {
+	s.outages.Store(true)
+	s.stopServer()
 }
 
 func courtyardApp() cli.App {
@@ -130,7 +137,7 @@ func (s *session) visit(url string) *tab {
 	listening.Go(func() {
 		for message, err := range messages {
 			expected := s.unreachable != "" && strings.Contains(fmt.Sprint(message), "connection to https://"+s.unreachable)
-			expected = expected || s.outages && !message.IsException()
+			expected = expected || s.outages.Load() && !message.IsException()
 			if err == nil && !expected && (message.Type == "error" || message.IsException()) {
 				s.t.Error("console:", message)
 			}

@@ -43,7 +43,7 @@ func (p *tab) reloadPlayer(kept string) {
 
 func TestAReloadKeepsThePlaygroundsUpgrade(t *testing.T) {
 	s := play(t, "--bots", "0")
-	s.outages = true // The page that it leaves for has no icon.
+	s.outages.Store(true) // The page that it leaves for has no icon.
 	p := s.join()
 	p.walkTo(`game.all("stall")[0][1].pos`, 3)
 	p.tapUntil("Digit2", `$("#upgrade").textContent == "Keen eye"`)
@@ -81,10 +81,12 @@ func TestAReloadStaysInThePlazasRoom(t *testing.T) {
 	p.await(`game.room == "garden" && $("#notice").hidden`)
 	p.reloadPlayer(`game.get("profile")`)
 
+	name := value[string](p, `JSON.stringify(game.get("profile").name)`)
 	p.run(plazaScope)
 	p.tap("KeyM")
 	p.poll("the rooms are listed", `$("#room-list button") != null`)
 	p.clickOn("#room-list button:last-child")
-	p.await(`game.room == "main" && game.get("profile")`)
+	// The room gives a newcomer a name, until the page has said who it is.
+	p.await(`game.room == "main" && game.get("profile")?.name == ` + name)
 	p.reloadPlayer(`game.get("profile")`)
 }

@@ -203,7 +203,6 @@ func TestTheSceneStaysNearItsOriginFarFromTheWorlds(t *testing.T) {
 
 func TestThePageJoinsTheRoomInItsAddressAndSaysWhyItWasDisconnected(t *testing.T) {
 	s := play(t, "--bots", "1", "--level", field(t, 0))
-	s.outages = true
 	p := s.open("?quality=0&room=attic")
 	p.expect("game.room", `"attic"`)
 	s.stop()

@@ -92,7 +92,8 @@ func TestOurPagesKeepTheirSeatOverAReloadAndComeBackAfterARestart(t *testing.T) 
 	} {
 		t.Run(page.name, func(t *testing.T) {
 			server := page.run(t)
-			s := &session{t: t, browser: startBrowser(t), outages: true}
+			s := &session{t: t, browser: startBrowser(t)}
+			s.outages.Store(true)
 			p := s.visit("http://" + server.addr + "/?quality=0")
 			playing := connection + `?.state == "connected" && ` + page.shows + ".test(" + text + ")"
 			p.survive(playing)

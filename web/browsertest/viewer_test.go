@@ -56,7 +56,7 @@ func view(t *testing.T, app cli.App, recording []byte) *tab {
 	if err := os.WriteFile(path, recording, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	s.url, s.stop = start(t, app, "Watch at ", []string{"replay", "view", path})
+	s.url, s.stopServer = start(t, app, "Watch at ", []string{"replay", "view", path})
 	p := s.visit(s.url + "/?quality=" + pictureQuality())
 	p.poll("the recording opens", `document.querySelector("#notice").hidden`)
 	p.run(`globalThis.$ = (selector) => document.querySelector(selector);
