@@ -43,8 +43,8 @@ const (
 	roundTo = 1e4
 )
 
-// Kinds names each kind of character.
-var Kinds = [...]string{world.Player: "player", world.NPC: "npc", world.Prop: "prop"}
+// Kinds names each kind of entity with a pose.
+var Kinds = [...]string{world.Player: "player", world.NPC: "npc", world.Prop: "prop", world.Rigid: "body"}
 
 // Room is a room that is read between two of its ticks.
 type Room struct {

@@ -23,6 +23,7 @@ type Track struct {
 	lag      float64 // behind the room, smoothed
 	// The samples on each side of the playhead, and the newest, last for several frames.
 	from, to, latest poseCache
+	body             *rigidTrack // nil unless it is a rigid body
 }
 
 // Point is an entity at one moment of its track.
@@ -93,6 +94,9 @@ func (t *Track) start(f *Frame, goal, end float64) {
 	if ok, _ := t.at(&t.Point, f, t.playhead, f.Platforms); !ok {
 		t.Point = Point{}
 	}
+	if t.body != nil {
+		t.body.shown, t.body.smoother = t.body.found, TurnSmoother{}
+	}
 }
 
 // follow eases the playhead towards a goal, but never back, nor past the end.
@@ -109,11 +113,14 @@ func (t *Track) follow(f *Frame, goal, end float64) {
 		// New samples may show that the last frame's guess was wrong.
 		var better Point
 		if ok, _ := t.at(&better, f, t.Point.Tick, f.lastPlatforms); ok {
-			t.Smoother.Absorb(f.smoothing, t.Point.Pose, better.Pose)
+			t.absorb(f, &t.Point, &better)
 		}
 	}
 	if !t.Smoother.idle() {
 		t.Smoother.Fade(f.smoothing, f.length)
+	}
+	if t.body != nil {
+		t.body.smoother.Fade(f.smoothing, f.length)
 	}
 	var skipped *Point
 	if skip {
@@ -127,9 +134,40 @@ func (t *Track) follow(f *Frame, goal, end float64) {
 	case t.Point.Pose.Cut != cut:
 		t.Smoother = Smoother{}
 	case skip && t.Point.Tick > skipped.Tick:
-		t.Smoother.Absorb(f.smoothing, skipped.Pose, t.Point.Pose)
+		t.absorb(f, skipped, &t.Point)
+	}
+	if t.body != nil {
+		t.body.show(t.Point.Pose.Cut != cut)
 	}
 }
+
+// absorb hides a jump from the point that was last shown to the one that was last found.
+func (t *Track) absorb(f *Frame, from, to *Point) {
+	t.Smoother.Absorb(f.smoothing, from.Pose, to.Pose)
+	if t.body != nil {
+		t.body.smoother.AbsorbTurn(t.body.shown, t.body.found)
+	}
+}
+
+// Rotation returns how the entity is turned at Point. For a rigid body, the track's own errors are smoothed out of it.
+func (t *Track) Rotation() geom.Quat {
+	if t.Point.Pose.Kind != world.Rigid {
+		return upright(t.Point.Pose.Yaw)
+	}
+	return t.body.smoother.Turn(t.body.shown)
+}
+
+// At returns the entity at any tick, counted as Point.Tick is, without moving the playhead. Past the newest
+// sample it extrapolates with no limit. It fails before the oldest sample, and while the entity was away.
+func (t *Track) At(f *Frame, tick float64) (p Point, rot geom.Quat, ok bool) {
+	ok, _ = t.at(&p, f, tick, f.Platforms)
+	if p.Pose.Kind == world.Rigid {
+		return p, t.body.found, ok
+	}
+	return p, upright(p.Pose.Yaw), ok
+}
+
+func upright(yaw float64) geom.Quat { return geom.AxisAngle(geom.Vec3{Y: 1}, yaw) }
 
 // present returns the newest sample, from s back, in which the entity exists.
 func (t *Track) present(s *snapshot.Sample) *snapshot.Sample {
@@ -159,6 +197,13 @@ func (t *Track) at(p *Point, f *Frame, tick float64, platforms timeline.Moment) 
 	from, to, away := t.around(f, tick)
 	if from == nil {
 		return false, away
+	}
+	if from.Pose.Kind == world.Rigid {
+		if t.body == nil {
+			t.body = new(rigidTrack)
+		}
+		t.body.at(p, f, t.History, from, to, tick)
+		return true, false
 	}
 	start, shown, pose := f.Since(from.Tick), t.Point.Tick, &p.Pose
 	*pose = *t.from.of(f, from, platforms)

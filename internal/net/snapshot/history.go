@@ -27,10 +27,11 @@ type Sample struct {
 	Traits world.Traits
 	Pose   world.NetPose
 	// Consecutive samples with equal traits share one Row, and have the same Revision.
-	Row      schema.Row
 	Revision uint32
+	Row      schema.Row
 
 	motion  motion
+	tumble  tumble
 	version int16 // Row's index in History.versions, plus 1
 }
 

@@ -84,7 +84,11 @@ func usualLag(base int64, traits world.Traits) int64 {
 
 // write writes a sample against a baseline, which is blank if its age is 0.
 func (f *Format) write(w *bits.Writer, from, to *side, age int64) {
-	base, now, rest := from.posed(), to.posed(), to.traits&^world.PoseTrait
+	base, now := from.posed(), to.posed()
+	if base.Pose.Kind == world.Rigid || now.Pose.Kind == world.Rigid {
+		f.writeRigid(w, from, to)
+		return
+	}
 	var x, y, z int64
 	if now == &blank {
 		base = &blank
@@ -95,9 +99,7 @@ func (f *Format) write(w *bits.Writer, from, to *side, age int64) {
 	turned := is.Yaw != was.Yaw
 	accelerated := now.motion.speed != base.motion.speed || now.motion.course != base.motion.course
 	climbed, pitched := now.motion.climb != base.motion.climb || int64(is.Y) != y, is.Pitch != was.Pitch
-	lagged := to.lag != usualLag(from.lag, to.traits)
-	rewritten := rest&^from.traits != 0 || !slices.Equal(from.body, to.body) ||
-		to.Revision != from.Revision && !f.Layout.Equal(rest&^world.BodyTrait, from.Row, to.Row)
+	lagged, rewritten := to.lag != usualLag(from.lag, to.traits), f.rewritten(from, to)
 	rare := lagged || rewritten || to.traits != from.traits || is.PoseDetails != was.PoseDetails
 
 	if w.Bool(turned) {
@@ -123,6 +125,13 @@ func (f *Format) write(w *bits.Writer, from, to *side, age int64) {
 		w.Int(int64(is.X)-x, order)
 		w.Int(int64(is.Z)-z, order)
 	}
+}
+
+// rewritten reports whether any trait but the pose is new or has changed.
+func (f *Format) rewritten(from, to *side) bool {
+	rest := to.traits &^ world.PoseTrait
+	return rest&^from.traits != 0 || !slices.Equal(from.body, to.body) ||
+		to.Revision != from.Revision && !f.Layout.Equal(rest&^world.BodyTrait, from.Row, to.Row)
 }
 
 func (f *Format) writeRare(w *bits.Writer, from, to *side, was, is *world.PoseDetails, lagged, rewritten bool) {
@@ -156,6 +165,9 @@ var (
 // read decodes a record into now, which starts as a copy of the baseline. tick is the
 // snapshot's. It reports whether the record had trait values, which it then leaves in row.
 func (f *Format) read(r *bits.Reader, base, now *Sample, age, tick int64, row schema.Row) (rewritten bool) {
+	if base.Pose.Kind == world.Rigid {
+		return f.readRigid(r, base, now, tick, row)
+	}
 	is, m := &now.Pose, &now.motion
 	now.Lag = usualLag(base.Lag, now.Traits)
 	add := func(to int16, change int64) int16 {
@@ -170,6 +182,10 @@ func (f *Format) read(r *bits.Reader, base, now *Sample, age, tick int64, row sc
 	}
 	if r.Bool() {
 		rewritten = r.Bool() && f.readRare(r, base, now, row)
+		if is.Kind == world.Rigid {
+			f.readFirstRigid(r, now, tick)
+			return rewritten
+		}
 		accelerated = r.Bool()
 		if accelerated {
 			m.speed = add(m.speed, r.Int(speedOrder))

@@ -33,12 +33,15 @@ type actor struct {
 	State
 	velocity geom.Vec3
 	lag      int64
+	rigid    bool
+	rot      geom.Quat
 }
 
 func (a *actor) act(random *rand.Rand, l *world.Layout, tick int64, lively bool) {
 	between := func(x float64) float64 { return (random.Float64() - 0.5) * x }
 	if a.Row == nil {
 		a.Row, a.Traits, a.Exact = slices.Clone(l.Initial), world.Character, geom.Vec3{X: between(60), Z: between(60)}
+		a.rigid = lively && a.view == nil && a.ID%3 == 0
 	}
 	switch roll := random.IntN(40); {
 	case !lively || roll < 4:
@@ -55,11 +58,18 @@ func (a *actor) act(random *rand.Rand, l *world.Layout, tick int64, lively bool)
 		a.Traits ^= score
 	case roll == 12 && a.view == nil:
 		a.Traits ^= world.PoseTrait
+	case roll == 13 && a.view == nil:
+		a.Pose, a.rigid = world.NetPose{PoseDetails: world.PoseDetails{Cut: a.Pose.Cut}}, !a.rigid
 	case roll < 16:
 		l.Traits[world.FirstTrait].In(a.Row)[random.IntN(3)] = random.Int64N(1000)
 	}
 	a.Exact = a.Exact.Add(a.velocity.Scale(0.1))
 	a.Pose.X, a.Pose.Y, a.Pose.Z = int32(a.Exact.X*100), int32(a.Exact.Y*100), int32(a.Exact.Z*100)
+	if a.rigid {
+		a.Vel, a.Spin = a.velocity, a.velocity.Cross(geom.Vec3{Y: 1})
+		a.rot = Turned(a.rot.Unit(), a.Spin.Scale(0.1))
+		a.Pose, a.Traits = world.RigidPose(a.Exact, a.rot, a.Pose.Cut, a.velocity == geom.Vec3{}), a.Traits&^world.BodyTrait
+	}
 	a.At, a.Tick, a.Stepped = a.Exact.Ground(), tick-a.lag, tick-a.lag
 }
 

@@ -75,6 +75,8 @@ type State struct {
 	// Exact is the pose's position before rounding. At is its position on the map, in world space even on a platform.
 	Exact geom.Vec3
 	At    geom.Vec2
+	// Vel and Spin are a rigid body's velocities, in metres and radians a second about the world's axes.
+	Vel, Spin geom.Vec3
 }
 
 // Capture records an entity for the snapshot that has begun.
@@ -92,9 +94,12 @@ func (sc *Scene) Capture(s *Source, state *State) {
 	now.Snapshot, now.Tick, now.Lag, now.Traits, now.Pose = sc.snapshot, state.Tick, sc.tick-state.Tick, traits, state.Pose
 
 	cut := now.Pose.Cut != last.Pose.Cut || last.Traits&world.PoseTrait == 0
-	if cut || now.Pose.Platform != last.Pose.Platform {
-		now.motion = motion{}
-	} else if ticks := now.Tick - last.Tick; ticks > 0 {
+	switch ticks := now.Tick - last.Tick; {
+	case now.Pose.Kind == world.Rigid:
+		now.setFlight(sc.flightOf(last, state))
+	case cut || now.Pose.Platform != last.Pose.Platform || last.Pose.Kind == world.Rigid:
+		now.motion, now.tumble = motion{}, tumble{}
+	case ticks > 0:
 		now.motion = now.motion.follow(state.Exact.Sub(s.exact).Scale(float64(sc.TickHz)/float64(ticks)), now.Pose.Yaw)
 	}
 
@@ -108,7 +113,7 @@ func (sc *Scene) Capture(s *Source, state *State) {
 		s.history.revise(&now, state.Row)
 	}
 	st.quiet = addAge(st.quiet, 1)
-	if rewritten&l.Others != 0 || now.Pose != last.Pose || now.motion != last.motion || now.Lag != last.Lag {
+	if rewritten&l.Others != 0 || now.Pose != last.Pose || now.motion != last.motion || now.tumble != last.tumble || now.Lag != last.Lag {
 		st.quiet = 0
 	}
 	for i := range (rewritten &^ l.Others).All() {
@@ -124,7 +129,11 @@ func (sc *Scene) Capture(s *Source, state *State) {
 		s.view.stale = true
 	}
 	st.at, st.global, st.listed = point{float32(state.At.X), float32(state.At.Y)}, global, traits&(l.Others|l.Ruled) != 0
-	st.pace = uint8(min(int(now.motion.speed)*255/(6*speedSteps), 255))
+	speed := int(now.motion.speed)
+	if now.Pose.Kind == world.Rigid {
+		speed = int(now.Velocity().Len() * speedSteps)
+	}
+	st.pace = uint8(min(speed*255/(6*speedSteps), 255))
 	s.exact, s.traits, s.ownLag = state.Exact, traits, sc.tick-state.Stepped
 	s.history.put(&now)
 }

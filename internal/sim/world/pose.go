@@ -17,6 +17,8 @@ const (
 	Player Kind = iota
 	NPC
 	Prop
+	// Rigid is a rigid body, which has a pose and no character.
+	Rigid
 )
 
 // Pose is gait.Pose: how a character looks, in the world's frame.
@@ -42,8 +44,9 @@ const (
 // NetPose is the coarse pose that everyone but the owner is sent. Its place and
 // yaw are relative to its platform, if it has one.
 type NetPose struct {
-	X, Y, Z    int32
-	Yaw, Pitch int16
+	X, Y, Z int32
+	// Only a rigid body has a Roll. Its three angles together are a code for its [NetPose.Rotation].
+	Yaw, Pitch, Roll int16
 	PoseDetails
 }
 
@@ -54,7 +57,7 @@ type PoseDetails struct {
 	Locomotion   move.Locomotion `gait:"0..4"`
 	Crouched     bool
 	Cut          uint8
-	Kind         Kind `gait:"0..2"`
+	Kind         Kind `gait:"0..3"`
 	Mode, Motion uint8
 	Dead         bool
 }
@@ -93,21 +96,31 @@ func (s *Stage) NetPose(b *Body, kind Kind, tick int64, blend PlatformBlend) (Ne
 			pos = frame.Local(b.Pos)
 		}
 	}
-	round := func(x, steps float64) int32 {
-		return int32(math.Floor(geom.Clamp(float64(x*steps), -math.MaxInt32, math.MaxInt32-1) + 0.5))
-	}
 	angle := func(a float64) int16 { return int16((round(a, perRadian)+AngleSteps/2)&(AngleSteps-1) - AngleSteps/2) }
 	return NetPose{
-		round(pos.X, PoseSteps), round(pos.Y, PoseSteps), round(pos.Z, PoseSteps), angle(yaw), angle(b.Pitch),
+		round(pos.X, PoseSteps), round(pos.Y, PoseSteps), round(pos.Z, PoseSteps), angle(yaw), angle(b.Pitch), 0,
 		PoseDetails{blend.Platform, uint8(round(blend.Weight, blendSteps)), b.Locomotion, b.Crouched, b.Cuts(), kind, b.Mode, b.motion(), b.Dead},
 	}, pos
 }
 
 const perRadian = AngleSteps / (2 * math.Pi)
 
+// round returns x in steps, with halves rounded up.
+func round(x, steps float64) int32 {
+	return int32(math.Floor(geom.Clamp(float64(x*steps), -math.MaxInt32, math.MaxInt32-1) + 0.5))
+}
+
+// Pos returns the place, which is in its platform's frame if it has one.
+func (p *NetPose) Pos() geom.Vec3 {
+	return geom.Vec3{X: float64(p.X) / PoseSteps, Y: float64(p.Y) / PoseSteps, Z: float64(p.Z) / PoseSteps}
+}
+
 // PoseOf returns a pose that was sent as of a tick, for a picture that has the platforms at some moment.
 func (s *Stage) PoseOf(p *NetPose, tick int64, platforms timeline.Moment) Pose {
-	pos, yaw := geom.Vec3{X: float64(p.X) / PoseSteps, Y: float64(p.Y) / PoseSteps, Z: float64(p.Z) / PoseSteps}, float64(p.Yaw)/perRadian
+	if p.Kind == Rigid {
+		return Pose{Pos: p.Pos(), Yaw: Heading(p.Rotation()), Cut: p.Cut, Kind: Rigid}
+	}
+	pos, yaw := p.Pos(), float64(p.Yaw)/perRadian
 	platform := 0
 	if p.Platform != 0 {
 		// The platform is missing if the pose is from the level before this one.
