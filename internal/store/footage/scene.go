@@ -70,7 +70,7 @@ func poseOf(r record) world.Pose {
 		Cut: uint8(get[float64](r, "cut")), Platform: int(get[float64](r, "platform")),
 		Crouched: get[bool](r, "crouched"), Dead: get[bool](r, "dead"), Mode: get[string](r, "mode"), Motion: get[string](r, "motion"),
 	}
-	if kind := slices.Index(describe.Kinds[:], get[string](r, "kind")); kind >= 0 {
+	if kind := slices.Index(describe.Kinds[:world.Rigid], get[string](r, "kind")); kind >= 0 {
 		p.Kind = world.Kind(kind)
 	}
 	name := get[string](r, "locomotion")
