@@ -1,0 +1,191 @@
+package convex
+
+import "math"
+
+// Point is a place where two solids touch, or may.
+type Point struct {
+	At  vec
+	Gap float64
+}
+
+// Clipper finds where solids touch. It holds only scratch.
+type Clipper struct {
+	polygons [2][2*MaxVertices + 2]vec
+	points   []Point
+}
+
+// Touch returns the corners of the patch where two solids meet, less any with a gap over limit.
+// It may correct the normal a little. The result is valid until the next call.
+func (c *Clipper) Touch(a, b *Convex, s *Separation, limit float64) []Point {
+	c.points = c.points[:0]
+	switch {
+	case a.wide == 0 && b.wide == 0:
+		c.alongside(a, b, s)
+	case a.wide == 0:
+		c.lying(a, b, s, 1, limit)
+	case b.wide == 0:
+		c.lying(b, a, s, -1, limit)
+	case s.faceB >= 0:
+		c.faces(a, b, s.faceB, limit)
+		return c.points
+	case s.faceA >= 0:
+		c.faces(b, a, s.faceA, limit)
+		return c.points
+	}
+	if len(c.points) == 0 {
+		c.points = append(c.points, Point{s.Point, s.Gap})
+	}
+	return c.points
+}
+
+// Nearest returns one point where two solids are nearest.
+func (c *Clipper) Nearest(a, b *Convex, s *Separation) vec {
+	var sum vec
+	count := 0.0
+	for _, p := range c.Touch(a, b, s, s.Gap+4*preference) {
+		sum, count = sum.Add(p.At), count+1
+	}
+	if count > 0 {
+		return sum.Scale(1 / count)
+	}
+	if s.faceA >= 0 && b.Mesh != &prism {
+		i, _ := b.lowest(s.Normal.Scale(-1))
+		return b.Points[i]
+	}
+	i, _ := a.lowest(s.Normal)
+	return a.Points[i]
+}
+
+// alongside gives two capsules that are nearly parallel a point at each end of their overlap.
+func (c *Clipper) alongside(a, b *Convex, s *Separation) {
+	if len(a.Points) < 2 || len(b.Points) < 2 {
+		return
+	}
+	u, v := a.Points[1].Sub(a.Points[0]).Unit(), b.Points[1].Sub(b.Points[0]).Unit()
+	if math.Abs(u.Dot(v)) < 0.99 || math.Abs(s.Normal.Dot(v)) > 0.1 {
+		return
+	}
+	c.points = append(c.points, Point{s.Point, s.Gap})
+	for _, end := range b.Points {
+		onA, _ := nearestOnSegments(a.Points[0], a.Points[1], end, end)
+		_, onB := nearestOnSegments(onA, onA, b.Points[0], b.Points[1])
+		c.points = append(c.points, Point{onB.Add(s.Normal.Scale(b.Radius)), onA.Sub(onB).Dot(s.Normal) - a.Radius - b.Radius})
+	}
+}
+
+// lying gives a capsule that lies on a face a point at each end. Sign is -1 if the normal points at the hull.
+func (c *Clipper) lying(round, hull *Convex, s *Separation, sign, limit float64) {
+	if len(round.Points) < 2 {
+		return
+	}
+	normal := s.Normal.Scale(sign)
+	face := hull.facing(normal)
+	if hull.normals[face].Dot(normal) < 0.999 {
+		return
+	}
+	copy(c.polygons[0][:], round.Points)
+	c.clip(2, hull, face, round.Radius, limit)
+	for _, p := range c.points {
+		if p.Gap < s.Gap+preference {
+			s.Normal = hull.normals[face].Scale(sign)
+			return
+		}
+	}
+	c.points = c.points[:0]
+}
+
+// faces clips to a face of the reference solid the face of the incident one that is turned most towards it.
+func (c *Clipper) faces(incident, reference *Convex, face int, limit float64) {
+	normal := reference.normals[face]
+	best := incident.facing(normal.Scale(-1))
+	if incident.half.X == 0 { // only on a box is that face sure to have the lowest corner
+		lowest, _ := incident.lowest(normal)
+		least := math.MaxFloat64
+		for f, corners := range incident.faces[:incident.wide] {
+			for _, i := range corners {
+				if int(i) == lowest && incident.normals[f].Dot(normal) < least {
+					best, least = f, incident.normals[f].Dot(normal)
+				}
+			}
+		}
+	}
+	for i, corner := range incident.faces[best] {
+		c.polygons[0][i] = incident.Points[corner]
+	}
+	c.clip(len(incident.faces[best]), reference, face, 0, limit)
+}
+
+// clip keeps what is over a face of the first polygon, which has count corners.
+func (c *Clipper) clip(count int, reference *Convex, face int, radius, limit float64) {
+	const slack = 1e-9 // keeps faces that match exactly from being cut by noise
+	in, out := &c.polygons[0], &c.polygons[1]
+	corners, normal := reference.faces[face], reference.normals[face]
+	from := reference.Points[corners[len(corners)-1]]
+	for _, corner := range corners {
+		side := reference.Points[corner].Sub(from).Cross(normal)
+		kept, last := 0, in[count-1]
+		was := last.Sub(from).Dot(side) - slack
+		for i := 0; i < count && kept < len(out)-1; i++ {
+			p := in[i]
+			is := p.Sub(from).Dot(side) - slack
+			if (was > 0) != (is > 0) && (count > 2 || i > 0) {
+				out[kept] = last.Add(p.Sub(last).Scale(was / (was - is)))
+				kept++
+			}
+			if is <= 0 {
+				out[kept] = p
+				kept++
+			}
+			last, was = p, is
+		}
+		if kept == 0 {
+			return
+		}
+		in, out, count, from = out, in, kept, reference.Points[corner]
+	}
+	for i := range count {
+		if gap := in[i].Sub(from).Dot(normal) - radius; gap <= limit {
+			c.points = append(c.points, Point{in[i].Sub(normal.Scale(radius)), gap})
+		}
+	}
+}
+
+// Reduce moves to the front at most four points that stand for them all, and returns those. They span
+// as much area as they can, with a liking for small gaps.
+func Reduce(points []Point, normal vec) []Point {
+	if len(points) <= 4 {
+		return points
+	}
+	const depthWeight = 4
+	var base, along, third vec
+	for n := range 4 {
+		best, most := n, -math.MaxFloat64
+		for i := n; i < len(points); i++ {
+			p := points[i].At.Sub(base)
+			var score float64
+			switch n {
+			case 0: // among equally deep points, one at the rim
+				score = p.Dot(vec{X: 0.0031, Y: 0.0023, Z: 0.0017})
+			case 1:
+				score = p.Len()
+			case 2:
+				score = math.Abs(p.Dot(along))
+			default:
+				score = -p.Dot(third)
+			}
+			if score -= float64(depthWeight * points[i].Gap); score > most {
+				best, most = i, score
+			}
+		}
+		points[n], points[best] = points[best], points[n]
+		switch p := points[n].At; n {
+		case 0:
+			base = p
+		case 1:
+			along = p.Sub(base).Cross(normal).Unit()
+		case 2:
+			third = along.Scale(math.Copysign(1, p.Sub(base).Dot(along)))
+		}
+	}
+	return points[:4]
+}

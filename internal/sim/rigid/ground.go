@@ -1,0 +1,214 @@
+package rigid
+
+import (
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/sim/rigid/convex"
+)
+
+// flush is how far a triangle may stand out of a plane and still be part of it.
+const flush = 0.002
+
+// ground collides pieces with the triangles of the level or a platform.
+//
+// Triangles come with no neighbours, so seams are found by geometry: a piece that is
+// held above one contact's plane cannot meet an edge that lies in or under that plane.
+type ground struct {
+	triangle convex.Triangle
+	near     []int32
+	touches  []touch
+	order    []int32
+	points   []convex.Point
+	merged   []convex.Point
+}
+
+// touch is a piece's contact with one triangle.
+type touch struct {
+	corners [3]vec
+	// normal and height are the plane of contact, and face is the triangle's own normal, on the same side.
+	normal, face vec
+	height       float64
+	// centre is where the body is at the time of contact.
+	centre    vec
+	time, gap float64
+	onFace    bool
+	// from and to are its points. owner is the touch whose manifold takes them, or -1.
+	from, to, owner int32
+}
+
+// list finds the triangles of a solid that a piece may come near on a path. It returns how far that is from the piece's centre.
+func (g *ground) list(piece *convex.Convex, along *path, solid *mover, margin float64) (reach float64) {
+	margin += convex.Min(along.whirl(), along.swing+along.swing)
+	box, move := emptyBox, along.linear
+	if solid.from.Yaw == 0 {
+		piece.Include(&box)
+		box.Min, box.Max = box.Min.Sub(solid.from.Pos), box.Max.Sub(solid.from.Pos)
+	} else {
+		box, move = geom.BoxAt(solid.from.Local(piece.Centre)).Grow(cube(piece.Outer)), solid.from.Unrotate(move)
+	}
+	stretch(&box, move, margin)
+	g.near = solid.solid.Near(g.near[:0], box)
+	return piece.Outer + margin + along.linear.Len()
+}
+
+// load sets the triangle to one of a solid's, as the step starts, unless it is out of reach of a point.
+func (g *ground) load(solid *mover, index int32, point vec, reach float64) (normal vec, ok bool) {
+	corners := [3]vec(solid.solid.Triangles()[index])
+	if solid.from != (geom.Placement{}) {
+		for i := range corners {
+			corners[i] = solid.from.World(corners[i])
+		}
+	}
+	normal = corners[1].Sub(corners[0]).Cross(corners[2].Sub(corners[0]))
+	normal = normal.Scale(1 / normal.Len())
+	return normal, g.triangle.Set(&corners, normal, point, reach)
+}
+
+// relativePath returns a body's path as a solid sees it.
+func relativePath(body, solid *mover) path {
+	along := body.path
+	along.linear = along.linear.Sub(solid.path.at(along.centre.Sub(solid.path.centre)))
+	along.angular = along.angular.Sub(solid.path.angular)
+	return along
+}
+
+func (g *ground) collide(to []manifold, p *approach, piece *convex.Convex, body, solid *mover, near float64) []manifold {
+	var still path
+	along := relativePath(body, solid)
+	reach := g.list(piece, &along, solid, near)
+	if len(g.near) == 0 {
+		return to
+	}
+	g.touches, g.points, g.order = g.touches[:0], g.points[:0], g.order[:0]
+	for _, index := range g.near {
+		face, ok := g.load(solid, index, piece.Centre, reach)
+		if !ok || len(piece.Points) == 1 && g.covered() || !p.find(piece, &g.triangle.Convex, &along, &still, near) {
+			continue
+		}
+		if points := p.patch(&along, &still); len(points) > 0 {
+			g.add(p, points, face, p.centre(&along))
+		}
+	}
+	g.weld(piece, along.centre)
+	for _, i := range g.order {
+		t := &g.touches[i]
+		if t.owner != i {
+			continue
+		}
+		g.merged = g.merged[:0]
+		for j := range g.touches {
+			if u := &g.touches[j]; u == t || u.owner == i && len(piece.Points) > 1 {
+				g.merged = append(g.merged, g.points[u.from:u.to]...)
+			}
+		}
+		// A turntable takes a point along a chord, which is the tangent at half the turn.
+		offset := t.centre.Sub(solid.path.centre)
+		to = addManifold(to, g.merged, t.normal, offset.Add(solid.path.angular.Cross(offset).Scale(0.5)))
+	}
+	return to
+}
+
+// covered reports whether the triangle is under a face that the piece already rests on.
+func (g *ground) covered() bool {
+	if len(g.order) == 0 {
+		return false
+	}
+	best := &g.touches[g.order[0]]
+	return best.onFace && best.time == 0 && best.hides(g.triangle.Points, 1e-6)
+}
+
+// add records a touch, and keeps the order: faces first, then the earliest, then the deepest.
+func (g *ground) add(p *approach, points []convex.Point, face, centre vec) {
+	if face.Dot(p.Normal) < 0 {
+		face = face.Scale(-1)
+	}
+	g.touches = append(g.touches, touch{
+		corners: [3]vec(g.triangle.Points), normal: p.Normal, face: face, centre: centre, time: p.time, gap: p.Gap, onFace: p.OnFace(),
+		from: int32(len(g.points)), to: int32(len(g.points) + len(points)), owner: -1,
+	})
+	g.points = append(g.points, points...)
+	last := len(g.order)
+	t := &g.touches[last]
+	t.height = convex.Max(t.corners[0].Dot(t.normal), convex.Max(t.corners[1].Dot(t.normal), t.corners[2].Dot(t.normal)))
+	g.order = append(g.order, int32(last))
+	for i := last; i > 0 && t.before(&g.touches[g.order[i-1]]); i-- {
+		g.order[i], g.order[i-1] = g.order[i-1], g.order[i]
+	}
+}
+
+func (t *touch) before(u *touch) bool {
+	if t.onFace != u.onFace {
+		return t.onFace
+	}
+	return t.time < u.time || t.time == u.time && t.gap < u.gap
+}
+
+// hides reports whether some points are all in or under the plane of contact.
+func (t *touch) hides(points []vec, slack float64) bool {
+	for _, p := range points {
+		if p.Dot(t.normal) > t.height+slack {
+			return false
+		}
+	}
+	return true
+}
+
+// weld gives each touch an owner: itself, an earlier one in the same plane, or none if it is a seam.
+func (g *ground) weld(piece *convex.Convex, start vec) {
+	for n, i := range g.order {
+		t := &g.touches[i]
+		t.owner = i
+		for _, j := range g.order[:n] {
+			if u := &g.touches[j]; u.owner == j && t.owner == i {
+				g.join(t, u, piece, start)
+			}
+		}
+	}
+	// The side of a block may come before the floor that hides it.
+	for n, i := range g.order {
+		t := &g.touches[i]
+		for _, j := range g.order[n+1:] {
+			if u := &g.touches[j]; t.owner == i && u.owner == j && u.onFace && u.hides(t.corners[:], flush) {
+				t.owner = -1
+			}
+		}
+	}
+}
+
+// join settles what becomes of a touch, given one that is kept.
+func (g *ground) join(t, kept *touch, piece *convex.Convex, start vec) {
+	const samePlane, gentleSlope = 0.999, 0.9
+	if kept.hides(t.corners[:], flush) {
+		t.owner = -1
+		if t.normal.Dot(kept.normal) > samePlane {
+			t.owner = kept.owner
+		}
+		return
+	}
+	if t.onFace || !kept.onFace {
+		return
+	}
+	points := g.points[t.from:t.to]
+	for _, p := range points {
+		if p.At.Add(t.centre).Dot(kept.normal) > kept.height+flush {
+			return
+		}
+	}
+	// The edge is a seam, but the triangle rises from it. Its face is what the piece will meet.
+	if t.face.Dot(kept.normal) < 0 {
+		t.face = t.face.Scale(-1)
+	}
+	if t.face.Dot(kept.normal) < gentleSlope {
+		t.owner = -1
+		return
+	}
+	t.height = t.corners[0].Dot(t.face)
+	for i := range points {
+		p := &points[i]
+		p.At = p.At.Add(t.normal.Sub(t.face).Scale(piece.Radius))
+		if piece.Radius > 0 {
+			p.At = p.At.Add(t.normal.Scale(t.gap))
+		}
+		p.Gap = convex.Max(start.Add(p.At).Dot(t.face)-t.height, 0)
+	}
+	t.normal = t.face
+}

@@ -1,0 +1,156 @@
+package rigid
+
+import (
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/sim/collide"
+	"github.com/gaitnet/gait/internal/sim/grid"
+	"github.com/gaitnet/gait/internal/sim/rigid/convex"
+	"github.com/gaitnet/gait/internal/sim/timeline"
+	"github.com/gaitnet/gait/level"
+)
+
+// scene is all that takes part in a step. It numbers the bodies, then the characters, then the platforms, and last the level.
+type scene struct {
+	clock
+	bodies []*Body
+	// level is the level's number.
+	level int32
+	// movers has room for everything, but a body that is at rest is not made ready until something comes near.
+	movers []mover
+	ready  []bool
+	// awake lists the bodies that the step moves.
+	awake []int32
+	// tree has a box for all but the level.
+	tree tree
+
+	view     collide.View
+	capsules []convex.Mesh
+	pieces   []convex.Convex
+	points   []vec
+}
+
+func (s *scene) begin(c clock, solids *collide.World, tick int64, bodies []*Body, characters []Character) {
+	s.clock, s.bodies = c, bodies
+	s.awake, s.pieces, s.points = s.awake[:0], s.pieces[:0], s.points[:0]
+	platforms := s.platforms(solids, tick)
+	count := len(bodies) + len(characters) + len(platforms)
+	s.level = int32(count)
+	s.movers, s.ready, s.tree.boxes = resize(s.movers, count+1), resize(s.ready, count+1), resize(s.tree.boxes, count)
+	s.capsules = resize(s.capsules, len(characters))
+	for i, b := range bodies {
+		s.ready[i] = false
+		if b.moves() {
+			s.tree.boxes[i] = s.mover(int32(i)).swept
+			s.awake = append(s.awake, int32(i))
+		} else {
+			reach := cube(b.Shape.radius + s.near + 1e-6)
+			s.tree.boxes[i].Min, s.tree.boxes[i].Max = b.Pos.Sub(reach), b.Pos.Add(reach)
+		}
+	}
+	for i := len(bodies); i < count; i++ {
+		m := &s.movers[i]
+		if j := i - len(bodies); j < len(characters) {
+			s.setCharacter(m, &characters[j], &s.capsules[j])
+		} else {
+			s.setPlatform(m, &platforms[j-len(characters)])
+		}
+		m.sweep(s.near)
+		m.parent, s.ready[i], s.tree.boxes[i] = int32(i), true, m.swept
+	}
+	s.movers[count], s.ready[count] = mover{solid: solids.Level}, true
+	s.tree.reset()
+}
+
+// platforms returns the solids that any body could reach.
+func (s *scene) platforms(solids *collide.World, tick int64) []collide.Solid {
+	s.view.World = solids
+	s.view.At(timeline.Moment{Tick: tick})
+	if s.view.LevelOnly() {
+		return nil
+	}
+	all, radius := emptyBox, 0.0
+	for _, b := range s.bodies {
+		include(&all, &geom.Box{Min: b.Pos, Max: b.Pos})
+		radius = convex.Max(radius, b.Shape.radius)
+	}
+	return s.view.Near(all.Grow(cube(float64(3*radius) + float64(MaxSpeed*s.dt))))
+}
+
+// mover returns a mover, ready for use.
+func (s *scene) mover(i int32) *mover {
+	if !s.ready[i] {
+		s.setBody(i)
+	}
+	return &s.movers[i]
+}
+
+func (s *scene) setBody(i int32) {
+	m, b := &s.movers[i], s.bodies[i]
+	*m = mover{}
+	m.body, m.inner, m.box, m.parent, s.ready[i] = b, b.Shape.inner, emptyBox, i, true
+	moves := b.moves()
+	if moves {
+		b.Round()
+	}
+	var turn convex.Matrix
+	turn.SetRotation(b.Rot)
+	m.pieces = s.newPieces(len(b.Shape.pieces))
+	for j := range m.pieces {
+		s.points = m.pieces[j].Place(&b.Shape.pieces[j], &turn, b.Pos, s.points)
+		m.pieces[j].Include(&m.box)
+	}
+	m.path.centre, m.path.swing = b.Pos.Add(turn.Apply(b.Shape.centre)), b.Shape.swing
+	if moves {
+		m.wake(&s.clock)
+		s.launch(m, b.Vel, limit(b.Spin, m.maxSpin(&s.clock)))
+		m.path.linear.Y -= float64(m.gravity * s.dt * (s.dt + s.h) / 2)
+	}
+	m.sweep(s.near)
+}
+
+func (s *scene) setCharacter(m *mover, c *Character, mesh *convex.Mesh) {
+	probe := probeOf(&c.Capsule)
+	*m = mover{character: c, inner: c.Radius, box: emptyBox, pieces: s.newPieces(1)}
+	m.path.centre = probe.Ends[0].Lerp(probe.Ends[1], 0.5)
+	*mesh = convex.Mesh{Radius: c.Radius, Inner: c.Radius, Outer: m.path.centre.Y - c.Feet.Y}
+	s.points = append(s.points, probe.Ends[:]...)
+	m.pieces[0] = convex.Convex{Points: s.points[len(s.points)-2:], Centre: m.path.centre, Mesh: mesh}
+	m.pieces[0].Include(&m.box)
+	if c.Mass > 0 {
+		inverse := 1 / convex.Clamp(c.Mass, MinMass, MaxMass)
+		m.awake, m.inverseMass = true, vec{X: inverse, Z: inverse}
+	}
+	s.launch(m, limit(c.Vel, grid.MaxSpeed), vec{})
+}
+
+func (s *scene) setPlatform(m *mover, solid *collide.Solid) {
+	*m = mover{from: s.view.Before(solid), to: solid.Placement, box: emptyBox}
+	m.solid, _ = solid.Shape.(*level.Level)
+	if m.solid == nil { // bodies meet only triangles
+		return
+	}
+	bounds := m.solid.Bounds()
+	for _, x := range [2]float64{bounds.Min.X, bounds.Max.X} {
+		for _, z := range [2]float64{bounds.Min.Z, bounds.Max.Z} {
+			corner := m.from.World(vec{X: x, Z: z})
+			include(&m.box, &geom.Box{Min: corner.Add(vec{Y: bounds.Min.Y}), Max: corner.Add(vec{Y: bounds.Max.Y})})
+			m.path.swing = max(m.path.swing, vec{X: x, Z: z}.Len())
+		}
+	}
+	m.path.centre = m.from.Pos
+	s.launch(m, m.to.Pos.Sub(m.from.Pos).Scale(1/s.dt), vec{Y: geom.WrapAngle(m.to.Yaw-m.from.Yaw) / s.dt})
+}
+
+// launch gives a mover its velocity, and the path that follows from it.
+func (s *scene) launch(m *mover, vel, spin vec) {
+	m.vel.linear, m.vel.angular, m.start.linear, m.start.angular = vel, spin, vel, spin
+	m.path.linear, m.path.angular = vel.Scale(s.dt), spin.Scale(s.dt)
+}
+
+func (s *scene) newPieces(count int) []convex.Convex {
+	first := len(s.pieces)
+	for range count {
+		s.pieces = append(s.pieces, convex.Convex{})
+	}
+	return s.pieces[first:]
+}
