@@ -35,6 +35,9 @@ func bake(src Source) ([]byte, error) {
 			return nil, fmt.Errorf("marker %d (%.40q): %w", i, src.Markers[i].Name, err)
 		}
 	}
+	if err := checkBodies(src.Bodies); err != nil {
+		return nil, err
+	}
 	shapes, count, taken := make([][]byte, len(src.Platforms)), len(solid), map[string]bool{}
 	for i, p := range src.Platforms {
 		triangles, err := withArea(p.Triangles)
@@ -91,4 +94,6 @@ type Source struct {
 	// Platforms move. Their triangles are not among the others.
 	Platforms []Platform
 	Markers   []Marker
+	// Bodies are spawned by a game that has physics. They are not among the triangles either.
+	Bodies []Body
 }

@@ -82,7 +82,7 @@ func appendFloats(data []byte, width int, values ...float64) []byte {
 // and time and memory are in proportion to its length.
 func Decode(data []byte) (*Level, error) { return decode(data, true) }
 
-// decode reads a level. whole is false for a platform's shape, which may have no platforms or markers of its own.
+// decode reads a level. whole is false for a platform's shape, which may have no platforms, markers or bodies of its own.
 func decode(data []byte, whole bool) (*Level, error) {
 	rest, ok := bytes.CutPrefix(data, []byte(magic))
 	if !ok || len(rest) < 2 {
@@ -98,6 +98,10 @@ func decode(data []byte, whole bool) (*Level, error) {
 	if whole && d.at < len(data) {
 		d.platforms()
 		d.markers()
+		// Empty lists are written only before bodies, so that each level has only one encoding.
+		if d.at < len(data) || len(d.level.platforms)+len(d.level.markers) == 0 {
+			d.bodies()
+		}
 	}
 	if d.at < len(data) {
 		d.failf("%d bytes follow the end", len(data)-d.at)
@@ -245,7 +249,7 @@ func (d *decoder) spawns() {
 	}
 }
 
-// A level with platforms or markers goes on after its spawns. A frame is x, y, z
+// A level with platforms, markers or bodies goes on after its spawns. A frame is x, y, z
 // and yaw, all floats are float64, and text is a length and then bytes.
 //
 //	platforms  a count, then for each: its name, 1 if driven or else 0, a count of keys,
@@ -253,7 +257,7 @@ func (d *decoder) spawns() {
 //	markers    a count, then for each: its name, frame, box minimum and maximum, and extras
 func appendParts(data []byte, src *Source, shapes [][]byte) []byte {
 	platforms, markers := src.Platforms, src.Markers
-	if len(platforms)+len(markers) == 0 {
+	if len(platforms)+len(markers)+len(src.Bodies) == 0 {
 		return data
 	}
 	data = appendCount(data, len(platforms))
@@ -274,7 +278,7 @@ func appendParts(data []byte, src *Source, shapes [][]byte) []byte {
 		data = appendFloats(appendText(data, m.Name), 8, m.Pos.X, m.Pos.Y, m.Pos.Z, m.Yaw, lo.X, lo.Y, lo.Z, hi.X, hi.Y, hi.Z)
 		data = appendText(data, m.Extras)
 	}
-	return data
+	return appendBodies(data, src.Bodies)
 }
 
 func appendText(data []byte, text string) []byte {
@@ -315,9 +319,7 @@ func (d *decoder) platforms() {
 }
 
 func (d *decoder) markers() {
-	// The count must not be 0 if there are no platforms either, so that each level has only one encoding.
-	least := max(0, 1-len(d.level.platforms))
-	for i := range d.count("the marker count", least, MaxMarkers, 82) {
+	for i := range d.count("the marker count", 0, MaxMarkers, 82) {
 		m := Marker{string(d.text("a name's length")), d.frame(), geom.Box{Min: d.point(8), Max: d.point(8)}, string(d.text("the extras' length"))}
 		if err := checkMarker(&m); err != nil {
 			d.failf("marker %d: %w", i, err)

@@ -22,7 +22,7 @@ const (
 	MaxPlatforms = 1023
 	// MaxMarkers is the most markers that a level may have.
 	MaxMarkers = 1 << 14
-	// MaxName is the most bytes in the name of a platform or a marker.
+	// MaxName is the most bytes in the name of a platform, a marker, a body or its kind.
 	MaxName = 255
 	// MaxExtras is the most bytes in one marker's extras.
 	MaxExtras = 1 << 14
@@ -37,6 +37,7 @@ type Level struct {
 	spawns    []Spawn
 	platforms []BakedPlatform
 	markers   []Marker
+	bodies    []Body
 	encoded   []byte
 	hash      Hash
 }

@@ -118,7 +118,8 @@ func TestDecodeRefusesBadBytes(t *testing.T) {
 		"baked as version 9":        []byte("GAITLEVEL\x09\x04"),
 		"3 bytes wide":              []byte("GAITLEVEL\x01\x03"),
 		"the data is cut short":     binary.AppendUvarint([]byte("GAITLEVEL\x01\x04"), 1<<23),
-		"1 bytes follow the end":    append(furnished(t).Bytes(), 0),
+		"1 bytes follow the end":    append(littered(t).Bytes(), 0),
+		"the body count is 0":       append(furnished(t).Bytes(), 0),
 		"is not finite":             level.Encode([]level.Triangle{{unit[0], unit[1], at(math.Inf(1), 0, 0)}}, nil, nil),
 		"triangle 1 has no area":    level.Encode([]level.Triangle{unit, {}}, nil, nil),
 		"a split of the tree is 0":  level.Encode(many, []int{0}, nil),
@@ -151,12 +152,13 @@ func FuzzDecode(f *testing.F) {
 	f.Add(level.Flat().Bytes())
 	f.Add(sample(f).Bytes())
 	f.Add(furnished(f).Bytes())
+	f.Add(littered(f).Bytes())
 	f.Fuzz(func(t *testing.T, data []byte) {
 		l, err := level.Decode(data)
 		if err != nil {
 			return
 		}
-		src := level.Source{Triangles: l.Triangles(), Spawns: l.Spawns(), Markers: l.Markers()}
+		src := level.Source{Triangles: l.Triangles(), Spawns: l.Spawns(), Markers: l.Markers(), Bodies: l.Bodies()}
 		for _, s := range l.Platforms() {
 			src.Platforms = append(src.Platforms, level.Platform{Name: s.Name, Triangles: s.Shape.Triangles(), Path: s.Path, Driven: s.Driven})
 			if f := s.At(1<<40, 60); !s.Reach.Contains(f.World(s.Shape.Bounds().Min)) {

@@ -159,11 +159,11 @@ func TestDecodeRefusesBadPlatformsAndMarkers(t *testing.T) {
 	}
 	oneKey := append([]byte{1, 0, 0, 1}, make([]byte, 40)...)
 	for want, data := range map[string][]byte{
-		"the marker count is 0":   append(plain, 0, 0),
-		"the driven flag is 2":    bytes.Replace(good, []byte("door\x01"), []byte("door\x02"), 1),
-		"platform 3: the path lo": bytes.Replace(good, []byte("door\x01"), []byte("door\x00"), 1),
-		"platform 3: another":     bytes.Replace(good, []byte("door"), []byte("lift"), 1),
-		"marker 0: the extras":    bytes.Replace(good, []byte(`{"push`), []byte(`["push`), 1),
+		"the body count is cut short": append(plain, 0, 0),
+		"the driven flag is 2":        bytes.Replace(good, []byte("door\x01"), []byte("door\x02"), 1),
+		"platform 3: the path lo":     bytes.Replace(good, []byte("door\x01"), []byte("door\x00"), 1),
+		"platform 3: another":         bytes.Replace(good, []byte("door"), []byte("lift"), 1),
+		"marker 0: the extras":        bytes.Replace(good, []byte(`{"push`), []byte(`["push`), 1),
 		// A shape cannot have platforms of its own.
 		"2 bytes follow the end": slices.Concat(plain, oneKey, []byte{byte(len(plain) + 2)}, plain, []byte{0, 0, 0}),
 	} {
