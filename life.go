@@ -31,8 +31,12 @@ func (s *Step) Dead() bool { return s.open().Body.Dead }
 // Unless a hook kills, moves or despawns it, it is respawned.
 func (g *Game) OnFall(run func(r *Room, e Entity)) { g.hook(world.OnFall, run) }
 
-// Eye returns the middle of the stepping character's head. While it is attached, that is where it was attached.
+// Eye returns the middle of the stepping character's head. While it is attached, that is where it was attached,
+// but in the handler of a [Rewound] command it is where its player had drawn it.
 func (s *Step) Eye() geom.Vec3 {
+	if step := s.open(); step.Call != nil && step.Call.Claim.HasEye(&step.Body) {
+		return step.Call.Claim.Eye
+	}
 	body := s.open().SeeBody()
 	return s.open().EyeOf(world.Target{Feet: body.Pos, Crouched: body.Crouched})
 }

@@ -61,6 +61,7 @@ func OnRoom() TraitOption { return anyTrait(func(t *world.Trait) { t.OnRoom = tr
 
 // Interpolated makes clients see a trait's floats, vectors, angles and
 // rotations glide between snapshots, at the delay at which others are drawn.
+// The owner of a predicted trait sees it glide between its own last two steps, as its character does.
 func Interpolated() TraitOption { return anyTrait(func(t *world.Trait) { t.Interpolated = true }) }
 
 // MaxCount limits how many entities, besides those that start with it, may be given a trait.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/mechanics/rewind"
 	"github.com/gaitnet/gait/internal/sim/world"
 )
 
@@ -87,9 +88,10 @@ func NewProjectile(g *Game, name string, b Ballistics) *Projectile {
 		endings:    NewTrait(g, name+"-endings", endings{}, OwnerOnly(), OnCharacters()),
 		flights:    NewTrait(g, name+"-flight", flight{}),
 	}
+	p.fire.decl.FromEye = true
 	p.fire.Handle(func(s *Step, aim Aim) error {
-		// A step does not know where a parent has taken the character.
-		if s.open().Body.Attached || !mayFire(s, b.Spend) {
+		// Only the call can say where a parent has taken the character, and it does not if it was aimed before the attachment.
+		if step := s.open(); step.Body.Attached && !step.Call.Claim.HasEye(&step.Body) || !mayFire(s, b.Spend) {
 			return CannotFire
 		}
 		own := p.launches.Edit(s)
@@ -153,7 +155,7 @@ func (p *Projectile) advance(r *Room) {
 		age := min(r.Now()-f.Launch.Tick, r.Ticks(p.ballistics.Lifetime))
 		to, velocity := p.at(&f.Launch, float64(age)/float64(r.host().Stage().Hz))
 		way := to.Sub(pose.Pos)
-		hit, struck := r.Sight(f.By).Ray(pose.Pos, way, way.Len())
+		hit, struck := sightOf(rewind.InFlight(r.context(), int64(f.By))).Ray(pose.Pos, way, way.Len())
 		if !struck && age < r.Ticks(p.ballistics.Lifetime) {
 			r.SetPose(e, Pose{Pos: to, Yaw: velocity.Ground().Yaw(), Pitch: geom.Atan2(velocity.Y, velocity.Ground().Len())})
 			continue

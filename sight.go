@@ -23,8 +23,8 @@ type Hit struct {
 
 func hitOf(h world.Hit) Hit { return Hit{Entity(h.Entity), h.Head, h.Point, h.Distance} }
 
-// Eye returns the middle of the player's own head. On the room it comes from
-// the room's position for the character, never from the client.
+// Eye returns the middle of the player's own head. The room works that out for itself, and takes
+// the word of a player who is being carried only within a short way of its own answer.
 func (s *Sight) Eye() geom.Vec3 { return s.sight.Eye }
 
 // Ray returns the first character or wall within reach along a direction. If

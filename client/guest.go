@@ -84,13 +84,26 @@ func (g *guest) Read(id int64, trait int) (from, to schema.Row, fraction float64
 	switch {
 	case own && decl.Writer == world.ByOwner:
 		from = decl.In(g.writes.Row)
-	case decl.Interpolated && e.Playing && (!own || decl.Writer == world.ByRoom) && !g.seat.picture.display.NoInterpolation:
+	case !decl.Interpolated:
+	case own && decl.Writer == world.ByPrediction && g.predicts():
+		// It goes back from the newest step, so that the fields that do not glide are the newest.
+		at, _ := g.driver.moment()
+		before := g.seat.Character.State(at.Tick)
+		if was, is := world.BodyOf(before), g.seat.Character.Body(); was.Cuts() == is.Cuts() {
+			return from, decl.In(before), 1 - at.Fraction
+		}
+	case e.Playing && !g.seat.picture.display.NoInterpolation:
 		a, b := e.History.At(e.Point.From), e.History.At(e.Point.To)
 		if a != nil && b != nil && (a.Traits & b.Traits).Has(trait) {
 			return decl.In(a.Row), decl.In(b.Row), min(e.Point.Fraction, 1)
 		}
 	}
 	return from, from, 0
+}
+
+func (g *guest) predicts() bool {
+	_, predicted := g.driver.moment()
+	return predicted
 }
 
 func (g *guest) Pose(id int64) (world.Pose, bool) {
@@ -158,13 +171,15 @@ func (g *guest) Send(index int, target int64, payload schema.Row, done func(sche
 		return
 	}
 	c.ticksLeft = c.Command.Window
-	if c.Command.Rewound {
+	if c.Command.Rewound || c.Command.FromEye {
 		_, fraction := g.driver.stance()
 		aim := predict.Aim{Sight: g.Sight(), Look: g.input.direction(), Fraction: fraction}
 		c.OthersAt, c.PlatformsAt = g.seat.picture.frame.RoomTick, g.Platforms().Since(g.seat.Origin)
 		for _, f := range g.seat.OnAim {
 			f(&c.Call, aim)
 		}
+	}
+	if c.Command.Rewound || c.Claim.NamesEye {
 		g.commands.hurry() // it must run on the very next tick, and calls keep their order
 	}
 }

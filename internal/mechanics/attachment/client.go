@@ -23,7 +23,7 @@ func (d *Declared) StartClient(s *predict.Seat) {
 // clientDraw moves a child to its parent, once that is on its own parent.
 func (d *Declared) clientDraw(picture predict.Picture, child int64, depth int) {
 	m, attached := d.MountOf(picture.Known(child))
-	if !attached || depth == maxChain {
+	if !attached || depth == MaxChain {
 		return
 	}
 	if parent, parentVelocity := picture.Drawn(m.Parent); parent != nil {

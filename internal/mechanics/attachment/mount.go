@@ -5,6 +5,8 @@
 package attachment
 
 import (
+	"cmp"
+
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/sim/schema"
 	"github.com/gaitnet/gait/internal/sim/world"
@@ -18,8 +20,8 @@ type Mount struct {
 	Loose  bool
 }
 
-// maxChain is the most attachments between an entity and one that is free.
-const maxChain = 4
+// MaxChain is the most attachments between an entity and one that is free.
+const MaxChain = 4
 
 var mounts = schema.Must[Mount]()
 
@@ -45,6 +47,9 @@ func Declare(r *world.Rules, trait int) {
 	d.Traits |= 1 << trait
 	d.layout = &r.Layout
 }
+
+// Of returns a game's attachments, which may be none.
+func Of(r *world.Rules) *Declared { return cmp.Or(world.Find[Declared](r), new(Declared)) }
 
 // MountOf returns the mount of an entity, which has one at most.
 func (d *Declared) MountOf(traits world.Traits, row schema.Row) (m Mount, attached bool) {

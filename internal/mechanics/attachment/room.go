@@ -55,7 +55,7 @@ func (r *roomSide) mountOf(e *authority.Entity) (m Mount, attached bool) {
 func (r *roomSide) carry(c *authority.Character, body world.Body, depth int) world.Body {
 	m, _ := r.mountOf(c.Entity)
 	e := r.w.Entities.Find(m.Parent)
-	if e == nil || e.Character == nil || depth == maxChain {
+	if e == nil || e.Character == nil || depth == MaxChain {
 		return body
 	}
 	latest, _ := e.Character.Driver.Latest()
@@ -73,7 +73,7 @@ func (r *roomSide) carry(c *authority.Character, body world.Body, depth int) wor
 
 // chain returns how many attachments lead up from an entity to another, or to one that is free, and which it was.
 func (r *roomSide) chain(e *authority.Entity, to int64) (length int, reaches bool) {
-	for ; e != nil && e.ID != to && length <= maxChain; length++ {
+	for ; e != nil && e.ID != to && length <= MaxChain; length++ {
 		m, attached := r.mountOf(e)
 		if !attached {
 			break
@@ -118,8 +118,8 @@ func (r *roomSide) check(c, parent *authority.Character, trait int) error {
 	if c == nil || parent == nil || c.State.Dead {
 		return errors.New("both entities need a pose, and the one attached must be alive")
 	}
-	if length, loops := r.chain(parent.Entity, c.ID); loops || length+r.longestBelow(c.ID) >= maxChain {
-		return fmt.Errorf("that would make a loop, or a chain of over %d", maxChain)
+	if length, loops := r.chain(parent.Entity, c.ID); loops || length+r.longestBelow(c.ID) >= MaxChain {
+		return fmt.Errorf("that would make a loop, or a chain of over %d", MaxChain)
 	}
 	if r.layout.Size(c.Traits&^r.Traits|1<<trait) > world.MaxEntitySize {
 		return fmt.Errorf("entity %d could take over %d bytes with it", c.ID, world.MaxEntitySize)

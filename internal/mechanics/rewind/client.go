@@ -5,9 +5,13 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gaitnet/gait/internal/mechanics/attachment"
 	"github.com/gaitnet/gait/internal/sim/predict"
 	"github.com/gaitnet/gait/internal/sim/world"
 )
+
+// exactTargets is how many targets a claim places exactly. Each may need its parent placed too, as may the sender.
+const exactTargets = (world.MaxSeen - 1) / 2
 
 // StartClient has a client's rewound calls claim what was on its screen, so that the room can put it back.
 func (*Declared) StartClient(s *predict.Seat) {
@@ -20,7 +24,15 @@ func (*Declared) StartClient(s *predict.Seat) {
 
 func clientClaim(s *predict.Seat, call *predict.Call, aim predict.Aim) {
 	sight, look, claim, body := aim.Sight, aim.Look, &call.Claim, s.Character.Body()
+	if body.Attached {
+		claim.NameEye(sight.Eye)
+		sight.Eye = claim.Eye
+		clientSee(s, claim, clientRoot(s, s.Character.Entity))
+	}
 	claim.Own, claim.Eye, claim.Cut = clientParts(aim.Fraction), sight.Eye, body.Cut
+	if !call.Command.Rewound {
+		return
+	}
 	if body.Owned {
 		claim.Own = world.ClaimParts // the room knows where an owner is only at whole ticks
 	}
@@ -37,13 +49,34 @@ func clientClaim(s *predict.Seat, call *predict.Call, aim predict.Aim) {
 		return max(to.Sub(look.Scale(along)).Len(), s.Stage.Params.Height) + float64(along/1000)
 	}
 	slices.SortStableFunc(sight.Targets, func(a, b world.Target) int { return cmp.Compare(offLine(a), offLine(b)) })
-	if i := slices.IndexFunc(sight.Targets, func(t world.Target) bool { return t.Entity == claim.Hit.Entity }); i >= world.MaxSeen {
-		sight.Targets[world.MaxSeen-1] = sight.Targets[i]
+	if i := slices.IndexFunc(sight.Targets, func(t world.Target) bool { return t.Entity == claim.Hit.Entity }); i >= exactTargets {
+		sight.Targets[exactTargets-1] = sight.Targets[i]
 	}
-	for _, target := range sight.Targets[:min(len(sight.Targets), world.MaxSeen)] {
-		from, to, fraction := s.Picture.Between(target.Entity)
-		claim.Seen = append(claim.Seen, world.Seen{Entity: target.Entity, From: from, To: to, Fraction: clientParts(fraction)})
+	for _, target := range sight.Targets[:min(len(sight.Targets), exactTargets)] {
+		clientSee(s, claim, target.Entity)
+		clientSee(s, claim, clientRoot(s, target.Entity))
 	}
+}
+
+// clientSee has a claim say where another entity is drawn, unless it does already.
+func clientSee(s *predict.Seat, claim *world.Claim, id int64) {
+	if id != s.Character.Entity && claim.Find(id) == nil {
+		from, to, fraction := s.Picture.Between(id)
+		claim.Seen = append(claim.Seen, world.Seen{Entity: id, From: from, To: to, Fraction: clientParts(fraction)})
+	}
+}
+
+// clientRoot returns the entity that another is drawn on, through any chain of attachments. One that is free is its own.
+func clientRoot(s *predict.Seat, id int64) int64 {
+	attachments := attachment.Of(s.Stage.Rules)
+	for range attachment.MaxChain {
+		m, attached := attachments.MountOf(s.Picture.Known(id))
+		if parent, _ := s.Picture.Drawn(m.Parent); !attached || parent == nil {
+			break
+		}
+		id = m.Parent
+	}
+	return id
 }
 
 // clientParts rounds a number of ticks to a claim's precision.

@@ -4,18 +4,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gaitnet/gait/internal/net/snapshot"
+	"github.com/gaitnet/gait/internal/mechanics/attachment"
 	"github.com/gaitnet/gait/internal/sim/authority"
 	"github.com/gaitnet/gait/internal/sim/timeline"
 	"github.com/gaitnet/gait/internal/sim/world"
 	"github.com/gaitnet/gait/internal/store/checkpoint"
-)
-
-// A claim may stretch a character's path this far past its second sample, and
-// its two samples may be this far apart. More would let a client invent positions.
-const (
-	longestGuess = 150 * time.Millisecond
-	longestSpan  = 500 * time.Millisecond
 )
 
 // Settings are a room's.
@@ -29,19 +22,25 @@ type roomSide struct {
 	w    *authority.World
 	most int64 // in ticks
 	past authority.Slot[past]
+
+	attachments  *attachment.Declared
+	hitsCarriers bool
 }
 
 // past is what must be remembered of a character.
 type past struct {
 	// before is where it was before each of its last two steps, the older first.
 	before [2]world.Target
+	// yaws is the way it faced then. Only rewound targets depend on that, so it is not stored.
+	yaws [2]float64
 	// spawnedAt is its count of cuts at its last spawn.
 	spawnedAt uint8
 }
 
 // StartRoom implements authority.Starter.
 func (*Declared) StartRoom(w *authority.World) authority.Mechanic {
-	r := &roomSide{w, w.Ticks(authority.SettingsOf[Settings](w).Most), authority.NewSlot[past](w)}
+	r := &roomSide{w: w, most: w.Ticks(authority.SettingsOf[Settings](w).Most), past: authority.NewSlot[past](w), attachments: attachment.Of(w.Rules)}
+	w.On.Stepping.Add(r.judgeEyes)
 	w.On.Stepped.Add(r.stepped)
 	w.On.Cut.Add(r.cut)
 	return authority.Mechanic{
@@ -57,14 +56,15 @@ func (*Declared) StartRoom(w *authority.World) authority.Mechanic {
 func (r *roomSide) stepped(c *authority.Character) {
 	p, from, to := r.past.Of(c), c.Driver.Start(), &r.w.Step.Body
 	p.before = [2]world.Target{p.before[1], {Entity: c.ID, Feet: from.Pos, Crouched: from.Crouched}}
+	p.yaws = [2]float64{p.yaws[1], from.Yaw}
 	if to.Warps != from.Warps {
-		p.before[1].Feet = to.Pos
+		p.before[1].Feet, p.yaws[1] = to.Pos, to.Yaw
 	}
 }
 
 func (r *roomSide) cut(c *authority.Character) {
 	p := r.past.Of(c)
-	p.before = [2]world.Target{targetOf(c), targetOf(c)}
+	p.before, p.yaws = [2]world.Target{targetOf(c), targetOf(c)}, [2]float64{c.State.Yaw, c.State.Yaw}
 	if c.State.Why == world.Spawned {
 		p.spawnedAt = c.State.Cuts()
 	}
@@ -80,124 +80,55 @@ func Sight(room *world.Room, viewer int64, call *world.Call) *world.Sight {
 	return authority.Query[sights](room).sightOf(viewer, call)
 }
 
+// InFlight returns what a shooter's projectile can hit now.
+func InFlight(room *world.Room, shooter int64) *world.Sight {
+	return authority.Query[sights](room).inFlight(shooter)
+}
+
+// HitCarriers lets projectiles hit what carries their shooter, as they did when no attached character could launch one.
+func HitCarriers(w *authority.World) { authority.StateOf[roomSide](w).hitsCarriers = true }
+
 type sights interface {
 	sightOf(viewer int64, call *world.Call) *world.Sight
+	inFlight(shooter int64) *world.Sight
 }
 
 func (r *roomSide) sightOf(viewer int64, call *world.Call) *world.Sight {
 	w := r.w
-	sight, candidates := &world.Sight{Stage: &w.Stage, Platforms: timeline.Moment{Tick: w.Tick}}, w.Entities.IDs
-	place := func(other *authority.Character) (world.Target, bool) { return targetOf(other), true }
+	if p := w.Player(viewer); p != nil && call != nil && call.Command.Rewound {
+		return r.newShot(p, call).rewound()
+	}
+	sight := &world.Sight{Stage: &w.Stage, Platforms: timeline.Moment{Tick: w.Tick}}
 	if e := w.Entities.Find(viewer); e != nil && e.Character != nil {
 		sight.Eye = w.Stage.EyeOf(targetOf(e.Character))
 	}
-	if p := w.Player(viewer); p != nil && call != nil && call.Command.Rewound {
-		s := shot{r, sight, call, w.Network.View(p)}
-		s.rewindShooter(p)
-		w.Network.Rewound(sight)
-		candidates, place = s.view.Recent, s.rewind // it can have drawn no others
-	}
-	for id := range candidates {
-		if other := w.InWorld(id); other != nil && id != viewer && other.Kind != world.Prop && !other.State.Dead {
-			if target, ok := place(other); ok {
-				sight.Targets = append(sight.Targets, target)
-			}
+	for id := range w.Entities.IDs {
+		if other := w.InWorld(id); id != viewer && canBeHit(other) {
+			sight.Targets = append(sight.Targets, targetOf(other))
 		}
 	}
 	return sight
 }
 
-// shot is one rewound call, and what its sender has been sent.
-type shot struct {
-	*roomSide
-	sight *world.Sight
-	call  *world.Call
-	view  *snapshot.View
-}
+func canBeHit(c *authority.Character) bool { return c != nil && c.Kind != world.Prop && !c.State.Dead }
 
-// rewindShooter puts the platforms and the eye where the sender had drawn them.
-func (s shot) rewindShooter(p *authority.Player) {
-	w, claim := s.w, &s.call.Claim
-	tick := min(s.call.Tick, w.Tick+w.Config.Horizon)
-	behind := min(max(float64(claim.Platforms)/world.ClaimParts, 0), float64(tick-w.Tick+s.most))
-	s.sight.Platforms = timeline.MomentOf(tick, -behind)
-	if s.call.Command.Predicted && !p.State.Attached {
-		// It was drawn between the two steps before the call's.
-		before := &s.past.Of(p.Character).before
-		own := before[1]
-		own.Feet = before[0].Feet.Lerp(own.Feet, float64(claim.Own)/world.ClaimParts)
-		s.sight.Eye = w.Stage.EyeOf(own)
+// inFlight leaves out all who travel with an attached shooter. The projectile left from where they were drawn, and they have moved on since.
+func (r *roomSide) inFlight(shooter int64) *world.Sight {
+	sight := r.sightOf(shooter, nil)
+	if root := r.rootOf(shooter); root != shooter && !r.hitsCarriers {
+		sight.Targets = slices.DeleteFunc(sight.Targets, func(t world.Target) bool { return r.rootOf(t.Entity) == root })
 	}
+	return sight
 }
 
-// counts allows only samples that the sender was sent, and none from before a respawn, or a late shot would hurt the new life.
-func (s shot) counts(other *authority.Character, sample *snapshot.Sample) bool {
-	if sample == nil || sample.Traits&world.PoseTrait == 0 || !s.view.Sent(other.ID, sample.Snapshot) {
-		return false
-	}
-	body, _ := other.Driver.Latest()
-	return body.Cuts()-sample.Pose.Cut <= body.Cuts()-s.past.Of(other).spawnedAt
-}
-
-// when returns the room's tick for a sample, counted from now.
-func (s shot) when(sample *snapshot.Sample) float64 {
-	return float64(sample.Tick + sample.Lag - s.w.Tick)
-}
-
-// rewind returns another character where the sender had drawn it.
-func (s shot) rewind(other *authority.Character) (world.Target, bool) {
-	if target, ok := s.asClaimed(other); ok {
-		return target, true
-	}
-	// Failing that, go by the tick at which the sender drew others in general.
-	history := other.Source.History()
-	at := max(float64(s.call.Tick-s.w.Tick)-float64(float64(s.call.Claim.Behind)/world.ClaimParts), float64(-s.most))
-	var to *snapshot.Sample
-	for from := history.Newest(); from != nil; from = history.Before(from) {
-		switch {
-		case !s.counts(other, from):
-		case s.when(from) > at:
-			to = from
-		case to == nil && !s.view.Knows(other.ID, 0):
-			return world.Target{}, false // by then it had left the picture
-		case to == nil:
-			return s.between(other.ID, from, from, 0)
-		default:
-			target, _ := s.between(other.ID, from, to, (at-s.when(from))/(s.when(to)-s.when(from)))
-			return target, true
+// rootOf returns the free entity at the top of a chain of attachments.
+func (r *roomSide) rootOf(id int64) int64 {
+	for e := r.w.Entities.Find(id); e != nil; e = r.w.Entities.Find(id) {
+		m, attached := r.attachments.MountOf(e.Traits, e.Row)
+		if !attached {
+			break
 		}
+		id = m.Parent
 	}
-	return world.Target{}, false
-}
-
-// asClaimed returns a character where the call's claim puts it exactly, if it does and can be believed.
-func (s shot) asClaimed(other *authority.Character) (world.Target, bool) {
-	i := slices.IndexFunc(s.call.Claim.Seen, func(seen world.Seen) bool { return seen.Entity == other.ID })
-	if i < 0 {
-		return world.Target{}, false
-	}
-	seen, history := s.call.Claim.Seen[i], other.Source.History()
-	from, to := history.At(seen.From), history.At(seen.To)
-	if !s.counts(other, from) || !s.counts(other, to) {
-		return world.Target{}, false
-	}
-	fraction, span := float64(seen.Fraction)/world.ClaimParts, s.when(to)-s.when(from)
-	at := s.when(from) + float64(fraction*span)
-	target, smooth := s.between(other.ID, from, to, fraction)
-	return target, smooth && at >= float64(-s.most) && at <= s.when(to)+float64(s.w.Ticks(longestGuess)) && span <= float64(s.w.Ticks(longestSpan))
-}
-
-// between returns a character part of the way from one sample to another.
-// Nothing lies between the two sides of a cut, so there it stays at the first.
-func (s shot) between(id int64, from, to *snapshot.Sample, fraction float64) (t world.Target, smooth bool) {
-	a, b := s.sight.PoseOf(&from.Pose, from.Tick, s.sight.Platforms), s.sight.PoseOf(&to.Pose, to.Tick, s.sight.Platforms)
-	t = world.Target{Entity: id, Feet: a.Pos, Crouched: a.Crouched}
-	if a.Cut != b.Cut {
-		return t, false
-	}
-	t.Feet = a.Pos.Lerp(b.Pos, fraction)
-	if fraction >= 1 {
-		t.Crouched = b.Crouched
-	}
-	return t, true
+	return id
 }

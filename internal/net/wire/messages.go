@@ -39,24 +39,9 @@ func WriteCall(w *bits.Writer, c *world.Call, joined int64) {
 		w.Uint(uint64(c.Target), idOrder)
 	}
 	c.Command.Payload.WriteDelta(w, c.Command.Payload.Zero, c.Payload)
-	if !c.Command.Rewound {
-		return
+	if c.Command.Rewound || c.Claim.NamesEye {
+		writeClaim(w, &c.Claim)
 	}
-	w.Int(c.Claim.Behind, 16)
-	w.Int(c.Claim.Platforms, 14)
-	w.Uint(uint64(c.Claim.Own), 12)
-	w.Bits(uint64(c.Claim.Cut), 8)
-	w.Uint(uint64(len(c.Claim.Seen)), 2)
-	var last int64
-	for _, s := range c.Claim.Seen {
-		w.Uint(uint64(s.Entity), idOrder)
-		w.Int(s.From-last, 1)
-		w.Uint(uint64(s.To-s.From), 1)
-		w.Uint(uint64(s.Fraction), 12)
-		last = s.From
-	}
-	w.Uint(uint64(c.Claim.Hit.Entity), 0)
-	w.Bool(c.Claim.Hit.Head)
 }
 
 // ReadCall reads a call message. If it has an id but is wrong further on, it
@@ -78,22 +63,11 @@ func ReadCall(message []byte, rules *world.Rules, joined int64) *world.Call {
 		c.Target = int64(r.Uint(idOrder))
 	}
 	c.Payload = readRow(&r, &c.Command.Payload.Layout)
-	if c.Command.Rewound && !readClaim(&r, &c.Claim) || r.Finish() != nil {
+	claims := c.Command.Rewound || c.Command.FromEye && hasMore(&r)
+	if claims && !readClaim(&r, &c.Claim) || r.Finish() != nil {
 		c.Refusal = world.Invalid
 	}
 	return c
-}
-
-func readClaim(r *bits.Reader, c *world.Claim) (ok bool) {
-	c.Behind, c.Platforms, c.Own, c.Cut = r.Int(16), r.Int(14), int64(r.Uint(12)), uint8(r.Bits(8))
-	count, last := r.Uint(2), int64(0)
-	for range min(count, world.MaxSeen) {
-		s := world.Seen{Entity: int64(r.Uint(idOrder)), From: last + r.Int(1)}
-		s.To, s.Fraction = s.From+int64(r.Uint(1)), int64(r.Uint(12))
-		c.Seen, last = append(c.Seen, s), s.From
-	}
-	c.Hit.Entity, c.Hit.Head = int64(r.Uint(0)), r.Bool()
-	return count <= world.MaxSeen && c.Own <= world.ClaimParts
 }
 
 func readRow(r *bits.Reader, l *schema.Layout) schema.Row {

@@ -109,6 +109,8 @@ type Command struct {
 	Targeted bool
 	// Rewound commands say what their sender had drawn.
 	Rewound bool
+	// FromEye commands say so too, but only while the room could not otherwise tell where their sender's eye was.
+	FromEye bool
 
 	// Predict runs a predicted command, on both ends.
 	Predict func(s *Opaque[Step], c *Call) error

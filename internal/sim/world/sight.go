@@ -12,33 +12,6 @@ import (
 // fields follow from the movement parameters.
 type Shape struct{ BodyRadius, HeadRadius float64 }
 
-// Claim is what a client says that it had drawn when it made a call.
-type Claim struct {
-	// Behind is how far others were drawn behind the call's tick, in 1/ClaimParts ticks.
-	Behind int64
-	// Platforms is the same for the platforms.
-	Platforms int64
-	// Own is how far the sender was drawn between its last two steps, in 1/ClaimParts.
-	Own int64
-	// Cut is the count of cuts of the sender's own character.
-	Cut uint8
-	// Seen says exactly where the likeliest targets were drawn.
-	Seen []Seen
-	// Hit is the client's own verdict on a shot from Eye. Only its entity and head are sent.
-	Eye geom.Vec3
-	Hit Hit
-}
-
-// Seen says that a character was drawn Fraction/ClaimParts of the way from
-// its sample in one snapshot to that in another, or beyond it.
-type Seen struct{ Entity, From, To, Fraction int64 }
-
-// The precision of a claim, and how many characters it may place.
-const (
-	ClaimParts = 4096
-	MaxSeen    = 4
-)
-
 // Sight is the level and the other characters from one player's point of view.
 type Sight struct {
 	*Stage
@@ -55,6 +28,8 @@ type Memory interface {
 	Recall(s *Sight)
 	// Keep is called after a query, with what that found.
 	Keep(s *Sight, found []Hit)
+	// Eye is called once the room has judged a claim's eye. In a replay, it sets the recorded one.
+	Eye(s *Sight)
 }
 
 func (s *Sight) recall() {

@@ -125,5 +125,5 @@ func (a *Archive) Call(at **world.Call) {
 func claim(c *world.Claim) codec.Fields {
 	seen := func(s *world.Seen) codec.Fields { return codec.Fields{&s.Entity, &s.From, &s.To, &s.Fraction} }
 	hit := codec.Fields{&c.Hit.Entity, &c.Hit.Head, &c.Hit.Point, &c.Hit.Distance}
-	return codec.Fields{&c.Behind, &c.Platforms, &c.Own, &c.Cut, codec.Each(&c.Seen, seen), &c.Eye, hit}
+	return codec.Fields{&c.Behind, &c.Platforms, &c.Own, &c.Cut, codec.Each(&c.Seen, seen), &c.Eye, hit, &c.NamesEye}
 }

@@ -130,6 +130,12 @@ func (a *answers) Recall(s *world.Sight) {
 	}
 }
 
+func (a *answers) Eye(s *world.Sight) {
+	if a.journal.active() {
+		a.coder.Values(&s.Eye)
+	}
+}
+
 func (a *answers) Keep(s *world.Sight, found []world.Hit) {
 	if !a.journal.active() || a.coder.Reading {
 		return

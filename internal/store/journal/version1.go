@@ -3,6 +3,7 @@ package journal
 import (
 	"github.com/gaitnet/gait/internal/mechanics/owners"
 	"github.com/gaitnet/gait/internal/mechanics/paths"
+	"github.com/gaitnet/gait/internal/mechanics/rewind"
 	"github.com/gaitnet/gait/internal/sim/authority"
 	"github.com/gaitnet/gait/internal/sim/schema"
 	"github.com/gaitnet/gait/internal/sim/world"
@@ -12,7 +13,10 @@ import (
 	"github.com/gaitnet/gait/move"
 )
 
-// This file is all that differs for a recording of version 1. Its step is still today's.
+// This file is all that differs for a recording of version 1.
+
+// useVersion1Rules undoes what has changed in the simulation since.
+func useVersion1Rules(w *authority.World) { rewind.HitCarriers(w) }
 
 // In version 1, what the network brought had fixed numbers. So had the end of a choice, and an edit by the room's caller.
 const version1EndOfChoice, version1Edit = 1, 6

@@ -1,0 +1,55 @@
+package wire
+
+import (
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/net/bits"
+	"github.com/gaitnet/gait/internal/sim/world"
+)
+
+// Recordings hold calls as they are sent, so a call's message can only gain optional parts at its end.
+
+// eyeOrder suits a coordinate of some tens of metres.
+const eyeOrder = 16
+
+// hasMore reports whether more than padding is left.
+func hasMore(r *bits.Reader) bool { return r.Left() >= 8 }
+
+func writeClaim(w *bits.Writer, c *world.Claim) {
+	w.Int(c.Behind, 16)
+	w.Int(c.Platforms, 14)
+	w.Uint(uint64(c.Own), 12)
+	w.Bits(uint64(c.Cut), 8)
+	w.Uint(uint64(len(c.Seen)), 2)
+	var last int64
+	for _, s := range c.Seen {
+		w.Uint(uint64(s.Entity), idOrder)
+		w.Int(s.From-last, 1)
+		w.Uint(uint64(s.To-s.From), 1)
+		w.Uint(uint64(s.Fraction), 12)
+		last = s.From
+	}
+	w.Uint(uint64(c.Hit.Entity), 0)
+	w.Bool(c.Hit.Head)
+	if c.NamesEye {
+		for _, x := range [...]float64{c.Eye.X, c.Eye.Y, c.Eye.Z} {
+			w.Int(int64(x*world.ClaimParts), eyeOrder)
+		}
+	}
+}
+
+func readClaim(r *bits.Reader, c *world.Claim) (ok bool) {
+	c.Behind, c.Platforms, c.Own, c.Cut = r.Int(16), r.Int(14), int64(r.Uint(12)), uint8(r.Bits(8))
+	count, last := r.Uint(2), int64(0)
+	for range min(count, world.MaxSeen) {
+		s := world.Seen{Entity: int64(r.Uint(idOrder)), From: last + r.Int(1)}
+		s.To, s.Fraction = s.From+int64(r.Uint(1)), int64(r.Uint(12))
+		c.Seen, last = append(c.Seen, s), s.From
+	}
+	c.Hit.Entity, c.Hit.Head = int64(r.Uint(0)), r.Bool()
+	if hasMore(r) {
+		metres := func() float64 { return float64(r.Int(eyeOrder)) / world.ClaimParts }
+		c.Eye, c.NamesEye = geom.Vec3{X: metres(), Y: metres(), Z: metres()}, true
+	}
+	const furthest = 1e8
+	return count <= world.MaxSeen && c.Own <= world.ClaimParts && c.Eye.Len() <= furthest
+}
