@@ -51,6 +51,7 @@ linters:
             - github.com/gaitnet/gait/internal/net/bits
             - github.com/gaitnet/gait/internal/sim/collide
             - github.com/gaitnet/gait/internal/sim/grid
+            - github.com/gaitnet/gait/internal/sim/rigid$ # load refuses the shapes that the solver would
             - github.com/gaitnet/gait/internal/sim/timeline
             - golang.org/x/text
             - github.com/gaitnet/gait/level

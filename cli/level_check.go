@@ -21,7 +21,7 @@ func levelCheckCommand() *cobra.Command {
 		Use:   "check LEVEL",
 		Short: "Read a level and say what was found",
 		Long: `Read a .glb, .gltf or .obj level as a room would, and report its triangles,
-bounds, spawn points, platforms, markers, baked size and hash.
+bounds, spawn points, platforms, markers, bodies, baked size and hash.
 
 A pattern matches a whole node name, in any case; * stands for any text and ?
 for one character. The exit status is 1 if a character has nowhere to stand,
@@ -68,6 +68,7 @@ type levelReport struct {
 	SpawnsFrom string          `json:"spawns_from"` // "nodes" or "floor"
 	Platforms  []levelPlatform `json:"platforms"`
 	Markers    []levelMarker   `json:"markers"`
+	Bodies     []levelBody     `json:"bodies"`
 	BakedBytes int             `json:"baked_bytes"`
 	Hash       string          `json:"hash"`
 	Warnings   []string        `json:"warnings"`
@@ -103,7 +104,7 @@ func newLevelReport(path string, result *load.Result, l *level.Level) *levelRepo
 	r := &levelReport{
 		OK: true, File: path, Format: result.Format,
 		Triangles: result.Triangles, Solid: len(l.Triangles()), Degenerate: result.Degenerate,
-		Platforms: convert(l.Platforms(), newLevelPlatform), Markers: convert(l.Markers(), newLevelMarker),
+		Platforms: convert(l.Platforms(), newLevelPlatform), Markers: convert(l.Markers(), newLevelMarker), Bodies: convert(l.Bodies(), newLevelBody),
 		Min: newLevelPoint(result.Bounds.Min), Max: newLevelPoint(result.Bounds.Max),
 		BakedBytes: len(l.Bytes()), Hash: l.Hash().String(),
 		Skipped: convert(result.Skipped, func(s load.Skipped) levelSkipped { return levelSkipped(s) }),
@@ -184,6 +185,8 @@ func (r *levelReport) text() string {
 	list(len(r.Platforms), func(i int) string { return r.Platforms[i].String() })
 	row("markers", "%d", len(r.Markers))
 	list(len(r.Markers), func(i int) string { return r.Markers[i].String() })
+	row("bodies", "%d", len(r.Bodies))
+	list(len(r.Bodies), func(i int) string { return r.Bodies[i].String() })
 	row("baked", "%d bytes", r.BakedBytes)
 	row("hash", "%s", r.Hash)
 	for _, warning := range r.Warnings {

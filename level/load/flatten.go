@@ -25,11 +25,17 @@ func flatten(s *scene.Scene, opts Options) (*Result, error) {
 		return nil, withWarnings(errors.New("the file has no triangles"), s)
 	}
 	r := &Result{Bounds: bounds.Box}
+	if err := markBodies(nodes); err != nil {
+		return nil, err
+	}
 	if err := r.addSpawns(s, nodes, opts); err != nil {
 		return nil, err
 	}
 	skip := skipReasons(s, nodes, opts)
 	if err := r.addPlatforms(s, nodes, skip, opts); err != nil {
+		return nil, err
+	}
+	if r.Source.Bodies, err = bodies(s, nodes, skip, opts.Up); err != nil {
 		return nil, err
 	}
 	if err := r.addTriangles(nodes, skip); err != nil {

@@ -34,6 +34,11 @@ func checkAnyFile(t *testing.T, name, content string) {
 	if _, err := level.Bake(r.Source); err != nil {
 		t.Fatal(err)
 	}
+	for _, b := range r.Source.Bodies {
+		if b.Shape.Kind != 0 {
+			solidOf(t, b.Shape)
+		}
+	}
 }
 
 func addFiles(f *testing.F, names ...string) {
@@ -50,7 +55,7 @@ func FuzzGLTF(f *testing.F) {
 	for _, name := range slices.Sorted(maps.Keys(wedgeForms)) {
 		f.Add(wedgeForms[name].String())
 	}
-	addFiles(f, "lift.gltf")
+	addFiles(f, "lift.gltf", "bodies.gltf")
 	f.Add(instanced.String())
 	f.Add(morphed.String())
 	f.Add(pointed(animated(`{"name":"a","mesh":0}`, slide(1, 2, 0, 1)), "/nodes/$1/$2"))
@@ -76,5 +81,6 @@ func FuzzOBJ(f *testing.F) {
 		f.Add(wedgeDialects[name])
 	}
 	f.Add(wedgeVertices + "v 3 0 3\nv 1 0 1\ng a b\nf 1 2 4 5 3\no spawn\nv 1 1 1\no navmesh\nf 1 2 3")
+	f.Add(wedgeOBJ + objOf("rigidbody", globe(6, 12)))
 	f.Fuzz(func(t *testing.T, content string) { checkAnyFile(t, "a.obj", content) })
 }

@@ -19,7 +19,7 @@ import (
 
 // Result is a level as read from a file.
 type Result struct {
-	// Source holds the solid triangles, spawns, platforms and markers, for [level.Bake].
+	// Source holds the solid triangles, spawns, platforms, markers and bodies, for [level.Bake].
 	Source level.Source
 	// SpawnNames holds the node's name for each of Source.Spawns.
 	SpawnNames []string
@@ -42,7 +42,7 @@ type Result struct {
 // Skipped is a node whose triangles are not solid.
 type Skipped struct {
 	Name      string // or its place in the file, if it has none
-	Reason    string // "navmesh", "spawn", "volume", "skinned", "excluded" or "not included"
+	Reason    string // "navmesh", "spawn", "volume", "body", "skinned", "excluded" or "not included"
 	Triangles int
 }
 

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/gaitnet/gait/geom"
@@ -100,16 +101,17 @@ func (n *placed) marker(box extent, flat bool, up Axis) (m level.Marker, ok bool
 			m.Box = geom.Box{Min: n.extent.Min.Sub(m.Pos), Max: n.extent.Max.Sub(m.Pos)}
 		}
 		return m, ok
-	case !box.filled: // Blender draws an empty as a cube from -1 to 1
-		inside := within(m.Placement, n.world)
-		for _, t := range level.Cuboid(geom.Box{}.Grow(geom.Vec3{X: 1, Y: 1, Z: 1})) {
-			for _, corner := range t {
-				box.add(inside.Point(corner))
-			}
-		}
+	case !box.filled:
+		box.addAll(emptyCube(within(m.Placement, n.world)))
 	}
 	m.Box = box.Box
 	return m, true
+}
+
+// emptyCube yields the triangles of a node that has no mesh: Blender draws an empty as a cube from -1 to 1.
+func emptyCube(to scene.Affine) iter.Seq[level.Triangle] {
+	cube := placed{Node: &scene.Node{Mesh: level.Cuboid(geom.Box{}.Grow(geom.Vec3{X: 1, Y: 1, Z: 1}))}, world: to}
+	return cube.triangles
 }
 
 // warnOfNodes gives one warning for all the named nodes, if there are any.

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,6 +19,7 @@ var (
 	// These words may also come last, which leaves the first word free for Marker.Is.
 	volumeName = regexp.MustCompile(`^(trigger|volume)( |$)| (trigger|volume)( \d+)*$`)
 	drivenName = regexp.MustCompile(`^driven( |$)| driven( \d+)*$`)
+	bodyName   = regexp.MustCompile(`^rigid ?body( |$)| rigid ?body( \d+)*$`)
 )
 
 // words makes "player start 2" of PlayerStart2, player_start.2 and the like.
@@ -60,6 +62,19 @@ func cutName(name string, size int) string {
 		return name
 	}
 	return strings.ToValidUTF8(name[:size], "")
+}
+
+// uniqueNames gives out names that fit a level, each only once.
+type uniqueNames map[string]bool
+
+// take returns a name, with a number after it if it is taken. An empty name stays empty.
+func (taken uniqueNames) take(wanted string) string {
+	name := cutName(wanted, level.MaxName)
+	for count := 2; name != "" && taken[name]; count++ {
+		name = fmt.Sprintf("%s.%d", cutName(wanted, level.MaxName-5), count)
+	}
+	taken[name] = true
+	return name
 }
 
 // matchNodes reports, for each node, whether any of patterns matches it. It

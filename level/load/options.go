@@ -24,6 +24,7 @@ type Options struct {
 
 	// Solid, if not empty, makes only the nodes that match a pattern solid,
 	// with their descendants. It can make a navmesh or a spawn's mesh solid.
+	// It has no effect on bodies.
 	Solid []string
 	// NotSolid leaves out the nodes that match a pattern, with their
 	// descendants. It wins over Solid.

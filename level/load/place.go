@@ -16,6 +16,7 @@ type placed struct {
 	world  scene.Affine
 	extent extent // of its triangles and its descendants'
 	spawn  bool
+	body   bool // it is marked as a rigid body
 	moving bool // its triangles are a platform's
 }
 
@@ -31,6 +32,9 @@ func (e *extent) add(p geom.Vec3) {
 	}
 	e.Box = e.Include(p)
 }
+
+// nearby returns where a node's origin must be if it is to say where its mesh is.
+func (e *extent) nearby() geom.Box { return e.Grow(geom.Vec3{X: 0.5, Y: 0.5, Z: 0.5}) }
 
 func (e *extent) merge(other extent) {
 	if other.filled {

@@ -136,7 +136,7 @@ func (g *platformFinder) follow(node int) error {
 // platforms lists them in the order of the file, each with a name of its own.
 func (g *platformFinder) platforms() ([]level.Platform, error) {
 	var list []level.Platform
-	taken := map[string]bool{}
+	names := uniqueNames{}
 	for i, n := range g.nodes {
 		m := &g.movers[i]
 		if len(m.platform.Triangles) == 0 {
@@ -145,17 +145,14 @@ func (g *platformFinder) platforms() ([]level.Platform, error) {
 		if len(list) == level.MaxPlatforms {
 			return nil, fmt.Errorf("over %d solid nodes are animated; make some not solid, %s", level.MaxPlatforms, orNoAnimations)
 		}
-		name := cutName(n.Name, level.MaxName)
-		for count := 2; name != "" && taken[name]; count++ {
-			name = fmt.Sprintf("%s.%d", cutName(n.Name, level.MaxName-5), count)
-		}
+		name := names.take(n.Name)
 		if name != n.Name {
 			g.scene.Warnf("%s: the platform is called %.40q, as its name is taken or too long", n.Place, name)
 		}
 		if slices.ContainsFunc(n.Clips, func(c *scene.Clip) bool { return c != m.clip && c.Moves() }) {
 			g.scene.Warnf("%s: several animations move %.40q, and only the first, %.40q, is played", n.Place, n.Label(), m.clip.Name)
 		}
-		m.platform.Name, taken[name] = name, true
+		m.platform.Name = name
 		list = append(list, m.platform)
 	}
 	return list, nil

@@ -10,6 +10,7 @@ const (
 	skipSpawn       = "spawn"
 	skipNavmesh     = "navmesh"
 	skipVolume      = "volume"
+	skipBody        = "body"
 )
 
 // skipReasons returns why each node is not solid, or "" for one that is.
@@ -21,8 +22,11 @@ func skipReasons(s *scene.Scene, nodes []placed, opts Options) []string {
 	reasons := make([]string, len(nodes))
 	triangles := map[string]int{}
 	for i, n := range nodes {
+		inBody := n.Parent != scene.NoParent && role[n.Parent] == skipBody
 		switch {
-		case included[i]: // asking for it by name overrides its role
+		case n.body:
+			role[i] = skipBody
+		case included[i] && !inBody: // asking for it by name overrides its role
 		case n.spawn:
 			role[i] = skipSpawn
 		case isNamed(n.Node, navmeshName):
@@ -39,7 +43,7 @@ func skipReasons(s *scene.Scene, nodes []placed, opts Options) []string {
 		switch {
 		case excluded[i]:
 			reasons[i] = skipExcluded
-		case len(opts.Solid) > 0 && !included[i]:
+		case len(opts.Solid) > 0 && !included[i] && role[i] != skipBody:
 			reasons[i] = skipNotIncluded
 		case n.Skinned:
 			reasons[i] = skipSkinned

@@ -43,7 +43,7 @@ func markSpawns(s *scene.Scene, nodes []placed, patterns []string) {
 	for i := range slices.Backward(nodes) {
 		n := &nodes[i]
 		switch {
-		case holdsSpawn[i]:
+		case holdsSpawn[i], n.body:
 		case len(patterns) > 0:
 			n.spawn = chosen[i]
 		case !isNamed(n.Node, spawnName), isNamed(n.Node, folderName):
@@ -67,8 +67,7 @@ func (n *placed) feet(to scene.Affine, flat bool) (pos geom.Vec3, ok bool) {
 			e.add(to.Point(p))
 		}
 	}
-	near := e.Grow(geom.Vec3{X: 0.5, Y: 0.5, Z: 0.5})
-	if !flat && (!e.filled || len(n.Instances) > 0 || near.Contains(to.Origin)) {
+	if !flat && (!e.filled || len(n.Instances) > 0 || e.nearby().Contains(to.Origin)) {
 		return to.Origin, true
 	}
 	pos = e.Min.Lerp(e.Max, 0.5)

@@ -47,3 +47,35 @@ func (a Affine) Mul(b Affine) Affine {
 
 // Mirrors reports whether the transform turns shapes inside out.
 func (a Affine) Mirrors() bool { return a.X.Cross(a.Y).Dot(a.Z) < 0 }
+
+// Rigid returns the transform without its scale, shear and mirroring. It keeps the direction
+// of Y, and takes a mirroring to be along X.
+func (a Affine) Rigid() Affine {
+	y := a.Y.Unit()
+	x := y.Cross(a.Z.Unit()).Unit()
+	return Affine{X: x, Y: y, Z: x.Cross(y), Origin: a.Origin}
+}
+
+// Inverse undoes a rigid transform.
+func (a Affine) Inverse() Affine {
+	undo := Affine{X: geom.Vec3{X: a.X.X, Y: a.Y.X, Z: a.Z.X}, Y: geom.Vec3{X: a.X.Y, Y: a.Y.Y, Z: a.Z.Y}, Z: geom.Vec3{X: a.X.Z, Y: a.Y.Z, Z: a.Z.Z}}
+	undo.Origin = undo.Direction(a.Origin).Scale(-1)
+	return undo
+}
+
+// Quat returns the rotation of a rigid transform.
+func (a Affine) Quat() geom.Quat {
+	// Each case is the quaternion times one of its own parts. The largest part is the most exact.
+	var q geom.Quat
+	switch trace := a.X.X + a.Y.Y + a.Z.Z; max(trace, a.X.X, a.Y.Y, a.Z.Z) {
+	case trace:
+		q = geom.Quat{X: a.Y.Z - a.Z.Y, Y: a.Z.X - a.X.Z, Z: a.X.Y - a.Y.X, W: 1 + trace}
+	case a.X.X:
+		q = geom.Quat{X: 1 + a.X.X - a.Y.Y - a.Z.Z, Y: a.X.Y + a.Y.X, Z: a.X.Z + a.Z.X, W: a.Y.Z - a.Z.Y}
+	case a.Y.Y:
+		q = geom.Quat{X: a.X.Y + a.Y.X, Y: 1 + a.Y.Y - a.X.X - a.Z.Z, Z: a.Y.Z + a.Z.Y, W: a.Z.X - a.X.Z}
+	default:
+		q = geom.Quat{X: a.X.Z + a.Z.X, Y: a.Y.Z + a.Z.Y, Z: 1 + a.Z.Z - a.X.X - a.Y.Y, W: a.X.Y - a.Y.X}
+	}
+	return q.Unit()
+}
