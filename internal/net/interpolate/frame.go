@@ -25,10 +25,10 @@ type Frame struct {
 	RoomTick float64
 	// Platforms is when the platforms are drawn.
 	Platforms timeline.Moment
+	Length    time.Duration
 
 	lastPlatforms timeline.Moment
 	smoothing     Smoothing
-	length        time.Duration
 	ease          float64
 	// step and extrapolation are in ticks.
 	step, extrapolation float64
@@ -37,7 +37,7 @@ type Frame struct {
 // Next starts a frame of some length.
 func (f *Frame) Next(length time.Duration, roomTick float64, platforms timeline.Moment, extrapolation time.Duration, how Smoothing) {
 	f.RoomTick, f.lastPlatforms, f.Platforms, f.smoothing = roomTick, f.Platforms, platforms, how
-	f.length, f.ease = length, min(length.Seconds()/easeOver, 1)
+	f.Length, f.ease = length, min(length.Seconds()/easeOver, 1)
 	f.step, f.extrapolation = f.Ticks(length), f.Ticks(extrapolation)
 }
 

@@ -11,6 +11,11 @@ type rigidTrack struct {
 	// shown is the rotation at the track's Point, and found that of the last call of at.
 	shown, found geom.Quat
 	smoother     TurnSmoother
+	// arc lasts for several frames. ends is the snapshots at its ends.
+	arc  Arc
+	ends [2]int64
+	// clearance is how far the body's origin is from its surface, at the least.
+	clearance float64
 }
 
 // show makes the rotation that was last found the track's.
@@ -22,21 +27,42 @@ func (b *rigidTrack) show(cut bool) {
 }
 
 // at sets p to the body at a tick, which is between two samples, or after from if to is nil.
-func (b *rigidTrack) at(p *Point, f *Frame, _ *snapshot.History, from, to *snapshot.Sample, tick float64) {
+func (b *rigidTrack) at(p *Point, f *Frame, h *snapshot.History, from, to *snapshot.Sample, tick float64) {
+	var pos geom.Vec3
 	since := tick - f.Since(from.Tick)
-	pos, rot := from.Pose.Pos(), from.Pose.Rotation()
 	*p = Point{Tick: tick, From: from.Snapshot, To: from.Snapshot}
-	if to != nil && to.Pose.Cut == from.Pose.Cut && to.Pose.Kind == world.Rigid {
-		span := float64(to.Tick - from.Tick)
-		p.To, p.Fraction, p.Velocity = to.Snapshot, since/span, to.Pose.Pos().Sub(pos).Scale(1/span)
-		pos, rot = pos.Lerp(to.Pose.Pos(), p.Fraction), rot.Lerp(to.Pose.Rotation(), p.Fraction)
-	} else {
-		p.Fraction, p.Extrapolated, p.Velocity = 1, since > 0, from.Velocity().Scale(1/f.Hz)
-		by := p.Velocity.Scale(since)
-		if hit, blocked := f.Stage.Solids.Fixed().Ray(pos, pos.Add(by)); blocked {
-			by = by.Scale(hit.Fraction)
+	if joined(from, to) {
+		if ends := [2]int64{from.Snapshot, to.Snapshot}; ends != b.ends {
+			b.arc, b.ends = NewArc(h, from, to, f.Hz), ends
 		}
-		pos, rot = pos.Add(by), snapshot.Turned(rot, from.Spin().Scale(since/f.Hz))
+		span := float64(to.Tick - from.Tick)
+		p.To, p.Fraction = to.Snapshot, since/span
+		p.Velocity = b.arc.velocity(p.Fraction).Scale(1 / span)
+		pos, b.found = b.arc.At(p.Fraction)
+	} else {
+		flight, seconds := flightAt(from, h.Before(from), snapshot.Flight{}, f.Hz), since/f.Hz
+		p.Fraction, p.Extrapolated, p.Velocity = 1, since > 0, flight.After(seconds).Vel.Scale(1/f.Hz)
+		pos, b.found = b.extrapolate(f, from.Pose.Pos(), flight.Moved(seconds)), world.Turned(from.Pose.Rotation(), flight.Spin.Scale(seconds))
 	}
-	p.Pose, b.found = world.Pose{Pos: pos, Yaw: world.Heading(rot), Cut: from.Pose.Cut, Kind: world.Rigid}, rot
+	p.Pose = world.Pose{Pos: pos, Yaw: world.Heading(b.found), Cut: from.Pose.Cut, Kind: world.Rigid}
+}
+
+// extrapolate moves a body on by a guess. At the level it stops, or slides on along what it has met.
+func (b *rigidTrack) extrapolate(f *Frame, pos, by geom.Vec3) geom.Vec3 {
+	// This keeps it on its own side of a triangle.
+	const margin = 0.01
+	for range 2 {
+		if by == (geom.Vec3{}) {
+			break
+		}
+		reach := by.Add(by.Unit().Scale(b.clearance + margin))
+		hit, blocked := f.Stage.Solids.Fixed().Ray(pos, pos.Add(reach))
+		if !blocked {
+			return pos.Add(by)
+		}
+		gone := by.Unit().Scale(max(float64(reach.Len()*hit.Fraction)-b.clearance-margin, 0))
+		pos, by = pos.Add(gone), by.Sub(gone)
+		by = by.Sub(hit.Normal.Scale(by.Dot(hit.Normal)))
+	}
+	return pos
 }

@@ -87,6 +87,16 @@ func (h *History) Newest() *Sample { return h.At(h.newest) }
 // Before returns the latest sample that is older than s, or nil.
 func (h *History) Before(s *Sample) *Sample { return h.asOf(s.Snapshot - 1) }
 
+// After returns the earliest sample that is newer than s, or nil.
+func (h *History) After(s *Sample) *Sample {
+	for n := s.Snapshot + 1; n <= h.newest; n++ {
+		if next := h.At(n); next != nil {
+			return next
+		}
+	}
+	return nil
+}
+
 // asOf returns the latest sample that is no newer than a snapshot, or nil.
 func (h *History) asOf(snapshot int64) *Sample {
 	for n := min(snapshot, h.newest); n > h.newest-h.depth; n-- {

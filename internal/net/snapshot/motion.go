@@ -9,6 +9,8 @@ import (
 
 // motion is an entity's quantised velocity, used only to predict its next position and so shrink the record. The course
 // is relative to the yaw, so it stays the same while a character holds its keys and turns, which is the usual case.
+//
+// A rigid body has no yaw to go by, so its three are along X, Z and Y: see Sample.velocities.
 type motion struct{ speed, course, climb int16 }
 
 const (

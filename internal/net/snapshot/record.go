@@ -158,8 +158,9 @@ func (f *Format) writeRare(w *bits.Writer, from, to *side, was, is *world.PoseDe
 }
 
 var (
-	errNoValue = errors.New("a new trait has no value")
-	errRange   = errors.New("a pose is outside its range")
+	errNoValue  = errors.New("a new trait has no value")
+	errNotRigid = errors.New("a rigid body's record is of something else")
+	errRange    = errors.New("a pose is outside its range")
 )
 
 // read decodes a record into now, which starts as a copy of the baseline. tick is the
@@ -183,7 +184,7 @@ func (f *Format) read(r *bits.Reader, base, now *Sample, age, tick int64, row sc
 	if r.Bool() {
 		rewritten = r.Bool() && f.readRare(r, base, now, row)
 		if is.Kind == world.Rigid {
-			f.readFirstRigid(r, now, tick)
+			f.readAfterRare(r, &blank, now, tick)
 			return rewritten
 		}
 		accelerated = r.Bool()

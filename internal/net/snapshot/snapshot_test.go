@@ -67,7 +67,9 @@ func (a *actor) act(random *rand.Rand, l *world.Layout, tick int64, lively bool)
 	a.Pose.X, a.Pose.Y, a.Pose.Z = int32(a.Exact.X*100), int32(a.Exact.Y*100), int32(a.Exact.Z*100)
 	if a.rigid {
 		a.Vel, a.Spin = a.velocity, a.velocity.Cross(geom.Vec3{Y: 1})
-		a.rot = Turned(a.rot.Unit(), a.Spin.Scale(0.1))
+		a.Gravity = float64(a.Pose.Cut%3) * 9
+		a.velocity.Y -= a.Gravity / 10 * float64(min(a.ID%2, int64(a.velocity.Len())))
+		a.rot = world.Turned(a.rot.Unit(), a.Spin.Scale(0.1))
 		a.Pose, a.Traits = world.RigidPose(a.Exact, a.rot, a.Pose.Cut, a.velocity == geom.Vec3{}), a.Traits&^world.BodyTrait
 	}
 	a.At, a.Tick, a.Stepped = a.Exact.Ground(), tick-a.lag, tick-a.lag

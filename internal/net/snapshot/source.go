@@ -28,6 +28,8 @@ type Source struct {
 	// ownLag is how far its steps trail the room. For an owner-moved character, that differs from its pose's lag.
 	ownLag int64
 	exact  geom.Vec3
+	// flight is a rigid body's velocities before rounding, as of the last snapshot.
+	flight *Flight
 
 	always, removed, waiting bool
 	watchers                 atomic.Int32
@@ -77,6 +79,8 @@ type State struct {
 	At    geom.Vec2
 	// Vel and Spin are a rigid body's velocities, in metres and radians a second about the world's axes.
 	Vel, Spin geom.Vec3
+	// Gravity is how fast it gains speed downwards in free fall.
+	Gravity float64
 }
 
 // Capture records an entity for the snapshot that has begun.
@@ -96,7 +100,7 @@ func (sc *Scene) Capture(s *Source, state *State) {
 	cut := now.Pose.Cut != last.Pose.Cut || last.Traits&world.PoseTrait == 0
 	switch ticks := now.Tick - last.Tick; {
 	case now.Pose.Kind == world.Rigid:
-		now.setFlight(sc.flightOf(last, state))
+		sc.follow(s, last, &now, state)
 	case cut || now.Pose.Platform != last.Pose.Platform || last.Pose.Kind == world.Rigid:
 		now.motion, now.tumble = motion{}, tumble{}
 	case ticks > 0:
@@ -131,7 +135,7 @@ func (sc *Scene) Capture(s *Source, state *State) {
 	st.at, st.global, st.listed = point{float32(state.At.X), float32(state.At.Y)}, global, traits&(l.Others|l.Ruled) != 0
 	speed := int(now.motion.speed)
 	if now.Pose.Kind == world.Rigid {
-		speed = int(now.Velocity().Len() * speedSteps)
+		speed = int(state.Vel.Len() * speedSteps)
 	}
 	st.pace = uint8(min(speed*255/(6*speedSteps), 255))
 	s.exact, s.traits, s.ownLag = state.Exact, traits, sc.tick-state.Stepped

@@ -118,6 +118,3 @@ func (p *NetPose) StepsFrom(guess geom.Quat) [3]int64 {
 	roll += (yaw - half) / large.steps % 2 * small.steps
 	return [3]int64{tilt - tiltOf(guess), half, centred(roll, 2*small.steps)}
 }
-
-// Heading returns the yaw in which a rotation points +Z.
-func Heading(rot geom.Quat) float64 { return rot.Rotate(geom.Vec3{Z: 1}).Ground().Yaw() }
