@@ -10,8 +10,10 @@ import (
 
 // The limits of a body's shape.
 const (
-	// MinShapeSize is the least width, in metres, of a shape or a part, and MaxShapeSize the most.
-	MinShapeSize, MaxShapeSize = 0.01, 200.0
+	// MinShapeSize is the least width, in metres, of a shape or a part.
+	MinShapeSize = 0.01
+	// MaxShapeSize is the most.
+	MaxShapeSize = 200.0
 	// MaxHullPoints is the most points in a hull.
 	MaxHullPoints = 64
 	// MaxParts is the most parts in a compound.
