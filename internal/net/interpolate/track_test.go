@@ -15,21 +15,32 @@ import (
 
 // trackOf returns a track with a sample at every third tick from 3, at 30 Hz, and a function that draws it at a tick.
 func trackOf(t *testing.T, poses ...world.NetPose) (*Track, func(tick float64) Point) {
+	var states []snapshot.State
+	for _, pose := range poses {
+		states = append(states, snapshot.State{Pose: pose})
+	}
+	track, _, draw := playerOf(t, states)
+	return track, draw
+}
+
+// playerOf is trackOf for whole states.
+func playerOf(t *testing.T, states []snapshot.State) (*Track, *Frame, func(tick float64) Point) {
 	rules := &world.Rules{Name: "test"}
 	if err := rules.Seal(); err != nil {
 		t.Fatal(err)
 	}
 	scene := snapshot.NewScene(snapshot.Config{Format: snapshot.Format{Layout: &rules.Layout, TickHz: 30, SnapshotHz: 10}})
 	source := scene.Add(2, nil)
-	for i, pose := range poses {
+	for i, state := range states {
 		tick := 3 * int64(i+1)
 		scene.Begin(tick/3, tick)
-		scene.Capture(source, &snapshot.State{Tick: tick, Stepped: tick, Traits: world.PoseTrait, Row: rules.Layout.Initial, Pose: pose})
+		state.Tick, state.Stepped, state.Traits, state.Row = tick, tick, world.PoseTrait, rules.Layout.Initial
+		scene.Capture(source, &state)
 	}
 	stage := world.NewStage(rules, level.Flat())
 	stage.SetMovement(move.DefaultParams(), 30)
 	track, frame := &Track{History: source.History()}, &Frame{Base: clock.Base{Hz: 30}, Stage: &stage, SnapshotHz: 10}
-	return track, func(tick float64) Point {
+	return track, frame, func(tick float64) Point {
 		frame.Next(time.Duration((tick-frame.RoomTick)/30*float64(time.Second)), tick, timeline.Moment{}, 100*time.Millisecond, Smoothing{})
 		track.Play(frame)
 		return track.Point

@@ -78,7 +78,7 @@ func (f Flight) After(seconds float64) Flight {
 func pace(vel, spin geom.Vec3) float64 { return geom.Hypot(vel.Len(), float64(spin.Len()/2)) }
 
 // A body's velocities are sent above one pace, and above a lower one if they have lately changed by under some share.
-const fastPace, slowPace, steadyShare = 8, 1.5, 1.0 / 16
+const fastPace, slowPace, steadyShare = 12, 1.5, 1.0 / 16
 
 // phaseOf chooses a body's phase from how its velocities have changed in the seconds since the last snapshot.
 func phaseOf(was *Flight, is *State, seconds float64) phase {
