@@ -23,6 +23,8 @@ type constraint struct {
 	friction, bounce     float64
 	// most is the greatest impulse at a point.
 	most float64
+	// commotion is the square of the speed between the two before the step.
+	commotion float64
 
 	count   int
 	impulse impulses
@@ -47,12 +49,13 @@ type contactPoint struct {
 	// lever is the distance from the middle.
 	lever float64
 	gap   float64
-	// rebound is the speed at which it parts if it is hit, and pushed is set once it is.
+	// rebound is the speed at which it parts if it is hit.
 	rebound float64
-	pushed  bool
+	// total is the sum of its impulses in the substeps so far.
+	total float64
 }
 
-func (c *constraint) prepare(a, b *mover, m *manifold) {
+func (c *constraint) prepare(a, b *mover, m *manifold, h float64) {
 	c.a, c.b, c.velA, c.velB, c.manifold = a, b, &a.vel, &b.vel, m
 	c.normal, c.count, c.impulse, c.last = m.normal, m.count, impulses{}, impulses{}
 	c.u = convex.Perpendicular(c.normal)
@@ -60,25 +63,34 @@ func (c *constraint) prepare(a, b *mover, m *manifold) {
 	c.armA = m.middle()
 	c.armB = c.armA.Add(m.offset)
 	c.setResponses()
+	if b.solid != nil {
+		c.revolve(h / 2)
+	}
+	press, slide := c.speeds()
+	c.commotion = float64(press.X*press.X) + slide.Dot(slide)
 	for i := range c.count {
 		p, offset := &c.points[i], m.points[i].At.Sub(c.armA)
 		p.row = vec{X: 1, Y: offset.Dot(c.v), Z: -offset.Dot(c.u)}
 		p.response = c.press.Apply(p.row)
-		p.mass = 1 / convex.Max(p.row.Dot(p.response), 1e-12)
+		p.mass = 1 / (p.row.Dot(p.response) + 1e-15)
 		p.lever = math.Sqrt(float64(p.row.Y*p.row.Y) + float64(p.row.Z*p.row.Z))
-		p.gap, p.rebound, p.pushed = m.points[i].Gap, 0, false
+		p.gap, p.rebound, p.total = m.points[i].Gap, 0, 0
+		p.aim(1 / h)
 	}
 	// One mass for both tangents keeps friction opposite to the slide.
 	c.slideMass = 1 / convex.Max(convex.Max(c.rub.X.X, c.rub.Y.Y)+math.Abs(c.rub.X.Y), 1e-12)
 	c.twistMass = 1 / convex.Max(c.rub.Z.Z, 1e-20)
 
-	c.friction, c.bounce, c.most = convex.Clamp(a.body.Friction, 0, 1e3), convex.Clamp(a.body.Bounce, 0, 1), math.MaxFloat64
+	c.friction, c.bounce, c.most = convex.Clamp(a.body.Friction, 0, 1e3), convex.Clamp(a.body.Bounce, 0, 1), 1e100
 	switch {
 	case b.body != nil:
 		c.friction = math.Sqrt(c.friction * convex.Clamp(b.body.Friction, 0, 1e3))
 		c.bounce = convex.Max(c.bounce, convex.Clamp(b.body.Bounce, 0, 1))
 	case b.character != nil:
-		c.friction, c.most = 0, c.strength()
+		c.friction, c.most = 0, c.strength(press.X)
+	}
+	if c.bounce > 0 {
+		c.planBounce(press, h)
 	}
 }
 
@@ -101,7 +113,7 @@ func (m *manifold) middle() vec {
 
 // strength bounds a character's impulse. It cannot always give way, and
 // would otherwise squeeze a trapped body without limit, or be flung off one that it lands on.
-func (c *constraint) strength() float64 {
+func (c *constraint) strength(speed float64) float64 {
 	mass := 0.0
 	if c.a.awake {
 		mass = 4 / c.a.inverseMass.X
@@ -109,8 +121,7 @@ func (c *constraint) strength() float64 {
 	if c.b.awake {
 		mass += float64(2*c.normal.Ground().Len()) / c.b.inverseMass.X
 	}
-	press, _ := c.speeds()
-	return mass * (math.Abs(press.X) + 1)
+	return mass * (math.Abs(speed) + 1)
 }
 
 func (c *constraint) setResponses() {
@@ -143,93 +154,9 @@ func (c *constraint) addResponses(m *mover, arm vec) {
 	c.rub.Y.Y, c.rub.Y.Z, c.rub.Z.Z = c.rub.Y.Y+mass+y.Dot(armV), c.rub.Y.Z+y.Dot(n), c.rub.Z.Z+z.Dot(n)
 }
 
-// speeds returns the speeds of the rows.
-func (c *constraint) speeds() (press, rub vec) {
-	a, b := c.velA, c.velB
-	vel := a.linear.Add(a.angular.Cross(c.armA)).Sub(b.linear).Sub(b.angular.Cross(c.armB))
-	spin := a.angular.Sub(b.angular)
-	return vec{X: vel.Dot(c.normal), Y: spin.Dot(c.u), Z: spin.Dot(c.v)}, vec{X: vel.Dot(c.u), Y: vel.Dot(c.v), Z: spin.Dot(c.normal)}
-}
-
-// apply applies impulses to the rows.
-func (c *constraint) apply(press, rub vec) {
-	push := c.normal.Scale(press.X).Add(c.u.Scale(rub.X)).Add(c.v.Scale(rub.Y))
-	twist := c.normal.Scale(rub.Z).Add(c.u.Scale(press.Y)).Add(c.v.Scale(press.Z))
-	if m, vel := c.a, c.velA; m.awake {
-		vel.linear = vel.linear.Add(times(m.inverseMass, push))
-		vel.angular = vel.angular.Add(m.inverseInertia.Apply(c.armA.Cross(push).Add(twist)))
-	}
-	if m, vel := c.b, c.velB; m.awake {
-		vel.linear = vel.linear.Sub(times(m.inverseMass, push))
-		vel.angular = vel.angular.Sub(m.inverseInertia.Apply(c.armB.Cross(push).Add(twist)))
-	}
-}
-
-// solve makes one pass over the rows. It returns the square of the greatest change in speed.
-func (c *constraint) solve() float64 {
-	press, rub := c.speeds()
-	was := press
-	var pressed, rubbed vec
-	var load, leverage float64
-	for i := range c.count {
-		p, impulse := &c.points[i], &c.impulse.points[i]
-		next := convex.Clamp(*impulse+float64((p.target-p.row.Dot(press))*p.mass), 0, c.most)
-		change := next - *impulse
-		*impulse = next
-		press, pressed = press.Add(p.response.Scale(change)), pressed.Add(p.row.Scale(change))
-		load, leverage = load+next, leverage+float64(next*p.lever)
-	}
-	if c.friction > 0 {
-		rub = rub.Add(c.coupling.Apply(pressed))
-		old := c.impulse.rub
-		next := vec{X: old.X - float64(rub.X*c.slideMass), Y: old.Y - float64(rub.Y*c.slideMass)}
-		if most, square := c.friction*load, float64(next.X*next.X)+float64(next.Y*next.Y); square > most*most {
-			next = next.Scale(most / math.Sqrt(square))
-		}
-		twist := rub.Z + float64(c.rub.Z.X*(next.X-old.X)) + float64(c.rub.Z.Y*(next.Y-old.Y))
-		most := float64(c.friction * leverage)
-		next.Z = convex.Clamp(old.Z-float64(twist*c.twistMass), -most, most)
-		c.impulse.rub, rubbed = next, next.Sub(old)
-	}
-	c.apply(pressed, rubbed)
-	// Twice the energy of the change, over the mass that a point has.
-	return (pressed.Dot(press.Sub(was)) + rubbed.Dot(c.rub.Apply(rubbed))) / c.points[0].mass
-}
-
-// aim lets each point close its gap in a time, and no more.
-func (c *constraint) aim(inverseTime float64) {
-	for i := range c.count {
-		p := &c.points[i]
-		p.target = 0
-		if p.gap > skin {
-			p.target = -p.gap * inverseTime
-		}
-	}
-}
-
-// advance follows the gaps through a substep.
-func (c *constraint) advance(h float64) {
-	press, _ := c.speeds()
-	press = press.Scale(h)
-	for i := range c.count {
-		c.points[i].gap += c.points[i].row.Dot(press)
-	}
-	c.record(1)
-	c.aim(1 / h)
-}
-
-// record adds the impulses to the manifold's total, or with a sign of -1 takes them off.
-func (c *constraint) record(sign float64) {
-	for i, impulse := range c.impulse.points[:c.count] {
-		c.manifold.impulse += float64(sign * impulse)
-		c.points[i].pushed = c.points[i].pushed || impulse > 0
-	}
-}
-
 // planBounce works out how fast each point would hit, since the solver slows it before it touches.
-func (c *constraint) planBounce(h float64) {
+func (c *constraint) planBounce(press vec, h float64) {
 	const leastSpeed = 0.5 // a slower hit does not bounce
-	press, _ := c.speeds()
 	pull := float64((c.a.falling() - c.b.falling()) * c.normal.Y)
 	// A velocity lags half a substep behind its position.
 	lag := float64(pull * h / 2)

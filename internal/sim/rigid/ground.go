@@ -5,9 +5,6 @@ import (
 	"github.com/gaitnet/gait/internal/sim/rigid/convex"
 )
 
-// flush is how far a triangle may stand out of a plane and still be part of it.
-const flush = 0.002
-
 // ground collides pieces with the triangles of the level or a platform.
 //
 // Triangles come with no neighbours, so seams are found by geometry: a piece that is
@@ -38,9 +35,10 @@ type touch struct {
 // list finds the triangles of a solid that a piece may come near on a path. It returns how far that is from the piece's centre.
 func (g *ground) list(piece *convex.Convex, along *path, solid *mover, margin float64) (reach float64) {
 	margin += convex.Min(along.whirl(), along.swing+along.swing)
-	box, move := emptyBox, along.linear
+	var box geom.Box
+	move := along.linear
 	if solid.from.Yaw == 0 {
-		piece.Include(&box)
+		piece.Bounds(&box)
 		box.Min, box.Max = box.Min.Sub(solid.from.Pos), box.Max.Sub(solid.from.Pos)
 	} else {
 		box, move = geom.BoxAt(solid.from.Local(piece.Centre)).Grow(cube(piece.Outer)), solid.from.Unrotate(move)
@@ -100,9 +98,7 @@ func (g *ground) collide(to []manifold, p *approach, piece *convex.Convex, body,
 				g.merged = append(g.merged, g.points[u.from:u.to]...)
 			}
 		}
-		// A turntable takes a point along a chord, which is the tangent at half the turn.
-		offset := t.centre.Sub(solid.path.centre)
-		to = addManifold(to, g.merged, t.normal, offset.Add(solid.path.angular.Cross(offset).Scale(0.5)))
+		to = addManifold(to, g.merged, t.normal, t.centre.Sub(solid.path.centre))
 	}
 	return to
 }
@@ -140,75 +136,4 @@ func (t *touch) before(u *touch) bool {
 		return t.onFace
 	}
 	return t.time < u.time || t.time == u.time && t.gap < u.gap
-}
-
-// hides reports whether some points are all in or under the plane of contact.
-func (t *touch) hides(points []vec, slack float64) bool {
-	for _, p := range points {
-		if p.Dot(t.normal) > t.height+slack {
-			return false
-		}
-	}
-	return true
-}
-
-// weld gives each touch an owner: itself, an earlier one in the same plane, or none if it is a seam.
-func (g *ground) weld(piece *convex.Convex, start vec) {
-	for n, i := range g.order {
-		t := &g.touches[i]
-		t.owner = i
-		for _, j := range g.order[:n] {
-			if u := &g.touches[j]; u.owner == j && t.owner == i {
-				g.join(t, u, piece, start)
-			}
-		}
-	}
-	// The side of a block may come before the floor that hides it.
-	for n, i := range g.order {
-		t := &g.touches[i]
-		for _, j := range g.order[n+1:] {
-			if u := &g.touches[j]; t.owner == i && u.owner == j && u.onFace && u.hides(t.corners[:], flush) {
-				t.owner = -1
-			}
-		}
-	}
-}
-
-// join settles what becomes of a touch, given one that is kept.
-func (g *ground) join(t, kept *touch, piece *convex.Convex, start vec) {
-	const samePlane, gentleSlope = 0.999, 0.9
-	if kept.hides(t.corners[:], flush) {
-		t.owner = -1
-		if t.normal.Dot(kept.normal) > samePlane {
-			t.owner = kept.owner
-		}
-		return
-	}
-	if t.onFace || !kept.onFace {
-		return
-	}
-	points := g.points[t.from:t.to]
-	for _, p := range points {
-		if p.At.Add(t.centre).Dot(kept.normal) > kept.height+flush {
-			return
-		}
-	}
-	// The edge is a seam, but the triangle rises from it. Its face is what the piece will meet.
-	if t.face.Dot(kept.normal) < 0 {
-		t.face = t.face.Scale(-1)
-	}
-	if t.face.Dot(kept.normal) < gentleSlope {
-		t.owner = -1
-		return
-	}
-	t.height = t.corners[0].Dot(t.face)
-	for i := range points {
-		p := &points[i]
-		p.At = p.At.Add(t.normal.Sub(t.face).Scale(piece.Radius))
-		if piece.Radius > 0 {
-			p.At = p.At.Add(t.normal.Scale(t.gap))
-		}
-		p.Gap = convex.Max(start.Add(p.At).Dot(t.face)-t.height, 0)
-	}
-	t.normal = t.face
 }

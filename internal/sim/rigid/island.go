@@ -1,24 +1,17 @@
 package rigid
 
-import (
-	"math"
-
-	"github.com/gaitnet/gait/internal/sim/rigid/convex"
-)
+import "github.com/gaitnet/gait/internal/sim/rigid/convex"
 
 const (
 	// slop is the overlap that is left alone.
 	slop = 0.002
 	// partingSpeed is the fastest that an overlap is undone.
 	partingSpeed = 2
-	// tolerance is the change in speed, in one iteration, below which an island has converged.
-	tolerance = 0.002
-	// Until then it may take minRounds, and as many more as spareSolves of a constraint pay for, up to maxRounds.
-	minRounds, spareSolves, maxRounds = 2, 400, 50
 )
 
 // island solves one island at a time.
 type island struct {
+	effort
 	members     []member
 	constraints []constraint
 	seeder      seeder
@@ -42,12 +35,16 @@ type member struct {
 
 func (is *island) solve(s *scene, root int32, f *finder) {
 	is.gather(s, root, f)
+	is.effort = effortFor(is.constraints)
 	for step := range s.substeps {
 		is.accelerate(s.h)
 		if step == 0 {
 			is.seeder.seed(is, s.h)
 		}
-		is.converge()
+		miss := is.converge()
+		if step == 0 {
+			s.movers[root].miss = miss
+		}
 		is.advance(s.h)
 	}
 	is.bounce()
@@ -81,14 +78,11 @@ func (is *island) gather(s *scene, root int32, f *finder) {
 	for i := s.movers[root].firstPair; i >= 0; i = f.pairs[i].next {
 		p := &f.pairs[i]
 		a, b := &s.movers[p.a], &s.movers[p.b]
-		a.supported, b.supported = true, true
+		a.touched, b.touched = true, true
+		s.movers[root].anchored = s.movers[root].anchored || !a.awake || !b.awake || b.character != nil
 		a.carried = a.carried || b.solid != nil && b.moving()
 		for j := p.from; j < p.to; j, c = j+1, c[1:] {
-			c[0].prepare(a, b, &f.manifolds[j])
-			c[0].aim(1 / s.h)
-			if c[0].bounce > 0 {
-				c[0].planBounce(s.h)
-			}
+			c[0].prepare(a, b, &f.manifolds[j], s.h)
 		}
 	}
 }
@@ -110,73 +104,32 @@ func (is *island) advance(h float64) {
 		m.held.linear, m.held.angular = m.vel.linear.Sub(m.free.linear), m.vel.angular.Sub(m.free.angular)
 		m.path.linear, m.path.angular = m.path.linear.Add(m.vel.linear.Scale(h)), m.path.angular.Add(m.vel.angular.Scale(h))
 	}
+	inverseH := 1 / h
 	for i := range is.constraints {
-		is.constraints[i].advance(h)
+		is.constraints[i].advance(h, inverseH)
 	}
 }
 
-// converge iterates until little changes. A small island may take longer over it, as a heavy body on a light one needs.
-// Each iteration goes on in the direction of the last, for as long as that helps.
-func (is *island) converge() {
-	if len(is.constraints) == 0 {
-		return
-	}
-	rounds := min(minRounds+spareSolves/len(is.constraints), maxRounds)
-	before, run := math.MaxFloat64, 0.0
-	for round := 1; ; round++ {
-		worst, total := 0.0, 0.0
-		for i := range is.constraints {
-			change := is.constraints[i].solve()
-			worst, total = convex.Max(worst, change), total+change
-		}
-		if worst < tolerance*tolerance || round == rounds {
-			return
-		}
-		if total > before {
-			run = 0
-		}
-		is.extrapolate(run / (run + 3))
-		before, run = total, run+1
-	}
-}
-
-// extrapolate adds a share of the last iteration's change.
-func (is *island) extrapolate(share float64) {
-	for i := range is.members {
-		m := &is.members[i]
-		linear, angular := m.solved.linear, m.solved.angular
-		m.solved.linear, m.solved.angular = linear.Lerp(m.last.linear, -share), angular.Lerp(m.last.angular, -share)
-		m.last.linear, m.last.angular = linear, angular
-	}
-	for i := range is.constraints {
-		now, last := &is.constraints[i].impulse, &is.constraints[i].last
-		for j, impulse := range &now.points {
-			now.points[j], last.points[j] = impulse+float64(share*(impulse-last.points[j])), impulse
-		}
-		now.rub, last.rub = now.rub.Lerp(last.rub, -share), now.rub
-	}
-}
-
-// bounce sends the points that were hit apart. It comes last, so that the next step sees where they are going.
+// bounce sends the points that were hit apart, and notes the step's impulses. It comes last, so that the next step sees where they are going.
 func (is *island) bounce() {
 	bounced := false
 	for i := range is.constraints {
 		c := &is.constraints[i]
 		for j := range c.count {
-			if p := &c.points[j]; p.pushed && p.rebound > 0 {
+			p := &c.points[j]
+			if p.rebound > 0 && p.total > 0 {
 				p.target, bounced = p.rebound, true
 			}
+			// The last substep's impulse is about to be solved again.
+			c.manifold.impulse += p.total - c.impulse.points[j]
 		}
 	}
-	if !bounced {
-		return
+	if bounced {
+		is.converge()
 	}
 	for i := range is.constraints {
-		is.constraints[i].record(-1)
-	}
-	is.converge()
-	for i := range is.constraints {
-		is.constraints[i].record(1)
+		p := &is.constraints[i].impulse.points
+		is.constraints[i].manifold.impulse += p[0] + p[1] + p[2] + p[3]
 	}
 }
 

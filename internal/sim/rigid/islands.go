@@ -52,7 +52,7 @@ func finish(s *scene, root int32) {
 	for i := root; i >= 0; i = s.movers[i].next {
 		m := &s.movers[i]
 		if m.character != nil {
-			if m.supported {
+			if m.touched {
 				m.character.Vel.X, m.character.Vel.Z = m.vel.linear.X, m.vel.linear.Z
 			}
 			continue
@@ -65,7 +65,7 @@ func finish(s *scene, root int32) {
 		}
 		b.Vel, b.Spin = m.vel.linear, limit(m.vel.angular, m.maxSpin(&s.clock))
 		b.Round()
-		if m.still(&s.clock) {
+		if m.still(&s.movers[root], &s.clock) {
 			b.Rest = min(b.Rest+1, patience)
 		} else {
 			b.Rest = 0
@@ -80,14 +80,16 @@ func finish(s *scene, root int32) {
 }
 
 // still reports whether a body was as good as at rest in this step.
-func (m *mover) still(c *clock) bool {
+func (m *mover) still(root *mover, c *clock) bool {
 	// What is round may really roll or drift this slowly. What has corners is only trembling.
 	slow := 0.04
-	if !m.supported || m.pieces[0].Radius > 0 && len(m.pieces) == 1 {
+	if !m.touched || m.pieces[0].Radius > 0 && len(m.pieces) == 1 {
 		slow = 0.015
 	}
+	// A deep pile never quite converges, and would creep for ever if rest were not forced on it.
+	slow += convex.Min(float64(20*root.miss), 0.25)
 	speed := func(of *motion) float64 {
 		return convex.Max(of.linear.Len(), of.angular.Len()*m.body.Shape.reach)
 	}
-	return !m.carried && (m.supported || m.gravity == 0) && speed(&m.vel) < slow && speed(&m.path.motion) < slow*c.dt
+	return !m.carried && (root.anchored || m.gravity == 0) && speed(&m.vel) < slow && speed(&m.path.motion) < slow*c.dt
 }

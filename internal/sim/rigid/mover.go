@@ -51,11 +51,14 @@ type mover struct {
 	searched bool
 	// suspect is set if it may have passed through something.
 	suspect bool
-	// supported is set if it touches anything, and carried if that is a platform in motion.
-	supported, carried bool
+	// touched is set if it has any contact, and carried if that is with a platform in motion.
+	touched, carried bool
 
 	// parent leads to the first mover of the island. From there, next and firstPair start lists of the rest.
 	parent, next, firstPair int32
+	// The first also notes whether the island touches anything that could hold it up, and how far it was from converging.
+	anchored bool
+	miss     float64
 	// place is its index among the island's members.
 	place int32
 }

@@ -74,7 +74,11 @@ func castPiece(probe *convex.Probe, delta vec, piece *convex.Convex) (level.Hit,
 	}
 	if s.Gap >= -convex.Tolerance {
 		fraction, ok := probe.Cast(&s, delta, piece)
-		return level.Hit{Fraction: fraction, Point: s.Point, Normal: s.Normal, Face: piece.Face(s.Normal)}, ok
+		face := piece.Face(s.Normal)
+		if probe.Radius == 0 && face.Dot(delta) < 0 {
+			s.Normal = face
+		}
+		return level.Hit{Fraction: fraction, Point: s.Point, Normal: s.Normal, Face: face}, ok
 	}
 	// A ray leaves where the opposite ray enters.
 	end := probe.Ends[0].Add(delta)

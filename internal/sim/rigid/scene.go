@@ -87,19 +87,24 @@ func (s *scene) mover(i int32) *mover {
 func (s *scene) setBody(i int32) {
 	m, b := &s.movers[i], s.bodies[i]
 	*m = mover{}
-	m.body, m.inner, m.box, m.parent, s.ready[i] = b, b.Shape.inner, emptyBox, i, true
+	m.body, m.inner, m.parent, s.ready[i] = b, b.Shape.inner, i, true
 	moves := b.moves()
 	if moves {
 		b.Round()
 	}
 	var turn convex.Matrix
 	turn.SetRotation(b.Rot)
+	pos := within(b.Pos)
 	m.pieces = s.newPieces(len(b.Shape.pieces))
 	for j := range m.pieces {
-		s.points = m.pieces[j].Place(&b.Shape.pieces[j], &turn, b.Pos, s.points)
-		m.pieces[j].Include(&m.box)
+		s.points = m.pieces[j].Place(&b.Shape.pieces[j], &turn, pos, s.points)
 	}
-	m.path.centre, m.path.swing = b.Pos.Add(turn.Apply(b.Shape.centre)), b.Shape.swing
+	m.pieces[0].Bounds(&m.box)
+	for j := 1; j < len(m.pieces); j++ {
+		m.pieces[j].Bounds(&m.swept)
+		include(&m.box, &m.swept)
+	}
+	m.path.centre, m.path.swing = pos.Add(turn.Apply(b.Shape.centre)), b.Shape.swing
 	if moves {
 		m.wake(&s.clock)
 		s.launch(m, b.Vel, limit(b.Spin, m.maxSpin(&s.clock)))
@@ -109,13 +114,14 @@ func (s *scene) setBody(i int32) {
 }
 
 func (s *scene) setCharacter(m *mover, c *Character, mesh *convex.Mesh) {
-	probe := probeOf(&c.Capsule)
-	*m = mover{character: c, inner: c.Radius, box: emptyBox, pieces: s.newPieces(1)}
+	capsule := level.Capsule{Feet: within(c.Feet), Radius: convex.Clamp(c.Radius, MinSize/2, MaxSize/2), Height: convex.Clamp(c.Height, 0, MaxSize)}
+	probe := probeOf(&capsule)
+	*m = mover{character: c, inner: capsule.Radius, pieces: s.newPieces(1)}
 	m.path.centre = probe.Ends[0].Lerp(probe.Ends[1], 0.5)
-	*mesh = convex.Mesh{Radius: c.Radius, Inner: c.Radius, Outer: m.path.centre.Y - c.Feet.Y}
+	*mesh = convex.Mesh{Radius: capsule.Radius, Inner: capsule.Radius, Outer: m.path.centre.Y - capsule.Feet.Y}
 	s.points = append(s.points, probe.Ends[:]...)
 	m.pieces[0] = convex.Convex{Points: s.points[len(s.points)-2:], Centre: m.path.centre, Mesh: mesh}
-	m.pieces[0].Include(&m.box)
+	m.pieces[0].Bounds(&m.box)
 	if c.Mass > 0 {
 		inverse := 1 / convex.Clamp(c.Mass, MinMass, MaxMass)
 		m.awake, m.inverseMass = true, vec{X: inverse, Z: inverse}

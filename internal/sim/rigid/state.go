@@ -33,8 +33,7 @@ type State struct {
 
 // Round puts the state on its grid and within its limits. Doing so again changes nothing.
 func (s *State) Round() {
-	const far = level.MaxCoordinate
-	s.Pos = grid.RoundVec(vec{X: convex.Clamp(s.Pos.X, -far, far), Y: convex.Clamp(s.Pos.Y, -far, far), Z: convex.Clamp(s.Pos.Z, -far, far)})
+	s.Pos = grid.RoundVec(within(s.Pos))
 	s.Vel, s.Spin = roundSpeed(s.Vel, MaxSpeed), roundSpeed(s.Spin, MaxSpin)
 	s.Rot = roundRot(s.Rot)
 }
@@ -47,6 +46,12 @@ func (s *State) Wake() { s.Rest = 0 }
 
 // Sleep stops the body.
 func (s *State) Sleep() { s.Vel, s.Spin, s.Rest = vec{}, vec{}, asleep }
+
+// within returns the nearest point that a level could have.
+func within(p vec) vec {
+	const far = level.MaxCoordinate
+	return vec{X: convex.Clamp(p.X, -far, far), Y: convex.Clamp(p.Y, -far, far), Z: convex.Clamp(p.Z, -far, far)}
+}
 
 func roundSpeed(v vec, most float64) vec {
 	if rounded := grid.RoundVec(v); rounded.Dot(rounded) <= most*most {
@@ -72,8 +77,8 @@ func roundRot(q geom.Quat) geom.Quat {
 		v := grid.RoundVec(vec{X: q.X, Y: q.Y, Z: q.Z}.Scale(finer)).Scale(1.0 / finer)
 		return geom.Quat{X: v.X, Y: v.Y, Z: v.Z, W: float64(grid.Round(q.W*finer) / finer)}
 	}
-	// Rounding a unit quaternion leaves its square within 2/RotSteps of 1.
-	if r := round(q); math.Abs(quatSquare(r)-1) < 2.01/RotSteps && max(math.Abs(r.X), math.Abs(r.Y), math.Abs(r.Z), math.Abs(r.W)) <= 1 {
+	// Rounding a unit quaternion leaves its square within 2/RotSteps of 1, which a part over 1 cannot.
+	if r := round(q); math.Abs(quatSquare(r)-1) < 2.0/RotSteps {
 		return r
 	}
 	if square := quatSquare(q); !(square > 1e-100 && square < 1e100) {

@@ -37,7 +37,7 @@ func (t *tree) query(box *geom.Box) []int32 {
 }
 
 func (t *tree) visit(at int32, box *geom.Box) {
-	const leafSize, patience = 12, 3
+	const leafSize, patience = 12, 6
 	n := &t.nodes[at]
 	if n.child == 0 {
 		n.visits++
@@ -116,8 +116,8 @@ func include(a, b *geom.Box) {
 
 // stretch grows a box to hold itself after a move, and then by a margin.
 func stretch(b *geom.Box, move vec, margin float64) {
-	b.Min = b.Min.Add(vec{X: convex.Min(move.X, 0) - margin, Y: convex.Min(move.Y, 0) - margin, Z: convex.Min(move.Z, 0) - margin})
-	b.Max = b.Max.Add(vec{X: convex.Max(move.X, 0) + margin, Y: convex.Max(move.Y, 0) + margin, Z: convex.Max(move.Z, 0) + margin})
+	ahead := vec{X: convex.Positive(move.X), Y: convex.Positive(move.Y), Z: convex.Positive(move.Z)}
+	b.Min, b.Max = b.Min.Add(move.Sub(ahead)).Sub(cube(margin)), b.Max.Add(ahead).Add(cube(margin))
 }
 
 func times(a, b vec) vec {

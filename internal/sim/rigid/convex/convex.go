@@ -4,6 +4,7 @@ package convex
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gaitnet/gait/geom"
 )
@@ -40,27 +41,6 @@ func Round(radius float64, points ...vec) Convex {
 	return Convex{Points: points, Centre: centre, Mesh: &Mesh{Radius: radius, Inner: radius, Outer: radius + points[0].Sub(centre).Len()}}
 }
 
-// Box returns a box about the origin.
-func Box(half vec) Convex {
-	c := Convex{
-		normals: []vec{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}, {Z: 1}, {Z: -1}},
-		Mesh: &Mesh{
-			Inner: min(half.X, half.Y, half.Z), Outer: half.Len(), half: half, wide: 6,
-			faces: [][]uint8{{1, 3, 7, 5}, {0, 4, 6, 2}, {2, 6, 7, 3}, {0, 1, 5, 4}, {4, 5, 7, 6}, {0, 2, 3, 1}},
-			edges: []edge{
-				{0, 1, 3, 5}, {2, 3, 2, 5}, {4, 5, 3, 4}, {6, 7, 2, 4}, {0, 2, 1, 5}, {1, 3, 0, 5},
-				{4, 6, 1, 4}, {5, 7, 0, 4}, {0, 4, 1, 3}, {1, 5, 0, 3}, {2, 6, 1, 2}, {3, 7, 0, 2},
-			},
-		},
-	}
-	for _, z := range [2]float64{-half.Z, half.Z} {
-		for _, y := range [2]float64{-half.Y, half.Y} {
-			c.Points = append(c.Points, vec{X: -half.X, Y: y, Z: z}, vec{X: half.X, Y: y, Z: z})
-		}
-	}
-	return c
-}
-
 // Triangle is a prism with no thickness, so that it needs no code of its own.
 type Triangle struct {
 	Convex
@@ -94,25 +74,36 @@ func (t *Triangle) Set(corners *[3]vec, normal, near vec, reach float64) bool {
 
 // Place makes c a copy of another, turned and then moved. It appends what it needs to store, and returns that.
 func (c *Convex) Place(from *Convex, turn *Matrix, move vec, store []vec) []vec {
-	first := len(store)
-	for i := range from.Points {
-		store = append(store, turn.Apply(from.Points[i]).Add(move))
-	}
-	middle := len(store)
-	for i := range from.normals {
-		store = append(store, turn.Apply(from.normals[i]))
-	}
+	first, middle := len(store), len(store)+len(from.Points)
+	store = slices.Grow(store, len(from.Points)+len(from.normals))[:middle+len(from.normals)]
 	c.Points, c.normals, c.Centre, c.Mesh = store[first:middle], store[middle:], turn.Apply(from.Centre).Add(move), from.Mesh
+	if c.half.X > 0 {
+		c.placeBox(from, turn)
+		return store
+	}
+	for i := range from.Points {
+		c.Points[i] = turn.Apply(from.Points[i]).Add(move)
+	}
+	for i := range from.normals {
+		c.normals[i] = turn.Apply(from.normals[i])
+	}
 	return store
 }
 
-// Include grows a box to hold c.
-func (c *Convex) Include(b *geom.Box) {
-	r := c.Radius
-	for i := range c.Points {
-		p := &c.Points[i]
-		b.Min = vec{X: Min(b.Min.X, p.X-r), Y: Min(b.Min.Y, p.Y-r), Z: Min(b.Min.Z, p.Z-r)}
-		b.Max = vec{X: Max(b.Max.X, p.X+r), Y: Max(b.Max.Y, p.Y+r), Z: Max(b.Max.Z, p.Z+r)}
+// Bounds sets a box to the least that holds c.
+func (c *Convex) Bounds(b *geom.Box) {
+	if len(c.Points) <= 2 || c.half.X > 0 {
+		half := abs(c.Points[0].Sub(c.Centre)).Add(vec{X: c.Radius, Y: c.Radius, Z: c.Radius})
+		if c.half.X > 0 {
+			half = abs(c.normals[0]).Scale(c.half.X).Add(abs(c.normals[2]).Scale(c.half.Y)).Add(abs(c.normals[4]).Scale(c.half.Z))
+		}
+		b.Min, b.Max = c.Centre.Sub(half), c.Centre.Add(half)
+		return
+	}
+	b.Min, b.Max = c.Centre, c.Centre
+	for _, p := range c.Points {
+		b.Min = vec{X: Min(b.Min.X, p.X), Y: Min(b.Min.Y, p.Y), Z: Min(b.Min.Z, p.Z)}
+		b.Max = vec{X: Max(b.Max.X, p.X), Y: Max(b.Max.Y, p.Y), Z: Max(b.Max.Z, p.Z)}
 	}
 }
 

@@ -1,6 +1,10 @@
 package convex
 
-import "github.com/gaitnet/gait/geom"
+import (
+	"math"
+
+	"github.com/gaitnet/gait/geom"
+)
 
 // Min is min without its care for NaN and -0, which costs a call in WebAssembly.
 func Min(a, b float64) float64 {
@@ -17,6 +21,9 @@ func Max(a, b float64) float64 {
 	}
 	return a
 }
+
+// Positive returns x, or 0 if x is negative. It has no branch, which in WebAssembly is dearer than arithmetic.
+func Positive(x float64) float64 { return float64((x + math.Abs(x)) * 0.5) }
 
 // Clamp limits x to a range, and takes NaN to its low end.
 func Clamp(x, lo, hi float64) float64 { return Min(hi, Max(lo, x)) }

@@ -6,6 +6,8 @@ import "math"
 type Point struct {
 	At  vec
 	Gap float64
+	// Lift is how far it is along the normal from At to the surface of the first solid, where the second is a polyhedron.
+	Lift float64
 }
 
 // Clipper finds where solids touch. It holds only scratch.
@@ -30,10 +32,13 @@ func (c *Clipper) Touch(a, b *Convex, s *Separation, limit float64) []Point {
 		return c.points
 	case s.faceA >= 0:
 		c.faces(b, a, s.faceA, limit)
+		for i := range c.points {
+			c.points[i].Lift = c.points[i].Gap
+		}
 		return c.points
 	}
 	if len(c.points) == 0 {
-		c.points = append(c.points, Point{s.Point, s.Gap})
+		c.points = append(c.points, Point{s.Point, s.Gap, s.Gap})
 	}
 	return c.points
 }
@@ -65,11 +70,12 @@ func (c *Clipper) alongside(a, b *Convex, s *Separation) {
 	if math.Abs(u.Dot(v)) < 0.99 || math.Abs(s.Normal.Dot(v)) > 0.1 {
 		return
 	}
-	c.points = append(c.points, Point{s.Point, s.Gap})
+	c.points = append(c.points, Point{s.Point, s.Gap, s.Gap})
 	for _, end := range b.Points {
 		onA, _ := nearestOnSegments(a.Points[0], a.Points[1], end, end)
 		_, onB := nearestOnSegments(onA, onA, b.Points[0], b.Points[1])
-		c.points = append(c.points, Point{onB.Add(s.Normal.Scale(b.Radius)), onA.Sub(onB).Dot(s.Normal) - a.Radius - b.Radius})
+		gap := onA.Sub(onB).Dot(s.Normal) - a.Radius - b.Radius
+		c.points = append(c.points, Point{onB.Add(s.Normal.Scale(b.Radius)), gap, gap})
 	}
 }
 
@@ -145,7 +151,7 @@ func (c *Clipper) clip(count int, reference *Convex, face int, radius, limit flo
 	}
 	for i := range count {
 		if gap := in[i].Sub(from).Dot(normal) - radius; gap <= limit {
-			c.points = append(c.points, Point{in[i].Sub(normal.Scale(radius)), gap})
+			c.points = append(c.points, Point{in[i].Sub(normal.Scale(radius)), gap, 0})
 		}
 	}
 }
