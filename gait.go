@@ -71,6 +71,7 @@ type Kind = world.Kind
 // The kinds.
 const (
 	Player = world.Player
-	NPC    = world.NPC  // a character that the room steers
-	Prop   = world.Prop // any other entity with a pose; a [Sight] does not see it
+	NPC    = world.NPC   // a character that the room steers
+	Prop   = world.Prop  // any other entity with a pose; a [Sight] does not see it
+	Body   = world.Rigid // a body of package physics, whose Pos is the origin of its shape
 )

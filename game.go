@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/mechanics/contact"
 	"github.com/gaitnet/gait/internal/mechanics/owners"
 	"github.com/gaitnet/gait/internal/mechanics/paths"
 	"github.com/gaitnet/gait/internal/mechanics/rewind"
@@ -34,6 +35,7 @@ func NewGame(name, version string, plugins ...Plugin) *Game {
 	world.Use[owners.Declared](g.rules())
 	paths.Declare(g.rules())
 	world.Use[rewind.Declared](g.rules())
+	world.Use[contact.Declared](g.rules())
 	for i, add := range plugins {
 		if add == nil {
 			g.rules().Fault(fmt.Sprintf("plugin %d", i), errNil)

@@ -155,6 +155,9 @@ func (c *Client) play(frame time.Duration) {
 	s.picture.begin(c.now, frame, at, c.link.conn.Loss)
 	s.picture.drawOwn(s.Character, predicted, &c.input, c.turnTold)
 	s.picture.drawOthers()
+	if s.Neighbours != nil && predicted && !c.display.NoPrediction {
+		s.Neighbours.Draw(&s.picture.frame, c.display.Neighbours.curve())
+	}
 	c.logs.record(&s.picture, c.driver, frame)
 	c.writes.Settle(s.downlink.own().Row, s.downlink.roomTickAt, c.now, c.guest.carried())
 	s.entities.update(s.Character.State(s.Character.Newest()), c.writes.Row)

@@ -47,9 +47,11 @@ const (
 	CauseDiverged Cause = "diverged"
 	// CauseEstimate means that predicted code read the body of a character that its owner moves, which the room only estimates.
 	CauseEstimate Cause = "estimate"
+	// CauseContact means that another character or a body close by was not where it had been predicted to be.
+	CauseContact Cause = "contact"
 )
 
-var causes = [wire.Causes]Cause{CauseRespawn, CauseTeleport, CauseInput, CauseRoom, CauseRefused, CauseDiverged, CauseEstimate}
+var causes = [wire.Causes]Cause{CauseRespawn, CauseTeleport, CauseInput, CauseRoom, CauseRefused, CauseDiverged, CauseEstimate, CauseContact}
 
 // Difference is a field on which the two ends disagreed.
 type Difference struct {
@@ -134,6 +136,8 @@ func (c Correction) String() string {
 		parts = append(parts, "both ends had the same input, so look for what the code that sets this reads outside its step")
 	case c.Cause == CauseEstimate:
 		parts = append(parts, "the room only estimates where an owner is between its poses, so code that reads that may differ")
+	case c.Cause == CauseContact:
+		parts = append(parts, "something close by was not where it had been predicted to be")
 	case c.Cause == CauseRoom && c.Reason.By != "" && !c.Reason.Late && !slices.Contains(unschedulable, c.Reason.What):
 		parts = append(parts, "inside Room.Ahead it would be predicted")
 	}

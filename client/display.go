@@ -18,6 +18,8 @@ type Display struct {
 	Extrapolation time.Duration
 	// Own hides the player's corrections, and Others hides wrong extrapolations.
 	Own, Others Smoothing
+	// Neighbours hides the errors of the other characters and the bodies that are predicted.
+	Neighbours Smoothing
 
 	// These two show what the netcode is hiding. NoPrediction draws the
 	// player like anyone else; NoInterpolation draws the newest snapshot as it is.
@@ -48,11 +50,13 @@ const (
 
 // DefaultDisplay returns the settings that a client has unless told otherwise: 100 ms of Extrapolation; Own
 // exponential over 200 ms, at up to 10 m/s; Others linear over 150 ms. Both turn over 100 ms, and snap past 3 m.
+// Neighbours is exponential over 80 ms, at up to 20 m/s, and snaps past 14 m.
 func DefaultDisplay() Display {
 	return Display{
 		Extrapolation: 100 * time.Millisecond,
 		Own:           Smoothing{SmoothExponential, 200 * time.Millisecond, 100 * time.Millisecond, 3, 10},
 		Others:        Smoothing{SmoothLinear, 150 * time.Millisecond, 100 * time.Millisecond, 3, 0},
+		Neighbours:    Smoothing{SmoothExponential, 80 * time.Millisecond, 100 * time.Millisecond, 14, 20},
 	}
 }
 
@@ -63,7 +67,7 @@ func (d Display) check() error {
 	case d.Extrapolation < 0 || d.Extrapolation > 500*time.Millisecond:
 		return fmt.Errorf("Display.Extrapolation is %v: it must be from 0 to 500ms", d.Extrapolation)
 	}
-	return errors.Join(d.Own.check("Own"), d.Others.check("Others"))
+	return errors.Join(d.Own.check("Own"), d.Others.check("Others"), d.Neighbours.check("Neighbours"))
 }
 
 func (s Smoothing) check(name string) error {

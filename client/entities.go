@@ -27,6 +27,8 @@ type entity struct {
 	id gait.Entity
 	interpolate.Track
 	known knownState
+	// predicted says that it is a body that is drawn from a prediction in this frame.
+	predicted bool
 }
 
 // knownState is what game code can read of an entity.
@@ -91,6 +93,7 @@ func (es *entities) update(predicted, written schema.Row) {
 		// What is interpolated is shown in the past, and all of an entity is shown at one time.
 		if last := e.Newest(); last != nil && last.Traits&(world.PoseTrait|es.layout.Interpolated) != 0 {
 			switch {
+			case e.predicted:
 			case e.Playing && e.Point.Fraction >= 1:
 				shown = e.History.At(e.Point.To)
 			case e.Playing:

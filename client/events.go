@@ -7,6 +7,7 @@ import (
 
 	"github.com/gaitnet/gait/internal/net/clock"
 	"github.com/gaitnet/gait/internal/net/wire"
+	"github.com/gaitnet/gait/internal/sim/predict"
 	"github.com/gaitnet/gait/internal/sim/world"
 )
 
@@ -19,6 +20,7 @@ var errEvent = errors.New("an event is malformed")
 type events struct {
 	base    clock.Base
 	rules   *world.Rules
+	hooks   *predict.Hooks
 	notices *notices
 	self    int64
 	// played is the effects that systems have played on the player's character, for the last memory ticks.
@@ -71,6 +73,9 @@ func (ev *events) read(message []byte, lateness func(sent int64) float64) error 
 		return errEvent
 	}
 	if lifetime := ev.rules.Events[e.Index].Lifetime; lifetime != 0 && lateness(e.Tick) > ev.base.Ticks(lifetime) {
+		return nil
+	}
+	if ev.hooks.Played != nil && ev.hooks.Played(e) {
 		return nil
 	}
 	if e.Subject == ev.self {

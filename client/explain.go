@@ -49,6 +49,8 @@ type misprediction struct {
 	flagged wire.Mispredictions
 	// These say that the clock has lately restarted, and that the game has set a pose without the room's leave.
 	restarted, unwanted bool
+	// touched says that something within its reach was mispredicted too.
+	touched bool
 }
 
 // guess sets the question's causes.
@@ -58,6 +60,8 @@ func (m *misprediction) guess(q *wire.Question, was, is *world.Body, sawBody boo
 		q.Excuse = wire.ByRefusal
 	case m.restarted:
 		q.Excuse = wire.ByInput
+	case m.touched:
+		q.Excuse = wire.ByContact
 	case q.Bodiless && sawBody:
 		q.Excuse = wire.ByEstimate
 	default:

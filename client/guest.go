@@ -111,8 +111,18 @@ func (g *guest) Pose(id int64) (world.Pose, bool) {
 		if c := g.seat.picture.character(id); c != nil {
 			return world.Pose(c.Pose), true
 		}
+		if i, found := g.seat.picture.bodyPlace(id); found {
+			return g.seat.picture.bodies[i].Pose, true
+		}
 	}
 	return world.Pose{}, false
+}
+
+func (g *guest) Bodies() []world.DrawnBody {
+	if !g.joined() {
+		return nil
+	}
+	return g.seat.picture.bodies
 }
 
 func (g *guest) Path(id int64) []geom.Vec3 {

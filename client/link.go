@@ -43,6 +43,7 @@ type link struct {
 	// firstSeq is the first packet since the connection was lost, or 0.
 	firstSeq int64
 
+	reader  bits.Reader
 	writer  bits.Writer
 	packet  []byte
 	bytesUp int64

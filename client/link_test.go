@@ -8,6 +8,7 @@ import (
 	"github.com/gaitnet/gait/internal/net/clock"
 	"github.com/gaitnet/gait/internal/net/lane"
 	"github.com/gaitnet/gait/internal/net/wire"
+	"github.com/gaitnet/gait/internal/sim/predict"
 	"github.com/gaitnet/gait/internal/sim/world"
 	"github.com/gaitnet/gait/level"
 )
@@ -61,7 +62,7 @@ func TestOnlyAResumingLinkTakesNewLanesAndOnlyFromANewOwner(t *testing.T) {
 }
 
 func TestTheUplinkIgnoresDepthsFromBeforeARestart(t *testing.T) {
-	u := uplink{clock: &clock.Input{Base: clock.Base{Hz: 60}, Lead: clock.NewLead(60, 20, 8)}, tickHz: 60, packetHz: 30, lastSeq: 2}
+	u := uplink{seat: new(predict.Seat), clock: &clock.Input{Base: clock.Base{Hz: 60}, Lead: clock.NewLead(60, 20, 8)}, tickHz: 60, packetHz: 30, lastSeq: 2}
 	u.sent[1], u.sent[2], u.sent[3] = sentPacket{seq: 1, tick: 103}, sentPacket{seq: 2}, sentPacket{seq: 3}
 	if depth, ok := u.steer(lane.Header{Ack: 1}, wire.Status{}, 100); !ok || depth != 2 {
 		t.Errorf("the acknowledgement shows a depth of %d", depth)

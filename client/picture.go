@@ -27,6 +27,8 @@ type Character struct {
 	Fraction float64
 	// Extrapolated says that the pose is a guess, past the newest snapshot.
 	Extrapolated bool
+	// Predicted says that it is drawn from a prediction: the player's own is, and so are others that it could touch.
+	Predicted bool
 	// Latest is the newest pose that the room has sent. It sends an owner only its cuts.
 	Latest gait.Pose
 	// Owned is set on the player's own character while the room lets it move that itself.
@@ -50,6 +52,7 @@ type picture struct {
 
 	own       Character
 	others    []Character
+	bodies    []world.DrawnBody
 	platforms []geom.Placement
 }
 
@@ -84,7 +87,7 @@ func (p *picture) drawOwn(c *predict.Character, predicted bool, input *heldInput
 		body := c.Body()
 		p.own = Character{
 			Entity: self.id, Pose: gait.Pose(pose), Velocity: body.Vel, Tick: gait.Tick(f.Platforms.Tick), Fraction: f.Platforms.Fraction,
-			Latest: gait.Pose(f.PoseOf(self.History.Newest(), f.Platforms)), Owned: body.Owned,
+			Latest: gait.Pose(f.PoseOf(self.History.Newest(), f.Platforms)), Owned: body.Owned, Predicted: true,
 		}
 	}
 	p.own.Turned = geom.WrapAngle(input.turnTo(turn) + untold)
@@ -93,7 +96,7 @@ func (p *picture) drawOwn(c *predict.Character, predicted bool, input *heldInput
 // drawOthers draws the platforms and everyone else.
 func (p *picture) drawOthers() {
 	f, all := &p.frame, p.entities.others
-	p.platforms = p.platforms[:0]
+	p.platforms, p.bodies = p.platforms[:0], p.bodies[:0]
 	for i := range f.Stage.Level.Platforms() {
 		p.platforms = append(p.platforms, f.Stage.PlacementAt(i+1, f.Platforms))
 	}
@@ -101,7 +104,13 @@ func (p *picture) drawOthers() {
 	for i := range all {
 		e := &all[i]
 		e.Play(f)
-		if e.Playing && e.Newest().Traits&world.PoseTrait != 0 {
+		// A predicted body was drawn later than its playhead can reach, so it goes as soon as it is known to be gone.
+		e.predicted = e.predicted && e.History.Newest().Traits == 0
+		switch {
+		case e.predicted || !e.Playing || e.Newest().Traits&world.PoseTrait == 0:
+		case e.Point.Pose.Kind == world.Rigid:
+			p.bodies = append(p.bodies, p.body(e))
+		default:
 			p.show(&drawn[n], e)
 			n++
 		}
@@ -115,7 +124,7 @@ func (p *picture) show(c *Character, e *entity) {
 	c.Pose = gait.Pose(e.Point.Pose)
 	e.Smoother.Apply((*world.Pose)(&c.Pose))
 	c.Latest = gait.Pose(*e.NewestPose(&p.frame, newest))
-	c.Entity, c.Velocity, c.Owned, c.Turned = e.id, e.Point.Velocity.Scale(p.frame.Hz), false, 0
+	c.Entity, c.Velocity, c.Owned, c.Predicted, c.Turned = e.id, e.Point.Velocity.Scale(p.frame.Hz), false, false, 0
 	c.Tick, c.Fraction, c.Extrapolated = gait.Tick(p.frame.Origin+int64(whole)), e.Point.Tick-whole, e.Point.Extrapolated
 	if p.display.NoInterpolation {
 		c.Pose, c.Tick, c.Fraction, c.Extrapolated = c.Latest, gait.Tick(newest.Tick), 0, false
@@ -152,8 +161,10 @@ func (p *picture) Entity(i int) int64 {
 }
 
 func (p *picture) Known(id int64) (world.Traits, schema.Row) {
-	known := &p.entities.find(id).known
-	return known.traits, known.row
+	if e := p.entities.find(id); e != nil {
+		return e.known.traits, e.known.row
+	}
+	return 0, nil
 }
 
 func (p *picture) Between(id int64) (from, to int64, fraction float64) {

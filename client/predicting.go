@@ -7,7 +7,9 @@ import (
 	"github.com/gaitnet/gait/internal/net/clock"
 	"github.com/gaitnet/gait/internal/net/interpolate"
 	"github.com/gaitnet/gait/internal/net/lane"
+	"github.com/gaitnet/gait/internal/net/snapshot"
 	"github.com/gaitnet/gait/internal/net/wire"
+	"github.com/gaitnet/gait/internal/sim/predict"
 	"github.com/gaitnet/gait/internal/sim/schema"
 	"github.com/gaitnet/gait/internal/sim/timeline"
 	"github.com/gaitnet/gait/internal/sim/world"
@@ -30,6 +32,8 @@ type predicting struct {
 	unsureUntil int64
 	// actual is scratch space for the room's state.
 	actual schema.Row
+	// neighbours is how those differed in that snapshot.
+	neighbours predict.Difference
 }
 
 func (d *predicting) takesCommands() bool { return true }
@@ -68,6 +72,7 @@ func (d *predicting) start() (carriesOn bool) {
 	character, own := d.seat.Character, d.seat.downlink.own()
 	// After a change of level, the room may still be taking inputs that were sent before it.
 	carriesOn = character.Holds(own.Tick) && own.Tick < character.Newest() && !world.BodyOf(own.Row).Owned
+	d.checkNeighbours(own)
 	if carriesOn {
 		d.steps.correct(own.Tick, own.Row, false)
 	} else {
@@ -98,6 +103,7 @@ func (d *predicting) reconcile() {
 		predicted = character.State(own.Tick)
 	}
 	copy(d.actual, own.Row)
+	d.checkNeighbours(own)
 	rooms := world.BodyOf(own.Row)
 	cut, keepsBody := rooms.Cut != character.Body().Cut, s.Mover.KeepsBody(rooms)
 	question.Bodiless = keepsBody
@@ -115,11 +121,18 @@ func (d *predicting) reconcile() {
 	if differs && (!keepsBody || !cut) {
 		d.report(question, question.Traits(layout), predicted, !inStep)
 	}
-	if differs || cut || !inStep {
+	if differs || cut || !inStep || d.neighbours != predict.Same {
 		d.rollBack(own.Tick, inStep, keepsBody)
 	}
 	if cut {
 		s.picture.smoother = interpolate.Smoother{}
+	}
+}
+
+func (d *predicting) checkNeighbours(own *snapshot.Sample) {
+	d.neighbours = predict.Same
+	if n := d.seat.Neighbours; n != nil {
+		d.neighbours = n.Check(own.Snapshot, own.Tick)
 	}
 }
 
@@ -139,7 +152,7 @@ func (d *predicting) rollBack(tick int64, inStep, keepsBody bool) {
 		d.unsureUntil = s.Character.Newest() + int64(s.Hz)
 	}
 	how := s.picture.display.Own.curve()
-	if s.downlink.status.Mispredictions&wire.Shoved != 0 {
+	if s.downlink.status.Mispredictions&wire.Shoved != 0 || d.neighbours == predict.DiffersNear {
 		how.SnapDistance = math.Inf(1) // a knockback really did take it all that way
 	}
 	s.picture.smoother.Absorb(how, shown, d.pose())
@@ -150,7 +163,7 @@ func (d *predicting) report(q wire.Question, traits world.Traits, predicted sche
 	s := d.seat
 	d.corrections.add(q, s.Character, s.clock.Time, misprediction{
 		traits: traits, predicted: predicted, actual: d.actual, flagged: s.downlink.status.Mispredictions,
-		restarted: restarted || q.From < d.unsureUntil, unwanted: s.Mover.Unwanted(q.From),
+		restarted: restarted || q.From < d.unsureUntil, unwanted: s.Mover.Unwanted(q.From), touched: d.neighbours == predict.DiffersNear,
 	})
 }
 

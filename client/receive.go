@@ -36,8 +36,9 @@ func (c *Client) read(at time.Duration, packet []byte) error {
 	if !wire.IsData(packet) || len(packet) > lane.MaxPayload {
 		return errNotData
 	}
-	r, conn := bits.NewReader(packet), c.link.conn
-	header, err := conn.Read(&r)
+	r, conn := &c.link.reader, c.link.conn
+	*r = bits.NewReader(packet)
+	header, err := conn.Read(r)
 	if err != nil {
 		return err
 	}
@@ -50,7 +51,7 @@ func (c *Client) read(at time.Duration, packet []byte) error {
 		return nil // it overtook the welcome; unacknowledged, it will not become a baseline
 	}
 
-	starts, newest, err := c.seat.downlink.read(at, &r, header)
+	starts, newest, err := c.seat.downlink.read(at, r, header)
 	if err != nil {
 		return err
 	}
@@ -71,6 +72,7 @@ func (c *Client) takeSeat(w *wire.Welcome) error {
 	old := c.seat
 	if old != nil && w.Whole {
 		old.downlink.mirror.Restart()
+		old.expectNeighbours(w.Neighbours)
 		return nil
 	}
 	if old != nil {
@@ -90,6 +92,7 @@ func (c *Client) takeSeat(w *wire.Welcome) error {
 	s.Writes, s.OwnPhysics = c.writes, c.ownPhysics
 	s.uplink.link, s.uplink.commands = &c.link, &c.commands
 	s.StartMechanics()
+	s.expectNeighbours(w.Neighbours)
 	c.seat, c.guest.seat, c.commands.seat = s, s, &s.Seat
 	c.link.conn.OnAck = func(seq int64, _ uint64) { s.uplink.acknowledge(seq, c.now) }
 	c.driver.sit(s)

@@ -33,7 +33,7 @@ func newSeat(w *wire.Welcome, stage *world.Stage, spent []int64, display *Displa
 	mirror := snapshot.NewMirror(snapshot.Format{Layout: layout, TickHz: hz, SnapshotHz: snapshotHz, Spent: spent})
 
 	s := &seat{settings: w.Settings}
-	s.Seat = predict.Seat{Base: base, Stage: stage, Character: character, Picture: &s.picture}
+	s.Seat = predict.Seat{Base: base, SnapshotHz: snapshotHz, Stage: stage, Character: character, Picture: &s.picture, Play: notices.event}
 	s.clock = clock.Input{Base: base, Lead: clock.NewLead(hz, snapshotHz, int(w.Queue)-2*hz/int(w.PacketHz))}
 	s.uplink = uplink{seat: &s.Seat, clock: &s.clock, tickHz: hz, packetHz: int(w.PacketHz)}
 	s.downlink = downlink{base: base, snapshotHz: snapshotHz, mirror: mirror, playback: clock.NewPlayback(hz, snapshotHz), roomTick: w.Tick + int64(w.Age)}
@@ -42,8 +42,19 @@ func newSeat(w *wire.Welcome, stage *world.Stage, spent []int64, display *Displa
 	mirror.OnEntity = s.entities.add
 	s.picture = picture{display: display, entities: &s.entities, playback: s.downlink.playback}
 	s.picture.frame = interpolate.Frame{Base: base, Stage: stage, SnapshotHz: float64(snapshotHz)}
-	s.events = events{base: base, rules: stage.Rules, notices: notices, self: w.Entity, memory: character.Set.Len()}
+	s.events = events{base: base, hooks: &s.Hooks, rules: stage.Rules, notices: notices, self: w.Entity, memory: character.Len()}
 	return s, nil
+}
+
+// expectNeighbours says whether snapshots have them. That can change when a room moves to a server with other settings.
+func (s *seat) expectNeighbours(expect bool) {
+	switch {
+	case !expect:
+		s.Neighbours, s.downlink.mirror.AfterOwn = nil, nil
+	case s.Neighbours == nil:
+		s.Neighbours = s.StartNeighbours()
+		s.downlink.mirror.AfterOwn = s.Neighbours.Read
+	}
 }
 
 func (s *seat) changeLevel() error {

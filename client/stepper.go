@@ -12,7 +12,7 @@ import (
 // longestSkip is how much of a slow frame is played at all. That is time enough to come to rest.
 const longestSkip = 15 * time.Second
 
-// stepper gives each step of the player's character its input and commands. It is that member's [predict.Stepper].
+// stepper gives each step of the player's character its input and commands. It is a [predict.Stepper].
 type stepper struct {
 	input    *heldInput
 	commands *commands
@@ -37,17 +37,17 @@ func (s *stepper) sit(seat *predict.Seat, clock *clock.Input, events *events) {
 	seat.Character.Stepper = s
 }
 
-// advance steps the set up to the clock. The last live ticks get the player's input.
+// advance steps the character up to the clock. The last live ticks get the player's input.
 // Any before them were skipped, and get the neutral input that the room gave them.
 func (s *stepper) advance(live int64) {
-	set := s.seat.Character.Set
+	character := s.seat.Character
 	now, _ := s.clock.Now()
-	if earliest := now - int64(s.clock.Ticks(longestSkip)); set.Tick() < earliest {
-		set.Jump(earliest)
+	if earliest := now - int64(s.clock.Ticks(longestSkip)); character.Newest() < earliest {
+		character.Jump(earliest)
 	}
 	s.liveFrom = now - live + 1
-	for set.Tick() < now {
-		set.Advance()
+	for character.Newest() < now {
+		character.Advance()
 	}
 }
 
@@ -55,7 +55,6 @@ func (s *stepper) advance(live int64) {
 func (s *stepper) correct(tick int64, state schema.Row, keepsBody bool) {
 	s.keepsBody = keepsBody
 	s.seat.Character.Correct(tick, state)
-	s.seat.Character.Set.Replay()
 	s.keepsBody = false
 }
 
@@ -65,16 +64,27 @@ func (s *stepper) retract(sent int64) {
 	sent = max(sent, character.Oldest())
 	s.commands.retract(sent)
 	s.retracting = true
-	character.Redo(sent)
-	character.Set.Replay()
+	character.Replay(sent)
 	s.keepsBody, s.retracting = false, false
 }
 
 func (s *stepper) Step(tick int64, replay bool) {
+	neighbours := s.seat.Neighbours
+	if neighbours != nil {
+		neighbours.BeforeStep(tick)
+	}
 	if replay {
 		s.replay(tick)
-		return
+	} else {
+		s.first(tick)
 	}
+	if neighbours != nil {
+		neighbours.AfterStep(tick)
+	}
+}
+
+// first runs a tick for the first time.
+func (s *stepper) first(tick int64) {
 	character, live, at := s.seat.Character, tick >= s.liveFrom, s.clock.TimeOf(tick)
 	s.before = world.BodyOf(character.State(tick - 1))
 	character.Note(tick).Replaced, s.furthest = tick <= s.furthest, max(s.furthest, tick)

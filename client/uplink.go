@@ -82,7 +82,11 @@ func (u *uplink) steer(header lane.Header, status wire.Status, roomTick int64) (
 		}
 		depth = sent.tick - roomTick - int64((u.tickHz-1)/u.packetHz)
 	}
-	if restarted := u.clock.Report(sent.offset, depth); restarted {
+	spare := int64(0)
+	if u.seat.Neighbours != nil {
+		spare = u.seat.Neighbours.SpareTicks()
+	}
+	if restarted := u.clock.Report(sent.offset, depth-spare); restarted {
 		u.nextEpoch()
 	}
 	return depth, true

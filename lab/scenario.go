@@ -50,6 +50,8 @@ type Room struct {
 	Entities   int `range:"0..10000"`
 	// ViewRadius is 0 for everyone to see everyone.
 	ViewRadius float64 `range:"0..1e7"`
+	// Blocking makes characters solid to each other.
+	Blocking bool
 	// Replication is nil for room.DefaultReplication.
 	Replication *room.Replication
 	// AllowMoveTo lets players ask for paths. Otherwise the room drops their requests.

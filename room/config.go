@@ -35,6 +35,8 @@ type Config struct {
 	ViewRadius float64
 	// Workers, if set, share the encoding of large snapshots. Every client gets the same bytes as without them.
 	Workers Workers
+	// Blocking makes characters solid to each other. See gait.Game.Blocks for who blocks whom.
+	Blocking bool
 	// Paths says how characters find their way.
 	Paths PathRules
 

@@ -21,8 +21,12 @@ type network struct {
 	scene *snapshot.Scene
 }
 
-func (network) NextInput(p *authority.Player) (schema.Row, bool) {
-	return seatOf(p).inputs.Next(p.Tick, p.World.Tick)
+func (network) NextInput(p *authority.Player, mayWait bool) (schema.Row, bool) {
+	return seatOf(p).inputs.Next(p.Tick, p.World.Tick, mayWait)
+}
+
+func (network) QueuedInput(p *authority.Player, tick int64) schema.Row {
+	return seatOf(p).inputs.Peek(tick)
 }
 
 func (n network) LeadTicks(p *authority.Player, most int64) int64 {

@@ -29,6 +29,7 @@ type seat struct {
 	session *Session
 	lanes   lanes
 	inputs  inputs.Source
+	section section
 	// These are the newest calls taken. Predicted ones repeat until they are acknowledged, and plain ones on new lanes.
 	lastPlain, lastPredicted int64
 	// questions bounds the corrections that the client reports, and searches those that get a full answer.
@@ -95,7 +96,7 @@ func (s *seat) welcome(hello *wire.Hello, whole bool) {
 	set := s.settings
 	s.lanes.open(hello, wire.Welcome{
 		Entity: s.ID, Tick: s.Joined, Settings: s.World.Config.Client, Grace: uint32(set.Grace.Milliseconds()),
-		Age: uint64(s.World.Tick - s.Joined), Epoch: set.Epoch, Whole: whole,
+		Age: uint64(s.World.Tick - s.Joined), Epoch: set.Epoch, Whole: whole, Neighbours: s.World.Downlink() != nil,
 		Told: hello.Heard, LastCall: uint64(max(s.lastPlain, s.lastPredicted)),
 	})
 	if !whole {

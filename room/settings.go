@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/gaitnet/gait/internal/mechanics/contact"
 	"github.com/gaitnet/gait/internal/mechanics/paths"
 	"github.com/gaitnet/gait/internal/mechanics/rewind"
 	"github.com/gaitnet/gait/internal/net/clock"
@@ -98,7 +99,7 @@ func (s *settings) forSimulation() authority.Config {
 		},
 		Horizon: s.queue.Horizon, StepsPerTick: s.Inputs.StepsPerTick, MaxSpawned: s.Entities, StartTick: int64(s.StartTick),
 		Name: s.Name, Options: s.Options, Seed: s.Seed, Work: work, Warn: s.Warn,
-		Settings: []any{s.Config, rewind.Settings{Most: s.MaxRewind}, paths.Settings{
+		Settings: []any{s.Config, rewind.Settings{Most: s.MaxRewind}, contact.Settings{Blocking: s.Blocking}, paths.Settings{
 			Mesh: s.meshOf, AllowMoveTo: s.Paths.AllowMoveTo, ArrivalRadius: s.Paths.ArrivalRadius,
 			Budget: s.Paths.Budget, Rate: world.Rate{PerSecond: s.Paths.Rate, Burst: 2},
 		}},

@@ -92,10 +92,14 @@ func (s *sender) send(number int64) {
 	s.scene.Begin(number, s.sim.Tick)
 	s.sim.Capture()
 	s.scene.Index()
-	first := s.encoders[0]
+	first, downlink := s.encoders[0], s.sim.Downlink()
 	for _, seat := range s.seats.all {
-		if seat.session != nil {
-			seat.lanes.view.Look(first.Coder)
+		if seat.session == nil {
+			continue
+		}
+		seat.lanes.view.Look(first.Coder)
+		if downlink != nil {
+			seat.section.prepare(downlink, seat, number)
 		}
 	}
 	if sends := s.scene.Serve(); sends >= spreadFrom && len(s.encoders) > 1 {
@@ -137,7 +141,8 @@ func (e *encoder) encode(bytes int) {
 		if skip {
 			continue
 		}
-		s.lanes.view.Plan(e.Coder, min(budget-ownShare, maxPackets*(lane.MaxPayload-lane.Share)))
+		s.section.budget = budget
+		s.lanes.view.Plan(e.Coder, min(budget-ownShare-s.section.size, maxPackets*(lane.MaxPayload-lane.Share)))
 		for n, more := 0, true; more || n < maxPackets && s.lanes.conn.More(); n++ {
 			more = e.addPacket(s, n == 0)
 		}

@@ -50,11 +50,11 @@ type Stats struct {
 func (s Stats) Silent() bool { return s.Silence > 2*time.Second }
 
 // Corrections counts those that a client has reported, by their cause.
-type Corrections struct{ Respawn, Teleport, Input, Room, Refused, Diverged, Estimate int }
+type Corrections struct{ Respawn, Teleport, Input, Room, Refused, Diverged, Estimate, Contact int }
 
 // Total returns their sum.
 func (c Corrections) Total() int {
-	return c.Respawn + c.Teleport + c.Input + c.Room + c.Refused + c.Diverged + c.Estimate
+	return c.Respawn + c.Teleport + c.Input + c.Room + c.Refused + c.Diverged + c.Estimate + c.Contact
 }
 
 // counts is those of a seat, or of a session that has none yet.
@@ -82,7 +82,7 @@ func (c *counts) addTo(s *Stats) {
 	} {
 		*n.sum += n.count
 	}
-	byCause := [wire.Causes]*int{&causes.Respawn, &causes.Teleport, &causes.Input, &causes.Room, &causes.Refused, &causes.Diverged, &causes.Estimate}
+	byCause := [wire.Causes]*int{&causes.Respawn, &causes.Teleport, &causes.Input, &causes.Room, &causes.Refused, &causes.Diverged, &causes.Estimate, &causes.Contact}
 	for cause, sum := range byCause {
 		*sum += c.corrections[cause]
 	}

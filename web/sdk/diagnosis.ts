@@ -16,7 +16,7 @@ export interface Correction {
    * `input` is one lost or late, `room` is game code, `refused` is a pose or a command, and `diverged` is a bug.
    * `estimate` is predicted code that read where an owner-moved character is, which the room only estimates.
    */
-  cause: "respawn" | "teleport" | "input" | "room" | "refused" | "diverged" | "estimate";
+  cause: "respawn" | "teleport" | "input" | "room" | "refused" | "diverged" | "estimate" | "contact";
   /** All of it in one line. It holds the game's own texts, so never use it as HTML. */
   text: string;
   /** The first tick that differed. Unless `exact` is set, the room could not say, and it is `tick`. */

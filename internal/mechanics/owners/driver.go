@@ -67,12 +67,8 @@ func (d *driver) ShownTick() int64 {
 	return d.shown
 }
 
-func (d *driver) Prepare() { takePoses(d.p) }
-
-func (d *driver) Advance() {
-	d.Driver.Advance()
-	takePoses(d.p)
-}
+func (d *driver) Prepare()  { takePoses(d.p) }
+func (d *driver) Advanced() { takePoses(d.p) }
 
 func (d *driver) Store(result *world.Body) {
 	if !d.posed {

@@ -22,7 +22,9 @@ type Source interface {
 	// Tick comes before the steps of each tick.
 	Tick(now int64)
 	// Next returns the input for the next step, which is valid until the next Take. Nil is a neutral one.
-	Next(stepped, now int64) (input schema.Row, wait bool)
+	Next(stepped, now int64, mayWait bool) (input schema.Row, wait bool)
+	// Peek returns the input that waits for a tick, or nil.
+	Peek(tick int64) schema.Row
 
 	// Len is the number that wait.
 	Len() int

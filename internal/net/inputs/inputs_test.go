@@ -26,7 +26,7 @@ const neutral, waits = 0, -1
 // steps returns what comes of asking for the inputs after one tick, up to the room's.
 func steps(s Source, stepped, now int64) (got []int64) {
 	for ; stepped < now; stepped++ {
-		switch input, wait := s.Next(stepped, now); {
+		switch input, wait := s.Next(stepped, now, true); {
 		case wait:
 			return append(got, waits)
 		case input == nil:

@@ -24,13 +24,16 @@ func (l *Latest) Take(in *wire.Inputs, _, now int64) bool {
 }
 
 // Next implements Source.
-func (l *Latest) Next(_, now int64) (schema.Row, bool) {
+func (l *Latest) Next(_, now int64, _ bool) (schema.Row, bool) {
 	if l.input == nil || now > l.until {
 		l.Counts.Filled++
 		return nil, false
 	}
 	return l.input, false
 }
+
+// Peek implements Source.
+func (*Latest) Peek(int64) schema.Row { return nil }
 
 // Retime moves a call to the next step, as its own tick is already past.
 func (*Latest) Retime(c *world.Call, stepped int64) {

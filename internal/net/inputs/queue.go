@@ -101,16 +101,26 @@ func (q *Queue) pop() schema.Row {
 
 // Next waits for a missing input, as every packet repeats it. But that
 // will never come if a later one has, and is not waited for once the bank is full.
-func (q *Queue) Next(stepped, now int64) (schema.Row, bool) {
+func (q *Queue) Next(stepped, now int64, mayWait bool) (schema.Row, bool) {
 	switch {
 	case q.len > 0 && q.slots[q.head].tick == stepped+1:
 		return q.pop(), false
-	case q.len == 0 && now-stepped <= q.rules.Bank:
+	case mayWait && q.len == 0 && now-stepped <= q.rules.Bank:
 		q.counts.Late++
 		return nil, true
 	}
 	q.counts.Filled++
 	return nil, false
+}
+
+// Peek implements Source. It finds nothing past a gap.
+func (q *Queue) Peek(tick int64) schema.Row {
+	if i := tick - q.slots[q.head].tick; i >= 0 && i < int64(q.len) {
+		if slot := &q.slots[(q.head+int(i))%len(q.slots)]; slot.tick == tick {
+			return slot.input
+		}
+	}
+	return nil
 }
 
 // Tick measures the depth.

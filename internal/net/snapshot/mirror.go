@@ -22,6 +22,8 @@ type Mirror struct {
 	Own History
 	// OnEntity is called with each new entity, once it has a sample.
 	OnEntity func(id int64, h *History)
+	// AfterOwn reads what View.AfterOwn wrote.
+	AfterOwn func(r *bits.Reader, snapshot, age int64)
 
 	format Format
 	depth  int64
@@ -86,6 +88,9 @@ func (m *Mirror) Read(r *bits.Reader, snapshot, tick int64, own bool) {
 	if own {
 		age = int64(r.Uint(ageOrder))
 		m.readRecord(r, &m.Own, at, age)
+		if m.AfterOwn != nil && r.Err() == nil {
+			m.AfterOwn(r, snapshot, age)
+		}
 	}
 	for next := r.Uint(slotOrder); r.Err() == nil; {
 		token, count := 0, uint64(1)

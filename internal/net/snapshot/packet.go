@@ -35,6 +35,9 @@ func (v *View) Write(c *Coder, w *bits.Writer, own bool) (_ Receipt, more bool) 
 	age := uint8(0)
 	if own {
 		age = v.writeOwn(w)
+		if v.AfterOwn != nil {
+			v.AfterOwn(w, int64(age), limit)
+		}
 	}
 	first, plan := c.next, c.plan
 	w.Uint(uint64(first), slotOrder)

@@ -4,11 +4,15 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/gaitnet/gait/internal/net/bits"
 	"github.com/gaitnet/gait/internal/sim/world"
 )
 
 // View is the room's state for one client: the entities that it is sent, and its baseline for each.
 type View struct {
+	// AfterOwn, if set, writes more after the client's own character. It is given that one's age, and a limit in bits.
+	AfterOwn func(w *bits.Writer, age int64, limit int)
+
 	scene *Scene
 	own   *Source
 	// The client's own character has an entry too, but no slot.

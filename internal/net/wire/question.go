@@ -22,6 +22,7 @@ const (
 	ByRefusal
 	ByDivergence
 	ByEstimate
+	ByContact
 
 	Causes = iota
 )
@@ -32,7 +33,7 @@ const (
 	// MaxSpan bounds how far back a question reaches, in ticks and in snapshots.
 	MaxSpan = 1 << 16
 
-	causeBits, counterBits, digestBits = 3, 48, 32
+	causeBits, counterBits, digestBits = 4, 48, 32
 )
 
 // Question reports a correction, and asks for its reason.
@@ -40,7 +41,8 @@ type Question struct {
 	ID uint8
 	// Guess is the cause as far as the client can tell. Excuse is ByRefusal if it has lately set a pose that
 	// the room did not ask for, ByInput if its clock has restarted, ByEstimate if the
-	// steps of a body that it moves have looked at that, and otherwise ByDivergence.
+	// steps of a body that it moves have looked at that, ByContact if it
+	// had mispredicted something close by, and otherwise ByDivergence.
 	Guess, Excuse Cause
 	// Cut says that the room has cut the character, and Bodiless that the digests leave its body out.
 	Cut, Bodiless bool

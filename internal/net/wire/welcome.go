@@ -33,6 +33,8 @@ type Welcome struct {
 	Told, LastCall uint64
 	// Whole says that all that the client knows of the room still holds.
 	Whole bool
+	// Neighbours says that snapshots have the exact state of what is near the player.
+	Neighbours bool
 }
 
 // params lists the movement parameters in order. Leaving that to
@@ -55,11 +57,13 @@ func (w *Welcome) Append(dst []byte) []byte {
 	for _, p := range w.params() {
 		dst = le.AppendUint64(dst, math.Float64bits(*p))
 	}
-	var whole uint64
-	if w.Whole {
-		whole = 1
+	var flags uint64
+	for i, set := range [...]bool{w.Whole, w.Neighbours} {
+		if set {
+			flags |= 1 << i
+		}
 	}
-	return appendCounts(dst, w.Age, w.Epoch, w.Told, w.LastCall, whole)
+	return appendCounts(dst, w.Age, w.Epoch, w.Told, w.LastCall, flags)
 }
 
 // ReadWelcome reads and checks a welcome.
@@ -78,11 +82,11 @@ func ReadWelcome(message []byte) (w Welcome, err error) {
 	for _, p := range w.params() {
 		*p = math.Float64frombits(le.Uint64(next(8)))
 	}
-	var whole uint64
-	if rest, ok := readCounts(rest, &w.Age, &w.Epoch, &w.Told, &w.LastCall, &whole); !ok || len(rest) > 0 || w.Age > MaxTick {
+	var flags uint64
+	if rest, ok := readCounts(rest, &w.Age, &w.Epoch, &w.Told, &w.LastCall, &flags); !ok || len(rest) > 0 || w.Age > MaxTick {
 		return w, errors.New("the welcome is malformed")
 	}
-	w.Whole = whole != 0
+	w.Whole, w.Neighbours = flags&1 != 0, flags&2 != 0
 	if w.TickHz < MinTickHz || w.TickHz > MaxTickHz || min(w.SnapshotHz, w.PacketHz) == 0 || max(w.SnapshotHz, w.PacketHz) > w.TickHz {
 		return w, fmt.Errorf("the welcome has impossible rates: %d ticks, %d snapshots and %d packets a second", w.TickHz, w.SnapshotHz, w.PacketHz)
 	}

@@ -28,28 +28,27 @@ func (d predicted) Respawn() { d.c.World.spawner.spawn(d.c.Player) }
 // Advance moves the character towards the room's tick, one input a step. It never
 // passes that, so no client can get more steps than ticks have passed.
 func (d predicted) Advance() {
-	w, p := d.c.World, d.c.Player
-	for n := 0; n < w.Config.StepsPerTick && p.Tick < w.Tick && takeInput(p); n++ {
-		stepPlayer(p)
+	c, w := d.c, d.c.World
+	for n := 0; n < w.Config.StepsPerTick && c.Tick < w.Tick && d.TakeInput(true) != Waiting; n++ {
+		step(c)
 	}
 }
 
-// takeInput sets a player's Input for its next step, and reports whether it has one.
-func takeInput(p *Player) bool {
-	w := p.World
-	input, wait := w.Network.NextInput(p)
+func (d predicted) TakeInput(mayWait bool) Intake {
+	p, w := d.c.Player, d.c.World
+	input, wait := w.Network.NextInput(p, mayWait)
 	switch {
 	case wait:
-		return false
+		return Waiting
 	case input != nil:
 		copy(p.Input, input)
-	default:
-		mayMispredict(p.Character, wire.Filled)
-		p.report(Event{Kind: InputFilled})
-		w.Rules.Neutral(p.Driver.Start(), p.Input)
-		w.On.MadeInput.run(p.Character)
+		return Taken
 	}
-	return true
+	mayMispredict(p.Character, wire.Filled)
+	p.report(Event{Kind: InputFilled})
+	w.Rules.Neutral(p.Driver.Start(), p.Input)
+	w.On.MadeInput.run(p.Character)
+	return Filled
 }
 
 // thin drives a character by the input that its client last said it holds. With no prediction to keep to, it never waits.
@@ -58,10 +57,17 @@ type thin struct{ predicted }
 func (thin) Role() Role { return Role{Plays: true} }
 
 func (d thin) Advance() {
-	if p := d.c.Player; takeInput(p) {
-		p.World.On.MadeInput.run(p.Character)
-		stepPlayer(p)
+	if d.TakeInput(true) != Waiting {
+		step(d.c)
 	}
+}
+
+func (d thin) TakeInput(mayWait bool) Intake {
+	intake := d.predicted.TakeInput(mayWait)
+	if intake == Taken {
+		d.c.World.On.MadeInput.run(d.c)
+	}
+	return intake
 }
 
 // spectator flies a camera by either kind of client's inputs.

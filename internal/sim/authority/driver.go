@@ -9,8 +9,11 @@ import (
 // spectator, the game's code, or one that a mechanic puts in place of those.
 type Driver interface {
 	Role() Role
-	// Advance takes the steps that are due in this tick.
+	// Advance takes the steps that are due in this tick, for a character that steps alone.
 	Advance()
+	// TakeInput sets the character's Input for one more step. Advanced follows a tick's last step.
+	TakeInput(mayWait bool) Intake
+	Advanced()
 	// Latest returns the body as it is, but for what carries it, and the tick as of which that is known.
 	Latest() (body *world.Body, tick int64)
 	// Start returns the body that the next step starts from.
@@ -34,6 +37,16 @@ type Driver interface {
 	Respawn()
 }
 
+// Intake says where the input for a step has come from.
+type Intake uint8
+
+// The intakes.
+const (
+	Taken   Intake = iota
+	Filled         // it is neutral, for want of the player's
+	Waiting        // there is none yet
+)
+
 // Role is what the rest of the room needs to know of a driver.
 type Role struct {
 	// Plays is false for one who only watches: the game never hears of it, and nobody sees it.
@@ -54,6 +67,7 @@ type stepper struct{ c *Character }
 func (s stepper) Latest() (*world.Body, int64)                       { return &s.c.State, s.c.Tick }
 func (s stepper) Start() *world.Body                                 { return &s.c.State }
 func (s stepper) ShownTick() int64                                   { return s.c.Tick }
+func (stepper) Advanced()                                            {}
 func (stepper) Prepare()                                             {}
 func (stepper) Mover() world.Mover                                   { return world.Controlled }
 func (s stepper) Store(result *world.Body)                           { s.c.SetBody(result) }

@@ -17,12 +17,23 @@ type Entity struct {
 	Traits world.Traits
 	// Source is the entity as snapshots know it.
 	Source *snapshot.Source
-	// Character is nil unless it has a pose, and Player unless it is a player's character.
+	// Character is nil unless it is a character or a prop, and Player unless it is a player's character.
 	Character *Character
 	Player    *Player
+	// Body is set if a mechanic moves it as a rigid body. It then has a pose, but no Character.
+	Body Body
 
 	// given is the traits that it did not start with, and written those written since the game last asked.
 	given, written world.Traits
+}
+
+// Body is a rigid body, as the rest of the room needs it.
+type Body interface {
+	Pose() world.Pose
+	// Capture fills in its pose and motion.
+	Capture(*snapshot.State)
+	// Exact returns its whole state, which is valid until the next call, and the tick that it has stepped to.
+	Exact() (state schema.Row, tick int64)
 }
 
 // Removed reports whether the entity has gone, as it may have after any call to the game's code.

@@ -23,6 +23,11 @@ func StateHash(w *World) string {
 			words(e.Character.Tick)
 		}
 		words(w.TrueRow(e)...)
+		if e.Body != nil {
+			state, tick := e.Body.Exact()
+			words(tick)
+			words(state...)
+		}
 	}
 	for _, d := range w.Stage.Solids.Platforms.Drives() {
 		words(int64(d.Platform), d.Tick, int64(d.From*(1<<16)), int64(d.To*(1<<16)))
@@ -50,6 +55,10 @@ func HashChanges(w *World, game, movement *maphash.Hash) {
 		}
 		if e.Player != nil {
 			maphash.WriteComparable(game, e.Player.Present)
+		}
+		if e.Body != nil {
+			state, _ := e.Body.Exact()
+			hashWords(game, state...)
 		}
 		c := e.Character
 		if c == nil || !e.inGame() {

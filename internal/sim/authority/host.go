@@ -104,6 +104,9 @@ func (h *host) Sees(player, entity int64) (sees bool) {
 func (h *host) Pose(id int64) (world.Pose, bool) {
 	c := h.InWorld(id)
 	if c == nil {
+		if e := h.World.Entities.Find(id); e != nil && e.Body != nil {
+			return e.Body.Pose(), true
+		}
 		return world.Pose{}, false
 	}
 	body := c.Body()

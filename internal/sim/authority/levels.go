@@ -63,7 +63,7 @@ func (w *World) enterLevel(name string) (err error) {
 	if w.step, err = world.NewStep(&w.Stage); err != nil {
 		return err
 	}
-	w.Step = world.Open(w.step)
+	w.Step, w.turns = world.Open(w.step), []*turn{{step: w.step}}
 	w.spawner = spawner{points: sync.OnceValue(func() []level.Spawn { return findSpawns(&w.Stage) })}
 	if w.Stage.Watcher != nil {
 		w.Stage.Watcher.Restart(&w.Stage)
@@ -94,7 +94,7 @@ func changeLevel(w *World) {
 	}
 	defer w.Acted(w.Act(levelChange))
 	w.Levels.changing = false
-	removeEntities(w, func(e *Entity) bool { return e.Character != nil && e.Player == nil })
+	removeEntities(w, func(e *Entity) bool { return e.Character != nil && e.Player == nil || e.Body != nil })
 	for _, p := range w.Players {
 		// Drop all that ties it to the old level's platforms and volumes.
 		state := p.Body().State

@@ -21,6 +21,9 @@ type Mechanic struct {
 	// Edits are made by game code, with [Do], and Arrivals by the network, with [Enter]. Recordings hold their names.
 	Edits, Arrivals map[string]Edit
 	Uplink          Uplink
+	Downlink        Downlink
+	// Advance takes a tick's steps in the room's place, with [AdvanceAlone] and [StepTogether].
+	Advance func()
 
 	// Commands runs the plain commands that the mechanic has declared, by their index. Each call must get one Answer, at any time.
 	Commands map[int]func(*Player, *world.Call)
@@ -78,6 +81,14 @@ func (w *World) Uplinks() (uplinks []Uplink) {
 		}
 	}
 	return uplinks
+}
+
+// Downlink returns the mechanic's part of a snapshot, or nil.
+func (w *World) Downlink() Downlink {
+	if m := w.mechanics.find(func(m *Mechanic) bool { return m.Downlink != nil }); m != nil {
+		return m.Downlink
+	}
+	return nil
 }
 
 // Busy reports whether a checkpoint would now lose work that is half done, so that a room restored from it would differ.

@@ -24,6 +24,8 @@ type Network interface {
 	Transfer(p *Player, room string, claims map[string]string) error
 	// View is what a player has been sent.
 	View(p *Player) *snapshot.View
+	// QueuedInput returns a player's input for a later tick, or nil if that has not come. The simulation must not depend on it.
+	QueuedInput(p *Player, tick int64) schema.Row
 	// StoreSeat adds the network's part of a player to a checkpoint, or reads it.
 	StoreSeat(a *checkpoint.Archive, p *Player)
 }
@@ -31,7 +33,7 @@ type Network interface {
 // Oracle answers all that the simulation asks and cannot work out from its own state.
 type Oracle interface {
 	// NextInput returns the input for a player's next step, or nil for a neutral one, unless the character must wait.
-	NextInput(p *Player) (input schema.Row, wait bool)
+	NextInput(p *Player, mayWait bool) (input schema.Row, wait bool)
 	// LeadTicks returns how far ahead to schedule a change so that the player hears of it in time.
 	LeadTicks(p *Player, most int64) int64
 	// Sees reports whether a player is being sent an entity, or with lately set, could still be drawing it.
@@ -51,6 +53,14 @@ type Uplink interface {
 	Take(p *Player, lastInput int64)
 	// ClockRestarted is told that the client has set its clock back.
 	ClockRestarted(p *Player)
+}
+
+// Downlink is a mechanic's part of each snapshot. It follows the player's own character, and has the same baseline.
+type Downlink interface {
+	// Prepare is called for each player in turn, once its view has looked about.
+	Prepare(p *Player, snapshot int64)
+	// Write may be called for several players at once. It should stop short of a length in bits. An age of 0 is no baseline.
+	Write(w *bits.Writer, p *Player, age int64, limit int)
 }
 
 // Send sends the player what has been written to a message.

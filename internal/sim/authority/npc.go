@@ -26,9 +26,14 @@ func (d *npc) Role() Role { return Role{Plays: true, Held: d.held} }
 
 func (d *npc) Advance() {
 	if c := d.c; c.Tick < c.World.Tick {
-		c.World.On.MadeInput.run(c)
-		step(c, nil)
+		d.TakeInput(false)
+		step(c)
 	}
+}
+
+func (d *npc) TakeInput(bool) Intake {
+	d.c.World.On.MadeInput.run(d.c)
+	return Taken
 }
 
 func (d *npc) Mover() world.Mover {
@@ -100,11 +105,11 @@ func (ns *npcs) dropRemoved() {
 	ns.all = slices.DeleteFunc(ns.all, func(d *npc) bool { return d.c.Removed() })
 }
 
-func (ns *npcs) advance() {
+func (ns *npcs) advance(alone func(*Character) bool) {
 	// Game code may make and remove them meanwhile.
 	ns.stepping = append(ns.stepping[:0], ns.all...)
 	for _, d := range ns.stepping {
-		if !d.c.Removed() {
+		if !d.c.Removed() && alone(d.c) {
 			d.c.Driver.Advance()
 		}
 	}
@@ -149,7 +154,7 @@ func (s SetPose) Apply(w *World) error {
 	e, p := w.Entities.Find(s.Entity), s.Pose
 	if !p.Pos.Finite() || !geom.Finite(p.Yaw) || !geom.Finite(p.Pitch) {
 		return fmt.Errorf("a pose was ignored: %w", errNotFinite)
-	} else if e == nil || e.Player != nil || e.ID == world.TheRoom {
+	} else if e == nil || e.Player != nil || e.Body != nil || e.ID == world.TheRoom {
 		return nil
 	}
 	d := w.npcs.find(e.ID)

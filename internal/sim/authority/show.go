@@ -30,6 +30,11 @@ func (w *World) Capture() {
 			state.Tick, state.Stepped, state.At = tick, c.Tick, body.Pos.Ground()
 			state.Pose, state.Exact = w.Stage.NetPose(&body, c.Kind, tick, c.blend.PlatformBlend)
 		}
+		if e.Body != nil {
+			w.captured = state // a local would escape through the interface, for every entity
+			e.Body.Capture(&w.captured)
+			state = w.captured
+		}
 		if e.Hidden() {
 			state.Traits = 0
 		}

@@ -5,33 +5,101 @@ import (
 	"github.com/gaitnet/gait/internal/sim/world"
 )
 
-func stepPlayer(p *Player) {
-	p.Driver.Prepare()
-	step(p.Character, p.calls.due(p, p.Tick+1))
+// turn is one character's step, from its start until the room has acted on it.
+type turn struct {
+	c     *Character
+	step  *world.Opaque[world.Step]
+	from  world.Body
+	calls []*world.Call
+	mover world.Mover
 }
 
 // step runs one step with the character's Input, and then what the room alone does about it.
-func step(c *Character, calls []*world.Call) {
-	w, s := c.World, c.World.Step
+func step(c *Character) {
+	t := c.World.turns[0]
+	t.begin(c)
+	t.run()
+	t.observe()
+	t.conclude()
+}
+
+// Company takes part in a step of characters that can touch.
+type Company interface {
+	// BeforeStep and AfterStep come on each side of one character's step, which is in World.Step.
+	BeforeStep(*Character)
+	AfterStep(*Character)
+	// Settle comes when all have stepped, and may change their bodies.
+	Settle()
+}
+
+// StepTogether steps some characters once each, in order. Nothing observes or acts on any of the steps until all have settled.
+func StepTogether(w *World, all []*Character, company Company) {
+	for len(w.turns) < len(all) {
+		w.turns = append(w.turns, &turn{step: w.Step.Fork()})
+	}
+	turns := w.turns[:len(all)]
+	for i, t := range turns {
+		t.begin(all[i])
+		company.BeforeStep(t.c)
+		t.run()
+		company.AfterStep(t.c)
+	}
+	company.Settle()
+	for _, t := range turns {
+		t.observe()
+	}
+	for _, t := range turns {
+		t.conclude()
+	}
+}
+
+// resume makes the turn's step the room's.
+func (t *turn) resume() (*Character, *World) {
+	w := t.c.World
+	w.step, w.Step = t.step, world.Open(t.step)
+	return t.c, w
+}
+
+func (t *turn) begin(c *Character) {
+	t.c, t.calls = c, nil
+	_, w := t.resume()
+	c.Driver.Prepare()
+	if p := c.Player; p != nil {
+		t.calls = p.calls.due(p, c.Tick+1)
+	}
 	w.On.StepBegan.run(c)
 	c.Tick++
-	w.from = *c.Driver.Start()
+	t.from = *c.Driver.Start()
 	beginStep(c)
-	s.Orders = c.Orders
+	w.Step.Orders = c.Orders
 	w.On.Stepping.run(c)
+}
 
-	mover := c.Driver.Mover()
-	world.RunStep(w.step, c.Input, calls, mover)
+func (t *turn) run() {
+	c, w := t.c, t.c.World
+	t.mover = c.Driver.Mover()
+	world.RunStep(t.step, c.Input, t.calls, t.mover)
 	finishOrders(c)
 	w.On.Stepped.run(c)
-	c.Driver.Store(&s.Body)
-	w.On.StepStored.run(c)
-	c.Driver.Stepped(&w.from)
-	w.On.StepEnded.run(c)
+	c.Driver.Store(&w.Step.Body)
+}
 
+func (t *turn) observe() {
+	c, w := t.resume()
+	w.On.StepStored.run(c)
+	c.Driver.Stepped(&t.from)
+	w.On.StepEnded.run(c)
 	playEffects(c)
-	controlled := mover != world.Hovering && mover != world.Unmoved && !c.Role().Follows
-	runOutcomes(c, calls, controlled && s.Controller.Fallen(s.Body.State))
+}
+
+func (t *turn) conclude() {
+	c, w := t.resume()
+	t.c = nil
+	if c.Removed() {
+		return // by the outcome of a step that came before it
+	}
+	controlled := t.mover != world.Hovering && t.mover != world.Unmoved && !c.Role().Follows
+	runOutcomes(c, t.calls, controlled && w.Step.Controller.Fallen(w.Step.Body.State))
 	if !c.Removed() {
 		w.On.Settled.run(c)
 	}

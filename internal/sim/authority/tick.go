@@ -31,10 +31,11 @@ func (t Tick) Apply(w *World) error {
 		p.calls.runPlain(p)
 	}
 	w.On.BeforeSteps.run(w)
-	for _, p := range w.Players {
-		p.Driver.Advance()
+	if m := w.mechanics.find(func(m *Mechanic) bool { return m.Advance != nil }); m != nil {
+		m.Advance()
+	} else {
+		AdvanceAlone(w, func(*Character) bool { return true })
 	}
-	w.npcs.advance()
 	runSystems(w, 1)
 	w.On.AfterSystems.run(w)
 	changeLevel(w)
@@ -44,6 +45,17 @@ func (t Tick) Apply(w *World) error {
 	w.running.dice.begin(afterTick)
 	w.On.Ticked.run(w)
 	return nil
+}
+
+// AdvanceAlone takes this tick's steps of the characters that touch nothing, and so need not keep in step with anything.
+func AdvanceAlone(w *World, alone func(*Character) bool) {
+	for _, p := range w.Players {
+		if alone(p.Character) {
+			p.Driver.Advance()
+			p.Driver.Advanced()
+		}
+	}
+	w.npcs.advance(alone)
 }
 
 func runSystems(w *World, phase int) {

@@ -45,7 +45,7 @@ type World struct {
 	Config Config
 	Stage  world.Stage
 	Rules  *world.Rules
-	// Step is used for every character's steps.
+	// Step is that of the character in hand.
 	Step    *world.Step
 	Network Network
 	On      Hooks
@@ -75,11 +75,12 @@ type World struct {
 	warned    map[string]bool
 
 	// Scratch space.
-	Message bits.Writer
-	step    *world.Opaque[world.Step]
-	from    world.Body
-	row     schema.Row
-	packet  []byte
+	Message  bits.Writer
+	step     *world.Opaque[world.Step]
+	turns    []*turn
+	row      schema.Row
+	captured snapshot.State
+	packet   []byte
 }
 
 // New returns a simulation with no entities, to be started or restored. They will be added to the scene.

@@ -24,10 +24,10 @@ type script struct {
 	sent  []byte // the kind of each message
 }
 
-func (s *script) NextInput(*authority.Player) (schema.Row, bool)    { return s.input, s.wait }
-func (s *script) LeadTicks(*authority.Player, int64) int64          { return 10 }
-func (s *script) NextToLeave() *authority.Player                    { return nil }
-func (s *script) ChooseSpawn(*authority.Player) (level.Spawn, bool) { return level.Spawn{}, true }
+func (s *script) NextInput(*authority.Player, bool) (schema.Row, bool) { return s.input, s.wait }
+func (s *script) LeadTicks(*authority.Player, int64) int64             { return 10 }
+func (s *script) NextToLeave() *authority.Player                       { return nil }
+func (s *script) ChooseSpawn(*authority.Player) (level.Spawn, bool)    { return level.Spawn{}, true }
 func (s *script) Send(_ *authority.Player, message []byte, _ bool) {
 	s.sent = append(s.sent, message[0])
 }

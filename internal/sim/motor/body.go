@@ -49,23 +49,24 @@ func (w *space) body(s *move.State) body {
 
 func (b *body) store(s *move.State) {
 	s.Pos, s.Vel, s.Grounded = b.limits.Clamp(grid.RoundVec(b.pos)), grid.RoundVec(b.vel), b.grounded
-	s.Locomotion, s.Drift = b.locomotion(s), geom.Vec2{X: grid.Round(b.drift.X), Y: grid.Round(b.drift.Y)}
+	s.Locomotion, s.Drift = Locomotion(&b.params, s), geom.Vec2{X: grid.Round(b.drift.X), Y: grid.Round(b.drift.Y)}
 	s.Platform, s.Local = 0, geom.Vec3{}
 	if b.grounded && b.floor != collide.Level {
 		b.board(s, b.pos)
 	}
 }
 
-func (b *body) locomotion(s *move.State) move.Locomotion {
+// Locomotion returns the animation that suits a state.
+func Locomotion(p *move.Params, s *move.State) move.Locomotion {
 	const roundingError = 2.0 / grid.PerMetre
 	switch speed := s.Vel.Ground().Len(); {
 	case !s.Grounded:
 		return move.Airborne
 	case s.Crouched:
 		return move.Crouching
-	case speed <= b.params.IdleSpeed:
+	case speed <= p.IdleSpeed:
 		return move.Idle
-	case speed <= FullSpeed(&b.params, s, 0)+roundingError:
+	case speed <= FullSpeed(p, s, 0)+roundingError:
 		return move.Walking
 	}
 	return move.Running

@@ -86,8 +86,11 @@ func (b *body) giveWay(solid *collide.Solid, start geom.Vec3) bool {
 
 // shove moves the body by delta as far as it can go, passing through what is given.
 func (b *body) shove(delta geom.Vec3, through collide.ID) {
-	ignored := b.view.Ignore(through)
+	// An obstacle would get the character crushed against it, so the two overlap and are eased apart later.
+	ignored, obstacles := b.view.Ignore(through), b.Obstacles
+	b.Obstacles = nil
 	b.shift(delta)
+	b.Obstacles = obstacles
 	b.view.Ignore(ignored)
 }
 

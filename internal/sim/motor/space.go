@@ -17,10 +17,12 @@ import (
 const skin = 4.0 / grid.PerMetre
 
 // space is what a character moves through: everything solid, the bounds, and the parameters that
-// say what it can stand on. The motor sees the world through its view and nothing else.
+// say what it can stand on. The motor sees the world through its view, its obstacles and nothing else.
 type space struct {
-	view   *collide.View
-	params move.Params
+	view *collide.View
+	// Obstacles is nil unless the caller has set some for the character in hand.
+	Obstacles Obstacles
+	params    move.Params
 	// dt is the length of a step, in seconds.
 	dt     float64
 	limits geom.Box
@@ -44,7 +46,7 @@ func (w *space) overlap(c level.Capsule) (collide.Contact, bool) { return w.view
 
 // sweep returns what a capsule's core meets first. The bounds count as part of the level.
 func (w *space) sweep(c level.Capsule, delta geom.Vec3) (hit collide.Hit, ok bool) {
-	hit, ok = w.view.Sweep(core(c), delta)
+	hit, ok = w.sweepSolids(core(c), delta)
 	if w.limits.Contains(c.Feet.Add(delta)) {
 		return hit, ok
 	}

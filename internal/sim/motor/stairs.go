@@ -113,5 +113,5 @@ func (b *body) drop(through geom.Vec3, from, to float64) (collide.Hit, bool) {
 	if to >= from {
 		return collide.Hit{}, false
 	}
-	return b.view.Ray(through.Ground().AtHeight(from), through.Ground().AtHeight(to))
+	return b.ray(through.Ground().AtHeight(from), through.Ground().AtHeight(to))
 }

@@ -46,7 +46,7 @@ func (c *Controller) step(s *move.State, in move.Input, glide *geom.Vec3) (crush
 		moves.added = moves.added.Add(takeNudge(s, c.dt))
 	}
 	look(s, in)
-	b.move(wishedVelocity(&c.params, s, in), glide, jump, &moves)
+	b.move(WishedVelocity(&c.params, s, in), glide, jump, &moves)
 	if jammed {
 		b.sinkNoDeeper(start)
 	}
@@ -55,8 +55,8 @@ func (c *Controller) step(s *move.State, in move.Input, glide *geom.Vec3) (crush
 	return crush
 }
 
-// wishedVelocity returns the velocity that an input asks for.
-func wishedVelocity(p *move.Params, s *move.State, in move.Input) geom.Vec2 {
+// WishedVelocity returns the velocity that an input asks for.
+func WishedVelocity(p *move.Params, s *move.State, in move.Input) geom.Vec2 {
 	if !in.Move.Finite() || in.Move.Len() <= p.DeadZone {
 		return geom.Vec2{}
 	}

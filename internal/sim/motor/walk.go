@@ -47,7 +47,7 @@ func (b *body) stride(seconds float64, mayStep bool) (stepped bool) {
 			// here on treat edges as steps, which lift the body no higher than they are.
 			b.advance(geom.Vec3{Y: min(start.Y-b.pos.Y, 0)})
 			grade, ducked = geom.Vec2{}, true
-		case mayStep && b.stepUp(hit, vel.Scale(seconds), &base):
+		case mayStep && b.touched != obstacle && b.stepUp(hit, vel.Scale(seconds), &base):
 			grade, stepped = geom.Vec2{}, true
 		default:
 			walls.add(hit.Normal)

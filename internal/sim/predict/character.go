@@ -20,10 +20,10 @@ const (
 // ErrTooManyOrders is returned past MaxOrders.
 var ErrTooManyOrders = errors.New("the room has scheduled far too many changes")
 
-// Character is the player's own character: the first member of the predicted set.
+// Character is the player's own character.
 type Character struct {
-	*Member
-	Set *Set
+	*History
+	Entity int64
 	// Started says that it has had a state from the room, on this level.
 	Started bool
 	// Acked is the tick of the newest such state.
@@ -45,15 +45,14 @@ type Note struct {
 	SawBody bool
 }
 
-// NewCharacter returns the character of a player who joined at a tick, alone in a new set.
+// NewCharacter returns the character of a player who joined at a tick.
 func NewCharacter(stage *world.Stage, entity, joined int64) (*Character, error) {
 	step, err := world.NewStep(stage)
 	if err != nil {
 		return nil, err
 	}
-	set := NewSet(savedSeconds * stage.Hz)
-	member := set.Join(entity, entity, 0, make(schema.Row, stage.Rules.Layout.Words), stage.Rules.Input.Len())
-	c := &Character{Member: member, Set: set, step: step, notes: make([]Note, set.Len())}
+	history := NewHistory(savedSeconds*stage.Hz, stage.Rules.Layout.Words, stage.Rules.Input.Len())
+	c := &Character{History: history, Entity: entity, step: step, notes: make([]Note, history.Len())}
 	c.Step().Entity, c.Step().Joined = entity, joined
 	return c, nil
 }
@@ -75,7 +74,7 @@ func (c *Character) ChangeLevel() error {
 
 // StartAt forgets the history, and carries on from the room's state at a tick.
 func (c *Character) StartAt(tick int64, state schema.Row) {
-	c.Set.Jump(tick)
+	c.Jump(tick)
 	c.Correct(tick, state)
 	c.Started = true
 }
@@ -131,7 +130,7 @@ func (c *Character) AddOrder(o world.Order) error {
 // ForgetOrders drops the orders that the room's newest state includes.
 func (c *Character) ForgetOrders(roomTick int64) {
 	// A client that runs no frames checks no state, but will need nothing older than its history.
-	past := max(c.Acked, roomTick-c.Set.Len())
+	past := max(c.Acked, roomTick-c.Len())
 	if c.Body().Owned {
 		past = min(past, c.Newest()) // no state from the room will stand in for them
 	}

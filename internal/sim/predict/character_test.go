@@ -39,7 +39,7 @@ func running(t *testing.T, owned bool) *Character {
 	world.SetBody(row, &world.Body{State: c.Step().Controller.Place(geom.Vec3{}, 0), Standing: world.Standing{Owned: owned}})
 	c.StartAt(100, row)
 	for range 10 {
-		c.Set.Advance()
+		c.Advance()
 	}
 	return c
 }
@@ -57,8 +57,7 @@ func TestAReplayCarriesOutAnOrderThatCameLate(t *testing.T) {
 	if err := c.AddOrder(world.Order{Change: world.Change{Tick: 105, Kind: world.SetBoost, Boost: 1}}); err != nil {
 		t.Fatal(err)
 	}
-	c.Redo(102)
-	c.Set.Replay()
+	c.Replay(102)
 	if before := world.BodyOf(c.State(104)); before.Boost != 0 || c.Body().Boost != 1 || c.Note(105).Intake.Orders != 1 {
 		t.Errorf("the boost went from %g to %g", before.Boost, c.Body().Boost)
 	}

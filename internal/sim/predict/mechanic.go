@@ -7,6 +7,7 @@ import (
 	"github.com/gaitnet/gait/internal/net/clock"
 	"github.com/gaitnet/gait/internal/net/wire"
 	"github.com/gaitnet/gait/internal/sim/schema"
+	"github.com/gaitnet/gait/internal/sim/timeline"
 	"github.com/gaitnet/gait/internal/sim/world"
 	"github.com/gaitnet/gait/move"
 )
@@ -20,12 +21,17 @@ type Mechanic interface {
 type Seat struct {
 	// Base counts from the tick at which the seat was taken.
 	clock.Base
-	Stage     *world.Stage
-	Character *Character
-	Writes    *Writes
-	Picture   Picture
+	SnapshotHz int
+	Stage      *world.Stage
+	Character  *Character
+	Writes     *Writes
+	Picture    Picture
 	// OwnPhysics is that of the client's Config.
 	OwnPhysics bool
+	// Neighbours is nil in a room where nothing touches.
+	Neighbours Neighbours
+	// Play passes an effect on to the game.
+	Play func(event int, subject int64, payload schema.Row)
 	Hooks
 }
 
@@ -57,14 +63,18 @@ type Hooks struct {
 	OnAim           []func(*Call, Aim)
 	OnStamp, OnSent []func(*Call)
 
+	// Played reports whether an event from the room has been predicted, and so must not be passed on again.
+	Played func(wire.Event) bool
+
 	// AfterDraw may move what has been drawn.
 	AfterDraw []func()
 	// OnEye may change where the player stands to shoot.
 	OnEye []func(world.Target) world.Target
 
 	// Every game has a mechanic that sets each of these. Path returns the points that the character has yet to walk to.
-	Mover Mover
-	Path  func() []geom.Vec3
+	Mover           Mover
+	StartNeighbours func() Neighbours
+	Path            func() []geom.Vec3
 }
 
 // Mover is the mechanic that lets a client move its own body, in the room's place.
@@ -118,4 +128,11 @@ type Picture interface {
 	// Between returns the two snapshots between which one is drawn, and how far between them.
 	Between(entity int64) (from, to int64, fraction float64)
 	Platforms() []geom.Placement
+
+	// Playhead returns the moment at which an entity is interpolated, and Sampled has it at any moment that its snapshots cover.
+	Playhead(entity int64) (timeline.Moment, bool)
+	Sampled(entity int64, at timeline.Moment) (world.Figure, bool)
+	// Show draws a character or a body otherwise than as it was interpolated. It returns the body's place among Bodies.
+	Show(entity int64, as *world.Figure) *world.DrawnBody
+	Bodies() []world.DrawnBody
 }

@@ -63,6 +63,9 @@ func (r *Rules) describe() {
 	if r.Shape != (Shape{}) {
 		add("hit shape", r.Shape)
 	}
+	for _, s := range r.shared {
+		add(s.name, s.parts()...)
+	}
 	sum := digest.Sum(all)
 	r.Hash = [8]byte(sum[:8])
 }

@@ -32,5 +32,17 @@ func (r *Rules) AddBuiltIn(c *Command) {
 	c.BuiltIn, r.builtIn = true, append(r.builtIn, c)
 }
 
+// Share is ClaimName for something that predicted code depends on. A room refuses a client
+// whose parts print differently. They are asked for when all has been declared.
+func (r *Rules) Share(kind, name string, parts func() []any) {
+	r.ClaimName(kind, name)
+	r.shared = append(r.shared, shared{kind + " " + name, parts})
+}
+
+type shared struct {
+	name  string
+	parts func() []any
+}
+
 // ClaimName has Seal check the name of something that a game has declared for a mechanic.
 func (r *Rules) ClaimName(kind, name string) { r.named = append(r.named, [2]string{kind, name}) }

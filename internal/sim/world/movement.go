@@ -76,7 +76,7 @@ func clampSpeed(given float64) float64 {
 func moveBody(o *Opaque[Step], mover Mover) {
 	s := Open(o)
 	updateSpeeds(o)
-	if s.Body.Attached {
+	if s.Body.Attached || s.Around != nil && s.Around.Seated() {
 		mover = Unmoved
 	}
 	var velocity geom.Vec3

@@ -58,6 +58,7 @@ type Rules struct {
 	// builtIn commands come after the game's own, and named is what mechanics have declared by name.
 	builtIn []*Command
 	named   [][2]string
+	shared  []shared
 
 	mutex  sync.Mutex
 	sealed bool

@@ -27,6 +27,8 @@ type Step struct {
 	Pilot Pilot
 	// Bare skips the game's systems and triggers, for a prop or a spectator.
 	Bare bool
+	// Around is the bodies near the character. It is nil in a game that has none.
+	Around Surroundings
 
 	// Controls is the whole input, and Input the part that the controller gets.
 	Controls schema.Row
@@ -62,6 +64,15 @@ type Step struct {
 	undo schema.Row
 }
 
+// Surroundings is the bodies that a step can read and change. Its changes are kept in a list until the step is over.
+type Surroundings interface {
+	// Seated reports whether the character is in a seat, which then moves it.
+	Seated() bool
+	// Changes counts the changes so far, and Undo takes back all but so many.
+	Changes() int
+	Undo(keep int)
+}
+
 // Effect is a cosmetic event that a step has played.
 type Effect struct {
 	Index   int
@@ -86,6 +97,11 @@ func NewStep(stage *Stage) (*Opaque[Step], error) {
 		Stage: stage, Controller: controller, volumes: stage.volumes(),
 		edits: make([]any, len(l.Traits)), undo: make(schema.Row, l.Words),
 	}}, nil
+}
+
+// Fork returns another step with the same controller, for a character whose results must outlast the next one's step.
+func (s *Step) Fork() *Opaque[Step] {
+	return &Opaque[Step]{Step{Stage: s.Stage, Controller: s.Controller, volumes: s.volumes, edits: make([]any, len(s.edits)), undo: s.undo}}
 }
 
 // At returns the controller, set to see the world as of a tick.
@@ -151,6 +167,10 @@ func runCall(o *Opaque[Step], c *Call) {
 	}
 	body, input, effects, factor, dice := s.Body, s.Input, len(s.Effects), s.Factor, s.Dice
 	copy(s.undo, s.Row)
+	changes := 0
+	if s.Around != nil {
+		changes = s.Around.Changes()
+	}
 
 	s.Call = c
 	RunPart(o, Part{Kind: Handler, Index: c.Index})
@@ -162,6 +182,9 @@ func runCall(o *Opaque[Step], c *Call) {
 	}
 	s.Body, s.Input, s.Effects, s.Factor, s.Dice = body, input, s.Effects[:effects], factor, dice
 	copy(s.Row, s.undo)
+	if s.Around != nil {
+		s.Around.Undo(changes)
+	}
 }
 
 // Edit returns the place for a trait's typed copy, and whether that is up to date.

@@ -81,6 +81,8 @@ type Guest interface {
 	Watch(trait int, f func(entity int64, before, after schema.Row))
 	WatchEntities(f func(entity int64, present bool))
 
+	// Bodies returns those that are drawn, in order of entity and then the player's newest throws.
+	Bodies() []DrawnBody
 	// Sight returns the characters as they are drawn.
 	Sight() *Sight
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/sim/motor"
 	"github.com/gaitnet/gait/internal/sim/schema"
 	"github.com/gaitnet/gait/level"
 )
@@ -127,10 +128,4 @@ func (s *Step) noteCrossings(from geom.Vec3) {
 	}
 }
 
-func (s *Step) capsule() level.Capsule {
-	c := level.Capsule{Feet: s.Body.Pos, Radius: s.Params.Radius, Height: s.Params.Height}
-	if s.Body.Crouched {
-		c.Height = s.Params.CrouchHeight
-	}
-	return c
-}
+func (s *Step) capsule() level.Capsule { return motor.Capsule(&s.Params, &s.Body.State) }

@@ -43,8 +43,8 @@ const (
 	inputKinds
 )
 
-func (a *answers) NextInput(p *authority.Player) (schema.Row, bool) {
-	input, wait := a.Network.NextInput(p)
+func (a *answers) NextInput(p *authority.Player, mayWait bool) (schema.Row, bool) {
+	input, wait := a.Network.NextInput(p, mayWait)
 	if !a.journal.active() {
 		return input, wait
 	}

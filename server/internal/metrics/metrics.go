@@ -96,6 +96,7 @@ func New() *Set {
 			{corrections.WithLabelValues("refused"), func(s *room.Stats) int64 { return int64(s.Corrections.Refused) }},
 			{corrections.WithLabelValues("diverged"), func(s *room.Stats) int64 { return int64(s.Corrections.Diverged) }},
 			{corrections.WithLabelValues("estimate"), func(s *room.Stats) int64 { return int64(s.Corrections.Estimate) }},
+			{corrections.WithLabelValues("contact"), func(s *room.Stats) int64 { return int64(s.Corrections.Contact) }},
 			{inputs.WithLabelValues("stale"), func(s *room.Stats) int64 { return int64(s.Stale) }},
 			{inputs.WithLabelValues("far future"), func(s *room.Stats) int64 { return int64(s.FarFuture) }},
 			{inputs.WithLabelValues("overflow"), func(s *room.Stats) int64 { return int64(s.Overflow) }},

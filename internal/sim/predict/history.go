@@ -1,0 +1,82 @@
+// Package predict runs the player's character ahead of the room, and rolls it back when the room's state differs.
+// It also defines the hooks by which a mechanic takes part in a client.
+package predict
+
+import (
+	"math/bits"
+
+	"github.com/gaitnet/gait/internal/sim/schema"
+)
+
+// Stepper works out the state at a tick from the tick before. On a first run it also fills in the tick's
+// input. In a replay, the tick still has the input and the state that it was last given.
+type Stepper interface {
+	Step(tick int64, replay bool)
+}
+
+// History is a state and an input for each recent tick.
+type History struct {
+	Stepper Stepper
+
+	states, inputs []schema.Row
+	// No replay changes tick exact, or those before it.
+	exact, newest int64
+}
+
+// NewHistory returns a history at tick 0, which saves more than the given number of ticks.
+func NewHistory(ticks, stateWords, inputWords int) *History {
+	length := 1 << bits.Len(uint(ticks))
+	return &History{states: rows(length, stateWords), inputs: rows(length, inputWords)}
+}
+
+func rows(count, width int) []schema.Row {
+	rows, words := make([]schema.Row, count), make(schema.Row, count*width)
+	for i := range rows {
+		rows[i], words = words[:width:width], words[width:]
+	}
+	return rows
+}
+
+// Len returns how many ticks are saved: a power of two.
+func (h *History) Len() int64 { return int64(len(h.states)) }
+
+// State returns the place of the state after a tick.
+func (h *History) State(tick int64) schema.Row { return h.states[tick&(h.Len()-1)] }
+
+// Input returns the place of the input for a tick.
+func (h *History) Input(tick int64) schema.Row { return h.inputs[tick&(h.Len()-1)] }
+
+// Oldest returns the furthest back that it can be rolled.
+func (h *History) Oldest() int64 { return max(h.exact, h.newest-h.Len()+1) }
+
+// Newest returns the last tick for which it has a state.
+func (h *History) Newest() int64 { return h.newest }
+
+// Holds reports whether a tick is from Oldest to Newest.
+func (h *History) Holds(tick int64) bool { return tick >= h.Oldest() && tick <= h.newest }
+
+// Advance steps through the next tick.
+func (h *History) Advance() {
+	h.newest++
+	h.Stepper.Step(h.newest, false)
+}
+
+// Correct takes the exact state at a tick that it holds, and replays from there.
+func (h *History) Correct(tick int64, state schema.Row) {
+	copy(h.State(tick), state)
+	h.exact = tick
+	h.Replay(tick)
+}
+
+// Replay steps again through the ticks after one, as when an input has changed.
+func (h *History) Replay(after int64) {
+	for tick := max(after, h.Oldest()) + 1; tick <= h.newest; tick++ {
+		h.Stepper.Step(tick, true)
+	}
+}
+
+// Jump moves to any tick without stepping. It keeps the newest state, and forgets the rest.
+func (h *History) Jump(tick int64) {
+	copy(h.State(tick), h.State(h.newest))
+	h.exact, h.newest = tick, tick
+}

@@ -1,0 +1,31 @@
+package predict
+
+import (
+	"github.com/gaitnet/gait/internal/net/bits"
+	"github.com/gaitnet/gait/internal/net/interpolate"
+)
+
+// Neighbours is the mechanic that predicts the characters and bodies near the player, in step with the player's own.
+type Neighbours interface {
+	// Read reads their part of a snapshot, whose baseline is so many snapshots older.
+	Read(r *bits.Reader, snapshot, age int64)
+	// Check takes their states from a snapshot that has the player's character at a tick.
+	Check(snapshot, tick int64) Difference
+	// BeforeStep and AfterStep come on each side of the player's step, in a replay too.
+	BeforeStep(tick int64)
+	AfterStep(tick int64)
+	// SpareTicks is how much earlier than usual the room wants the player's inputs.
+	SpareTicks() int64
+	// Draw shows them in the picture, in place of where they were interpolated.
+	Draw(f *interpolate.Frame, how interpolate.Smoothing)
+}
+
+// Difference says how the neighbours' states differed from their predictions.
+type Difference uint8
+
+// The differences.
+const (
+	Same        Difference = iota
+	Differs                // so the ticks since must be replayed
+	DiffersNear            // and that may have changed the player's character too
+)
