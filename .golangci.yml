@@ -81,7 +81,7 @@ linters:
             - github.com/gaitnet/gait/nav$
         ends:
           list-mode: strict
-          files: ["**/room/*.go", "**/client/*.go", "**/bot/*.go", "!$test"]
+          files: ["**/room/*.go", "**/client/*.go", "**/bot/*.go", "${config-path}/physics/*.go", "!$test"]
           allow:
             - $gostd
             - github.com/gaitnet/gait$
@@ -114,7 +114,7 @@ linters:
         no-io:
           files:
             - "${config-path}/*.go"
-            - "${config-path}/{room,client,bot,internal,nav,move,level,geom}/**"
+            - "${config-path}/{room,client,bot,physics,internal,nav,move,level,geom}/**"
             - "!**/level/load/load.go" # load.LevelFile opens a file by name
             - "!**/internal/{tools,net/transport}/**"
             - "!$test"
