@@ -8,17 +8,18 @@ import (
 
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/sim/rigid/convex"
+	"github.com/gaitnet/gait/level"
 )
 
 // The limits of a shape.
 const (
 	// MinSize is the least width, in metres, of a shape or a part, and MaxSize the most.
 	// No point or part is further than MaxSize from the origin on any axis.
-	MinSize, MaxSize = 0.01, 200.0
+	MinSize, MaxSize = level.MinShapeSize, level.MaxShapeSize
 	// MaxPoints is the most points from which a hull is built, and MaxVertices the most that may be its corners.
 	MaxPoints, MaxVertices = 4096, convex.MaxVertices
 	// MaxParts is the most parts in a compound.
-	MaxParts = 32
+	MaxParts = level.MaxParts
 )
 
 // FormKind says which fields of a [Form] count.
@@ -47,6 +48,15 @@ type Part struct {
 	Form Form
 	Pos  geom.Vec3
 	Rot  geom.Quat
+}
+
+// FormOf returns the form of a level's shape.
+func FormOf(s level.Shape) Form {
+	f := Form{Kind: FormKind(s.Kind), Radius: s.Radius, Height: s.Height, Size: s.Size, Points: s.Points}
+	for _, p := range s.Parts {
+		f.Parts = append(f.Parts, Part{FormOf(p.Shape), p.Pos, p.Rot})
+	}
+	return f
 }
 
 // Shape is a checked [Form] of even density. It never changes, so goroutines may share it.
