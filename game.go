@@ -34,8 +34,8 @@ func NewGame(name, version string, plugins ...Plugin) *Game {
 	// this order, and an owner's body must have taken a cut before rewind reads it.
 	world.Use[owners.Declared](g.rules())
 	paths.Declare(g.rules())
-	world.Use[rewind.Declared](g.rules())
 	world.Use[contact.Declared](g.rules())
+	world.Use[rewind.Declared](g.rules())
 	for i, add := range plugins {
 		if add == nil {
 			g.rules().Fault(fmt.Sprintf("plugin %d", i), errNil)

@@ -21,7 +21,7 @@ type Weapon struct {
 	TrustClient bool
 	// Spend, if set, is predicted code that pays for a shot, as in ammunition. If it returns false, the shot is refused.
 	Spend func(*Step) bool
-	// OnHit, if set, runs on the room for each shot that hits a character.
+	// OnHit, if set, runs on the room for each shot that hits a character or, in a game with physics, a body.
 	OnHit func(r *Room, shooter Entity, hit Hit)
 }
 
@@ -84,10 +84,11 @@ func NewHitscan(g *Game, name string, w Weapon) *Hitscan {
 	h.fire.Outcome(func(r *Room, c Call[Aim]) Shot {
 		sight := c.Sight()
 		shot := Shot{From: sight.Eye()}
-		shot.Hit, _ = sight.Ray(shot.From, geom.Look(c.Payload.Yaw, c.Payload.Pitch), reach)
+		hit, _ := sight.sight.Ray(shot.From, geom.Look(c.Payload.Yaw, c.Payload.Pitch), reach)
 		if w.TrustClient {
-			shot.Hit = hitOf(sight.sight.TrustClaim(c.call.Claim.Hit, shot.Hit.Point))
+			hit = sight.sight.TrustClaim(c.call.Claim.Hit, hit)
 		}
+		shot.Hit = hitOf(hit)
 		h.broadcast(r, c, shot, reach)
 		if shot.Hit.Entity != 0 && w.OnHit != nil {
 			w.OnHit(r, c.From, shot.Hit)

@@ -21,8 +21,8 @@ type Ballistics struct {
 	Cooldown time.Duration
 	// Spend is as in [Weapon].
 	Spend func(*Step) bool
-	// OnHit, if set, runs on the room where each one ends. The hit's Entity is 0 unless that is on a character,
-	// and its Point is just clear of a wall, so that a blast can start there.
+	// OnHit, if set, runs on the room where each one ends. The hit's Entity is 0 unless that is on a character or
+	// a body, and its Point is just clear of a wall or a body, so that a blast can start there.
 	OnHit func(r *Room, shooter Entity, hit Hit)
 }
 
@@ -162,7 +162,7 @@ func (p *Projectile) advance(r *Room) {
 		}
 		if !struck {
 			hit.Point = to
-		} else if hit.Entity == 0 {
+		} else if victim, _ := r.Pose(hit.Entity); hit.Entity == 0 || victim.Kind == Body {
 			hit.Point = hit.Point.Sub(way.Unit().Scale(min(clearance, hit.Distance)))
 		}
 		hit.Distance = hit.Point.Sub(f.Launch.From).Len()

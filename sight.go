@@ -5,9 +5,8 @@ import (
 	"github.com/gaitnet/gait/internal/sim/world"
 )
 
-// Sight is the level and the other characters at one moment, from one player's
-// point of view. Only characters are ever rewound: a projectile is an entity
-// that lives in the room's present.
+// Sight is the level, the other characters and any bodies at one moment, from one player's point of view.
+// It leaves out props, sensors, the body that the player holds, and the one that it rides in with all its riders.
 type Sight struct{ sight *world.Sight }
 
 func sightOf(s *world.Sight) *Sight { return &Sight{s} }
@@ -27,15 +26,15 @@ func hitOf(h world.Hit) Hit { return Hit{Entity(h.Entity), h.Head, h.Point, h.Di
 // the word of a player who is being carried only within a short way of its own answer.
 func (s *Sight) Eye() geom.Vec3 { return s.sight.Eye }
 
-// Ray returns the first character or wall within reach along a direction. If
+// Ray returns the first character, body or wall within reach along a direction. If
 // there is none, the hit's Point is the end of the ray.
 func (s *Sight) Ray(from, dir geom.Vec3, reach float64) (Hit, bool) {
 	hit, found := s.sight.Ray(from, dir, reach)
 	return hitOf(hit), found
 }
 
-// Overlap returns the characters that a ball touches, in order of entity, but
-// not those that a wall hides from its centre.
+// Overlap returns the characters and bodies that a ball touches, in order of entity, but not those
+// that a wall hides from its centre. A body hides characters too, unless the centre is inside it.
 func (s *Sight) Overlap(centre geom.Vec3, radius float64) (hits []Hit) {
 	for _, hit := range s.sight.Overlap(centre, radius) {
 		hits = append(hits, hitOf(hit))

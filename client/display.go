@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gaitnet/gait/internal/net/interpolate"
+	"github.com/gaitnet/gait/internal/sim/world"
 )
 
 // Display says how the picture is made. Nothing in it changes the simulation.
@@ -16,6 +17,10 @@ type Display struct {
 	Delay time.Duration
 	// Extrapolation is how long others carry on when snapshots run out, up to 500 ms.
 	Extrapolation time.Duration
+	// InputDelay, up to [MaxInputDelay], is how long the player's inputs and predicted commands wait to take effect. They
+	// are sent at once, so the client predicts that much less far ahead, and its errors about others are smaller.
+	// It is held to about the round trip. A thin client has none, nor does a character that its owner moves.
+	InputDelay time.Duration
 	// Own hides the player's corrections, and Others hides wrong extrapolations.
 	Own, Others Smoothing
 	// Neighbours hides the errors of the other characters and the bodies that are predicted.
@@ -25,6 +30,9 @@ type Display struct {
 	// player like anyone else; NoInterpolation draws the newest snapshot as it is.
 	NoPrediction, NoInterpolation bool
 }
+
+// MaxInputDelay is the longest [Display.InputDelay]: 100 ms.
+const MaxInputDelay = world.MaxInputDelay
 
 // Smoothing says how a sudden error is taken out of the picture.
 type Smoothing struct {
@@ -66,6 +74,8 @@ func (d Display) check() error {
 		return fmt.Errorf("Display.Delay is %v: it must be from 0 to 1s", d.Delay)
 	case d.Extrapolation < 0 || d.Extrapolation > 500*time.Millisecond:
 		return fmt.Errorf("Display.Extrapolation is %v: it must be from 0 to 500ms", d.Extrapolation)
+	case d.InputDelay < 0 || d.InputDelay > MaxInputDelay:
+		return fmt.Errorf("Display.InputDelay is %v: it must be from 0 to %v", d.InputDelay, MaxInputDelay)
 	}
 	return errors.Join(d.Own.check("Own"), d.Others.check("Others"), d.Neighbours.check("Neighbours"))
 }

@@ -71,3 +71,14 @@ func (p *picture) Show(id int64, as *world.Figure) *world.DrawnBody {
 	p.bodies[i].Figure = *as
 	return &p.bodies[i]
 }
+
+func (p *picture) Shown(id int64) world.Figure {
+	if c := p.character(id); c != nil {
+		at := timeline.Moment{Tick: int64(c.Tick), Fraction: c.Fraction}
+		return world.Figure{Pose: world.Pose(c.Pose), Velocity: c.Velocity, At: at, Predicted: c.Predicted}
+	}
+	if i, found := p.bodyPlace(id); found {
+		return p.bodies[i].Figure
+	}
+	return world.Figure{}
+}

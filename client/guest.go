@@ -153,6 +153,11 @@ func (g *guest) Sight() *world.Sight {
 			sight.Targets = append(sight.Targets, world.Target{Entity: int64(c.Entity), Feet: c.Pos, Crouched: c.Crouched})
 		}
 	}
+	for _, b := range g.seat.picture.bodies {
+		if shape, known := b.Detail.(world.Shootable); known && b.Entity != 0 {
+			sight.AddBody(g.Self(), world.BodyTarget{Entity: b.Entity, Pos: b.Pos, Rot: b.Rot, Shootable: shape})
+		}
+	}
 	return sight
 }
 

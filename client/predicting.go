@@ -56,6 +56,7 @@ func (d *predicting) update(frame time.Duration) {
 		}
 	}
 	live := min(s.clock.Run(frame), max(int64(s.settings.Bank), int64(clock.Ticks(longestFrame, int(s.Hz)))))
+	d.steerDelay(frame)
 	if d.steps.warmUp.stalled {
 		d.steps.retract(s.uplink.lastTick)
 	}
@@ -65,6 +66,18 @@ func (d *predicting) update(frame time.Duration) {
 	d.steps.advance(live)
 	s.picture.smoother.Fade(s.picture.display.Own.curve(), frame)
 	d.reconcile()
+}
+
+// steerDelay sets the input delay for a frame.
+func (d *predicting) steerDelay(frame time.Duration) {
+	s := d.seat
+	s.clock.Delay.Steer(s.Ticks(s.picture.display.InputDelay), s.Ticks(d.link.conn.RTT), s.Ticks(frame))
+	// The room's state must have a step to be checked against. An owner's poses come from its steps, so those cannot wait.
+	now, _ := s.clock.Now()
+	s.clock.Delay.Limit(now - s.downlink.own().Tick - 1)
+	if s.picture.own.Owned {
+		s.clock.Delay.Limit(0)
+	}
 }
 
 // start takes the room's first state on a level, and reports whether the saved inputs and the clock carry on.
@@ -97,7 +110,7 @@ func (d *predicting) reconcile() {
 	defer character.ForgetOrders(s.downlink.roomTick)
 
 	now, _ := s.clock.Now()
-	inStep := character.Holds(own.Tick) && now >= character.Newest()
+	inStep := character.Holds(own.Tick) && now >= character.Stamped
 	predicted := character.State(character.Newest())
 	if inStep {
 		predicted = character.State(own.Tick)
@@ -143,13 +156,13 @@ func (d *predicting) rollBack(tick int64, inStep, keepsBody bool) {
 		d.steps.correct(tick, d.actual, keepsBody)
 	} else {
 		// The history belongs to a clock that was wrong, so start again from the room's state.
-		if now, _ := s.clock.Now(); now >= s.Character.Newest() || now < tick {
+		if now, _ := s.clock.Now(); now >= s.Character.Stamped || now < tick {
 			s.uplink.restartClock(s.downlink.roomTick, s.downlink.roomTickAt)
 		}
 		s.Mover.SetBack(tick)
 		s.Character.StartAt(tick, d.actual)
 		d.steps.advance(0)
-		d.unsureUntil = s.Character.Newest() + int64(s.Hz)
+		d.unsureUntil = s.Character.Stamped + int64(s.Hz)
 	}
 	how := s.picture.display.Own.curve()
 	if s.downlink.status.Mispredictions&wire.Shoved != 0 || d.neighbours == predict.DiffersNear {
@@ -169,7 +182,7 @@ func (d *predicting) report(q wire.Question, traits world.Traits, predicted sche
 
 func (d *predicting) unsent() (now, first int64) {
 	character := d.seat.Character
-	return character.Newest(), max(character.Acked, character.Oldest()) + 1
+	return character.Stamped, max(character.Acked, character.Oldest()) + 1
 }
 
 func (d *predicting) steer(header lane.Header) (depth int64, ok bool) {
@@ -183,7 +196,7 @@ func (d *predicting) steer(header lane.Header) (depth int64, ok bool) {
 // moment is between the last two ticks.
 func (d *predicting) moment() (timeline.Moment, bool) {
 	character := d.seat.Character
-	if now, fraction := d.seat.clock.Now(); now == character.Newest() && character.Holds(now-1) {
+	if now, fraction := d.seat.clock.Shown(); now == character.Newest() && character.Holds(now-1) {
 		return timeline.Moment{Tick: now - 1, Fraction: fraction}, true
 	}
 	return timeline.Moment{Tick: character.Newest()}, true
@@ -198,7 +211,7 @@ func (d *predicting) pose() world.Pose {
 // stance leaves out smoothing, of which the room knows nothing.
 func (d *predicting) stance() (world.Target, float64) {
 	pose := d.pose()
-	_, fraction := d.seat.clock.Now()
+	_, fraction := d.seat.clock.Shown()
 	return world.Target{Feet: pose.Pos, Crouched: pose.Crouched}, fraction
 }
 

@@ -37,17 +37,36 @@ func (s *stepper) sit(seat *predict.Seat, clock *clock.Input, events *events) {
 	seat.Character.Stepper = s
 }
 
-// advance steps the character up to the clock. The last live ticks get the player's input.
-// Any before them were skipped, and get the neutral input that the room gave them.
+// advance stamps inputs up to the clock, and steps the character as far as it is shown.
+// The last live ticks get the player's input. Any before them were skipped, and get the neutral input that the room gave them.
 func (s *stepper) advance(live int64) {
 	character := s.seat.Character
 	now, _ := s.clock.Now()
+	if now-live > character.Stamped {
+		s.clock.Delay.Limit(live) // a neutral input depends on the step before it, so it cannot be stamped ahead
+	}
 	if earliest := now - int64(s.clock.Ticks(longestSkip)); character.Newest() < earliest {
 		character.Jump(earliest)
 	}
 	s.liveFrom = now - live + 1
-	for character.Newest() < now {
+	for shown, _ := s.clock.Shown(); character.Newest() < shown; {
 		character.Advance()
+	}
+	for character.Stamped < now {
+		s.stamp(character.Stamped + 1)
+	}
+}
+
+// stamp gives the next tick its input and its commands.
+func (s *stepper) stamp(tick int64) {
+	character, at := s.seat.Character, s.clock.TimeOf(tick)
+	character.Stamped, character.Note(tick).Replaced, s.furthest = tick, tick <= s.furthest, max(s.furthest, tick)
+	if tick >= s.liveFrom {
+		s.input.fill(at, character.Input(tick), &s.seat.Hooks)
+		s.commands.schedule(tick, at)
+	} else {
+		s.fillNeutral(tick)
+		s.commands.skipTick(s.warmUp.stalled)
 	}
 }
 
@@ -63,7 +82,7 @@ func (s *stepper) retract(sent int64) {
 	character := s.seat.Character
 	sent = max(sent, character.Oldest())
 	s.commands.retract(sent)
-	s.retracting = true
+	character.Stamped, s.retracting = max(min(character.Stamped, sent), character.Newest()), true
 	character.Replay(sent)
 	s.keepsBody, s.retracting = false, false
 }
@@ -85,15 +104,11 @@ func (s *stepper) Step(tick int64, replay bool) {
 
 // first runs a tick for the first time.
 func (s *stepper) first(tick int64) {
-	character, live, at := s.seat.Character, tick >= s.liveFrom, s.clock.TimeOf(tick)
+	character, at := s.seat.Character, s.clock.TimeOf(tick)
+	live := tick >= s.liveFrom || tick <= character.Stamped
 	s.before = world.BodyOf(character.State(tick - 1))
-	character.Note(tick).Replaced, s.furthest = tick <= s.furthest, max(s.furthest, tick)
-	if live {
-		s.input.fill(at, character.Input(tick), &s.seat.Hooks)
-		s.commands.schedule(tick, at)
-	} else {
-		s.fillNeutral(tick)
-		s.commands.skipTick(s.warmUp.stalled)
+	if tick > character.Stamped {
+		s.stamp(tick)
 	}
 	step := s.run(tick, s.seat.Mover.Controlled(&s.before, live))
 	if live {
@@ -143,6 +158,6 @@ func (s *stepper) run(tick int64, controlled bool) *world.Step {
 
 func (s *stepper) finish(step *world.Step, body *world.Body, live bool) {
 	world.SetBody(step.Row, body)
-	now, _ := s.clock.Now()
+	now, _ := s.clock.Shown()
 	s.events.play(step, now, live, s.commands)
 }

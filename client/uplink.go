@@ -44,7 +44,7 @@ func (u *uplink) send(now, first int64) {
 	}
 	character, writes, rules, w := u.seat.Character, u.seat.Writes, u.seat.Stage.Rules, &u.link.writer
 	header := u.link.conn.Begin(u.clock.Time, w)
-	sent := sentPacket{seq: header.Seq, offset: u.clock.Offset, tick: character.Newest(), write: writes.Version}
+	sent := sentPacket{seq: header.Seq, offset: u.clock.Offset, tick: character.Stamped, write: writes.Version}
 
 	x := &u.extras
 	x.Calls, sent.call = u.commands.undelivered(x.Calls[:0])

@@ -31,7 +31,7 @@ type roomSide struct {
 func (d *Declared) StartRoom(w *authority.World) authority.Mechanic {
 	r := &roomSide{Declared: d, w: w, contact: authority.StateOf[contact.Room](w), row: make(schema.Row, exacts.Len())}
 	r.pass = d.newPass(r.contact.Scene, r.throw)
-	r.contact.Scene.Solver, r.contact.OnStepped = r.pass, r.stepped
+	r.contact.Scene.Solver, r.contact.Stepped = r.pass, append(r.contact.Stepped, r.stepped)
 	w.On.Vanishing.Add(r.vanishing)
 	w.On.Refitted.Add(func(*authority.World) {
 		for _, m := range r.contact.Scene.Members {

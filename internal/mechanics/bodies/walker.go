@@ -117,7 +117,8 @@ func (w *walker) prepare(sc *contact.Scene, set *Settings) bool {
 		w.carrier = w.footing(sc)
 		w.changeFooting(sc)
 	}
-	if w.carrier != nil {
+	c.Carried = w.carrier != nil
+	if c.Carried {
 		w.local = w.carrier.Local(c.Pos)
 	}
 	if !c.Solid() {

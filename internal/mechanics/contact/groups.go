@@ -72,8 +72,8 @@ func (gs *groups) advance(g *group) {
 	for spent := 0; gs.chooseDue(g) && gs.takeInputs(g, &spent); {
 		gs.Scene.begin(gs.Scene.Due[0].Tick + 1)
 		authority.StepTogether(gs.w, gs.characters, gs)
-		if gs.OnStepped != nil {
-			gs.OnStepped()
+		for _, f := range gs.Stepped {
+			f()
 		}
 		count := len(g.members)
 		for _, m := range gs.Scene.Due {

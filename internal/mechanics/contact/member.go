@@ -42,14 +42,15 @@ type State interface {
 // Body is a rigid body, as characters meet it.
 type Body interface {
 	State
+	world.Shootable
+	// Place returns where it is, and counts its teleports.
+	Place() (pos geom.Vec3, rot geom.Quat, cuts uint8)
 	Bounds() geom.Box
 	Speed() float64
 	Ray(from, to geom.Vec3) (level.Hit, bool)
 	Sweep(c level.Capsule, delta geom.Vec3) (level.Hit, bool)
 	// Stops reports whether it is solid to a character, and whether that steps onto it when it is low.
 	Stops(character int64) (solid, step bool)
-	// Seats reports whether a character rides in it.
-	Seats(character int64) bool
 	// Origin returns what names a body that a step has thrown, on both ends.
 	Origin() Origin
 }
@@ -82,8 +83,8 @@ type Character struct {
 	Coast geom.Vec2
 	// Pinned says that nothing in the scene moves it, as its owner or the game does.
 	Pinned bool
-	// Seated says that it rides in a body.
-	Seated bool
+	// Seated says that it rides in a body, and Carried that it either does or stands on one.
+	Seated, Carried bool
 }
 
 // Present reports whether it is where its body says, and alive.

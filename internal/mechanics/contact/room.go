@@ -11,14 +11,15 @@ import (
 // Room is the room's half. A room with no blocking and no bodies has none.
 type Room struct {
 	Scene *Scene
-	// OnStepped, if set, follows each step of a group, whose members are still in Scene.Due.
-	OnStepped func()
+	// Stepped follows each step of a group, whose members are still in Scene.Due.
+	Stepped []func()
 	// Advanced is the last tick whose steps have all been taken.
 	Advanced int64
 
 	w       *authority.World
 	records authority.Slot[record]
 	links   links
+	sender  *sender
 }
 
 // record is what the room keeps with a member.
@@ -71,7 +72,8 @@ func (d *Declared) StartRoom(w *authority.World) authority.Mechanic {
 	w.On.Cut.Add(r.enrol)
 	w.On.Steered.Add(r.enrol)
 	gs := &groups{Room: r}
-	mechanic.State, mechanic.Downlink = r, newSender(r, d)
+	r.sender = newSender(r, d)
+	mechanic.State, mechanic.Downlink = r, r.sender
 	mechanic.Advance = func() {
 		r.Refresh()
 		authority.AdvanceAlone(w, func(c *authority.Character) bool { return records.Find(c) == nil || !records.Find(c).enrolled })

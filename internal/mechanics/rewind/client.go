@@ -5,73 +5,100 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/mechanics/attachment"
+	"github.com/gaitnet/gait/internal/mechanics/contact"
 	"github.com/gaitnet/gait/internal/sim/predict"
 	"github.com/gaitnet/gait/internal/sim/world"
 )
 
-// exactTargets is how many targets a claim places exactly. Each may need its parent placed too, as may the sender.
-const exactTargets = (world.MaxSeen - 1) / 2
+// clientSide has a client's calls claim what was on its screen, so that the room can put it back.
+type clientSide struct {
+	*predict.Seat
+	attachments *attachment.Declared
+}
 
-// StartClient has a client's rewound calls claim what was on its screen, so that the room can put it back.
+// StartClient implements predict.Mechanic.
 func (*Declared) StartClient(s *predict.Seat) {
-	s.OnAim = append(s.OnAim, func(call *predict.Call, aim predict.Aim) { clientClaim(s, call, aim) })
+	c := clientSide{s, attachment.Of(s.Stage.Rules)}
+	s.OnAim = append(s.OnAim, c.claim)
 	s.OnStamp = append(s.OnStamp, func(call *predict.Call) {
 		tick := s.Since(call.Tick)
-		call.Claim.Behind, call.Claim.Platforms = clientParts(tick-call.OthersAt), clientParts(tick-call.PlatformsAt)
+		call.Claim.Behind, call.Claim.Platforms = inParts(tick-call.OthersAt), inParts(tick-call.PlatformsAt)
+	})
+	// A rider is often mispredicted, so it shoots from where smoothing has it, which is where its camera is.
+	s.OnEye = append(s.OnEye, func(at world.Target) world.Target {
+		if own, _ := s.Picture.Drawn(s.Character.Entity); c.isCarried() {
+			at.Feet = own.Pos
+		}
+		return at
 	})
 }
 
-func clientClaim(s *predict.Seat, call *predict.Call, aim predict.Aim) {
-	sight, look, claim, body := aim.Sight, aim.Look, &call.Claim, s.Character.Body()
-	if body.Attached {
-		claim.NameEye(sight.Eye)
-		sight.Eye = claim.Eye
-		clientSee(s, claim, clientRoot(s, s.Character.Entity))
-	}
-	claim.Own, claim.Eye, claim.Cut = clientParts(aim.Fraction), sight.Eye, body.Cut
-	if !call.Command.Rewound {
-		return
-	}
+func (c clientSide) isCarried() bool {
+	neighbours, _ := c.Neighbours.(*contact.Client)
+	return neighbours != nil && neighbours.Carried() && !c.Character.Body().Owned
+}
+
+func (c clientSide) claim(call *predict.Call, aim predict.Aim) {
+	sight, command, claim, body := aim.Sight, call.Command, &call.Claim, c.Character.Body()
+	claim.Own, claim.Eye, claim.Cut = inParts(aim.Fraction), sight.Eye, body.Cut
 	if body.Owned {
 		claim.Own = world.ClaimParts // the room knows where an owner is only at whole ticks
 	}
-	if call.Command.Aim != nil {
+	delayed := command.Rewound && command.Predicted && c.Character.Stamped > c.Character.Newest()
+	if body.Attached || c.isCarried() || delayed {
+		claim.NameEye(sight.Eye)
+	}
+	c.see(call, c.rootOf(c.Character.Entity))
+	if !command.Rewound {
+		return
+	}
+	if command.Aim != nil {
 		var reach float64
-		look, reach = call.Command.Aim(call.Payload)
-		claim.Hit, _ = sight.Ray(sight.Eye, look, reach)
+		aim.Look, reach = command.Aim(call.Payload)
+		claim.Hit, _ = sight.Ray(claim.Eye, aim.Look, reach)
 	}
 
-	// Only a few targets are placed exactly: those nearest to the line of sight and, of those on it, the closest.
-	offLine := func(t world.Target) float64 {
-		to := s.Stage.EyeOf(t).Lerp(t.Feet, 0.5).Sub(sight.Eye)
-		along := max(to.Dot(look), 0)
-		return max(to.Sub(look.Scale(along)).Len(), s.Stage.Params.Height) + float64(along/1000)
+	characters, bodies := candidates{eye: claim.Eye, look: aim.Look}, candidates{eye: claim.Eye, look: aim.Look}
+	for _, t := range sight.Targets {
+		characters.add(t.Entity, c.Stage.EyeOf(t).Lerp(t.Feet, 0.5), c.Stage.Params.Height)
 	}
-	slices.SortStableFunc(sight.Targets, func(a, b world.Target) int { return cmp.Compare(offLine(a), offLine(b)) })
-	if i := slices.IndexFunc(sight.Targets, func(t world.Target) bool { return t.Entity == claim.Hit.Entity }); i >= exactTargets {
-		sight.Targets[exactTargets-1] = sight.Targets[i]
+	for _, id := range characters.likeliest(claim.Hit.Entity) {
+		c.see(call, id)
+		c.see(call, c.rootOf(id))
 	}
-	for _, target := range sight.Targets[:min(len(sight.Targets), exactTargets)] {
-		clientSee(s, claim, target.Entity)
-		clientSee(s, claim, clientRoot(s, target.Entity))
+	for _, b := range sight.Bodies {
+		// The room needs no help to find one that is asleep.
+		if !c.Picture.Shown(b.Entity).Asleep || b.Entity == claim.Hit.Entity {
+			bodies.add(b.Entity, b.Pos, b.Radius())
+		}
+	}
+	for _, id := range bodies.likeliest(claim.Hit.Entity) {
+		c.see(call, id)
 	}
 }
 
-// clientSee has a claim say where another entity is drawn, unless it does already.
-func clientSee(s *predict.Seat, claim *world.Claim, id int64) {
-	if id != s.Character.Entity && claim.Find(id) == nil {
-		from, to, fraction := s.Picture.Between(id)
-		claim.Seen = append(claim.Seen, world.Seen{Entity: id, From: from, To: to, Fraction: clientParts(fraction)})
+// see has a claim say how another entity is drawn, unless it does already.
+func (c clientSide) see(call *predict.Call, id int64) {
+	claim := &call.Claim
+	if id == c.Character.Entity || claim.Find(id) != nil || claim.FindTimed(id) != nil {
+		return
+	}
+	drawn := c.Picture.Shown(id)
+	from, to, fraction := c.Picture.Between(id)
+	if extrapolated := drawn.Kind == world.Rigid && from == to && !drawn.Asleep; drawn.Predicted || extrapolated {
+		claim.Timed = append(claim.Timed, world.Timed{Entity: id, Behind: max(inParts(call.PlatformsAt-drawn.At.Since(c.Origin)), 0)})
+	} else {
+		claim.Seen = append(claim.Seen, world.Seen{Entity: id, From: from, To: to, Fraction: inParts(fraction)})
 	}
 }
 
-// clientRoot returns the entity that another is drawn on, through any chain of attachments. One that is free is its own.
-func clientRoot(s *predict.Seat, id int64) int64 {
-	attachments := attachment.Of(s.Stage.Rules)
+// rootOf returns the entity that another is drawn on, through any chain of attachments. One that is free is its own.
+func (c clientSide) rootOf(id int64) int64 {
 	for range attachment.MaxChain {
-		m, attached := attachments.MountOf(s.Picture.Known(id))
-		if parent, _ := s.Picture.Drawn(m.Parent); !attached || parent == nil {
+		m, attached := c.attachments.MountOf(c.Picture.Known(id))
+		if parent, _ := c.Picture.Drawn(m.Parent); !attached || parent == nil {
 			break
 		}
 		id = m.Parent
@@ -79,5 +106,35 @@ func clientRoot(s *predict.Seat, id int64) int64 {
 	return id
 }
 
-// clientParts rounds a number of ticks to a claim's precision.
-func clientParts(ticks float64) int64 { return int64(math.Round(float64(ticks * world.ClaimParts))) }
+// candidates chooses the few targets that are placed exactly: those nearest to the line of sight and, of those on it, the closest.
+type candidates struct {
+	eye, look geom.Vec3
+	all       []candidate
+}
+
+type candidate struct {
+	id      int64
+	offLine float64
+}
+
+func (cs *candidates) add(id int64, centre geom.Vec3, radius float64) {
+	to := centre.Sub(cs.eye)
+	along := max(to.Dot(cs.look), 0)
+	cs.all = append(cs.all, candidate{id, max(to.Sub(cs.look.Scale(along)).Len()-radius, 0) + float64(along/1000)})
+}
+
+// likeliest returns those chosen, which always include the one that was hit.
+func (cs *candidates) likeliest(hit int64) (ids []int64) {
+	slices.SortStableFunc(cs.all, func(a, b candidate) int { return cmp.Compare(a.offLine, b.offLine) })
+	for i, c := range cs.all {
+		if i < world.ExactTargets {
+			ids = append(ids, c.id)
+		} else if c.id == hit {
+			ids[world.ExactTargets-1] = hit
+		}
+	}
+	return ids
+}
+
+// inParts rounds a number of ticks to a claim's precision.
+func inParts(ticks float64) int64 { return int64(math.Round(float64(ticks * world.ClaimParts))) }

@@ -3,12 +3,17 @@ package rewind
 import (
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/sim/authority"
+	"github.com/gaitnet/gait/internal/sim/timeline"
 	"github.com/gaitnet/gait/internal/sim/world"
 )
 
-// attachedSlack is how far, in metres, an attached player's eye is believed to be from where its rewound parent puts it.
-// That allows for the smoothing of a parent that was extrapolated wrongly.
-const attachedSlack = 0.5
+// These say how far a named eye is believed to be from the room's own answer.
+const (
+	// walkingSlack, in metres, is for rounding. carriedSlack is for the smoothing of a parent that was extrapolated wrongly.
+	walkingSlack, carriedSlack = 0.01, 0.5
+	// If what carries the sender is predicted, that grows by as far as it has lately gone in guessedSeconds, up to mostSlack.
+	guessedSeconds, mostSlack = 0.15, 4
+)
 
 // judgeEyes settles the eye of each call of a step before any runs, as a handler may keep it.
 func (r *roomSide) judgeEyes(c *authority.Character) {
@@ -16,8 +21,11 @@ func (r *roomSide) judgeEyes(c *authority.Character) {
 		return
 	}
 	for _, call := range c.Player.StepCalls() {
-		if call.Claim.NamesEye {
+		if named := call.Claim.Eye; call.Claim.NamesEye {
 			call.Claim.Eye = r.newShot(c.Player, call).judgeEye()
+			if call.Claim.Eye != named {
+				c.Player.Overrule(call)
+			}
 		}
 	}
 }
@@ -26,57 +34,80 @@ func (r *roomSide) judgeEyes(c *authority.Character) {
 func (s *shot) rewindSender() {
 	p, claim := s.sender, &s.call.Claim
 	body := p.Body()
-	s.own = figure{pos: body.Pos, yaw: body.Yaw, crouched: body.Crouched}
-	if s.call.Command.Predicted && !body.Attached {
-		// It was drawn between the two steps before the call's.
-		past, fraction := s.past.Of(p.Character), float64(claim.Own)/world.ClaimParts
-		s.own = figure{
-			pos: past.before[0].Feet.Lerp(past.before[1].Feet, fraction), yaw: geom.LerpAngle(past.yaws[0], past.yaws[1], fraction),
-			crouched: past.before[1].Crouched,
+	if claim.HasEye(&body) {
+		s.sight.Eye = claim.Eye
+		if !s.call.Command.Predicted {
+			s.judgeEye()
 		}
-	}
-	s.sight.Eye = s.eyeAt(s.own.pos)
-	if !claim.HasEye(&body) {
+		s.own, _ = s.expectSender()
+		s.own.pos = s.own.pos.Add(s.sight.Eye.Sub(s.eyeOf(&s.own, s.own.pos)))
 		return
 	}
-	eye := claim.Eye
-	if !s.call.Command.Predicted {
-		eye = s.judgeEye()
+	s.own.placing = placing{pos: body.Pos, yaw: body.Yaw, crouched: body.Crouched}
+	if s.call.Command.Predicted && !body.Attached {
+		// It was drawn between the two steps before the call's.
+		before, fraction := &s.past.Of(p.Character).before, float64(claim.Own)/world.ClaimParts
+		then, _ := s.trails.of(p.Entity).at(timeline.MomentOf(p.Tick-2, fraction))
+		s.own.placing = placing{pos: before[0].Feet.Lerp(before[1].Feet, fraction), yaw: then.yaw, crouched: before[1].Crouched}
 	}
-	if carried, ok := s.carried(); ok {
-		s.own.yaw = carried.yaw
-	}
-	s.own.pos, s.sight.Eye = s.own.pos.Add(eye.Sub(s.eyeAt(s.own.pos))), eye
+	s.sight.Eye = s.eyeOf(&s.own, s.own.pos)
 }
 
-func (s *shot) eyeAt(feet geom.Vec3) geom.Vec3 {
-	return s.sight.EyeOf(world.Target{Feet: feet, Crouched: s.own.crouched})
+func (s *shot) eyeOf(f *figure, feet geom.Vec3) geom.Vec3 {
+	return s.sight.EyeOf(world.Target{Feet: feet, Crouched: f.crouched})
 }
 
-// carried returns an attached sender on its parent, as that was drawn.
-func (s *shot) carried() (own figure, ok bool) {
-	m, attached := s.attachments.MountOf(s.sender.Traits, s.sender.Row)
-	if !attached {
-		return own, false
+// expectSender returns the room's own answer to where a sender that names its eye had drawn itself, and how far off that may be.
+func (s *shot) expectSender() (own figure, slack float64) {
+	p := s.sender
+	body := p.Body()
+	own = figure{placing: placing{pos: body.Pos, yaw: body.Yaw, crouched: body.Crouched}, sure: body.Pos}
+	if m, attached := s.attachments.MountOf(p.Traits, p.Row); attached {
+		parent, drawn := s.place(m.Parent, 1)
+		if !drawn {
+			return own, 0
+		}
+		own.mount(m, &parent)
+		return own, s.slackOn(own.guessed)
 	}
-	parent, ok := s.place(m.Parent, 1)
-	own.mount(m, &parent)
-	return own, ok
+
+	// Nobody shoots from before a cut, and one on foot can have drawn itself only so long ago.
+	at, t := s.sight.Platforms, s.trails.characters.Of(p.Character)
+	slack, earliest := walkingSlack, max(t.cutAt, p.Tick-2-s.w.Ticks(world.MaxInputDelay))
+	if s.isCarried() {
+		slack, earliest = s.slackOn(t), t.cutAt
+	}
+	if at.Tick < earliest {
+		at = timeline.Moment{Tick: earliest}
+	}
+	if then, ok := t.at(at); ok && !then.estimated {
+		own.placing, own.sure = then.placing, then.pos
+	}
+	return own, slack
 }
 
-// judgeEye returns as much of the claim's eye as the room believes: it must be near the room's own answer, and on that side of any wall.
+func (s *shot) isCarried() bool {
+	if s.trails.contact == nil {
+		return false
+	}
+	m := s.trails.contact.Scene.Find(s.sender.ID)
+	return m != nil && m.Character.Carried
+}
+
+func (s *shot) slackOn(guessed *trail) float64 {
+	speed := float64(guessed.longestStride() * float64(s.w.Stage.Hz))
+	return min(carriedSlack+float64(speed*guessedSeconds), mostSlack)
+}
+
+// judgeEye sets the sight's eye to as much of the claim's as the room believes, and
+// returns that. It must be near the room's own answer, and on that side of any wall.
 func (s *shot) judgeEye() geom.Vec3 {
-	body := s.sender.Body()
-	s.own = figure{pos: body.Pos, yaw: body.Yaw, crouched: body.Crouched, sure: body.Pos}
-	own, slack := s.own, 0.0
-	if carried, ok := s.carried(); ok {
-		own, slack = carried, attachedSlack
-	}
-	eye, expected, sure := s.call.Claim.Eye, s.eyeAt(own.pos), s.eyeAt(own.sure)
+	own, slack := s.expectSender()
+	eye, expected, sure := s.call.Claim.Eye, s.eyeOf(&own, own.pos), s.eyeOf(&own, own.sure)
 	if off := eye.Sub(expected).Len(); off > slack {
 		eye = expected.Lerp(eye, slack/off)
 	}
-	if _, blocked := s.sight.Solids.At(s.sight.Platforms).Ray(sure, eye); blocked {
+	if s.isWalled(sure, eye) {
 		eye = sure
 	}
 	s.sight.Eye = eye
@@ -84,4 +115,19 @@ func (s *shot) judgeEye() geom.Vec3 {
 		s.sight.Memory.Eye(s.sight)
 	}
 	return s.sight.Eye
+}
+
+// isWalled reports whether the level, a platform or a body that stops the sender's shots lies between two points.
+func (s *shot) isWalled(from, to geom.Vec3) bool {
+	if _, blocked := s.sight.Solids.At(s.sight.Platforms).Ray(from, to); blocked || !s.sight.HasBodies {
+		return blocked
+	}
+	for _, m := range s.trails.contact.Scene.Near(nil, geom.BoxAt(from).Union(geom.BoxAt(to))) {
+		if m.Body != nil && m.Body.StopsShots(s.sender.ID) {
+			if _, blocked := m.Body.Ray(from, to); blocked {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -5,8 +5,10 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/sim/world"
 	. "github.com/gaitnet/gait/internal/tools/playtest"
@@ -67,13 +69,17 @@ func TestShotsFromAndAtWhatIsCarriedGetTheShootersVerdict(t *testing.T) {
 	}
 	var all tally
 	for _, scene := range []struct {
-		name   string
-		thin   bool
-		onDeck bool
+		name             string
+		thin             bool
+		delay            time.Duration
+		onDeck, blocking bool
 		// arrange returns the target.
 		arrange func(*carriage) gait.Entity
 	}{
 		{name: "on a player", arrange: onRunner},
+		{name: "with an input delay", delay: client.MaxInputDelay, arrange: onRunner},
+		{name: "on foot, with an input delay", delay: client.MaxInputDelay, arrange: func(c *carriage) gait.Entity { return c.Entity(quarry) }},
+		{name: "on a player that is predicted", blocking: true, arrange: onRunner},
 		{name: "thin", thin: true, arrange: onRunner},
 		{name: "on a player on a platform", onDeck: true, arrange: onRunner},
 		{name: "on an NPC", arrange: func(c *carriage) gait.Entity {
@@ -113,7 +119,11 @@ func TestShotsFromAndAtWhatIsCarriedGetTheShootersVerdict(t *testing.T) {
 				for i := range c.scenario.Players {
 					c.scenario.Players[i].Bot, c.scenario.Players[i].Area = "romp", 10
 				}
-				c.scenario.Players[shooter].Thin = scene.thin
+				c.scenario.Players[shooter].Thin, c.scenario.Room.Blocking = scene.thin, scene.blocking
+				c.delayInput(scene.delay)
+				if scene.blocking {
+					c.scenario.Players[quarry].Spawn = &geom.Vec3{Z: 40}
+				}
 				if scene.onDeck {
 					c.options.Level = DeckLevel(t, BackAndForth(*Origin, XYZ(40, 0, 0), 12))
 					c.scenario.Players[runner] = lab.Player{Spawn: &geom.Vec3{Y: 1}}
@@ -208,9 +218,10 @@ func TestANamedEyeIsBelievedOnlyNearTheRoomsAndNeverThroughAWall(t *testing.T) {
 			forge.alter = func(claim *world.Claim) { claim.NameEye(eye.Add(test.lie)) }
 			var shot gait.Shot
 			c.gun.Fire(c.View(shooter), gait.Aim{}).Then(func(s gait.Shot, _ error) { shot = s })
+			c.rocket.Fire(c.View(shooter), gait.Aim{Pitch: -math.Pi / 2})
 			c.Wait(1)
-			if moved := shot.From.Sub(eye).Len(); math.Abs(moved-test.want) > 0.02 {
-				t.Errorf("%s: from %v, the shot left %v", name, eye, shot.From)
+			if math.Abs(shot.From.Sub(eye).Len()-test.want) > 0.02 || math.Abs(c.blasts[0].Point.Sub(eye).Ground().Len()-test.want) > 0.02 {
+				t.Errorf("%s: from %v, the shot left %v and the rocket fell on %v", name, eye, shot.From, c.blasts)
 			}
 		})
 	}

@@ -19,9 +19,10 @@ type Settings struct {
 
 // roomSide is the room's half.
 type roomSide struct {
-	w    *authority.World
-	most int64 // in ticks
-	past authority.Slot[past]
+	w      *authority.World
+	most   int64 // in ticks
+	past   authority.Slot[past]
+	trails trails
 
 	attachments  *attachment.Declared
 	hitsCarriers bool
@@ -31,8 +32,6 @@ type roomSide struct {
 type past struct {
 	// before is where it was before each of its last two steps, the older first.
 	before [2]world.Target
-	// yaws is the way it faced then. Only rewound targets depend on that, so it is not stored.
-	yaws [2]float64
 	// spawnedAt is its count of cuts at its last spawn.
 	spawnedAt uint8
 }
@@ -40,6 +39,7 @@ type past struct {
 // StartRoom implements authority.Starter.
 func (*Declared) StartRoom(w *authority.World) authority.Mechanic {
 	r := &roomSide{w: w, most: w.Ticks(authority.SettingsOf[Settings](w).Most), past: authority.NewSlot[past](w), attachments: attachment.Of(w.Rules)}
+	r.trails.start(w, max(r.most, w.Ticks(world.MaxInputDelay)))
 	w.On.Stepping.Add(r.judgeEyes)
 	w.On.Stepped.Add(r.stepped)
 	w.On.Cut.Add(r.cut)
@@ -56,15 +56,14 @@ func (*Declared) StartRoom(w *authority.World) authority.Mechanic {
 func (r *roomSide) stepped(c *authority.Character) {
 	p, from, to := r.past.Of(c), c.Driver.Start(), &r.w.Step.Body
 	p.before = [2]world.Target{p.before[1], {Entity: c.ID, Feet: from.Pos, Crouched: from.Crouched}}
-	p.yaws = [2]float64{p.yaws[1], from.Yaw}
 	if to.Warps != from.Warps {
-		p.before[1].Feet, p.yaws[1] = to.Pos, to.Yaw
+		p.before[1].Feet = to.Pos
 	}
 }
 
 func (r *roomSide) cut(c *authority.Character) {
 	p := r.past.Of(c)
-	p.before, p.yaws = [2]world.Target{targetOf(c), targetOf(c)}, [2]float64{c.State.Yaw, c.State.Yaw}
+	p.before = [2]world.Target{targetOf(c), targetOf(c)}
 	if c.State.Why == world.Spawned {
 		p.spawnedAt = c.State.Cuts()
 	}
@@ -75,7 +74,7 @@ func targetOf(c *authority.Character) world.Target {
 	return world.Target{Entity: c.ID, Feet: body.Pos, Crouched: body.Crouched}
 }
 
-// Sight returns the other characters from a character's eye: as its player drew them for a rewound call, or else as they are now.
+// Sight returns the other characters and the bodies from a character's eye: as its player drew them for a rewound call, or else as they are now.
 func Sight(room *world.Room, viewer int64, call *world.Call) *world.Sight {
 	return authority.Query[sights](room).sightOf(viewer, call)
 }
@@ -105,6 +104,14 @@ func (r *roomSide) sightOf(viewer int64, call *world.Call) *world.Sight {
 	for id := range w.Entities.IDs {
 		if other := w.InWorld(id); id != viewer && canBeHit(other) {
 			sight.Targets = append(sight.Targets, targetOf(other))
+		}
+	}
+	if r.trails.contact != nil {
+		for _, m := range r.trails.contact.Scene.Members {
+			if m.Body != nil {
+				pos, rot, _ := m.Body.Place()
+				sight.AddBody(viewer, world.BodyTarget{Entity: m.ID, Pos: pos, Rot: rot, Shootable: m.Body})
+			}
 		}
 	}
 	return sight

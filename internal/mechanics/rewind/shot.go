@@ -1,21 +1,12 @@
 package rewind
 
 import (
-	"time"
-
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/mechanics/attachment"
 	"github.com/gaitnet/gait/internal/net/snapshot"
 	"github.com/gaitnet/gait/internal/sim/authority"
 	"github.com/gaitnet/gait/internal/sim/timeline"
 	"github.com/gaitnet/gait/internal/sim/world"
-)
-
-// A claim may stretch a character's path this far past its second sample, and
-// its two samples may be this far apart. More would let a client invent positions.
-const (
-	longestGuess = 150 * time.Millisecond
-	longestSpan  = 500 * time.Millisecond
 )
 
 // shot is one call that has a claim, and what its sender has been sent.
@@ -31,12 +22,12 @@ type shot struct {
 
 // figure is an entity as the sender had drawn it.
 type figure struct {
-	pos      geom.Vec3
-	yaw      float64
-	crouched bool
+	placing
 	// sure is a place close by at which it really was, whatever the claim says.
 	sure geom.Vec3
-	// sample has its traits as they were shown.
+	// guessed is the true trail of what the sender has had to predict in order to draw it, if anything.
+	guessed *trail
+	// sample has its traits as they were shown. It is nil for one that was predicted.
 	sample *snapshot.Sample
 }
 
@@ -48,6 +39,7 @@ func (f *figure) target(id int64) world.Target {
 func (f *figure) mount(m attachment.Mount, parent *figure) {
 	f.pos, f.yaw = m.On(parent.pos, parent.yaw)
 	f.sure, _ = m.On(parent.sure, parent.yaw)
+	f.guessed = parent.guessed
 }
 
 // newShot starts a sight with the platforms where the sender had drawn them.
@@ -55,7 +47,7 @@ func (r *roomSide) newShot(p *authority.Player, call *world.Call) *shot {
 	w := r.w
 	tick := min(call.Tick, w.Tick+w.Config.Horizon)
 	behind := min(max(float64(call.Claim.Platforms)/world.ClaimParts, 0), float64(tick-w.Tick+r.most))
-	sight := &world.Sight{Stage: &w.Stage, Platforms: timeline.MomentOf(tick, -behind)}
+	sight := &world.Sight{Stage: &w.Stage, Platforms: timeline.MomentOf(tick, -behind), HasBodies: r.trails.bodies != nil}
 	w.Network.Rewound(sight)
 	return &shot{roomSide: r, sender: p, call: call, view: w.Network.View(p), sight: sight}
 }
@@ -70,10 +62,23 @@ func (s *shot) rewound() *world.Sight {
 			}
 		}
 	}
+	if s.sight.HasBodies {
+		s.rewindBodies()
+	}
 	return s.sight
 }
 
-// place returns an entity where the sender had drawn it: on its parent, if it had one. Depth counts the children below it.
+func (s *shot) rewindBodies() {
+	for id := range s.view.Recent {
+		if m := s.trails.contact.Scene.Find(id); m != nil && m.Body != nil {
+			if f, ok := s.locate(s.w.Entities.Find(id)); ok {
+				s.sight.AddBody(s.sender.ID, world.BodyTarget{Entity: id, Pos: f.pos, Rot: f.rot, Shootable: m.Body})
+			}
+		}
+	}
+}
+
+// place returns a character where the sender had drawn it: on its parent, if it had one. Depth counts the children below it.
 func (s *shot) place(id int64, depth int) (figure, bool) {
 	if id == s.sender.ID {
 		return s.own, true
@@ -82,11 +87,8 @@ func (s *shot) place(id int64, depth int) (figure, bool) {
 	if other == nil {
 		return figure{}, false
 	}
-	f, ok := s.asClaimed(other)
-	if !ok {
-		f, ok = s.atDrawnTick(other)
-	}
-	if !ok || depth == attachment.MaxChain {
+	f, ok := s.locate(other.Entity)
+	if !ok || f.sample == nil || depth == attachment.MaxChain {
 		return f, ok
 	}
 	if m, attached := s.attachments.MountOf(f.sample.Traits, f.sample.Row); attached {
@@ -97,72 +99,42 @@ func (s *shot) place(id int64, depth int) (figure, bool) {
 	return f, true
 }
 
-// counts allows only samples that the sender was sent, and none from before a respawn, or a late shot would hurt the new life.
-func (s *shot) counts(other *authority.Character, sample *snapshot.Sample) bool {
-	if sample == nil || sample.Traits&world.PoseTrait == 0 || !s.view.Sent(other.ID, sample.Snapshot) {
-		return false
+// locate returns an entity as the claim has it, if that can be believed, and otherwise as the sender is likely to have drawn it.
+func (s *shot) locate(e *authority.Entity) (figure, bool) {
+	if f, ok := s.asClaimed(e); ok {
+		return f, true
 	}
-	body, _ := other.Driver.Latest()
-	return body.Cuts()-sample.Pose.Cut <= body.Cuts()-s.past.Of(other).spawnedAt
-}
-
-// when returns the room's tick for a sample, counted from now.
-func (s *shot) when(sample *snapshot.Sample) float64 {
-	return float64(sample.Tick + sample.Lag - s.w.Tick)
-}
-
-// atDrawnTick goes by the tick at which the sender drew others in general.
-func (s *shot) atDrawnTick(other *authority.Character) (figure, bool) {
-	history := other.Source.History()
-	at := max(float64(s.call.Tick-s.w.Tick)-float64(float64(s.call.Claim.Behind)/world.ClaimParts), float64(-s.most))
-	var to *snapshot.Sample
-	for from := history.Newest(); from != nil; from = history.Before(from) {
-		switch {
-		case !s.counts(other, from):
-		case s.when(from) > at:
-			to = from
-		case to == nil && !s.view.Knows(other.ID, 0):
-			return figure{}, false // by then it had left the picture
-		case to == nil:
-			return s.between(from, from, 0)
-		default:
-			f, _ := s.between(from, to, (at-s.when(from))/(s.when(to)-s.when(from)))
-			return f, true
-		}
+	if f, ok := s.asPredicted(e); ok {
+		return f, true
 	}
-	return figure{}, false
+	return s.atDrawnTick(e)
 }
 
-// asClaimed returns a character where the call's claim puts it exactly, if it does and can be believed.
-func (s *shot) asClaimed(other *authority.Character) (figure, bool) {
-	seen, history := s.call.Claim.Find(other.ID), other.Source.History()
-	if seen == nil {
+// asPredicted returns an entity that the sender predicts. No snapshot holds what that drew, so it
+// goes by where the entity truly was: at the sender's own moment, unless the claim names an earlier one.
+func (s *shot) asPredicted(e *authority.Entity) (figure, bool) {
+	if s.trails.contact == nil {
 		return figure{}, false
 	}
-	from, to := history.At(seen.From), history.At(seen.To)
-	if !s.counts(other, from) || !s.counts(other, to) {
+	at, timed := s.sight.Platforms, s.call.Claim.FindTimed(e.ID)
+	predicted, fading := s.trails.contact.Predicted(s.sender, e.ID)
+	switch {
+	case timed != nil && (predicted || e.Body != nil && s.view.Knows(e.ID, 0)): // any body may have been extrapolated
+		behind := min(float64(timed.Behind)/world.ClaimParts, at.Since(s.w.Tick-s.most))
+		at = timeline.MomentOf(at.Tick, at.Fraction-behind)
+	case !predicted || fading:
 		return figure{}, false
 	}
-	fraction, span := float64(seen.Fraction)/world.ClaimParts, s.when(to)-s.when(from)
-	at := s.when(from) + float64(fraction*span)
-	f, smooth := s.between(from, to, fraction)
-	return f, smooth && at >= float64(-s.most) && at <= s.when(to)+float64(s.w.Ticks(longestGuess)) && span <= float64(s.w.Ticks(longestSpan))
+	t := s.trails.of(e)
+	spot, ok := t.at(at)
+	return figure{placing: spot.placing, sure: spot.pos, guessed: t}, ok && !spot.estimated && s.sameLife(e, spot.cuts)
 }
 
-// between returns a character part of the way from one sample to another.
-// Nothing lies between the two sides of a cut, so there it stays at the first.
-func (s *shot) between(from, to *snapshot.Sample, fraction float64) (f figure, smooth bool) {
-	a, b := s.sight.PoseOf(&from.Pose, from.Tick, s.sight.Platforms), s.sight.PoseOf(&to.Pose, to.Tick, s.sight.Platforms)
-	f = figure{pos: a.Pos, yaw: a.Yaw, crouched: a.Crouched, sure: a.Pos, sample: from}
-	if a.Cut != b.Cut {
-		return f, false
+// sameLife reports whether an entity has not respawned since it had a count of cuts. A late shot must not hurt the new life.
+func (s *shot) sameLife(e *authority.Entity, cuts uint8) bool {
+	if e.Character == nil {
+		return true
 	}
-	f.pos, f.yaw = a.Pos.Lerp(b.Pos, fraction), geom.LerpAngle(a.Yaw, b.Yaw, min(fraction, 1))
-	if fraction >= 0.5 {
-		f.sure = b.Pos
-	}
-	if fraction >= 1 {
-		f.crouched, f.sample = b.Crouched, to
-	}
-	return f, true
+	body, _ := e.Character.Driver.Latest()
+	return body.Cuts()-cuts <= body.Cuts()-s.past.Of(e.Character).spawnedAt
 }

@@ -22,11 +22,18 @@ type Input struct {
 	Base
 	*Lead
 	Time time.Duration
+	// Delay is how far behind this clock the player is stepped and drawn.
+	Delay Delay
 }
 
 // Now returns the tick that the clock has reached, and how far past it is.
-func (c *Input) Now() (tick int64, fraction float64) {
-	now := c.Ticks(c.Time) + c.Offset
+func (c *Input) Now() (tick int64, fraction float64) { return c.before(0) }
+
+// Shown is Now, less the delay.
+func (c *Input) Shown() (tick int64, fraction float64) { return c.before(c.Delay.ticks) }
+
+func (c *Input) before(ticks float64) (tick int64, fraction float64) {
+	now := c.Ticks(c.Time) + c.Offset - ticks
 	whole := math.Floor(now)
 	return c.Origin + int64(whole), now - whole
 }

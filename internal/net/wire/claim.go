@@ -8,8 +8,8 @@ import (
 
 // Recordings hold calls as they are sent, so a call's message can only gain optional parts at its end.
 
-// eyeOrder suits a coordinate of some tens of metres.
-const eyeOrder = 16
+// These suit a coordinate of some tens of metres, and a few ticks.
+const eyeOrder, behindOrder = 16, 12
 
 // hasMore reports whether more than padding is left.
 func hasMore(r *bits.Reader) bool { return r.Left() >= 8 }
@@ -30,7 +30,15 @@ func writeClaim(w *bits.Writer, c *world.Claim) {
 	}
 	w.Uint(uint64(c.Hit.Entity), 0)
 	w.Bool(c.Hit.Head)
-	if c.NamesEye {
+	if !c.NamesEye && len(c.Timed) == 0 {
+		return
+	}
+	w.Uint(uint64(len(c.Timed)), 1)
+	for _, t := range c.Timed {
+		w.Uint(uint64(t.Entity), idOrder)
+		w.Uint(uint64(t.Behind), behindOrder)
+	}
+	if w.Bool(c.NamesEye) {
 		for _, x := range [...]float64{c.Eye.X, c.Eye.Y, c.Eye.Z} {
 			w.Int(int64(x*world.ClaimParts), eyeOrder)
 		}
@@ -46,10 +54,18 @@ func readClaim(r *bits.Reader, c *world.Claim) (ok bool) {
 		c.Seen, last = append(c.Seen, s), s.From
 	}
 	c.Hit.Entity, c.Hit.Head = int64(r.Uint(0)), r.Bool()
-	if hasMore(r) {
+	return count <= world.MaxSeen && c.Own <= world.ClaimParts && (!hasMore(r) || readClaimsEnd(r, c))
+}
+
+func readClaimsEnd(r *bits.Reader, c *world.Claim) (ok bool) {
+	const furthest = 1e8 // metres
+	count := r.Uint(1)
+	for range min(count, world.MaxSeen) {
+		c.Timed = append(c.Timed, world.Timed{Entity: int64(r.Uint(idOrder)), Behind: int64(r.Uint(behindOrder))})
+	}
+	if r.Bool() {
 		metres := func() float64 { return float64(r.Int(eyeOrder)) / world.ClaimParts }
 		c.Eye, c.NamesEye = geom.Vec3{X: metres(), Y: metres(), Z: metres()}, true
 	}
-	const furthest = 1e8
-	return count <= world.MaxSeen && c.Own <= world.ClaimParts && c.Eye.Len() <= furthest
+	return count <= world.MaxSeen && c.Eye.Len() <= furthest
 }

@@ -191,6 +191,9 @@ func refuse(p *Player, c *world.Call) {
 	reportRefusal(p, c, world.Actor{})
 }
 
+// Overrule says that the room is about to run a predicted call otherwise than its sender did.
+func (p *Player) Overrule(c *world.Call) { refuse(p, c) }
+
 func reportRefusal(p *Player, c *world.Call, by world.Actor) {
 	if c.Command != nil {
 		p.report(Event{Kind: CallRefused, By: by, Index: c.Index, Detail: c.Command.Code(c.Refusal), At: c.Tick})

@@ -9,7 +9,7 @@ import (
 )
 
 // Stepper works out the state at a tick from the tick before. On a first run it also fills in the tick's
-// input. In a replay, the tick still has the input and the state that it was last given.
+// input, unless that is stamped already. In a replay, the tick still has the input and the state that it was last given.
 type Stepper interface {
 	Step(tick int64, replay bool)
 }
@@ -17,6 +17,8 @@ type Stepper interface {
 // History is a state and an input for each recent tick.
 type History struct {
 	Stepper Stepper
+	// Stamped is the last tick that has an input. With an input delay, that is ahead of the last that has a state.
+	Stamped int64
 
 	states, inputs []schema.Row
 	// No replay changes tick exact, or those before it.
@@ -47,7 +49,7 @@ func (h *History) State(tick int64) schema.Row { return h.states[tick&(h.Len()-1
 func (h *History) Input(tick int64) schema.Row { return h.inputs[tick&(h.Len()-1)] }
 
 // Oldest returns the furthest back that it can be rolled.
-func (h *History) Oldest() int64 { return max(h.exact, h.newest-h.Len()+1) }
+func (h *History) Oldest() int64 { return max(h.exact, h.Stamped-h.Len()+1) }
 
 // Newest returns the last tick for which it has a state.
 func (h *History) Newest() int64 { return h.newest }
@@ -59,6 +61,7 @@ func (h *History) Holds(tick int64) bool { return tick >= h.Oldest() && tick <= 
 func (h *History) Advance() {
 	h.newest++
 	h.Stepper.Step(h.newest, false)
+	h.Stamped = max(h.Stamped, h.newest)
 }
 
 // Correct takes the exact state at a tick that it holds, and replays from there.
@@ -78,5 +81,5 @@ func (h *History) Replay(after int64) {
 // Jump moves to any tick without stepping. It keeps the newest state, and forgets the rest.
 func (h *History) Jump(tick int64) {
 	copy(h.State(tick), h.State(h.newest))
-	h.exact, h.newest = tick, tick
+	h.exact, h.newest, h.Stamped = tick, tick, tick
 }

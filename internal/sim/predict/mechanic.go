@@ -135,4 +135,6 @@ type Picture interface {
 	// Show draws a character or a body otherwise than as it was interpolated. It returns the body's place among Bodies.
 	Show(entity int64, as *world.Figure) *world.DrawnBody
 	Bodies() []world.DrawnBody
+	// Shown returns how a character or a body has been drawn in the end.
+	Shown(entity int64) world.Figure
 }

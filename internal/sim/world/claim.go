@@ -2,6 +2,7 @@ package world
 
 import (
 	"math"
+	"time"
 
 	"github.com/gaitnet/gait/geom"
 )
@@ -18,6 +19,8 @@ type Claim struct {
 	Cut uint8
 	// Seen says exactly where the likeliest targets were drawn, and what carries them or the sender.
 	Seen []Seen
+	// Timed says when the likeliest were drawn, of those that no snapshot holds.
+	Timed []Timed
 	// Hit is the client's own verdict on a shot from Eye. Only its entity and head are sent.
 	Eye geom.Vec3
 	Hit Hit
@@ -26,14 +29,22 @@ type Claim struct {
 	NamesEye bool
 }
 
-// Seen says that a character was drawn Fraction/ClaimParts of the way from
+// Seen says that a character or a body was drawn Fraction/ClaimParts of the way from
 // its sample in one snapshot to that in another, or beyond it.
 type Seen struct{ Entity, From, To, Fraction int64 }
 
-// The precision of a claim, in parts of a tick or of a metre, and how many entities it may place.
+// Timed says that an entity was drawn as it was predicted to be Behind/ClaimParts ticks before the platforms.
+type Timed struct{ Entity, Behind int64 }
+
 const (
+	// ClaimParts is the precision of a claim, in parts of a tick or of a metre.
 	ClaimParts = 4096
-	MaxSeen    = 9
+	// ExactTargets is how many characters a claim places exactly, and how many bodies.
+	ExactTargets = 4
+	// MaxSeen bounds each of its lists. Each of those characters may need its parent placed too, as may the sender.
+	MaxSeen = 3*ExactTargets + 1
+	// MaxInputDelay is how far ahead of what it draws a client may stamp its inputs and calls.
+	MaxInputDelay = 100 * time.Millisecond
 )
 
 // NameEye has the claim send an eye, which it rounds.
@@ -50,6 +61,16 @@ func (c *Claim) Find(entity int64) *Seen {
 	for i := range c.Seen {
 		if c.Seen[i].Entity == entity {
 			return &c.Seen[i]
+		}
+	}
+	return nil
+}
+
+// FindTimed is Find for the other list.
+func (c *Claim) FindTimed(entity int64) *Timed {
+	for i := range c.Timed {
+		if c.Timed[i].Entity == entity {
+			return &c.Timed[i]
 		}
 	}
 	return nil

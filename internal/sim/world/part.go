@@ -125,7 +125,7 @@ func (s *Step) Save(to *Saved) {
 	to.call = Call{}
 	if s.Call != nil {
 		to.call = *s.Call
-		to.call.Claim.Seen = nil // only the room reads it
+		to.call.Claim.Seen, to.call.Claim.Timed = nil, nil // only the room reads them
 	}
 	to.call.Payload = append(payload, to.call.Payload...)
 	to.platforms.CopyFrom(&s.Solids.Platforms)

@@ -3,6 +3,7 @@ package world
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/sim/timeline"
@@ -12,14 +13,17 @@ import (
 // fields follow from the movement parameters.
 type Shape struct{ BodyRadius, HeadRadius float64 }
 
-// Sight is the level and the other characters from one player's point of view.
+// Sight is the level, the other characters and the bodies from one player's point of view.
 type Sight struct {
 	*Stage
 	Eye       geom.Vec3
 	Targets   []Target
+	Bodies    []BodyTarget
 	Platforms timeline.Moment
 	// Memory is set while a room is recorded or replayed.
 	Memory Memory
+	// HasBodies says that the game has them, so that Memory is told which were found.
+	HasBodies bool
 }
 
 // Memory records the targets that each query found. They are all that a replay needs for the same answer.
@@ -28,6 +32,8 @@ type Memory interface {
 	Recall(s *Sight)
 	// Keep is called after a query, with what that found.
 	Keep(s *Sight, found []Hit)
+	// Bodies is called first, with those that the query found. In a replay, it returns the recorded ones.
+	Bodies(s *Sight, found []Hit) []Hit
 	// Eye is called once the room has judged a claim's eye. In a replay, it sets the recorded one.
 	Eye(s *Sight)
 }
@@ -51,7 +57,7 @@ type Target struct {
 	Crouched bool
 }
 
-// Hit is what a query found: a character, or some solid if Entity is 0.
+// Hit is what a query found: a character, a body, or some solid if Entity is 0.
 type Hit struct {
 	Entity   int64
 	Head     bool
@@ -90,11 +96,14 @@ func (s *Sight) Ray(from, dir geom.Vec3, reach float64) (best Hit, found bool) {
 	if !from.Finite() || !dir.Finite() || dir == (geom.Vec3{}) || !(reach > 0) {
 		return best, false
 	}
-	s.recall()
 	best.Distance = min(reach, furthest)
 	if wall, ok := s.Solids.At(s.Platforms).Ray(from, from.Add(dir.Scale(best.Distance))); ok {
 		best.Distance, found = float64(best.Distance*wall.Fraction), true
 	}
+	for _, body := range s.firstBody(from, dir, best.Distance) {
+		best, found = body, true
+	}
+	s.recall()
 	for _, t := range s.Targets {
 		p := s.hitboxOf(t)
 		body := min(enterBall(from, dir, p.low, p.bodyRadius), enterBall(from, dir, p.high, p.bodyRadius), enterTube(from, dir, p))
@@ -108,11 +117,17 @@ func (s *Sight) Ray(from, dir geom.Vec3, reach float64) (best Hit, found bool) {
 	return best, found
 }
 
-// TrustClaim returns the hit that a client claims, if it names a character, and
-// otherwise a miss that ends at the given point.
-func (s *Sight) TrustClaim(claim Hit, end geom.Vec3) Hit {
+// TrustClaim returns the hit that a client claims, if it names a character or a body, and
+// otherwise a miss that ends where the room's own ray did.
+func (s *Sight) TrustClaim(claim, rooms Hit) Hit {
+	hit := Hit{Point: rooms.Point}
+	for _, body := range s.claimedBody(claim.Entity) {
+		hit = body
+		if rooms.Entity == body.Entity {
+			hit = rooms
+		}
+	}
 	s.recall()
-	hit := Hit{Point: end}
 	for _, t := range s.Targets {
 		if p := s.hitboxOf(t); t.Entity == claim.Entity && claim.Head {
 			hit = Hit{Entity: t.Entity, Head: true, Point: p.head}
@@ -150,8 +165,9 @@ func enterTube(from, dir geom.Vec3, p hitbox) float64 {
 	return math.Inf(1)
 }
 
-// Overlap returns the characters that a ball touches, but not through a wall.
+// Overlap returns the characters and bodies that a ball touches, but not through a wall, nor a character through a body.
 func (s *Sight) Overlap(centre geom.Vec3, radius float64) (hits []Hit) {
+	bodies := s.bodiesIn(centre, radius)
 	s.recall()
 	for _, t := range s.Targets {
 		p := s.hitboxOf(t)
@@ -165,10 +181,19 @@ func (s *Sight) Overlap(centre geom.Vec3, radius float64) (hits []Hit) {
 		}
 		gap = max(gap, 0)
 		point := centre.Add(inner.Sub(centre).Unit().Scale(gap))
-		if _, blocked := s.Solids.At(s.Platforms).Ray(centre, point); !blocked {
+		if !s.walled(centre, point) && !s.covered(centre, point, bodies) {
 			hits = append(hits, Hit{t.Entity, head, point, gap})
 		}
 	}
 	s.keep(hits...)
+	if len(bodies) > 0 {
+		hits = append(hits, bodies...)
+		slices.SortFunc(hits, func(a, b Hit) int { return cmp.Compare(a.Entity, b.Entity) })
+	}
 	return hits
+}
+
+func (s *Sight) walled(from, to geom.Vec3) bool {
+	_, blocked := s.Solids.At(s.Platforms).Ray(from, to)
+	return blocked
 }

@@ -24,6 +24,9 @@ func Input(in *move.Input) codec.Fields {
 // Target is the stored form of a character that can be hit.
 func Target(t *world.Target) codec.Fields { return codec.Fields{&t.Entity, &t.Feet, &t.Crouched} }
 
+// Hit is the stored form of what a query found.
+func Hit(h *world.Hit) codec.Fields { return codec.Fields{&h.Entity, &h.Head, &h.Point, &h.Distance} }
+
 // Change is the stored form of an order, without a grant's values.
 func Change(c *world.Change) codec.Fields {
 	return codec.Fields{&c.Tick, &c.Kind, &c.Cut, &c.Index, &c.Boost, &c.Vel, layer(&c.Slide), &c.Until}
@@ -124,6 +127,6 @@ func (a *Archive) Call(at **world.Call) {
 
 func claim(c *world.Claim) codec.Fields {
 	seen := func(s *world.Seen) codec.Fields { return codec.Fields{&s.Entity, &s.From, &s.To, &s.Fraction} }
-	hit := codec.Fields{&c.Hit.Entity, &c.Hit.Head, &c.Hit.Point, &c.Hit.Distance}
-	return codec.Fields{&c.Behind, &c.Platforms, &c.Own, &c.Cut, codec.Each(&c.Seen, seen), &c.Eye, hit, &c.NamesEye}
+	timed := func(t *world.Timed) codec.Fields { return codec.Fields{&t.Entity, &t.Behind} }
+	return codec.Fields{&c.Behind, &c.Platforms, &c.Own, &c.Cut, codec.Each(&c.Seen, seen), &c.Eye, Hit(&c.Hit), &c.NamesEye, codec.Each(&c.Timed, timed)}
 }

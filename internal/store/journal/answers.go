@@ -130,6 +130,18 @@ func (a *answers) Recall(s *world.Sight) {
 	}
 }
 
+// Bodies holds the hits themselves, as a body's shape may have gone by the time that a replay asks.
+func (a *answers) Bodies(s *world.Sight, found []world.Hit) []world.Hit {
+	if !a.journal.active() {
+		return found
+	}
+	if a.coder.Reading {
+		s.Bodies = nil // the targets that they hid are not recorded
+	}
+	a.coder.Values(codec.Each(&found, checkpoint.Hit))
+	return found
+}
+
 func (a *answers) Eye(s *world.Sight) {
 	if a.journal.active() {
 		a.coder.Values(&s.Eye)
