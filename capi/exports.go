@@ -57,6 +57,11 @@ func gaitgo_set_input(client C.gait_client, input *C.const_input, size C.int32_t
 	return callOn(client, "gait_set_input", func(s *session) (int, error) { return 0, s.setInput(input, size) })
 }
 
+//export gaitgo_set_input_delay
+func gaitgo_set_input_delay(client C.gait_client, seconds C.double) C.int32_t {
+	return callOn(client, "gait_set_input_delay", func(s *session) (int, error) { return 0, s.setInputDelay(seconds) })
+}
+
 //export gaitgo_own
 func gaitgo_own(client C.gait_client, own *C.gait_character, size C.int32_t) C.int32_t {
 	return callOn(client, "gait_own", func(s *session) (int, error) {

@@ -81,6 +81,7 @@ typedef struct gait_options {
   const char *seat;      /* an earlier GAIT_TEXT_SEAT, to take that seat back after a crash */
   double timeout;        /* for joining; 60 by default */
   uint32_t flags;
+  double input_delay; /* as for gait_set_input_delay */
 } gait_options;
 
 /* Starts to join, and returns a client at once. gait_update tells how it goes. */
@@ -149,6 +150,8 @@ typedef struct gait_input {
 
 /* What the player holds from now on. Until the client has joined, it is ignored. */
 int32_t gait_set_input(gait_client client, const gait_input *input, int32_t size);
+/* How long input waits to take effect, from 0 to 0.1 s. Others are then predicted less far ahead, with smaller errors. */
+int32_t gait_set_input_delay(gait_client client, double seconds);
 
 /* ---- Characters ---- */
 

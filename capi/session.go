@@ -28,6 +28,7 @@ type session struct {
 	handle  i32
 	catalog *bindgen.Catalog
 	timeout time.Duration
+	display client.Display
 
 	// While a goroutine joins, the client and pending are its alone, and conn is nil.
 	joining *attempt
@@ -70,7 +71,10 @@ func join(given *cOptions, size i32) (int, error) {
 	if err = cmp.Or(err, timeoutErr); err != nil {
 		return 0, err
 	}
-	s := &session{catalog: e.catalog, timeout: cmp.Or(timeout, time.Minute)}
+	s := &session{catalog: e.catalog, timeout: cmp.Or(timeout, time.Minute), display: client.DefaultDisplay()}
+	if err := s.setInputDelay(o.input_delay); err != nil {
+		return 0, err
+	}
 	config := client.Config{
 		Game: e.game, Subscribe: s.subscribe, OnCorrection: s.corrected,
 		OwnPhysics: o.flags&optionOwnPhysics != 0, Thin: o.flags&optionThin != 0, Spectator: o.flags&optionSpectator != 0,
@@ -149,6 +153,7 @@ func (s *session) step() {
 			s.ended = disconnect(a.err)
 		} else {
 			s.guest = binding.Guest(s.conn.Client().View())
+			_ = s.conn.Client().SetDisplay(s.display) // it has been checked
 		}
 	}
 	if s.conn != nil {
@@ -157,6 +162,19 @@ func (s *session) step() {
 		}
 	}
 	s.pending, s.notices = s.notices, s.pending
+}
+
+// setInputDelay holds for this stay and those that follow it.
+func (s *session) setInputDelay(seconds double) error {
+	delay, err := duration(float64(seconds))
+	if err != nil || delay > client.MaxInputDelay {
+		return fmt.Errorf("the input delay is %g s: it must be from 0 to %g", seconds, client.MaxInputDelay.Seconds())
+	}
+	s.display.InputDelay = delay
+	if s.conn == nil {
+		return nil
+	}
+	return s.conn.Client().SetDisplay(s.display)
 }
 
 func disconnect(err error) *gait.Disconnect {

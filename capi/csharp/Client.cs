@@ -48,7 +48,7 @@ namespace Gait
             var native = new NativeOptions
             {
                 Server = Copy(server), Room = Copy(options.Room), Token = Copy(options.Token), Transport = Copy(options.Transport), Seat = Copy(options.Seat),
-                Timeout = options.Timeout.TotalSeconds,
+                Timeout = options.Timeout.TotalSeconds, InputDelay = options.InputDelay.TotalSeconds,
                 Flags = (options.OwnPhysics ? JoinFlags.OwnPhysics : 0) | (options.Thin ? JoinFlags.Thin : 0) | (options.Spectator ? JoinFlags.Spectator : 0),
             };
             int joining = gait_join(ref Memory(ref native), Size<NativeOptions>());
@@ -116,6 +116,9 @@ namespace Gait
 
         /// <summary>Says what the player holds from now on. Until the client has joined, it is ignored.</summary>
         public void SetInput(MoveInput input) => Check(gait_set_input(Handle, ref Memory(ref input), Size<MoveInput>()));
+
+        /// <summary>Sets how long input waits to take effect, up to 100 ms. Others are then predicted less far ahead, with smaller errors.</summary>
+        public void SetInputDelay(TimeSpan delay) => Check(gait_set_input_delay(Handle, delay.TotalSeconds));
 
         /// <summary>Moves a character that is <see cref="Character.Owned"/>.</summary>
         public void SetPose(OwnerPose pose) => Check(gait_set_pose(Handle, ref Memory(ref pose), Size<OwnerPose>()));

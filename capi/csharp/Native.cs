@@ -20,6 +20,7 @@ namespace Gait
         [DllImport(Library, CallingConvention = C)] public static extern int gait_drain(double seconds);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_update(int client, ref byte status, int size);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_set_input(int client, ref byte input, int size);
+        [DllImport(Library, CallingConvention = C)] public static extern int gait_set_input_delay(int client, double seconds);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_own(int client, ref byte own, int size);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_others(int client, ref byte others, int capacity, int size);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_set_pose(int client, ref byte pose, int size);
@@ -56,6 +57,7 @@ namespace Gait
         public IntPtr Server, Room, Token, Transport, Seat;
         public double Timeout;
         public JoinFlags Flags;
+        public double InputDelay;
     }
 
     [Flags]

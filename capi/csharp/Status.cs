@@ -22,6 +22,8 @@ namespace Gait
         public bool Thin { get; set; }
         /// <summary>Only watch: the own character is a camera that input flies.</summary>
         public bool Spectator { get; set; }
+        /// <summary>As for <see cref="Client.SetInputDelay"/>.</summary>
+        public TimeSpan InputDelay { get; set; }
     }
 
     public enum State

@@ -123,7 +123,7 @@ export class Core {
   }
 
   setDisplay(display: Display): void {
-    this.#bridge.ask(ops.setDisplay, display);
+    this.#bridge.ask(ops.setDisplay, { ...display, inputDelay: display.inputDelay ?? 0 });
   }
 
   params(): MoveParams {

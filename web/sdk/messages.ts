@@ -34,6 +34,7 @@ const readDisplay = (r: Reader) => ({
   interpolation: r.flag(),
   delay: r.number(),
   extrapolation: r.number(),
+  inputDelay: r.number(),
   own: readSmoothing(r),
   others: readSmoothing(r),
 });
@@ -242,8 +243,8 @@ export const operations = {
   },
   setDisplay: {
     code: 5,
-    write: (w: Writer, m: { prediction: boolean; interpolation: boolean; delay: number; extrapolation: number; own: { mode: (typeof go.smoothingModes)[number]; position: number; rotation: number; snapDistance: number; topSpeed: number }; others: { mode: (typeof go.smoothingModes)[number]; position: number; rotation: number; snapDistance: number; topSpeed: number } }) => {
-      w.number(Number(m.prediction)); w.number(Number(m.interpolation)); w.number(m.delay); w.number(m.extrapolation); w.number(go.smoothingModes.indexOf(m.own.mode)); w.number(m.own.position); w.number(m.own.rotation); w.number(m.own.snapDistance); w.number(m.own.topSpeed); w.number(go.smoothingModes.indexOf(m.others.mode)); w.number(m.others.position); w.number(m.others.rotation); w.number(m.others.snapDistance); w.number(m.others.topSpeed);
+    write: (w: Writer, m: { prediction: boolean; interpolation: boolean; delay: number; extrapolation: number; inputDelay: number; own: { mode: (typeof go.smoothingModes)[number]; position: number; rotation: number; snapDistance: number; topSpeed: number }; others: { mode: (typeof go.smoothingModes)[number]; position: number; rotation: number; snapDistance: number; topSpeed: number } }) => {
+      w.number(Number(m.prediction)); w.number(Number(m.interpolation)); w.number(m.delay); w.number(m.extrapolation); w.number(m.inputDelay); w.number(go.smoothingModes.indexOf(m.own.mode)); w.number(m.own.position); w.number(m.own.rotation); w.number(m.own.snapDistance); w.number(m.own.topSpeed); w.number(go.smoothingModes.indexOf(m.others.mode)); w.number(m.others.position); w.number(m.others.rotation); w.number(m.others.snapDistance); w.number(m.others.topSpeed);
     },
     read: () => {},
   },

@@ -158,6 +158,8 @@ export interface Display {
   delay: number;
   /** How long others may be drawn beyond their newest snapshot. */
   extrapolation: number;
+  /** How long your input waits to take effect, up to 100 ms. Others are then predicted less far ahead, with smaller errors. */
+  inputDelay?: number;
   own: Smoothing;
   others: Smoothing;
 }
