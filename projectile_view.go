@@ -3,6 +3,7 @@ package gait
 import (
 	"iter"
 
+	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/sim/world"
 )
 
@@ -68,10 +69,21 @@ func (p *Projectile) own(v *View, l *launch, place int, prop Entity) (m Flight, 
 	const chords = 4
 	for i, from := 1, l.From; i <= chords; i++ {
 		to, _ := p.at(l, float64(age*float64(i))/chords/float64(stage.Hz))
-		if _, blocked := stage.Solids.Fixed().Ray(from, to); blocked {
+		if isWalled(guest, from, to) {
 			return m, false
 		}
 		from = to
 	}
 	return m, true
+}
+
+// isWalled reports whether the level or a body at rest lies across a line. One that moves may have come there after the projectile.
+func isWalled(guest world.Guest, from, to geom.Vec3) bool {
+	_, blocked := guest.Stage().Solids.Fixed().Ray(from, to)
+	for _, b := range guest.Bodies() {
+		if shape, known := b.Detail.(world.Shootable); !blocked && known && b.Asleep && shape.StopsShots(guest.Self()) {
+			_, blocked = shape.RayAt(b.Pos, b.Rot, from, to)
+		}
+	}
+	return blocked
 }

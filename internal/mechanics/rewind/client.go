@@ -28,16 +28,27 @@ func (*Declared) StartClient(s *predict.Seat) {
 	})
 	// A rider is often mispredicted, so it shoots from where smoothing has it, which is where its camera is.
 	s.OnEye = append(s.OnEye, func(at world.Target) world.Target {
-		if own, _ := s.Picture.Drawn(s.Character.Entity); c.isCarried() {
+		if c.isCarried() {
+			own, _ := s.Picture.Drawn(s.Character.Entity)
 			at.Feet = own.Pos
 		}
 		return at
 	})
 }
 
+// isCarried reports whether the player rides in a body or stands on one. One that is not predicted knows only of its seat.
 func (c clientSide) isCarried() bool {
 	neighbours, _ := c.Neighbours.(*contact.Client)
-	return neighbours != nil && neighbours.Carried() && !c.Character.Body().Owned
+	switch {
+	case neighbours == nil:
+		return false
+	case c.Picture.Shown(c.Character.Entity).Predicted:
+		return neighbours.Carried() && !c.Character.Body().Owned
+	}
+	return slices.ContainsFunc(c.Picture.Bodies(), func(b world.DrawnBody) bool {
+		body, known := b.Detail.(world.Shootable)
+		return known && body.Seats(c.Character.Entity)
+	})
 }
 
 func (c clientSide) claim(call *predict.Call, aim predict.Aim) {

@@ -202,3 +202,22 @@ func TestAShootersOwnVehicleOrLoadDoesNotStopItsShots(t *testing.T) {
 		}
 	})
 }
+
+func TestARocketIsNotDrawnPastACrateAtRest(t *testing.T) {
+	t.Parallel()
+	d := newDepot(1)
+	d.play(t, func() {
+		d.put(d.crate, XYZ(0, 1.5, 2), physics.Fixed())
+		d.Wait(1)
+		d.rocket.Fire(d.View(shooter), gait.Aim{})
+		furthest := 0.0
+		d.EveryFrame(1, func() {
+			for flight := range d.rocket.Flying(d.View(shooter)) {
+				furthest = max(furthest, flight.Pos.Z)
+			}
+		})
+		if furthest < 1 || furthest > 1.5 {
+			t.Errorf("it was drawn %.2f m out", furthest)
+		}
+	})
+}

@@ -141,3 +141,30 @@ func TestAParkedPassengersEyeIsBelievedOnlyNearbyAndNotThroughACrate(t *testing.
 		}
 	})
 }
+
+func TestAThinPassengerAndOneOnDeckShootFromWhereTheyAreDrawn(t *testing.T) {
+	t.Parallel()
+	for _, thin := range []bool{true, false} {
+		var got tally
+		for seed := range sweep.Size[int64](1, 10) {
+			r := newRide(seed)
+			r.scenario.Players[shooter].Thin = thin
+			r.play(t, func() {
+				r.board()
+				if !thin {
+					r.World().Teleport(r.Entity(shooter), XYZ(-0.4, 0.6, -0.6), 0)
+					r.Wait(1)
+				}
+				for range sweep.Size(40, 100) {
+					r.drive(0.083)
+					got.fire(r.gun, r.View(shooter), r.dice, chest(r.View(shooter), r.Entity(quarry)), 0.6)
+				}
+				if at := r.vehicle.State().Pos; at.Len() < 1 || r.Character(shooter).Pos.Sub(at).Len() > 1.5 {
+					t.Errorf("seed %d: the sled is at %v, and the shooter at %v", seed, at, r.Character(shooter).Pos)
+				}
+				r.Wait(1)
+			})
+		}
+		got.want(t, 0.995)
+	}
+}

@@ -123,3 +123,26 @@ func TestAClaimPlacesANeighbourOnlyOnItsTrueRecentPath(t *testing.T) {
 		})
 	}
 }
+
+func TestShotsOnTheRunInAGroupThatCannotWaitGetTheShootersVerdict(t *testing.T) {
+	t.Parallel()
+	for _, delay := range []time.Duration{0, client.MaxInputDelay} {
+		var got tally
+		for seed := range sweep.Size[int64](1, 20) {
+			c, dice := newCarriage(seed), rand.New(rand.NewPCG(uint64(seed), 6))
+			c.scenario.Room.Blocking = true
+			for i, place := range []geom.Vec3{runner: {Z: -5}, shooter: {}, quarry: {Z: 40}} {
+				c.scenario.Players[i].Spawn, c.scenario.Players[i].Bot, c.scenario.Players[i].Area = &place, "romp", 4
+			}
+			c.delayInput(delay)
+			c.play(t, func() {
+				for range sweep.Size(40, 100) {
+					c.Wait(0.083)
+					got.fire(c.gun, c.View(shooter), dice, chest(c.View(shooter), c.Entity(quarry)), 0.6)
+				}
+				c.Wait(1)
+			})
+		}
+		got.want(t, 0.995)
+	}
+}
