@@ -13,7 +13,7 @@ type Finding struct {
 	Code   string `json:"code"`
 	Entity int64  `json:"entity"`
 	Tick   int64  `json:"tick"`
-	// Trait is the trait that differed. It may also be body, result (what the code returned), step, or an effect's name.
+	// Trait is the trait that differed. It may also be body (the character's), rigid (a rigid body), result (what the code returned), step, or an effect's name.
 	Trait string `json:"trait"`
 	Field string `json:"field"`
 	// First and Again are the two values.

@@ -30,7 +30,7 @@ type Finding struct {
 	Code   string
 	Entity int64
 	Tick   int64
-	// Trait may also be body, result (what the code returned), step, or the name of an effect.
+	// Trait may also be body (the character's), rigid (a rigid body), result (what the code returned), step, or the name of an effect.
 	Trait string
 	Field string
 	// First and Again are the two values.
@@ -107,7 +107,7 @@ func (c *Checker) Restart(stage *world.Stage) {
 
 // Before saves the state.
 func (c *Checker) Before(s *world.Step, p world.Part) {
-	key := world.Part{Kind: p.Kind, Index: p.Index}
+	key := world.Part{Kind: p.Kind, Index: p.Index, Name: p.Name}
 	r := c.histories[key]
 	if r == nil {
 		r = new(history)
@@ -130,7 +130,7 @@ func (c *Checker) Before(s *world.Step, p world.Part) {
 
 // After runs the part again, and at the start of a new tick some earlier ones.
 func (c *Checker) After(s *world.Step, p world.Part) {
-	if p.Kind == world.StepStart && (s.Tick > c.tick || len(c.pending) > maxPending) {
+	if (p.Kind == world.StepStart || p.Kind == world.BodyForces) && (s.Tick > c.tick || len(c.pending) > maxPending) {
 		c.tick = s.Tick
 		c.revisit(keptPerTick, "")
 	}
@@ -177,6 +177,7 @@ func (c *Checker) shape(o *Outcome) (sum uint64) {
 	for _, changed := range [...]bool{o.Body != c.start.Body, o.Step != c.start.Step, o.Result != world.Answer{}, o.refusal != "", len(o.effects) > 0} {
 		add(changed)
 	}
+	add(!slices.Equal(o.bodies, c.start.bodies))
 	return sum
 }
 

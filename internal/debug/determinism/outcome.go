@@ -20,6 +20,7 @@ type Outcome struct {
 	row     schema.Row
 	// effects has each one's index and then its payload.
 	effects schema.Row
+	bodies  []world.BodyChange
 }
 
 // unrounded is the part of an outcome that is not in the row, so a difference shows before it has grown.
@@ -44,16 +45,20 @@ func (o *Outcome) Take(s *world.Step) {
 	for _, e := range s.Effects {
 		o.effects = append(append(o.effects, int64(e.Index)), e.Payload...)
 	}
+	if o.bodies = o.bodies[:0]; s.Around != nil {
+		o.bodies = s.Around.Changed(o.bodies)
+	}
 }
 
 // same is quick, but says no if there is a NaN.
 func (o *Outcome) same(p *Outcome) bool {
-	return o.unrounded == p.unrounded && o.refusal == p.refusal && slices.Equal(o.row, p.row) && slices.Equal(o.effects, p.effects)
+	return o.unrounded == p.unrounded && o.refusal == p.refusal && slices.Equal(o.row, p.row) && slices.Equal(o.effects, p.effects) &&
+		slices.Equal(o.bodies, p.bodies)
 }
 
 // Field is one value of an outcome.
 type Field struct {
-	// Of is the trait, or what stands in for one: body, result, step or an effect.
+	// Of is the trait, or what stands in for one: body, rigid, result, step or an effect.
 	Of, Name string
 	Value
 }
@@ -98,10 +103,12 @@ func (o *Outcome) Fields(r *world.Rules, to []Field) []Field {
 		t := r.Layout.Traits[i]
 		to = appendRow(to, t.Name, t.Layout, t.In(o.row))
 	}
-	findLeaves.Do(func() { leaves = leavesOf(reflect.TypeFor[unrounded](), "", nil) })
-	values := reflect.ValueOf(&o.unrounded).Elem()
-	for _, l := range leaves {
-		to = append(to, Field{l.of, l.name, l.read(values)})
+	findLeaves.Do(func() {
+		leaves, bodyLeaves = leavesOf(reflect.TypeFor[unrounded](), "", nil), leavesOf(reflect.TypeFor[world.BodyChange](), ".rigid", nil)
+	})
+	to = append(appendLeaves(to, leaves, &o.unrounded), Field{"rigid", "Changes", Value{Number: float64(len(o.bodies))}})
+	for i := range o.bodies {
+		to = appendLeaves(to, bodyLeaves, &o.bodies[i])
 	}
 	for rest := o.effects; len(rest) > 0; {
 		e := r.Events[rest[0]]
@@ -127,7 +134,15 @@ func appendRow(to []Field, of string, l *schema.Layout, row schema.Row) []Field 
 	return to
 }
 
-// leaf is a number or a bool within the struct unrounded.
+func appendLeaves(to []Field, leaves []leaf, pointer any) []Field {
+	values := reflect.ValueOf(pointer).Elem()
+	for _, l := range leaves {
+		to = append(to, Field{l.of, l.name, l.read(values)})
+	}
+	return to
+}
+
+// leaf is a number or a bool within a struct.
 type leaf struct {
 	of, name string
 	path     []int
@@ -135,8 +150,8 @@ type leaf struct {
 
 // The leaves are found at their first use. An initialiser would link this package into every browser client.
 var (
-	leaves     []leaf
-	findLeaves sync.Once
+	leaves, bodyLeaves []leaf
+	findLeaves         sync.Once
 )
 
 func leavesOf(t reflect.Type, name string, path []int) (all []leaf) {

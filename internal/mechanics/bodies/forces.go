@@ -5,6 +5,7 @@ import (
 	"github.com/gaitnet/gait/internal/mechanics/contact"
 	"github.com/gaitnet/gait/internal/sim/collide"
 	"github.com/gaitnet/gait/internal/sim/timeline"
+	"github.com/gaitnet/gait/internal/sim/world"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/move"
 )
@@ -15,6 +16,9 @@ type Forces struct {
 	Body  *Body
 	scene *contact.Scene
 	near  []*contact.Member
+	// These are for a stage that is watched. Keeping is the copy of the scene that the determinism check has asked for.
+	step    *world.Opaque[world.Step]
+	keeping *keptScene
 }
 
 func (f *Forces) apply(b *Body) {
@@ -25,10 +29,18 @@ func (f *Forces) apply(b *Body) {
 	if in, driven := f.Driver(); driven && (f.scene.Stage.Manual(&in) || b.Asleep() && in.Buttons != 0) {
 		b.Wake()
 	}
-	for _, run := range b.Kind.Forces {
-		if !b.Asleep() {
-			run(f)
-		}
+	switch {
+	case b.Asleep():
+	case f.scene.Stage.Watcher != nil:
+		f.runWatched()
+	default:
+		f.run()
+	}
+}
+
+func (f *Forces) run() {
+	for _, run := range f.Body.Kind.Forces {
+		run(f)
 	}
 }
 
@@ -70,6 +82,9 @@ func (f *Forces) Ray(from, to geom.Vec3) (first Ground, found bool) {
 	}
 	f.near = f.scene.Near(f.near[:0], geom.BoxAt(from).Include(to))
 	for _, m := range f.near {
+		if f.keeping != nil {
+			f.keeping.add(m)
+		}
 		b := bodyOf(m)
 		if b == nil || b == f.Body || b.Sensor || b.Layer&f.Body.Mask == 0 || b.Mask&f.Body.Layer == 0 {
 			continue

@@ -12,6 +12,8 @@ type Part struct {
 	Kind PartKind
 	// Index counts among the parts of its kind. Volume is the index of the volume that a trigger's hook is given.
 	Index, Volume int
+	// Name is the kind of body, for BodyForces.
+	Name string
 }
 
 // PartKind says what a part is.
@@ -29,6 +31,8 @@ const (
 	ModeVelocity
 	Moved
 	AfterMove
+	// BodyForces is the one part of a rigid body's step.
+	BodyForces
 )
 
 // Answer is what a part returns. A handler returns its call's refusal instead.
@@ -61,6 +65,8 @@ func RunPart(o *Opaque[Step], p Part) {
 		r.StepSystems[0][p.Index].Run(o)
 	case AfterMove:
 		r.StepSystems[1][p.Index].Run(o)
+	case BodyForces:
+		s.Around.(Pusher).Push()
 	case SpeedsProvider:
 		s.Answer.Walk, s.Answer.Run = r.Speeds(o)
 	case ModeVelocity:
@@ -96,6 +102,8 @@ func (r *Rules) PartName(p Part) string {
 		return named("system", r.StepSystems[0][p.Index].Name)
 	case AfterMove:
 		return named("system", r.StepSystems[1][p.Index].Name)
+	case BodyForces:
+		return named("forces of body", p.Name)
 	case SpeedsProvider:
 		return "the speeds function"
 	case ModeVelocity:
@@ -115,6 +123,7 @@ type Saved struct {
 	dice          Dice
 	call          Call
 	platforms     collide.Platforms
+	around        Kept
 }
 
 // Save copies the step's state, reusing the memory that to has.
@@ -129,6 +138,11 @@ func (s *Step) Save(to *Saved) {
 	}
 	to.call.Payload = append(payload, to.call.Payload...)
 	to.platforms.CopyFrom(&s.Solids.Platforms)
+	if s.Around == nil {
+		to.around = nil
+	} else {
+		to.around = s.Around.Keep(to.around)
+	}
 }
 
 // Load sets the step and its stage, which must be its alone, to a saved state.
@@ -137,7 +151,10 @@ func (s *Step) Load(from *Saved) {
 	s.Row, s.Controls = append(s.Row[:0], from.row...), from.controls
 	s.Solids.Platforms.CopyFrom(&from.platforms)
 	s.Effects, s.payloads, s.Answer, s.editing = s.Effects[:0], s.payloads[:0], Answer{}, 0
-	s.Call = nil
+	s.Call, s.Around = nil, nil
+	if from.around != nil {
+		s.Around = from.around.Restore(s.Stage)
+	}
 	if from.call.Command != nil {
 		s.Call = &from.call
 		s.Call.Refusal = ""

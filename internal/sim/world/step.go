@@ -64,15 +64,6 @@ type Step struct {
 	undo schema.Row
 }
 
-// Surroundings is the bodies that a step can read and change. Its changes are kept in a list until the step is over.
-type Surroundings interface {
-	// Seated reports whether the character is in a seat, which then moves it.
-	Seated() bool
-	// Changes counts the changes so far, and Undo takes back all but so many.
-	Changes() int
-	Undo(keep int)
-}
-
 // Effect is a cosmetic event that a step has played.
 type Effect struct {
 	Index   int

@@ -81,7 +81,7 @@ func runTriggers(o *Opaque[Step]) {
 		s.SawBody = s.SawBody || s.Body.Owned && (*inside != 0 || near(volumes, capsule))
 		run := func(kind PartKind) {
 			if t.hook(kind) != nil {
-				RunPart(o, Part{kind, i, int(*inside - 1)})
+				RunPart(o, Part{Kind: kind, Index: i, Volume: int(*inside - 1)})
 			}
 		}
 		if *inside < 0 || *inside > int64(len(volumes)) {
