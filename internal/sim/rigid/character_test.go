@@ -73,6 +73,20 @@ func TestOnlyACharacterThatMovesTowardsABodyWakesIt(t *testing.T) {
 	}
 }
 
+func TestABodyOnACharactersHeadFallsWhenTheyLeave(t *testing.T) {
+	t.Parallel()
+	s := newStage(60, level.Flat())
+	hat, beside := s.add(box(0.5, 0.2, 0.5), v(0, 1.9, 0)), s.add(box(1, 1, 1), v(-0.9, 0.5, 0))
+	c := s.addCharacter(vec{}, 0)
+	s.run(1)
+	if !beside.Asleep() {
+		t.Error("the box that it stands against is awake")
+	}
+	c.Vel.X = 5
+	s.settle(t, 3)
+	near(t, "the hat's height", hat.Bounds().Min.Y, 0, 0.003)
+}
+
 func TestWhatPassesThrough(t *testing.T) {
 	t.Parallel()
 	for name, change := range map[string]func(b, other *Body, c *Character){

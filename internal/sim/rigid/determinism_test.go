@@ -106,7 +106,7 @@ func TestEveryProcessorGivesTheSameBits(t *testing.T) {
 	t.Parallel()
 	s := busyStage(2)
 	s.run(3)
-	if got, want := s.hash(), "5a600c67e542d9b0"; got != want {
+	if got, want := s.hash(), "2dc8397a66e2d639"; got != want {
 		t.Errorf("the hash is %s, want %s", got, want)
 	}
 }

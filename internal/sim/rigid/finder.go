@@ -133,18 +133,20 @@ func (f *finder) collide(s *scene, a, b *mover) {
 			}
 			if p.find(&a.pieces[i], &b.pieces[j], &a.path, &b.path, s.near) {
 				points := p.patch(&a.path, &b.path)
-				f.manifolds = addManifold(f.manifolds, points, p.Normal, p.centre(&a.path).Sub(p.centre(&b.path)))
+				f.manifolds = addManifolds(f.manifolds, points, p.Normal, p.centre(&a.path).Sub(p.centre(&b.path)))
 			}
 		}
 	}
 }
 
-func addManifold(to []manifold, points []convex.Point, normal, offset vec) []manifold {
-	if len(points) == 0 {
-		return to
+// addManifolds adds one manifold for a patch, or more if four points are not enough.
+func addManifolds(to []manifold, points []convex.Point, normal, offset vec) []manifold {
+	for i := 0; i < 3 && len(points) > 0; i++ {
+		var chosen []convex.Point
+		chosen, points = convex.Reduce(points, normal)
+		to = append(to, manifold{})
+		m := &to[len(to)-1]
+		m.normal, m.offset, m.count = normal, offset, copy(m.points[:], chosen)
 	}
-	to = append(to, manifold{})
-	m := &to[len(to)-1]
-	m.normal, m.offset, m.count = normal, offset, copy(m.points[:], convex.Reduce(points, normal))
 	return to
 }

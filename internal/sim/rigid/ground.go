@@ -3,6 +3,7 @@ package rigid
 import (
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/sim/rigid/convex"
+	"github.com/gaitnet/gait/level"
 )
 
 // ground collides pieces with the triangles of the level or a platform.
@@ -33,32 +34,45 @@ type touch struct {
 }
 
 // list finds the triangles of a solid that a piece may come near on a path. It returns how far that is from the piece's centre.
-func (g *ground) list(piece *convex.Convex, along *path, solid *mover, margin float64) (reach float64) {
+func (g *ground) list(piece *convex.Convex, along *path, solid *level.Level, at geom.Placement, margin float64) (reach float64) {
 	margin += convex.Min(along.whirl(), along.swing+along.swing)
 	var box geom.Box
 	move := along.linear
-	if solid.from.Yaw == 0 {
+	if at.Yaw == 0 {
 		piece.Bounds(&box)
-		box.Min, box.Max = box.Min.Sub(solid.from.Pos), box.Max.Sub(solid.from.Pos)
+		box.Min, box.Max = box.Min.Sub(at.Pos), box.Max.Sub(at.Pos)
 	} else {
-		box, move = geom.BoxAt(solid.from.Local(piece.Centre)).Grow(cube(piece.Outer)), solid.from.Unrotate(move)
+		box, move = geom.BoxAt(at.Local(piece.Centre)).Grow(cube(piece.Outer)), at.Unrotate(move)
 	}
 	stretch(&box, move, margin)
-	g.near = solid.solid.Near(g.near[:0], box)
+	g.near = solid.Near(g.near[:0], box)
 	return piece.Outer + margin + along.linear.Len()
 }
 
-// load sets the triangle to one of a solid's, as the step starts, unless it is out of reach of a point.
-func (g *ground) load(solid *mover, index int32, point vec, reach float64) (normal vec, ok bool) {
-	corners := [3]vec(solid.solid.Triangles()[index])
-	if solid.from != (geom.Placement{}) {
+// load sets the triangle to one of a solid's, unless it is out of reach of a point.
+func (g *ground) load(solid *level.Level, at geom.Placement, index int32, point vec, reach float64) (normal vec, ok bool) {
+	corners := [3]vec(solid.Triangles()[index])
+	if at != (geom.Placement{}) {
 		for i := range corners {
-			corners[i] = solid.from.World(corners[i])
+			corners[i] = at.World(corners[i])
 		}
 	}
 	normal = corners[1].Sub(corners[0]).Cross(corners[2].Sub(corners[0]))
 	normal = normal.Scale(1 / normal.Len())
 	return normal, g.triangle.Set(&corners, normal, point, reach)
+}
+
+// measure separates a piece, as it is at a time, from each triangle within a margin of it, and calls visit. The solid is where it ends the step.
+func (g *ground) measure(p *approach, piece *convex.Convex, along *path, time float64, solid *mover, margin float64, visit func()) {
+	p.time = time
+	p.a, p.b = p.place(0, piece, along), &g.triangle.Convex
+	reach := g.list(p.a, &path{}, solid.solid, solid.to, margin)
+	for _, index := range g.near {
+		if _, ok := g.load(solid.solid, solid.to, index, p.a.Centre, reach); ok {
+			p.Find(p.a, p.b, margin)
+			visit()
+		}
+	}
 }
 
 // relativePath returns a body's path as a solid sees it.
@@ -72,13 +86,13 @@ func relativePath(body, solid *mover) path {
 func (g *ground) collide(to []manifold, p *approach, piece *convex.Convex, body, solid *mover, near float64) []manifold {
 	var still path
 	along := relativePath(body, solid)
-	reach := g.list(piece, &along, solid, near)
+	reach := g.list(piece, &along, solid.solid, solid.from, near)
 	if len(g.near) == 0 {
 		return to
 	}
 	g.touches, g.points, g.order = g.touches[:0], g.points[:0], g.order[:0]
 	for _, index := range g.near {
-		face, ok := g.load(solid, index, piece.Centre, reach)
+		face, ok := g.load(solid.solid, solid.from, index, piece.Centre, reach)
 		if !ok || len(piece.Points) == 1 && g.covered() || !p.find(piece, &g.triangle.Convex, &along, &still, near) {
 			continue
 		}
@@ -98,7 +112,7 @@ func (g *ground) collide(to []manifold, p *approach, piece *convex.Convex, body,
 				g.merged = append(g.merged, g.points[u.from:u.to]...)
 			}
 		}
-		to = addManifold(to, g.merged, t.normal, t.centre.Sub(solid.path.centre))
+		to = addManifolds(to, g.merged, t.normal, t.centre.Sub(solid.path.centre))
 	}
 	return to
 }

@@ -100,6 +100,24 @@ func TestAPlankRestsAcrossTwoRidges(t *testing.T) {
 	}
 }
 
+func TestBodiesSettleOnBumpyGround(t *testing.T) {
+	t.Parallel()
+	height := func(x, z int) vec { return v(float64(x)*0.4, 0.08*random(int64(100*x+z)).Float64(), float64(z)*0.4) }
+	var bumps []level.Triangle
+	for i := range 30 * 30 {
+		x, z := i%30, i/30
+		bumps = append(bumps, level.Triangle{height(x, z), height(x, z+1), height(x+1, z)}, level.Triangle{height(x+1, z+1), height(x+1, z), height(x, z+1)})
+	}
+	l, shapes := bake(bumps), everyShape(0.6)
+	for seed := range int64(sweep.Size(12, 600)) {
+		r, s := random(seed), newStage(tickRates[seed%3], l)
+		b := s.add(shapes[[]int{1, 3, 4, 5}[seed%4]], v(6, 1, 6).Add(randomVec(r, 2).Ground().AtHeight(0)))
+		b.Rot, b.Report = randomRot(r), true
+		s.settle(t, 10)
+		near(t, fmt.Sprint("the gap with seed ", seed), s.contacts[0].Gap, 0, 0.005)
+	}
+}
+
 func TestABoxTipsOffALedgeOnlyPastItsMiddle(t *testing.T) {
 	t.Parallel()
 	l := bake(append(floor(-3, 20), level.Cuboid(geom.Box{Min: v(-5, -3, -5), Max: v(0, 0, 5)})...))

@@ -3,9 +3,7 @@ package rigid
 import (
 	"slices"
 
-	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/sim/rigid/convex"
-	"github.com/gaitnet/gait/level"
 )
 
 // guard takes back moves that went through something. Contacts prevent nearly all of them, but
@@ -15,15 +13,19 @@ type guard struct {
 	suspects, next, near []int32
 }
 
-func (g *guard) run(s *scene, p *approach) {
+func (g *guard) run(s *scene, f *finder) {
 	const maxRounds = 16
 	g.suspects = g.suspects[:0]
 	for _, i := range s.awake {
 		m := &s.movers[i]
-		if !m.body.Sensor && (m.suspect || m.path.linear.Len()+m.path.whirl() > m.inner/4) {
-			g.confine(s, m)
+		if m.body.Sensor {
+			continue
 		}
-		if m.suspect && !m.body.Sensor {
+		if m.suspect || m.path.linear.Len()+m.path.whirl() > m.inner/4 {
+			confine(s, m)
+			keepShallow(s, f, m)
+		}
+		if m.suspect {
 			g.suspects = append(g.suspects, i)
 		}
 	}
@@ -36,12 +38,12 @@ func (g *guard) run(s *scene, p *approach) {
 			slices.Sort(g.near)
 			for _, j := range g.near {
 				if i != j {
-					g.separate(s, p, i, j)
+					g.separate(s, &f.approach, i, j)
 				}
 			}
 		}
 		for _, i := range g.next {
-			g.confine(s, &s.movers[i])
+			confine(s, &s.movers[i])
 		}
 		g.suspects, g.next = g.next, g.suspects
 	}
@@ -62,50 +64,6 @@ func (s *scene) refit() {
 	if escaped {
 		s.tree.reset()
 	}
-}
-
-// confine keeps a ball at the core of each of a body's pieces from meeting any triangle.
-func (g *guard) confine(s *scene, m *mover) {
-	const tries = 4
-	for try := range tries + 1 {
-		back, crossed := g.crossing(s, m)
-		if !crossed {
-			return
-		}
-		m.suspect = true
-		m.path.linear = m.path.linear.Add(back)
-		if try == tries {
-			m.path.motion = motion{}
-		}
-	}
-}
-
-// crossing returns a move that puts a core back on its own side of the first triangle that it meets.
-func (g *guard) crossing(s *scene, m *mover) (back vec, crossed bool) {
-	for i := range m.pieces {
-		piece := &m.pieces[i]
-		to := piece.Centre.Add(m.path.linear)
-		if len(m.pieces) > 1 {
-			to = turned(geom.Quat{W: 1}, m.path.angular).Rotate(piece.Centre.Sub(m.path.centre)).Add(m.path.centre).Add(m.path.linear)
-		}
-		box := geom.Box{Min: piece.Centre, Max: piece.Centre}
-		stretch(&box, to.Sub(piece.Centre), piece.Inner)
-		// The level comes first, then the platforms.
-		for j := s.level; s.ready[j] && s.movers[j].body == nil && s.movers[j].character == nil; j-- {
-			solid := &s.movers[j]
-			if j < s.level && !overlap(&solid.swept, &box) {
-				continue
-			}
-			radius := float64(piece.Inner / 2)
-			from := solid.from.Local(piece.Centre)
-			move := solid.to.Local(to).Sub(from)
-			if hit, ok := solid.solid.Sweep(level.Capsule{Feet: from.Sub(vec{Y: radius}), Radius: radius}, move); ok {
-				// The skin is more than rounding can undo.
-				return solid.to.Rotate(hit.Normal).Scale(skin - float64(move.Dot(hit.Normal)*(1-hit.Fraction))), true
-			}
-		}
-	}
-	return vec{}, false
 }
 
 // separate stops a body and another mover early, if they would sink deep into each other.

@@ -7,6 +7,8 @@ const (
 	slop = 0.002
 	// partingSpeed is the fastest that an overlap is undone.
 	partingSpeed = 2
+	// leastBorne is the change in a body's speed, in one step, that shows that a character holds it up.
+	leastBorne = 0.002
 )
 
 // island solves one island at a time.
@@ -128,8 +130,13 @@ func (is *island) bounce() {
 		is.converge()
 	}
 	for i := range is.constraints {
-		p := &is.constraints[i].impulse.points
-		is.constraints[i].manifold.impulse += p[0] + p[1] + p[2] + p[3]
+		c := &is.constraints[i]
+		p := &c.impulse.points
+		c.manifold.impulse += p[0] + p[1] + p[2] + p[3]
+		// A character that walks out from under a sleeping body would leave it hanging.
+		if c.b.character != nil && c.manifold.impulse*c.a.inverseMass.X > leastBorne {
+			c.a.carried = true
+		}
 	}
 }
 

@@ -51,7 +51,7 @@ type mover struct {
 	searched bool
 	// suspect is set if it may have passed through something.
 	suspect bool
-	// touched is set if it has any contact, and carried if that is with a platform in motion.
+	// touched is set if it has any contact, and carried if it relies on a character or a platform in motion.
 	touched, carried bool
 
 	// parent leads to the first mover of the island. From there, next and firstPair start lists of the rest.

@@ -84,9 +84,9 @@ func (r *reporter) insert(first int, c *Contact) {
 // measure finds where a body and another mover are nearest as the step ends.
 func (r *reporter) measure(c *Contact, f *finder, a, b *mover) {
 	p := &f.approach
-	offer := func(gap float64) {
-		if gap < c.Gap {
-			c.Gap, c.Normal, c.Point = gap, p.Normal, p.Nearest(p.a, p.b, &p.Separation)
+	offer := func() {
+		if p.Gap < c.Gap {
+			c.Gap, c.Normal, c.Point = p.Gap, p.Normal, p.Nearest(p.a, p.b, &p.Separation)
 			c.Speed = a.speedTo(b, c.Point.Sub(p.centre(&a.path)), c.Point.Sub(p.centre(&b.path)), c.Normal)
 		}
 	}
@@ -98,24 +98,13 @@ func (r *reporter) measure(c *Contact, f *finder, a, b *mover) {
 				continue
 			}
 			p.moveTo(1, piece, other, &a.path, &b.path)
-			offer(p.Gap)
+			offer()
 			if p.Gap >= 0 && a.senses(b) && passesThrough(p, piece, other, &a.path, &b.path) {
-				offer(p.Gap)
+				offer()
 			}
 		}
-		if b.solid == nil {
-			continue
-		}
-		// Triangles are loaded where the solid ends up.
-		end := mover{solid: b.solid, from: b.to}
-		p.time = 1
-		p.a, p.b = p.place(0, piece, &a.path), &f.ground.triangle.Convex
-		reach := f.ground.list(p.a, &path{}, &end, ReportGap)
-		for _, index := range f.ground.near {
-			if _, ok := f.ground.load(&end, index, p.a.Centre, reach); ok {
-				p.Find(p.a, p.b, ReportGap)
-				offer(p.Gap)
-			}
+		if b.solid != nil {
+			f.ground.measure(p, piece, &a.path, 1, b, ReportGap, offer)
 		}
 	}
 }

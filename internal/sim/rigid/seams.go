@@ -35,17 +35,31 @@ func (g *ground) weld(piece *convex.Convex, start vec) {
 			}
 		}
 	}
+	// Something thin that has pierced the piece would hold it from both sides.
+	for i := range g.touches {
+		deep := &g.touches[i]
+		for j := 0; j < len(g.touches) && deep.owner >= 0 && deep.gap < -piece.Inner/2; j++ {
+			if u := &g.touches[j]; u.gap >= deep.gap && u.gap < 0 && !u.onFace && u.normal.Dot(deep.normal) < -0.9 {
+				u.owner = -1
+			}
+		}
+	}
 }
 
 // join settles what becomes of a touch, given one that is kept.
 func (g *ground) join(t, kept *touch, piece *convex.Convex, start vec) {
 	const samePlane, gentleSlope = 0.999, 0.9
+	points := g.points[t.from:t.to]
 	if kept.hides(t.corners[:], flush) {
+		// Its normal is not needed, but the piece may rest on its points.
 		t.owner = -1
-		if t.normal.Dot(kept.normal) > samePlane {
+		switch cosine := t.normal.Dot(kept.normal); {
+		case t.onFace && cosine > samePlane:
 			t.owner = kept.owner
-			if piece.Radius > 0 && !t.onFace && t.to == t.from+1 {
-				g.replane(t, kept.normal, g.points[t.from].At.Add(t.centre).Dot(kept.normal), piece, start)
+		case !t.onFace && cosine > gentleSlope:
+			t.owner = kept.owner
+			for i := range points {
+				t.remeasure(&points[i], kept.normal, points[i].At.Add(t.centre), piece.Radius, start)
 			}
 		}
 		return
@@ -53,7 +67,7 @@ func (g *ground) join(t, kept *touch, piece *convex.Convex, start vec) {
 	if t.onFace || !kept.onFace {
 		return
 	}
-	for _, p := range g.points[t.from:t.to] {
+	for _, p := range points {
 		if p.At.Add(t.centre).Dot(kept.normal) > kept.height+flush {
 			return
 		}
@@ -66,15 +80,15 @@ func (g *ground) join(t, kept *touch, piece *convex.Convex, start vec) {
 		t.owner = -1
 		return
 	}
-	g.replane(t, t.face, t.corners[0].Dot(t.face), piece, start)
+	for i := range points {
+		t.remeasure(&points[i], t.face, t.corners[0], piece.Radius, start)
+	}
+	t.normal, t.height = t.face, t.corners[0].Dot(t.face)
 }
 
-// replane makes a touch at an edge into one with a plane.
-func (g *ground) replane(t *touch, normal vec, height float64, piece *convex.Convex, start vec) {
-	for i := t.from; i < t.to; i++ {
-		p := &g.points[i]
-		p.At, p.Lift = p.At.Add(t.normal.Scale(p.Lift+piece.Radius)).Sub(normal.Scale(piece.Radius)), 0
-		p.Gap = convex.Max(start.Add(p.At).Dot(normal)-height, 0)
-	}
-	t.normal, t.height = normal, height
+// remeasure makes a point of a touch at an edge into one with a plane, given where the body starts.
+func (t *touch) remeasure(p *convex.Point, normal, onPlane vec, radius float64, start vec) {
+	least := convex.Min(p.Gap, 0)
+	p.At, p.Lift = p.At.Add(t.normal.Scale(p.Lift+radius)).Sub(normal.Scale(radius)), 0
+	p.Gap = convex.Max(start.Add(p.At).Sub(onPlane).Dot(normal), least)
 }

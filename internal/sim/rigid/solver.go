@@ -68,7 +68,7 @@ func (s *Solver) Step(solids *collide.World, tick int64, bodies []*Body, charact
 	for _, root := range s.islands.roots {
 		s.island.solve(scene, root, &s.finder)
 	}
-	s.guard.run(scene, &s.finder.approach)
+	s.guard.run(scene, &s.finder)
 	contacts := s.reporter.report(scene, &s.finder)
 	for _, root := range s.islands.roots {
 		finish(scene, root)

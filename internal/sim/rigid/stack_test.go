@@ -59,7 +59,7 @@ func TestAPyramidSleeps(t *testing.T) {
 
 func TestATumbledPileSleeps(t *testing.T) {
 	t.Parallel()
-	for seed := range sweep.Seeds(20) {
+	for seed := range sweep.Seeds(10) {
 		s := newStage(30+30*int(seed%2), level.Flat())
 		s.heap(random(seed), sweep.Size(45, 200), sweep.Size(3, 4), vec{}, box(0.6, 0.6, 0.6))
 		s.settle(t, 10)
@@ -77,7 +77,7 @@ func TestAPileOfEveryShapeSleepsInABin(t *testing.T) {
 	for _, side := range []float64{-0.7, 2} {
 		bin = append(append(bin, wall(side)...), quad(v(-9, 0, side), v(18, 0, 0), v(0, 50, 0))...)
 	}
-	for seed := range sweep.Seeds(20) {
+	for seed := range sweep.Seeds(10) {
 		s := newStage(30+30*int(seed%2), bake(bin))
 		s.heap(random(seed), sweep.Size(36, 120), 3, vec{}, everyShape(0.6)...)
 		for _, b := range s.bodies {

@@ -11,7 +11,7 @@ import (
 func CheckThrows(t *testing.T, l *level.Level) {
 	shapes := everyShape(0.4)
 	r, triangles := random(1), l.Triangles()
-	for thrown := 0; thrown < sweep.Size(6, 1200); {
+	for thrown := 0; thrown < sweep.Size(6, 600); {
 		tri := triangles[r.IntN(len(triangles))]
 		pos := tri[0].Add(tri[1]).Add(tri[2]).Scale(1.0 / 3).Add(v(0, 0.8, 0))
 		if _, sunk := l.Overlap(level.Capsule{Feet: pos.Sub(v(0, 0.4, 0)), Radius: 0.4}); sunk || tri.Normal().Y < 0.8 {

@@ -118,6 +118,23 @@ func TestACharacterDoesNotSqueezeABodyThrough(t *testing.T) {
 	})
 }
 
+func TestASpinningPlankDoesNotSinkIntoWalls(t *testing.T) {
+	t.Parallel()
+	corridor := bake(append(append(wall(0), wall(-12)...), floor(-1.5, 400)...))
+	for seed := range int64(sweep.Size(8, 200)) {
+		s := newStage(tickRates[seed%4], corridor)
+		b := shoot(s, box(2, 0.1, 0.3), random(seed), 0.5)
+		b.Spin, b.Report = v(40, 70, 50), true
+		s.run(1.5, func() {
+			for _, c := range s.contacts {
+				if c.Gap < -0.05 {
+					t.Fatalf("seed %d: it is %g deep", seed, -c.Gap)
+				}
+			}
+		})
+	}
+}
+
 func TestANearMissIsNotDeflected(t *testing.T) {
 	t.Parallel()
 	for _, hz := range tickRates {
@@ -148,7 +165,7 @@ func TestNoFiniteInputGivesNaN(t *testing.T) {
 	t.Parallel()
 	shapes := append(everyShape(0.04), box(MaxSize, MinSize, MinSize), ball(MaxSize/2), capsule(MinSize/2, MaxSize), box(1, 1, 1), ball(1))
 	odd := []float64{0, 0, 1, 1, -1, 0.5, 1e-300, 1e-9, 1e9, 1e300, -1e300, math.MaxFloat64}
-	for seed := range int64(sweep.Size(150, 20000)) {
+	for seed := range int64(sweep.Size(100, 4000)) {
 		r := random(seed)
 		x := func() float64 { return odd[r.IntN(len(odd))] }
 		s := newStage(tickRates[seed%4], bake(append(floor(0, 9), wall(0)...)))

@@ -6,7 +6,8 @@ import "math"
 type Point struct {
 	At  vec
 	Gap float64
-	// Lift is how far it is along the normal from At to the surface of the first solid, where the second is a polyhedron.
+	// Where the second solid is a triangle, Lift is how far it is along the normal from At
+	// to the first. Unless the triangle's face gives the normal, At is on the triangle.
 	Lift float64
 }
 
@@ -31,11 +32,10 @@ func (c *Clipper) Touch(a, b *Convex, s *Separation, limit float64) []Point {
 		c.faces(a, b, s.faceB, limit)
 		return c.points
 	case s.faceA >= 0:
-		c.faces(b, a, s.faceA, limit)
-		for i := range c.points {
-			c.points[i].Lift = c.points[i].Gap
-		}
+		c.under(a, b, s.faceA, limit)
 		return c.points
+	default:
+		c.crossed(a, b, s, limit)
 	}
 	if len(c.points) == 0 {
 		c.points = append(c.points, Point{s.Point, s.Gap, s.Gap})
@@ -94,10 +94,52 @@ func (c *Clipper) lying(round, hull *Convex, s *Separation, sign, limit float64)
 	for _, p := range c.points {
 		if p.Gap < s.Gap+preference {
 			s.Normal = hull.normals[face].Scale(sign)
+			if sign > 0 && !s.OnFace() {
+				c.lower(s.Normal)
+			}
 			return
 		}
 	}
 	c.points = c.points[:0]
+}
+
+// crossed adds to the point where two edges cross those of a face that is about to lie flat.
+// On one point alone a body would rock from edge to edge.
+func (c *Clipper) crossed(a, b *Convex, s *Separation, limit float64) {
+	const nearlyFlat = 0.97
+	faceA, faceB := a.facing(s.Normal.Scale(-1)), b.facing(s.Normal)
+	switch flatA, flatB := -a.normals[faceA].Dot(s.Normal), b.normals[faceB].Dot(s.Normal); {
+	case flatB > nearlyFlat && flatB >= flatA:
+		c.faces(a, b, faceB, limit)
+		c.lower(s.Normal)
+	case flatA > nearlyFlat:
+		c.under(a, b, faceA, limit)
+	}
+	all := c.points
+	c.points = c.points[:0]
+	for _, p := range all {
+		if p.At.Sub(s.Point).Len() > a.Inner/8 {
+			p.Gap = Max(p.Gap, s.Gap)
+			c.points = append(c.points, p)
+		}
+	}
+	c.points = append(c.points, Point{s.Point, s.Gap, s.Gap})
+}
+
+// under is faces for a face of a, which leaves the points on b.
+func (c *Clipper) under(a, b *Convex, face int, limit float64) {
+	c.faces(b, a, face, limit)
+	for i := range c.points {
+		c.points[i].Lift = c.points[i].Gap
+	}
+}
+
+// lower moves the points from a's surface to b's.
+func (c *Clipper) lower(normal vec) {
+	for i := range c.points {
+		p := &c.points[i]
+		p.At, p.Lift = p.At.Sub(normal.Scale(p.Gap)), p.Gap
+	}
 }
 
 // faces clips to a face of the reference solid the face of the incident one that is turned most towards it.
@@ -154,44 +196,4 @@ func (c *Clipper) clip(count int, reference *Convex, face int, radius, limit flo
 			c.points = append(c.points, Point{in[i].Sub(normal.Scale(radius)), gap, 0})
 		}
 	}
-}
-
-// Reduce moves to the front at most four points that stand for them all, and returns those. They span
-// as much area as they can, with a liking for small gaps.
-func Reduce(points []Point, normal vec) []Point {
-	if len(points) <= 4 {
-		return points
-	}
-	const depthWeight = 4
-	var base, along, third vec
-	for n := range 4 {
-		best, most := n, -math.MaxFloat64
-		for i := n; i < len(points); i++ {
-			p := points[i].At.Sub(base)
-			var score float64
-			switch n {
-			case 0: // among equally deep points, one at the rim
-				score = p.Dot(vec{X: 0.0031, Y: 0.0023, Z: 0.0017})
-			case 1:
-				score = p.Len()
-			case 2:
-				score = math.Abs(p.Dot(along))
-			default:
-				score = -p.Dot(third)
-			}
-			if score -= float64(depthWeight * points[i].Gap); score > most {
-				best, most = i, score
-			}
-		}
-		points[n], points[best] = points[best], points[n]
-		switch p := points[n].At; n {
-		case 0:
-			base = p
-		case 1:
-			along = p.Sub(base).Cross(normal).Unit()
-		case 2:
-			third = along.Scale(math.Copysign(1, p.Sub(base).Dot(along)))
-		}
-	}
-	return points[:4]
 }
