@@ -52,7 +52,7 @@ func (b *bridge) start(args startArgs) (s started, err error) {
 	b.game.Subscribe(b.guest, b.news.notify)
 	d := client.DefaultDisplay()
 	return started{b.game.Rules.Name, declarations(b.game), describeLevel(b.level), display{
-		!d.NoPrediction, !d.NoInterpolation, d.Delay, d.Extrapolation, d.InputDelay, d.Own, d.Others,
+		!d.NoPrediction, !d.NoInterpolation, d.Delay, d.Extrapolation, d.InputDelay, d.Own, d.Others, d.Neighbours,
 	}}, nil
 }
 
@@ -113,13 +113,13 @@ func (b *bridge) setPose(pose timed[ownerPose]) error {
 type display struct {
 	Prediction, Interpolation        bool
 	Delay, Extrapolation, InputDelay time.Duration
-	Own, Others                      client.Smoothing
+	Own, Others, Neighbours          client.Smoothing
 }
 
 func (b *bridge) setDisplay(d display) error {
 	return b.client.SetDisplay(client.Display{
 		NoPrediction: !d.Prediction, NoInterpolation: !d.Interpolation,
-		Delay: d.Delay, Extrapolation: d.Extrapolation, InputDelay: d.InputDelay, Own: d.Own, Others: d.Others,
+		Delay: d.Delay, Extrapolation: d.Extrapolation, InputDelay: d.InputDelay, Own: d.Own, Others: d.Others, Neighbours: d.Neighbours,
 	})
 }
 

@@ -30,7 +30,7 @@ var (
 // copiedWhole reports whether a slice of a type is coded just as it lies in memory. Types that
 // hold only float64s are, and copying the numerous ones is many times faster than visiting each field.
 func copiedWhole(item reflect.Type) bool {
-	return item == reflect.TypeFor[byte]() || item == reflect.TypeFor[character]() || item == reflect.TypeFor[level.Triangle]()
+	return item == reflect.TypeFor[byte]() || item == reflect.TypeFor[character]() || item == reflect.TypeFor[body]() || item == reflect.TypeFor[level.Triangle]()
 }
 
 // writer builds a reply.

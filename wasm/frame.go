@@ -20,6 +20,7 @@ type frame struct {
 	Path      []geom.Vec3
 	Stats     stats
 	Things    []thing
+	Bodies    bodies
 }
 
 // A character holds only float64s, so that a frame's are copied whole. These types say how the SDK reads each.
@@ -51,11 +52,11 @@ type pose struct {
 
 type character struct {
 	pose
-	Entity       float64
-	Velocity     geom.Vec3
-	Tick         float64
-	Extrapolated flag
-	Latest       pose
+	Entity                  float64
+	Velocity                geom.Vec3
+	Tick                    float64
+	Extrapolated, Predicted flag
+	Latest                  pose
 }
 
 type ownCharacter struct {
@@ -102,13 +103,14 @@ func (m *framer) draw(g *binding.Game, c *client.Client) *frame {
 	for _, t := range m.picture.Things {
 		f.Things = append(f.Things, thing{t.Thing, t.Of.Number})
 	}
+	f.Bodies.set(&m.picture.Bodies)
 	return f
 }
 
 func (c *character) set(g *binding.Game, from *client.Character) {
 	c.pose.set(g, &from.Pose)
 	c.Entity, c.Velocity, c.Tick = float64(from.Entity), from.Velocity, float64(from.Tick)+from.Fraction
-	c.Extrapolated = flagOf(from.Extrapolated)
+	c.Extrapolated, c.Predicted = flagOf(from.Extrapolated), flagOf(from.Predicted)
 	c.Latest.set(g, &from.Latest)
 }
 

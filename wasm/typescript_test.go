@@ -60,7 +60,8 @@ var enums = []struct {
 	types []any
 }{
 	{"locomotions", names(move.Idle), []any{move.Idle, locomotion(0)}},
-	{"kinds", []string{gait.Player: "player", gait.NPC: "npc", gait.Prop: "prop"}, []any{kind(0)}},
+	{"kinds", []string{gait.Player: "player", gait.NPC: "npc", gait.Prop: "prop", gait.Body: "body"}, []any{kind(0)}},
+	{"shapeForms", []string{world.SphereForm: "sphere", world.CapsuleForm: "capsule", world.BoxForm: "box", world.HullForm: "hull"}, []any{world.SphereForm}},
 	{"smoothingModes", []string{client.SmoothOff: "off", client.SmoothLinear: "linear", client.SmoothExponential: "exponential"}, []any{client.SmoothOff}},
 	{"noticeKinds", []string{
 		binding.Spawned: "spawn", binding.Despawned: "despawn", binding.Changed: "change", binding.Removed: "remove", binding.Emitted: "event",
@@ -117,7 +118,8 @@ var specialReaders = map[reflect.Type]string{
 	reflect.TypeFor[binding.Kind]():     "r.text() as " + list(" | ", binding.Kinds...),
 	reflect.TypeFor[move.Role]():        "r.text() as " + list(" | ", move.Predicted, move.Owner, move.Interpolated, move.Extrapolated),
 	reflect.TypeFor[client.Cause](): "r.text() as " + list(" | ",
-		client.CauseRespawn, client.CauseTeleport, client.CauseInput, client.CauseRoom, client.CauseRefused, client.CauseDiverged, client.CauseEstimate),
+		client.CauseRespawn, client.CauseTeleport, client.CauseInput, client.CauseRoom, client.CauseRefused, client.CauseDiverged, client.CauseEstimate,
+		client.CauseContact),
 }
 
 // members calls each with a struct's fields, those of embedded structs among them, by the SDK's names.

@@ -6,6 +6,7 @@ import { type Disconnect, namedDisconnect } from "./disconnect.js";
 import type { Entity } from "./game.js";
 import type { Level } from "./level.js";
 import { operations as ops } from "./messages.js";
+import { Models } from "./models.js";
 import { type Encoded, encodePlain } from "./plain.js";
 import type { Call } from "./runtime.js";
 import type { Display, Frame, Hit, Input, MoveParams, OwnerPose, Ray, Vec3 } from "./types.js";
@@ -42,8 +43,9 @@ export class Core {
   readonly game: string;
   readonly declarations: readonly Declaration[];
   readonly firstLevel: Level;
-  readonly defaultDisplay: Display;
+  readonly defaultDisplay: Required<Display>;
   readonly #bridge: Bridge;
+  readonly #models = new Models();
   /** The newest value for each trait that was written since the last update. */
   readonly #writes = new Map<number, Encoded>();
 
@@ -113,7 +115,7 @@ export class Core {
       ...rest,
       ended: ended && namedDisconnect(ended.reason, ended.message),
       level: level && toLevel(level, this.#cast),
-      frame: frame && toFrame(frame, this.declarations),
+      frame: frame && toFrame(frame, this.declarations, this.#models),
     };
   }
 
@@ -123,7 +125,8 @@ export class Core {
   }
 
   setDisplay(display: Display): void {
-    this.#bridge.ask(ops.setDisplay, { ...display, inputDelay: display.inputDelay ?? 0 });
+    const { inputDelay = 0, neighbours = this.defaultDisplay.neighbours } = display;
+    this.#bridge.ask(ops.setDisplay, { ...display, inputDelay, neighbours });
   }
 
   params(): MoveParams {

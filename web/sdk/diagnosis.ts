@@ -15,6 +15,7 @@ export interface Correction {
   /**
    * `input` is one lost or late, `room` is game code, `refused` is a pose or a command, and `diverged` is a bug.
    * `estimate` is predicted code that read where an owner-moved character is, which the room only estimates.
+   * `contact` is a touch with another character or a body that went otherwise in the room.
    */
   cause: "respawn" | "teleport" | "input" | "room" | "refused" | "diverged" | "estimate" | "contact";
   /** All of it in one line. It holds the game's own texts, so never use it as HTML. */

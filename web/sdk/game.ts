@@ -18,6 +18,8 @@ export interface Game {
   modes: string;
   motions: string;
   projectiles: string;
+  /** The kinds of rigid body, if it has any. */
+  bodies?: string;
 }
 
 /** One command of a {@link Game}. */

@@ -8,6 +8,7 @@
 
 export { type Aim, aimAt } from "./aim.js";
 export { type Action, type Binding, type DevicesOptions, defaultBindings, type ScreenPoint } from "./bindings.js";
+export type { Body, Shape } from "./bodies.js";
 export { connect } from "./connect.js";
 export type { Connection, Notices } from "./connection.js";
 export { Buttons, forever } from "./constants.js";
@@ -24,6 +25,7 @@ export {
   type TraitName,
   theRoom,
 } from "./game.js";
+export type { Quat } from "./geometry.js";
 export type { Box, Level, Marker, Platform } from "./level.js";
 export { type LinkConditions, SimulatedLink } from "./link.js";
 export { playOffline } from "./offline.js";

@@ -5,7 +5,7 @@ import { type Encoded, readPlain } from "./plain.js";
 import type { Reader, Writer } from "./wire.js";
 
 const readDeclaration = (r: Reader) => ({
-  kind: r.text() as "trait" | "command" | "event" | "controls" | "mode" | "motion" | "projectile" | "refusal",
+  kind: r.text() as "trait" | "command" | "event" | "controls" | "mode" | "motion" | "projectile" | "body" | "refusal",
   name: r.text(),
   number: r.number(),
   settable: r.flag(),
@@ -37,6 +37,7 @@ const readDisplay = (r: Reader) => ({
   inputDelay: r.number(),
   own: readSmoothing(r),
   others: readSmoothing(r),
+  neighbours: readSmoothing(r),
 });
 const readStarted = (r: Reader) => ({
   game: r.text(),
@@ -69,7 +70,7 @@ const readCorrectionReason = (r: Reader) => ({
 const readCorrection = (r: Reader) => ({
   tick: r.number(),
   error: r.number(),
-  cause: r.text() as "respawn" | "teleport" | "input" | "room" | "refused" | "diverged" | "estimate",
+  cause: r.text() as "respawn" | "teleport" | "input" | "room" | "refused" | "diverged" | "estimate" | "contact",
   text: r.text(),
   first: r.number(),
   exact: r.flag(),
@@ -135,6 +136,7 @@ const readOwnCharacter = (r: Reader) => ({
   velocity: readVec3(r),
   tick: r.number(),
   extrapolated: r.flag(),
+  predicted: r.flag(),
   latest: readPose(r),
   owned: r.flag(),
   turned: r.number(),
@@ -155,6 +157,7 @@ const readCharacter = (r: Reader) => ({
   velocity: readVec3(r),
   tick: r.number(),
   extrapolated: r.flag(),
+  predicted: r.flag(),
   latest: readPose(r),
 });
 const readPlacement = (r: Reader) => ({ position: readVec3(r), yaw: r.number() });
@@ -177,6 +180,47 @@ const readThing = (r: Reader) => ({
   velocity: readVec3(r),
   number: r.number(),
 });
+const readQuat = (r: Reader) => ({ x: r.number(), y: r.number(), z: r.number(), w: r.number() });
+const readShapePart = (r: Reader) => ({
+  form: go.shapeForms[r.number()] ?? "sphere",
+  position: readVec3(r),
+  rotation: readQuat(r),
+  radius: r.number(),
+  height: r.number(),
+  size: readVec3(r),
+  points: r.list(() => readVec3(r)),
+  triangles: r.list(() => r.number()),
+});
+const readModel = (r: Reader) => ({
+  id: r.number(),
+  kind: r.declared(),
+  name: r.text(),
+  compound: r.flag(),
+  parts: r.list(() => readShapePart(r)),
+});
+const readBody = (r: Reader) => ({
+  key: r.number(),
+  entity: r.number(),
+  model: r.number(),
+  position: readVec3(r),
+  rotation: readQuat(r),
+  velocity: readVec3(r),
+  tick: r.number(),
+  asleep: r.flag(),
+  predicted: r.flag(),
+  sensor: r.flag(),
+  cut: r.number(),
+  holder: r.number(),
+  seats: r.number(),
+  thrownBy: r.number(),
+  thrownAt: r.number(),
+});
+const readBodies = (r: Reader) => ({
+  added: r.list(() => readModel(r)),
+  dropped: r.list(() => r.number()),
+  drawn: r.list(() => readBody(r)),
+  riders: r.list(() => r.number()),
+});
 const readFrame = (r: Reader) => ({
   own: readOwnCharacter(r),
   eye: readVec3(r),
@@ -185,6 +229,7 @@ const readFrame = (r: Reader) => ({
   path: r.list(() => readVec3(r)),
   stats: readStats(r),
   things: r.list(() => readThing(r)),
+  bodies: readBodies(r),
 });
 const readUpdate = (r: Reader) => ({
   news: readNews(r),
@@ -243,8 +288,8 @@ export const operations = {
   },
   setDisplay: {
     code: 5,
-    write: (w: Writer, m: { prediction: boolean; interpolation: boolean; delay: number; extrapolation: number; inputDelay: number; own: { mode: (typeof go.smoothingModes)[number]; position: number; rotation: number; snapDistance: number; topSpeed: number }; others: { mode: (typeof go.smoothingModes)[number]; position: number; rotation: number; snapDistance: number; topSpeed: number } }) => {
-      w.number(Number(m.prediction)); w.number(Number(m.interpolation)); w.number(m.delay); w.number(m.extrapolation); w.number(m.inputDelay); w.number(go.smoothingModes.indexOf(m.own.mode)); w.number(m.own.position); w.number(m.own.rotation); w.number(m.own.snapDistance); w.number(m.own.topSpeed); w.number(go.smoothingModes.indexOf(m.others.mode)); w.number(m.others.position); w.number(m.others.rotation); w.number(m.others.snapDistance); w.number(m.others.topSpeed);
+    write: (w: Writer, m: { prediction: boolean; interpolation: boolean; delay: number; extrapolation: number; inputDelay: number; own: { mode: (typeof go.smoothingModes)[number]; position: number; rotation: number; snapDistance: number; topSpeed: number }; others: { mode: (typeof go.smoothingModes)[number]; position: number; rotation: number; snapDistance: number; topSpeed: number }; neighbours: { mode: (typeof go.smoothingModes)[number]; position: number; rotation: number; snapDistance: number; topSpeed: number } }) => {
+      w.number(Number(m.prediction)); w.number(Number(m.interpolation)); w.number(m.delay); w.number(m.extrapolation); w.number(m.inputDelay); w.number(go.smoothingModes.indexOf(m.own.mode)); w.number(m.own.position); w.number(m.own.rotation); w.number(m.own.snapDistance); w.number(m.own.topSpeed); w.number(go.smoothingModes.indexOf(m.others.mode)); w.number(m.others.position); w.number(m.others.rotation); w.number(m.others.snapDistance); w.number(m.others.topSpeed); w.number(go.smoothingModes.indexOf(m.neighbours.mode)); w.number(m.neighbours.position); w.number(m.neighbours.rotation); w.number(m.neighbours.snapDistance); w.number(m.neighbours.topSpeed);
     },
     read: () => {},
   },

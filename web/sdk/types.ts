@@ -1,11 +1,8 @@
+import type { Body } from "./bodies.js";
 import type { Entity, Game } from "./game.js";
+import type { Vec3 } from "./geometry.js";
 
-/** A point or a direction in the world. */
-export interface Vec3 {
-  x: number;
-  y: number;
-  z: number;
-}
+export type { Vec3 };
 
 /** An upright place: a position, and a turn about Y. */
 export interface Placement {
@@ -45,7 +42,7 @@ export interface OwnerPose {
 
 /** Where a character is, how it stands, and what the room and the game's code have made of it. */
 export interface Pose<G extends Game = Game> extends OwnerPose {
-  kind: "player" | "npc" | "prop";
+  kind: "player" | "npc" | "prop" | "body";
   /** Set from when the game kills it until it respawns. */
   dead: boolean;
   /** The game's mode that it is in, if it is not walking. */
@@ -65,6 +62,8 @@ export interface Character<G extends Game = Game> extends Pose<G> {
   tick: number;
   /** Whether the pose is a guess beyond the newest snapshot. */
   extrapolated: boolean;
+  /** Whether it is drawn ahead of where interpolation has it, as the player and those who could touch it are. */
+  predicted?: boolean;
   /** The newest pose from the room, neither predicted nor smoothed. */
   latest: Pose<G>;
 }
@@ -124,7 +123,7 @@ export interface Frame<G extends Game = Game> {
   own: OwnCharacter<G>;
   /** The middle of the player's head, where its shots start. */
   eye: Vec3;
-  /** Other players, NPCs and props, in order of entity. Flights are not among them. */
+  /** Other players, NPCs and props, in order of entity. Flights and bodies are not among them. */
   others: Character<G>[];
   /** Where each of the level's platforms is. */
   platforms: Placement[];
@@ -133,6 +132,8 @@ export interface Frame<G extends Game = Game> {
   stats: Stats;
   /** The shots of projectile weapons that are in flight. */
   flights: Flight<G>[];
+  /** The rigid bodies, sensors too, in order of entity and then the player's newest throws. */
+  bodies: Body<G>[];
 }
 
 /** How an error is hidden in the picture. */
@@ -162,6 +163,8 @@ export interface Display {
   inputDelay?: number;
   own: Smoothing;
   others: Smoothing;
+  /** For the other characters and the bodies that are predicted. */
+  neighbours?: Smoothing;
 }
 
 /** The room's movement parameters that a renderer needs. Speeds are in metres a second. */

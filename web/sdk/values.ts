@@ -3,6 +3,7 @@
 import type { Result } from "./game.js";
 import type { Level, Marker } from "./level.js";
 import type { operations } from "./messages.js";
+import type { Models } from "./models.js";
 import type { Flight, Frame } from "./types.js";
 
 type Started = ReturnType<typeof operations.start.read>;
@@ -13,13 +14,17 @@ export type Declaration = Started["declarations"][number];
 /** What has happened in the Go client since the last update. */
 export type News = Updated["news"];
 
-export function toFrame({ things, ...frame }: NonNullable<Updated["frame"]>, game: readonly Declaration[]): Frame {
+export function toFrame(
+  { things, ...frame }: NonNullable<Updated["frame"]>,
+  game: readonly Declaration[],
+  models: Models,
+): Frame {
   const flights: Flight[] = [];
   for (const { number, since, ...thing } of things) {
     const of = game[number];
     if (of?.kind === "projectile") flights.push({ weapon: of.name, launched: since, ...thing });
   }
-  return { ...frame, flights };
+  return { ...frame, flights, bodies: models.bodies(frame.bodies) };
 }
 
 export function toLevel(level: NonNullable<Updated["level"]>, cast: Level["cast"]): Level {

@@ -49,7 +49,7 @@ func Declare(r *world.Rules) *Declared {
 
 func addTrait(r *world.Rules, name string, s *schema.Struct) int {
 	r.Traits = append(r.Traits, &world.Trait{
-		Name: name, Layout: &s.Layout, Struct: s, Initial: s.Zero, MaxCount: 1 << 30, MaxSize: world.MaxEntitySize,
+		Name: name, Layout: &s.Layout, Struct: s, Initial: s.Zero, MaxCount: 1 << 30, MaxSize: world.MaxEntitySize, BuiltIn: true,
 	})
 	return world.FirstTrait + len(r.Traits) - 1
 }

@@ -45,6 +45,8 @@ type Trait struct {
 	Initial schema.Row
 	Writer  Writer
 
+	// BuiltIn marks a mechanic's own, which the bindings to other languages leave out.
+	BuiltIn             bool
 	OwnerOnly, RoomOnly bool
 	// Visible, if set, says who is sent the trait.
 	Visible func(r *Room, viewer, subject int64) bool

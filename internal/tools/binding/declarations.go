@@ -24,11 +24,12 @@ const (
 	Mode       Kind = "mode"
 	Motion     Kind = "motion"
 	Projectile Kind = "projectile"
+	Body       Kind = "body"
 	Refusal    Kind = "refusal"
 )
 
 // Kinds lists every kind.
-var Kinds = []Kind{Trait, Command, Event, Controls, Mode, Motion, Projectile, Refusal}
+var Kinds = []Kind{Trait, Command, Event, Controls, Mode, Motion, Projectile, Body, Refusal}
 
 // Declaration is one thing that a game has named.
 type Declaration struct {
@@ -78,7 +79,9 @@ type named struct {
 func NewGame(rules *world.Rules) *Game {
 	g := &Game{Rules: rules, byName: map[named]*Declaration{}}
 	for i, t := range rules.Traits {
-		g.add(Declaration{Kind: Trait, Name: t.Name, Index: i, Schema: t.Struct, Owned: t.Writer == world.ByOwner})
+		if !t.BuiltIn {
+			g.add(Declaration{Kind: Trait, Name: t.Name, Index: i, Schema: t.Struct, Owned: t.Writer == world.ByOwner})
+		}
 	}
 	refusals := world.CommonRefusals()
 	for i, c := range rules.Commands {
@@ -99,6 +102,13 @@ func NewGame(rules *world.Rules) *Game {
 	}
 	for _, d := range rules.Drawables {
 		g.add(Declaration{Kind: Kind(d.Kind), Name: d.Name})
+	}
+	for _, m := range rules.Mechanics {
+		if kinds, ok := m.(world.BodyKinds); ok {
+			for _, name := range kinds.KindNames() {
+				g.add(Declaration{Kind: Body, Name: name})
+			}
+		}
 	}
 	for _, r := range refusals {
 		if g.Named(Refusal, string(r)) == nil { // Commands share refusals.

@@ -13,6 +13,7 @@ type Picture struct {
 	// Others leaves out the props that are drawn as Things. They are valid until the client's next update.
 	Others []*client.Character
 	Things []Thing
+	Bodies Bodies
 }
 
 // Thing is something to draw that is not a character, with the declaration that says what it is.
@@ -32,6 +33,7 @@ func (p *Picture) Draw(g *Game, c *client.Client) {
 			p.Others = append(p.Others, other)
 		}
 	}
+	p.Bodies.Draw(g, Guest(c.View()).Bodies())
 	for _, d := range drawables {
 		of := g.Named(Kind(d.Kind), d.Name)
 		d.Draw(view, func(t world.Thing) { p.Things = append(p.Things, Thing{t, of}) })

@@ -36,13 +36,18 @@ func Generate(rules *world.Rules, constants map[string]any) ([]byte, error) {
 			members[d.Kind] = append(members[d.Kind], member(d.Name, object(2, g.describe(rules, d)...)))
 		}
 	}
-	body := object(0, member("name", quote(rules.Name)),
+	parts := []string{
+		member("name", quote(rules.Name)),
 		member("traits", table(members[binding.Trait])), member("commands", table(members[binding.Command])),
 		member("events", table(members[binding.Event])), member("controls", table(members[binding.Controls])),
 		member("modes", union(names[binding.Mode])), member("motions", union(names[binding.Motion])),
-		member("projectiles", union(names[binding.Projectile])))
+		member("projectiles", union(names[binding.Projectile])),
+	}
+	if kinds := names[binding.Body]; len(kinds) > 0 {
+		parts = append(parts, member("bodies", union(kinds)))
+	}
 	return fmt.Appendf(nil, "%s\n\n/** All that the game declares. Pass it to `connect`. */\nexport type %s = %s;\n%s%s",
-		header, game, body, strings.Join(g.structs, ""), shared), nil
+		header, game, object(0, parts...), strings.Join(g.structs, ""), shared), nil
 }
 
 type generator struct {
