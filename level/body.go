@@ -26,8 +26,9 @@ type Body struct {
 	// Each of the rest replaces the kind's value, unless it is nil.
 
 	Mass, Friction, Bounce, Damping, SpinDamping, GravityScale *float64
-	// Layer is from 0 to 15.
-	Layer         *int
+	// Layer is from 0 to 14.
+	Layer *int
+	// A Sensor is fixed, whatever Fixed says.
 	Sensor, Fixed *bool
 }
 
@@ -54,7 +55,7 @@ func (b *Body) numbers() [6]bodyNumber {
 	}
 }
 
-const maxLayer = 15
+const maxLayer = 14
 
 // Validate reports why [Bake] would refuse the body.
 func (b *Body) Validate() error {

@@ -26,7 +26,7 @@ func litter() []level.Body {
 	return []level.Body{
 		{Name: "ball", Kind: "football", Pos: at(1, 2, 3)},
 		{Name: "rock", Rot: geom.Quat{Y: 0.6, W: 0.8}, Shape: spike, Mass: new(30.0), Friction: new(0.0), Bounce: new(0.1), Layer: new(0), Sensor: new(false)},
-		{Shape: ball, Damping: new(0.2), SpinDamping: new(0.3), GravityScale: new(-1.0), Layer: new(15), Sensor: new(true), Fixed: new(true)},
+		{Shape: ball, Damping: new(0.2), SpinDamping: new(0.3), GravityScale: new(-1.0), Layer: new(14), Sensor: new(true), Fixed: new(true)},
 		{Shape: compound(
 			level.Part{Shape: level.Shape{Kind: level.BoxShape, Size: at(1, 2, 3)}, Pos: at(0, 1, 0)},
 			level.Part{Shape: level.Shape{Kind: level.CapsuleShape, Radius: 0.1, Height: 1}, Rot: geom.Quat{X: 1}},
@@ -85,7 +85,7 @@ func TestBadBodiesAreRefused(t *testing.T) {
 		"the rotation is not finite":                  {{Shape: ball, Rot: geom.Quat{W: 1e200}}},
 		"mass must be from 0.001 to 1e+09, and is 0":  {{Shape: ball, Mass: new(0.0)}},
 		"bounce must be from 0 to 1, and is NaN":      {{Shape: ball, Bounce: new(math.NaN())}},
-		"layer must be from 0 to 15, and is 16":       {{Shape: ball, Layer: new(16)}},
+		"layer must be from 0 to 14, and is 15":       {{Shape: ball, Layer: new(15)}},
 		"9 is not a kind of shape":                    {{Shape: level.Shape{Kind: 9}}},
 		"a sphere's radius must be":                   {{Shape: level.Shape{Kind: level.SphereShape}}},
 		"a capsule's height must be from 2 to":        {{Shape: level.Shape{Kind: level.CapsuleShape, Radius: 1, Height: 1}}},

@@ -53,17 +53,9 @@ func objOf(name string, mesh []level.Triangle) string {
 	return b.String()
 }
 
-func formOf(s level.Shape) rigid.Form {
-	f := rigid.Form{Kind: rigid.FormKind(s.Kind), Radius: s.Radius, Height: s.Height, Size: s.Size, Points: s.Points}
-	for _, p := range s.Parts {
-		f.Parts = append(f.Parts, rigid.Part{Form: formOf(p.Shape), Pos: p.Pos, Rot: p.Rot})
-	}
-	return f
-}
-
 func solidOf(t *testing.T, s level.Shape) *rigid.Shape {
 	t.Helper()
-	solid, err := rigid.NewShape(formOf(s))
+	solid, err := rigid.NewShape(rigid.FormOf(s))
 	if err != nil {
 		t.Fatalf("the solver refuses what was loaded: %v", err)
 	}

@@ -101,7 +101,7 @@ func TestABadValueNamesItsNodeAndKey(t *testing.T) {
 		`"damping":[1]`:       "damping must be a number",
 		`"gravityScale":true`: "gravity_scale must be a number",
 		`"layer":1.5`:         "layer must be a whole number",
-		`"layer":16`:          "layer must be from 0 to 15",
+		`"layer":15`:          "layer must be from 0 to 14",
 		`"sensor":2`:          "sensor must be true or false",
 		`"fixed":""`:          "fixed must be true or false",
 		`"shape":"cone"`:      "shape must be box, sphere, capsule, hull or compound",

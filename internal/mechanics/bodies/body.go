@@ -15,6 +15,8 @@ type Body struct {
 	Spec Spec
 	// Kind is nil for a body of no kind.
 	Kind *Kind
+	// Name is that of its node in the level, if it has one.
+	Name string
 
 	declared *Declared
 	stage    *world.Stage
@@ -77,7 +79,11 @@ func (b *Body) setSpec(spec *Spec) {
 	b.Spec, b.Kind, b.Properties = *spec, b.declared.kind(spec.Kind), spec.properties()
 	b.Report = b.Kind != nil && b.Kind.Reports
 	b.boundedAt.Rot = geom.Quat{}
-	b.Shape, b.fault = spec.shape(b.Kind, b.stage)
+	node := spec.Node.in(b.stage.Level)
+	if node != nil {
+		b.Name = node.Name
+	}
+	b.Shape, b.fault = spec.shape(b.Kind, node)
 	if b.fault != nil {
 		// A client can be sent a body before the level that has its shape.
 		b.Shape, _ = rigid.NewShape(rigid.Form{Kind: rigid.Sphere, Radius: rigid.MinSize})
@@ -112,6 +118,9 @@ func (b *Body) Unpack(row schema.Row) {
 
 // Save implements contact.State.
 func (b *Body) Save(tick int64) {
+	if b.fault != nil {
+		b.setSpec(&b.Spec) // its level may have come, and one that never moves is not sent again
+	}
 	to := b.past.At(tick)
 	to.state, to.ignore, to.relations = b.State, b.Ignore, b.Relations
 }

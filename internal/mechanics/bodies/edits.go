@@ -18,6 +18,7 @@ type InRoom struct{ Room *world.Room }
 // roomQueries is all that it reads. See authority.Query for why this is an interface.
 type roomQueries interface {
 	read(id int64) *Body
+	named(name string) int64
 	character(id int64) (*contact.Member, []*contact.Member)
 	scene() *contact.Scene
 	Observe(func(*Body, int64))
@@ -25,6 +26,9 @@ type roomQueries interface {
 
 // Read implements Access.
 func (a InRoom) Read(id int64) *Body { return authority.Query[roomQueries](a.Room).read(id) }
+
+// Named returns the entity of the level's body that has a name, or 0.
+func (a InRoom) Named(name string) int64 { return authority.Query[roomQueries](a.Room).named(name) }
 
 // Character implements Access.
 func (a InRoom) Character(id int64) (*contact.Member, []*contact.Member) {
@@ -143,6 +147,7 @@ const longestWait = 5 * time.Second
 
 // store keeps the exact state of each entity that has a body's trait.
 func (r *roomSide) store(a *checkpoint.Archive) {
+	r.nodes.store(a)
 	for _, e := range r.w.Entities.All {
 		if !e.Traits.Has(r.specTrait) || a.Err() != nil {
 			continue
@@ -163,7 +168,10 @@ func (r *roomSide) store(a *checkpoint.Archive) {
 		if a.Err() != nil {
 			return
 		}
-		if b := r.unpack(row); b.fault != nil {
+		// A body of a level that has been edited is mended or removed when the room is furnished.
+		b := r.unpack(row)
+		edited := a.Edit != nil && b.Spec.Node.Number != 0 && int(b.Spec.Node.Number) <= len(r.nodes.seen)
+		if b.fault != nil && !edited {
 			a.Fail(fmt.Errorf("body %d: %w", e.ID, b.fault))
 		} else {
 			r.place(e, b, tick).member.Dormant = dormant

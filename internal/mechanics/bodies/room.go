@@ -18,6 +18,7 @@ type roomSide struct {
 	w       *authority.World
 	contact *contact.Room
 	pass    *pass
+	nodes   nodes
 	// thrown is the bodies that the step in hand has made, and fallen those that it has taken out of the level.
 	thrown, fallen []*Body
 	// observe, if set, sees each body after each step that it is awake for.
@@ -32,6 +33,9 @@ func (d *Declared) StartRoom(w *authority.World) authority.Mechanic {
 	r := &roomSide{Declared: d, w: w, contact: authority.StateOf[contact.Room](w), row: make(schema.Row, exacts.Len())}
 	r.pass = d.newPass(r.contact.Scene, r.throw)
 	r.contact.Scene.Solver, r.contact.Stepped = r.pass, append(r.contact.Stepped, r.stepped)
+	r.nodes.room = r
+	w.On.LevelChanged.Add(r.nodes.forget)
+	w.On.Furnishing.Add(r.nodes.furnish)
 	w.On.Vanishing.Add(r.vanishing)
 	w.On.Refitted.Add(func(*authority.World) {
 		for _, m := range r.contact.Scene.Members {
@@ -91,10 +95,16 @@ func (r *roomSide) add(b *Body, tick int64) (*placed, error) {
 	if err := (authority.Spawn{}).Apply(r.w); err != nil {
 		return nil, err
 	}
-	e, spec := r.w.Entities.Find(r.w.Entities.LastID), r.row[:specs.Len()]
-	specs.Pack(&b.Spec, spec)
-	_ = authority.Write{Entity: e.ID, Trait: r.specTrait, Value: spec}.Apply(r.w) // it is the entity's only trait
+	e := r.w.Entities.Find(r.w.Entities.LastID)
+	r.showSpec(e, &b.Spec)
 	return r.place(e, b, tick), nil
+}
+
+// showSpec writes the trait that tells everyone what a body is.
+func (r *roomSide) showSpec(e *authority.Entity, spec *Spec) {
+	row := r.row[:specs.Len()]
+	specs.Pack(spec, row)
+	_ = authority.Write{Entity: e.ID, Trait: r.specTrait, Value: row}.Apply(r.w) // it is the entity's first trait, or one that it has
 }
 
 func (r *roomSide) place(e *authority.Entity, b *Body, tick int64) *placed {

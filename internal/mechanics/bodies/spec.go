@@ -7,7 +7,7 @@ import (
 	"github.com/gaitnet/gait/internal/mechanics/contact"
 	"github.com/gaitnet/gait/internal/sim/rigid"
 	"github.com/gaitnet/gait/internal/sim/schema"
-	"github.com/gaitnet/gait/internal/sim/world"
+	"github.com/gaitnet/gait/level"
 )
 
 // CharacterLayer is the layer that characters are in.
@@ -32,6 +32,8 @@ type Spec struct {
 	Sensor, Fixed bool
 	// Thrown is zero unless a step made it.
 	Thrown contact.Origin
+	// Node's shape, if it has one, comes before any other.
+	Node Node
 }
 
 // DefaultSpec is a body's numbers before a game's options.
@@ -57,8 +59,12 @@ func (s *Spec) SetForm(f rigid.Form) error {
 var errNoShape = errors.New("its shape is that of a kind which the game does not have")
 
 // shape returns the shape that a spec names.
-func (s *Spec) shape(kind *Kind, _ *world.Stage) (*rigid.Shape, error) {
+func (s *Spec) shape(kind *Kind, node *level.Body) (*rigid.Shape, error) {
 	switch {
+	case node == nil && s.Node != (Node{}):
+		return nil, errOtherLevel
+	case node != nil && node.Shape.Kind != 0:
+		return nodeShape(node)
 	case s.Form == rigid.Box:
 		return rigid.NewShape(rigid.Form{Kind: s.Form, Size: s.Size})
 	case s.Form != 0:

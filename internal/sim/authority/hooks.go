@@ -43,6 +43,8 @@ type Hooks struct {
 
 	// LevelChanged comes before the game furnishes the new level, and Refitted after a restore on an edited one.
 	LevelChanged, Refitted Hook[*World]
+	// Furnishing is for spawning the level's bodies. It comes before the game's level hooks, and its restore hooks.
+	Furnishing Hook[*World]
 
 	// These are for observers, which change nothing. Entered comes just before an edit from outside the simulation is applied.
 	Entered Hook[Edit]

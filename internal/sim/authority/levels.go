@@ -88,6 +88,15 @@ func (l ChangeLevel) Apply(w *World) error {
 
 var levelChange = world.Actor{Kind: "a change of level"}
 
+// furnish has the level's bodies spawned, and then runs one kind of the game's hooks.
+func furnish(w *World, hook world.Hook) {
+	if count := len(w.Stage.Level.Bodies()); count > 0 && len(w.On.Furnishing) == 0 {
+		w.Warn(fmt.Sprintf("the level's %d bodies are left out, as the game has no physics: give it the plugin physics.Use", count))
+	}
+	w.On.Furnishing.run(w)
+	w.runHooks(hook, world.TheRoom)
+}
+
 func changeLevel(w *World) {
 	if !w.Levels.changing {
 		return
@@ -107,7 +116,7 @@ func changeLevel(w *World) {
 		sendLevel(p)
 	}
 	w.On.LevelChanged.run(w)
-	w.runHooks(world.OnLevel, world.TheRoom)
+	furnish(w, world.OnLevel)
 	for _, p := range w.Players {
 		p.Driver.Respawn()
 	}

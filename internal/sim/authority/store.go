@@ -30,7 +30,7 @@ func Restore(w *World, a *checkpoint.Archive) error {
 		refit(w, a.Edit)
 	}
 	if a.Purpose != checkpoint.ForJournal { // a replay goes on as if nothing had happened
-		w.runHooks(world.OnRestore, world.TheRoom)
+		furnish(w, world.OnRestore)
 	}
 	return nil
 }

@@ -103,7 +103,7 @@ func New(c Config, scene *snapshot.Scene, network Network) (*World, error) {
 func (w *World) Start() {
 	w.Entities.add(nil, w.Rules.Layout.OnRoom)
 	w.runHooks(world.OnStart, world.TheRoom)
-	w.runHooks(world.OnLevel, world.TheRoom)
+	furnish(w, world.OnLevel)
 }
 
 // Ticks returns the nearest number of ticks to a time.

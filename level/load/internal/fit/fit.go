@@ -38,12 +38,11 @@ func Part(kind level.ShapeKind, mesh []level.Triangle, axes scene.Affine) (level
 	default:
 		part.Shape = level.Shape{Kind: level.HullShape, Points: reduce(points)}
 	}
-	s := &part.Shape
-	solid, err := rigid.NewShape(rigid.Form{Kind: rigid.FormKind(s.Kind), Radius: s.Radius, Height: s.Height, Size: s.Size, Points: s.Points})
+	solid, err := rigid.NewShape(rigid.FormOf(part.Shape))
 	if err != nil {
 		return part, err
 	}
-	s.Points = solid.Form().Points // only the corners
+	part.Shape.Points = solid.Form().Points // only the corners
 	return part, nil
 }
 
