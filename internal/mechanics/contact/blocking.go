@@ -21,9 +21,9 @@ func eachBlocker(sc *Scene, m *Member, gap float64, f func(other *Character, dep
 	if sc.blocks == nil || m.Character.Pinned {
 		return
 	}
-	own := sc.Capsule(m)
+	own, box := sc.Capsule(m), Grown(m.Bounds, Touching)
 	for _, other := range sc.obstacles.of(m).within(&m.Bounds) {
-		if other.Character == nil {
+		if other.Character == nil || !sc.obstacles.mayBeIn(other, &box) {
 			continue
 		}
 		way := apart(sc.Capsule(other), own)

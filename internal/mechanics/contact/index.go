@@ -79,7 +79,7 @@ func (ix *index) near(to []*Member, box *geom.Box) []*Member {
 	for at := range span.all {
 		for _, m := range ix.cells[at] {
 			// One that lies across cells is taken from the first of them in the box.
-			if at == (cell{max(m.cells.low.x, span.low.x), max(m.cells.low.z, span.low.z)}) && m.Bounds.Overlaps(*box) {
+			if at == (cell{max(m.cells.low.x, span.low.x), max(m.cells.low.z, span.low.z)}) && overlap(&m.Bounds, box) {
 				to = append(to, m)
 			}
 		}

@@ -41,6 +41,11 @@ func (o *obstacles) within(box *geom.Box) []*Member {
 	return o.near
 }
 
+// mayBeIn is false if an obstacle is certainly outside a box.
+func (*obstacles) mayBeIn(m *Member, box *geom.Box) bool {
+	return overlap(&m.Bounds, box) || m.Body == nil && m.Character.Platform != 0
+}
+
 func (o *obstacles) stops(m *Member) bool {
 	if m.Body == nil {
 		return o.scene.Blocks(o.self, m)
@@ -54,9 +59,11 @@ func (o *obstacles) Sweep(c level.Capsule, delta geom.Vec3) (first level.Hit, st
 	for _, m := range o.within(&box) {
 		var hit level.Hit
 		var ok, low bool
-		if m.Body == nil {
+		switch {
+		case !o.mayBeIn(m, &box):
+		case m.Body == nil:
 			hit, ok = sweepCapsule(c, delta, o.scene.Capsule(m))
-		} else if m.Bounds.Overlaps(box) {
+		default:
 			hit, ok = m.Body.Sweep(c, delta)
 			_, low = m.Body.Stops(o.self.ID)
 		}
@@ -71,7 +78,7 @@ func (o *obstacles) Sweep(c level.Capsule, delta geom.Vec3) (first level.Hit, st
 func (o *obstacles) Ray(from, to geom.Vec3) (first level.Hit, found bool) {
 	box := geom.BoxAt(from).Include(to)
 	for _, m := range o.within(&box) {
-		if m.Body == nil || !m.Bounds.Overlaps(box) {
+		if m.Body == nil || !overlap(&m.Bounds, &box) {
 			continue
 		}
 		if hit, ok := m.Body.Ray(from, to); ok && (!found || hit.Fraction < first.Fraction) {
@@ -111,4 +118,9 @@ func sweepCapsule(c level.Capsule, delta geom.Vec3, other level.Capsule) (level.
 		}
 		c.Feet = start.Add(delta.Scale(fraction))
 	}
+}
+
+// overlap is geom.Box.Overlaps without the copies, which wasm makes slowly.
+func overlap(a, b *geom.Box) bool {
+	return a.Min.X <= b.Max.X && b.Min.X <= a.Max.X && a.Min.Z <= b.Max.Z && b.Min.Z <= a.Max.Z && a.Min.Y <= b.Max.Y && b.Min.Y <= a.Max.Y
 }

@@ -83,7 +83,7 @@ func (sc *Scene) Near(to []*Member, box geom.Box) []*Member {
 		return to
 	}
 	for _, m := range sc.Members {
-		if m.Bounds.Overlaps(box) {
+		if overlap(&m.Bounds, &box) {
 			to = append(to, m)
 		}
 	}
