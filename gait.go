@@ -8,6 +8,7 @@
 //   - events, which clients are told: [Event] and [Effect].
 //
 // Movement is extended with a [Mode], a [Motion], a [Trigger], [Controls] and [Game.Speeds].
+// Package physics adds balls, crates and vehicles.
 //
 // Game code is handed one of three contexts, and can do only what that one
 // allows. A [Step] is one character's predicted step, a [Room] is the

@@ -12,7 +12,7 @@ import (
 
 // Step is one step of one character. Both ends run it, and a client may run it
 // many times, so it reaches only what they both know: this character's
-// movement, its predicted traits and the level. Outcomes need a [Room].
+// movement, its predicted traits, the level, and through package physics the bodies in its reach. Outcomes need a [Room].
 type Step world.Opaque[world.Step]
 
 func (s *Step) open() *world.Step { return world.Open((*world.Opaque[world.Step])(s)) }

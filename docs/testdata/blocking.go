@@ -1,0 +1,3 @@
+package given
+
+var teams *gait.Trait[struct{ Team uint8 }]
