@@ -34,6 +34,7 @@ type predicting struct {
 	actual schema.Row
 	// neighbours is how those differed in that snapshot.
 	neighbours predict.Difference
+	replay     replay
 }
 
 func (d *predicting) takesCommands() bool { return true }
@@ -65,7 +66,14 @@ func (d *predicting) update(frame time.Duration) {
 	}
 	d.steps.advance(live)
 	s.picture.smoother.Fade(s.picture.display.Own.curve(), frame)
-	d.reconcile()
+	if s.Character.Stale() == 0 {
+		d.reconcile(frame)
+	}
+	if s.Character.Stale() > 0 {
+		shown := d.pose()
+		d.replay.run(s.Character.History, s.Ticks(frame))
+		s.picture.smoother.Absorb(d.replay.how, shown, d.pose())
+	}
 }
 
 // steerDelay sets the input delay for a frame.
@@ -99,7 +107,7 @@ func (d *predicting) start() (carriesOn bool) {
 
 // reconcile checks the prediction against the room's newest state of the character.
 // Where they differ, the room is right and the steps since are replayed.
-func (d *predicting) reconcile() {
+func (d *predicting) reconcile(frame time.Duration) {
 	s, character, own, layout := d.seat, d.seat.Character, d.seat.downlink.own(), &d.seat.Stage.Rules.Layout
 	if own.Snapshot == d.checked || own.Tick < character.Oldest() && d.steps.warmUp.behind {
 		return // nothing is new, or it waited out a stall that was longer than the history
@@ -134,7 +142,12 @@ func (d *predicting) reconcile() {
 	if differs && (!keepsBody || !cut) {
 		d.report(question, question.Traits(layout), predicted, !inStep)
 	}
-	if differs || cut || !inStep || d.neighbours != predict.Same {
+	switch {
+	case d.neighbours.Any && inStep && !cut && !keepsBody:
+		character.Correct(own.Tick, d.actual)
+		d.replay.plan(character.History, s.Neighbours.Steps(), frame)
+		d.replay.how = d.smoothing()
+	case differs || cut || !inStep || d.neighbours.Any:
 		d.rollBack(own.Tick, inStep, keepsBody)
 	}
 	if cut {
@@ -143,7 +156,7 @@ func (d *predicting) reconcile() {
 }
 
 func (d *predicting) checkNeighbours(own *snapshot.Sample) {
-	d.neighbours = predict.Same
+	d.neighbours = predict.Difference{}
 	if n := d.seat.Neighbours; n != nil {
 		d.neighbours = n.Check(own.Snapshot, own.Tick)
 	}
@@ -164,11 +177,16 @@ func (d *predicting) rollBack(tick int64, inStep, keepsBody bool) {
 		d.steps.advance(0)
 		d.unsureUntil = s.Character.Stamped + int64(s.Hz)
 	}
-	how := s.picture.display.Own.curve()
-	if s.downlink.status.Mispredictions&wire.Shoved != 0 || d.neighbours == predict.DiffersNear {
-		how.SnapDistance = math.Inf(1) // a knockback really did take it all that way
+	s.picture.smoother.Absorb(d.smoothing(), shown, d.pose())
+}
+
+// smoothing returns how to hide what the newest snapshot does to the character.
+func (d *predicting) smoothing() interpolate.Smoothing {
+	how := d.seat.picture.display.Own.curve()
+	if d.seat.downlink.status.Mispredictions&wire.Shoved != 0 || d.neighbours.Near {
+		how.SnapDistance = math.Inf(1) // a knockback or a collision really did take it all that way
 	}
-	s.picture.smoother.Absorb(how, shown, d.pose())
+	return how
 }
 
 // report reports that some traits were mispredicted. The history must still hold the wrong states.
@@ -176,7 +194,7 @@ func (d *predicting) report(q wire.Question, traits world.Traits, predicted sche
 	s := d.seat
 	d.corrections.add(q, s.Character, s.clock.Time, misprediction{
 		traits: traits, predicted: predicted, actual: d.actual, flagged: s.downlink.status.Mispredictions,
-		restarted: restarted || q.From < d.unsureUntil, unwanted: s.Mover.Unwanted(q.From), touched: d.neighbours == predict.DiffersNear,
+		restarted: restarted || q.From < d.unsureUntil, unwanted: s.Mover.Unwanted(q.From), touched: d.neighbours.Near,
 	})
 }
 

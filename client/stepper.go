@@ -1,6 +1,7 @@
 package client
 
 import (
+	"math"
 	"time"
 
 	"github.com/gaitnet/gait/internal/net/clock"
@@ -74,16 +75,19 @@ func (s *stepper) stamp(tick int64) {
 func (s *stepper) correct(tick int64, state schema.Row, keepsBody bool) {
 	s.keepsBody = keepsBody
 	s.seat.Character.Correct(tick, state)
+	s.seat.Character.Replay(math.MaxInt64)
 	s.keepsBody = false
 }
 
 // retract takes back the input of the ticks after the last one sent, when a stall begins. The room may have stopped waiting for them.
 func (s *stepper) retract(sent int64) {
 	character := s.seat.Character
+	character.Replay(math.MaxInt64) // one that is under way keeps its inputs
 	sent = max(sent, character.Oldest())
 	s.commands.retract(sent)
 	character.Stamped, s.retracting = max(min(character.Stamped, sent), character.Newest()), true
-	character.Replay(sent)
+	character.Redo(sent)
+	character.Replay(math.MaxInt64)
 	s.keepsBody, s.retracting = false, false
 }
 

@@ -89,18 +89,20 @@ func TestABodyThatFallsOutIsDespawnedUnlessAHookBringsItBack(t *testing.T) {
 	}
 }
 
-func TestABodyRidesAPlatformWithItsPlayer(t *testing.T) {
+func TestABodyOnAPlatformIsDrawnOnItFromNearAndFromFar(t *testing.T) {
 	t.Parallel()
 	y := newYard()
-	deck := DeckLevel(t, BackAndForth(XYZ(0, 1, 0), XYZ(6, 3, 0), 6))
-	r := Start(t, lab.Scenario{Seconds: 20, Link: BadLink, Players: []lab.Player{{Spawn: new(XYZ(0, 1.3, -1))}}}, lab.Options{Game: y.Game, Level: deck})
+	deck := DeckLevel(t, BackAndForth(XYZ(0, 1, 0), XYZ(6, 2, 0), 10))
+	players := []lab.Player{{Spawn: new(XYZ(0, 1.3, -1))}, {Spawn: new(XYZ(0, 0, 60))}}
+	r := Start(t, lab.Scenario{Seconds: 20, Link: BadLink, Players: players}, lab.Options{Game: y.Game, Level: deck})
 	crate := put(r, y.crate, XYZ(0, 1.7, 1), physics.Friction(1))
-	r.RunUntil(2)
-	place := func() geom.Vec3 { return drawn(r, 0, crate).Pos.Sub(r.Client(0).Platforms()[0].Pos) }
-	first := place()
-	r.EveryFrame(12, func() {
-		if off := place().Sub(first).Len(); off > 0.3 {
-			t.Fatalf("at %.2f s it is drawn %.2f m from its place on the deck", r.Now(), off)
+	r.RunUntil(3)
+	r.EveryFrame(6, func() {
+		want := crate.State().Pos.Sub(deck.Platforms()[0].At(int64(r.Room().Now()), 60).Pos)
+		for viewer := range players {
+			if off := drawn(r, viewer, crate).Pos.Sub(r.Client(viewer).Platforms()[0].Pos).Sub(want).Len(); off > 0.02 {
+				t.Fatalf("at %.2f s player %d draws it %.2f m from its place on the deck", r.Now(), viewer, off)
+			}
 		}
 	})
 	r.WantNoCorrection(0)

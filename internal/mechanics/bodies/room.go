@@ -3,13 +3,16 @@ package bodies
 import (
 	"slices"
 
+	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/mechanics/contact"
 	"github.com/gaitnet/gait/internal/net/snapshot"
 	"github.com/gaitnet/gait/internal/net/wire"
 	"github.com/gaitnet/gait/internal/sim/authority"
+	"github.com/gaitnet/gait/internal/sim/collide"
 	"github.com/gaitnet/gait/internal/sim/schema"
 	"github.com/gaitnet/gait/internal/sim/timeline"
 	"github.com/gaitnet/gait/internal/sim/world"
+	"github.com/gaitnet/gait/level"
 )
 
 // roomSide is the room's half.
@@ -180,7 +183,7 @@ func (r *roomSide) review(p *placed) {
 	if r.observe != nil && (p.awake || !p.Asleep()) {
 		r.observe(p.Body, p.member.Tick)
 	}
-	p.awake, p.member.Dormant = !p.Asleep(), r.dormant(p)
+	p.awake, p.member.Dormant, p.member.Rides = !p.Asleep(), r.dormant(p), !p.Asleep() && r.rides(p)
 	r.showTies(p)
 	if r.hasFallen(p.Body) {
 		r.fallen = append(r.fallen, p.Body)
@@ -197,6 +200,18 @@ func (r *roomSide) dormant(p *placed) bool {
 	reach := contact.Grown(p.member.Bounds, 1)
 	_, byPlatform := r.w.Stage.Solids.At(timeline.Moment{Tick: sc.Tick}).Next(0, reach)
 	return !byPlatform
+}
+
+// rides reports whether a body is on a platform, or just over one.
+func (r *roomSide) rides(p *placed) bool {
+	const clearance = 0.5 // metres, for wheels and small hops
+	solids, radius := r.w.Stage.Solids.At(timeline.Moment{Tick: r.contact.Scene.Tick}), p.Shape.Radius()+clearance
+	if solids.LevelOnly() {
+		return false
+	}
+	solids.Ignore(collide.Level)
+	_, touches := solids.Overlap(level.Capsule{Feet: p.Pos.Sub(geom.Vec3{Y: radius}), Radius: radius})
+	return touches
 }
 
 // showTies keeps the trait that tells everyone of them.

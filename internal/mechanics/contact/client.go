@@ -30,6 +30,11 @@ type Client struct {
 
 	own     Member
 	ownBody world.Body
+	// ownNewest is the player as of its newest step, and checked the tick of the last check.
+	ownNewest Character
+	checked   int64
+	// threw says that the last check found a stand-in, which a replay takes away until it has thrown it again.
+	threw bool
 }
 
 // StartClient implements predict.Mechanic.
@@ -72,24 +77,24 @@ func (c *Client) Read(r *bits.Reader, number, age int64) {
 func (c *Client) Check(number, tick int64) predict.Difference {
 	s := c.section(number)
 	if s.snapshot != number {
-		return predict.Same
+		return predict.Difference{}
 	}
 	c.contested = s.contested
 	c.loadOwn(tick)
-	differs, near := c.predicted.take(s, tick, c.own.Bounds, c.adopt)
-	if !differs {
-		return predict.Same
-	}
+	c.threw = slices.ContainsFunc(c.predicted.all, func(p *predicted) bool { return Thrown(p.ID) })
+	// What is this far off now may have been within reach since the last check.
+	const parting = 20 // metres a second
+	within := MaxReach + parting*float64(max(tick-c.checked, 0))/c.Seat.Hz
+	c.checked = tick
+	differs, near := c.predicted.take(s, tick, Grown(c.own.Bounds, within), c.adopt)
+	found := predict.Difference{Any: differs, Near: near || s.blind}
 	// Those who are behind the player in the room are not near enough to touch it, so they catch up without it.
-	for behind := c.predicted.oldest(tick) + 1; behind <= tick; behind++ {
-		c.predicted.begin(behind, nil)
+	for behind := c.predicted.oldest(tick) + 1; differs && behind <= tick; behind++ {
+		c.predicted.begin(behind, nil, false)
 		c.predicted.stepOthers(0, firstThrown)
 		c.settle()
 	}
-	if near {
-		return predict.DiffersNear
-	}
-	return predict.Differs
+	return found
 }
 
 func (c *Client) adopt(thrown, entity int64) {
@@ -103,10 +108,24 @@ func (c *Client) loadOwn(tick int64) {
 	c.Scene.Moved(&c.own)
 }
 
+// Steps implements predict.Neighbours.
+func (c *Client) Steps() int64 {
+	if c.threw {
+		return 0
+	}
+	steps := int64(1)
+	for _, p := range c.predicted.all {
+		if p.Body == nil || p.Body.Speed() > 0 {
+			steps++
+		}
+	}
+	return steps
+}
+
 // BeforeStep implements predict.Neighbours.
 func (c *Client) BeforeStep(tick int64) {
 	c.loadOwn(tick - 1)
-	c.predicted.begin(tick, &c.own)
+	c.predicted.begin(tick, &c.own, c.Seat.Character.Stale() > 0)
 	c.predicted.stepOthers(0, c.own.ID)
 	c.Scene.beforeStep(&c.own, c.Seat.Character.Step())
 }
@@ -121,6 +140,9 @@ func (c *Client) AfterStep(tick int64) {
 	c.settle()
 	if c.ownBody.State != stepped.State {
 		world.SetBody(row, &c.ownBody)
+	}
+	if tick == c.Seat.Character.Newest() {
+		c.ownNewest = *c.own.Character
 	}
 }
 
@@ -144,7 +166,17 @@ func (c *Client) SpareTicks() int64 {
 }
 
 // Draw implements predict.Neighbours.
-func (c *Client) Draw(f *interpolate.Frame, how interpolate.Smoothing) { c.painter.draw(f, how) }
+func (c *Client) Draw(f *interpolate.Frame, how interpolate.Smoothing) {
+	if newest := c.Seat.Character.Newest(); c.Seat.Character.Stale() > 0 {
+		// A replay that is under way has left them part of the way along.
+		*c.own.Character = c.ownNewest
+		c.loadOwn(newest)
+		for _, p := range c.predicted.all {
+			c.predicted.load(p, min(max(newest, p.first), p.last))
+		}
+	}
+	c.painter.draw(f, how)
+}
 
 // Thrown reports whether an id is a stand-in's, and no entity.
 func Thrown(id int64) bool { return id >= firstThrown }

@@ -20,13 +20,19 @@ type links struct {
 	// usual is the longest reach of all but those in fast, which every search looks at.
 	usual      float64
 	fast, near []*Member
+	// riding is the members that are on platforms.
+	riding []*Member
 }
 
 // measure works out how far each member could go.
 func (l *links) measure() {
 	params := &l.scene.Stage.Params
 	l.usual, l.fast = min(max(float64(1.5*params.RunSpeed*l.seconds), MaxReach+1), longestReach), l.fast[:0]
+	l.riding = l.riding[:0]
 	for _, m := range l.scene.Members {
+		if m.Rides {
+			l.riding = append(l.riding, m)
+		}
 		speed := 0.0
 		if c := m.Character; c != nil {
 			speed = max(motor.FullSpeed(params, &c.State, move.Run), c.Vel.Ground().Len())

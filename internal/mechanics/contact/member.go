@@ -23,6 +23,8 @@ type Member struct {
 	// Dormant says that it is a body that stays as it is until something comes near. It has no
 	// tick of its own, and so can join the step of any group. A client's are never dormant.
 	Dormant bool
+	// Rides says that it is a body that is awake on a platform. Clients draw platforms at their own time, so they must predict it.
+	Rides bool
 
 	cells cells
 	// record is what the room or the client keeps with it.

@@ -39,7 +39,7 @@ type chooser struct {
 }
 
 // choose returns a player's neighbours, nearest first, in the place of its last ones. They are all that
-// could touch it soon, the bodies within the radius, and whatever could touch those.
+// could touch it soon, the bodies within the radius, whatever could touch those, and the bodies on platforms.
 func (ch *chooser) choose(own *record, view *snapshot.View, last []neighbour) []neighbour {
 	ch.serial++
 	ch.view, ch.centre, ch.found, own.considered = view, own.Bounds, ch.found[:0], ch.serial
@@ -85,6 +85,11 @@ func (ch *chooser) addBodies() {
 	for i := 0; i < min(len(ch.found), ch.budget+maxCharacters); i++ {
 		from := &ch.found[i].Member
 		ch.links.each(from, 1, func(m *Member) bool { return ch.skips(m) || from.Body == nil && m.Body == nil }, ch.add)
+	}
+	for _, m := range ch.links.riding {
+		if !ch.skips(m) {
+			ch.add(m)
+		}
 	}
 }
 

@@ -38,7 +38,12 @@ type other struct {
 	Character
 	rules *world.Rules
 	now   sharedCharacter
-	past  Past[sharedCharacter]
+	past  Past[savedOther]
+}
+
+type savedOther struct {
+	sharedCharacter
+	seated bool
 }
 
 func newOther(rules *world.Rules) *other {
@@ -56,11 +61,13 @@ func (o *other) Unpack(row schema.Row) {
 
 func (o *other) Save(tick int64) {
 	o.now.Input = o.Input
-	*o.past.At(tick) = o.now
+	to := o.past.At(tick)
+	to.sharedCharacter, to.seated = o.now, o.Seated
 }
 
 func (o *other) Load(tick int64) {
-	o.now = *o.past.At(tick)
+	from := o.past.At(tick)
+	o.now, o.Seated = from.sharedCharacter, from.seated
 	o.Input, o.Pinned = o.now.Input, o.now.Pinned
 }
 

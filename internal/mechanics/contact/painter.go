@@ -52,7 +52,7 @@ func (pt *painter) rename(from, to int64) {
 func (pt *painter) draw(f *interpolate.Frame, how interpolate.Smoothing) {
 	for _, p := range pt.set.all {
 		// One that its owner or the game moves cannot be foreseen, so it stays interpolated.
-		if (p.other == nil || !p.other.Pinned) && pt.find(p.ID) == nil {
+		if (p.other == nil || !p.other.Pinned) && p.last >= f.Platforms.Tick && pt.find(p.ID) == nil {
 			l := &look{id: p.ID}
 			if playhead, playing := pt.seat.Picture.Playhead(p.ID); playing {
 				l.behind = ticksBetween(playhead, f.Platforms)
@@ -89,6 +89,9 @@ func (pt *painter) advance(l *look, f *interpolate.Frame, how interpolate.Smooth
 	playhead, playing := pt.seat.Picture.Playhead(l.id)
 	if p != nil && p.other != nil && p.other.Pinned {
 		p = nil
+	}
+	if p != nil && p.other != nil {
+		how.TopSpeed /= 2 // what passes for a ball's flight would be a jerk in a character
 	}
 	var figure, was world.Figure
 	switch ticks, most := f.Ticks(f.Length), ticksBetween(playhead, now); {

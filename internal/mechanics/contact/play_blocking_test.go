@@ -263,6 +263,17 @@ func TestBeingBlockedUnforeseenIsACorrectionByContact(t *testing.T) {
 	}
 }
 
+func TestBeingBlockedByOneWhoIsHiddenIsNoDivergence(t *testing.T) {
+	t.Parallel()
+	g := gait.NewGame("test", "")
+	g.Relevant(func(gait.World, gait.Entity, gait.Entity) bool { return false })
+	s := blocking(CleanLink, 5, XYZ(-6, 0, 0), XYZ(0, 0, 0))
+	s.At = []lab.Action{run(0, 2, 1)}
+	if rows := Play(t, s, lab.Options{Game: g}).Corrections(2); len(rows) == 0 || rows[0].Cause != "contact" {
+		t.Errorf("the corrections are %v", rows)
+	}
+}
+
 func TestAHiddenPlayerIsNotSentAsANeighbour(t *testing.T) {
 	t.Parallel()
 	g := gait.NewGame("test", "")

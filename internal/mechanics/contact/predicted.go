@@ -73,16 +73,17 @@ func (ps *predictedSet) load(p *predicted, tick int64) {
 	}
 }
 
-// take takes the room's word from a section that has the player at a tick, and in a place. It reports whether any
-// neighbour was mispredicted, and whether one of those was within the player's reach.
-func (ps *predictedSet) take(s *section, tick int64, player geom.Box, adopt func(thrown, entity int64)) (differs, near bool) {
-	note := func(p *predicted) { differs, near = true, near || Gap(&p.Bounds, &player) <= MaxReach+1 }
+// take takes the room's word from a section that has the player at a tick. It reports whether any
+// neighbour was mispredicted, and whether one that was, or that may have been, was in a box.
+func (ps *predictedSet) take(s *section, tick int64, reach geom.Box, adopt func(thrown, entity int64)) (differs, near bool) {
+	note := func(p *predicted) { differs, near = true, near || overlap(&p.Bounds, &reach) }
 	for i := range s.entries {
 		e := &s.entries[i]
 		p := ps.find(e.id)
 		if e.row == nil {
 			if p != nil {
 				p.skip(tick)
+				near = near || overlap(&p.Bounds, &reach)
 			}
 			continue
 		}
@@ -179,8 +180,8 @@ func (ps *predictedSet) oldest(tick int64) int64 {
 	return tick
 }
 
-// begin sets the scene for a tick, with the player unless that is nil.
-func (ps *predictedSet) begin(tick int64, own *Member) {
+// begin sets the scene for a tick, with the player unless that is nil. Replaying says that a replay is under way, if not in this tick.
+func (ps *predictedSet) begin(tick int64, own *Member, replaying bool) {
 	sc := ps.scene
 	if own != nil {
 		// The player's steps will throw these again, if they still do.
@@ -195,6 +196,8 @@ func (ps *predictedSet) begin(tick int64, own *Member) {
 			ps.load(p, tick)
 		case p.holds(tick - 1):
 			ps.load(p, tick-1)
+		case replaying && p.last < tick && p.last >= tick-pastTicks/2:
+			continue // it is new, and the replay has yet to bring it this far
 		default: // the clock has jumped
 			ps.load(p, p.last)
 			p.first = tick
@@ -223,7 +226,7 @@ func (ps *predictedSet) save() {
 	for _, m := range ps.scene.Due {
 		if p, ok := m.record.(*predicted); ok {
 			p.state.Save(m.Tick)
-			p.last = m.Tick
+			p.last = max(p.last, m.Tick)
 		}
 	}
 }

@@ -18,7 +18,7 @@ type seatLook struct {
 // vehicleOf returns a rider's vehicle as it is drawn, and as it is at a moment with no smoothing.
 func (pt *painter) vehicleOf(rider *Member, now timeline.Moment) (shown *world.Figure, plain world.Figure) {
 	for i := 0; rider.Character.Seated && i < len(pt.set.all); i++ {
-		if p := pt.set.all[i]; p.Body != nil && p.Body.Seats(rider.ID) {
+		if p := pt.set.all[i]; p.Body != nil && p.Body.Seats(rider.ID) && pt.find(p.ID) != nil {
 			return &pt.find(p.ID).shown, pt.figure(p, now)
 		}
 	}

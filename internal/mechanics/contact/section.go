@@ -15,8 +15,11 @@ import (
 type section struct {
 	snapshot int64
 	// contested asks for inputs to come earlier, as the room will not wait for them.
-	contested, blocking, ruled bool
-	entries                    []entry
+	contested bool
+	// blind says that the player may lately have touched something that it is not sent.
+	blind           bool
+	blocking, ruled bool
+	entries         []entry
 
 	// A client keeps the entries' rows and inputs here, and the pairs of characters that pass through each other.
 	words  schema.Row
@@ -96,7 +99,10 @@ func (b *bases) swap(l *schema.Layout, e *entry, own schema.Row) (base schema.Ro
 
 // write writes as much of a section as fits in a length, and appends to sent what the client will have of it, in order of id.
 func (f format) write(w *bits.Writer, s *section, base []entry, limit int, sent []entry) []entry {
-	w.Bool(s.contested)
+	if w.Bool(s.contested || s.blind) {
+		w.Bool(s.contested)
+		w.Bool(s.blind)
+	}
 	w.Bool(s.blocking)
 	// First come those of the baseline that stay.
 	same := 0
@@ -181,7 +187,11 @@ var errSection = errors.New("a neighbourhood is malformed")
 
 // read reads into a section, whose memory it reuses. Self is the player's entity.
 func (f format) read(r *bits.Reader, s *section, base []entry, self int64) {
-	*s = section{contested: r.Bool(), blocking: r.Bool(), entries: s.entries[:0], words: s.words[:0], inputs: s.inputs[:0], passes: s.passes[:0]}
+	*s = section{entries: s.entries[:0], words: s.words[:0], inputs: s.inputs[:0], passes: s.passes[:0]}
+	if r.Bool() {
+		s.contested, s.blind = r.Bool(), r.Bool()
+	}
+	s.blocking = r.Bool()
 	same := r.Bool()
 	for _, e := range base {
 		if same || r.Bool() {

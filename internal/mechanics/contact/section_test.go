@@ -19,7 +19,7 @@ var testFormat = format{bodies: &schema.Must[struct{ A, B, C int32 }]().Layout}
 
 // randomSection changes some entries of the last, drops some and adds some.
 func randomSection(random *rand.Rand, last []entry) *section {
-	s := &section{contested: random.IntN(2) == 0, blocking: true, ruled: random.IntN(2) == 0}
+	s := &section{contested: random.IntN(2) == 0, blind: random.IntN(2) == 0, blocking: true, ruled: random.IntN(2) == 0}
 	characters := 0
 	for _, id := range random.Perm(30)[:random.IntN(30)] {
 		e := entry{id: int64(id) + self + 1, body: id >= maxCharacters, fading: random.IntN(9) == 0}
@@ -58,7 +58,7 @@ func TestAClientReadsWhatTheRoomTakesItToHave(t *testing.T) {
 		var read section
 		r := bits.NewReader(w.AppendTo(nil))
 		testFormat.read(&r, &read, got, self)
-		if got = read.entries; r.Finish() != nil || len(got) != len(sent) || read.contested != wanted.contested {
+		if got = read.entries; r.Finish() != nil || len(got) != len(sent) || read.contested != wanted.contested || read.blind != wanted.blind {
 			t.Fatalf("%d entries were read as %d: %v", len(sent), len(got), r.Err())
 		}
 		for i, e := range sent {

@@ -28,8 +28,8 @@ type sender struct {
 
 // viewer is what the room keeps for one player's snapshots.
 type viewer struct {
-	neighbours     []neighbour
-	contestedUntil int64
+	neighbours                 []neighbour
+	contestedUntil, blindUntil int64
 	// wanted is the section in hand, nearest first, and sent holds those of recent snapshots as the client has them.
 	wanted section
 	sent   []section
@@ -69,6 +69,10 @@ func (s *sender) Prepare(p *authority.Player, snapshot int64) {
 		v.contestedUntil = s.w.Tick + s.w.Ticks(contestedFor)
 	}
 	v.wanted.contested = s.w.Tick < v.contestedUntil
+	if s.touchesUnsent(v, own) {
+		v.blindUntil = s.w.Tick + s.w.Ticks(time.Second)
+	}
+	v.wanted.blind = s.w.Tick < v.blindUntil
 
 	characters := append(s.near[:0], &own.Member)
 	for _, n := range v.neighbours {
@@ -87,6 +91,16 @@ func (s *sender) Prepare(p *authority.Player, snapshot int64) {
 		v.wanted.entries = append(v.wanted.entries, e)
 	}
 	s.near = characters
+}
+
+// touchesUnsent reports whether a player is about to touch something that is hidden from it, or over its budget.
+func (s *sender) touchesUnsent(v *viewer, own *record) bool {
+	const between = 0.7 // metres: as far as two runners close between snapshots
+	s.near = s.Scene.Near(s.near[:0], Grown(own.Bounds, between))
+	return slices.ContainsFunc(s.near, func(m *Member) bool {
+		sent := slices.ContainsFunc(v.neighbours, func(n neighbour) bool { return n.ID == m.ID })
+		return !sent && (m.Body != nil || s.Scene.Blocks(&own.Member, m))
+	})
 }
 
 func (s *sender) capture(r *record) schema.Row {

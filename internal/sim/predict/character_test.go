@@ -57,7 +57,8 @@ func TestAReplayCarriesOutAnOrderThatCameLate(t *testing.T) {
 	if err := c.AddOrder(world.Order{Change: world.Change{Tick: 105, Kind: world.SetBoost, Boost: 1}}); err != nil {
 		t.Fatal(err)
 	}
-	c.Replay(102)
+	c.Redo(102)
+	c.Replay(c.Stale())
 	if before := world.BodyOf(c.State(104)); before.Boost != 0 || c.Body().Boost != 1 || c.Note(105).Intake.Orders != 1 {
 		t.Errorf("the boost went from %g to %g", before.Boost, c.Body().Boost)
 	}

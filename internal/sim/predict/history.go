@@ -23,6 +23,8 @@ type History struct {
 	states, inputs []schema.Row
 	// No replay changes tick exact, or those before it.
 	exact, newest int64
+	// stale counts the ticks, up to the newest, that a replay has yet to reach.
+	stale int64
 }
 
 // NewHistory returns a history at tick 0, which saves more than the given number of ticks.
@@ -60,26 +62,34 @@ func (h *History) Holds(tick int64) bool { return tick >= h.Oldest() && tick <= 
 // Advance steps through the next tick.
 func (h *History) Advance() {
 	h.newest++
+	if h.stale > 0 {
+		h.stale++
+	}
 	h.Stepper.Step(h.newest, false)
 	h.Stamped = max(h.Stamped, h.newest)
 }
 
-// Correct takes the exact state at a tick that it holds, and replays from there.
+// Correct takes the exact state at a tick that it holds. The ticks after it keep their old states until they are replayed.
 func (h *History) Correct(tick int64, state schema.Row) {
 	copy(h.State(tick), state)
-	h.exact = tick
-	h.Replay(tick)
+	h.exact, h.stale = tick, h.newest-tick
 }
 
-// Replay steps again through the ticks after one, as when an input has changed.
-func (h *History) Replay(after int64) {
-	for tick := max(after, h.Oldest()) + 1; tick <= h.newest; tick++ {
-		h.Stepper.Step(tick, true)
+// Redo has the ticks after one replayed, as when an input has changed.
+func (h *History) Redo(after int64) { h.stale = max(h.stale, h.newest-after) }
+
+// Stale returns how many ticks wait to be replayed.
+func (h *History) Stale() int64 { return min(h.stale, h.newest-h.Oldest()) }
+
+// Replay steps again through at most so many of those.
+func (h *History) Replay(ticks int64) {
+	for h.stale = h.Stale(); h.stale > 0 && ticks > 0; h.stale, ticks = h.stale-1, ticks-1 {
+		h.Stepper.Step(h.newest-h.stale+1, true)
 	}
 }
 
 // Jump moves to any tick without stepping. It keeps the newest state, and forgets the rest.
 func (h *History) Jump(tick int64) {
 	copy(h.State(tick), h.State(h.newest))
-	h.exact, h.newest, h.Stamped = tick, tick, tick
+	h.exact, h.newest, h.Stamped, h.stale = tick, tick, tick, 0
 }

@@ -11,6 +11,8 @@ type Neighbours interface {
 	Read(r *bits.Reader, snapshot, age int64)
 	// Check takes their states from a snapshot that has the player's character at a tick.
 	Check(snapshot, tick int64) Difference
+	// Steps returns how many characters and bodies each tick of a replay would step. It is 0 if that must not be spread over frames.
+	Steps() int64
 	// BeforeStep and AfterStep come on each side of the player's step, in a replay too.
 	BeforeStep(tick int64)
 	AfterStep(tick int64)
@@ -21,11 +23,9 @@ type Neighbours interface {
 }
 
 // Difference says how the neighbours' states differed from their predictions.
-type Difference uint8
-
-// The differences.
-const (
-	Same        Difference = iota
-	Differs                // so the ticks since must be replayed
-	DiffersNear            // and that may have changed the player's character too
-)
+type Difference struct {
+	// Any says that the ticks since must be replayed.
+	Any bool
+	// Near says that something close by may have changed the player's character unforeseen.
+	Near bool
+}
