@@ -51,13 +51,16 @@ type Character struct {
 func (b *Body) Bounds() geom.Box {
 	var turn convex.Matrix
 	turn.SetRotation(b.Rot)
-	box := emptyBox
-	for _, piece := range b.Shape.pieces {
-		for _, p := range piece.Points {
-			box = box.Union(geom.BoxAt(turn.Apply(p).Add(b.Pos)).Grow(cube(piece.Radius)))
+	var box, part geom.Box
+	for i := range b.Shape.pieces {
+		b.Shape.pieces[i].TurnedBounds(&part, &turn)
+		if i == 0 {
+			box = part
+		} else {
+			include(&box, &part)
 		}
 	}
-	return box
+	return geom.Box{Min: box.Min.Add(b.Pos), Max: box.Max.Add(b.Pos)}
 }
 
 // VelocityAt returns the velocity of the point of the body that is at a place in the world.

@@ -1,8 +1,6 @@
 package rigid
 
 import (
-	"slices"
-
 	"github.com/gaitnet/gait/internal/sim/rigid/convex"
 )
 
@@ -25,12 +23,7 @@ type pair struct {
 	next int32
 }
 
-func comparePairs(p, q pair) int {
-	if p.a != q.a {
-		return int(p.a - q.a)
-	}
-	return int(p.b - q.b)
-}
+func (p *pair) key() int64 { return int64(p.a)<<32 | int64(p.b) }
 
 // finder finds a step's contacts, and wakes what they touch.
 type finder struct {
@@ -60,7 +53,7 @@ func (f *finder) find(s *scene) {
 		}
 		f.addPair(s, i, s.level)
 	}
-	slices.SortFunc(f.pairs, comparePairs)
+	sortBy(f.pairs, (*pair).key)
 }
 
 // disturb wakes the bodies that a character or a platform moves against, and stops a character at those that are immovable.

@@ -1,8 +1,6 @@
 package rigid
 
 import (
-	"slices"
-
 	"github.com/gaitnet/gait/internal/sim/rigid/convex"
 )
 
@@ -31,11 +29,14 @@ func (g *guard) run(s *scene, f *finder) {
 	}
 	s.refit()
 	for round := 0; round < maxRounds && len(g.suspects) > 0; round++ {
-		slices.Sort(g.suspects)
+		sortNumbers(g.suspects)
 		g.next = g.next[:0]
-		for _, i := range slices.Compact(g.suspects) {
+		for n, i := range g.suspects {
+			if n > 0 && i == g.suspects[n-1] {
+				continue
+			}
 			g.near = append(g.near[:0], s.tree.query(&s.movers[i].swept)...)
-			slices.Sort(g.near)
+			sortNumbers(g.near)
 			for _, j := range g.near {
 				if i != j {
 					g.separate(s, &f.approach, i, j)

@@ -1,7 +1,7 @@
 package rigid
 
 import (
-	"slices"
+	"sort"
 
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/sim/rigid/convex"
@@ -41,7 +41,7 @@ func (r *reporter) reportBody(s *scene, f *finder, i int32) {
 	a := s.mover(i)
 	box := s.tree.boxes[i].Grow(cube(ReportGap))
 	r.near = append(append(r.near[:0], s.tree.query(&box)...), s.level)
-	slices.Sort(r.near)
+	sortNumbers(r.near)
 	first := len(r.contacts)
 	for _, j := range r.near {
 		b := s.mover(j)
@@ -70,7 +70,9 @@ func (r *reporter) insert(first int, c *Contact) {
 		at--
 	}
 	if at == first || r.contacts[at-1].B != c.B {
-		r.contacts = slices.Insert(r.contacts, at, *c)
+		r.contacts = append(r.contacts, *c)
+		copy(r.contacts[at+1:], r.contacts[at:])
+		r.contacts[at] = *c
 		return
 	}
 	old := &r.contacts[at-1]
@@ -129,8 +131,9 @@ func (m *mover) speedTo(other *mover, arm, otherArm, normal vec) float64 {
 
 // addPushes adds up a pair's impulses, and moves the contact to where the greatest was.
 func addPushes(c *Contact, s *scene, f *finder, i, j int32) {
-	at, found := slices.BinarySearchFunc(f.pairs, pair{a: min(i, j), b: max(i, j)}, comparePairs)
-	if !found {
+	key := (&pair{a: min(i, j), b: max(i, j)}).key()
+	at := sort.Search(len(f.pairs), func(at int) bool { return f.pairs[at].key() >= key })
+	if at == len(f.pairs) || f.pairs[at].key() != key {
 		return
 	}
 	p, most := &f.pairs[at], 0.0

@@ -123,11 +123,3 @@ func stretch(b *geom.Box, move vec, margin float64) {
 func times(a, b vec) vec {
 	return vec{X: float64(a.X * b.X), Y: float64(a.Y * b.Y), Z: float64(a.Z * b.Z)}
 }
-
-// resize returns a slice of a length, whose contents are left over from before.
-func resize[T any](s []T, length int) []T {
-	if length > cap(s) {
-		return make([]T, length, length+length/4)
-	}
-	return s[:length]
-}

@@ -91,17 +91,24 @@ func (c *Convex) Place(from *Convex, turn *Matrix, move vec, store []vec) []vec 
 }
 
 // Bounds sets a box to the least that holds c.
-func (c *Convex) Bounds(b *geom.Box) {
-	if len(c.Points) <= 2 || c.half.X > 0 {
-		half := abs(c.Points[0].Sub(c.Centre)).Add(vec{X: c.Radius, Y: c.Radius, Z: c.Radius})
-		if c.half.X > 0 {
-			half = abs(c.normals[0]).Scale(c.half.X).Add(abs(c.normals[2]).Scale(c.half.Y)).Add(abs(c.normals[4]).Scale(c.half.Z))
+func (c *Convex) Bounds(b *geom.Box) { c.TurnedBounds(b, &identity) }
+
+var identity = Matrix{vec{X: 1}, vec{Y: 1}, vec{Z: 1}}
+
+// TurnedBounds sets a box to the least that holds c after a turn about the origin.
+func (c *Convex) TurnedBounds(b *geom.Box, turn *Matrix) {
+	centre, half := turn.Apply(c.Centre), vec{X: c.Radius, Y: c.Radius, Z: c.Radius}
+	switch {
+	case c.half.X > 0:
+		for i, side := range [3]float64{c.half.X, c.half.Y, c.half.Z} {
+			half = half.Add(abs(turn.Apply(c.normals[2*i])).Scale(side))
 		}
-		b.Min, b.Max = c.Centre.Sub(half), c.Centre.Add(half)
-		return
+	case c.wide == 0:
+		half = half.Add(abs(turn.Apply(c.Points[0]).Sub(centre)))
 	}
-	b.Min, b.Max = c.Centre, c.Centre
-	for _, p := range c.Points {
+	b.Min, b.Max = centre.Sub(half), centre.Add(half)
+	for i := 0; i < len(c.Points) && half.X == 0; i++ {
+		p := turn.Apply(c.Points[i])
 		b.Min = vec{X: Min(b.Min.X, p.X), Y: Min(b.Min.Y, p.Y), Z: Min(b.Min.Z, p.Z)}
 		b.Max = vec{X: Max(b.Max.X, p.X), Y: Max(b.Max.Y, p.Y), Z: Max(b.Max.Z, p.Z)}
 	}

@@ -39,6 +39,10 @@ func Reduce(points []Point, normal vec) (chosen, rest []Point) {
 	}
 	planar := even(points, normal, deeper)
 	for _, p := range points[4:] {
+		// Neighbouring triangles give the same point twice.
+		if slices.ContainsFunc(points[:4+len(rest)], func(q Point) bool { return q.At.Sub(p.At).Len() < deeper }) {
+			continue
+		}
 		if area, _ := outside(chosen, normal, p.At); p.Gap < limit && (!planar || area > 0.01*side.Dot(side)) {
 			rest = append(rest, p)
 		}
