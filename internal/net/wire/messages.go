@@ -63,8 +63,13 @@ func ReadCall(message []byte, rules *world.Rules, joined int64) *world.Call {
 		c.Target = int64(r.Uint(idOrder))
 	}
 	c.Payload = readRow(&r, &c.Command.Payload.Layout)
-	claims := c.Command.Rewound || c.Command.FromEye && hasMore(&r)
-	if claims && !readClaim(&r, &c.Claim) || r.Finish() != nil {
+	valid := true
+	if c.Command.Rewound {
+		valid = readClaim(&r, &c.Claim)
+	} else if c.Command.FromEye && hasMore(&r) {
+		valid = readClaim(&r, &c.Claim) && c.Claim.NamesEye
+	}
+	if !valid || r.Finish() != nil {
 		c.Refusal = world.Invalid
 	}
 	return c
