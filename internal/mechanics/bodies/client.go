@@ -70,13 +70,17 @@ func (e *effects) play() {
 	if seat.Character.Newest()-tick > world.Ticks(EffectLifetime, seat.Stage.Hz) {
 		return
 	}
+	// The old prediction carries on while a replay is under way, and may come to what that has found already.
+	outdated := tick == seat.Character.Newest() && seat.Character.Stale() > 1
 	for _, c := range e.pass.contacts.began {
 		kind, subject := c.Body.Kind, c.Body.ID
 		if kind.Effect == 0 {
 			continue
 		}
-		if p := e.find(subject, c.Other, tick, func(p *played) bool { return !p.stands }); p != nil {
-			p.tick, p.stands = tick, true
+		if p := e.find(subject, c.Other, tick, func(p *played) bool { return !p.stands || outdated }); p != nil {
+			if !outdated {
+				p.tick, p.stands = tick, true
+			}
 			continue
 		}
 		e.add(played{body: subject, other: c.Other, tick: tick, stands: true})

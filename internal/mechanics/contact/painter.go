@@ -106,9 +106,11 @@ func (pt *painter) advance(l *look, f *interpolate.Frame, how interpolate.Smooth
 		figure, was = pt.figure(p, timeline.MomentOf(now.Tick, now.Fraction-l.behind)), pt.figure(p, l.plain.At)
 		figure.Predicted = !playing || l.behind < most
 	case playing && l.drawn:
-		l.behind = most
-		figure, _ = pt.seat.Picture.Sampled(l.id, playhead)
-		was = l.plain
+		var sampled bool
+		if figure, sampled = pt.seat.Picture.Sampled(l.id, playhead); !sampled {
+			return false
+		}
+		l.behind, was = most, l.plain
 		if l.plain.Predicted { // it was dropped before it had fallen back
 			was = figure
 		}
