@@ -27,7 +27,7 @@ func (f Forces) Seconds() float64 { return 1 / float64(f.inner.Scene().Stage.Hz)
 
 // Gravity returns what pulls the body down, in metres a second squared.
 func (f Forces) Gravity() float64 {
-	return float64(f.inner.Scene().Stage.Params.Gravity * f.inner.Body.GravityScale)
+	return float64(f.inner.Scene().Stage.Params.Gravity * f.inner.Body.Spec.GravityScale)
 }
 
 // State returns the body's state, with the forces so far.
