@@ -145,6 +145,9 @@ func poseOf(s *rigid.State, cuts uint8) world.Pose {
 func (b *Body) Bounds() geom.Box {
 	if at := &b.boundedAt; at.Pos != b.Pos || at.Rot != b.Rot {
 		at.Pos, at.Rot, b.bounds = b.Pos, b.Rot, b.Body.Bounds()
+		if b.Kind != nil && b.Kind.Wheels != nil {
+			b.bounds = b.Kind.Wheels.Include(b, b.bounds)
+		}
 	}
 	return b.bounds
 }

@@ -71,6 +71,8 @@ type Kind struct {
 
 	// Forces run on both ends, before each step of a body that is awake.
 	Forces []func(*Forces)
+	// Wheels is nil unless it is a vehicle.
+	Wheels Wheels
 	// Effect is the event that its contacts play, counted from 1, or 0.
 	Effect int
 	// Reports says that something listens to its contacts.

@@ -10,8 +10,7 @@ import (
 	"github.com/gaitnet/gait/move"
 )
 
-// Forces is one body just before a step, as its kind's predicted code sees it. What that
-// adds does not keep the body awake: one whose forces balance falls asleep like any other.
+// Forces is one body just before a step, as its kind's predicted code sees it. What that adds does not wake the body.
 type Forces struct {
 	Body  *Body
 	scene *contact.Scene
@@ -22,7 +21,7 @@ type Forces struct {
 }
 
 func (f *Forces) apply(b *Body) {
-	if b.Kind == nil || len(b.Kind.Forces) == 0 || b.Fixed {
+	if b.Kind == nil || len(b.Kind.Forces) == 0 && b.Kind.Wheels == nil || b.Fixed {
 		return
 	}
 	f.Body = b
@@ -30,11 +29,15 @@ func (f *Forces) apply(b *Body) {
 		b.Wake()
 	}
 	switch {
-	case b.Asleep():
+	case b.Asleep() || len(b.Kind.Forces) == 0:
 	case f.scene.Stage.Watcher != nil:
 		f.runWatched()
 	default:
 		f.run()
+	}
+	b.GravityScale = b.Spec.GravityScale
+	if b.Kind.Wheels != nil && b.Kind.Wheels.Roll(f) {
+		b.GravityScale = 0
 	}
 }
 
@@ -86,7 +89,7 @@ func (f *Forces) Ray(from, to geom.Vec3) (first Ground, found bool) {
 			f.keeping.add(m)
 		}
 		b := bodyOf(m)
-		if b == nil || b == f.Body || b.Sensor || b.Layer&f.Body.Mask == 0 || b.Mask&f.Body.Layer == 0 {
+		if b == nil || b == f.Body || !f.Body.Meets(b) {
 			continue
 		}
 		if hit, ok := b.Ray(from, to); ok && (!found || hit.Fraction < first.Fraction) {
