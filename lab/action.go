@@ -9,6 +9,7 @@ import (
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/mechanics/contact"
 	"github.com/gaitnet/gait/internal/sim/schema"
 	"github.com/gaitnet/gait/internal/sim/world"
 	"github.com/gaitnet/gait/move"
@@ -26,6 +27,8 @@ func (l *Lab) act(a Action) {
 		l.crash(seconds(a.After), seconds(a.Seconds))
 	case "drive":
 		l.room.World().Drive(a.Name, *a.Progress)
+	case "push", "set_velocity", "place", "despawn":
+		l.bodies.act(a)
 	default:
 		l.players[a.Player].act(a)
 	}
@@ -151,7 +154,10 @@ func (a Action) resolve(o Options) (index int, payload schema.Row, err error) {
 		}
 		return 0, nil, err
 	default:
-		return 0, nil, nil
+		if a.Body != nil && contact.ProbeOf(rules) == nil {
+			err = errNoPhysics
+		}
+		return 0, nil, err
 	}
 	index = slices.Index(names, a.Name)
 	if index < 0 {

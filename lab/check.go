@@ -30,6 +30,11 @@ func (s *Scenario) check(written func(key string) bool) error {
 	if players > maxPlayers {
 		return tomlfile.BadKey("player", "adds up to %d players, but %d is the most", players, maxPlayers)
 	}
+	for i := range s.Bodies {
+		if err := s.Bodies[i].check(tomlfile.Element("body", i)); err != nil {
+			return err
+		}
+	}
 	for i, a := range s.At {
 		if err := a.check(tomlfile.Element("at", i), players, written); err != nil {
 			return err
@@ -68,6 +73,11 @@ var actionKeys = map[string]string{
 	"command":   "player name! payload target",
 	"reconnect": "player after",
 	"leave":     "player",
+
+	"push":         "body! impulse!",
+	"set_velocity": "body! velocity spin",
+	"place":        "body! to! yaw velocity spin",
+	"despawn":      "body!",
 }
 
 func (a Action) check(path string, players int, written func(string) bool) error {
@@ -88,5 +98,5 @@ func (a Action) check(path string, players int, written func(string) bool) error
 	if slices.Contains(takes, "player") && a.Player >= players {
 		return tomlfile.BadKey(tomlfile.Join(path, "player"), "is %d, but the scenario has %d players, numbered from 0", a.Player, players)
 	}
-	return nil
+	return a.checkBody(path)
 }

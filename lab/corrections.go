@@ -29,6 +29,7 @@ func (p *player) noteCorrection(c client.Correction) {
 	l.measures.causes[c.Cause]++
 	if !isCut(c) {
 		l.measures.largestCorrection = max(l.measures.largestCorrection, c.Error)
+		l.measures.sizes.add(c.Error)
 	}
 }
 

@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,6 +16,8 @@ type Expect struct {
 	// Corrections is the total over all players, and Causes the total for each cause, such as "input".
 	Corrections *int `range:"0..1e15"`
 	Causes      map[string]int
+	// CorrectionsOver limits those over a size: "1cm", "3cm", "10cm", "30cm" or "1m". It leaves out respawns and teleports.
+	CorrectionsOver map[string]int
 	// LargestCorrection is in metres, as in [Result].
 	LargestCorrection *float64 `range:"0..1e9"`
 	RefusedPoses      *int     `range:"0..1e15"`
@@ -28,6 +31,14 @@ type Expect struct {
 	// Frozen and Extrapolated are shares of the frames.
 	Frozen       *float64 `range:"0..1"`
 	Extrapolated *float64 `range:"0..1"`
+
+	// These errors limit the 99th percentile too.
+	PredictedError     *float64 `range:"0..1e9"`
+	BodyError          *float64 `range:"0..1e9"`
+	PredictedBodyError *float64 `range:"0..1e9"`
+	// Jump limits the largest of a character, and BodyJump of a body, which is held to 2 m if this is nil.
+	Jump     *float64 `range:"0..1e9"`
+	BodyJump *float64 `range:"0..1e9"`
 
 	// BytesDown and BytesUp are bytes a second, averaged over the players.
 	BytesDown      *float64 `range:"0..1e15"`
@@ -47,7 +58,7 @@ type Verdict struct {
 
 func (v Verdict) String() string {
 	if v.Got == nil {
-		return fmt.Sprintf("%s is %g, but the run had nothing to measure: that takes a player who sees another move, after the first 2 s", v.Key, v.Limit)
+		return fmt.Sprintf("%s is %g, but the run had nothing to measure: that takes a player who sees such a thing move, after the first 2 s", v.Key, v.Limit)
 	}
 	return fmt.Sprintf("%s is %s, and the run had %s", v.Key, strconv.FormatFloat(v.Limit, 'f', -1, 64), v.got())
 }
@@ -63,15 +74,19 @@ func (v Verdict) got() string {
 
 var causes = []string{
 	string(client.CauseRespawn), string(client.CauseTeleport), string(client.CauseInput), string(client.CauseRoom),
-	string(client.CauseRefused), string(client.CauseDiverged), string(client.CauseEstimate),
+	string(client.CauseRefused), string(client.CauseDiverged), string(client.CauseEstimate), string(client.CauseContact),
 }
 
 func (e Expect) check() error {
-	for _, cause := range slices.Sorted(maps.Keys(e.Causes)) {
-		if key := "expect.causes." + cause; !slices.Contains(causes, cause) {
-			return tomlfile.BadKey(key, "is an unknown key: the nearest known one is %q", tomlfile.Nearest(cause, causes))
-		} else if e.Causes[cause] < 0 {
-			return tomlfile.BadKey(key, "is %d, but must be 0 or more", e.Causes[cause])
+	return cmp.Or(checkCounts("expect.causes.", e.Causes, causes), checkCounts("expect.corrections_over.", e.CorrectionsOver, sizeKeys()))
+}
+
+func checkCounts(table string, counts map[string]int, known []string) error {
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		if !slices.Contains(known, name) {
+			return tomlfile.BadKey(table+name, "is an unknown key: the nearest known one is %q", tomlfile.Nearest(name, known))
+		} else if counts[name] < 0 {
+			return tomlfile.BadKey(table+name, "is %d, but must be 0 or more", counts[name])
 		}
 	}
 	return nil
@@ -97,6 +112,11 @@ func (e Expect) judge(r Result) (verdicts []Verdict) {
 	for _, cause := range slices.Sorted(maps.Keys(e.Causes)) {
 		count("causes."+cause, new(e.Causes[cause]), r.Causes[client.Cause(cause)])
 	}
+	for i, size := range sizeKeys() {
+		if limit, ok := e.CorrectionsOver[size]; ok {
+			count("corrections_over."+size, &limit, total(r.CorrectionSizes[i+1:]))
+		}
+	}
 	measure("largest_correction", e.LargestCorrection, r.LargestCorrection, true)
 	count("refused_poses", e.RefusedPoses, r.RefusedPoses)
 	count("late_inputs", e.LateInputs, r.LateInputs)
@@ -108,6 +128,11 @@ func (e Expect) judge(r Result) (verdicts []Verdict) {
 	measure("delay", e.Delay, r.Delay.P99, drawn)
 	measure("frozen", e.Frozen, r.Frozen, drawn)
 	measure("extrapolated", e.Extrapolated, r.Extrapolated, drawn)
+	measure("predicted_error", e.PredictedError, r.PredictedError.P99, r.PredictedError.Frames > 0)
+	measure("body_error", e.BodyError, r.BodyError.P99, r.BodyError.Frames > 0)
+	measure("predicted_body_error", e.PredictedBodyError, r.PredictedBodyError.P99, r.PredictedBodyError.Frames > 0)
+	measure("jump", e.Jump, r.Jump.Metres, true)
+	measure("body_jump", e.BodyJump, r.BodyJump.Metres, r.Bodies > 0)
 
 	measure("bytes_down", e.BytesDown, r.rate(r.BytesDown), true)
 	measure("bytes_up", e.BytesUp, r.rate(r.BytesUp), true)

@@ -110,6 +110,7 @@ func (l *Lab) replaceRoom(checkpoint []byte, pause time.Duration) {
 			l.problems = append(l.problems, fmt.Sprintf("the room could not be restored: %v", err))
 			return
 		}
+		l.bodies.watch()
 		for _, p := range l.players {
 			p.truth.stage = l.host().Stage()
 			if c, ok := r.Character(p.entity); ok && c.Tick < p.truth.last {

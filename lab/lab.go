@@ -83,7 +83,9 @@ type Lab struct {
 	bySession map[*room.Session]*player
 	byEntity  map[gait.Entity]*player
 
+	bodies      bodies
 	measures    measures
+	jumps       jumps
 	updates     updateCounter
 	tracer      tracer
 	determinism determinismCheck
@@ -117,7 +119,7 @@ func newLab(s Scenario, o Options, hosting Hosting) (*Lab, error) {
 	l := &Lab{
 		scenario: s, options: o, hosting: hosting, bySession: map[*room.Session]*player{}, byEntity: map[gait.Entity]*player{},
 		measures:    measures{causes: map[client.Cause]int{}},
-		updates:     updateCounter{npcs: map[gait.Entity]geom.Vec3{}, npcsBefore: map[gait.Entity]geom.Vec3{}},
+		updates:     updateCounter{npcs: map[gait.Entity]geom.Vec3{}, npcsBefore: map[gait.Entity]geom.Vec3{}, bodies: map[gait.Entity]bool{}},
 		tracer:      tracer{out: o.Trace, waiting: map[*client.Correction]bool{}},
 		determinism: determinismCheck{off: o.Unchecked},
 	}
@@ -127,6 +129,10 @@ func newLab(s Scenario, o Options, hosting Hosting) (*Lab, error) {
 	if err := l.determinism.watch(l.host().Stage(), l.players); err != nil {
 		return nil, err
 	}
+	if err := l.bodies.start(l); err != nil {
+		return nil, err
+	}
+	l.agenda.add(judgeEvery, l.judge)
 	if l.ground, err = motor.NewController(o.Level, params, l.room.TickHz()); err != nil {
 		return nil, err
 	}

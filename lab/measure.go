@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -18,6 +19,8 @@ const (
 	// stillSpeed is the speed below which a repeated position does not count as a frozen frame:
 	// 1 cm, the wire's precision, per snapshot at the default rate.
 	stillSpeed = 0.2
+	// judgeEvery is how often the frames that wait for their truth are looked at.
+	judgeEvery = 100 * time.Millisecond
 )
 
 // measures counts corrections, commands' results, and how well frames were drawn.
@@ -25,12 +28,22 @@ type measures struct {
 	causes            map[client.Cause]int
 	results           map[string]int
 	largestCorrection float64
+	sizes             sizeCounts
 	// firstDivergence describes the first correction with CauseDiverged.
 	firstDivergence string
 
 	frames, frozen, extrapolated int
 	horizontal, vertical, delay  histogram
 	stillPerTick                 float64
+	// These are the errors of predicted others, and of bodies.
+	predicted, predictedBodies, interpolatedBodies histogram
+}
+
+// judge measures the bodies' frames and the jumps whose truth has come.
+func (l *Lab) judge() {
+	l.bodies.judge()
+	l.jumps.judge(l.now-truthWait, l.room.TickHz(), l.report)
+	l.agenda.add(l.now+judgeEvery, l.judge)
 }
 
 // updateCounter measures bytes per update, where an update is one moved entity, for one viewer, in one snapshot.
@@ -40,6 +53,8 @@ type updateCounter struct {
 	bytes, count int64
 	// npcs has the positions of the NPCs and props that have stepped since the last snapshot, and npcsBefore those of the one before.
 	npcs, npcsBefore map[gait.Entity]geom.Vec3
+	// bodies has those that have moved or turned since the last snapshot.
+	bodies map[gait.Entity]bool
 }
 
 // lastFrame is how a viewer last drew a character.
@@ -65,6 +80,10 @@ func (p *player) measureFrame(of *player, c *client.Character) {
 		return
 	}
 	m, hz := &l.measures, float64(l.room.TickHz())
+	if c.Predicted {
+		of.truth.judge(m, frame{p, of, c.Tick, c.Fraction, now.place, c.Cut, false, true})
+		return
+	}
 	m.frames++
 	if c.Extrapolated {
 		m.extrapolated++
@@ -77,7 +96,7 @@ func (p *player) measureFrame(of *player, c *client.Character) {
 		m.frozen++
 		repeated = false
 	}
-	of.truth.judge(m, frame{p, of, c.Tick, c.Fraction, now.place, c.Cut, repeated})
+	of.truth.judge(m, frame{p, of, c.Tick, c.Fraction, now.place, c.Cut, repeated, false})
 }
 
 // addTick counts the updates that are due, if the room's latest tick had a snapshot.
@@ -98,6 +117,8 @@ func (u *updateCounter) addTick(r *room.Room, players []*player, viewRadius floa
 			moved = append(moved, e)
 		}
 	}
+	moved = slices.AppendSeq(moved, maps.Keys(u.bodies))
+	clear(u.bodies)
 	u.npcs, u.npcsBefore = u.npcsBefore, u.npcs
 	clear(u.npcs)
 	if u.allJoined {
@@ -130,12 +151,15 @@ func sightings(world *gait.Room, entities []gait.Entity, radius float64) (pairs 
 
 // histogram counts values in thousandths up to 10, so that a long run takes no more memory.
 type histogram struct {
-	counts [10000]int
+	counts []int // nil until it is used
 	total  int
 	most   float64
 }
 
 func (h *histogram) add(x float64) {
+	if h.counts == nil {
+		h.counts = make([]int, 10000)
+	}
 	h.counts[int(min(max(math.Ceil(x*1000), 0), float64(len(h.counts)-1)))]++
 	h.total++
 	h.most = max(h.most, x)
@@ -144,7 +168,7 @@ func (h *histogram) add(x float64) {
 // quantile rounds up, so it never understates.
 func (h *histogram) quantile(q float64) float64 {
 	seen := 0
-	for i, n := range h.counts[:len(h.counts)-1] {
+	for i, n := range h.counts[:max(len(h.counts)-1, 0)] {
 		seen += n
 		if float64(seen) >= q*float64(h.total) {
 			return min(float64(i)/1000, h.most)
@@ -153,4 +177,8 @@ func (h *histogram) quantile(q float64) float64 {
 	return h.most
 }
 
-func (h *histogram) spread() Spread { return Spread{h.quantile(0.5), h.quantile(0.99), h.most} }
+func (h *histogram) spread() Spread {
+	return Spread{Median: h.quantile(0.5), P90: h.quantile(0.9), P99: h.quantile(0.99), Max: h.most}
+}
+
+func (h *histogram) errors() Errors { return Errors{h.total, h.spread()} }

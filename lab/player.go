@@ -55,6 +55,7 @@ type player struct {
 	truth truth
 	// lastDrawn is where this viewer last drew each player.
 	lastDrawn []lastFrame
+	screen    screen
 }
 
 func (l *Lab) addPlayer(spec Player) *player {
@@ -67,7 +68,7 @@ func (l *Lab) addPlayer(spec Player) *player {
 	}
 	p.random, p.up.random, p.down.random = stream(0), stream(1), stream(2)
 
-	l.players = append(l.players, p)
+	p.screen.viewer, l.players = p, append(l.players, p)
 	p.startFrames(seconds(spec.Join))
 	return p
 }
@@ -77,8 +78,13 @@ func (p *player) config() client.Config {
 	for _, v := range p.lab.options.Levels {
 		levels = append(levels, v.Level)
 	}
+	display := p.Display
+	if p.InputDelay != 0 {
+		display = new(*cmp.Or(display, new(client.DefaultDisplay())))
+		display.InputDelay = seconds(p.InputDelay)
+	}
 	return client.Config{
-		Game: cmp.Or(p.lab.options.ClientGame, p.lab.options.Game), Level: p.lab.options.Level, Display: p.Display, OwnPhysics: p.OwnPhysics, Thin: p.Thin,
+		Game: cmp.Or(p.lab.options.ClientGame, p.lab.options.Game), Level: p.lab.options.Level, Display: display, OwnPhysics: p.OwnPhysics, Thin: p.Thin,
 		Levels: levels, Spectator: p.Spectator, CountBytes: p.lab.options.Report,
 		Send:         func(packet []byte) { p.send(Up, p.connection, packet) },
 		Seat:         [16]byte{byte(p.number), byte(p.number >> 8), 1},

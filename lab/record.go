@@ -55,30 +55,53 @@ func (p *player) recordFrame() {
 	if l.trial != nil {
 		l.trial.recordFrame(p)
 	}
+	p.screen.begin()
 	p.traceDrawn(p, &own)
+	if !p.Spectator {
+		p.see(subject{aPlayer, p.number}, &own, &p.truth)
+	}
 	others := p.client.Others()
 	for i := range others {
 		c := &others[i]
 		if other := l.byEntity[c.Entity]; other != nil {
 			p.traceDrawn(other, c)
 			p.measureFrame(other, c)
+			p.see(subject{aPlayer, other.number}, c, &other.truth)
+		} else if c.Kind == gait.NPC {
+			p.see(subject{anNPC, int(c.Entity)}, c, nil)
 		}
 	}
+	l.bodies.recordFrame(p)
 }
+
+func (p *player) see(of subject, c *client.Character, path truePath) {
+	p.screen.see(of, sighting{pos: c.Pos, riding: p.riding(c), speed: c.Velocity.Len(), tick: int64(c.Tick), cut: c.Cut}, path)
+}
+
+// riding returns where the player draws a character on a level's platform. It is zero off one, and on any other solid.
+func (p *player) riding(c *client.Character) place {
+	if c.Platform != 0 {
+		if drawn := p.client.Platforms(); c.Platform <= len(drawn) {
+			return place{c.Platform, drawn[c.Platform-1].Local(c.Pos)}
+		}
+	}
+	return place{}
+}
+
+// traced reports whether the trace has the player's frames.
+func (p *player) traced() bool { return p.lab.options.Trace != nil && (p.Trace == nil || *p.Trace) }
 
 func (p *player) traceDrawn(of *player, c *client.Character) {
 	p.lab.report.addDrawn(p, of, c)
-	if p.lab.options.Trace == nil || p.Trace != nil && !*p.Trace {
+	if !p.traced() {
 		return
 	}
-	row := Row{
+	on := p.riding(c)
+	of.trace(Row{
 		Kind: DrawnRow, Viewer: p.number, Tick: float64(c.Tick) + c.Fraction,
 		Pos: c.Pos, Yaw: geom.Degrees(c.Yaw), Cut: of.truth.unwrapCuts(c.Cut, of == p), Extrapolated: c.Extrapolated,
-	}
-	if drawn := p.client.Platforms(); c.Platform != 0 && c.Platform <= len(drawn) { // it may ride some other solid
-		row.Platform, row.Local = c.Platform, drawn[c.Platform-1].Local(c.Pos)
-	}
-	of.trace(row)
+		Predicted: c.Predicted, Platform: on.platform, Local: on.pos,
+	})
 }
 
 func (p *player) recordCorrection(c client.Correction) {

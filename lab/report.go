@@ -36,6 +36,7 @@ type report struct {
 // span is one point on the charts: a short stretch of the run.
 type span struct {
 	error, delay, queue page.Span
+	touch               touchSpan
 	// up and down are each player's bytes.
 	up, down  []int
 	corrected bool
@@ -83,8 +84,10 @@ func newReport(l *Lab) *report {
 }
 
 // now returns the present span. Past the scenario's end, that is its last.
-func (r *report) now() *span {
-	i := int(min(r.lab.Now(), r.lab.scenario.Seconds*(1-1e-9))/r.step + 1e-9)
+func (r *report) now() *span { return r.at(r.lab.Now()) }
+
+func (r *report) at(t float64) *span {
+	i := int(min(t, r.lab.scenario.Seconds*(1-1e-9))/r.step + 1e-9)
 	for len(r.spans) <= i {
 		r.spans = append(r.spans, span{up: make([]int, len(r.lab.players)), down: make([]int, len(r.lab.players))})
 	}
@@ -138,7 +141,11 @@ func (r *report) addError(f frame, metres float64) {
 	if r == nil {
 		return
 	}
-	r.now().error.Add(metres)
+	if f.predicted {
+		r.now().touch.predicted.Add(metres)
+	} else {
+		r.now().error.Add(metres)
+	}
 	// An error under the wire's precision is not worth a close-up.
 	if metres > 0.01 && (r.worstFrame == nil || metres > r.worstFrame.size) {
 		caption := fmt.Sprintf("Player %d drew player %d off by %s cm at %.2f s.", f.viewer.number, f.of.number, page.Number(metres*100), r.lab.Now())

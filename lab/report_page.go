@@ -23,8 +23,8 @@ func (l *Lab) WriteReport(w io.Writer, title string, sweep *HeatMap) error {
 	}
 	result := l.Result()
 	p := page.Page{
-		Title: title, Subtitle: r.subtitle(result), Problems: result.Problems, Figures: figures(result),
-		Charts: r.charts(), Bytes: r.bytesByTrait(result), Corrections: r.corrections, Unlisted: result.Corrections - len(r.corrections), Sweep: sweep.page(),
+		Title: title, Subtitle: r.subtitle(result), Problems: result.Problems, Figures: append(figures(result), touchFigures(result)...),
+		Charts: r.charts(), Sizes: sizeBars(result.CorrectionSizes), Bytes: r.bytesByTrait(result), Corrections: r.corrections, Unlisted: result.Corrections - len(r.corrections), Sweep: sweep.page(),
 	}
 	for _, v := range result.Expectations {
 		e := page.Expectation{Key: v.Key, Limit: strconv.FormatFloat(v.Limit, 'f', -1, 64), Got: "nothing to measure", Met: v.Met}
@@ -69,7 +69,7 @@ func figures(r Result) []page.Figure {
 		{Name: "Up, per player", Value: n(r.rate(r.BytesUp)), Unit: "B/s", Note: fmt.Sprint(r.LateInputs, " late inputs in all")},
 	}
 	for i := 1; i <= 3 && r.Frames == 0; i++ {
-		all[i] = page.Figure{Name: all[i].Name, Value: "–", Note: "nobody saw another player"}
+		all[i] = page.Figure{Name: all[i].Name, Value: "–", Note: "nobody saw another player interpolated"}
 	}
 	return all
 }
@@ -126,12 +126,12 @@ func (r *report) charts() []page.Chart {
 			t.Marked = append(t.Marked, i)
 		}
 	}
-	return []page.Chart{
+	return append([]page.Chart{
 		t.Chart("Error", "cm", "Other players as drawn, against their true paths, from above.", 100, page.Series{Spans: errs}),
 		t.Chart("Delay", "ms", "How far in the past other players are drawn.", 1000, page.Series{Spans: delay}),
 		t.Chart("Queue depth", "inputs", "What each player has waiting in the room after a tick.", 1, page.Series{Spans: queue}),
 		t.Chart("Bandwidth", "B/s", "Sent to and by each player.", 1, page.Series{Name: "down", Spans: down}, page.Series{Name: "up", Spans: up}),
-	}
+	}, r.touchCharts(t)...)
 }
 
 // rates sums up the bytes a second of those who had joined when a span began.
@@ -159,13 +159,13 @@ func (h *HeatMap) page() *page.Sweep {
 		}
 		s.Maps = append(s.Maps, m)
 	}
-	add("All four measures", "A link that feels bad names the measure that is furthest past its limit.", func(f Feel) page.Cell {
+	add("All measures", "A link that feels bad names the measure that is furthest past its limit.", func(f Feel) page.Cell {
 		if len(f.Problems) > 0 {
 			return page.Cell{Text: f.word(), Hint: f.Problems[0], Strain: math.Inf(1)}
 		}
 		return page.Cell{Text: f.word(), Hint: fmt.Sprintf("%s is at %.0f%% of its limit", cmp.Or(f.Worst, "each measure"), f.Strain*100), Strain: f.Strain}
 	})
-	for _, m := range h.sweep.measures() {
+	for _, m := range h.measures() {
 		add(m.title, "The limit is "+page.Number(m.limit*m.scale)+" "+m.unit+".", func(f Feel) page.Cell {
 			return page.Cell{Text: page.Number(m.of(f) * m.scale), Hint: m.unit, Strain: m.of(f) / m.limit}
 		})

@@ -4,15 +4,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/gaitnet/gait/client"
 )
 
-// Result summarises a run. The measures of frames cover other players' characters on every screen, after the first 2 s.
+// Result summarises a run. The measures of frames cover every screen, after the first 2 s.
 type Result struct {
 	// OK is false if there are Problems: a player who could not join or was thrown out, a client
-	// and the room computing differently, a determinism finding, or a missed expectation.
+	// and the room computing differently, a determinism finding, a body that jumped, or a missed expectation.
 	OK       bool     `json:"ok"`
 	Problems []string `json:"problems,omitempty"`
 	// Findings are those of the determinism check.
@@ -27,14 +26,16 @@ type Result struct {
 	Causes      map[client.Cause]int `json:"causes"`
 	// LargestCorrection is in metres. It leaves out respawns and teleports, which are meant to be seen.
 	LargestCorrection float64 `json:"largest_correction"`
-	RefusedPoses      int     `json:"refused_poses"`
+	// CorrectionSizes counts the same corrections by their size, from the smallest.
+	CorrectionSizes []SizeClass `json:"correction_sizes"`
+	RefusedPoses    int         `json:"refused_poses"`
 	// Results counts the scenario's commands and clicks by their result: "accepted", or a refusal.
 	Results map[string]int `json:"results,omitempty"`
 	// LateInputs counts the ticks on which a character waited for its input.
 	LateInputs int `json:"late_inputs"`
 
-	// Frames counts each character on each screen in each frame. Frozen and
-	// Extrapolated are shares of it.
+	// Frames counts each other player who is interpolated, on each screen in each frame.
+	// Frozen and Extrapolated are shares of it, and the next three are of those frames.
 	Frames       int     `json:"frames"`
 	Frozen       float64 `json:"frozen"`
 	Extrapolated float64 `json:"extrapolated"`
@@ -44,10 +45,20 @@ type Result struct {
 	// Delay is how long ago, in seconds, the tick drawn was due in the room.
 	Delay Spread `json:"delay"`
 
+	// PredictedError is that of the other players who are predicted, because they could touch the viewer.
+	PredictedError Errors `json:"predicted_error"`
+	// Bodies counts all that there have been. Their errors leave out one that is asleep and drawn within 1 cm.
+	Bodies             int    `json:"bodies"`
+	BodyError          Errors `json:"body_error"`
+	PredictedBodyError Errors `json:"predicted_body_error"`
+	// Jump is the largest of any character, the viewer's own and NPCs too, and BodyJump of any body.
+	Jump     Jump `json:"jump"`
+	BodyJump Jump `json:"body_jump"`
+
 	BytesUp   int64 `json:"bytes_up"`
 	BytesDown int64 `json:"bytes_down"`
 	// BytesPerUpdate is the bytes sent down once everyone has joined, divided by the updates in that
-	// time. An update is one character, NPC or prop that moved, for one viewer, in one snapshot.
+	// time. An update is one character, NPC, prop or body that moved, for one viewer, in one snapshot.
 	BytesPerUpdate float64 `json:"bytes_per_update"`
 
 	StateHash string `json:"state_hash"`
@@ -56,8 +67,15 @@ type Result struct {
 // Spread describes a set of measurements. Its percentiles are rounded up to a thousandth.
 type Spread struct {
 	Median float64 `json:"median"`
+	P90    float64 `json:"p90"`
 	P99    float64 `json:"p99"`
 	Max    float64 `json:"max"`
+}
+
+// Errors is the distances, in metres, from where things were drawn to where they were at the tick drawn.
+type Errors struct {
+	Frames int `json:"frames"`
+	Spread
 }
 
 // joinPatience is how long a player may take to join, in seconds, before that is a problem.
@@ -72,11 +90,16 @@ func (l *Lab) Result() Result {
 		}
 		return float64(n) / float64(of)
 	}
+	l.bodies.judge()
+	jumps := l.jumps // the run may go on, and then know more
+	jumps.judge(l.now, l.room.TickHz(), nil)
 	r := Result{
 		Seconds: l.Now(), Players: len(l.players), Causes: map[client.Cause]int{},
 		Frames: m.frames, Frozen: share(int64(m.frozen), int64(m.frames)), Extrapolated: share(int64(m.extrapolated), int64(m.frames)),
 		HorizontalError: m.horizontal.spread(), VerticalError: m.vertical.spread(), Delay: m.delay.spread(),
 		LargestCorrection: m.largestCorrection, BytesPerUpdate: share(l.updates.bytes, l.updates.count), StateHash: l.room.StateHash(),
+		CorrectionSizes: m.sizes.classes(), PredictedError: m.predicted.errors(), Jump: jumps.character, BodyJump: jumps.body,
+		Bodies: len(l.bodies.entities), BodyError: m.interpolatedBodies.errors(), PredictedBodyError: m.predictedBodies.errors(),
 	}
 	maps.Copy(r.Causes, m.causes)
 	maps.DeleteFunc(r.Causes, func(_ client.Cause, n int) bool { return n == 0 }) // guesses that all proved wrong
@@ -103,6 +126,9 @@ func (l *Lab) Result() Result {
 	if n := r.Causes[client.CauseDiverged]; n > 0 {
 		r.Problems = append(r.Problems, fmt.Sprintf("the two ends computed differently %d times%s", n, m.firstDivergence))
 	}
+	if l.scenario.Expect.BodyJump == nil && !jumps.tolerated && r.BodyJump.Metres > defaultBodyJump {
+		r.Problems = append(r.Problems, fmt.Sprintf("a body jumped %v. Over %d m fails, unless expect.body_jump sets another limit", r.BodyJump, defaultBodyJump))
+	}
 	if c := l.determinism.checker; c != nil {
 		c.Finish()
 	}
@@ -123,46 +149,4 @@ func (l *Lab) Result() Result {
 // rate converts a total to a rate per player per second.
 func (r Result) rate(count int64) float64 {
 	return float64(count) / max(float64(r.Players)*r.Seconds, 1e-9)
-}
-
-// String returns the result as a short table.
-func (r Result) String() string {
-	var b strings.Builder
-	row := func(name, format string, args ...any) {
-		fmt.Fprintf(&b, "%-18s%s\n", name, fmt.Sprintf(format, args...))
-	}
-	spread := func(name string, s Spread, scale float64, unit string) {
-		row(name, "median %.4[1]g %[4]s, 99%% %.4[2]g %[4]s, max %.4[3]g %[4]s", s.Median*scale, s.P99*scale, s.Max*scale, unit)
-	}
-
-	row("players", "%d, for %g s", r.Players, r.Seconds)
-	row("corrections", "%s", tally(r.Causes))
-	row("refused poses", "%d", r.RefusedPoses)
-	if len(r.Results) > 0 {
-		row("commands", "%s", tally(r.Results))
-	}
-	row("late inputs", "%d", r.LateInputs)
-	spread("error, horizontal", r.HorizontalError, 100, "cm")
-	spread("error, vertical", r.VerticalError, 100, "cm")
-	row("frozen frames", "%.3f%% of %d", r.Frozen*100, r.Frames)
-	row("extrapolated", "%.3f%%", r.Extrapolated*100)
-	spread("display delay", r.Delay, 1000, "ms")
-	row("bytes", "%.0f down and %.0f up a second per player, %.2f per update", r.rate(r.BytesDown), r.rate(r.BytesUp), r.BytesPerUpdate)
-	row("state hash", "%s", r.StateHash)
-	if n := len(r.Expectations); n > 0 {
-		row("expectations", "%d of %d met", len(slices.DeleteFunc(slices.Clone(r.Expectations), func(v Verdict) bool { return !v.Met })), n)
-	}
-	for _, problem := range r.Problems {
-		row("problem", "%s", problem)
-	}
-	return b.String()
-}
-
-// tally returns a total and its parts, as in "3: 1 input, 2 respawn".
-func tally[K ~string](counts map[K]int) string {
-	total, parts := 0, ""
-	for _, key := range slices.Sorted(maps.Keys(counts)) {
-		total, parts = total+counts[key], parts+fmt.Sprintf(", %d %s", counts[key], key)
-	}
-	return fmt.Sprint(total, strings.Replace(parts, ",", ":", 1))
 }

@@ -25,6 +25,7 @@ type Scenario struct {
 	// Link is every player's, until an action replaces it.
 	Link    Link
 	Players []Player `toml:"player"`
+	Bodies  []Body   `toml:"body"`
 	At      []Action
 
 	Expect Expect
@@ -111,6 +112,8 @@ type Player struct {
 	Trace *bool
 	// Log adds movement rows of this player's character to the trace, from the room and from every client.
 	Log bool
+	// InputDelay, if set, replaces that of the Display.
+	InputDelay float64 `range:"0..0.1"`
 	// Display is nil for client.DefaultDisplay.
 	Display *client.Display `toml:"-"`
 }
@@ -138,10 +141,17 @@ type Player struct {
 //	link       Link                         a new link for this player
 //	reconnect  After                        the connection dies silently; a new one resumes that much later
 //	leave                                   the player leaves
+//
+// These are the room's, and act on a numbered Body. A run fails if that is not there.
+//
+//	push          Impulse                  changes its momentum, in newton seconds
+//	set_velocity  Velocity, Spin           Spin is in degrees a second
+//	place         To, Yaw, Velocity, Spin  teleports it
+//	despawn                                removes it
 type Action struct {
 	Time   float64 `range:"0..86400"`
 	Player int     `range:"0..1e6"`
-	Do     string  `oneof:"move face jump move_to controls command warp teleport impulse launch speed drive outage freeze stall migrate crash fps link reconnect leave"`
+	Do     string  `oneof:"move face jump move_to controls command warp teleport impulse launch speed drive outage freeze stall migrate crash fps link reconnect leave push set_velocity place despawn"`
 
 	Dir         geom.Vec2
 	Run, Crouch bool
@@ -157,6 +167,9 @@ type Action struct {
 	// Ahead schedules the change, as gait.Room.Ahead does.
 	Ahead    bool
 	Progress *float64 `range:"0..1"`
+
+	Body          *int `range:"0..1e9"`
+	Impulse, Spin geom.Vec3
 
 	Seconds float64 `range:"0.000001..86400"`
 	Way     string  `oneof:"up down both"`

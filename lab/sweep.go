@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -24,11 +23,16 @@ type Sweep struct {
 
 	// Corrections limits those caused by the link, per player per minute. The default is 1.
 	Corrections float64 `range:"0.000001..1e9"`
-	// Error and Delay limit the 99th percentile. The defaults are 0.05 m and 0.5 s.
+	// Error and Delay limit the 99th percentile, of interpolated players and bodies. The defaults are 0.05 m and 0.5 s.
 	Error float64 `range:"0.000001..1e9"`
 	Delay float64 `range:"0.000001..1e9"`
 	// Frozen limits the share of frames that are frozen. The default is 0.005.
 	Frozen float64 `range:"0.000001..1"`
+
+	// The rest apply where bodies are drawn or other players are predicted. PredictedError limits the 99th percentile
+	// of those players and of predicted bodies, and Jump the largest of anything. The defaults are 0.6 m and 0.5 m.
+	PredictedError float64 `range:"0.000001..1e9"`
+	Jump           float64 `range:"0.000001..1e9"`
 }
 
 // maxSweepSide bounds each axis of a sweep.
@@ -53,6 +57,7 @@ func (s Sweep) withDefaults() Sweep {
 	return Sweep{
 		RTT: axis(s.RTT, 0, 0.05, 0.1, 0.2, 0.3, 0.45, 0.6), Loss: axis(s.Loss, 0, 0.02, 0.05, 0.1, 0.2, 0.3),
 		Corrections: cmp.Or(s.Corrections, 1), Error: cmp.Or(s.Error, 0.05), Delay: cmp.Or(s.Delay, 0.5), Frozen: cmp.Or(s.Frozen, 0.005),
+		PredictedError: cmp.Or(s.PredictedError, 0.6), Jump: cmp.Or(s.Jump, 0.5),
 	}
 }
 
@@ -62,15 +67,20 @@ type Feel struct {
 	Loss float64 `json:"loss"`
 
 	// The measures are as in [Sweep].
-	Corrections float64 `json:"corrections"`
-	Error       float64 `json:"error"`
-	Delay       float64 `json:"delay"`
-	Frozen      float64 `json:"frozen"`
+	Corrections    float64 `json:"corrections"`
+	Error          float64 `json:"error"`
+	Delay          float64 `json:"delay"`
+	Frozen         float64 `json:"frozen"`
+	PredictedError float64 `json:"predicted_error"`
+	Jump           float64 `json:"jump"`
 	// Worst names the measure that is highest relative to its limit, and Strain is that measure divided by the limit.
 	Worst  string  `json:"worst"`
 	Strain float64 `json:"strain"`
 	// Problems are as in [Result].
 	Problems []string `json:"problems,omitempty"`
+
+	// touches says that the run had bodies or predicted players.
+	touches bool
 }
 
 // Bad reports whether a measure is past its limit, or the run failed.
@@ -83,21 +93,29 @@ type feelMeasure struct {
 	of                func(Feel) float64
 }
 
-func (s Sweep) measures() []feelMeasure {
-	return []feelMeasure{
+func (s Sweep) measures(touches bool) []feelMeasure {
+	all := []feelMeasure{
 		{"corrections", "Corrections for lost or late input", "a minute", 1, s.Corrections, func(f Feel) float64 { return f.Corrections }},
 		{"error", "Error, 99th percentile", "cm", 100, s.Error, func(f Feel) float64 { return f.Error }},
 		{"delay", "Delay, 99th percentile", "ms", 1000, s.Delay, func(f Feel) float64 { return f.Delay }},
 		{"frozen", "Frozen frames", "%", 100, s.Frozen, func(f Feel) float64 { return f.Frozen }},
 	}
+	if touches {
+		all = append(all,
+			feelMeasure{"predicted", "Error of what is predicted, 99th percentile", "cm", 100, s.PredictedError, func(f Feel) float64 { return f.PredictedError }},
+			feelMeasure{"jump", "Largest jump", "cm", 100, s.Jump, func(f Feel) float64 { return f.Jump }})
+	}
+	return all
 }
 
 func (s Sweep) feel(link Link, r Result) Feel {
 	f := Feel{
 		RTT: link.RTT, Loss: link.Loss, Problems: r.Problems,
-		Corrections: 60 * r.rate(int64(r.Causes[client.CauseInput])), Error: r.HorizontalError.P99, Delay: r.Delay.P99, Frozen: r.Frozen,
+		Corrections: 60 * r.rate(int64(r.Causes[client.CauseInput])), Error: max(r.HorizontalError.P99, r.BodyError.P99), Delay: r.Delay.P99, Frozen: r.Frozen,
+		PredictedError: max(r.PredictedError.P99, r.PredictedBodyError.P99), Jump: max(r.Jump.Metres, r.BodyJump.Metres),
+		touches: r.Bodies > 0 || r.PredictedError.Frames > 0,
 	}
-	for _, m := range s.measures() {
+	for _, m := range s.measures(f.touches) {
 		if strain := m.of(f) / m.limit; strain > f.Strain {
 			f.Worst, f.Strain = m.name, strain
 		}
@@ -112,6 +130,10 @@ type HeatMap struct {
 	sweep Sweep
 }
 
+func (h *HeatMap) measures() []feelMeasure {
+	return h.sweep.measures(slices.ContainsFunc(slices.Concat(h.Cells...), func(f Feel) bool { return f.touches }))
+}
+
 // RunSweep runs a scenario once for each round trip and loss in its Sweep, keeping the rest
 // of its Link. The runs have no trace, determinism check or Expect. They run in parallel,
 // unless they would share a function: Intercept, Policy, Jobs, the game's bot or its Spawn.
@@ -119,8 +141,8 @@ func RunSweep(ctx context.Context, s Scenario, o Options) (*HeatMap, error) {
 	if err := s.check(func(string) bool { return false }); err != nil {
 		return nil, fmt.Errorf("lab: %w", err)
 	}
-	if s.players() < 2 || seconds(s.Seconds) <= warmUp {
-		return nil, errors.New("lab: a sweep measures how players see each other after the first 2 s, so it needs two of them, and more seconds than that")
+	if s.players()+min(len(s.Bodies), 1) < 2 || seconds(s.Seconds) <= warmUp {
+		return nil, errors.New("lab: a sweep measures how players see each other after the first 2 s, so it needs two of them, or one and a [[body]], and more seconds than that")
 	}
 	o.Trace, o.OnCorrection, o.Report, o.Unchecked = nil, nil, false, true
 	s.Base.OnMove, s.Base.OnTransfer, s.Base.Warn = nil, nil, nil
@@ -172,52 +194,7 @@ func (h *HeatMap) run(ctx context.Context, s Scenario, o Options, row, column in
 	if err := l.Finish(ctx); err != nil {
 		return err
 	}
+	l.jumps.tolerated = true // it is a measure here
 	h.Cells[row][column] = h.sweep.feel(s.Link, l.Result())
 	return nil
-}
-
-// String returns the map as a table, which names the worst measure wherever the game feels bad.
-func (h *HeatMap) String() string {
-	var b strings.Builder
-	row := func(cells []string) {
-		line := ""
-		for _, cell := range cells {
-			line += fmt.Sprintf("%-13s", cell)
-		}
-		b.WriteString(strings.TrimRight(line, " ") + "\n")
-	}
-	columns, rows := h.labels()
-	row(append([]string{`loss \ rtt`}, columns...))
-	for i, feels := range h.Cells {
-		cells := []string{rows[i]}
-		for _, f := range feels {
-			cells = append(cells, f.word())
-		}
-		row(cells)
-	}
-	var limits []string
-	for _, m := range h.sweep.measures() {
-		limits = append(limits, fmt.Sprintf("%s %.4g %s", m.name, m.limit*m.scale, m.unit))
-	}
-	return b.String() + "limits: " + strings.Join(limits, ", ") + "\n"
-}
-
-func (h *HeatMap) labels() (columns, rows []string) {
-	for _, rtt := range h.sweep.RTT {
-		columns = append(columns, fmt.Sprintf("%.5g ms", rtt*1000))
-	}
-	for _, loss := range h.sweep.Loss {
-		rows = append(rows, fmt.Sprintf("%.4g%%", loss*100))
-	}
-	return columns, rows
-}
-
-func (f Feel) word() string {
-	switch {
-	case len(f.Problems) > 0:
-		return "fails"
-	case f.Bad():
-		return f.Worst
-	}
-	return "good"
 }

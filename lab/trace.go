@@ -21,6 +21,9 @@ const (
 	PacketRow     RowKind = "packet"     // a packet being sent
 	ResultRow     RowKind = "result"     // the result of a scenario's command or move_to reaching its sender
 	MovementRow   RowKind = "movement"   // a record of a movement log, at one end
+
+	BodyRow      RowKind = "body"       // a body in the room, after a step that it is awake for or falls asleep in
+	DrawnBodyRow RowKind = "drawn_body" // a body on a viewer's screen
 )
 
 // Row is one line of a trace. Which fields are set depends on its Kind.
@@ -42,6 +45,12 @@ type Row struct {
 
 	Viewer       int // drawn and movement
 	Extrapolated bool
+	Predicted    bool // drawn and drawn_body
+
+	// A body's rows have these, and Tick and Pos. They have no Player.
+	Body   int
+	Rot    geom.Quat
+	Asleep bool
 
 	Error      float64 // correction
 	Cause      client.Cause
@@ -118,8 +127,19 @@ func (r Row) AppendJSON(dst []byte) []byte {
 	}
 	dst = fmt.Appendf(dst, `{"row":%q`, r.Kind)
 	number(`,"t":`, r.T)
-	if r.Kind == DrawnRow || r.Kind == MovementRow && r.Viewer != InRoom {
+	if r.Kind == DrawnRow || r.Kind == DrawnBodyRow || r.Kind == MovementRow && r.Viewer != InRoom {
 		number(`,"viewer":`, float64(r.Viewer))
+	}
+	if r.Kind == BodyRow || r.Kind == DrawnBodyRow {
+		number(`,"body":`, float64(r.Body))
+		number(`,"tick":`, r.Tick)
+		vector(`,"pos":[`, r.Pos)
+		number(`,"rot":[`, r.Rot.X)
+		vector(`,`, geom.Vec3{X: r.Rot.Y, Y: r.Rot.Z, Z: r.Rot.W})
+		if r.Kind == BodyRow {
+			return fmt.Appendf(dst, `,"asleep":%t}`, r.Asleep)
+		}
+		return fmt.Appendf(dst, `,"predicted":%t}`, r.Predicted)
 	}
 	number(`,"player":`, float64(r.Player))
 	if r.Kind == ResultRow {
@@ -150,5 +170,5 @@ func (r Row) AppendJSON(dst []byte) []byte {
 	if r.Kind == TruthRow {
 		return fmt.Appendf(dst, `,"grounded":%t,"cut":%d}`, r.Grounded, r.Cut)
 	}
-	return fmt.Appendf(dst, `,"cut":%d,"extrapolated":%t}`, r.Cut, r.Extrapolated)
+	return fmt.Appendf(dst, `,"cut":%d,"extrapolated":%t,"predicted":%t}`, r.Cut, r.Extrapolated, r.Predicted)
 }

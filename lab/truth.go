@@ -50,8 +50,8 @@ type frame struct {
 	tick       gait.Tick
 	fraction   float64
 	place
-	cut      uint8
-	repeated bool
+	cut                 uint8
+	repeated, predicted bool
 }
 
 func (t *truth) at(tick gait.Tick) *trueTick { return &t.ticks[tick%truthTicks] }
@@ -124,12 +124,26 @@ func (t *truth) judge(m *measures, f frame) {
 	}
 	from.pos, to.pos = t.on(f.platform, f.tick, from.pos), t.on(f.platform, f.tick+1, to.pos)
 	off := f.pos.Sub(from.pos.Lerp(to.pos, f.fraction))
+	if f.predicted {
+		m.predicted.add(off.Len())
+		f.of.lab.report.addError(f, off.Len())
+		return
+	}
 	m.horizontal.add(off.Ground().Len())
 	f.of.lab.report.addError(f, off.Ground().Len())
 	m.vertical.add(math.Abs(off.Y))
 	if f.repeated && to.pos.Sub(from.pos).Len() > m.stillPerTick {
 		m.frozen++
 	}
+}
+
+func (t *truth) longestStride(from, to int64) (longest float64) {
+	for tick := max(gait.Tick(from), t.first, t.last-truthTicks+1); tick < min(gait.Tick(to), t.last); tick++ {
+		if a, b := t.at(tick).start, t.at(tick+1).end; a.cut == b.cut {
+			longest = max(longest, b.pos.Sub(a.pos).Len())
+		}
+	}
+	return longest
 }
 
 func (t *truth) judgeWaiting(m *measures) {

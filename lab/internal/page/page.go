@@ -22,6 +22,8 @@ type Page struct {
 	Charts   []Chart
 	Bytes    []Bar
 
+	// Sizes is the corrections by their size.
+	Sizes       []Bar
 	Causes      []Cause
 	Corrections []Correction
 	// Unlisted counts those past the end of the list.
