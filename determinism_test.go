@@ -1,6 +1,7 @@
 package gait_test
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
@@ -126,6 +127,10 @@ func TestAHundredThousandTicksGiveOneHashEverywhere(t *testing.T) {
 		Players: []lab.Player{{Bot: "romp", FPS: 20, Spawn: &geom.Vec3{Y: 5}}, {Bot: "weave", FPS: 20, Spawn: &geom.Vec3{Y: 5}, Trace: new(false)}},
 	}, lab.Options{Game: fairground(seen), Level: hills(t), Unchecked: true, Trace: func(row lab.Row) {
 		line = row.AppendJSON(line[:0])
+		// This hash is older than that key, and shows that a game which uses no contact plays as it did.
+		if before, _, has := bytes.Cut(line, []byte(`,"predicted":`)); has {
+			line = append(before, '}')
+		}
 		every.Write(line)
 	}})
 	if err != nil || !result.OK {

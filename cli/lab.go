@@ -31,7 +31,8 @@ func labCommand(app App) *cobra.Command {
 time. The same file always gives the same result.
 
 The run fails if a player cannot play, the game's predicted code is not
-deterministic, or a limit under [expect] is passed.`,
+deterministic, a body jumps over 2 m on a screen, or a limit under [expect]
+is passed.`,
 		Example: `  gait lab bad-link.toml
   gait lab bad-link.toml --seed 7 --trace run.jsonl --json
   gait lab bad-link.toml --sweep --report run.html`,

@@ -26,7 +26,7 @@ func TestEveryFieldOfAGamesConfigIsCarriedOrLeftOutOnPurpose(t *testing.T) {
 	game := room.Config{
 		Game: g, Levels: map[string]room.Venue{"other": {Level: level.Flat()}}, Name: "hall", Options: map[string]string{"a": "b"},
 		Move: new(move.DefaultParams()), Inputs: new(room.DefaultInputRules()), Replication: new(room.DefaultReplication()),
-		ViewRadius: 50, Paths: room.PathRules{ArrivalRadius: 0.1, Budget: 7, Rate: 3}, TickHz: 30, SnapshotHz: 10,
+		ViewRadius: 50, Blocking: true, Paths: room.PathRules{ArrivalRadius: 0.1, Budget: 7, Rate: 3}, TickHz: 30, SnapshotHz: 10,
 		Seats: 5, Spectators: 6, Grace: time.Second, Entities: 9000, MaxRewind: time.Millisecond,
 		Jobs: []gait.Work{gait.NewJob[struct{}, struct{}](g, "job").Work(func(context.Context, struct{}) (struct{}, error) { return struct{}{}, nil })},
 		Spawn: func(*room.Session) (level.Spawn, bool) {

@@ -23,14 +23,16 @@ func everyMeasure() lab.Scenario {
 		lab.Action{Time: 3, Do: "outage", Seconds: 0.8},
 		lab.Action{Time: 6, Do: "impulse", Dir: geom.Vec2{Y: 1}, Distance: 3, Speed: 12},
 		lab.Action{Time: 8, Do: "teleport", To: Origin}, lab.Action{Time: 8, Player: 2, Do: "warp", By: geom.Vec3{X: 5}})
-	s.Players = append(s.Players, lab.Player{Authority: "owner"})
+	s.Players = append(s.Players, lab.Player{Authority: "owner"}, lab.Player{Count: 2, Bot: "wander", Spawn: &geom.Vec3{Z: -50}, Area: 2})
+	s.Room.Blocking, s.Players[1].Spawn = true, &geom.Vec3{Z: 50}
+	s.Bodies = []lab.Body{{Shape: "sphere", Pos: geom.Vec3{Y: 3, Z: -50}, Bounce: 0.9}}
 	return s
 }
 
 func TestEachExpectationIsMetAtItsMeasureAndMissedJustBelow(t *testing.T) {
 	t.Parallel()
 	s := everyMeasure()
-	r, err := lab.Run(s, lab.Options{})
+	r, err := lab.Run(s, withPhysics())
 	Must(t, err)
 	expect := func(less int) lab.Expect {
 		count := func(n int) *int { return new(n - less) }
@@ -40,16 +42,19 @@ func TestEachExpectationIsMetAtItsMeasureAndMissedJustBelow(t *testing.T) {
 			LargestCorrection: measure(r.LargestCorrection), RefusedPoses: count(r.RefusedPoses), LateInputs: count(r.LateInputs),
 			Error: measure(r.HorizontalError.P99), MaxError: measure(r.HorizontalError.Max), VerticalError: measure(r.VerticalError.P99),
 			Delay: measure(r.Delay.P99), Frozen: measure(r.Frozen), Extrapolated: measure(r.Extrapolated),
-			BytesDown: measure(float64(r.BytesDown) / 30), BytesUp: measure(float64(r.BytesUp) / 30), BytesPerUpdate: measure(r.BytesPerUpdate),
+			BytesDown: measure(float64(r.BytesDown) / 50), BytesUp: measure(float64(r.BytesUp) / 50), BytesPerUpdate: measure(r.BytesPerUpdate),
+			CorrectionsOver: map[string]int{"30cm": r.CorrectionSizes[4].Count + r.CorrectionSizes[5].Count - less},
+			PredictedError:  measure(r.PredictedError.P99), BodyError: measure(r.BodyError.P99), PredictedBodyError: measure(r.PredictedBodyError.P99),
+			Jump: measure(r.Jump.Metres), BodyJump: measure(r.BodyJump.Metres),
 		}
 	}
 	limits := reflect.TypeFor[lab.Expect]().NumField() + 1
 	s.Expect = expect(0)
-	if met, err := lab.Run(s, lab.Options{}); err != nil || !met.OK || len(met.Expectations) != limits {
+	if met, err := lab.Run(s, withPhysics()); err != nil || !met.OK || len(met.Expectations) != limits {
 		t.Errorf("%v\n%v", err, met)
 	}
 	s.Expect = expect(1)
-	missed, err := lab.Run(s, lab.Options{})
+	missed, err := lab.Run(s, withPhysics())
 	if err != nil || missed.OK || len(missed.Problems) != limits || !slices.Contains(missed.Problems, "expect.causes.room is 0, and the run had 1") {
 		t.Errorf("%v\n%v", err, missed)
 	}

@@ -27,9 +27,9 @@ func reportOf(t *testing.T, s lab.Scenario, o lab.Options) (*lab.Lab, string) {
 
 func TestAReportChangesNothingAndIsTheSameEachTime(t *testing.T) {
 	t.Parallel()
-	l, first := reportOf(t, everyMeasure(), lab.Options{})
-	plain := Play(t, everyMeasure())
-	if _, second := reportOf(t, everyMeasure(), lab.Options{}); first != second || !reflect.DeepEqual(l.Result(), plain.Result()) {
+	l, first := reportOf(t, everyMeasure(), withPhysics())
+	plain := Play(t, everyMeasure(), withPhysics())
+	if _, second := reportOf(t, everyMeasure(), withPhysics()); first != second || !reflect.DeepEqual(l.Result(), plain.Result()) {
 		t.Error("two runs differ")
 	}
 	if got := strings.Count(first, `<span class="cause">`); got != l.Result().Corrections {
