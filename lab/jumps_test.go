@@ -111,7 +111,7 @@ func TestCorrectionsAreCountedBySize(t *testing.T) {
 	t.Parallel()
 	s := Solo(CleanLink, lab.Action{Time: 2, Do: "teleport", To: new(XYZ(9, 0, 0))})
 	for i, distance := range []float64{0.02, 0.2, 0.25, 2} {
-		s.At = append(s.At, lab.Action{Time: float64(3 + i), Do: "impulse", Dir: East, Distance: distance, Speed: 150})
+		s.At = append(s.At, lab.Action{Time: 2.5 + float64(i)*0.8, Do: "impulse", Dir: East, Distance: distance, Speed: 150})
 	}
 	want := "to 1cm: 0, to 3cm: 1, to 10cm: 0, to 30cm: 2, to 1m: 0, over 1m: 1\n"
 	if got := Play(t, s).Result(); !strings.Contains(got.String(), want) || got.CorrectionSizes[3] != (lab.SizeClass{Over: 0.1, Count: 2}) {
@@ -168,7 +168,7 @@ func TestTheExamplesWithThingsThatTouchMeetTheirLimits(t *testing.T) {
 		s, err := lab.ReadScenario("../examples/scenarios/"+name+".toml", room.Config{})
 		Must(t, err)
 		if !sweep.Full() {
-			s.Seconds = 4
+			s.Seconds, s.Expect = 3, lab.Expect{} // the limits are for the whole run
 		}
 		if got, err := lab.Run(s, withPhysics()); err != nil || !got.OK {
 			t.Errorf("%s: %v\n%v", name, err, got)
