@@ -52,7 +52,7 @@ export class FollowCamera {
     return new Vector3(x, y, 0.5).applyMatrix4(projectionMatrixInverse).applyQuaternion(quaternion).normalize();
   }
 
-  update(seconds: number, own: Character, look: Look, origin: Vector3): void {
+  update(seconds: number, own: Pick<Character, "position" | "crouched" | "cut">, look: Look, origin: Vector3): void {
     const feet = own.position;
     const height = own.crouched ? this.#params.crouchHeight : this.#params.height;
     // Easing the height takes the jolt out of steps, but must not lose a long fall.

@@ -1,10 +1,13 @@
 import type { Character, MoveParams } from "@gaitnet/sdk";
 import { MathUtils, Vector3 } from "three";
 import type { FollowCamera } from "../playground/camera.js";
-import { turn } from "./stretch.js";
+import { type Body, turn } from "./stretch.js";
 
 export const modes = ["follow", "eyes", "overhead", "free"] as const;
 export type Mode = (typeof modes)[number];
+
+/** What a camera follows. */
+type Subject = Pick<Character, "entity" | "position" | "yaw" | "pitch" | "crouched" | "cut">;
 
 /** Which way each key moves a camera, in its own frame. */
 const moves = new Map([
@@ -65,8 +68,14 @@ export class Cameras {
     this.#followed = "";
   }
 
+  /** A body may tumble, so a camera follows its place and keeps its own direction. */
+  subjectOf({ entity, position, cut }: Body): Subject {
+    const look = this.#mode === "follow" ? { yaw: this.#look.yaw - this.#orbit.yaw, pitch: 0 } : this.#look;
+    return { entity, position, cut, ...look, crouched: true };
+  }
+
   /** Returns how far away the camera's subject is, if that is not close by. With no subject, it flies free. */
-  update(seconds: number, subject: Character | undefined, origin: Vector3): number | undefined {
+  update(seconds: number, subject: Subject | undefined, origin: Vector3): number | undefined {
     const { camera, position } = this.#follow;
     const cutAway = this.#mode === "overhead" && this.#underRoof();
     camera.near = cutAway ? Math.max(this.#height - this.#params.height - headroom, this.#near) : this.#near;
@@ -83,7 +92,7 @@ export class Cameras {
     return this.#mode === "overhead" ? this.#height : undefined;
   }
 
-  #trail(seconds: number, subject: Character, origin: Vector3): void {
+  #trail(seconds: number, subject: Subject, origin: Vector3): void {
     const followed = `${subject.entity} ${subject.cut}`;
     // A bot turns in one tick, which would be hard to watch.
     const share = followed === this.#followed ? 1 - Math.exp(-10 * seconds) : 1;
@@ -94,7 +103,7 @@ export class Cameras {
     this.#follow.update(seconds, subject, this.#look, origin);
   }
 
-  #useEyes({ position, yaw, pitch, crouched }: Character): void {
+  #useEyes({ position, yaw, pitch, crouched }: Subject): void {
     const { height, crouchHeight } = this.#params;
     this.#follow.position.copy(position).y += (crouched ? crouchHeight : height) - eyeDepth * height;
     this.focus.copy(position);
@@ -102,7 +111,7 @@ export class Cameras {
   }
 
   /** Looks straight down, with +Z at the top. */
-  #hover(seconds: number, subject: Character | undefined): void {
+  #hover(seconds: number, subject: Subject | undefined): void {
     const push = this.#push().setY(0);
     if (push.lengthSq() > 0) this.#tracking = false;
     if (this.#tracking && subject) this.focus.copy(subject.position);

@@ -1,7 +1,8 @@
 import type { Character } from "@gaitnet/sdk";
-import { Box3, Vector3 } from "three";
+import { Box3, Raycaster, Vector2, Vector3 } from "three";
 import { fetchScenery } from "../playground/scenery.js";
 import { View } from "../playground/view.js";
+import { Bodies } from "./bodies.js";
 import { Cameras } from "./cameras.js";
 import { fetchLevel } from "./level.js";
 import type { Recording } from "./recording.js";
@@ -10,6 +11,9 @@ import { Tags } from "./tags.js";
 
 /** Each figure is a mesh of its own, so only the nearest are drawn. */
 const maxFigures = 300;
+const maxBodies = 1000;
+/** A press that moves further, in pixels, is a drag and not a click. */
+const clickSlop = 4;
 /** After a seek, animations are advanced by this much, which is enough for them to settle. */
 const settleSeconds = 0.25;
 
@@ -17,6 +21,7 @@ const settleSeconds = 0.25;
 export class Picture {
   readonly view: View;
   readonly cameras: Cameras;
+  readonly bodies: Bodies;
   /** What was last drawn. It stays while the next is on its way. */
   moment: Moment;
   readonly #tags: Tags;
@@ -26,6 +31,8 @@ export class Picture {
   private constructor(view: View, cameras: Cameras, tags: Tags, tickHz: number, moment: Moment) {
     this.view = view;
     this.cameras = cameras;
+    this.bodies = new Bodies(view.materials);
+    view.props.add(this.bodies);
     this.moment = moment;
     this.#tags = tags;
     this.#tickHz = tickHz;
@@ -40,11 +47,31 @@ export class Picture {
     const params = { ...stored, tickHz };
     const [level, scenery] = await fetchLevelAndScenery(moment.level, () => picture.moment);
     const middle = new Box3().setFromPoints([level.bounds.min, level.bounds.max].map(vector)).getCenter(new Vector3());
-    const start = vector(moment.characters[0]?.position ?? middle);
+    const start = vector((moment.characters[0] ?? moment.bodies[0])?.position ?? middle);
     const view = new View(canvas, { level, params }, scenery, start);
     const cameras = new Cameras(canvas, view.follow, params, start);
     const picture: Picture = new Picture(view, cameras, new Tags(params, select), tickHz, moment);
+    picture.#pickWith(canvas, select);
     return picture;
+  }
+
+  /** Makes a click on a body select it, unless the level hides it. */
+  #pickWith(canvas: HTMLCanvasElement, select: (entity: number) => void): void {
+    const pressed = new Vector2();
+    canvas.addEventListener("pointerdown", ({ x, y }) => pressed.set(x, y));
+    canvas.addEventListener("click", ({ x, y }) => {
+      if (pressed.distanceTo(new Vector2(x, y)) > clickSlop) return;
+      const { camera, level } = this.view.follow;
+      const ray = new Raycaster();
+      ray.setFromCamera(new Vector2((2 * x) / innerWidth - 1, 1 - (2 * y) / innerHeight), camera);
+      const hit = this.bodies.pick(ray);
+      if (!hit) return;
+      // The ray starts at the near plane, as the overhead camera cuts roofs away.
+      const [from, to] = [camera.near, hit.distance].map((far) =>
+        this.bodies.worldToLocal(ray.ray.at(far, new Vector3())),
+      );
+      if (from && to && level.cast([{ from, to }])[0] === 1) select(hit.entity);
+    });
   }
 
   /** Loads a moment's level. Until that is done, the moment cannot be drawn. */
@@ -65,10 +92,12 @@ export class Picture {
       const before = this.moment.tick;
       if (next && this.ready(next)) this.moment = next;
       const { tick, platforms, characters: all } = this.moment;
-      const subject = all.find(({ entity }) => entity === selected);
+      const body = this.moment.bodies.find(({ entity }) => entity === selected);
+      const subject = body ? cameras.subjectOf(body) : all.find(({ entity }) => entity === selected);
       const distance = cameras.update(seconds, subject, origin);
-      const gap = ({ position }: Character) => cameras.focus.distanceToSquared(position);
+      const gap = ({ position }: Pick<Character, "position">) => cameras.focus.distanceToSquared(position);
       const characters = all.toSorted((a, b) => gap(a) - gap(b)).slice(0, maxFigures);
+      this.bodies.show(this.moment.bodies.toSorted((a, b) => gap(a) - gap(b)).slice(0, maxBodies), selected);
       this.#tags.update(characters, members, selected, view.follow);
       const played = Math.min(Math.abs(tick - before) / this.#tickHz, settleSeconds);
       return { characters, platforms, distance, seconds: played };

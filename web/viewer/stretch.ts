@@ -1,12 +1,14 @@
 // cli/internal/viewer/stretch.go is the twin of this file.
 
 import type { Character, Placement, Vec3 } from "@gaitnet/sdk";
+import { Quaternion, Vector3 } from "three";
+import type { Shape } from "../playground/shapes.js";
 
 /** An entity, and the ticks of a stretch in which it exists. */
 export interface Member {
   entity: number;
-  kind: "player" | "npc" | "prop" | "room" | "other";
-  /** A player's identity, which a guest lacks. For the rest it is their first few traits. */
+  kind: "player" | "npc" | "prop" | "body" | "room" | "other";
+  /** A player's identity, which a guest lacks, or a rigid body's kind. For the rest it is their first few traits. */
   name: string;
   from: number;
   to: number;
@@ -17,11 +19,25 @@ type PackedPlacement = [...Triple, number];
 type Manner = [Character["kind"], Character["locomotion"], string, string, boolean, boolean];
 /** `readPose` names its parts. */
 export type PackedPose = [number, ...Triple, ...Triple, number, number, number, number, ...Manner];
+/** `readBody` names its parts. */
+type PackedBody = [number, ...Triple, ...Triple, number, number, number, boolean, boolean];
+
+/** A rigid body. It has no shape if that is of a kind that this build does not know. */
+export interface Body {
+  entity: number;
+  shape: Shape | undefined;
+  position: Vector3;
+  rotation: Quaternion;
+  cut: number;
+  asleep: boolean;
+  sensor: boolean;
+}
 
 /** A run of ticks. Its last is the first of the next. */
 export interface Stretch {
-  moments: { level: string; poses: PackedPose[]; platforms: PackedPlacement[] }[];
+  moments: { level: string; poses: PackedPose[]; bodies?: PackedBody[]; platforms: PackedPlacement[] }[];
   entities: Member[];
+  shapes?: (Shape | null)[];
   /** Why it ends early. */
   problem?: string;
 }
@@ -31,17 +47,19 @@ export interface Moment {
   tick: number;
   level: string;
   characters: Character[];
+  bodies: Body[];
   platforms: Placement[];
 }
 
 /** Returns the room at a tick, which may have a fraction, from a stretch that starts at `first`. */
-export function momentAt({ moments }: Stretch, first: number, tick: number): Moment | undefined {
+export function momentAt({ moments, shapes }: Stretch, first: number, tick: number): Moment | undefined {
   const index = Math.floor(tick) - first;
   const [from, next] = [moments[index], moments[index + 1]];
   if (!from) return undefined;
   const to = next?.level === from.level ? next : from;
   const share = tick - Math.floor(tick);
   const later = new Map(to.poses.map((pose) => [pose[0], pose]));
+  const laterBodies = new Map(to.bodies?.map((body) => [body[0], body]));
   return {
     tick,
     level: from.level,
@@ -49,6 +67,11 @@ export function momentAt({ moments }: Stretch, first: number, tick: number): Mom
       const [a, b] = [readPose(pose, tick), readPose(later.get(pose[0]) ?? pose, tick)];
       if (a.cut !== b.cut) return a;
       return Object.assign(a, between(a, b, share), { pitch: a.pitch + share * (b.pitch - a.pitch) });
+    }),
+    bodies: (from.bodies ?? []).map((body) => {
+      const [a, b] = [readBody(body, shapes), readBody(laterBodies.get(body[0]) ?? body, shapes)];
+      if (a.cut !== b.cut) return a;
+      return { ...a, position: a.position.lerp(b.position, share), rotation: a.rotation.slerp(b.rotation, share) };
     }),
     platforms: from.platforms.map((at, i) => between(readPlacement(at), readPlacement(to.platforms[i] ?? at), share)),
   };
@@ -70,6 +93,12 @@ function readPose(pose: PackedPose, tick: number): Character {
     dead,
   };
   return { ...latest, entity, velocity: { x: vx, y: vy, z: vz }, tick, extrapolated: false, latest };
+}
+
+function readBody(body: PackedBody, shapes: Stretch["shapes"]): Body {
+  const [entity, x, y, z, qx, qy, qz, qw, shape, cut, asleep, sensor] = body;
+  const [position, rotation] = [new Vector3(x, y, z), new Quaternion(qx, qy, qz, qw).normalize()];
+  return { entity, shape: shapes?.[shape] ?? undefined, position, rotation, cut, asleep, sensor };
 }
 
 const readPlacement = ([x, y, z, yaw]: PackedPlacement): Placement => ({ position: { x, y, z }, yaw });

@@ -19,7 +19,7 @@ export function write(element: HTMLElement, text: string): void {
 
 export function titleOf({ entity, kind, name }: Member): string {
   if (kind === "room") return "The room";
-  return name || `${{ player: "Player", npc: "NPC", prop: "Prop", other: "Entity" }[kind]} ${entity}`;
+  return name || `${{ player: "Player", npc: "NPC", prop: "Prop", body: "Body", other: "Entity" }[kind]} ${entity}`;
 }
 
 /** Returns a time such as 1:05.25. */

@@ -43,6 +43,8 @@ func (r *rerun) scenes(first, last gait.Tick, show func(*level.Level, footage.Sc
 			scene.Entities = append(scene.Entities, room.Identify(e))
 			if c, ok := room.Character(e); ok {
 				scene.Characters = append(scene.Characters, c)
+			} else if b, ok := room.Body(e); ok {
+				scene.Bodies = append(scene.Bodies, b)
 			}
 		}
 		show(room.Stage().Level, scene)

@@ -14,12 +14,17 @@ import (
 type stretch struct {
 	Moments  []moment  `json:"moments"`
 	Entities []*member `json:"entities"`
+	// Shapes is those of its bodies, each once. One that cannot be drawn is null.
+	Shapes []*describe.Shape `json:"shapes,omitempty"`
 	// Problem says why it ends early.
 	Problem string `json:"problem,omitempty"`
 
 	first   gait.Tick
 	names   map[gait.Entity]string
 	members map[int64]*member
+	// Equal shapes may be at different addresses, so their places go by address and then by JSON.
+	shapes map[*describe.Shape]int
+	texts  map[string]int
 }
 
 // member is an entity, and the ticks of a stretch in which it exists.
@@ -33,11 +38,15 @@ type member struct {
 type moment struct {
 	Level     string       `json:"level"`
 	Poses     [][]any      `json:"poses"`
+	Bodies    [][]any      `json:"bodies,omitempty"`
 	Platforms [][4]float64 `json:"platforms"`
 }
 
 func newStretch(first gait.Tick, names map[gait.Entity]string) *stretch {
-	return &stretch{Moments: []moment{}, Entities: []*member{}, first: first, names: names, members: map[int64]*member{}}
+	return &stretch{
+		Moments: []moment{}, Entities: []*member{}, first: first, names: names, members: map[int64]*member{},
+		shapes: map[*describe.Shape]int{}, texts: map[string]int{},
+	}
 }
 
 // add takes the next tick.
@@ -51,15 +60,36 @@ func (s *stretch) add(level string, scene footage.Scene) {
 		}
 		s.members[e.ID].To = now
 	}
+	round := describe.Round
 	for _, c := range scene.Characters {
-		round := describe.Round
 		m.Poses = append(m.Poses, []any{
 			c.Entity, round(c.Pos.X), round(c.Pos.Y), round(c.Pos.Z), round(c.Vel.X), round(c.Vel.Y), round(c.Vel.Z), round(c.Yaw), round(c.Pitch),
 			c.Cut, c.Platform, describe.Kinds[c.Kind], c.Locomotion.String(), c.Mode, c.Motion, c.Crouched, c.Dead,
+		})
+	}
+	for _, b := range scene.Bodies {
+		m.Bodies = append(m.Bodies, []any{
+			b.Entity, round(b.Pos.X), round(b.Pos.Y), round(b.Pos.Z), round(b.Rot.X), round(b.Rot.Y), round(b.Rot.Z), round(b.Rot.W),
+			s.placeOf(b.Shape), b.Cut, b.Asleep, b.Sensor,
 		})
 	}
 	for _, p := range scene.Platforms {
 		m.Platforms = append(m.Platforms, [...]float64{p.Pos.X, p.Pos.Y, p.Pos.Z, p.Yaw})
 	}
 	s.Moments = append(s.Moments, m)
+}
+
+// placeOf returns a shape's place in Shapes, and adds it if it is new.
+func (s *stretch) placeOf(shape *describe.Shape) int {
+	place, known := s.shapes[shape]
+	if known {
+		return place
+	}
+	text := shape.JSON()
+	place, known = s.texts[text]
+	if !known {
+		place, s.Shapes = len(s.Shapes), append(s.Shapes, shape)
+	}
+	s.shapes[shape], s.texts[text] = place, place
+	return place
 }

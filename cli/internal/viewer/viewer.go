@@ -2,7 +2,7 @@
 //
 //	GET /recording                 what it is, and how long
 //	GET /verdict                   whether it replays as recorded, once that is known
-//	GET /stretches/{number}        half a second of poses and platforms
+//	GET /stretches/{number}        half a second of poses, bodies and platforms
 //	GET /traits/{tick}/{entity}    one entity's traits
 //	GET /levels/{hash}             a level that a stretch has named; also its /triangles and /scenery
 package viewer

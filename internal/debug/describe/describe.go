@@ -11,6 +11,7 @@ import (
 
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/sim/authority"
+	"github.com/gaitnet/gait/internal/sim/rigid"
 	"github.com/gaitnet/gait/internal/sim/schema"
 	"github.com/gaitnet/gait/internal/sim/world"
 )
@@ -30,9 +31,9 @@ type Field struct {
 // Entity says what an entity is.
 type Entity struct {
 	ID int64 `json:"entity"`
-	// Kind is player, npc, prop, room or other.
+	// Kind is player, npc, prop, body, room or other.
 	Kind string `json:"kind"`
-	// Name is a player's identity, which a guest lacks. For the rest it is their first few traits.
+	// Name is a player's identity, which a guest lacks, or a rigid body's kind. For the rest it is their first few traits.
 	Name string `json:"name"`
 }
 
@@ -49,11 +50,21 @@ var Kinds = [...]string{world.Player: "player", world.NPC: "npc", world.Prop: "p
 // Room is a room that is read between two of its ticks.
 type Room struct {
 	world.Host
-	sim *authority.World
+	sim     *authority.World
+	physics physics // nil for a game with no bodies
+	shapes  map[*rigid.Shape]*Shape
 }
 
 // Open takes what room.Room.World returns.
-func Open(r *world.Room) Room { return Room{*world.Open(r), authority.Of(r)} }
+func Open(r *world.Room) Room {
+	room := Room{Host: *world.Open(r), sim: authority.Of(r)}
+	for _, mechanic := range room.sim.Rules.Mechanics {
+		if p, ok := mechanic.(physics); ok {
+			room.physics, room.shapes = p, map[*rigid.Shape]*Shape{}
+		}
+	}
+	return room
+}
 
 // Character is an entity that has a pose.
 type Character struct {
@@ -93,7 +104,9 @@ func (r Room) Identify(id int64) Entity {
 	}
 	e, layout := Entity{ID: id, Kind: "other"}, &r.Stage().Rules.Layout
 	traits := layout.Games
-	if pose, ok := r.Pose(id); ok {
+	if pose, ok := r.Pose(id); ok && pose.Kind == world.Rigid {
+		return Entity{id, Kinds[world.Rigid], r.kindOf(id)}
+	} else if ok {
 		e.Kind, traits = Kinds[pose.Kind], traits&^layout.OnCharacters
 	} else if id == world.TheRoom {
 		e.Kind = "room"
@@ -113,6 +126,8 @@ func (r Room) Traits(id int64) []Trait {
 	traits, layout := []Trait{}, &r.Stage().Rules.Layout
 	if c, ok := r.Character(id); ok {
 		traits = append(traits, c.Body())
+	} else if b, ok := r.Body(id); ok {
+		traits = append(traits, b.Trait())
 	}
 	for i := range layout.Games.All() {
 		if row, _, _ := r.Read(id, i); row != nil {
@@ -124,7 +139,6 @@ func (r Room) Traits(id int64) []Trait {
 
 // Body describes the character as one more trait.
 func (c Character) Body() Trait {
-	vector := func(v geom.Vec3) string { return number(v.X) + ", " + number(v.Y) + ", " + number(v.Z) }
 	degrees := func(a float64) string { return strconv.FormatFloat(a*180/math.Pi, 'f', 1, 64) + "°" }
 	all := []Field{
 		{"Pos", vector(c.Pos)}, {"Vel", vector(c.Vel)}, {"Yaw", degrees(c.Yaw)}, {"Pitch", degrees(c.Pitch)},
@@ -179,5 +193,7 @@ func Round(x float64) float64 {
 	}
 	return math.Round(x*roundTo) / roundTo
 }
+
+func vector(v geom.Vec3) string { return number(v.X) + ", " + number(v.Y) + ", " + number(v.Z) }
 
 func number(x float64) string { return strconv.FormatFloat(Round(x), 'f', -1, 64) }

@@ -14,8 +14,6 @@ type rigidTrack struct {
 	// arc lasts for several frames. ends is the snapshots at its ends.
 	arc  Arc
 	ends [2]int64
-	// clearance is how far the body's origin is from its surface, at the least.
-	clearance float64
 }
 
 // show makes the rotation that was last found the track's.
@@ -42,25 +40,25 @@ func (b *rigidTrack) at(p *Point, f *Frame, h *snapshot.History, from, to *snaps
 	} else {
 		flight, seconds := flightAt(from, h.Before(from), snapshot.Flight{}, f.Hz), since/f.Hz
 		p.Fraction, p.Extrapolated, p.Velocity = 1, since > 0, flight.After(seconds).Vel.Scale(1/f.Hz)
-		pos, b.found = b.extrapolate(f, from.Pose.Pos(), flight.Moved(seconds)), world.Turned(from.Pose.Rotation(), flight.Spin.Scale(seconds))
+		pos, b.found = f.extrapolateBody(from.Pose.Pos(), flight.Moved(seconds)), world.Turned(from.Pose.Rotation(), flight.Spin.Scale(seconds))
 	}
 	p.Pose = world.Pose{Pos: pos, Yaw: world.Heading(b.found), Cut: from.Pose.Cut, Kind: world.Rigid}
 }
 
-// extrapolate moves a body on by a guess. At the level it stops, or slides on along what it has met.
-func (b *rigidTrack) extrapolate(f *Frame, pos, by geom.Vec3) geom.Vec3 {
+// extrapolateBody moves a body on by a guess. Its origin never passes through the level, but slides along it.
+func (f *Frame) extrapolateBody(pos, by geom.Vec3) geom.Vec3 {
 	// This keeps it on its own side of a triangle.
 	const margin = 0.01
 	for range 2 {
 		if by == (geom.Vec3{}) {
 			break
 		}
-		reach := by.Add(by.Unit().Scale(b.clearance + margin))
+		reach := by.Add(by.Unit().Scale(margin))
 		hit, blocked := f.Stage.Solids.Fixed().Ray(pos, pos.Add(reach))
 		if !blocked {
 			return pos.Add(by)
 		}
-		gone := by.Unit().Scale(max(float64(reach.Len()*hit.Fraction)-b.clearance-margin, 0))
+		gone := by.Unit().Scale(max(float64(reach.Len()*hit.Fraction)-margin, 0))
 		pos, by = pos.Add(gone), by.Sub(gone)
 		by = by.Sub(hit.Normal.Scale(by.Dot(hit.Normal)))
 	}

@@ -56,16 +56,15 @@ func TestABodyIsDrawnThroughItsBouncesAndItsSpin(t *testing.T) {
 	}
 }
 
-func TestAnExtrapolatedBodyFallsSpinsAndStaysOutOfTheLevel(t *testing.T) {
+func TestAnExtrapolatedBodyFallsSpinsAndStopsAtTheLevel(t *testing.T) {
 	p := bouncing(5, 4) // it lands at 1.02 s
 	track, frame, _ := playerOf(t, sampled(p, 8))
-	track.SetClearance(0.5)
 	pos, rot, _ := p(0.95)
 	got, gotRot, _ := track.At(frame, 28.5)
 	if !got.Extrapolated || got.Pose.Pos.Sub(pos).Len() > 0.03 || degreesBetween(gotRot, rot) > 3 {
 		t.Errorf("it is %+v and %v, want %v and %v", got, gotRot, pos, rot)
 	}
-	if got, _, _ = track.At(frame, 39); got.Pose.Pos.Y < 0.45 || got.Pose.Pos.Y > 0.55 || math.Abs(got.Pose.Pos.X-2.6) > 0.05 {
+	if got, _, _ = track.At(frame, 39); got.Pose.Pos.Y < 0 || got.Pose.Pos.Y > 0.02 || math.Abs(got.Pose.Pos.X-2.6) > 0.05 {
 		t.Errorf("after landing it is at %v", got.Pose.Pos)
 	}
 }

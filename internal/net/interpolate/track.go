@@ -167,16 +167,6 @@ func (t *Track) At(f *Frame, tick float64) (p Point, rot geom.Quat, ok bool) {
 	return p, upright(p.Pose.Yaw), ok
 }
 
-// SetClearance says how far a rigid body's origin is from its surface at the least, so that extrapolation keeps it out of the level.
-func (t *Track) SetClearance(metres float64) { t.rigid().clearance = metres }
-
-func (t *Track) rigid() *rigidTrack {
-	if t.body == nil {
-		t.body = new(rigidTrack)
-	}
-	return t.body
-}
-
 func upright(yaw float64) geom.Quat { return geom.AxisAngle(geom.Vec3{Y: 1}, yaw) }
 
 // present returns the newest sample, from s back, in which the entity exists.
@@ -209,7 +199,10 @@ func (t *Track) at(p *Point, f *Frame, tick float64, platforms timeline.Moment) 
 		return false, away
 	}
 	if from.Pose.Kind == world.Rigid {
-		t.rigid().at(p, f, t.History, from, to, tick)
+		if t.body == nil {
+			t.body = new(rigidTrack)
+		}
+		t.body.at(p, f, t.History, from, to, tick)
 		return true, false
 	}
 	start, shown, pose := f.Since(from.Tick), t.Point.Tick, &p.Pose

@@ -31,6 +31,7 @@ type Camera struct {
 	levels []string
 	// traits has the places in the room's layout of the traits that everyone is sent.
 	traits []int
+	bodies bodyWriter
 	clip   *clipWriter
 }
 
@@ -41,6 +42,10 @@ func NewCamera(room describe.Room, levels []string) *Camera {
 	c.Schema = Schema{Params(room.Stage().Params), slices.Clone(builtIn[:])}
 	for _, i := range c.traits {
 		c.Schema.Tables = append(c.Schema.Tables, tableOf(layout.Traits[i]))
+	}
+	if room.HasBodies() {
+		c.bodies = bodyWriter{len(c.Schema.Tables), map[*describe.Shape]int64{}}
+		c.Schema.Tables = append(c.Schema.Tables, bodyColumns)
 	}
 	c.clip = newClipWriter(c.Schema.Tables)
 	return c
@@ -91,6 +96,9 @@ func (c *Camera) Capture() {
 func (c *Camera) capturePose(id int64) {
 	p, ok := c.room.Character(id)
 	if !ok {
+		if b, ok := c.room.Body(id); ok {
+			c.bodies.add(c.clip, b)
+		}
 		return
 	}
 	row, _ := c.clip.row(poses, id)
@@ -119,6 +127,7 @@ func (c *Camera) captureTrait(table int, id int64, layout *schema.Layout, words 
 // Cut returns the clip so far with its first tick, and starts an empty one. The clip must have a frame.
 func (c *Camera) Cut() (first int64, clip []byte) {
 	first = c.clip.ticks[0]
+	clear(c.bodies.shapes)
 	return first, c.clip.finish()
 }
 

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gaitnet/gait/internal/store/codec"
 )
@@ -16,6 +17,8 @@ type Clip struct {
 	ticks  []int64
 	texts  []string
 	tables []table
+	// shapes caches those of the texts that have been parsed as shapes.
+	shapes sync.Map
 }
 
 type table struct {
@@ -48,7 +51,7 @@ func (s *Schema) DecodeClip(data []byte) (*Clip, error) {
 	for _, t := range s.Tables {
 		// A table that this build does not know may be coded in a way that it does not know either.
 		data := c.Bytes(nil)
-		if strings.HasPrefix(t.Name, traitPrefix) || slices.ContainsFunc(builtIn[:], func(known Table) bool { return known.Name == t.Name }) {
+		if strings.HasPrefix(t.Name, traitPrefix) || t.Name == bodyTable || slices.ContainsFunc(builtIn[:], func(known Table) bool { return known.Name == t.Name }) {
 			rows, err := decodeRows(data, len(t.Columns), len(clip.ticks), rowsLeft)
 			c.Fail(err)
 			clip.tables, rowsLeft = append(clip.tables, table{t, rows}), rowsLeft-len(rows)

@@ -62,6 +62,7 @@ const (
 	entityTable   = "entity"
 	poseTable     = "pose"
 	platformTable = "platform"
+	bodyTable     = "body"
 	traitPrefix   = "trait "
 )
 

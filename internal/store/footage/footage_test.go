@@ -191,6 +191,9 @@ func FuzzClip(f *testing.F) {
 	tables := append(slices.Clone(builtIn[:]), Table{"trait a", []Column{{Name: "Note", Type: textType}}})
 	text, _ := json.Marshal(Schema{Tables: tables})
 	f.Add(text, walk(newClipWriter(tables)), int64(104))
+	text, _ = json.Marshal(Schema{Tables: withBodies})
+	hull := describe.Shape{Kind: "hull", Points: make([]describe.Vector, 3), Triangles: [][3]int{{0, 1, 2}}}
+	f.Add(text, tumble(newClipWriter(withBodies), &describe.Shape{Kind: "compound", Parts: []describe.Part{{Shape: hull}, {Shape: *crate}}}), int64(104))
 	f.Fuzz(func(t *testing.T, text, data []byte, tick int64) {
 		schema, err := DecodeSchema(text)
 		if err != nil {
@@ -205,5 +208,6 @@ func FuzzClip(f *testing.F) {
 			t.Error(err)
 		}
 		clip.Traits(tick, 60, 2)
+		clip.Traits(tick, 60, 5)
 	})
 }

@@ -17,6 +17,7 @@ type Scene struct {
 	Level      int
 	Entities   []describe.Entity
 	Characters []describe.Character
+	Bodies     []describe.Body
 	Platforms  []geom.Placement
 }
 
@@ -55,6 +56,7 @@ func (c *Clip) Scene(tick int64, tickHz int) (s Scene) {
 		}
 		s.Characters = append(s.Characters, describe.Character{Entity: r.id, Pose: pose, Vel: vel, Grounded: pose.Locomotion != move.Airborne})
 	}
+	s.Bodies = c.bodies(frame, next, share, ticks/float64(tickHz))
 	return s
 }
 
@@ -85,9 +87,15 @@ func poseOf(r record) world.Pose {
 // Traits returns an entity's body as it is in the scene at a tick, and its public traits as they were in the frame before.
 func (c *Clip) Traits(tick int64, tickHz int, entity int64) []describe.Trait {
 	traits, frame := []describe.Trait{}, c.frameAt(tick)
-	for _, one := range c.Scene(tick, tickHz).Characters {
+	scene := c.Scene(tick, tickHz)
+	for _, one := range scene.Characters {
 		if one.Entity == entity {
 			traits = append(traits, one.Body())
+		}
+	}
+	for _, one := range scene.Bodies {
+		if one.Entity == entity {
+			traits = append(traits, one.Trait())
 		}
 	}
 	for _, t := range c.tables {

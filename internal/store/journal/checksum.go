@@ -17,7 +17,7 @@ type checksum struct {
 	marks []byte
 }
 
-// These follow the row's words among the sums.
+// These follow the row's words among the sums. Last come a rigid body's words, if the game has bodies.
 var otherSums = [...]string{"which entities and traits there are", "a character's tick"}
 
 func mix(x uint64) uint64 {
@@ -29,7 +29,7 @@ func mark(sum uint64) byte { return byte(sum * 0x9e3779b97f4a7c15 >> 56) }
 
 func (s *checksum) restart(w *authority.World) {
 	if s.sums == nil {
-		s.sums = make([]uint64, w.Rules.Layout.Words+len(otherSums))
+		s.sums = make([]uint64, w.Rules.Layout.Words+len(otherSums)+len(bodyFields(w)))
 	}
 	s.sum(w)
 	s.marks = s.marks[:0]
@@ -50,6 +50,11 @@ func (s *checksum) sum(w *authority.World) (hash uint32) {
 		others[0] += (uint64(e.Traits) + 1) * weight
 		if e.Character != nil {
 			others[1] += uint64(w.Tick-e.Character.Tick) * weight
+		} else if e.Body != nil {
+			state, _ := e.Body.Exact()
+			for i, word := range state {
+				others[len(otherSums)+i] += uint64(word) * weight
+			}
 		}
 	}
 	var all uint64
@@ -89,6 +94,9 @@ func (s *checksum) differences(w *authority.World) (fields []string) {
 		return nil
 	}
 	names := append(w.Rules.Layout.FieldNames(), otherSums[:]...)
+	for _, f := range bodyFields(w) {
+		names = append(names, bodyFieldName(&f))
+	}
 	for i, sum := range s.sums {
 		if mark(sum) != s.marks[i] {
 			fields = append(fields, names[i])

@@ -17,7 +17,7 @@ type Difference struct {
 // Compare returns how a room that was replayed differs from the one that was recorded at that tick.
 func Compare(recorded, replayed *authority.World) (found []Difference) {
 	layout := &replayed.Rules.Layout
-	names := layout.FieldNames()
+	names, ofBodies := layout.FieldNames(), bodyFields(replayed)
 	for _, e := range recorded.Entities.All {
 		own := replayed.Entities.Find(e.ID)
 		if own == nil {
@@ -34,6 +34,7 @@ func Compare(recorded, replayed *authority.World) (found []Difference) {
 				word++
 			}
 		}
+		found = compareBodies(found, ofBodies, e, own)
 	}
 	for _, e := range replayed.Entities.All {
 		if recorded.Entities.Find(e.ID) == nil {
