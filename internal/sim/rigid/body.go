@@ -7,7 +7,10 @@ import (
 )
 
 // MinMass and MaxMass bound a mass, in kilograms. One outside them counts as the nearest.
-const MinMass, MaxMass = 1e-3, 1e9
+const (
+	MinMass = 1e-3
+	MaxMass = 1e9
+)
 
 // Properties are what a body is made of.
 type Properties struct {

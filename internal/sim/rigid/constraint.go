@@ -97,10 +97,7 @@ func (c *constraint) prepare(a, b *mover, m *manifold, h float64) {
 // middle returns where friction acts: among the points that are nearest to touching.
 func (m *manifold) middle() vec {
 	const fade = 0.004
-	least := m.points[0].Gap
-	for i := 1; i < m.count; i++ {
-		least = convex.Min(least, m.points[i].Gap)
-	}
+	least := m.least()
 	var sum vec
 	total := 0.0
 	for i := range m.count {

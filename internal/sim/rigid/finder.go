@@ -38,22 +38,37 @@ func (f *finder) find(s *scene) {
 	for i := int32(len(s.bodies)); i < s.level; i++ {
 		f.disturb(s, i)
 	}
-	// The list grows as bodies wake.
-	for n := 0; n < len(s.awake); n++ {
-		i := s.awake[n]
-		m := &s.movers[i]
-		m.searched = true
-		if m.body.Sensor {
-			continue
-		}
-		for _, j := range s.tree.query(&m.swept) {
-			if other := s.mover(j); !other.searched && f.addPair(s, min(i, j), max(i, j)) && other.asleep() {
-				s.wake(j)
-			}
-		}
-		f.addPair(s, i, s.level)
+	for n := 0; n != len(s.awake); n++ { // the list grows as bodies wake
+		f.search(s, s.awake[n])
 	}
 	sortBy(f.pairs, (*pair).key)
+}
+
+// search finds an awake body's pairs with all that has not been searched yet.
+func (f *finder) search(s *scene, i int32) {
+	// Bodies that are spawned in one place part from a few others at a time, or memory would grow with their square.
+	const mostDeep = 12
+	m, deep := &s.movers[i], 0
+	m.searched = true
+	if m.body.Sensor {
+		return
+	}
+	for _, j := range s.tree.query(&m.swept) {
+		other, first := s.mover(j), len(f.manifolds)
+		if other.searched || !f.addPair(s, min(i, j), max(i, j)) {
+			continue
+		}
+		if other.body != nil && other.awake && f.manifolds[first].least() < -convex.Min(m.inner, other.inner)/4 {
+			deep++
+			if deep > mostDeep {
+				f.pairs, f.manifolds = f.pairs[:len(f.pairs)-1], f.manifolds[:first]
+			}
+		}
+		if other.asleep() {
+			s.wake(j)
+		}
+	}
+	f.addPair(s, i, s.level)
 }
 
 // disturb wakes the bodies that a character or a platform moves against, and stops a character at those that are immovable.
@@ -86,6 +101,15 @@ func (s *scene) wake(i int32) {
 	s.movers[i].wake(&s.clock)
 	s.bodies[i].Wake()
 	s.awake = append(s.awake, i)
+}
+
+// least returns the least gap.
+func (m *manifold) least() float64 {
+	least := m.points[0].Gap
+	for i := 1; i < m.count; i++ {
+		least = convex.Min(least, m.points[i].Gap)
+	}
+	return least
 }
 
 // pushedBy reports whether a move of the other side closes the gap.

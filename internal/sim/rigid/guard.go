@@ -8,7 +8,7 @@ import (
 // not those of a body that was hit within the step, or that is squeezed harder than it can resist.
 // Velocities stay as they are, for the next step's contacts to deal with.
 type guard struct {
-	suspects, next, near []int32
+	suspects, next []int32
 }
 
 func (g *guard) run(s *scene, f *finder) {
@@ -35,9 +35,7 @@ func (g *guard) run(s *scene, f *finder) {
 			if n > 0 && i == g.suspects[n-1] {
 				continue
 			}
-			g.near = append(g.near[:0], s.tree.query(&s.movers[i].swept)...)
-			sortNumbers(g.near)
-			for _, j := range g.near {
+			for _, j := range s.tree.query(&s.movers[i].swept) {
 				if i != j {
 					g.separate(s, &f.approach, i, j)
 				}

@@ -41,7 +41,6 @@ func (r *reporter) reportBody(s *scene, f *finder, i int32) {
 	a := s.mover(i)
 	box := s.tree.boxes[i].Grow(cube(ReportGap))
 	r.near = append(append(r.near[:0], s.tree.query(&box)...), s.level)
-	sortNumbers(r.near)
 	first := len(r.contacts)
 	for _, j := range r.near {
 		b := s.mover(j)

@@ -25,11 +25,24 @@ func TestTheTreeFindsWhatASearchOfAllWould(t *testing.T) {
 					want = append(want, int32(i))
 				}
 			}
-			if got := slices.Sorted(slices.Values(tr.query(&box))); !slices.Equal(got, want) {
+			if got := tr.query(&box); !slices.Equal(got, want) {
 				t.Fatalf("got %v, want %v", got, want)
 			}
 		}
 	}
+}
+
+func TestBodiesInOnePlaceMakeFewPairs(t *testing.T) {
+	t.Parallel()
+	s, marble := newStage(60, level.Flat()), ball(0.2)
+	for range 100 {
+		s.add(marble, v(0, 0.2, 0))
+	}
+	s.run(0.25, func() {
+		if pairs := len(s.finder.pairs); pairs > 25*len(s.bodies) {
+			t.Fatalf("%d pairs at tick %d", pairs, s.tick)
+		}
+	})
 }
 
 // BenchmarkScale shows the cost of each body as their number grows.

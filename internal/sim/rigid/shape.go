@@ -15,9 +15,11 @@ import (
 const (
 	// MinSize is the least width, in metres, of a shape or a part, and MaxSize the most.
 	// No point or part is further than MaxSize from the origin on any axis.
-	MinSize, MaxSize = level.MinShapeSize, level.MaxShapeSize
+	MinSize = level.MinShapeSize
+	MaxSize = level.MaxShapeSize
 	// MaxPoints is the most points from which a hull is built, and MaxVertices the most that may be its corners.
-	MaxPoints, MaxVertices = 4096, convex.MaxVertices
+	MaxPoints   = 4096
+	MaxVertices = convex.MaxVertices
 	// MaxParts is the most parts in a compound.
 	MaxParts = level.MaxParts
 )

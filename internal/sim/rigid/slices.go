@@ -21,4 +21,15 @@ func sortBy[T any](s []T, key func(*T) int64) {
 	}
 }
 
-func sortNumbers(s []int32) { sortBy(s, func(i *int32) int64 { return int64(*i) }) }
+// sortNumbers is quick for the few that most queries find.
+func sortNumbers(s []int32) {
+	if len(s) > 16 {
+		sortBy(s, func(i *int32) int64 { return int64(*i) })
+		return
+	}
+	for i := 1; i < len(s); i++ {
+		for j := i; j > 0 && s[j] < s[j-1]; j-- {
+			s[j], s[j-1] = s[j-1], s[j]
+		}
+	}
+}

@@ -29,10 +29,11 @@ func (t *tree) reset() {
 	t.nodes = append(t.nodes[:0], treeNode{to: int32(len(t.order))})
 }
 
-// query returns the indices of the boxes that overlap a box, in no order. The slice is valid until the next query.
+// query returns the indices of the boxes that overlap a box, in order. The slice is valid until the next query.
 func (t *tree) query(box *geom.Box) []int32 {
 	t.found = t.found[:0]
 	t.visit(0, box)
+	sortNumbers(t.found)
 	return t.found
 }
 

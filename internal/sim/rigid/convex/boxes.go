@@ -1,9 +1,13 @@
 package convex
 
-import "math"
+import (
+	"math"
+
+	"github.com/gaitnet/gait/geom"
+)
 
 // Box returns a box about the origin.
-func Box(half vec) Convex {
+func Box(half geom.Vec3) Convex {
 	c := Convex{
 		normals: []vec{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}, {Z: 1}, {Z: -1}},
 		Mesh: &Mesh{

@@ -1,5 +1,7 @@
 package convex
 
+import "github.com/gaitnet/gait/geom"
+
 // Tolerance is the distance that counts as touching in a cast, as in package level.
 const Tolerance = 1e-7
 
@@ -10,7 +12,7 @@ type Probe struct {
 }
 
 // Separate finds how the probe, moved by an offset, lies to a solid.
-func (p *Probe) Separate(s *Separation, offset vec, from *Convex) {
+func (p *Probe) Separate(s *Separation, offset geom.Vec3, from *Convex) {
 	ends := [2]vec{p.Ends[0].Add(offset), p.Ends[1].Add(offset)}
 	c := Convex{Points: ends[:], Mesh: &Mesh{Radius: p.Radius}}
 	if ends[0] == ends[1] {
@@ -23,7 +25,7 @@ func (p *Probe) Separate(s *Separation, offset vec, from *Convex) {
 // A probe that starts inside stops at once if it moves deeper, and otherwise never.
 //
 // The distance is convex along a straight path, so Newton's method never passes the first touch.
-func (p *Probe) Cast(s *Separation, delta vec, at *Convex) (fraction float64, ok bool) {
+func (p *Probe) Cast(s *Separation, delta geom.Vec3, at *Convex) (fraction float64, ok bool) {
 	const (
 		maxRounds = 32
 		parallel  = 1e-10 // closing by less than this is rounding noise

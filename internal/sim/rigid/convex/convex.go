@@ -36,7 +36,7 @@ type Mesh struct {
 type edge struct{ from, to, left, right uint8 }
 
 // Round returns the ball round one point, or the capsule round two.
-func Round(radius float64, points ...vec) Convex {
+func Round(radius float64, points ...geom.Vec3) Convex {
 	centre := points[0].Lerp(points[len(points)-1], 0.5)
 	return Convex{Points: points, Centre: centre, Mesh: &Mesh{Radius: radius, Inner: radius, Outer: radius + points[0].Sub(centre).Len()}}
 }
@@ -55,7 +55,7 @@ var prism = Mesh{
 
 // Set gives the triangle its corners and its normal. It reports false, and
 // may leave the work undone, if the triangle is surely not within reach of a point.
-func (t *Triangle) Set(corners *[3]vec, normal, near vec, reach float64) bool {
+func (t *Triangle) Set(corners *[3]geom.Vec3, normal, near geom.Vec3, reach float64) bool {
 	if math.Abs(near.Sub(corners[0]).Dot(normal)) > reach {
 		return false
 	}
@@ -73,7 +73,7 @@ func (t *Triangle) Set(corners *[3]vec, normal, near vec, reach float64) bool {
 }
 
 // Place makes c a copy of another, turned and then moved. It appends what it needs to store, and returns that.
-func (c *Convex) Place(from *Convex, turn *Matrix, move vec, store []vec) []vec {
+func (c *Convex) Place(from *Convex, turn *Matrix, move geom.Vec3, store []geom.Vec3) []geom.Vec3 {
 	first, middle := len(store), len(store)+len(from.Points)
 	store = slices.Grow(store, len(from.Points)+len(from.normals))[:middle+len(from.normals)]
 	c.Points, c.normals, c.Centre, c.Mesh = store[first:middle], store[middle:], turn.Apply(from.Centre).Add(move), from.Mesh
@@ -125,7 +125,7 @@ func (c *Convex) Triangles() (all [][3]int) {
 }
 
 // Face returns the normal of the face that looks most nearly in a direction. If c is round, that is the direction itself.
-func (c *Convex) Face(direction vec) vec {
+func (c *Convex) Face(direction geom.Vec3) geom.Vec3 {
 	if c.wide == 0 {
 		return direction
 	}

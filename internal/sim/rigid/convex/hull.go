@@ -22,7 +22,7 @@ const (
 var errFlat = errors.New("the hull's points lie in one plane")
 
 // Hull returns the convex hull of some points. The hull of its own Points is the same, bit for bit.
-func Hull(points []vec) (Convex, error) {
+func Hull(points []geom.Vec3) (Convex, error) {
 	for {
 		var w wrapping
 		if err := w.wrap(points); err != nil {

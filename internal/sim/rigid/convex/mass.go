@@ -1,6 +1,10 @@
 package convex
 
-import "math"
+import (
+	"math"
+
+	"github.com/gaitnet/gait/geom"
+)
 
 // Moments are the integrals of 1, x and x times its transpose over some solids.
 type Moments struct {
@@ -41,7 +45,7 @@ func (m *Moments) addRound(c *Convex) {
 }
 
 // Centre returns the centre of mass.
-func (m *Moments) Centre() vec { return m.first.Scale(1 / m.Volume) }
+func (m *Moments) Centre() geom.Vec3 { return m.first.Scale(1 / m.Volume) }
 
 // Inertia returns the inertia of one kilogram about the centre of mass.
 func (m *Moments) Inertia() Matrix {

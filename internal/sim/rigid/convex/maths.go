@@ -32,7 +32,7 @@ func Clamp(x, lo, hi float64) float64 { return Min(hi, Max(lo, x)) }
 type Matrix struct{ X, Y, Z vec }
 
 // Apply returns m times v.
-func (m *Matrix) Apply(v vec) vec {
+func (m *Matrix) Apply(v geom.Vec3) geom.Vec3 {
 	return vec{
 		X: float64(m.X.X*v.X) + float64(m.X.Y*v.Y) + float64(m.X.Z*v.Z),
 		Y: float64(m.Y.X*v.X) + float64(m.Y.Y*v.Y) + float64(m.Y.Z*v.Z),
@@ -41,7 +41,9 @@ func (m *Matrix) Apply(v vec) vec {
 }
 
 // Undo returns m's transpose times v, which undoes a rotation.
-func (m *Matrix) Undo(v vec) vec { return m.X.Scale(v.X).Add(m.Y.Scale(v.Y)).Add(m.Z.Scale(v.Z)) }
+func (m *Matrix) Undo(v geom.Vec3) geom.Vec3 {
+	return m.X.Scale(v.X).Add(m.Y.Scale(v.Y)).Add(m.Z.Scale(v.Z))
+}
 
 // SetRotation makes m the rotation q, which need not have length 1.
 func (m *Matrix) SetRotation(q geom.Quat) {
@@ -61,7 +63,7 @@ func (m *Matrix) SetTurned(tensor, turn *Matrix, scale float64) {
 }
 
 // AddOuter adds v times its own transpose, scaled.
-func (m *Matrix) AddOuter(v vec, scale float64) {
+func (m *Matrix) AddOuter(v geom.Vec3, scale float64) {
 	s := v.Scale(scale)
 	m.X, m.Y, m.Z = m.X.Add(s.Scale(v.X)), m.Y.Add(s.Scale(v.Y)), m.Z.Add(s.Scale(v.Z))
 }
@@ -77,7 +79,7 @@ func (m *Matrix) Invert() {
 }
 
 // Perpendicular returns a unit vector at right angles to a unit vector.
-func Perpendicular(n vec) vec {
+func Perpendicular(n geom.Vec3) geom.Vec3 {
 	p := vec{Y: n.Z, Z: -n.Y}
 	if n.X > 0.6 || n.X < -0.6 {
 		p = vec{X: n.Y, Y: -n.X}

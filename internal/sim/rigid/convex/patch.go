@@ -1,6 +1,10 @@
 package convex
 
-import "math"
+import (
+	"math"
+
+	"github.com/gaitnet/gait/geom"
+)
 
 // Point is a place where two solids touch, or may.
 type Point struct {
@@ -44,7 +48,7 @@ func (c *Clipper) Touch(a, b *Convex, s *Separation, limit float64) []Point {
 }
 
 // Nearest returns one point where two solids are nearest.
-func (c *Clipper) Nearest(a, b *Convex, s *Separation) vec {
+func (c *Clipper) Nearest(a, b *Convex, s *Separation) geom.Vec3 {
 	var sum vec
 	count := 0.0
 	for _, p := range c.Touch(a, b, s, s.Gap+4*preference) {

@@ -3,11 +3,13 @@ package convex
 import (
 	"math"
 	"slices"
+
+	"github.com/gaitnet/gait/geom"
 )
 
 // Reduce chooses at most four points to stand for a patch: the deepest, and those that span the most area with it.
 // The rest are any that would touch before those, and are not held off by them. It reorders the points.
-func Reduce(points []Point, normal vec) (chosen, rest []Point) {
+func Reduce(points []Point, normal geom.Vec3) (chosen, rest []Point) {
 	if len(points) <= 4 {
 		return points, nil
 	}
