@@ -71,6 +71,7 @@ func (p *placed) Capture(s *snapshot.State) {
 	}
 	p.shown, s.Stepped = s.Tick, s.Tick
 	s.Pose, s.Exact, s.At, s.Vel, s.Spin = world.RigidPose(p.Pos, p.Rot, p.Cuts, p.Asleep()), p.Pos, p.Pos.Ground(), p.Vel, p.Spin
+	s.Gravity = p.stage.Params.Gravity * p.GravityScale
 }
 
 func (p *placed) Exact() (schema.Row, int64) {
