@@ -26,6 +26,9 @@ type (
 	double = C.double
 	char   = C.char
 
+	cBody      = C.gait_body
+	cPart      = C.gait_part
+	cQuat      = C.gait_quat
 	cCharacter = C.gait_character
 	cPlacement = C.gait_placement
 	cHit       = C.gait_hit
@@ -63,6 +66,9 @@ const (
 	flagDead         = C.GAIT_DEAD
 	flagExtrapolated = C.GAIT_EXTRAPOLATED
 	flagOwned        = C.GAIT_OWNED
+	flagPredicted    = C.GAIT_PREDICTED
+	flagAsleep       = C.GAIT_ASLEEP
+	flagSensor       = C.GAIT_SENSOR
 
 	noPlatform = C.GAIT_NO_PLATFORM
 
@@ -79,10 +85,13 @@ const (
 	textMarkerName   = C.GAIT_TEXT_MARKER_NAME
 	textMarkerExtras = C.GAIT_TEXT_MARKER_EXTRAS
 	textCorrection   = C.GAIT_TEXT_CORRECTION
+	textModelName    = C.GAIT_TEXT_MODEL_NAME
 )
 
-// Where each struct ended in the first version, which is the least that a caller may pass. These never change.
+// Where each struct ended in its first version, which is the least that a caller may pass. These never change.
 const (
+	leastBody      = unsafe.Offsetof(cBody{}.cut) + 4
+	leastPart      = unsafe.Offsetof(cPart{}.form) + 4
 	leastCharacter = unsafe.Offsetof(cCharacter{}.platform) + 4
 	leastInput     = unsafe.Offsetof(cInput{}.buttons) + 4
 	leastMarker    = unsafe.Offsetof(cMarker{}.max) + 24
@@ -116,5 +125,6 @@ func permanent(text string) *char {
 
 func toVec3(v geom.Vec3) cVec3                { return cVec3{double(v.X), double(v.Y), double(v.Z)} }
 func fromVec3(v cVec3) geom.Vec3              { return geom.Vec3{X: float64(v.x), Y: float64(v.y), Z: float64(v.z)} }
+func toQuat(q geom.Quat) cQuat                { return cQuat{double(q.X), double(q.Y), double(q.Z), double(q.W)} }
 func toPlacement(f geom.Placement) cPlacement { return cPlacement{toVec3(f.Pos), double(f.Yaw)} }
 func toBool(b bool) C.bool                    { return C.bool(b) }

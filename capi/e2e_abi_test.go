@@ -125,7 +125,7 @@ func checkABI(t *testing.T, dir string) {
 	checkBaseline(t, "testdata/abi.txt", facts, func(fact string) bool {
 		// A struct that is passed with its size may grow, from exactly where it ended.
 		name, end, isSize := strings.Cut(fact, " ends at ")
-		return isSize && !slices.Contains([]string{"gait_vec3", "gait_placement", "gait_triangle", "gait_aim", "gait_hit"}, name) &&
+		return isSize && !slices.Contains([]string{"gait_vec3", "gait_quat", "gait_placement", "gait_triangle", "gait_aim", "gait_hit"}, name) &&
 			slices.ContainsFunc(facts, func(f string) bool { return strings.HasPrefix(f, name+" has ") && strings.HasSuffix(f, " at "+end) })
 	})
 

@@ -53,6 +53,20 @@ func TestE2E(t *testing.T) {
 		playDojo(t, dir, "./dojo")
 	})
 
+	parallel(t, "only a game with physics links the solver", func(t *testing.T) {
+		plain := t.TempDir()
+		run(t, ".", "go", "build", "-buildmode=c-shared", "-o", filepath.Join(plain, "libgaitclient.so"), "./testdata/plain")
+		for folder, physics := range map[string]bool{plain: false, filepath.Join(dir, "native"): true} {
+			library, err := os.ReadFile(filepath.Join(folder, "libgaitclient.so"))
+			// Even a stripped binary has the names of its functions.
+			for _, solver := range []string{"internal/sim/rigid.", "internal/mechanics/bodies."} {
+				if linked := bytes.Contains(library, []byte(solver)); err != nil || linked != physics {
+					t.Errorf("with physics %v, that it links %s is %v (%v)", physics, solver, linked, err)
+				}
+			}
+		}
+	})
+
 	parallel(t, "C#", func(t *testing.T) { checkCSharp(t, dir) })
 }
 

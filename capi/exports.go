@@ -98,6 +98,28 @@ func gaitgo_ray(client C.gait_client, from, direction *C.const_vec3, reach C.dou
 	return callOn(client, "gait_ray", func(s *session) (int, error) { return s.ray(from, direction, float64(reach), hit) })
 }
 
+//export gaitgo_bodies
+func gaitgo_bodies(client C.gait_client, bodies *C.gait_body, capacity, size C.int32_t) C.int32_t {
+	return callOn(client, "gait_bodies", func(s *session) (int, error) {
+		return putList(bodies, capacity, size, leastBody, s.bodies().All, s.body)
+	})
+}
+
+//export gaitgo_riders
+func gaitgo_riders(client C.gait_client, key C.int64_t, riders *C.gait_entity, capacity C.int32_t) C.int32_t {
+	return callOn(client, "gait_riders", func(s *session) (int, error) { return s.riders(int64(key), riders, capacity) })
+}
+
+//export gaitgo_parts
+func gaitgo_parts(client C.gait_client, model C.int32_t, parts *C.gait_part, capacity, size C.int32_t) C.int32_t {
+	return callOn(client, "gait_parts", func(s *session) (int, error) { return s.parts(model, parts, capacity, size) })
+}
+
+//export gaitgo_hull
+func gaitgo_hull(client C.gait_client, model, part C.int32_t, triangles *C.gait_triangle, capacity C.int32_t) C.int32_t {
+	return callOn(client, "gait_hull", func(s *session) (int, error) { return s.hull(model, part, triangles, capacity) })
+}
+
 //export gaitgo_entities
 func gaitgo_entities(client C.gait_client, trait C.gait_id, entities *C.gait_entity, capacity C.int32_t) C.int32_t {
 	return callOn(client, "gait_entities", func(s *session) (int, error) { return s.entities(trait, entities, capacity) })

@@ -27,7 +27,7 @@ extern "C" {
 #endif
 
 /* It rises when something is added. A library works with any header of its own version or an earlier one. */
-#define GAIT_ABI_VERSION 1
+#define GAIT_ABI_VERSION 2
 
 typedef int32_t gait_client; /* a handle, above 0, which is never given out twice */
 typedef int32_t gait_id;     /* a trait, command, event, refusal or the like, from gait_game.h; 0 is none */
@@ -46,8 +46,9 @@ enum {
   GAIT_ERROR_GAME = -7      /* the game's Go code is at fault; if it panicked, the stay has ended */
 };
 
-/* These five never grow. */
+/* These six never grow. */
 typedef struct gait_vec3 { double x, y, z; } gait_vec3;
+typedef struct gait_quat { double x, y, z, w; } gait_quat;
 typedef struct gait_placement { gait_vec3 position; double yaw; } gait_placement;
 typedef struct gait_triangle { gait_vec3 a, b, c; } gait_triangle; /* counter-clockwise from the front */
 typedef struct gait_aim { double yaw, pitch; } gait_aim;           /* the payload of a weapon */
@@ -155,13 +156,14 @@ int32_t gait_set_input_delay(gait_client client, double seconds);
 
 /* ---- Characters ---- */
 
-enum { GAIT_PLAYER = 0, GAIT_NPC = 1, GAIT_PROP = 2 };
+enum { GAIT_PLAYER = 0, GAIT_NPC = 1, GAIT_PROP = 2, GAIT_BODY = 3 };
 enum { GAIT_IDLE = 0, GAIT_WALKING = 1, GAIT_RUNNING = 2, GAIT_CROUCHING = 3, GAIT_AIRBORNE = 4 };
 enum {
   GAIT_CROUCHED = 1,
   GAIT_DEAD = 2,
   GAIT_EXTRAPOLATED = 4, /* the pose is a guess, past the newest snapshot */
-  GAIT_OWNED = 8         /* the room lets this client move it */
+  GAIT_OWNED = 8,        /* the room lets this client move it */
+  GAIT_PREDICTED = 16    /* it is drawn ahead of where interpolation has it */
 };
 
 typedef struct gait_character {
@@ -203,8 +205,47 @@ typedef struct gait_flight {
 int32_t gait_flights(gait_client client, gait_flight *flights, int32_t capacity, int32_t size);
 /* The points yet to be walked to, after the command move_to. */
 int32_t gait_path(gait_client client, gait_vec3 *points, int32_t capacity);
-/* Finds the first character or wall, as drawn. Returns 1, or 0 with the end of the ray as the point. */
+/* Finds the first character, body or wall, as drawn. Returns 1, or 0 with the end of the ray as the point. */
 int32_t gait_ray(gait_client client, const gait_vec3 *from, const gait_vec3 *direction, double reach, gait_hit *hit);
+
+/* ---- Rigid bodies, in a game that has physics ---- */
+
+enum { GAIT_ASLEEP = 32, GAIT_SENSOR = 64 }; /* a body's flags, with GAIT_PREDICTED */
+
+typedef struct gait_body {
+  int64_t key;        /* names it for all its life, so keep the engine's objects by this */
+  gait_entity entity; /* one that the player has thrown has 0 until the room's arrives */
+  gait_vec3 position; /* the origin of its shape */
+  gait_quat rotation;
+  gait_vec3 velocity;
+  gait_entity holder, thrown_by;
+  int64_t thrown_at; /* a tick */
+  gait_id kind;
+  int32_t model; /* the same for bodies that look alike, and never given out twice, so keep meshes by this */
+  uint32_t flags;
+  int32_t cut; /* changes with each teleport */
+} gait_body;
+
+/* Sensors too, in order of entity and then the player's newest throws. They are not among the others. */
+int32_t gait_bodies(gait_client client, gait_body *bodies, int32_t capacity, int32_t size);
+/* The character in each of a body's seats, or 0. There are 8 at most, and the first is the driver's. */
+int32_t gait_riders(gait_client client, int64_t key, gait_entity *riders, int32_t capacity);
+
+enum { GAIT_SPHERE = 0, GAIT_CAPSULE = 1, GAIT_BOX = 2, GAIT_HULL = 3 };
+
+/* A convex shape, and its place in a body's frame. */
+typedef struct gait_part {
+  gait_vec3 position;
+  gait_quat rotation;
+  gait_vec3 size;        /* a box's whole sides */
+  double radius, height; /* the height is a capsule's whole length, along Y */
+  int32_t form;
+} gait_part;
+
+/* The shape of a model that one of this frame's bodies has: one part, or a compound's 32 at most. It never changes. */
+int32_t gait_parts(gait_client client, int32_t model, gait_part *parts, int32_t capacity, int32_t size);
+/* The surface of a part that is a GAIT_HULL, in the part's frame. Any other has none. */
+int32_t gait_hull(gait_client client, int32_t model, int32_t part, gait_triangle *triangles, int32_t capacity);
 
 /* ---- Traits, commands and events ----
  * A value is a struct of gait_game.h, and its size must be exact. One with no fields is NULL and 0. */
@@ -268,7 +309,8 @@ enum {
   GAIT_TEXT_PLATFORM_NAME = 6,
   GAIT_TEXT_MARKER_NAME = 7,
   GAIT_TEXT_MARKER_EXTRAS = 8, /* a JSON object, or empty */
-  GAIT_TEXT_CORRECTION = 9     /* of a notice: its cause, and the fields that differed */
+  GAIT_TEXT_CORRECTION = 9,    /* of a notice: its cause, and the fields that differed */
+  GAIT_TEXT_MODEL_NAME = 10    /* of a model: its body's name in the level, or empty */
 };
 
 /* A list of UTF-8 bytes, of which the last is the NUL. It is empty text while there is nothing to tell. */

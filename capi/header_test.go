@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/internal/sim/world"
 	"github.com/gaitnet/gait/internal/tools/binding"
 	"github.com/gaitnet/gait/move"
 )
@@ -21,7 +22,8 @@ func TestTheHeadersNumbersAreGos(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := map[string]any{
-		"THE_ROOM": gait.TheRoom, "PLAYER": gait.Player, "NPC": gait.NPC, "PROP": gait.Prop,
+		"THE_ROOM": gait.TheRoom, "PLAYER": gait.Player, "NPC": gait.NPC, "PROP": gait.Prop, "BODY": gait.Body,
+		"SPHERE": world.SphereForm, "CAPSULE": world.CapsuleForm, "BOX": world.BoxForm, "HULL": world.HullForm,
 		"SPAWNED": binding.Spawned, "DESPAWNED": binding.Despawned, "CHANGED": binding.Changed, "REMOVED": binding.Removed, "EVENT": binding.Emitted,
 		"RUN": move.Run, "JUMP": move.Jump, "CROUCH": move.Crouch,
 		"IDLE": move.Idle, "WALKING": move.Walking, "RUNNING": move.Running, "CROUCHING": move.Crouching, "AIRBORNE": move.Airborne,
@@ -51,7 +53,7 @@ func TestTheBindingImportsTheHeadersFunctions(t *testing.T) {
 		t.Fatal(err)
 	}
 	pointer := regexp.MustCompile(`(const )?\w+ \*`)
-	numbers := strings.NewReplacer("int32_t ", "int ", "gait_client ", "int ", "gait_id ", "int ", "gait_entity ", "long ", "void", "")
+	numbers := strings.NewReplacer("int32_t ", "int ", "gait_client ", "int ", "gait_id ", "int ", "gait_entity ", "long ", "int64_t ", "long ", "void", "")
 	functions := cFunction.FindAllStringSubmatch(cComment.ReplaceAllString(string(header), ""), -1)
 	for _, f := range functions {
 		result, parameters := pointer.ReplaceAllString(f[1], "IntPtr "), pointer.ReplaceAllString(f[3], "ref byte ")

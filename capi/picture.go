@@ -29,7 +29,7 @@ type picture struct {
 func (s *session) update() cStatus {
 	s.step()
 	s.picture = picture{others: s.picture.others[:0], drawn: s.picture.drawn}
-	s.picture.drawn.Things = s.picture.drawn.Things[:0]
+	s.picture.drawn.Things, s.bodies().All = s.picture.drawn.Things[:0], s.bodies().All[:0]
 	var status cStatus
 	if s.conn != nil {
 		s.draw(s.conn.Client())
@@ -81,8 +81,9 @@ func (s *session) character(c *client.Character) cCharacter {
 		entity: i64(c.Entity), position: toVec3(c.Pos), velocity: toVec3(c.Velocity),
 		yaw: double(c.Yaw), pitch: double(c.Pitch), turned: double(c.Turned),
 		kind: i32(c.Kind), locomotion: i32(c.Locomotion), cut: i32(c.Cut), platform: i32(c.Platform - 1),
-		flags: u32(toInt(c.Crouched)*flagCrouched | toInt(c.Dead)*flagDead | toInt(c.Extrapolated)*flagExtrapolated | toInt(c.Owned)*flagOwned),
-		mode:  s.id(binding.Mode, c.Mode), motion: s.id(binding.Motion, c.Motion),
+		flags: u32(toInt(c.Crouched)*flagCrouched | toInt(c.Dead)*flagDead | toInt(c.Extrapolated)*flagExtrapolated | toInt(c.Owned)*flagOwned |
+			toInt(c.Predicted)*flagPredicted),
+		mode: s.id(binding.Mode, c.Mode), motion: s.id(binding.Motion, c.Motion),
 	}
 }
 

@@ -32,6 +32,12 @@ func (s *session) text(what, index i32) (string, error) {
 		return textOf(s.markers(), index, "marker", func(m *level.Marker) string { return m.Extras })
 	case what == textCorrection:
 		return textOf(s.notices, index, "notice", func(n *notice) string { return n.text })
+	case what == textModelName:
+		m, err := s.model(index)
+		if err != nil {
+			return "", err
+		}
+		return m.Name, nil
 	}
 	return "", fmt.Errorf("%d is not a GAIT_TEXT constant", what)
 }

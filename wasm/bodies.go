@@ -44,11 +44,9 @@ func (bs *bodies) set(from *binding.Bodies) {
 		b := &from.All[i]
 		bs.Drawn = append(bs.Drawn, body{
 			float64(b.Key), float64(b.Entity), float64(b.Model.ID), b.Pos, b.Rot, b.Velocity, float64(b.At.Tick) + b.At.Fraction,
-			flagOf(b.Asleep), flagOf(b.Predicted), flagOf(b.Sensor), float64(b.Cut), float64(b.Holder), float64(b.Seats),
+			flagOf(b.Asleep), flagOf(b.Predicted), flagOf(b.Sensor), float64(b.Cut), float64(b.Holder), float64(len(b.Riders)),
 			float64(b.ThrownBy), float64(b.ThrownAt),
 		})
-		for seat := range b.Seats {
-			bs.Riders = append(bs.Riders, b.Rider(seat))
-		}
+		bs.Riders = append(bs.Riders, b.Riders...)
 	}
 }

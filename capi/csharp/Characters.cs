@@ -4,7 +4,7 @@ using System.Runtime.InteropServices;
 
 namespace Gait
 {
-    public enum Kind { Player, Npc, Prop }
+    public enum Kind { Player, Npc, Prop, Body }
 
     /// <summary>Which animation suits a character.</summary>
     public enum Locomotion { Idle, Walking, Running, Crouching, Airborne }
@@ -34,7 +34,7 @@ namespace Gait
         public readonly double Turned;
         public readonly Kind Kind;
         public readonly Locomotion Locomotion;
-        private readonly CharacterFlags flags;
+        private readonly DrawnFlags flags;
         /// <summary>Changes with each move that must not be smoothed, such as a teleport.</summary>
         public readonly int Cut;
         /// <summary>One of the game's Modes and one of its Motions, or default.</summary>
@@ -42,12 +42,14 @@ namespace Gait
         /// <summary>The index of the platform that it rides, or -1.</summary>
         public readonly int Platform;
 
-        public bool Crouched => (flags & CharacterFlags.Crouched) != 0;
-        public bool Dead => (flags & CharacterFlags.Dead) != 0;
+        public bool Crouched => (flags & DrawnFlags.Crouched) != 0;
+        public bool Dead => (flags & DrawnFlags.Dead) != 0;
         /// <summary>The pose is a guess, past the newest snapshot.</summary>
-        public bool Extrapolated => (flags & CharacterFlags.Extrapolated) != 0;
+        public bool Extrapolated => (flags & DrawnFlags.Extrapolated) != 0;
         /// <summary>The room lets this client move it.</summary>
-        public bool Owned => (flags & CharacterFlags.Owned) != 0;
+        public bool Owned => (flags & DrawnFlags.Owned) != 0;
+        /// <summary>It is drawn ahead of where interpolation has it, as the player and those who could touch it are.</summary>
+        public bool Predicted => (flags & DrawnFlags.Predicted) != 0;
     }
 
     /// <summary>Where the engine's own physics has put the player's character.</summary>
@@ -57,18 +59,18 @@ namespace Gait
         public Vec3 Position;
         public double Yaw, Pitch;
         public Locomotion Locomotion;
-        private CharacterFlags flags;
+        private DrawnFlags flags;
         /// <summary>The pose is ignored unless this is the own character's.</summary>
         public int Cut;
 
         /// <summary>Starts from where the character is. Do so again whenever its Cut changes.</summary>
         public OwnerPose(in Character own) =>
-            (Position, Yaw, Pitch, Locomotion, flags, Cut) = (own.Position, own.Yaw, own.Pitch, own.Locomotion, own.Crouched ? CharacterFlags.Crouched : 0, own.Cut);
+            (Position, Yaw, Pitch, Locomotion, flags, Cut) = (own.Position, own.Yaw, own.Pitch, own.Locomotion, own.Crouched ? DrawnFlags.Crouched : 0, own.Cut);
 
         public bool Crouched
         {
             readonly get => flags != 0;
-            set => flags = value ? CharacterFlags.Crouched : 0;
+            set => flags = value ? DrawnFlags.Crouched : 0;
         }
     }
 

@@ -18,6 +18,7 @@ namespace Gait
         private readonly NativeList<Character> others;
         private readonly NativeList<Placement> platforms;
         private readonly NativeList<Flight> flights;
+        private readonly NativeList<DrawnBody> bodies;
         private readonly NativeList<Vec3> path;
         private readonly NativeList<NativeNotice> notices;
         private readonly Dictionary<int, NativeList<long>> entities = new();
@@ -31,6 +32,7 @@ namespace Gait
             others = new((ref byte items, int capacity, int size) => gait_others(Handle, ref items, capacity, size));
             platforms = new((ref byte items, int capacity, int size) => gait_platforms(Handle, ref items, capacity));
             flights = new((ref byte items, int capacity, int size) => gait_flights(Handle, ref items, capacity, size));
+            bodies = new((ref byte items, int capacity, int size) => gait_bodies(Handle, ref items, capacity, size));
             path = new((ref byte items, int capacity, int size) => gait_path(Handle, ref items, capacity));
             notices = new((ref byte items, int capacity, int size) => gait_notices(Handle, ref items, capacity, size));
         }
@@ -107,7 +109,7 @@ namespace Gait
             return Check(gait_get(Handle, trait.Id, entity, ref Memory(ref value), Size<T>())) != 0;
         }
 
-        /// <summary>Finds the first character or wall, as drawn. If there is none, the point is the end of the ray.</summary>
+        /// <summary>Finds the first character, body or wall, as drawn. If there is none, the point is the end of the ray.</summary>
         public bool Ray(Vec3 from, Vec3 direction, double reach, out Hit hit)
         {
             hit = default;

@@ -21,6 +21,15 @@ namespace Gait
         public override readonly string ToString() => FormattableString.Invariant($"({X:0.###}, {Y:0.###}, {Z:0.###})");
     }
 
+    /// <summary>A quaternion.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public readonly struct BodyRotation
+    {
+        public readonly double X, Y, Z, W;
+
+        public BodyRotation(double x, double y, double z, double w) => (X, Y, Z, W) = (x, y, z, w);
+    }
+
     /// <summary>An upright place. Yaw 0 faces +Z, and a quarter turn faces +X.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public readonly struct Placement
@@ -68,6 +77,9 @@ namespace Gait
 
         /// <summary>Converts a place or a direction, either way.</summary>
         public static Vec3 Mirror(Vec3 v) => new(-v.X, v.Y, v.Z);
+
+        /// <summary>Converts a rotation, either way.</summary>
+        public static BodyRotation MirrorRotation(BodyRotation q) => new(q.X, -q.Y, -q.Z, q.W);
 
         /// <summary>The degrees of eulerAngles.y for a yaw, or of eulerAngles.x for a pitch.</summary>
         public static float ToEuler(double radians) => (float)(-radians * Degrees);

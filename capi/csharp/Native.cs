@@ -7,7 +7,7 @@ namespace Gait
     /// <summary>The functions of gait.h. Memory goes as a reference to its first byte, which needs no marshalling or unsafe code.</summary>
     internal static class Native
     {
-        public const int AbiVersion = 1;
+        public const int AbiVersion = 2;
         private const string Library = "gaitclient";
         private const CallingConvention C = CallingConvention.Cdecl;
 
@@ -27,6 +27,10 @@ namespace Gait
         [DllImport(Library, CallingConvention = C)] public static extern int gait_flights(int client, ref byte flights, int capacity, int size);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_path(int client, ref byte points, int capacity);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_ray(int client, ref byte from, ref byte direction, double reach, ref byte hit);
+        [DllImport(Library, CallingConvention = C)] public static extern int gait_bodies(int client, ref byte bodies, int capacity, int size);
+        [DllImport(Library, CallingConvention = C)] public static extern int gait_riders(int client, long key, ref byte riders, int capacity);
+        [DllImport(Library, CallingConvention = C)] public static extern int gait_parts(int client, int model, ref byte parts, int capacity, int size);
+        [DllImport(Library, CallingConvention = C)] public static extern int gait_hull(int client, int model, int part, ref byte triangles, int capacity);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_entities(int client, int trait, ref byte entities, int capacity);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_get(int client, int trait, long entity, ref byte value, int size);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_set(int client, int id, ref byte value, int size);
@@ -64,7 +68,7 @@ namespace Gait
     internal enum JoinFlags : uint { OwnPhysics = 1, Thin = 2, Spectator = 4 }
 
     [Flags]
-    internal enum CharacterFlags : uint { Crouched = 1, Dead = 2, Extrapolated = 4, Owned = 8 }
+    internal enum DrawnFlags : uint { Crouched = 1, Dead = 2, Extrapolated = 4, Owned = 8, Predicted = 16, Asleep = 32, Sensor = 64 }
 
     internal enum NoticeKind { Spawned = 1, Despawned, Changed, Removed, Event, Accepted, Refused, Corrected }
 
@@ -86,7 +90,17 @@ namespace Gait
         public readonly Vec3 Min, Max;
     }
 
-    internal enum Text { Ending = 1, Room, Transport, Seat, LevelHash, PlatformName, MarkerName, MarkerExtras, Correction }
+    [StructLayout(LayoutKind.Sequential)]
+    internal readonly struct NativePart
+    {
+        public readonly Vec3 Position;
+        public readonly BodyRotation Rotation;
+        public readonly Vec3 Size;
+        public readonly double Radius, Height;
+        public readonly BodyForm Form;
+    }
+
+    internal enum Text { Ending = 1, Room, Transport, Seat, LevelHash, PlatformName, MarkerName, MarkerExtras, Correction, ModelName }
 
     /// <summary>One of the library's lists. It is read once an update at most, into an array that only grows.</summary>
     internal sealed class NativeList<T> where T : unmanaged

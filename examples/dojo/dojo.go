@@ -55,7 +55,7 @@ type Dojo struct {
 // New returns the game.
 func New() *Dojo {
 	d := new(Dojo)
-	d.Game = gait.NewGame("dojo", "1", d.moving, d.training, d.talking, travelling)
+	d.Game = gait.NewGame("dojo", "1", d.moving, d.training, d.talking, kicking, travelling)
 	return d
 }
 

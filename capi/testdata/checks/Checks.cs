@@ -76,6 +76,11 @@ internal static class Checks
             float y = UnityAxes.ToEuler(aim.Yaw), x = UnityAxes.ToEuler(aim.Pitch);
             Vector3 forward = Vector3.Transform(Vector3.UnitZ, Quaternion.CreateFromYawPitchRoll(y * Radians, x * Radians, 0));
             Expect(Vector3.Distance(forward, Vector3.Normalize(Single(UnityAxes.Mirror(way)))) < 1e-5);
+            // Turning and then mirroring is mirroring and then turning.
+            Quaternion turn = Quaternion.CreateFromYawPitchRoll(1, 2, 0.5f);
+            BodyRotation q = UnityAxes.MirrorRotation(new BodyRotation(turn.X, turn.Y, turn.Z, turn.W));
+            Vector3 turned = Vector3.Transform(Single(UnityAxes.Mirror(way)), new Quaternion((float)q.X, (float)q.Y, (float)q.Z, (float)q.W));
+            Expect(Vector3.Distance(turned, Vector3.Transform(Single(way), turn) * new Vector3(-1, 1, 1)) < 1e-5);
             // Unity reads angles back as 0 to 360.
             Expect(Math.Abs(UnityAxes.FromEuler((y + 360) % 360) - aim.Yaw) < 1e-5 && Math.Abs(UnityAxes.FromEuler((x + 360) % 360) - aim.Pitch) < 1e-5);
         }

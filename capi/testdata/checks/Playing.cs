@@ -24,7 +24,7 @@ internal static class Playing
     public static void Garbage(string server)
     {
         using Client client = Joined(server);
-        int frames = 0, said = 0, results = 0, changes = 0, flights = 0, read = 0;
+        int frames = 0, said = 0, results = 0, changes = 0, flights = 0, read = 0, seats = 0;
         client.Listen(Events.Said, (_, speech) => said += speech.Text.Is("again") ? 1 : 0);
         client.OnResult(Commands.Say, result => results += result.Accepted ? 1 : 0);
         client.OnResult(Commands.Dash, result => results += result.Refusal == Refusals.Tired ? 1 : 0);
@@ -47,6 +47,7 @@ internal static class Playing
                 if (client.TryGet(Traits.Bag, other.Entity, out Bag bag)) read += bag.Items[2].Name.CopyTo(name);
             foreach (long entity in client.With(Traits.Badge)) Expect(client.TryGet(Traits.Badge, entity, out Badge badge) && badge.Motto.Is(entity == own.Entity ? "steady" : ""));
             Expect(client.Ray(client.Status.Eye, new Vec3(0, -1, 0), 5, out _));
+            foreach (ref readonly DrawnBody body in client.Bodies) seats += client.RidersOf(body).Length;
             flights += client.Flights.Length;
             Thread.Sleep(1000 / 60);
         }
@@ -74,7 +75,7 @@ internal static class Playing
         Run(240);
         long allocated = GC.GetAllocatedBytesForCurrentThread() - before;
         Console.WriteLine($"{allocated} bytes in {frames - first} frames, with {said} events, {results} results and {changes} changes");
-        Expect(allocated == 0 && read > 0);
+        Expect(allocated == 0 && read > 0 && seats > 0);
 
         // The counter does see garbage.
         Expect(client.Room == "main" && GC.GetAllocatedBytesForCurrentThread() > before);

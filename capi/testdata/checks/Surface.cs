@@ -38,7 +38,7 @@ internal static class Surface
     // In the words of the header's facts.
     public static void PrintLayouts()
     {
-        var structs = "Vec3 Placement Triangle Aim Hit Status Character Flight MoveInput=input OwnerPose=pose NativeOptions=options NativeNotice=notice NativeMarker=marker";
+        var structs = "Vec3 Placement Triangle Aim Hit Status Character Flight DrawnBody=body BodyRotation=quat NativePart=part MoveInput=input OwnerPose=pose NativeOptions=options NativeNotice=notice NativeMarker=marker";
         foreach (string[] names in structs.Split(' ').Select(pair => pair.Split('=')))
         {
             Type type = Find(names[0]);
@@ -48,7 +48,7 @@ internal static class Surface
             foreach (FieldInfo field in type.GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic))
                 Console.WriteLine($"gait_{names[^1]} has {field.Name} at {Marshal.OffsetOf(type, field.Name)}");
         }
-        foreach (string[] names in "State= Kind= Locomotion= Buttons= NoticeKind= JoinFlags= CharacterFlags= Reason=reason ErrorCode=error Text=text".Split(' ').Select(pair => pair.Split('=')))
+        foreach (string[] names in "State= Kind= Locomotion= Buttons= NoticeKind= JoinFlags= DrawnFlags= BodyForm= Reason=reason ErrorCode=error Text=text".Split(' ').Select(pair => pair.Split('=')))
         {
             foreach (object value in Enum.GetValues(Find(names[0])))
                 if (value.ToString() != "None") Console.WriteLine($"gait_{names[1]}_{value} is {value:d}");

@@ -19,7 +19,7 @@ static dojo_speech last_said;
 static gait_notice last_result;
 static dojo_item loot;
 static dojo_shot verdict;
-static int whooshes, bag_changes, stones_ended;
+static int whooshes, bag_changes, stones_ended, bounces;
 static char correction[1024];
 
 static int32_t must(int32_t result) {
@@ -45,6 +45,11 @@ static void hear(int32_t index, const gait_notice *notice) {
     if (notice->id == DOJO_EVENT_SAID) must(gait_notice_value(client, index, &last_said, sizeof last_said));
     whooshes += notice->id == DOJO_EVENT_WHOOSH && notice->entity == status.self;
     stones_ended += notice->id == DOJO_EVENT_STONE;
+    if (notice->id == DOJO_EVENT_BALL_IMPACT) {
+      dojo_impact impact;
+      must(gait_notice_value(client, index, &impact, sizeof impact));
+      bounces += impact.other == 0 && impact.speed > 1;
+    }
     break;
   case GAIT_CHANGED:
     bag_changes += notice->id == DOJO_TRAIT_BAG && notice->entity == status.self;
@@ -109,6 +114,36 @@ static void look_around(void) {
   EXPECT(has_text(GAIT_TEXT_MARKER_NAME, 0, "gong") && has_text(GAIT_TEXT_PLATFORM_NAME, 0, "lift"));
   EXPECT(must(gait_platforms(client, &before, 1)) == 1 && before.position.x == -9);
   UNTIL(must(gait_platforms(client, &lift, 1)) == 1 && fabs(lift.position.y - before.position.y) > 0.1);
+}
+
+static gait_body body_of(gait_id kind) {
+  gait_body bodies[16];
+  int32_t count = must(gait_bodies(client, bodies, LENGTH(bodies), sizeof bodies[0]));
+  for (int32_t i = 0; i < count; i++)
+    if (bodies[i].kind == kind) return bodies[i];
+  return (gait_body){0};
+}
+
+static void kick_the_ball(void) {
+  UNTIL(body_of(DOJO_BODY_BALL).flags == (GAIT_PREDICTED | GAIT_ASLEEP) && body_of(DOJO_BODY_SLED).entity != 0);
+  gait_body ball = body_of(DOJO_BODY_BALL), sled = body_of(DOJO_BODY_SLED);
+
+  /* An engine would make a mesh for each model that it has not seen. */
+  gait_part parts[32];
+  gait_triangle nose[4];
+  gait_entity riders[8];
+  EXPECT(must(gait_parts(client, ball.model, parts, LENGTH(parts), sizeof parts[0])) == 1);
+  EXPECT(parts[0].form == GAIT_SPHERE && parts[0].radius == 0.3 && has_text(GAIT_TEXT_MODEL_NAME, ball.model, ""));
+  EXPECT(must(gait_parts(client, sled.model, parts, LENGTH(parts), sizeof parts[0])) == 2);
+  EXPECT(parts[0].form == GAIT_BOX && parts[0].size.z == 2 && parts[1].form == GAIT_HULL && parts[1].position.z == 1);
+  EXPECT(must(gait_hull(client, sled.model, 1, nose, LENGTH(nose))) == 4);
+  EXPECT(must(gait_riders(client, sled.key, riders, LENGTH(riders))) == 1 && riders[0] == 0);
+
+  dojo_scuffs scuffs;
+  EXPECT(ask(DOJO_COMMAND_KICK, 0, NULL, 0) == 0 && (own.flags & GAIT_PREDICTED));
+  UNTIL(body_of(DOJO_BODY_BALL).position.z < -3 && bounces > 0 && body_of(DOJO_BODY_BALL).rotation.w < 0.9);
+  UNTIL(must(gait_get(client, DOJO_TRAIT_SCUFFS, ball.entity, &scuffs, sizeof scuffs)) == 1 && scuffs.count > 1);
+  EXPECT(body_of(DOJO_BODY_BALL).key == ball.key && ask(DOJO_COMMAND_KICK, 0, NULL, 0) == DOJO_REFUSAL_NO_BALL);
 }
 
 static dojo_stamina stamina(void) {
@@ -199,6 +234,7 @@ int main(int argc, char **argv) {
   printf("%s, over %s\n", last_said.text, transport);
 
   look_around();
+  kick_the_ball();
   walk_and_dash();
   train();
   talk();

@@ -12,7 +12,7 @@ internal sealed class Program
 
     // What the listeners have told so far.
     private Speech lastSaid;
-    private int whooshes, bagChanges, stonesEnded, spawns, levels;
+    private int whooshes, bagChanges, stonesEnded, spawns, levels, bounces;
     private string correction = "";
 
     private static int Main(string[] args)
@@ -40,6 +40,7 @@ internal sealed class Program
         client.Listen(Events.Said, (_, speech) => lastSaid = speech);
         client.Listen(Events.Whoosh, (entity, _) => whooshes += entity == Self ? 1 : 0);
         client.Listen(Events.Stone, (_, hit) => stonesEnded++);
+        client.Listen(Events.BallImpact, (ball, impact) => bounces += impact.Other == 0 && impact.Speed > 1 ? 1 : 0);
         client.Watch(Traits.Bag, (entity, bag) => bagChanges += entity == Self ? 1 : 0);
     }
 
@@ -59,6 +60,7 @@ internal sealed class Program
         Console.WriteLine($"{lastSaid.Text}, over {client.Transport}");
 
         LookAround();
+        KickTheBall();
         WalkAndDash();
         Train();
         Talk();
@@ -82,6 +84,32 @@ internal sealed class Program
         Expect(gong.Name == "gong" && gong.Placement.Position.Z == -4 && gong.Max.Y == 2 && gong.Extras == "{\"note\":\"C\"}");
         Vec3 before = client.Platforms[0].Position;
         Until(() => Math.Abs(client.Platforms[0].Position.Y - before.Y) > 0.1);
+    }
+
+    private DrawnBody BodyOf(Symbol kind)
+    {
+        foreach (ref readonly DrawnBody body in client.Bodies)
+            if (body.Kind == kind) return body;
+        return default;
+    }
+
+    private DrawnBody Ball => BodyOf(BodyKinds.Ball);
+
+    private void KickTheBall()
+    {
+        Until(() => Ball.Predicted && Ball.Asleep && BodyOf(BodyKinds.Sled).Entity != 0);
+        DrawnBody ball = Ball, sled = BodyOf(BodyKinds.Sled);
+
+        // An engine would make a mesh for each Model that it has not seen.
+        BodyPart sphere = client.ModelOf(ball).Parts[0], nose = client.ModelOf(sled).Parts[1];
+        Expect(sphere.Form == BodyForm.Sphere && sphere.Radius == 0.3 && !ball.Sensor);
+        Expect(nose.Form == BodyForm.Hull && nose.Position.Z == 1 && nose.Triangles.Count == 4);
+        Expect(client.RidersOf(sled).Length == 1 && client.RidersOf(sled)[0] == 0);
+
+        Expect(Ask(Commands.Kick).Accepted && own.Predicted);
+        Until(() => Ball.Position.Z < -3 && bounces > 0 && Ball.Rotation.W < 0.9);
+        Until(() => client.TryGet(Traits.Scuffs, ball.Entity, out Scuffs scuffs) && scuffs.Count > 1);
+        Expect(Ball.Key == ball.Key && Ask(Commands.Kick).Refusal == Refusals.NoBall);
     }
 
     private Stamina Stamina => client.TryGet(Traits.Stamina, Self, out var stamina) ? stamina : throw new Exception("no stamina");

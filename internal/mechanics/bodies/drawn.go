@@ -15,23 +15,23 @@ func (d *Declared) KindNames() (names []string) {
 }
 
 // Facts implements world.BodyDetail.
-func (b *Body) Facts() (world.BodyFacts, bool) {
+func (b *Body) Facts(riders *[]int64) (world.BodyFacts, bool) {
 	form, thrown := b.Shape.Form(), b.Spec.Thrown
 	facts := world.BodyFacts{
-		Model:  world.BodyModel{Radius: form.Radius, Height: form.Height, Size: form.Size},
+		Model:  world.BodyModel{Name: b.Name, Radius: form.Radius, Height: form.Height, Size: form.Size},
 		Sensor: b.Sensor, Holder: b.Ties.Holder.Entity, ThrownBy: thrown.By, ThrownAt: thrown.Tick, ThrownAfter: thrown.Number,
 	}
 	if form.Kind == rigid.Hull || form.Kind == rigid.Compound {
 		facts.Model.Built = b.Shape
 	}
 	if b.Kind != nil {
-		facts.Model.Kind, facts.Seats = b.Kind.Name, len(b.Kind.Seats)
+		facts.Model.Kind = b.Kind.Name
+		for seat := range b.Kind.Seats {
+			*riders = append(*riders, b.Ties.Riders[seat].Entity)
+		}
 	}
 	return facts, b.fault == nil
 }
-
-// Rider implements world.BodyDetail.
-func (b *Body) Rider(seat int) int64 { return b.Ties.Riders[seat].Entity }
 
 var shapeForms = [...]world.ShapeForm{rigid.Sphere: world.SphereForm, rigid.Capsule: world.CapsuleForm, rigid.Box: world.BoxForm, rigid.Hull: world.HullForm}
 

@@ -9,10 +9,8 @@ type BodyKinds interface{ KindNames() []string }
 
 // BodyDetail is a [DrawnBody]'s Detail.
 type BodyDetail interface {
-	// Facts reports false while the body's shape is not known.
-	Facts() (BodyFacts, bool)
-	// Rider returns the character in a seat, or 0.
-	Rider(seat int) int64
+	// Facts reports false while the body's shape is not known. It appends the character in each seat, or 0, to riders.
+	Facts(riders *[]int64) (BodyFacts, bool)
 	// Outline builds the shape: one part, or else a compound's.
 	Outline() (parts []ShapePart, compound bool)
 }
@@ -22,7 +20,6 @@ type BodyFacts struct {
 	Model  BodyModel
 	Sensor bool
 	Holder int64
-	Seats  int
 	// These are for a body that a step threw: the character, the step's tick, and how many it had thrown before.
 	ThrownBy, ThrownAt int64
 	ThrownAfter        uint8

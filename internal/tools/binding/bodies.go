@@ -11,6 +11,7 @@ type Bodies struct {
 
 	models map[world.BodyModel]*Model
 	byID   map[int]*Model
+	riders []int64
 	lastID int
 	frame  int
 }
@@ -23,14 +24,11 @@ type DrawnBody struct {
 	Model  *Model
 	Sensor bool
 	Holder int64
-	// Seats is how many riders Rider can be asked for.
-	Seats int
+	// Riders has the character in each seat, or 0.
+	Riders []int64
 	// These are 0 unless a step threw it.
 	ThrownBy, ThrownAt int64
 }
-
-// Rider returns the character in a seat, or 0.
-func (b *DrawnBody) Rider(seat int) int64 { return b.Detail.(world.BodyDetail).Rider(seat) }
 
 // Model is all that never changes about a body. Bodies that are alike share one, so a renderer gets it once.
 type Model struct {
@@ -51,7 +49,7 @@ const spareModels = 64
 
 // Draw replaces the bodies with those of a client's last update.
 func (bs *Bodies) Draw(g *Game, drawn []world.DrawnBody) {
-	bs.All, bs.Added, bs.Dropped = bs.All[:0], bs.Added[:0], bs.Dropped[:0]
+	bs.All, bs.Added, bs.Dropped, bs.riders = bs.All[:0], bs.Added[:0], bs.Dropped[:0], bs.riders[:0]
 	bs.frame++
 	for i := range drawn {
 		d := &drawn[i]
@@ -59,8 +57,10 @@ func (bs *Bodies) Draw(g *Game, drawn []world.DrawnBody) {
 		if !known {
 			continue
 		}
-		if f, ready := detail.Facts(); ready {
-			bs.All = append(bs.All, DrawnBody{d, keyOf(d.Entity, &f), bs.model(g, &f.Model, detail), f.Sensor, f.Holder, f.Seats, f.ThrownBy, f.ThrownAt})
+		first := len(bs.riders)
+		f, ready := detail.Facts(&bs.riders)
+		if ready {
+			bs.All = append(bs.All, DrawnBody{d, keyOf(d.Entity, &f), bs.model(g, &f.Model, detail), f.Sensor, f.Holder, bs.riders[first:], f.ThrownBy, f.ThrownAt})
 		}
 	}
 	if len(bs.models) > len(bs.All)+spareModels {
