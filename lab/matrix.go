@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/mechanics/contact"
 	"github.com/gaitnet/gait/internal/sim/world"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/move"
@@ -87,7 +89,7 @@ func (m Matrix) Cells() (cells []Cell, err error) {
 		}
 		var s stock
 		s.declare(game)
-		moves = append(s.moves(), moves...)
+		moves = slices.Concat(s.moves(), blockingMoves(), moves)
 	}
 	if err := game.Err(); err != nil {
 		return nil, err
@@ -114,6 +116,10 @@ func (p *plan) prepare() error {
 		return err
 	}
 	p.Level = cmp.Or(p.Level, level.Flat())
+	p.room.Blocking = p.room.Blocking || p.Blocking
+	if p.Aside == nil && (p.room.Blocking || contact.ProbeOf(world.Open((*world.Game)(p.game))) != nil) {
+		p.Aside = new(p.Spawn.Add(geom.Vec3{X: -5, Z: -5}))
+	}
 	p.room.AllowMoveTo = p.room.AllowMoveTo || p.has("move_to")
 	rules, err := p.room.pathRules(Options{Level: p.Level}, *cmp.Or(p.params, new(move.DefaultParams())))
 	p.mesh = rules.Mesh

@@ -15,11 +15,18 @@ import (
 // Its times count from its start, which is 2 s after the room's, when everyone has joined.
 type Move struct {
 	Name string
-	// Level is nil for a flat floor. Everyone spawns at Spawn.
+	// Level is nil for a flat floor. Everyone spawns at Spawn, unless they could get in the actor's way.
 	Level *level.Level
 	Spawn geom.Vec3
-	// Authority is the acting player's, as in [Player].
+	// Blocking makes characters solid, whatever the matrix's Room says. Bodies are as in a [Scenario].
+	Blocking bool
+	Bodies   []Body
+	// Aside is where the others stand, in a row to the west. If it is nil, and there
+	// is blocking or the game has physics, they stand 5 m to -X and -Z of Spawn.
+	Aside *geom.Vec3
+	// Authority and Thin are the acting player's, as in [Player].
 	Authority string
+	Thin      bool
 
 	// Script is the actor's actions. They must not set Player, or act on the network or the
 	// clock. A move_to gives the room a navmesh.
@@ -58,7 +65,7 @@ type Take struct {
 func (t Take) Travel() geom.Vec3 { return t.Poses[len(t.Poses)-1].Pos.Sub(t.Poses[0].Pos) }
 
 // scriptActions are those that mean the same under every hosting.
-var scriptActions = strings.Fields("move face jump move_to controls command warp teleport impulse launch speed drive")
+var scriptActions = strings.Fields("move face jump move_to controls command warp teleport impulse launch speed drive push set_velocity place despawn")
 
 func (m *Move) check() error {
 	switch {
@@ -89,4 +96,6 @@ func (m *Move) has(do string) bool {
 	return slices.ContainsFunc(m.Script, func(a Action) bool { return a.Do == do })
 }
 
-func (m *Move) needsClient() bool { return m.Authority == "owner" || m.has("command") || m.has("warp") }
+func (m *Move) needsClient() bool {
+	return m.Authority == "owner" || m.Thin || m.has("command") || m.has("warp")
+}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/client"
+	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/sim/schema"
 	"github.com/gaitnet/gait/internal/sim/world"
 	"github.com/gaitnet/gait/room"
@@ -63,11 +64,15 @@ func (c Cell) Run() error {
 func (c Cell) scenario() Scenario {
 	p := c.plan
 	players := []Player{{Spawn: &p.Spawn, FPS: c.FPS}, {Spawn: &p.Spawn}, {Spawn: &p.Spawn, FPS: c.FPS}}
-	if c.Role != NPC {
-		players[c.Role.player()].Authority = p.Authority
+	for i := range players {
+		if c.Role != NPC && i == c.Role.player() {
+			players[i].Authority, players[i].Thin = p.Authority, p.Thin
+		} else if p.Aside != nil {
+			players[i].Spawn = new(p.Aside.Sub(geom.Vec3{X: float64(i)}))
+		}
 	}
 	count := map[Hosting]int{Offline: 1, Dedicated: 2, Listen: 3}[c.Hosting]
-	return Scenario{Seconds: p.Seconds, Seed: c.Seed, Room: p.room, Move: p.params, Link: c.Link, Players: players[:count]}
+	return Scenario{Seconds: p.Seconds, Seed: c.Seed, Room: p.room, Move: p.params, Link: c.Link, Players: players[:count], Bodies: p.Bodies}
 }
 
 func (r Role) player() int {
@@ -128,7 +133,7 @@ func (t *trial) recordFrame(p *player) {
 	if pose, ok := p.client.View().Pose(t.actor); ok && !slices.Contains(t.shown[p], mannerOf(pose)) {
 		t.shown[p] = append(t.shown[p], mannerOf(pose))
 	}
-	if tick := p.client.View().Now(); p == t.mover && (t.predicted == nil || t.predicted[len(t.predicted)-1].tick != tick) {
+	if tick := p.client.View().Now(); p == t.mover && !p.Thin && (t.predicted == nil || t.predicted[len(t.predicted)-1].tick != tick) {
 		t.predicted = append(t.predicted, t.stateOn(p.guest(), tick))
 	}
 }

@@ -29,7 +29,7 @@ func (t *trial) verdict(prediction int) error {
 		fault("the move did not happen", err.Error())
 	}
 	for _, p := range t.players {
-		found := slices.Concat(t.excessCorrections(p), t.neverDrawn(p), t.pictureDiffers(p, final))
+		found := slices.Concat(t.excessCorrections(p), t.neverDrawn(p), t.pictureDiffers(p, final), t.bodiesDiffer(p))
 		if p == t.mover && prediction >= 0 {
 			found = append(found, t.predictionDiffers(t.predicted[prediction])...)
 		} else {
