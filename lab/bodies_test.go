@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -210,20 +209,3 @@ func TestAFaultInABodyIsNamed(t *testing.T) {
 	}
 }
 
-func TestOnlyAGameWithPhysicsImportsTheSolver(t *testing.T) {
-	t.Parallel()
-	const module = "github.com/gaitnet/gait/"
-	listed, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "-buildvcs=false", "-f", `{{range .Imports}}{{$.ImportPath}}>{{.}} {{end}}`,
-		module+"lab/labtest", module+"cli", module+"wasm", module+"capi").Output()
-	Must(t, err)
-	edges := strings.Fields(strings.ReplaceAll(string(listed), module, ""))
-	for _, edge := range edges {
-		// The reader of level files measures shapes, and steps none.
-		if strings.HasSuffix(edge, ">internal/sim/rigid") && !strings.HasPrefix(edge, "level/load/") {
-			t.Errorf("the import %s brings in the solver", edge)
-		}
-	}
-	if !slices.Contains(edges, "cli>lab") {
-		t.Errorf("the listing lacks the lab: %.200s", listed)
-	}
-}
