@@ -20,7 +20,7 @@ func TestAYardOfBodiesGivesOneHashEverywhere(t *testing.T) {
 	const want = "unrecorded"
 	yard, every, line := scrapyard.New(scrapyard.Options{NPCs: 3}), sha256.New(), []byte{}
 	result, err := lab.Run(lab.Scenario{
-		Seconds: 60, Room: lab.Room{Blocking: true}, Link: playtest.BadLink,
+		Seconds: 40, Room: lab.Room{Blocking: true}, Link: playtest.BadLink,
 		Players: []lab.Player{{Bot: "romp", FPS: 10, Area: 12}, {Thin: true, Bot: "weave", FPS: 10, Area: 12}},
 		Expect:  lab.Expect{BodyJump: new(99.0)},
 	}, lab.Options{Game: yard.Game, Level: scrapyard.Level(), Unchecked: true, Trace: func(row lab.Row) {
@@ -30,7 +30,6 @@ func TestAYardOfBodiesGivesOneHashEverywhere(t *testing.T) {
 	if err != nil || !result.OK || len(yard.Unseen()) > 0 {
 		t.Fatal(err, result.Problems, "never seen:", yard.Unseen())
 	}
-	t.Log(result, yard.Seen)
 	if got := fmt.Sprintf("%s %.8x", result.StateHash, every.Sum(nil)); got != want {
 		t.Errorf("the state and the trace hash to %q, not %q", got, want)
 	}

@@ -31,9 +31,11 @@ type look struct {
 	// plain is the last frame's figure before smoothing, and shown the one after.
 	plain, shown world.Figure
 	drawn        bool
-	seat         seatLook
-	smoother     interpolate.Smoother
-	turn         interpolate.TurnSmoother
+	// platforms is the moment at which those were drawn in that frame.
+	platforms timeline.Moment
+	seat      seatLook
+	smoother  interpolate.Smoother
+	turn      interpolate.TurnSmoother
 }
 
 func (pt *painter) find(id int64) *look {
@@ -93,6 +95,8 @@ func (pt *painter) advance(l *look, f *interpolate.Frame, how interpolate.Smooth
 	if p != nil && p.other != nil {
 		how.TopSpeed /= 2 // what passes for a ball's flight would be a jerk in a character
 	}
+	pt.carry(&l.plain, l.platforms, now)
+	l.platforms = now
 	var figure, was world.Figure
 	switch ticks, most := f.Ticks(f.Length), ticksBetween(playhead, now); {
 	case p != nil:
@@ -103,7 +107,7 @@ func (pt *painter) advance(l *look, f *interpolate.Frame, how interpolate.Smooth
 			goal = min(float64(pt.slack(p)*f.Hz), most)
 		}
 		l.behind = geom.Clamp(goal, l.behind-float64(ticks*catchUp), l.behind+float64(ticks*fallBack))
-		figure, was = pt.figure(p, timeline.MomentOf(now.Tick, now.Fraction-l.behind)), pt.figure(p, l.plain.At)
+		figure, was = pt.figure(p, timeline.MomentOf(now.Tick, now.Fraction-l.behind), now), pt.figure(p, l.plain.At, now)
 		figure.Predicted = !playing || l.behind < most
 	case playing && l.drawn:
 		var sampled bool
@@ -151,7 +155,8 @@ func (pt *painter) slack(p *predicted) float64 {
 }
 
 // figure returns a neighbour at a moment: from the snapshots as far as they go, and then from its prediction.
-func (pt *painter) figure(p *predicted, at timeline.Moment) world.Figure {
+// A rider is on its platform as that is drawn now.
+func (pt *painter) figure(p *predicted, at, now timeline.Moment) world.Figure {
 	if at.Tick < p.exact {
 		if figure, ok := pt.seat.Picture.Sampled(p.ID, at); ok {
 			return figure
@@ -167,7 +172,16 @@ func (pt *painter) figure(p *predicted, at timeline.Moment) world.Figure {
 		}
 	}
 	figure.At = at
+	pt.carry(&figure, at, now)
 	return figure
+}
+
+// carry moves a rider with its platform from one moment to another.
+func (pt *painter) carry(f *world.Figure, from, to timeline.Moment) {
+	if f.Platform != 0 && from != to {
+		was, is := pt.seat.Stage.PlacementAt(f.Platform, from), pt.seat.Stage.PlacementAt(f.Platform, to)
+		f.Pos, f.Yaw = is.World(was.Local(f.Pos)), geom.WrapAngle(f.Yaw+is.Yaw-was.Yaw)
+	}
 }
 
 // keepOut keeps smoothing from drawing another character inside the player.

@@ -19,7 +19,7 @@ type seatLook struct {
 func (pt *painter) vehicleOf(rider *Member, now timeline.Moment) (shown *world.Figure, plain world.Figure) {
 	for i := 0; rider.Character.Seated && i < len(pt.set.all); i++ {
 		if p := pt.set.all[i]; p.Body != nil && p.Body.Seats(rider.ID) && pt.find(p.ID) != nil {
-			return &pt.find(p.ID).shown, pt.figure(p, now)
+			return &pt.find(p.ID).shown, pt.figure(p, now, now)
 		}
 	}
 	return nil, plain
@@ -54,7 +54,7 @@ func (pt *painter) seatOther(p *predicted, l *look, f *interpolate.Frame, how in
 	if !l.seat.seated {
 		l.seat = seatLook{seated: true, local: localTo(shown, l.seat.drawn)}
 	}
-	way := localTo(&plain, pt.figure(p, f.Platforms).Pos).Sub(l.seat.local)
+	way := localTo(&plain, pt.figure(p, f.Platforms, f.Platforms).Pos).Sub(l.seat.local)
 	if far := way.Len(); far > MaxReach {
 		l.seat.local = l.seat.local.Add(way) // it is new to the picture, or was put there with a cut
 	} else {

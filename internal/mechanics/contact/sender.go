@@ -116,15 +116,18 @@ func (s *sender) capture(r *record) schema.Row {
 	default:
 		shared := share(r.Character, r.character.Role().Held)
 		sharedCharacters.Pack(&shared, row)
-		c.queued = appendQueued(c.queued[:0], r.character)
+		c.queued = appendQueued(c.queued[:0], r)
 	}
 	c.snapshot = s.snapshot
 	return row
 }
 
-// appendQueued adds the inputs that a player has sent for its next steps. On a path, those do not steer it.
-func appendQueued(to []move.Input, c *authority.Character) []move.Input {
-	for c.Player != nil && !c.State.Route.Walking && len(to) < maxQueued {
+// appendQueued adds the inputs that a player has sent for its next steps. On a path
+// those do not steer it, and at the end of one it goes on facing the way that it came.
+func appendQueued(to []move.Input, r *record) []move.Input {
+	c := r.character
+	steers := c.Player != nil && !c.State.Route.Walking && r.Character.Input.Yaw == c.HeldInput().Yaw
+	for steers && len(to) < maxQueued {
 		row := c.World.Network.QueuedInput(c.Player, c.Tick+1+int64(len(to)))
 		if row == nil {
 			break

@@ -91,6 +91,7 @@ func TestGenerate(t *testing.T) {
 	g.write("yard.navmesh", mesh.Bytes())
 	g.writeMatch()
 	g.writeTour()
+	g.writeBodies()
 	shown := tellFootage(g)
 	g.write("footage.txt", shown.bytes())
 	for name, tell := range stories {
