@@ -4,6 +4,8 @@ import (
 	"time"
 
 	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/physics"
 )
 
 // Health is what a character can take before it is knocked out, and its tally of knockouts.
@@ -48,7 +50,7 @@ func (c *Combat) strike(r *gait.Room, blow Blow, boostedBy int) {
 	c.hurt(r, blow)
 }
 
-// hurt takes health from a character. A barrel has none.
+// hurt takes health from a character. A barrel or a body has none.
 func (c *Combat) hurt(r *gait.Room, blow Blow) {
 	c.Hurt.Send(r, gait.Everyone, blow)
 	c.Health.Edit(r, blow.On, func(h *Health) { h.Points -= blow.Damage })
@@ -64,6 +66,11 @@ func addRifle(g *gait.Game, combat *Combat) *gait.Hitscan {
 	return gait.NewHitscan(g, "rifle", gait.Weapon{
 		Cooldown: 250 * time.Millisecond,
 		OnHit: func(r *gait.Room, shooter gait.Entity, hit gait.Hit) {
+			if b, isBody := physics.Find(r, hit.Entity); isBody {
+				from, _ := r.Pose(shooter)
+				shove(b, geom.Heading(from.Yaw).AtHeight(0.3), 4)
+				return
+			}
 			blow := Blow{By: shooter, On: hit.Entity, Damage: 12}
 			if hit.Head {
 				blow.Damage *= 3

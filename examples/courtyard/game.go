@@ -28,6 +28,10 @@ type Courtyard struct {
 	Boots   *gait.PredictedTrait[Boots]
 	Hastes  *gait.Trait[Haste]
 	Patrols *gait.Trait[Patrol]
+
+	// Rigid bodies.
+	Toys    Toys
+	Grenade Grenade
 }
 
 // New returns the game, which the server and the browser both run.
@@ -43,6 +47,7 @@ func New() *Courtyard {
 		func(g *gait.Game) {
 			c.Home, c.Boots, c.Hastes, c.Patrols = addHome(g), addBoots(g), addHaste(g), addGuard(g)
 		},
+		c.Toys.add, c.Grenade.add,
 	)
 	return c
 }
@@ -70,10 +75,16 @@ func (p Place) within(metres float64, r *gait.Room, player gait.Entity) bool {
 	return ok && pose.Pos.Sub(p.Pos).Len() <= metres
 }
 
+// inCourtyard reports whether a room is on the game's own level.
+func inCourtyard(r *gait.Room) bool {
+	spawns := r.Level().Spawns()
+	return len(spawns) == len(namedSpawns) && spawns[0].Pos == namedSpawns[0].pos
+}
+
 // furnish puts props in a room that plays the courtyard. On any other level they would stand in its walls.
 func furnish[T any](g *gait.Game, trait *gait.Trait[T], props ...T) {
 	g.OnStart(func(r *gait.Room) {
-		if spawns := r.Level().Spawns(); len(spawns) != len(namedSpawns) || spawns[0].Pos != namedSpawns[0].pos {
+		if !inCourtyard(r) {
 			return
 		}
 		for _, prop := range props {

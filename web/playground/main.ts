@@ -7,6 +7,7 @@ import { Graphs } from "./graphs.js";
 import { announceEnd, announceGaps, hideNotice } from "./notice.js";
 import { Panel } from "./panel.js";
 import { fetchSceneries } from "./scenery.js";
+import { Solids } from "./solids.js";
 import { View } from "./view.js";
 import { bindWalking } from "./walking.js";
 
@@ -28,6 +29,8 @@ async function play(): Promise<void> {
     // Stepping now would announce the room's entities before anything listens.
     let frame: Frame = connection.lastFrame;
     const view = new View(canvas, connection, sceneries[connection.level.hash], frame.own.position);
+    const solids = new Solids(view.materials);
+    view.props.add(solids);
     const panel = new Panel(link, connection, view.props);
     const graphs = new Graphs(byId("graphs", HTMLElement), byId("summary", HTMLElement));
     listCorrections(byId("corrections", HTMLElement), connection);
@@ -35,7 +38,7 @@ async function play(): Promise<void> {
     devices.look(frame.own.yaw, -0.17);
     bindWalking(connection, devices, view.follow);
     const courtyard = connection.as<Courtyard>("courtyard");
-    const mechanics = courtyard && new Mechanics(courtyard, view, devices, frame);
+    const mechanics = courtyard && new Mechanics(courtyard, view, solids, devices, frame);
     connection.on("level", (level) => view.setLevel(level, sceneries[level.hash]));
     const showState = () => {
       byId("state", HTMLElement).textContent = byId("state", HTMLElement).className = connection.state;
@@ -45,13 +48,16 @@ async function play(): Promise<void> {
     announceGaps(connection);
 
     // For the browser's console, and for tests.
-    const exposed = { connection, devices, link, view, frame, mechanics };
+    const exposed = { connection, devices, link, view, solids, frame, mechanics };
     Object.assign(globalThis, { playground: exposed });
 
     const draw = (now: number) => {
       if (connection.ending) return;
       frame = connection.frame(now);
-      view.draw(now, frame, devices, panel.showGhosts, (seconds) => mechanics?.update(seconds, frame));
+      view.draw(now, frame, devices, panel.showGhosts, (seconds) => {
+        solids.update(frame, panel.showGhosts, connection.params.height);
+        mechanics?.update(seconds, frame);
+      });
       graphs.sample(now, frame);
       exposed.frame = frame;
       requestAnimationFrame(draw);

@@ -30,7 +30,7 @@ export class Hud {
   }
 
   /** Shows the keys for what is at hand, or with "" none. */
-  prompt(what: "stall" | "chest" | "paint" | "lever" | ""): void {
+  prompt(what: "stall" | "chest" | "paint" | "lever" | "toy" | "held" | ""): void {
     for (const prompt of this.#prompts) prompt.hidden = prompt.dataset.for !== what;
   }
 

@@ -1,5 +1,6 @@
 import type { Connection, Devices, Frame } from "@gaitnet/sdk";
 import { Vector3 } from "three";
+import type { Solids } from "../solids.js";
 import { report } from "../toast.js";
 import type { View } from "../view.js";
 import { Chests } from "./chests.js";
@@ -9,6 +10,7 @@ import { Moves } from "./moves.js";
 import { Paint } from "./paint.js";
 import { Places } from "./places.js";
 import { Stall } from "./stall.js";
+import { Toys } from "./toys.js";
 import type { Courtyard } from "./types.js";
 
 const rifleReach = 100;
@@ -25,9 +27,10 @@ export class Mechanics {
   readonly #combat: Combat;
   readonly #moves: Moves;
   readonly #places: Places;
+  readonly #toys: Toys;
   #frame: Frame;
 
-  constructor(game: Connection<Courtyard>, view: View, devices: Devices, frame: Frame) {
+  constructor(game: Connection<Courtyard>, view: View, solids: Solids, devices: Devices, frame: Frame) {
     this.#game = game;
     this.#view = view;
     this.#devices = devices;
@@ -47,6 +50,7 @@ export class Mechanics {
     devices.action("dash", { on: ["KeyQ", "PadRB"], label: "Dash", press: () => this.#combat.dash() });
     devices.action("use", { on: ["KeyE", "PadX"], label: "Use", press: () => this.#use() });
     for (const kind of [1, 2, 3]) devices.bind(`Digit${kind}`, () => this.#stall.take(kind));
+    this.#toys = new Toys(game, view, solids, devices);
   }
 
   /** Call it for each picture, once the camera has moved. */
@@ -57,8 +61,9 @@ export class Mechanics {
     this.paint.update(this.#lineOfSight(), this.#devices.isDown("use") || this.#devices.isDown("MouseLeft"));
     this.#combat.update(seconds, frame);
     this.#places.update(seconds);
+    this.#toys.update(seconds);
     this.#hud.status(this.#moves.status());
-    this.#hud.prompt(this.#atHand());
+    this.#hud.prompt(this.#atHand() || this.#toys.atHand());
   }
 
   #atHand(): "paint" | "stall" | "chest" | "lever" | "" {

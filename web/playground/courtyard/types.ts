@@ -106,6 +106,24 @@ export type Courtyard = {
       refusal: "no home";
       targeted: false;
     };
+    kick: {
+      payload: Record<string, never>;
+      reply: Record<string, never>;
+      refusal: "nothing near";
+      targeted: false;
+    };
+    carry: {
+      payload: Record<string, never>;
+      reply: Record<string, never>;
+      refusal: "nothing near" | "cannot lift that";
+      targeted: false;
+    };
+    lob: {
+      payload: Record<string, never>;
+      reply: Record<string, never>;
+      refusal: never;
+      targeted: false;
+    };
   };
   events: {
     whoosh: {
@@ -123,6 +141,15 @@ export type Courtyard = {
     swish: {
       payload: Record<string, never>;
     };
+    "ball-impact": {
+      payload: Impact;
+    };
+    "crate-impact": {
+      payload: Impact;
+    };
+    blast: {
+      payload: Blast;
+    };
   };
   controls: {
     rungs: {
@@ -135,6 +162,7 @@ export type Courtyard = {
   modes: "climb" | "fly";
   motions: "lunge" | "roll";
   projectiles: never;
+  bodies: "ball" | "crate" | "grenade";
 };
 
 export type Vec3 = {
@@ -247,6 +275,16 @@ export type Blow = {
   damage: number;
 };
 
+export type Impact = {
+  other: number;
+  point: Vec3;
+  speed: number;
+};
+
+export type Blast = {
+  at: Vec3;
+};
+
 export type Rungs = {
   climb: number;
 };
@@ -260,6 +298,8 @@ export type Wings = {
 export const cooldowns = {
   dash: 400,
   home: 1000,
+  kick: 300,
+  lob: 1000,
   rifle: 250,
   roll: 800,
   swing: 500,

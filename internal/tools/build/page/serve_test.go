@@ -106,11 +106,15 @@ func TestTheSameFileIsPrecompressedOnce(t *testing.T) {
 	}
 }
 
-// It uses the user's cache, so it compresses only when the client has changed.
+// It uses the user's cache, so it compresses only when a client has changed.
 func TestAGamesClientIsASmallDownload(t *testing.T) {
-	const limit = 1_050_000
 	t.Setenv("GAIT_BROTLI", "")
-	files, err := BuildClient(t.Context(), Options{Client: "github.com/gaitnet/gait/examples/courtyard/wasm"})
+	t.Run("with physics", func(t *testing.T) { checkDownload(t, "courtyard", 1_200_000, true) })
+	t.Run("without", func(t *testing.T) { checkDownload(t, "arena", 1_050_000, false) })
+}
+
+func checkDownload(t *testing.T, example string, limit int, physics bool) {
+	files, err := BuildClient(t.Context(), Options{Client: "github.com/gaitnet/gait/examples/" + example + "/wasm"})
 	if err == nil {
 		err = files.Precompress(nil)
 	}
@@ -132,6 +136,13 @@ func TestAGamesClientIsASmallDownload(t *testing.T) {
 	// A binary has the names of its functions.
 	if simulation := []byte("authority.(*World)"); bytes.Contains(files["game.wasm"], simulation) || !bytes.Contains(files["offline.wasm"], simulation) {
 		t.Error("the room's simulation is linked into the online client")
+	}
+	for _, name := range []string{"game.wasm", "offline.wasm"} {
+		for _, solver := range []string{"internal/sim/rigid.", "internal/mechanics/bodies."} {
+			if linked := bytes.Contains(files[name], []byte(solver)); linked != physics {
+				t.Errorf("that %s links %s is %v", name, solver, linked)
+			}
+		}
 	}
 	if online, offline := download("game.wasm", plainOffer), download("offline.wasm", plainOffer); online >= offline {
 		t.Errorf("the client is %d bytes gzipped, want less than the %d with the room", online, offline)
