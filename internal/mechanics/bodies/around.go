@@ -70,7 +70,7 @@ func (a *Around) Near(s *world.Step, reach float64) (found []*Body) {
 		return nil
 	}
 	own := motor.Capsule(&s.Params, &s.SeeBody().State)
-	middle, gaps := own.Feet.Add(geom.Vec3{Y: own.Height / 2}), map[*Body]float64{}
+	middle, gaps := own.Feet.Add(geom.Vec3{Y: float64(own.Height / 2)}), map[*Body]float64{}
 	for _, m := range a.near {
 		b := a.Read(m.ID)
 		if b == nil {

@@ -49,7 +49,7 @@ func carry(sc *contact.Scene, holder *contact.Member, b *Body) {
 	most := float64(heft*b.declared.Strength) / b.Mass
 	off := hands.Sub(b.Centre()).Sub(c.Vel.Scale(1 / hz))
 	wanted := c.Vel.Add(off.Unit().Scale(min(float64(off.Len()*hz), math.Sqrt(most*off.Len()), 15)))
-	wanted.Y += float64(sc.Stage.Params.Gravity*b.Spec.GravityScale) / hz / 2
+	wanted.Y += float64(sc.Stage.Params.Gravity*b.Spec.GravityScale) / float64(2*hz)
 	change := wanted.Sub(b.Vel)
 	b.Vel, b.Spin = b.Vel.Add(change.Unit().Scale(min(change.Len(), most/hz))), b.Spin.Scale(steady)
 	b.Wake()
