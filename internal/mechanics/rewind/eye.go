@@ -12,7 +12,7 @@ const (
 	// walkingSlack, in metres, is for rounding. carriedSlack is for the smoothing of a parent that was extrapolated wrongly.
 	walkingSlack, carriedSlack = 0.01, 0.5
 	// If what carries the sender is predicted, that grows by as far as it has lately gone in guessedSeconds, up to mostSlack.
-	guessedSeconds, mostSlack = 0.15, 4
+	guessedSeconds, mostSlack = 0.06, 3
 )
 
 // judgeEyes settles the eye of each call of a step before any runs, as a handler may keep it.

@@ -14,6 +14,7 @@ import (
 	. "github.com/gaitnet/gait/internal/tools/playtest"
 	"github.com/gaitnet/gait/internal/tools/sweep"
 	"github.com/gaitnet/gait/lab"
+	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/physics"
 )
 
@@ -27,25 +28,26 @@ type ride struct {
 	turnAt   float64
 }
 
-func newRide(seed int64) *ride {
+func newRide(t *testing.T, seed int64) *ride {
 	r := &ride{carriage: newCarriage(seed), dice: rand.New(rand.NewPCG(uint64(seed), 5))}
-	r.kind = physics.NewKind(r.options.Game, "sled", physics.Box(1.6, 0.5, 2.4), physics.Mass(200), physics.Friction(0.05), physics.Damping(0.6, 3))
-	r.kind.Seats(XYZ(0.4, 0, 0.3), XYZ(-0.4, 0, -0.5))
+	r.kind = physics.NewKind(r.options.Game, "kart", physics.Box(1.3, 0.4, 2.1), physics.Mass(200), physics.Friction(0.3))
+	r.kind.Seats(XYZ(0.3, -0.3, 0.3), XYZ(-0.3, 0, -0.5))
+	r.kind.Vehicle(physics.DefaultVehicle())
 	r.boarding = newBoarding(r.options.Game, r.kind)
-	r.kind.Forces(func(f physics.Forces) {
-		if pedals, driven := f.Driver(); driven {
-			side := f.State().Rot.Rotate(XYZ(1, 0, 0))
-			f.Push(f.State().Rot.Rotate(XYZ(0, 0, 2400*pedals.Throttle)).Sub(side.Scale(1000 * side.Dot(f.State().Velocity))))
-			f.Turn(XYZ(0, -700*pedals.Steer, 0))
-		}
-	})
+	// There are posts to crash into.
+	var posts []level.Triangle
+	for i := range 8 {
+		foot := geom.Heading(float64(i) * math.Pi / 4).Scale(float64(10 + i%2*8)).AtHeight(0)
+		posts = append(posts, Box(foot, foot.Add(XYZ(1, 3, 1)))...)
+	}
+	r.options.Level = OnWideFloor(t, level.Source{Triangles: posts})
 	r.scenario.Players[runner].Spawn, r.scenario.Players[shooter].Spawn = &geom.Vec3{X: 2}, &geom.Vec3{X: -2}
 	r.scenario.Players[quarry] = lab.Player{Spawn: &geom.Vec3{Z: 50}, Bot: "romp", Area: 10, Trace: new(false)}
 	return r
 }
 
 func (r *ride) board() {
-	r.vehicle = r.put(r.kind, XYZ(0, 0.25, 0))
+	r.vehicle = r.put(r.kind, XYZ(0, 0.45, 0))
 	r.boarding(r.carriage, r.vehicle)
 }
 
@@ -65,11 +67,11 @@ func (r *ride) drive(seconds float64) {
 
 func TestAPassengersShotsGetItsOwnVerdict(t *testing.T) {
 	t.Parallel()
-	for _, delay := range []time.Duration{0, client.MaxInputDelay} {
+	for _, delay := range sweep.Size([]time.Duration{0}, []time.Duration{0, client.MaxInputDelay}) {
 		var got tally
 		fastest, mispredicted := 0.0, 0
 		for seed := range sweep.Size[int64](1, 10) {
-			r := newRide(seed)
+			r := newRide(t, seed)
 			r.delayInput(delay)
 			predicted := map[gait.Tick]geom.Vec3{}
 			r.options.Game.EachTick(gait.AfterSteps, "compare", func(room *gait.Room) {
@@ -100,7 +102,7 @@ func TestAPassengersShotsGetItsOwnVerdict(t *testing.T) {
 func TestAPassengersRocketLeavesFromWhereItIsDrawn(t *testing.T) {
 	t.Parallel()
 	for seed := range sweep.Seeds(10) {
-		r := newRide(seed)
+		r := newRide(t, seed)
 		r.play(t, func() {
 			r.board()
 			for i := range sweep.Size(8, 20) {
@@ -113,8 +115,8 @@ func TestAPassengersRocketLeavesFromWhereItIsDrawn(t *testing.T) {
 				for range 10 {
 					r.drive(0.1)
 				}
-				if floor := XYZ(eye.X, 0.05, eye.Z); len(r.blasts) != i+1 || r.blasts[i].Point.Sub(floor).Len() > 0.01 {
-					t.Fatalf("seed %d: from %v, the rockets fell on %+v", seed, eye, r.blasts)
+				if len(r.blasts) != i+1 || r.blasts[i].Point.Sub(eye).Ground().Len() > 0.01 || r.blasts[i].Point.Y > 0.051 {
+					t.Fatalf("seed %d: from %v, the rockets fell on %+v", seed, eye, r.blasts[i:])
 				}
 			}
 		})
@@ -123,7 +125,7 @@ func TestAPassengersRocketLeavesFromWhereItIsDrawn(t *testing.T) {
 
 func TestAParkedPassengersEyeIsBelievedOnlyNearbyAndNotThroughACrate(t *testing.T) {
 	t.Parallel()
-	r := newRide(1)
+	r := newRide(t, 1)
 	forge := newForger(r.options.Game)
 	r.play(t, func() {
 		r.board()
@@ -147,12 +149,12 @@ func TestAThinPassengerAndOneOnDeckShootFromWhereTheyAreDrawn(t *testing.T) {
 	for _, thin := range []bool{true, false} {
 		var got tally
 		for seed := range sweep.Size[int64](1, 10) {
-			r := newRide(seed)
+			r := newRide(t, seed)
 			r.scenario.Players[shooter].Thin = thin
 			r.play(t, func() {
 				r.board()
 				if !thin {
-					r.World().Teleport(r.Entity(shooter), XYZ(-0.4, 0.6, -0.6), 0)
+					r.World().Teleport(r.Entity(shooter), XYZ(-0.2, 0.8, -0.5), 0)
 					r.Wait(1)
 				}
 				for range sweep.Size(40, 100) {
@@ -160,11 +162,33 @@ func TestAThinPassengerAndOneOnDeckShootFromWhereTheyAreDrawn(t *testing.T) {
 					got.fire(r.gun, r.View(shooter), r.dice, chest(r.View(shooter), r.Entity(quarry)), 0.6)
 				}
 				if at := r.vehicle.State().Pos; at.Len() < 1 || r.Character(shooter).Pos.Sub(at).Len() > 1.5 {
-					t.Errorf("seed %d: the sled is at %v, and the shooter at %v", seed, at, r.Character(shooter).Pos)
+					t.Errorf("seed %d: the kart is at %v, and the shooter at %v", seed, at, r.Character(shooter).Pos)
 				}
 				r.Wait(1)
 			})
 		}
 		got.want(t, 0.995)
+	}
+}
+
+// One who is near enough to be run over is predicted, and is hit where it truly was.
+func TestAPassengersShotsAtAWandererInItsWayMostlyGetItsVerdict(t *testing.T) {
+	t.Parallel()
+	for _, delay := range sweep.Size([]time.Duration{0}, []time.Duration{0, client.MaxInputDelay}) {
+		var got tally
+		for seed := range sweep.Size[int64](1, 10) {
+			r := newRide(t, seed)
+			r.scenario.Players[quarry].Spawn, r.scenario.Players[quarry].Bot = &geom.Vec3{Z: 6}, "wander"
+			r.delayInput(delay)
+			r.play(t, func() {
+				r.board()
+				for range sweep.Size(60, 200) {
+					r.drive(0.083)
+					got.fire(r.gun, r.View(shooter), r.dice, chest(r.View(shooter), r.Entity(quarry)), 0.6)
+				}
+				r.Wait(1)
+			})
+		}
+		got.want(t, sweep.Size(0.9, 0.99))
 	}
 }

@@ -81,7 +81,7 @@ func TestAShotAtAWanderingNeighbourMostlyGetsTheShootersVerdict(t *testing.T) {
 				c.Wait(1)
 			})
 		}
-		got.want(t, 0.8)
+		got.want(t, sweep.Size(0.85, 0.9))
 	}
 }
 
