@@ -46,7 +46,7 @@ func (s *shot) rewindSender() {
 	s.own.placing = placing{pos: body.Pos, yaw: body.Yaw, crouched: body.Crouched}
 	if s.call.Command.Predicted && !body.Attached {
 		// It was drawn between the two steps before the call's.
-		before, fraction := &s.past.Of(p.Character).before, float64(claim.Own)/world.ClaimParts
+		before, fraction := &s.past.Of(p.Character).before, float64(float64(claim.Own)/world.ClaimParts)
 		then, _ := s.trails.of(p.Entity).at(timeline.MomentOf(p.Tick-2, fraction))
 		s.own.placing = placing{pos: before[0].Feet.Lerp(before[1].Feet, fraction), yaw: then.yaw, crouched: before[1].Crouched}
 	}
