@@ -28,16 +28,19 @@ func TestAPlayerKicksTheBallAndThrowsACrate(t *testing.T) {
 				p.click(`[data-rtt="150"]`)
 			}
 			p.await(`playground.solids.meshes.children.length == 4 && ` + ball + `.asleep`)
+			p.drawsAPicture()
 			p.screenshot("arrival")
 			p.run(`globalThis.bounces = 0; game.listen("ball-impact", ({ speed }) => { bounces += speed > 1 })`)
 
-			p.moveTo("{ x: 1.5, y: 0, z: 4 }", "own.position.z > 3.8") // round the fountain
-			p.walkTo(ball+".position", 1.6)
+			// The room's paths go round the fountain, and never overshoot into the ball.
+			p.moveTo("{ x: 2.5, y: 0, z: 4 }", "gap(own.position, { x: 2.5, y: 0, z: 4 }) < 0.3")
+			p.moveTo("{ x: 2.5, y: 0, z: 6.5 }", "own.position.z > 6.3")
+			p.run("playground.devices.look(-Math.PI / 2, -0.17)")
 			p.click("#ghost")
 			p.await(ball + `.predicted && playground.solids.marks.get(` + ball + `.key) && !$('[data-for="toy"]').hidden`)
 			p.screenshot("ball")
 			p.run("globalThis.from = " + ball + ".position")
-			p.tapUntil("KeyX", ball+".position.y > 0.6")
+			p.tapUntil("KeyX", "gap("+ball+".position, from) > 1")
 			p.await(`bounces > 0 && gap(playground.solids.meshes.get(` + ball + `.key).position, from) > 1.5`)
 
 			if _, err := chromedp.Call(p.ctx, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true}); err != nil {
