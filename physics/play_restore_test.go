@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -150,5 +151,16 @@ func TestClientsPlayOnAmongBodiesWhenTheirRoomMovesOrCrashes(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestACheckpointOfAKindThatIsGoneIsRefused(t *testing.T) {
+	t.Parallel()
+	config := room.Config{Game: scrapyard.New(scrapyard.Options{}).Game, Level: scrapyard.Level()}
+	r, err := room.New(config)
+	Must(t, err)
+	config.Game = gait.NewGame("scrapyard", "", physics.Use)
+	if _, err = room.Restore(config, r.Checkpoint()); err == nil || !strings.Contains(err.Error(), "a kind which the game does not have") {
+		t.Errorf("got %v", err)
 	}
 }
