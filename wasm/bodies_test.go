@@ -24,7 +24,7 @@ func toys(t *testing.T, more ...func(*gait.Game)) *bridge {
 		cart.Seats(geom.Vec3{}, geom.Vec3{Z: -0.5})
 		ball.Impacts()
 		pips := gait.NewTrait(g, "pips", count{})
-		die.OnSpawn(func(r *gait.Room, b physics.Body) { pips.Set(r, b.Entity(), count{6}) })
+		die.OnSpawn(func(r *gait.Room, b physics.Body) { _ = pips.Set(r, b.Entity(), count{6}) })
 		g.OnLevel(func(r *gait.Room) {
 			near := func(x, z float64) physics.State { return physics.State{Pos: geom.Vec3{X: x, Y: 0.3, Z: z}} }
 			_, _ = die.Spawn(r, near(4, 4))
