@@ -94,7 +94,7 @@ func (s *stepper) retract(sent int64) {
 func (s *stepper) Step(tick int64, replay bool) {
 	neighbours := s.seat.Neighbours
 	if neighbours != nil {
-		neighbours.BeforeStep(tick)
+		neighbours.BeforeStep(tick, replay)
 	}
 	if replay {
 		s.replay(tick)

@@ -197,3 +197,24 @@ func TestSleepingBodiesCostNoBytesEvenWhenPredicted(t *testing.T) {
 		t.Errorf("a second takes %d bytes with one crate, and %d with 250", few, many)
 	}
 }
+
+func TestAReplayLeavesAloneWhatNoMispredictionComesNear(t *testing.T) {
+	t.Parallel()
+	steps := 0
+	var top *physics.Kind
+	y := newYard(func(y *yard) {
+		top = physics.NewKind(y.Game, "top", physics.Sphere(0.5), physics.Friction(0))
+		top.Forces(func(physics.Forces) { steps++ })
+	})
+	s := lab.Scenario{Seconds: 9, Link: BadLink, Room: lab.Room{Blocking: true}, Players: []lab.Player{{Spawn: Origin}, {Spawn: new(XYZ(-6, 0, 0)), Bot: "weave", Area: 4}}}
+	r := Start(t, s, lab.Options{Game: y.Game, Unchecked: true})
+	b := put(r, top, XYZ(8, 0.5, 0))
+	b.SetVelocity(geom.Vec3{}, XYZ(0, 5, 0))
+	r.RunUntil(3)
+	steps = 0
+	r.RunUntil(8)
+	// The room steps it once a tick, and so does the one client that is near enough.
+	if !drawn(r, 0, b).Predicted || !r.OnScreen(0, r.Entity(1)).Predicted || steps < 590 || steps > 610 {
+		t.Errorf("it was stepped %d times in 300 ticks", steps)
+	}
+}

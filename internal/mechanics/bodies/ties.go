@@ -46,6 +46,9 @@ func (b *Body) SeatOf(character int64) int {
 // Seats implements contact.Body.
 func (b *Body) Seats(character int64) bool { return b.SeatOf(character) >= 0 }
 
+// Holder implements contact.Body.
+func (b *Body) Holder() int64 { return b.Ties.Holder.Entity }
+
 // Access is how game code reaches bodies: in the room, in a character's step, or in a body's forces.
 type Access interface {
 	// Read returns a body that must not be changed, or nil if it is gone or out of reach.

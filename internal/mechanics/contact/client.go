@@ -90,9 +90,13 @@ func (c *Client) Check(number, tick int64) predict.Difference {
 	found := predict.Difference{Any: differs, Near: near || s.blind}
 	// Those who are behind the player in the room are not near enough to touch it, so they catch up without it.
 	for behind := c.predicted.oldest(tick) + 1; differs && behind <= tick; behind++ {
-		c.predicted.begin(behind, nil, false)
+		c.predicted.spreadChanges(behind, nil)
+		c.predicted.begin(behind, nil, true, false)
 		c.predicted.stepOthers(0, firstThrown)
 		c.settle()
+	}
+	if differs && tick < c.Seat.Character.Newest() {
+		c.spreadChanges(tick + 1) // so that Steps knows how many there are to begin with
 	}
 	return found
 }
@@ -115,17 +119,30 @@ func (c *Client) Steps() int64 {
 	}
 	steps := int64(1)
 	for _, p := range c.predicted.all {
-		if p.Body == nil || p.Body.Speed() > 0 {
+		if p.changed && (p.Body == nil || p.Body.Speed() > 0) {
 			steps++
 		}
 	}
 	return steps
 }
 
-// BeforeStep implements predict.Neighbours.
-func (c *Client) BeforeStep(tick int64) {
+// spreadChanges leaves the player as it starts the tick.
+func (c *Client) spreadChanges(tick int64) {
+	c.loadOwn(tick)
+	old := c.own.Bounds
 	c.loadOwn(tick - 1)
-	c.predicted.begin(tick, &c.own, c.Seat.Character.Stale() > 0)
+	own := c.predicted.courseOf(old, c.own.Bounds, max(c.own.speed(), c.Scene.Stage.Params.RunSpeed))
+	c.predicted.spreadChanges(tick, &own)
+}
+
+// BeforeStep implements predict.Neighbours.
+func (c *Client) BeforeStep(tick int64, replay bool) {
+	if replay {
+		c.spreadChanges(tick)
+	} else {
+		c.loadOwn(tick - 1)
+	}
+	c.predicted.begin(tick, &c.own, replay, c.Seat.Character.Stale() > 0)
 	c.predicted.stepOthers(0, c.own.ID)
 	c.Scene.beforeStep(&c.own, c.Seat.Character.Step())
 }
@@ -167,13 +184,14 @@ func (c *Client) SpareTicks() int64 {
 
 // Draw implements predict.Neighbours.
 func (c *Client) Draw(f *interpolate.Frame, how interpolate.Smoothing) {
-	if newest := c.Seat.Character.Newest(); c.Seat.Character.Stale() > 0 {
-		// A replay that is under way has left them part of the way along.
-		*c.own.Character = c.ownNewest
+	// A check, or a replay that is under way, leaves them at an earlier tick.
+	newest := c.Seat.Character.Newest()
+	if c.own.Tick != newest {
+		c.own.Character.Seated, c.own.Character.Carried = c.ownNewest.Seated, c.ownNewest.Carried
 		c.loadOwn(newest)
-		for _, p := range c.predicted.all {
-			c.predicted.load(p, min(max(newest, p.first), p.last))
-		}
+	}
+	for _, p := range c.predicted.all {
+		c.predicted.load(p, min(max(newest, p.first), p.last))
 	}
 	c.painter.draw(f, how)
 }

@@ -23,6 +23,9 @@ type predicted struct {
 	// inputs are a character's from tick exact on. It is taken to hold the last.
 	inputs []move.Input
 	fading bool
+	// bounds holds those of its saved states, and changed says that the replay in hand must step it.
+	bounds  Past[geom.Box]
+	changed bool
 }
 
 func (p *predicted) holds(tick int64) bool {
@@ -39,7 +42,10 @@ type predictedSet struct {
 	all   []*predicted
 	// passes holds the pairs of characters that do not block each other.
 	passes [][2]int64
-	row    schema.Row
+
+	// Scratch space.
+	row                schema.Row
+	changed, unchanged []*predicted
 }
 
 func (ps *predictedSet) place(id int64) (int, bool) {
@@ -76,7 +82,10 @@ func (ps *predictedSet) load(p *predicted, tick int64) {
 // take takes the room's word from a section that has the player at a tick. It reports whether any
 // neighbour was mispredicted, and whether one that was, or that may have been, was in a box.
 func (ps *predictedSet) take(s *section, tick int64, reach geom.Box, adopt func(thrown, entity int64)) (differs, near bool) {
-	note := func(p *predicted) { differs, near = true, near || overlap(&p.Bounds, &reach) }
+	note := func(p *predicted) { p.changed, differs, near = true, true, near || overlap(&p.Bounds, &reach) }
+	for _, p := range ps.all {
+		p.changed = false
+	}
 	for i := range s.entries {
 		e := &s.entries[i]
 		p := ps.find(e.id)
@@ -102,15 +111,20 @@ func (ps *predictedSet) take(s *section, tick int64, reach geom.Box, adopt func(
 			note(p)
 		}
 	}
+	everything := false
 	ps.all = slices.DeleteFunc(ps.all, func(p *predicted) bool {
 		if _, stays := findEntry(s.entries, p.ID); stays || Thrown(p.ID) && p.first > tick {
 			return false
 		}
 		note(p)
+		everything = everything || !p.fading // which is too far off to have touched much
 		return true
 	})
 	if !slices.Equal(ps.passes, s.passes) {
-		ps.passes, differs, near = append(ps.passes[:0], s.passes...), true, true
+		ps.passes, differs, near, everything = append(ps.passes[:0], s.passes...), true, true, true
+	}
+	for _, p := range ps.all {
+		p.changed = p.changed || everything
 	}
 	if s.blocking && ps.scene.blocks == nil {
 		ps.scene.blocks = func(a, b *Member) bool { return !pairOf(ps.passes, a, b) }
@@ -159,6 +173,7 @@ func (ps *predictedSet) correct(p *predicted, row schema.Row, tick int64) {
 	p.state.Save(tick)
 	p.Tick = tick
 	ps.scene.Moved(&p.Member)
+	*p.bounds.At(tick) = p.Bounds
 }
 
 // takeInputs takes those that follow tick exact, and reports whether the saved steps had them.
@@ -180,8 +195,9 @@ func (ps *predictedSet) oldest(tick int64) int64 {
 	return tick
 }
 
-// begin sets the scene for a tick, with the player unless that is nil. Replaying says that a replay is under way, if not in this tick.
-func (ps *predictedSet) begin(tick int64, own *Member, replaying bool) {
+// begin sets the scene for a tick, with the player unless that is nil. Replay says that the tick has been stepped before,
+// and replaying that a replay is under way, if not in this tick.
+func (ps *predictedSet) begin(tick int64, own *Member, replay, replaying bool) {
 	sc := ps.scene
 	if own != nil {
 		// The player's steps will throw these again, if they still do.
@@ -190,7 +206,7 @@ func (ps *predictedSet) begin(tick int64, own *Member, replaying bool) {
 	sc.Members, sc.Due = sc.Members[:0], sc.Due[:0]
 	for _, p := range ps.all {
 		switch {
-		case tick <= p.exact && !p.holds(tick):
+		case replay && !p.changed, tick <= p.exact && !p.holds(tick):
 			continue
 		case tick <= p.exact:
 			ps.load(p, tick)
@@ -226,7 +242,7 @@ func (ps *predictedSet) save() {
 	for _, m := range ps.scene.Due {
 		if p, ok := m.record.(*predicted); ok {
 			p.state.Save(m.Tick)
-			p.last = max(p.last, m.Tick)
+			p.last, *p.bounds.At(m.Tick) = max(p.last, m.Tick), m.Bounds
 		}
 	}
 }
@@ -234,7 +250,7 @@ func (ps *predictedSet) save() {
 func (ps *predictedSet) throw(body Body) *Member {
 	origin := body.Origin()
 	p := ps.add(firstThrown+origin.Tick<<2+int64(origin.Number), body)
-	p.first, p.exact = origin.Tick, origin.Tick
+	p.first, p.exact, p.changed = origin.Tick, origin.Tick, true
 	ps.scene.Members = insert(ps.scene.Members, &p.Member)
 	ps.scene.Moved(&p.Member)
 	return &p.Member

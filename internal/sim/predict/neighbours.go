@@ -11,10 +11,10 @@ type Neighbours interface {
 	Read(r *bits.Reader, snapshot, age int64)
 	// Check takes their states from a snapshot that has the player's character at a tick.
 	Check(snapshot, tick int64) Difference
-	// Steps returns how many characters and bodies each tick of a replay would step. It is 0 if that must not be spread over frames.
+	// Steps returns how many characters and bodies a replay has to step in each tick, so far. It is 0 if that must not be spread over frames.
 	Steps() int64
 	// BeforeStep and AfterStep come on each side of the player's step, in a replay too.
-	BeforeStep(tick int64)
+	BeforeStep(tick int64, replay bool)
 	AfterStep(tick int64)
 	// SpareTicks is how much earlier than usual the room wants the player's inputs.
 	SpareTicks() int64
