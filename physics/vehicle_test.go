@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/geom"
@@ -15,6 +16,7 @@ import (
 	"github.com/gaitnet/gait/lab"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/physics"
+	"github.com/gaitnet/gait/room"
 )
 
 func atEachRate(t *testing.T, test func(t *testing.T, hz int)) {
@@ -122,6 +124,39 @@ func TestAParkedVehicleSleepsOnASlope(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAParkedVehicleSleepsWithALoad(t *testing.T) {
+	atEachRate(t, func(t *testing.T, hz int) {
+		d := track{hz: hz}.park(t)
+		crate := put(d.Run, d.crate, XYZ(0, 1.3, 0))
+		d.until("slept", func() bool { return d.kart.State().Asleep && crate.State().Asleep })
+		d.want("the crate's height", crate.State().Pos.Y, rideHeight+0.2+0.5)
+	})
+}
+
+func TestDrivingAllocatesNothing(t *testing.T) {
+	g := gait.NewGame("garage", "")
+	kind := newKart(g, physics.DefaultVehicle())
+	rm, err := room.New(room.Config{Game: g, Level: OnWideFloor(t, level.Source{})})
+	Must(t, err)
+	driver, err := rm.World().SpawnNPC(XYZ(2, 0, 0), 0)
+	Must(t, err)
+	kart, err := kind.Spawn(rm.World(), physics.State{Pos: XYZ(0, rideHeight, 0)})
+	Must(t, err)
+	kart.Board(driver, 0)
+	rm.World().Steer(driver, gait.Input{Move: geom.Heading(0.5)})
+	now := time.Duration(0)
+	second := func() {
+		for range 60 {
+			now += time.Second / 60
+			rm.Tick(now)
+		}
+	}
+	second()
+	if allocations := testing.AllocsPerRun(2, second); allocations > 0 || kart.State().Velocity.Len() < 10 {
+		t.Errorf("%v allocations in a second, at %v", allocations, kart.State().Velocity)
+	}
 }
 
 func TestAVehicleFollowsWhatItIsParkedOn(t *testing.T) {

@@ -68,6 +68,8 @@ func (is *island) gather(s *scene, root int32, f *finder) {
 		m.place, m.solved, m.drag, m.spinDrag, m.planned = int32(len(is.members)-1), &m.vel, 1, 1, m.path.linear
 		m.path.motion = motion{}
 		if b := m.body; b != nil {
+			// What does not fall, such as a vehicle on its wheels, can hold up the rest.
+			s.movers[root].anchored = s.movers[root].anchored || m.gravity == 0
 			m.drag, m.spinDrag = 1/(1+float64(s.h*convex.Max(0, b.Damping))), 1/(1+float64(s.h*convex.Max(0, b.SpinDamping)))
 		}
 	}

@@ -91,5 +91,5 @@ func (m *mover) still(root *mover, c *clock) bool {
 	speed := func(of *motion) float64 {
 		return convex.Max(of.linear.Len(), of.angular.Len()*m.body.Shape.reach)
 	}
-	return !m.carried && (root.anchored || m.gravity == 0) && speed(&m.vel) < slow && speed(&m.path.motion) < slow*c.dt
+	return !m.carried && root.anchored && speed(&m.vel) < slow && speed(&m.path.motion) < slow*c.dt
 }
