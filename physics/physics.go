@@ -41,6 +41,7 @@ const (
 type Settings struct {
 	// A client predicts up to Predicted bodies, nearest first: those that could touch its player soon,
 	// those within Radius metres, and those that could touch any of these. The rest are interpolated.
+	// In a room with blocking, it predicts the characters within Radius too.
 	Predicted int
 	Radius    float64
 	// Mass is a character's, in kilograms. Strength is the force with which it pushes, and the weight that it can lift, in newtons.

@@ -27,7 +27,7 @@ type neighbour struct {
 // chooser works out neighbourhoods, one after another.
 type chooser struct {
 	*Room
-	// budget and radius are for bodies.
+	// budget is for bodies. radius is for them, and for characters in a room with blocking.
 	budget int
 	radius float64
 
@@ -39,7 +39,7 @@ type chooser struct {
 }
 
 // choose returns a player's neighbours, nearest first, in the place of its last ones. They are all that
-// could touch it soon, the bodies within the radius, whatever could touch those, and the bodies on platforms.
+// could touch it soon, those within the radius that are solid, whatever could touch those, and the bodies on platforms.
 func (ch *chooser) choose(own *record, view *snapshot.View, last []neighbour) []neighbour {
 	ch.serial++
 	ch.view, ch.centre, ch.found, own.considered = view, own.Bounds, ch.found[:0], ch.serial
@@ -77,7 +77,7 @@ func withFading(budget int) int { return budget + (budget+1)/2 }
 func (ch *chooser) addBodies() {
 	ch.near = ch.Scene.Near(ch.near[:0], Grown(ch.centre, ch.radius))
 	for _, m := range ch.near {
-		if m.Body != nil && !ch.skips(m) && Gap(&m.Bounds, &ch.centre) <= ch.radius {
+		if !ch.skips(m) && (m.Body != nil || ch.Scene.blocks != nil) && Gap(&m.Bounds, &ch.centre) <= ch.radius {
 			ch.add(m)
 		}
 	}
