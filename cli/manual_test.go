@@ -113,7 +113,7 @@ func manualArguments(command manual.Command) (args []string, ours bool) {
 // manualRoot is the command tree of cmd/gait, whose games this package cannot import.
 func manualRoot() *cobra.Command {
 	g := new(games)
-	for _, name := range []string{"courtyard", "arena", "plaza"} {
+	for _, name := range []string{"courtyard", "arena", "plaza", "pitch"} {
 		g.all = append(g.all, App{Game: gait.NewGame(name, "1")})
 	}
 	root := rootCommand(g)

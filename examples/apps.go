@@ -5,6 +5,7 @@ import (
 	"github.com/gaitnet/gait/cli"
 	arena "github.com/gaitnet/gait/examples/arena/app"
 	"github.com/gaitnet/gait/examples/courtyard"
+	pitch "github.com/gaitnet/gait/examples/pitch/app"
 	plaza "github.com/gaitnet/gait/examples/plaza/app"
 )
 
@@ -14,5 +15,5 @@ func Apps() []cli.App {
 		Room: courtyard.Room(), Client: courtyard.Client, Bots: 6,
 		Level: cli.Level{Source: courtyard.Level, Scenery: courtyard.Scenery},
 	}
-	return []cli.App{yard, arena.App(), plaza.App()}
+	return []cli.App{yard, arena.App(), plaza.App(), pitch.App()}
 }

@@ -68,7 +68,7 @@ func TestE2EReleaseArchive(t *testing.T) {
 	t.Parallel()
 	gait, version := unpackRelease(t)
 	parallel(t, "serve", func(t *testing.T) { checkDownload(t, bare(t).servesALevelToBots(gait)+"/game.wasm") })
-	for _, game := range []string{"courtyard", "arena", "plaza"} {
+	for _, game := range []string{"courtyard", "arena", "plaza", "pitch"} {
 		parallel(t, "play "+game, func(t *testing.T) { bare(t).visit(gait, "play", "--game", game, "--bots", "1").join().await("other") })
 	}
 	parallel(t, "lab and replay", func(t *testing.T) { bare(t).recordsAndViews(gait) })
