@@ -128,8 +128,8 @@ func TestAHundredThousandTicksGiveOneHashEverywhere(t *testing.T) {
 	}, lab.Options{Game: fairground(seen), Level: hills(t), Unchecked: true, Trace: func(row lab.Row) {
 		line = row.AppendJSON(line[:0])
 		// This hash is older than that key, and shows that a game which uses no contact plays as it did.
-		if before, _, has := bytes.Cut(line, []byte(`,"predicted":`)); has {
-			line = append(before, '}')
+		if at := bytes.Index(line, []byte(`,"predicted":`)); at >= 0 {
+			line = append(line[:at], '}')
 		}
 		every.Write(line)
 	}})

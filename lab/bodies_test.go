@@ -208,4 +208,3 @@ func TestAFaultInABodyIsNamed(t *testing.T) {
 		}
 	}
 }
-
