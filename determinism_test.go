@@ -128,7 +128,7 @@ func TestAHundredThousandTicksGiveOneHashEverywhere(t *testing.T) {
 	}, lab.Options{Game: fairground(seen), Level: hills(t), Unchecked: true, Trace: func(row lab.Row) {
 		line = row.AppendJSON(line[:0])
 		// This hash is older than that key, and shows that a game which uses no contact plays as it did.
-		if at := bytes.Index(line, []byte(`,"predicted":`)); at >= 0 {
+		if at := bytes.Index(line, []byte(`,"predicted":`)); row.Kind == lab.DrawnRow {
 			line = append(line[:at], '}')
 		}
 		every.Write(line)

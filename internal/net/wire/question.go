@@ -33,7 +33,8 @@ const (
 	// MaxSpan bounds how far back a question reaches, in ticks and in snapshots.
 	MaxSpan = 1 << 16
 
-	causeBits, counterBits, digestBits = 4, 48, 32
+	// The causes fill their bits: one more would lengthen every game's questions and answers.
+	causeBits, counterBits, digestBits = 3, 48, 32
 )
 
 // Question reports a correction, and asks for its reason.
