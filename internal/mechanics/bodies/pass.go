@@ -74,7 +74,8 @@ func (p *pass) AfterStep(*contact.Member) {
 func (p *pass) Solve() {
 	p.contacts.began = p.contacts.began[:0]
 	p.gather()
-	if !p.listBodies() {
+	// A character may stand on, or ride in, a body that is ahead of it and does not step.
+	if !p.listBodies() && !slices.ContainsFunc(p.walkers, func(w walker) bool { return len(w.near) > 0 }) {
 		return
 	}
 	p.proxies = p.proxies[:0]
