@@ -49,7 +49,11 @@ func start(t *testing.T, s lab.Scenario, options map[string]string) *match {
 			bot.OnKick = func(kick *gait.Pending[gait.None]) { kick.Then(func(_ gait.None, err error) { m.kicks[err]++ }) }
 			return bot.Play
 		},
-		OnCorrection: func(_ int, c client.Correction) { m.corrections = append(m.corrections, c.Error) },
+		OnCorrection: func(_ int, c client.Correction) {
+			if c.Cause != client.CauseTeleport { // a kick-off is no error
+				m.corrections = append(m.corrections, c.Error)
+			}
+		},
 	})
 	m.must(err)
 	t.Cleanup(func() {

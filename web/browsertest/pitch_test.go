@@ -71,7 +71,7 @@ func TestThePitchShowsTheResultAndOffersARematch(t *testing.T) {
 	p := inChromium.play(t, pitchapp.App(), "--options", "length=1ms,golden=1ms,countdown=1s,result=1h").open("?quality=0")
 	p.await(`$("#headline").textContent == "A draw" && !$("#result").hidden && $("#teams").querySelectorAll("p").length == 6`)
 	p.screenshot("result")
-	p.run(`game.watch("match", ({ after }) => { globalThis.again ||= after.phase == 1 })`)
+	p.run(`globalThis.again = false; game.watch("match", ({ after }) => { globalThis.again ||= after.phase == 1 })`)
 	p.tap("KeyR")
 	p.poll("a countdown begins", "globalThis.again")
 }

@@ -85,10 +85,18 @@ export type Match = {
   touched: [number, number];
 };
 
+export type Vec2 = {
+  x: number;
+  y: number;
+};
+
 export type Mind = {
   movedAt: number;
   backUntil: number;
   kickAt: number;
+  reactsAt: number;
+  goal: Vec2;
+  course: Vec2;
 };
 
 export type Kick = {
@@ -127,48 +135,37 @@ export const constants = {
     goalHeight: 3.2,
     halfLength: 23,
     halfWidth: 15,
-    outline: [
-      {
+    outline: [{
         x: 15,
         y: 0,
-      },
-      {
+      }, {
         x: 15,
         y: 19,
-      },
-      {
+      }, {
         x: 11,
         y: 23,
-      },
-      {
+      }, {
         x: 4.5,
         y: 23,
-      },
-      {
+      }, {
         x: 4.5,
         y: 27,
-      },
-      {
+      }, {
         x: -4.5,
         y: 27,
-      },
-      {
+      }, {
         x: -4.5,
         y: 23,
-      },
-      {
+      }, {
         x: -11,
         y: 23,
-      },
-      {
+      }, {
         x: -15,
         y: 19,
-      },
-      {
+      }, {
         x: -15,
         y: 0,
-      },
-    ],
+      }],
   },
   kart: {
     topSpeed: 12,
@@ -178,8 +175,7 @@ export const constants = {
     inKarts: 1.3,
     onFoot: 0.7,
   },
-  wheels: [
-    {
+  wheels: [{
       driven: true,
       handbrake: false,
       pos: {
@@ -189,8 +185,7 @@ export const constants = {
       },
       radius: 0.28,
       steers: true,
-    },
-    {
+    }, {
       driven: true,
       handbrake: false,
       pos: {
@@ -200,8 +195,7 @@ export const constants = {
       },
       radius: 0.28,
       steers: true,
-    },
-    {
+    }, {
       driven: true,
       handbrake: true,
       pos: {
@@ -211,8 +205,7 @@ export const constants = {
       },
       radius: 0.28,
       steers: false,
-    },
-    {
+    }, {
       driven: true,
       handbrake: true,
       pos: {
@@ -222,6 +215,5 @@ export const constants = {
       },
       radius: 0.28,
       steers: false,
-    },
-  ],
+    }],
 } as const;
