@@ -27,7 +27,7 @@ func checkTies(sc *contact.Scene, m *contact.Member, b *Body) {
 		*hold = Tie{}
 	}
 	// It passes through the one who threw or dropped it until it is clear of that one.
-	if b.Ignore != 0 && !b.Asleep() {
+	if b.Ignore != 0 {
 		from, inside := sc.Find(b.Ignore), false
 		if from != nil && from.Character != nil {
 			_, inside = b.Overlap(widened(sc.Capsule(from), 0.05))

@@ -194,7 +194,7 @@ func (r *roomSide) review(p *placed) {
 // dormant reports whether nothing about a body can change until another member comes near.
 func (r *roomSide) dormant(p *placed) bool {
 	sc := r.contact.Scene
-	if !p.Asleep() || p.Ties != (Ties{}) || slices.ContainsFunc(p.Touching[:], func(id int64) bool { return id != 0 && !atRest(sc, id) }) {
+	if !p.Asleep() || p.Ties != (Ties{}) || p.Ignore != 0 || slices.ContainsFunc(p.Touching[:], func(id int64) bool { return id != 0 && !atRest(sc, id) }) {
 		return false
 	}
 	// A wheel may stand on a platform from some way above it.

@@ -46,6 +46,7 @@ func (w *walker) start(sc *contact.Scene, m *contact.Member) {
 	w.look(sc)
 	m.Character.Seated = w.vehicle() != nil
 	w.stoodOn = w.footing(sc)
+	m.Character.Carried = m.Character.Seated || w.stoodOn != nil // for a tick in which no body steps
 }
 
 // look lists the bodies within reach.
