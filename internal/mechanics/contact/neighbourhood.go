@@ -22,6 +22,8 @@ type neighbour struct {
 	gap float64
 	// fadesAt is the tick at which it is dropped, or 0 while it is near.
 	fadesAt int64
+	// leftOut counts the snapshots in a row that have had no room for it.
+	leftOut int
 }
 
 // chooser works out neighbourhoods, one after another.
@@ -51,7 +53,12 @@ func (ch *chooser) choose(own *record, view *snapshot.View, last []neighbour) []
 		ch.addBodies()
 	}
 	for _, n := range last {
-		if i := slices.IndexFunc(ch.found, func(f neighbour) bool { return f.record == n.record }); i >= 0 && n.fadesAt == 0 {
+		i := slices.IndexFunc(ch.found, func(f neighbour) bool { return f.record == n.record })
+		if i < 0 {
+			continue
+		}
+		ch.found[i].leftOut = n.leftOut
+		if n.fadesAt == 0 {
 			ch.found[i].gap = float64(ch.found[i].gap*0.8) - 0.1 // so that two at the edge of the budget do not take turns
 		}
 	}

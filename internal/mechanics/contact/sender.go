@@ -30,7 +30,9 @@ type sender struct {
 type viewer struct {
 	neighbours                 []neighbour
 	contestedUntil, blindUntil int64
-	// wanted is the section in hand, nearest first, and sent holds those of recent snapshots as the client has them.
+	// crowded says that the last snapshot had no room for some of them.
+	crowded bool
+	// wanted is the section in hand, in order of need, and sent holds those of recent snapshots as the client has them.
 	wanted section
 	sent   []section
 }
@@ -65,6 +67,9 @@ func (s *sender) Prepare(p *authority.Player, snapshot int64) {
 		return
 	}
 	v.neighbours = s.choose(own, s.w.Network.View(p), v.neighbours)
+	if v.crowded {
+		takeTurns(v.neighbours)
+	}
 	if slices.ContainsFunc(v.neighbours, neighbour.isPlayer) {
 		v.contestedUntil = s.w.Tick + s.w.Ticks(contestedFor)
 	}
@@ -76,7 +81,8 @@ func (s *sender) Prepare(p *authority.Player, snapshot int64) {
 
 	characters := append(s.near[:0], &own.Member)
 	for _, n := range v.neighbours {
-		e := entry{id: n.ID, row: s.capture(n.record), queued: n.captures.queued, body: n.Body != nil, dormant: n.Dormant, fading: n.fadesAt != 0}
+		row := s.capture(n.record)
+		e := entry{id: n.ID, row: row, queued: n.captures.queued, body: n.Body != nil, dormant: n.Dormant, fading: n.fadesAt != 0}
 		if !n.Dormant {
 			e.ahead = n.Tick - p.Tick
 		}
@@ -151,4 +157,5 @@ func (s *sender) Write(w *bits.Writer, p *authority.Player, age int64, limit int
 	}
 	sent := &v.sent[s.snapshot&(s.depth-1)]
 	sent.entries = s.format.write(w, &v.wanted, base, limit, sent.entries[:0])
+	v.noteSent(sent.entries)
 }
