@@ -1,6 +1,8 @@
 package contact
 
 import (
+	"slices"
+
 	"github.com/gaitnet/gait/internal/sim/motor"
 	"github.com/gaitnet/gait/move"
 )
@@ -10,6 +12,8 @@ const (
 	longestReach = 32
 	// Bodies this close are linked even when both are asleep, as one would wake the other.
 	resting = 0.1
+	// fewActive is how many members are quicker to go through than a wide search is.
+	fewActive = 64
 )
 
 // links finds the members that could touch each other soon.
@@ -20,18 +24,21 @@ type links struct {
 	// usual is the longest reach of all but those in fast, which every search looks at.
 	usual      float64
 	fast, near []*Member
-	// riding is the members that are on platforms.
-	riding []*Member
+	// riding is the members that are on platforms, and active those that are not dormant.
+	riding, active []*Member
 }
 
 // measure works out how far each member could go.
 func (l *links) measure() {
 	params := &l.scene.Stage.Params
 	l.usual, l.fast = min(max(float64(1.5*params.RunSpeed*l.seconds), MaxReach+1), longestReach), l.fast[:0]
-	l.riding = l.riding[:0]
+	l.riding, l.active = l.riding[:0], l.active[:0]
 	for _, m := range l.scene.Members {
 		if m.Rides {
 			l.riding = append(l.riding, m)
+		}
+		if !m.Dormant {
+			l.active = append(l.active, m)
 		}
 		speed := 0.0
 		if c := m.Character; c != nil {
@@ -47,10 +54,19 @@ func (l *links) measure() {
 	}
 }
 
+// forget drops members that have gone.
+func (l *links) forget(gone func(*Member) bool) {
+	l.fast, l.riding, l.active = slices.DeleteFunc(l.fast, gone), slices.DeleteFunc(l.riding, gone), slices.DeleteFunc(l.active, gone)
+}
+
 // each calls f with the members that could touch one within some multiple of the time, but for those that it skips.
 func (l *links) each(m *Member, times float64, skip func(*Member) bool, f func(*Member)) {
-	l.near = l.scene.Near(l.near[:0], Grown(m.Bounds, float64(times*(max(recordOf(m).reach, MaxReach+1)+l.usual))+resting))
-	for _, list := range [...][]*Member{l.near, l.fast} {
+	within, far := float64(times*(max(recordOf(m).reach, MaxReach+1)+l.usual)), l.fast
+	if m.Dormant && len(l.active) <= fewActive {
+		within, far = 0, l.active // or each body of a sleeping pile would look at all the rest
+	}
+	l.near = l.scene.Near(l.near[:0], Grown(m.Bounds, within+resting))
+	for _, list := range [...][]*Member{l.near, far} {
 		for _, other := range list {
 			if other != m && !skip(other) && l.linked(m, other, times) {
 				f(other)

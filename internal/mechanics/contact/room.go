@@ -138,5 +138,6 @@ func (r *Room) vanishing(goes func(*authority.Entity) bool) {
 		}
 	}
 	gone := func(m *Member) bool { return !recordOf(m).enrolled }
-	r.Scene.Members, r.links.fast = slices.DeleteFunc(r.Scene.Members, gone), slices.DeleteFunc(r.links.fast, gone)
+	r.Scene.Members = slices.DeleteFunc(r.Scene.Members, gone)
+	r.links.forget(gone)
 }
