@@ -74,7 +74,7 @@ func (in inputs) key() (string, error) {
 		}
 		files[name] = content
 	}
-	return cache.Key("packed-wasm", files, in.Settings...), nil
+	return cache.Key("packed-wasm-2", files, in.Settings...), nil
 }
 
 // remember keeps the list for findLastBuild, ignoring errors: without the list, the next build only needs Go.

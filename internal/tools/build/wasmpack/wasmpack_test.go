@@ -2,7 +2,8 @@ package wasmpack
 
 import "testing"
 
-const code = "\x0a\x02ab"
+// code has one function, with an instruction that Go does not use. It must stay as it is.
+const code = "\x0a\x0a\x01\x08\x01\x01\x7f\x23\x00\x21\x01\xfd"
 
 func module(segments string) string {
 	return header + code + string(appendBytes([]byte{dataSection}, []byte(segments)))
@@ -28,4 +29,16 @@ func TestWhatGoDidNotWriteIsRefused(t *testing.T) {
 			t.Errorf("%s: no error", name)
 		}
 	}
+}
+
+func FuzzPack(f *testing.F) {
+	f.Add([]byte(module("\x01\x00\x41\x08\x0b\x01a")))
+	f.Add(appendBytes([]byte(header+"\x0a"), appendBytes([]byte{1}, []byte(jumping))))
+	f.Fuzz(func(t *testing.T, module []byte) {
+		if packed, err := Pack(module); err == nil {
+			if _, err := Pack(packed); err != nil {
+				t.Errorf("what was packed cannot be read: %v", err)
+			}
+		}
+	})
 }

@@ -1,0 +1,63 @@
+package wasmpack
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/gaitnet/gait/internal/tools/build/tool"
+)
+
+const (
+	// The stack's local, the prologue, and a dispatch to two pieces.
+	dispatching = "\x01\x01\x7f\x23\x00\x21\x01" + "\x03\x40\x02\x40\x02\x40\x20\x00\x0e\x02\x00\x01\x01\x0b"
+	// The first piece may jump to the second, which jumps back.
+	forwards, backwards = "\x20\x01\x04\x40\x41\x01\x21\x00\x0c\x02\x0b\x0b", "\x41\x00\x21\x00\x0c\x00\x0b\x00\x0b"
+	jumping             = dispatching + forwards + backwards
+)
+
+func TestOnlyAJumpForwardsAvoidsTheDispatch(t *testing.T) {
+	const readsResume = dispatching + "\x20\x01\x41\x01\x21\x00\x0c\x01\x0b" + "\x20\x00\x1a" + backwards
+	for body, want := range map[string]string{jumping: dispatching + "\x20\x01\x0d\x00\x0b" + backwards, readsResume: readsResume} {
+		if got, ok := rewriteCode(appendBytes([]byte{1}, []byte(body))); !ok || string(got[2:]) != want {
+			t.Errorf("got %q, %v\nwant %q", got, ok, want)
+		}
+	}
+}
+
+func TestAPackedProgramDoesTheSame(t *testing.T) {
+	if _, err := exec.LookPath("node"); err != nil && os.Getenv("CI") == "" {
+		t.Skip("it needs node on the PATH")
+	}
+	must := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	file := filepath.Join(t.TempDir(), "flow.wasm")
+	_, err := tool.Go(t.Context(), ".", tool.Browser, "build", "-trimpath", "-buildvcs=false", "-o", file, "./testdata/flow")
+	must(err)
+	root, err := tool.Go(t.Context(), ".", tool.Browser, "env", "GOROOT")
+	must(err)
+	run := func() string {
+		node := exec.CommandContext(t.Context(), "node", "--stack-size=4096", filepath.Join(root, "lib", "wasm", "wasm_exec_node.js"), file)
+		node.Env = []string{} // A WebAssembly program has little room for it.
+		printed, err := node.CombinedOutput()
+		if err != nil {
+			t.Fatalf("%v\n%s", err, printed)
+		}
+		return string(printed)
+	}
+	want := run()
+	linked, err := os.ReadFile(file)
+	must(err)
+	packed, err := Pack(linked)
+	must(err)
+	must(os.WriteFile(file, packed, 0o600))
+	if got := run(); got != want || !strings.Contains(got, "sum: 2001000") || strings.Count(got, "recovered:") != 2 {
+		t.Errorf("packed, it prints\n%s\nwant\n%s", got, want)
+	}
+}

@@ -1,0 +1,69 @@
+package wasmpack
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+)
+
+const (
+	// A segment starts "memory 0, i32.const", and its address is closed by "end".
+	segmentStart, addressEnd = "\x00\x41", "\x0b"
+	// longestGap is the most zeros that are written out.
+	longestGap = 256
+)
+
+type segment struct {
+	address int
+	data    []byte
+}
+
+// rewriteData joins the tens of thousands of segments into which Go's linker cuts a program's data, to leave
+// out each short run of zeros. Compression does that better, and can do nothing with the segments' addresses.
+func rewriteData(section []byte) (rewritten []byte, ok bool) {
+	segments, ok := readSegments(section)
+	if !ok {
+		return nil, false
+	}
+	return writeSegments(join(segments)), true
+}
+
+// readSegments returns them in order of address. They must not overlap.
+func readSegments(section []byte) (segments []segment, ok bool) {
+	r := reader{rest: section}
+	for count := r.number(); len(segments) < count && !r.failed; {
+		r.expect(segmentStart)
+		address := r.number()
+		r.expect(addressEnd)
+		segments = append(segments, segment{address, r.bytes()})
+	}
+	slices.SortFunc(segments, func(a, b segment) int { return cmp.Compare(a.address, b.address) })
+	for i := 1; i < len(segments); i++ {
+		if segments[i-1].end() > segments[i].address {
+			return nil, false
+		}
+	}
+	return segments, !r.failed && len(r.rest) == 0
+}
+
+func (s segment) end() int { return s.address + len(s.data) }
+
+func join(segments []segment) (joined []segment) {
+	for _, s := range segments {
+		if len(joined) == 0 || s.address-joined[len(joined)-1].end() > longestGap {
+			joined = append(joined, segment{address: s.address})
+		}
+		last := &joined[len(joined)-1]
+		last.data = append(append(last.data, make([]byte, s.address-last.end())...), s.data...)
+	}
+	return joined
+}
+
+func writeSegments(segments []segment) []byte {
+	section := binary.AppendUvarint(nil, uint64(len(segments)))
+	for _, s := range segments {
+		section = appendSigned(append(section, segmentStart...), s.address)
+		section = appendBytes(append(section, addressEnd...), s.data)
+	}
+	return section
+}
