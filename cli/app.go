@@ -19,6 +19,8 @@ import (
 type App struct {
 	// Game is the rules. Nil means Room.Game.
 	Game *gait.Game
+	// Earlier holds former versions of the game. The replay commands play a recording with the one whose version made it.
+	Earlier []*gait.Game
 	// Level is played unless the command names another. The zero value means Room.Level, or else a flat floor.
 	Level Level
 	// Page is the folder of the game's page, from the root of its module. Empty means Gait's playground.

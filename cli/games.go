@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/replay"
 	"github.com/spf13/cobra"
 )
 
@@ -65,10 +67,17 @@ func (g *games) offer(cmd *cobra.Command) *cobra.Command {
 	return cmd
 }
 
-// forRecording returns the game that made a recording, unless the flag names one.
-func (g *games) forRecording(game string) App {
-	if i := slices.Index(g.names(), game); i >= 0 && !g.named {
-		return g.all[i]
+// forRecording returns the game that made a recording, unless the flag names one, at that version if it has it.
+func (g *games) forRecording(rec *replay.Recording) App {
+	app := g.app()
+	if i := slices.Index(g.names(), rec.Game); i >= 0 && !g.named {
+		app = g.all[i]
 	}
-	return g.app()
+	made := func(game *gait.Game) bool {
+		return game != nil && game.Name() == rec.Game && game.Version() == rec.Version
+	}
+	if i := slices.IndexFunc(app.Earlier, made); i >= 0 && !made(app.Game) {
+		app.Game = app.Earlier[i]
+	}
+	return app
 }

@@ -48,7 +48,7 @@ recorded. If they differ, it names the first tick and field. A file that is cut 
 			if err != nil {
 				return err
 			}
-			player, err := readInterruptibly(cmd.Context(), func() (*replay.Playback, error) { return rec.Play(g.forRecording(rec.Game).Game) })
+			player, err := readInterruptibly(cmd.Context(), func() (*replay.Playback, error) { return rec.Play(g.forRecording(rec).Game) })
 			if err != nil {
 				return fmt.Errorf("%s: %w", args[0], err)
 			}

@@ -49,7 +49,7 @@ func (g *games) view(cmd *cobra.Command, path, addr string, rerun bool) error {
 	if err != nil {
 		return err
 	}
-	app := g.forRecording(rec.Game)
+	app := g.forRecording(rec)
 	sceneries := app.sceneries()
 	sceneryOf := func(l *level.Level) []byte {
 		if scenery, ok := sceneries[l.Hash().String()]; ok {

@@ -36,8 +36,18 @@ type Courtyard struct {
 
 // New returns the game, which the server and the browser both run.
 func New() *Courtyard {
+	c := withoutBodies("3")
+	c.Toys.add(c.Game)
+	c.Grenade.add(c.Game)
+	return c
+}
+
+// Earlier returns the game as Gait 1.0.0 had it, without which the recordings made then could not be played.
+func Earlier() []*gait.Game { return []*gait.Game{withoutBodies("2").Game} }
+
+func withoutBodies(version string) *Courtyard {
 	c := new(Courtyard)
-	c.Game = gait.NewGame("courtyard", "2",
+	c.Game = gait.NewGame("courtyard", version,
 		c.Stall.add, c.Chests.add, c.Dash.add, c.Paint.add,
 		func(g *gait.Game) { c.Combat.add(g, &c.Stall) },
 		func(g *gait.Game) { c.Rifle = addRifle(g, &c.Combat) },
@@ -47,7 +57,6 @@ func New() *Courtyard {
 		func(g *gait.Game) {
 			c.Home, c.Boots, c.Hastes, c.Patrols = addHome(g), addBoots(g), addHaste(g), addGuard(g)
 		},
-		c.Toys.add, c.Grenade.add,
 	)
 	return c
 }
