@@ -12,7 +12,7 @@ import (
 // Apps returns the games. The first is the default.
 func Apps() []cli.App {
 	yard := cli.App{
-		Room: courtyard.Room(), Client: courtyard.Client, Bots: 6,
+		Room: courtyard.Room(), Earlier: courtyard.Earlier(), Client: courtyard.Client, Bots: 6,
 		Level: cli.Level{Source: courtyard.Level, Scenery: courtyard.Scenery},
 	}
 	return []cli.App{yard, arena.App(), plaza.App(), pitch.App()}

@@ -29,8 +29,10 @@ import (
 
 // The limits. A room may have as many bodies as its settings allow entities.
 const (
-	// MaxSpeed is in metres a second, and MaxSpin in radians a second. A body is held to them.
-	MaxSpeed, MaxSpin = rigid.MaxSpeed, rigid.MaxSpin
+	// MaxSpeed is what a body is held to, in metres a second.
+	MaxSpeed = rigid.MaxSpeed
+	// MaxSpin is the same in radians a second.
+	MaxSpin = rigid.MaxSpin
 	// MaxReach is how far from its character a step can find a body, in metres.
 	MaxReach = contact.MaxReach
 	// MaxSeats is for one body.

@@ -48,7 +48,8 @@ func romp(t *testing.T, scene string, seed int64, seconds float64, players int) 
 		for r.RunUntil(2); r.Now() < seconds; r.Wait(0.4) {
 			command := [...]*gait.PredictedCommand[gait.None, gait.None]{y.kick, y.kick, y.grab, y.ride, y.throw}[random.IntN(5)]
 			if command == y.throw {
-				if thrown++; thrown > 3 && players == 1 {
+				thrown++
+				if thrown > 3 && players == 1 {
 					continue
 				}
 			}

@@ -252,7 +252,8 @@ func TestAGrenadeThrownAgainstAWallStaysOnItsThrowersSide(t *testing.T) {
 	r.Wait(2)
 	count := 0
 	for b := range y.grenade.All(r.World()) {
-		if count++; b.State().Pos.Z > 40 {
+		count++
+		if b.State().Pos.Z > 40 {
 			t.Errorf("it is at %v", b.State().Pos)
 		}
 	}

@@ -60,7 +60,7 @@ func TestAStackFallsWhenWhatHeldItUpGoes(t *testing.T) {
 	t.Parallel()
 	for name, remove := range map[string]func(*Run, physics.Body){
 		"despawned":  func(r *Run, b physics.Body) { r.World().Despawn(b.Entity()) },
-		"teleported": func(r *Run, b physics.Body) { Must(t, b.Teleport(physics.State{Pos: XYZ(0, 0.5, 20)})) },
+		"teleported": func(_ *Run, b physics.Body) { Must(t, b.Teleport(physics.State{Pos: XYZ(0, 0.5, 20)})) },
 	} {
 		y := newYard()
 		r := y.start(t, CleanLink, XYZ(30, 0, 0))

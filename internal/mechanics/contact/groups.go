@@ -36,7 +36,7 @@ func (gs *groups) form() {
 		if r := gs.records.Find(p.Character); r != nil && r.enrolled && !grouped(&r.Member) {
 			g := gs.open()
 			g.add(&r.Member)
-			for i := 0; i < len(g.members); i++ {
+			for i := 0; i < len(g.members); i++ { //nolint:intrange // The group grows meanwhile.
 				gs.links.each(g.members[i], 1, grouped, g.add)
 			}
 			slices.SortFunc(g.members, byID)

@@ -89,7 +89,7 @@ func (ch *chooser) addBodies() {
 		}
 	}
 	sortByGap(ch.found)
-	for i := 0; i < min(len(ch.found), ch.budget+maxCharacters); i++ {
+	for i := 0; i < min(len(ch.found), ch.budget+maxCharacters); i++ { //nolint:intrange // The list grows meanwhile.
 		from := &ch.found[i].Member
 		ch.links.each(from, 1, func(m *Member) bool { return ch.skips(m) || from.Body == nil && m.Body == nil }, ch.add)
 	}

@@ -150,7 +150,8 @@ func (f format) write(w *bits.Writer, s *section, base []entry, limit int, sent 
 		if w.Len() >= limit {
 			w.Truncate(mark)
 			break
-		} else if known {
+		}
+		if known {
 			kept[at] = *e
 		} else {
 			added = append(added, e)

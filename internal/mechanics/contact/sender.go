@@ -79,7 +79,8 @@ func (s *sender) Prepare(p *authority.Player, snapshot int64) {
 	}
 	v.wanted.blind = s.w.Tick < v.blindUntil
 
-	characters := append(s.near[:0], &own.Member)
+	characters := s.near[:0]
+	characters = append(characters, &own.Member)
 	for _, n := range v.neighbours {
 		row := s.capture(n.record)
 		e := entry{id: n.ID, row: row, queued: n.captures.queued, body: n.Body != nil, dormant: n.Dormant, fading: n.fadesAt != 0}
