@@ -20,7 +20,8 @@ func (ps *predictedSet) courseOf(old, start geom.Box, speed float64) course {
 func (ps *predictedSet) spreadChanges(tick int64, own *course) {
 	changed, unchanged := ps.changed[:0], ps.unchanged[:0]
 	for _, p := range ps.all {
-		p.changed = p.changed || !p.holds(tick) && tick > p.exact
+		// One that is new, and ahead, has no saved steps by which to rule it out.
+		p.changed = p.changed || !p.holds(tick) && tick > p.exact || tick <= p.first
 		if !p.changed {
 			unchanged = append(unchanged, p)
 		} else if p.holds(tick - 1) {

@@ -206,7 +206,11 @@ func (ps *predictedSet) begin(tick int64, own *Member, replay, replaying bool) {
 	sc.Members, sc.Due = sc.Members[:0], sc.Due[:0]
 	for _, p := range ps.all {
 		switch {
-		case replay && !p.changed, tick <= p.exact && !p.holds(tick):
+		case replay && !p.changed:
+			continue
+		case tick < p.first && p.Body != nil && p.holds(p.first):
+			ps.load(p, p.first) // it is ahead of the player, who meets it in the room as it then stands
+		case tick <= p.exact && !p.holds(tick):
 			continue
 		case tick <= p.exact:
 			ps.load(p, tick)
