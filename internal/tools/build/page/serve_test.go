@@ -110,6 +110,7 @@ func TestTheSameFileIsPrecompressedOnce(t *testing.T) {
 func TestAGamesClientIsASmallDownload(t *testing.T) {
 	t.Setenv("GAIT_BROTLI", "")
 	t.Run("with physics", func(t *testing.T) { checkDownload(t, "courtyard", 1_200_000, true) })
+	t.Run("with vehicles", func(t *testing.T) { checkDownload(t, "pitch", 1_200_000, true) })
 	t.Run("without", func(t *testing.T) { checkDownload(t, "arena", 1_050_000, false) })
 }
 
