@@ -12,8 +12,8 @@ const (
 	longestReach = 32
 	// Bodies this close are linked even when both are asleep, as one would wake the other.
 	resting = 0.1
-	// fewActive is how many members are quicker to go through than a wide search is.
-	fewActive = 64
+	// A body that can go no further than slowReach is slow. To go through up to fewLively others is quicker than a wide search.
+	slowReach, fewLively = 1, 256
 )
 
 // links finds the members that could touch each other soon.
@@ -24,21 +24,21 @@ type links struct {
 	// usual is the longest reach of all but those in fast, which every search looks at.
 	usual      float64
 	fast, near []*Member
-	// riding is the members that are on platforms, and active those that are not dormant.
-	riding, active []*Member
+	// slow is the longest reach of a slow body, and lively is all other members.
+	slow   float64
+	lively []*Member
+	// riding is the members that are on platforms.
+	riding []*Member
 }
 
 // measure works out how far each member could go.
 func (l *links) measure() {
 	params := &l.scene.Stage.Params
 	l.usual, l.fast = min(max(float64(1.5*params.RunSpeed*l.seconds), MaxReach+1), longestReach), l.fast[:0]
-	l.riding, l.active = l.riding[:0], l.active[:0]
+	l.riding, l.lively, l.slow = l.riding[:0], l.lively[:0], 0
 	for _, m := range l.scene.Members {
 		if m.Rides {
 			l.riding = append(l.riding, m)
-		}
-		if !m.Dormant {
-			l.active = append(l.active, m)
 		}
 		speed := 0.0
 		if c := m.Character; c != nil {
@@ -48,24 +48,33 @@ func (l *links) measure() {
 		}
 		reach := min(float64(speed*l.seconds), longestReach)
 		recordOf(m).reach = reach
+		if isSlow(m) {
+			l.slow = max(l.slow, reach)
+		} else {
+			l.lively = append(l.lively, m)
+		}
 		if reach > l.usual {
 			l.fast = append(l.fast, m)
 		}
 	}
 }
 
+func isSlow(m *Member) bool { return m.Body != nil && recordOf(m).reach <= slowReach }
+
 // forget drops members that have gone.
 func (l *links) forget(gone func(*Member) bool) {
-	l.fast, l.riding, l.active = slices.DeleteFunc(l.fast, gone), slices.DeleteFunc(l.riding, gone), slices.DeleteFunc(l.active, gone)
+	l.fast, l.riding, l.lively = slices.DeleteFunc(l.fast, gone), slices.DeleteFunc(l.riding, gone), slices.DeleteFunc(l.lively, gone)
 }
 
 // each calls f with the members that could touch one within some multiple of the time, but for those that it skips.
 func (l *links) each(m *Member, times float64, skip func(*Member) bool, f func(*Member)) {
-	within, far := float64(times*(max(recordOf(m).reach, MaxReach+1)+l.usual)), l.fast
-	if m.Dormant && len(l.active) <= fewActive {
-		within, far = 0, l.active // or each body of a sleeping pile would look at all the rest
+	within, far := max(recordOf(m).reach, MaxReach+1)+l.usual, l.fast
+	if isSlow(m) && len(l.lively) <= fewLively {
+		within, far = recordOf(m).reach+l.slow, l.lively // or each body of a pile would look at all the rest
 	}
-	l.near = l.scene.Near(l.near[:0], Grown(m.Bounds, within+resting))
+	box := Grown(m.Bounds, float64(times*within)+resting)
+	l.near = slices.DeleteFunc(l.scene.nearInAnyOrder(l.near[:0], &box), skip)
+	slices.SortFunc(l.near, byID)
 	for _, list := range [...][]*Member{l.near, far} {
 		for _, other := range list {
 			if other != m && !skip(other) && l.linked(m, other, times) {

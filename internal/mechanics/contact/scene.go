@@ -76,14 +76,20 @@ func (sc *Scene) Moved(m *Member) {
 
 // Near appends the members that are in a box, in order of entity.
 func (sc *Scene) Near(to []*Member, box geom.Box) []*Member {
-	if sc.index != nil && sc.index.suits(&box, len(sc.Members)) {
-		first := len(to)
-		to = sc.index.near(to, &box)
+	first := len(to)
+	to = sc.nearInAnyOrder(to, &box)
+	if sc.index != nil {
 		slices.SortFunc(to[first:], byID)
-		return to
+	}
+	return to
+}
+
+func (sc *Scene) nearInAnyOrder(to []*Member, box *geom.Box) []*Member {
+	if sc.index != nil && sc.index.suits(box, len(sc.Members)) {
+		return sc.index.near(to, box)
 	}
 	for _, m := range sc.Members {
-		if overlap(&m.Bounds, &box) {
+		if overlap(&m.Bounds, box) {
 			to = append(to, m)
 		}
 	}
