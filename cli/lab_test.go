@@ -52,7 +52,7 @@ func TestLabWritesEveryKindOfRowInTimeOrder(t *testing.T) {
 	}
 	want := map[string]string{
 		"truth":      "cut grounded player pos row t tick yaw",
-		"drawn":      "cut extrapolated player pos row t tick viewer yaw",
+		"drawn":      "cut extrapolated player pos predicted row t tick viewer yaw",
 		"correction": "cause error exact fields first player reason row t text tick",
 		"packet":     "bytes lost player row t way",
 	}

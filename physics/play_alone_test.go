@@ -71,6 +71,7 @@ func TestALonePlayerWithBodiesIsNeverCorrected(t *testing.T) {
 			t.Parallel()
 			for seed := range sweep.Seeds(20) {
 				_, s, o, play := romp(t, scene, seed, seconds, 1)
+				o.Unchecked = true // the test of recordings runs that check, which takes most of the time
 				r := Start(t, s, o)
 				if accepted := play(r); accepted < int(seconds/8) {
 					t.Errorf("seed %d: only %d commands found anything", seed, accepted)
