@@ -20,10 +20,10 @@ func (v *viewer) noteSent(sent []entry) {
 	}
 }
 
-// takeTurns brings forward the characters, and a few of the bodies that have been left out for longest.
+// takeTurns brings forward the characters, and the bodies that have been left out for longest.
 // The very nearest stay first, as one may be the player's vehicle.
 func takeTurns(nearestFirst []neighbour) {
-	const nearest, bodies = 2, 4
+	const nearest, bodies = 2, 12
 	rest := nearestFirst[min(nearest, len(nearestFirst)):]
 	for turns := 0; turns < bodies && len(rest) > 0; rest = rest[1:] {
 		next := slices.MaxFunc(rest, func(a, b neighbour) int { return a.urgency() - b.urgency() })
