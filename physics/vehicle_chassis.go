@@ -47,8 +47,8 @@ func (c *chassis) ray(w *Wheel) (from, to geom.Vec3) {
 }
 
 // lift returns how far above its Pos a wheel is, if that share of its ray is clear.
-func (c *chassis) lift(w *Wheel, clear float64) float64 {
-	return float64((1-clear)*(c.Travel+c.Travel+w.Radius)) - c.Travel
+func (c *chassis) lift(w *Wheel, free float64) float64 {
+	return float64((1-free)*(c.Travel+c.Travel+w.Radius)) - c.Travel
 }
 
 // heading returns the way that a wheel rolls, in the body's frame, on a path that bends to the left by

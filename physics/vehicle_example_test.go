@@ -34,7 +34,7 @@ func ExampleKind_Forces_boat() {
 		}
 	})
 	var hull physics.Body
-	g.OnSpawn(func(r *gait.Room, player gait.Entity) {
+	g.OnSpawn(func(r *gait.Room, _ gait.Entity) {
 		hull, _ = boat.Spawn(r, physics.State{Pos: geom.Vec3{Y: water}})
 	})
 

@@ -55,7 +55,8 @@ func (j *joyride) play(r *Run, seed int64, seconds float64) {
 	for r.RunUntil(2); r.Now() < seconds; r.Wait(0.4) {
 		kart := slices.Collect(j.kart.Drawn(r.View(0)))[0]
 		if now := kart.Rider(0) != 0; now != seated {
-			if seated = now; seated {
+			seated = now
+			if seated {
 				j.boardings++
 			}
 		}

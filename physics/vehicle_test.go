@@ -33,7 +33,7 @@ func TestAVehicleStandsAtItsRideHeightAndSagsUnderALoad(t *testing.T) {
 		d.want("the ride height", d.pos().Y, rideHeight)
 		d = track{hz: hz, load: kartMass * gravity}.park(t)
 		d.sleeps()
-		d.want("the sag under its weight again", rideHeight-d.pos().Y, gravity/math.Pow(2*math.Pi*d.Frequency, 2))
+		d.want("the sag under its weight again", rideHeight-d.pos().Y, gravity/(4*math.Pi*math.Pi*d.Frequency*d.Frequency))
 	})
 }
 
@@ -163,7 +163,7 @@ func TestAVehicleFollowsWhatItIsParkedOn(t *testing.T) {
 	t.Parallel()
 	for name, remove := range map[string]func(*drive, physics.Body){
 		"despawned":  func(d *drive, slab physics.Body) { d.World().Despawn(slab.Entity()) },
-		"teleported": func(d *drive, slab physics.Body) { Must(t, slab.Teleport(physics.State{Pos: XYZ(20, 0.25, 0)})) },
+		"teleported": func(_ *drive, slab physics.Body) { Must(t, slab.Teleport(physics.State{Pos: XYZ(20, 0.25, 0)})) },
 		"pulled out": func(_ *drive, slab physics.Body) { slab.SetVelocity(XYZ(25, 0, 0), geom.Vec3{}) },
 	} {
 		d := track{from: physics.State{Pos: XYZ(0, 1.2, 0)}}.park(t)
@@ -233,11 +233,13 @@ func TestAPedalRightsAnOverturnedVehicle(t *testing.T) {
 	atEachRate(t, func(t *testing.T, hz int) {
 		for _, rot := range []geom.Quat{geom.AxisAngle(XYZ(0, 0, 1), math.Pi), geom.AxisAngle(XYZ(0, 0, 1), -math.Pi/2), geom.AxisAngle(XYZ(1, 0, 0), math.Pi/2)} {
 			d := track{hz: hz, from: physics.State{Pos: XYZ(0, 1.1, 0), Rot: rot}}.board(t)
-			if d.sleeps(); d.upright() > 0.1 {
+			d.sleeps()
+			if d.upright() > 0.1 {
 				t.Fatal("it got up unaided")
 			}
 			d.pedals(1, 0)
-			if d.Wait(3); d.upright() < 0.99 || d.speed() < 5 {
+			d.Wait(3)
+			if d.upright() < 0.99 || d.speed() < 5 {
 				t.Errorf("from %v it has got to %+v", rot, d.kart.State())
 			}
 		}

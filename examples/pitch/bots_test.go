@@ -44,7 +44,8 @@ func (s *screens) look(m *match) {
 			}
 		}
 		for e, is := range now {
-			if s.seen++; is.predicted {
+			s.seen++
+			if is.predicted {
 				s.predicted++
 			}
 			was, known := s.last[viewer][e]

@@ -7,8 +7,11 @@ import (
 
 // The ground, in metres. Red defends the goal where Z is negative.
 const (
-	HalfWidth, HalfLength                = 15.0, 23.0
-	GoalHalfWidth, GoalHeight, GoalDepth = 4.5, 3.2, 4.0
+	HalfWidth     = 15.0
+	HalfLength    = 23.0
+	GoalHalfWidth = 4.5
+	GoalHeight    = 3.2
+	GoalDepth     = 4.0
 	// Corner is how much is cut off each, so that the ball does not lodge there.
 	Corner     = 4.0
 	WallHeight = 12.0

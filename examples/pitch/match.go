@@ -81,7 +81,8 @@ func (p *Pitch) begin(r *gait.Room, phase Phase, ticks gait.Tick) {
 func (p *Pitch) referee(r *gait.Room) {
 	people, ready := 0, 0
 	for e := range r.Players() {
-		if people++; p.player(r, e).Ready {
+		people++
+		if p.player(r, e).Ready {
 			ready++
 		}
 	}

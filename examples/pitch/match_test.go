@@ -48,7 +48,8 @@ func TestAMatchGoesFromKickOffThroughAGoldenGoalToARematch(t *testing.T) {
 			t.Errorf("an early rematch got %v", err)
 		}
 		m.await(pitch.Playing)
-		if m.wait(1); !m.state(m.world()).Golden {
+		m.wait(1)
+		if !m.state(m.world()).Golden {
 			t.Fatalf("after a draw the match is %+v", m.state(m.world()))
 		}
 		m.shoot(pitch.Blue)
@@ -67,7 +68,8 @@ func TestAMatchGoesFromKickOffThroughAGoldenGoalToARematch(t *testing.T) {
 func TestAMatchWithNoGoalsIsADraw(t *testing.T) {
 	t.Parallel()
 	m := start(t, lab.Scenario{Players: []lab.Player{{}}}, map[string]string{"length": "200ms", "golden": "200ms", "countdown": "200ms"})
-	if m.await(pitch.Result); m.state(m.world()).Score != [2]int{} {
+	m.await(pitch.Result)
+	if m.state(m.world()).Score != [2]int{} {
 		t.Errorf("it ended as %+v", m.state(m.world()))
 	}
 }
@@ -79,7 +81,8 @@ func TestStandInsMakeWayForPeopleAndComeBack(t *testing.T) {
 			t.Helper()
 			var all, got [2]int
 			for e, player := range m.Players.All(m.world()) {
-				if all[player.Team]++; !player.StandIn {
+				all[player.Team]++
+				if !player.StandIn {
 					got[player.Team]++
 				}
 				if kart, _ := physics.Find(m.world(), player.Kart); (kart.Rider(0) == e) != m.state(m.world()).Karts {
@@ -93,7 +96,8 @@ func TestStandInsMakeWayForPeopleAndComeBack(t *testing.T) {
 		m.RunUntil(0.5)
 		want([2]int{1, 0})
 		m.must(m.ask(m.Switch, 0))
-		if m.wait(0.1); m.state(m.world()).Karts == (karts == "true") {
+		m.wait(0.1)
+		if m.state(m.world()).Karts == (karts == "true") {
 			t.Error("the switch did nothing")
 		}
 		m.RunUntil(1.5)
