@@ -58,13 +58,13 @@ const (
 
 // DefaultDisplay returns the settings that a client has unless told otherwise: 100 ms of Extrapolation; Own
 // exponential over 200 ms, at up to 10 m/s; Others linear over 150 ms. Both turn over 100 ms, and snap past 3 m.
-// Neighbours is exponential over 80 ms, at up to 20 m/s, and snaps past 14 m.
+// Neighbours is exponential over 80 ms, at up to 20 m/s, and snaps past 50 m.
 func DefaultDisplay() Display {
 	return Display{
 		Extrapolation: 100 * time.Millisecond,
 		Own:           Smoothing{SmoothExponential, 200 * time.Millisecond, 100 * time.Millisecond, 3, 10},
 		Others:        Smoothing{SmoothLinear, 150 * time.Millisecond, 100 * time.Millisecond, 3, 0},
-		Neighbours:    Smoothing{SmoothExponential, 80 * time.Millisecond, 100 * time.Millisecond, 14, 20},
+		Neighbours:    Smoothing{SmoothExponential, 80 * time.Millisecond, 100 * time.Millisecond, 50, 20},
 	}
 }
 

@@ -29,14 +29,19 @@ func wantOnlyEstimates(r *Run) {
 	}
 }
 
-func TestAnOwnersLaunchFromAnEstimatedPlaceIsNoDivergence(t *testing.T) {
+func TestAnOwnersCommandAtAnEstimatedPlaceIsNoDivergence(t *testing.T) {
 	t.Parallel()
 	g := gait.NewGame("test", "")
-	rocket := gait.NewProjectile(g, "rocket", gait.Ballistics{})
+	place := gait.NewPredictedTrait(g, "place", Gauge{})
+	mark := gait.NewPredictedCommand[gait.None, gait.None](g, "mark")
+	mark.Handle(func(s *gait.Step, _ gait.None) error {
+		place.Edit(s).Level = int64(s.State().Pos.X * 50)
+		return nil
+	})
 	r := Start(t, walkingOwner(BadLink), lab.Options{Game: g})
 	for at := 2.0; at < 6; at += 0.87 {
 		r.RunUntil(at)
-		rocket.Fire(r.View(0), AimEast)
+		mark.Send(r.View(0), gait.None{})
 	}
 	wantOnlyEstimates(r)
 	if got := r.Session(0).Stats().Corrections; got.Estimate == 0 || got.Estimate != got.Total() {

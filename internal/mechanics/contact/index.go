@@ -70,7 +70,8 @@ func (ix *index) remove(m *Member) {
 func (*index) suits(box *geom.Box, members int) bool {
 	const lookup = 8 // a cell costs about as much as this many members
 	size := box.Size()
-	return float64((size.X/cellSize+1)*(size.Z/cellSize+1))*lookup < float64(members)
+	across, along := float64(size.X/cellSize)+1, float64(size.Z/cellSize)+1
+	return float64(across*along)*lookup < float64(members)
 }
 
 // near appends the members that are in a box, in no order.

@@ -14,6 +14,9 @@ import (
 // until it has caught up with the player, and how much slower until interpolation has caught up with it.
 const catchUp, fallBack = 1, 0.5
 
+// These bound, in metres a second, what catching up and keeping out of the player add to a neighbour's speed.
+const fastestCatchUp, fastestAside = 18, 10
+
 // painter draws the neighbours, and hides their errors.
 type painter struct {
 	seat *predict.Seat
@@ -34,6 +37,8 @@ type look struct {
 	// platforms is the moment at which those were drawn in that frame.
 	platforms timeline.Moment
 	seat      seatLook
+	// aside is how far it was moved to keep it out of the player.
+	aside geom.Vec3
 	smoother  interpolate.Smoother
 	turn      interpolate.TurnSmoother
 }
@@ -68,7 +73,9 @@ func (pt *painter) draw(f *interpolate.Frame, how interpolate.Smoothing) {
 		p := pt.set.find(l.id)
 		if p != nil && p.other != nil {
 			pt.seatOther(p, l, f, how)
-			pt.keepOut(p, l, f.Platforms)
+			shift := pt.keepOut(p, l, f.Platforms).Sub(l.aside)
+			l.aside = l.aside.Add(shift.Unit().Scale(min(shift.Len(), float64(fastestAside*f.Length.Seconds()))))
+			l.shown.Pos = l.shown.Pos.Add(l.aside)
 			if drawn, _ := pt.seat.Picture.Drawn(p.ID); drawn != nil {
 				l.shown.Kind = drawn.Kind // its exact state does not say
 			}
@@ -106,7 +113,9 @@ func (pt *painter) advance(l *look, f *interpolate.Frame, how interpolate.Smooth
 		} else if playing {
 			goal = min(float64(pt.slack(p)*f.Hz), most)
 		}
-		l.behind = geom.Clamp(goal, l.behind-float64(ticks*catchUp), l.behind+float64(ticks*fallBack))
+		speed := float64(pt.stride(p, timeline.MomentOf(now.Tick, now.Fraction-l.behind)) * f.Hz)
+		gain := min(catchUp, fastestCatchUp/max(speed, 1))
+		l.behind = geom.Clamp(goal, l.behind-float64(ticks*gain), l.behind+float64(ticks*fallBack))
 		figure, was = pt.figure(p, timeline.MomentOf(now.Tick, now.Fraction-l.behind), now), pt.figure(p, l.plain.At, now)
 		figure.Predicted = !playing || l.behind < most
 	case playing && l.drawn:
@@ -135,6 +144,12 @@ func (pt *painter) advance(l *look, f *interpolate.Frame, how interpolate.Smooth
 	l.smoother.Apply(&l.shown.Pose)
 	l.shown.Rot = l.turn.Turn(figure.Rot)
 	return p != nil || l.smoother.Distance() > 0
+}
+
+// stride returns how far a neighbour goes in the tick that follows a moment.
+func (pt *painter) stride(p *predicted, at timeline.Moment) float64 {
+	next := timeline.MomentOf(at.Tick+1, at.Fraction)
+	return pt.figure(p, next, next).Pos.Sub(pt.figure(p, at, next).Pos).Len()
 }
 
 // slack returns by how many seconds less than the player a character can be predicted,
@@ -184,16 +199,15 @@ func (pt *painter) carry(f *world.Figure, from, to timeline.Moment) {
 	}
 }
 
-// keepOut keeps smoothing from drawing another character inside the player.
-func (pt *painter) keepOut(p *predicted, l *look, now timeline.Moment) {
+// keepOut returns how far to move another character, so that smoothing does not draw it inside the player.
+func (pt *painter) keepOut(p *predicted, l *look, now timeline.Moment) geom.Vec3 {
 	own, _ := pt.seat.Picture.Drawn(pt.own.ID)
 	params, way := &pt.seat.Stage.Params, l.shown.Pos.Sub(own.Pos)
 	apart, width := way.Ground().Len(), float64(2*params.Radius)
 	if apart >= width || apart == 0 || max(way.Y, -way.Y) > params.CrouchHeight-width || !pt.set.scene.Blocks(pt.own, &p.Member) {
-		return
+		return geom.Vec3{}
 	}
 	plain, _ := pt.seat.Character.PoseAt(now)
-	if truly := min(l.plain.Pos.Sub(plain.Pos).Ground().Len(), width); truly > apart {
-		l.shown.Pos = l.shown.Pos.Add(way.Ground().Scale(truly/apart - 1).AtHeight(0))
-	}
+	truly := min(l.plain.Pos.Sub(plain.Pos).Ground().Len(), width)
+	return way.Ground().Scale(max(truly/apart-1, 0)).AtHeight(0)
 }
