@@ -38,9 +38,9 @@ type look struct {
 	platforms timeline.Moment
 	seat      seatLook
 	// aside is how far it was moved to keep it out of the player.
-	aside geom.Vec3
-	smoother  interpolate.Smoother
-	turn      interpolate.TurnSmoother
+	aside    geom.Vec3
+	smoother interpolate.Smoother
+	turn     interpolate.TurnSmoother
 }
 
 func (pt *painter) find(id int64) *look {
