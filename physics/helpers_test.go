@@ -75,13 +75,13 @@ func newYard(plugins ...func(*yard)) *yard {
 	return y
 }
 
-// walled returns a floor with walls of no thickness round it, which are too high to kick anything over.
+// walled returns a floor with walls and a roof of no thickness.
 func walled(t *testing.T, half float64) *level.Level {
 	var walls []level.Triangle
 	corners := []geom.Vec3{XYZ(-half, 0, -half), XYZ(half, 0, -half), XYZ(half, 0, half), XYZ(-half, 0, half)}
 	for i, a := range corners {
 		b, up := corners[(i+1)%4], XYZ(0, 30, 0)
-		walls = append(walls, level.Triangle{a, b, b.Add(up)}, level.Triangle{a, b.Add(up), a.Add(up)})
+		walls = append(walls, level.Triangle{a, b, b.Add(up)}, level.Triangle{a, b.Add(up), a.Add(up)}, level.Triangle{a.Add(up), b.Add(up), up})
 	}
 	return OnWideFloor(t, level.Source{Triangles: walls})
 }

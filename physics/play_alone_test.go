@@ -2,6 +2,7 @@ package physics_test
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/gaitnet/gait"
@@ -28,7 +29,7 @@ var scenes = map[string]func(y *yard, r *gait.Room){
 	},
 }
 
-// romp has a bot play with a scene on the bad link, sending any command now and then.
+// romp has players run at a scene's bodies on the bad link, sending any command now and then.
 func romp(t *testing.T, scene string, seed int64, seconds float64, players int) (*yard, lab.Scenario, lab.Options, func(*Run) int) {
 	y := newYard(func(y *yard) {
 		y.OnLevel(func(r *gait.Room) { scenes[scene](y, r) })
@@ -46,6 +47,16 @@ func romp(t *testing.T, scene string, seed int64, seconds float64, players int) 
 	return y, s, lab.Options{Game: y.Game, Level: walled(t, 8)}, func(r *Run) (accepted int) {
 		random, thrown := rand.New(rand.NewPCG(uint64(seed), 1)), 0
 		for r.RunUntil(2); r.Now() < seconds; r.Wait(0.4) {
+			// A bot that only wanders soon leaves every body in a corner.
+			if bodies := slices.Collect(physics.Drawn(r.View(0))); len(bodies) > 0 {
+				way := bodies[int(r.Now()/5)%len(bodies)].Pos.Sub(r.OnScreen(0, r.Entity(0)).Pos).Ground()
+				yaw := way.Yaw() + 0.4*random.NormFloat64()
+				r.MustDo(lab.Action{Do: "face", Yaw: geom.Degrees(yaw)})
+				r.MustDo(lab.Action{Do: "move", Dir: geom.Heading(yaw), Run: true})
+			}
+			if random.IntN(8) == 0 {
+				r.MustDo(lab.Action{Do: "jump", Hold: 0.3})
+			}
 			command := [...]*gait.PredictedCommand[gait.None, gait.None]{y.kick, y.kick, y.grab, y.ride, y.throw}[random.IntN(5)]
 			if command == y.throw {
 				thrown++
