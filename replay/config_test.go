@@ -25,6 +25,7 @@ func TestEveryFieldOfAConfigIsRecordedOrLeftOutOnPurpose(t *testing.T) {
 		Game: gait.NewGame("test", ""), Name: "hall", Options: map[string]string{"a": "b"}, Seed: 5,
 		Move: new(move.DefaultParams()), Inputs: new(room.DefaultInputRules()), TickHz: 30, SnapshotHz: 10,
 		Paths: room.PathRules{AllowMoveTo: true, ArrivalRadius: 0.1, Budget: 7, Rate: 3}, Grace: time.Second, Entities: 9000, MaxRewind: time.Millisecond,
+		Blocking: true,
 	}
 	var h header
 	text, err := json.Marshal(headerOf(&recorded))
