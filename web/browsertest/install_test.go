@@ -38,6 +38,7 @@ func TestE2EGoInstallFromAGitURL(t *testing.T) {
 	env := []string{
 		"GOMODCACHE=" + modules, "GOPROXY=" + proxy, "GOSUMDB=off", "GOBIN=" + bin, "GAIT_CACHE=" + t.TempDir(), "GOPRIVATE=github.com/gaitnet",
 		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://" + origin.dir + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + source.Module,
+		"GODEBUG=goindex=0", // Go remembers which files a version has, and here one version stands for every commit.
 	}
 	m, gait := withTools(t, env...), filepath.Join(bin, "gait")
 	t.Cleanup(func() { _ = m.command(context.Background(), "go", "clean", "-modcache").Run() }) // It is read-only.
