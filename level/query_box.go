@@ -2,10 +2,11 @@ package level
 
 import "github.com/gaitnet/gait/geom"
 
-// Near appends the index in [Level.Triangles] of each triangle whose bounds meet a box, in rising order.
-func (l *Level) Near(to []int32, box geom.Box) []int32 {
+// AppendTriangles appends the static triangles whose bounds meet a box, terrain's
+// included. Two triangles come in the same order whatever the box.
+func (l *Level) AppendTriangles(to []Triangle, box geom.Box) []Triangle {
 	l.within(&box, func(i int32) bool {
-		to = append(to, i)
+		to = append(to, l.triangles[i])
 		return true
 	})
 	return to

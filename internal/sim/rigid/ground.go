@@ -12,7 +12,7 @@ import (
 // held above one contact's plane cannot meet an edge that lies in or under that plane.
 type ground struct {
 	triangle convex.Triangle
-	near     []int32
+	near     []level.Triangle
 	touches  []touch
 	order    []int32
 	points   []convex.Point
@@ -45,13 +45,13 @@ func (g *ground) list(piece *convex.Convex, along *path, solid *level.Level, at 
 		box, move = geom.BoxAt(at.Local(piece.Centre)).Grow(cube(piece.Outer)), at.Unrotate(move)
 	}
 	stretch(&box, move, margin)
-	g.near = solid.Near(g.near[:0], box)
+	g.near = solid.AppendTriangles(g.near[:0], box)
 	return piece.Outer + margin + along.linear.Len()
 }
 
 // load sets the triangle to one of a solid's, unless it is out of reach of a point.
-func (g *ground) load(solid *level.Level, at geom.Placement, index int32, point vec, reach float64) (normal vec, ok bool) {
-	corners := [3]vec(solid.Triangles()[index])
+func (g *ground) load(t *level.Triangle, at geom.Placement, point vec, reach float64) (normal vec, ok bool) {
+	corners := [3]vec(*t)
 	if at != (geom.Placement{}) {
 		for i := range corners {
 			corners[i] = at.World(corners[i])
@@ -67,8 +67,8 @@ func (g *ground) measure(p *approach, piece *convex.Convex, along *path, time fl
 	p.time = time
 	p.a, p.b = p.place(0, piece, along), &g.triangle.Convex
 	reach := g.list(p.a, &path{}, solid.solid, solid.to, margin)
-	for _, index := range g.near {
-		if _, ok := g.load(solid.solid, solid.to, index, p.a.Centre, reach); ok {
+	for i := range g.near {
+		if _, ok := g.load(&g.near[i], solid.to, p.a.Centre, reach); ok {
 			p.Find(p.a, p.b, margin)
 			visit()
 		}
@@ -91,8 +91,8 @@ func (g *ground) collide(to []manifold, p *approach, piece *convex.Convex, body,
 		return to
 	}
 	g.touches, g.points, g.order = g.touches[:0], g.points[:0], g.order[:0]
-	for _, index := range g.near {
-		face, ok := g.load(solid.solid, solid.from, index, piece.Centre, reach)
+	for i := range g.near {
+		face, ok := g.load(&g.near[i], solid.from, piece.Centre, reach)
 		if !ok || len(piece.Points) == 1 && g.covered() || !p.find(piece, &g.triangle.Convex, &along, &still, near) {
 			continue
 		}
