@@ -33,6 +33,9 @@ type member struct {
 	// drag is what damping leaves of the velocity and the spin in a substep.
 	drag, spinDrag float64
 	planned        vec
+	// These sum its contacts' impulses as vectors and by size.
+	netImpulse   vec
+	grossImpulse float64
 }
 
 func (is *island) solve(s *scene, root int32, f *finder) {
@@ -50,6 +53,7 @@ func (is *island) solve(s *scene, root int32, f *finder) {
 		is.advance(s.h)
 	}
 	is.bounce()
+	is.easePinches()
 	is.part(s.dt)
 	for i := range is.members {
 		m := &is.members[i]
