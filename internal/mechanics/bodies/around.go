@@ -8,7 +8,6 @@ import (
 	"github.com/gaitnet/gait/internal/mechanics/contact"
 	"github.com/gaitnet/gait/internal/sim/motor"
 	"github.com/gaitnet/gait/internal/sim/rigid"
-	"github.com/gaitnet/gait/internal/sim/timeline"
 	"github.com/gaitnet/gait/internal/sim/world"
 	"github.com/gaitnet/gait/level"
 )
@@ -81,12 +80,17 @@ func (a *Around) Near(s *world.Step, reach float64) (found []*Body) {
 			continue
 		}
 		// The line stops short of the body, which may lie against a wall or on the floor.
-		if _, hidden := s.Solids.At(timeline.Moment{Tick: s.Tick}).Ray(middle, touch.Point.Lerp(middle, 0.02)); !hidden {
+		if around := a.walls(s, m.ID); !around.between(middle, touch.Point.Lerp(middle, 0.02)) {
 			found, gaps[b] = append(found, b), -touch.Depth
 		}
 	}
 	slices.SortStableFunc(found, func(p, q *Body) int { return cmp.Compare(gaps[p], gaps[q]) })
 	return found
+}
+
+// walls returns those round the character, apart from one body.
+func (a *Around) walls(s *world.Step, except int64) walls {
+	return walls{s.Solids, s.Tick, a.near, func(b *Body) bool { return b.ID != except && b.Walls(a.self.ID) }}
 }
 
 // widened returns a capsule that is larger by a margin all round.
@@ -115,8 +119,9 @@ func (a *Around) Throw(s *world.Step, spec Spec, state rigid.State) bool {
 		radius := min(b.Shape.Radius(), float64(0.9*own.Radius))
 		from := own.Feet.Add(geom.Vec3{Y: geom.Clamp(b.Pos.Y-own.Feet.Y, own.Radius, own.Height-own.Radius)})
 		ball, way := level.Capsule{Feet: from.Sub(geom.Vec3{Y: radius}), Radius: radius}, b.Pos.Sub(from)
-		if wall, blocked := s.Solids.At(timeline.Moment{Tick: s.Tick}).Sweep(ball, way); blocked {
-			b.Pos = from.Add(way.Scale(wall.Fraction))
+		around := a.walls(s, 0)
+		if share := around.sweep(ball, way); share < 1 {
+			b.Pos = from.Add(way.Scale(share))
 		}
 	}
 	b.Ignore = a.self.ID

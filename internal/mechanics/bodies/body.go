@@ -160,6 +160,12 @@ func (b *Body) Stops(character int64) (solid, step bool) {
 	return !b.Sensor && b.Mask>>CharacterLayer != 0 && b.Ignore != character && !b.Seats(character), b.heavy()
 }
 
+// Walls implements contact.Body.
+func (b *Body) Walls(character int64) bool {
+	solid, _ := b.Stops(character)
+	return solid && b.Fixed
+}
+
 func (b *Body) heavy() bool { return b.Fixed || b.Mass >= b.declared.Mass/4 }
 
 // Origin implements contact.Body.

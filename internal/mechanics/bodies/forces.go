@@ -10,6 +10,9 @@ import (
 	"github.com/gaitnet/gait/move"
 )
 
+// maxLift is the most upward acceleration that is spread over a step. The rest stays an impulse.
+const maxLift = 1000
+
 // Forces is one body just before a step, as its kind's predicted code sees it. What that adds does not wake the body.
 type Forces struct {
 	Body  *Body
@@ -28,6 +31,7 @@ func (f *Forces) apply(b *Body) {
 	if in, driven := f.Driver(); driven && (f.scene.Stage.Manual(&in) || b.Asleep() && in.Buttons != 0) {
 		b.Wake()
 	}
+	climb := b.Vel.Y
 	switch {
 	case b.Asleep() || len(b.Kind.Forces) == 0:
 	case f.scene.Stage.Watcher != nil:
@@ -35,9 +39,15 @@ func (f *Forces) apply(b *Body) {
 	default:
 		f.run()
 	}
-	b.GravityScale = b.Spec.GravityScale
+	climb = b.Vel.Y - climb
+	b.GravityScale, b.Lift = b.Spec.GravityScale, 0
 	if b.Kind.Wheels != nil && b.Kind.Wheels.Roll(f) {
 		b.GravityScale = 0
+	} else if climb > 0 {
+		// As one impulse, a force that equals the body's weight would make it rise.
+		hz := float64(f.scene.Stage.Hz)
+		b.Lift = min(float64(climb*hz), maxLift)
+		b.Vel.Y -= b.Lift / hz
 	}
 }
 

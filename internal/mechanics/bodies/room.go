@@ -147,10 +147,15 @@ func (r *roomSide) wakeAround(m *contact.Member) {
 }
 
 func (r *roomSide) vanishing(goes func(*authority.Entity) bool) {
+	var stranded []int64
 	for _, e := range r.w.Entities.All {
 		if p, isBody := e.Body.(*placed); isBody && goes(e) {
 			r.wakeAround(p.member)
+			stranded = appendStranded(stranded, r.contact.Scene, p.Body)
 		}
+	}
+	for _, rider := range stranded {
+		_ = authority.Respawn{Entity: rider}.Apply(r.w) // which cannot fail
 	}
 }
 
@@ -176,7 +181,7 @@ func (r *roomSide) stepped() {
 }
 
 func (r *roomSide) hasFallen(b *Body) bool {
-	return b.Pos.Y < r.w.Stage.Solids.Lowest-r.w.Stage.Params.FallMargin && !b.Fixed
+	return b.Bounds().Max.Y < r.w.Stage.Solids.Lowest-r.w.Stage.Params.FallMargin && !b.Fixed
 }
 
 // review notes what a step has made of a body.

@@ -212,7 +212,7 @@ func (w *walker) finish(sc *contact.Scene) {
 	c := w.Character
 	switch {
 	case c.Seated:
-		ride(sc, w.Member, w.carrier, w.local)
+		w.ride(sc)
 		return
 	case c.Pinned:
 		return

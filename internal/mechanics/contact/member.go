@@ -53,6 +53,8 @@ type Body interface {
 	Sweep(c level.Capsule, delta geom.Vec3) (level.Hit, bool)
 	// Stops reports whether it is solid to a character, and whether that steps onto it when it is low.
 	Stops(character int64) (solid, step bool)
+	// Walls reports whether it is as solid to a character as the level is, being fixed.
+	Walls(character int64) bool
 	// Holder returns the character that carries it, or 0.
 	Holder() int64
 	// Origin returns what names a body that a step has thrown, on both ends.

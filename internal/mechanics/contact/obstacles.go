@@ -12,6 +12,8 @@ import (
 type obstacles struct {
 	scene *Scene
 	self  *Member
+	// wallsOnly leaves out all that can move.
+	wallsOnly bool
 	// near holds those that may be in box, if listed is set.
 	near   []*Member
 	box    geom.Box
@@ -19,7 +21,7 @@ type obstacles struct {
 }
 
 func (o *obstacles) of(m *Member) *obstacles {
-	o.self, o.listed = m, false
+	o.self, o.listed, o.wallsOnly = m, false, false
 	return o
 }
 
@@ -47,6 +49,9 @@ func (*obstacles) mayBeIn(m *Member, box *geom.Box) bool {
 }
 
 func (o *obstacles) stops(m *Member) bool {
+	if o.wallsOnly {
+		return m.Body != nil && m.Body.Walls(o.self.ID)
+	}
 	if m.Body == nil {
 		return o.scene.Blocks(o.self, m)
 	}

@@ -118,11 +118,10 @@ func (sc *Scene) Join(m *Member) { m.Due, m.Dormant, sc.Due = true, false, appen
 // SortDue puts Due back in order.
 func (sc *Scene) SortDue() { slices.SortFunc(sc.Due, byID) }
 
-// Shove moves a character after its step. The level stops it, and so do other members if it is blocked.
+// Shove moves a character after its step. The level and fixed bodies stop it, and so do other members if it is blocked.
 func (sc *Scene) Shove(m *Member, by geom.Vec3, blocked bool) {
-	if blocked {
-		sc.controller.Obstacles = sc.obstacles.of(m)
-	}
+	sc.controller.Obstacles = sc.obstacles.of(m)
+	sc.obstacles.wallsOnly = !blocked
 	sc.controller.Shove(&m.Character.State, by)
 	sc.controller.Obstacles = nil
 	sc.Moved(m)

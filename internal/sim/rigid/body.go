@@ -35,6 +35,8 @@ type Body struct {
 	Report bool
 	// Held makes the body immovable for this step.
 	Held bool
+	// Lift is an upward acceleration for this step. It is spread over the step as gravity is, so the two can cancel.
+	Lift float64
 }
 
 // Character is a frictionless upright capsule. It never turns, has no gravity, and meets only bodies.

@@ -17,6 +17,7 @@ type island struct {
 	members     []member
 	constraints []constraint
 	seeder      seeder
+	unbounced   []unbounced
 	// still is the shift of all that is not a member.
 	still motion
 }
@@ -30,6 +31,8 @@ type member struct {
 	held, free motion
 	// last is what solved was after the iteration before.
 	last motion
+	// unbounced is the velocity before the bounce.
+	unbounced motion
 	// drag is what damping leaves of the velocity and the spin in a substep.
 	drag, spinDrag float64
 	planned        vec
@@ -52,7 +55,7 @@ func (is *island) solve(s *scene, root int32, f *finder) {
 		}
 		is.advance(s.h)
 	}
-	is.bounce()
+	is.bounce(s.dt)
 	is.easePinches()
 	is.part(s.dt)
 	for i := range is.members {
@@ -73,7 +76,7 @@ func (is *island) gather(s *scene, root int32, f *finder) {
 		m.path.motion = motion{}
 		if b := m.body; b != nil {
 			// What does not fall, such as a vehicle on its wheels, can hold up the rest.
-			s.movers[root].anchored = s.movers[root].anchored || m.gravity == 0
+			s.movers[root].anchored = s.movers[root].anchored || s.gravity*b.GravityScale == 0
 			m.drag, m.spinDrag = 1/(1+float64(s.h*convex.Max(0, b.Damping))), 1/(1+float64(s.h*convex.Max(0, b.SpinDamping)))
 		}
 	}
@@ -115,34 +118,6 @@ func (is *island) advance(h float64) {
 	inverseH := 1 / h
 	for i := range is.constraints {
 		is.constraints[i].advance(h, inverseH)
-	}
-}
-
-// bounce sends the points that were hit apart, and notes the step's impulses. It comes last, so that the next step sees where they are going.
-func (is *island) bounce() {
-	bounced := false
-	for i := range is.constraints {
-		c := &is.constraints[i]
-		for j := range c.count {
-			p := &c.points[j]
-			if p.rebound > 0 && p.total > 0 {
-				p.target, bounced = p.rebound, true
-			}
-			// The last substep's impulse is about to be solved again.
-			c.manifold.impulse += p.total - c.impulse.points[j]
-		}
-	}
-	if bounced {
-		is.converge()
-	}
-	for i := range is.constraints {
-		c := &is.constraints[i]
-		p := &c.impulse.points
-		c.manifold.impulse += p[0] + p[1] + p[2] + p[3]
-		// A character that walks out from under a sleeping body would leave it hanging.
-		if c.b.character != nil && c.manifold.impulse*c.a.inverseMass.X > leastBorne {
-			c.a.carried = true
-		}
 	}
 }
 

@@ -110,5 +110,5 @@ func (m *mover) wake(c *clock) {
 	turn.SetRotation(m.body.Rot)
 	inverseMass := m.body.inverseMass()
 	m.inverseInertia.SetTurned(&m.body.Shape.inverseInertia, &turn, inverseMass)
-	m.awake, m.inverseMass, m.gravity = true, cube(inverseMass), convex.Clamp(c.gravity*m.body.GravityScale, -1e4, 1e4)
+	m.awake, m.inverseMass, m.gravity = true, cube(inverseMass), convex.Clamp(float64(c.gravity*m.body.GravityScale)-m.body.Lift, -1e4, 1e4)
 }

@@ -9,8 +9,10 @@ import (
 // This file is most of a step's time. It repeats a few lines rather than make calls, which are slow in WebAssembly.
 
 // speeds returns the speeds of the press rows, and of the slide.
-func (c *constraint) speeds() (press, slide vec) {
-	vel, spin := c.velA.at(c.armA).Sub(c.velB.at(c.armB)), c.velA.angular.Sub(c.velB.angular)
+func (c *constraint) speeds() (press, slide vec) { return c.speedsOf(c.velA, c.velB) }
+
+func (c *constraint) speedsOf(a, b *motion) (press, slide vec) {
+	vel, spin := a.at(c.armA).Sub(b.at(c.armB)), a.angular.Sub(b.angular)
 	return vec{X: vel.Dot(c.normal), Y: spin.Dot(c.u), Z: spin.Dot(c.v)}, vec{X: vel.Dot(c.u), Y: vel.Dot(c.v)}
 }
 
