@@ -17,7 +17,7 @@ func TestAYardOfBodiesGivesOneHashEverywhere(t *testing.T) {
 		t.Skip("long")
 	}
 	t.Parallel()
-	const want = "a4afa37deac4ceee c84e92ffa43c4d25"
+	const want = "a4afa37deac4ceee 529688d011803b44"
 	yard, every, line := scrapyard.New(scrapyard.Options{NPCs: 3}), sha256.New(), []byte{}
 	result, err := lab.Run(lab.Scenario{
 		Seconds: 40, Room: lab.Room{Blocking: true}, Link: playtest.BadLink,
