@@ -8,6 +8,7 @@ import (
 
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/mechanics/contact"
+	"github.com/gaitnet/gait/internal/mechanics/navmesh"
 	"github.com/gaitnet/gait/internal/mechanics/owners"
 	"github.com/gaitnet/gait/internal/mechanics/paths"
 	"github.com/gaitnet/gait/internal/mechanics/rewind"
@@ -33,6 +34,7 @@ func NewGame(name, version string, plugins ...Plugin) *Game {
 	// Game code can use these mechanics without declaring anything. Their hooks run in
 	// this order, and an owner's body must have taken a cut before rewind reads it.
 	world.Use[owners.Declared](g.rules())
+	world.Use[navmesh.Declared](g.rules())
 	paths.Declare(g.rules())
 	world.Use[contact.Declared](g.rules())
 	world.Use[rewind.Declared](g.rules())

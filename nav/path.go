@@ -1,6 +1,9 @@
 package nav
 
-import "github.com/gaitnet/gait/geom"
+import (
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/move"
+)
 
 // Request asks for a path.
 type Request struct {
@@ -18,7 +21,29 @@ type Request struct {
 	// Budget is the most polygon edges that the search may cross. 0 is no limit.
 	// Straightening the result is not counted.
 	Budget int
+
+	// The rest is for the finder of a [Map].
+
+	// Params are the character's. Nil is those that the map was made with.
+	Params *move.Params
+	// Links is the kinds of link that the path may take. With none, it only walks.
+	Links LinkKind
+	// Costs replace those of the areas that they name.
+	Costs Costs
 }
+
+// Costs are a request's own, for up to eight names.
+type Costs [8]Cost
+
+// Cost is what a metre in the areas with some name counts as, in metres of plain ground.
+type Cost struct {
+	Area string
+	// PerMetre is from 0.1 to 1000, or [Banned].
+	PerMetre float64
+}
+
+// Banned is the cost of an area that a path may not enter. One that starts inside may leave.
+const Banned = -1
 
 // Status says how a search ended.
 type Status uint8
@@ -33,14 +58,16 @@ const (
 	Partial
 	// Complete means that the path ends at To.
 	Complete
+	// Waiting means that there is no answer yet, as tiles of the mesh are being baked. Only a finder that may not bake gives it.
+	Waiting
 )
 
-// String returns off-mesh, unreachable, partial or complete.
+// String returns off-mesh, unreachable, partial, complete or waiting.
 func (s Status) String() string {
-	if s > Complete {
+	if s > Waiting {
 		return "invalid"
 	}
-	return [...]string{"off-mesh", "unreachable", "partial", "complete"}[s]
+	return [...]string{"off-mesh", "unreachable", "partial", "complete", "waiting"}[s]
 }
 
 // Path is the result of a search. Reuse one to avoid allocating its points.
@@ -50,6 +77,11 @@ type Path struct {
 	// straight on the map, and follows the ground. They are multiples of 1/4096 m,
 	// like a character's position, so they can be sent exactly.
 	Points []geom.Vec3
+	// Legs are the links that it takes, in order. Between their ends it does not walk.
+	Legs []Leg
+	// More says that a partial path stops only because the goal is far off, over ground that is
+	// baked on demand. Search again from near its end.
+	More bool
 	// Work is how much of its budget the last call used.
 	Work int
 	// Paused says that the budget ran out, and [Finder.Resume] can carry on.

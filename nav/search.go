@@ -55,7 +55,7 @@ func NewFinder(m *Mesh) *Finder {
 
 // Find fills in path with a short walk for a request, and drops any paused search.
 func (f *Finder) Find(path *Path, r Request) {
-	*path = Path{Points: path.Points[:0]}
+	*path = Path{Points: path.Points[:0], Legs: path.Legs[:0]}
 	f.paused = false
 	if f.mesh == nil {
 		return
@@ -106,7 +106,7 @@ func (f *Finder) Resume(path *Path, budget int) {
 	if !f.paused {
 		return
 	}
-	*path = Path{Points: path.Points[:0]}
+	*path = Path{Points: path.Points[:0], Legs: path.Legs[:0]}
 	arrival := int32(len(f.crossings) - 1)
 	// This is A*. The goal is on the start's island, so the queue is never empty.
 	for budget == 0 || path.Work < budget {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/gaitnet/gait/internal/mechanics/contact"
+	"github.com/gaitnet/gait/internal/mechanics/navmesh"
 	"github.com/gaitnet/gait/internal/mechanics/paths"
 	"github.com/gaitnet/gait/internal/mechanics/rewind"
 	"github.com/gaitnet/gait/internal/net/clock"
@@ -102,6 +103,6 @@ func (s *settings) forSimulation() authority.Config {
 		Settings: []any{s.Config, rewind.Settings{Most: s.MaxRewind}, contact.Settings{Blocking: s.Blocking}, paths.Settings{
 			Mesh: s.meshOf, AllowMoveTo: s.Paths.AllowMoveTo, ArrivalRadius: s.Paths.ArrivalRadius,
 			Budget: s.Paths.Budget, Rate: world.Rate{PerSecond: s.Paths.Rate, Burst: 2},
-		}},
+		}, navmesh.Settings{Mesh: s.meshOf, Go: s.Go}},
 	}
 }
