@@ -127,7 +127,11 @@ func (r *levelReport) addSpawns(result *load.Result, l *level.Level) error {
 	}
 	r.SpawnsFrom = "floor"
 	usable := 0
-	for i, s := range controller.Spawns() {
+	spawns, doubt := controller.Spawns()
+	if doubt != "" {
+		r.Warnings = append(r.Warnings, doubt)
+	}
+	for i, s := range spawns {
 		spawn := levelSpawn{Pos: newLevelPoint(s.Pos), Yaw: geom.Degrees(s.Yaw)}
 		if i < len(result.SpawnNames) {
 			r.SpawnsFrom, spawn.Name = "nodes", result.SpawnNames[i]

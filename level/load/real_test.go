@@ -55,7 +55,7 @@ func TestRealLevelsBakeWithSomewhereToStand(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if len(c.Spawns()) == 0 {
+		if spawns, _ := c.Spawns(); len(spawns) == 0 {
 			t.Error("no spawn was found")
 		}
 	})

@@ -64,7 +64,7 @@ func (w *World) enterLevel(name string) (err error) {
 		return err
 	}
 	w.Step, w.turns = world.Open(w.step), []*turn{{step: w.step}}
-	w.spawner = spawner{points: sync.OnceValue(func() []level.Spawn { return findSpawns(&w.Stage) })}
+	w.spawner = spawner{points: sync.OnceValue(func() []level.Spawn { return findSpawns(&w.Stage, w.Warn) })}
 	if w.Stage.Watcher != nil {
 		w.Stage.Watcher.Restart(&w.Stage)
 	}

@@ -26,13 +26,17 @@ type spawnSearch struct {
 	hz     int
 }
 
-// findSpawns returns the level's spawn points, which must not be changed.
-func findSpawns(stage *world.Stage) []level.Spawn {
+// findSpawns returns the level's spawn points, which must not be changed. Only the room that makes a doubtful guess warns of it.
+func findSpawns(stage *world.Stage, warn func(string)) []level.Spawn {
 	key, l := spawnSearch{stage.Level.Hash(), stage.Params, stage.Hz}, stage.Level
 	return searchOnce(key, func() []level.Spawn {
 		// It may run on another room's goroutine, so it has a controller of its own.
 		controller, _ := motor.NewController(l, key.params, key.hz) // The room has made one like it.
-		return controller.Spawns()
+		spawns, doubt := controller.Spawns()
+		if doubt != "" {
+			warn(doubt)
+		}
+		return spawns
 	})()
 }
 

@@ -17,7 +17,8 @@ func TestRoomsShareASearchForSpawnsOnlyIfItWouldBeTheSame(t *testing.T) {
 		stage := world.NewStage(nil, level.Flat())
 		stage.SetMovement(params, 60)
 		controller, _ := motor.NewController(level.Flat(), params, 60)
-		return findSpawns(&stage), controller.Spawns()
+		spawns, _ := controller.Spawns()
+		return findSpawns(&stage, func(string) {}), spawns
 	}
 	first, _ := spawns(0.3)
 	wider, own := spawns(0.4)

@@ -16,7 +16,7 @@ func TestWhereverACharacterWalksOnARealLevelItFits(t *testing.T) {
 	testlevels.Each(t, func(t *testing.T, l *level.Level) {
 		c, random := controller(t, l, 60), rand.New(rand.NewPCG(1, 2))
 		misfits, tried := 0, 0
-		for _, spawn := range c.Spawns() {
+		for _, spawn := range spawnsOf(c) {
 			s := c.Place(spawn.Pos, 0)
 			for leg := 0; leg < 30 && !c.Fallen(s); leg++ {
 				in := move.Input{Move: geom.Heading(7 * random.Float64()), Buttons: move.Buttons(random.IntN(8))}

@@ -9,36 +9,48 @@ import (
 
 const (
 	mapReach   = 48 // cells from the centre to the edge
+	mapSide    = 2*mapReach + 1
 	maxStoreys = 64
+	// spotScore is that of a plain spot, and fullScore that of a floor that fills the map.
+	spotScore = 8
+	fullScore = spotScore * mapSide * mapSide
 )
 
 // floorMap is a coarse map of where a character can stand and walk, taken on a
 // grid of columns.
-type floorMap struct{ spots []spot }
+type floorMap struct {
+	center geom.Vec3
+	cell   float64
+	spots  []spot
+	floors []floor
+}
 
 // spot is a place to stand.
 type spot struct {
-	pos geom.Vec3
+	pos    geom.Vec3
+	column int
 	// score is how strongly the spot suggests that its floor is the one to play on.
 	score int
+	// roof is set if it is open to the sky, with room to stand below.
+	roof  bool
 	links []int // the spots of the four neighbouring columns that can be walked to
 }
 
-func (sf *spawnFinder) mapFloors(center geom.Vec2) *floorMap {
-	const side = 2*mapReach + 1
+func (sf *spawnFinder) mapFloors(center geom.Vec3) *floorMap {
 	// Columns are about a character apart, and closer in a level that is only a few of those wide.
 	cell := float64(2.5 * sf.params.Radius)
 	if size := sf.level().Bounds().Size(); max(size.X, size.Z) < 12*cell {
 		cell = float64(cell / 4)
 	}
-	s := new(floorMap)
+	s := &floorMap{center: center, cell: cell}
 	inner := sf.limits.Grow(geom.Vec3{X: -sf.params.Radius, Z: -sf.params.Radius})
-	columns := make([][]int, side*side)
+	columns := make([][]int, mapSide*mapSide)
 	for i := range columns {
-		x, z := i%side, i/side
-		at := center.Add(geom.Vec2{X: float64(x - mapReach), Y: float64(z - mapReach)}.Scale(cell))
+		x, z := i%mapSide, i/mapSide
+		at := center.Ground().Add(geom.Vec2{X: float64(x - mapReach), Y: float64(z - mapReach)}.Scale(cell))
 		for _, sp := range sf.spotsAt(at) {
 			if inner.Contains(sp.pos) {
+				sp.column = i
 				columns[i] = append(columns[i], len(s.spots))
 				s.spots = append(s.spots, sp)
 			}
@@ -47,9 +59,10 @@ func (sf *spawnFinder) mapFloors(center geom.Vec2) *floorMap {
 			s.link(sf, columns[i], columns[i-1])
 		}
 		if z > 0 {
-			s.link(sf, columns[i], columns[i-side])
+			s.link(sf, columns[i], columns[i-mapSide])
 		}
 	}
+	s.floors = s.findFloors()
 	return s
 }
 
@@ -66,20 +79,21 @@ func (sf *spawnFinder) spotsAt(at geom.Vec2) []spot {
 		}
 		from.Y = hit.Point.Y - skin
 		feet, ok := sf.standOn(hit.Hit)
-		if !ok {
+		// From the underside of a thin slab, a character is lifted to its top again.
+		if !ok || len(spots) > 0 && spots[len(spots)-1].pos.Y-feet.Y < sf.params.Radius {
 			continue
 		}
 		if underSky {
-			spots[0].score /= 2 // with room below it, that was a roof
+			spots[0].score, spots[0].roof = spots[0].score/2, true
 		}
 		underSky = storey == 0
 		if storey > 0 && sf.backsAround(feet) == len(probeDirections) {
 			continue
 		}
 		// Winding is only a hint, but a floor that faces down is likely the top of a hollow shell.
-		sp := spot{pos: feet, score: 8}
+		sp := spot{pos: feet, score: spotScore}
 		if hit.Face.Y < 0 {
-			sp.score = 2
+			sp.score /= 4
 		}
 		spots = append(spots, sp)
 	}

@@ -91,7 +91,7 @@ func TestBotsNeverPassThroughOrStickInARealLevel(t *testing.T) {
 	t.Parallel()
 	seconds := sweep.Size(120, 600)
 	testlevels.Each(t, func(t *testing.T, l *level.Level) {
-		spawns := controller(t, l, 60).Spawns()
+		spawns := spawnsOf(controller(t, l, 60))
 		checkRoam(t, l, spawns, 1, 60, seconds)
 		checkRoam(t, l, spawns, 2, 20, seconds/2)
 		checkRoam(t, l, spawns, 3, 128, seconds/10)
@@ -104,7 +104,7 @@ func TestPathsOnRealLevelsAreSmoothEnoughToInterpolate(t *testing.T) {
 		c := controller(t, l, 60)
 		var path []geom.Vec3
 		var across, up []float64
-		roam(c, c.Spawns(), newBot(7, 60), 300*60, func(before, after move.State, _ move.Input) {
+		roam(c, spawnsOf(c), newBot(7, 60), 300*60, func(before, after move.State, _ move.Input) {
 			if len(path) == 0 || path[len(path)-1] != before.Pos {
 				path = append(path[:0], before.Pos)
 			}
@@ -163,7 +163,7 @@ func benchmarkRoam(b *testing.B, l *level.Level) {
 	}
 	c := controller(b, l, 60)
 	var steps []step
-	roam(c, c.Spawns(), newBot(1, 60), 36_000, func(before, _ move.State, in move.Input) { steps = append(steps, step{before, in}) })
+	roam(c, spawnsOf(c), newBot(1, 60), 36_000, func(before, _ move.State, in move.Input) { steps = append(steps, step{before, in}) })
 	b.ReportAllocs()
 	var s move.State
 	for i := 0; b.Loop(); i++ {

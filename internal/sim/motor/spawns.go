@@ -2,6 +2,7 @@ package motor
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -12,56 +13,105 @@ import (
 const (
 	maxSpawns    = 48
 	fewSpawns    = 16
+	leastSpawns  = 4
 	spawnSpacing = 7.5 // radii
 	// rivalShare is how many times lower than the main floor's score another's may be, and still be used.
 	rivalShare = 4
 )
 
 // Spawns returns the level's named spawns. If it has none, it returns up to a few
-// dozen found on the main floor near the level's detail, a few metres apart and
-// the most central first. It is empty only if nothing in the level can be stood
+// dozen found on the main floor, a few metres apart and the most central first, and
+// any reason to doubt that guess. It is empty only if nothing in the level can be stood
 // on. The search is repeatable but not free: keep the result.
-func (p *Placer) Spawns() []level.Spawn {
+func (p *Placer) Spawns() (spawns []level.Spawn, doubt string) {
 	if named := p.level().Spawns(); len(named) > 0 {
-		return named
+		return named, ""
 	}
+	// It never sets a tick, and so sees no platforms, which would move on.
 	finder := spawnFinder{Placer{newSpace(p.view.World, p.params)}}
-	return finder.find()
+	spawns, reason := finder.find()
+	if reason == "" && len(spawns) < leastSpawns {
+		reason = "there is room for few"
+	}
+	if reason == "" || len(spawns) == 0 {
+		return spawns, ""
+	}
+	return spawns, fmt.Sprintf("the level names no spawns, and the guess around %s is in doubt, as %s", placeName(spawns[0].Pos), reason)
 }
 
-// spawnFinder searches a level for open floor. It never sets a tick, and so sees no platforms, which would move on.
+func placeName(p geom.Vec3) string { return fmt.Sprintf("(%.1f, %.1f, %.1f)", p.X, p.Y, p.Z) }
+
+// spawnFinder searches a level for open floor.
 type spawnFinder struct{ Placer }
 
-func (sf *spawnFinder) find() []level.Spawn {
-	l := sf.level()
-	center := sf.limits.Clamp(detailCenter(l.Triangles()))
-	if spawns := sf.spawnsAround(center); len(spawns) > 0 {
-		return spawns
+func (sf *spawnFinder) find() (spawns []level.Spawn, doubt string) {
+	m := sf.mapFloors(sf.limits.Clamp(detailCenter(sf.level())))
+	if wider := sf.widerFloor(m); wider != nil {
+		m, doubt = wider, "most of its triangles are away from that floor"
+	}
+	if spawns := sf.spawnsOn(m); len(spawns) > 0 {
+		return spawns, cmp.Or(doubt, m.doubt())
 	}
 	// The detail has no floor near it, so try the largest floors anywhere.
-	floors := slices.DeleteFunc(slices.Clone(l.Triangles()), func(t level.Triangle) bool {
-		return math.Abs(t.Normal().Y) < sf.minGroundY
-	})
-	slices.SortStableFunc(floors, func(a, b level.Triangle) int { return cmp.Compare(b.Area(), a.Area()) })
-	for _, t := range floors {
-		at := centroid(t)
+	for _, at := range sf.floorsBySize() {
 		if s := sf.Place(at, 0); s.Grounded && !s.Crouched {
-			if spawns := sf.spawnsAround(at); len(spawns) > 0 {
-				return spawns
+			if spawns = sf.spawnsOn(sf.mapFloors(at)); len(spawns) == 0 {
+				spawns = []level.Spawn{{Pos: s.Pos}}
 			}
-			return []level.Spawn{{Pos: s.Pos}}
+			return spawns, "there is no floor where most of its triangles are"
 		}
 	}
+	return nil, ""
+}
+
+// widerFloor maps the place with the most flat area, if the floor there far outdoes a map's own.
+// Loose pieces beside a level can have more triangles than the level itself.
+func (sf *spawnFinder) widerFloor(m *floorMap) *floorMap {
+	if m.bestScore()*rivalShare > fullScore {
+		return nil
+	}
+	areas, side := map[geom.Vec2]float64{}, float64(mapReach*m.cell)
+	most, widest := 0.0, m.center
+	for _, t := range sf.level().Triangles() {
+		if at := centroid(t); sf.isFloor(t) && sf.limits.Contains(at) {
+			square := geom.Vec2{X: math.Floor(at.X / side), Y: math.Floor(at.Z / side)}
+			areas[square] += t.Area()
+			if areas[square] > most {
+				most, widest = areas[square], at
+			}
+		}
+	}
+	if widest.Sub(m.center).Ground().Len() < side/2 {
+		return nil
+	}
+	if wider := sf.mapFloors(widest); wider.bestScore() > m.bestScore()*rivalShare {
+		return wider
+	}
 	return nil
+}
+
+func (sf *spawnFinder) isFloor(t level.Triangle) bool { return math.Abs(t.Normal().Y) >= sf.minGroundY }
+
+// floorsBySize returns the middle of each triangle that is flat enough to stand on, the largest first.
+func (sf *spawnFinder) floorsBySize() (places []geom.Vec3) {
+	floors := slices.DeleteFunc(slices.Clone(sf.level().Triangles()), func(t level.Triangle) bool { return !sf.isFloor(t) })
+	slices.SortStableFunc(floors, func(a, b level.Triangle) int { return cmp.Compare(b.Area(), a.Area()) })
+	for _, t := range floors {
+		places = append(places, centroid(t))
+	}
+	return places
 }
 
 func centroid(t level.Triangle) geom.Vec3 { return t[0].Add(t[1]).Add(t[2]).Scale(1.0 / 3) }
 
 // detailCenter returns the median of the triangles. Unlike the middle of the
 // bounds, it ignores a vast ground plane or a far backdrop.
-func detailCenter(triangles []level.Triangle) geom.Vec3 {
+func detailCenter(l *level.Level) geom.Vec3 {
+	if len(l.Triangles()) == 0 {
+		return l.Bounds().Min.Lerp(l.Bounds().Max, 0.5)
+	}
 	var xs, ys, zs []float64
-	for _, t := range triangles {
+	for _, t := range l.Triangles() {
 		c := centroid(t)
 		xs, ys, zs = append(xs, c.X), append(ys, c.Y), append(zs, c.Z)
 	}
@@ -72,21 +122,21 @@ func detailCenter(triangles []level.Triangle) geom.Vec3 {
 	return geom.Vec3{X: median(xs), Y: median(ys), Z: median(zs)}
 }
 
-func (sf *spawnFinder) spawnsAround(center geom.Vec3) (spawns []level.Spawn) {
-	s := sf.mapFloors(center.Ground())
-	floors, clearance := s.floors(), s.clearance()
-	if len(floors) == 0 {
+func (sf *spawnFinder) spawnsOn(m *floorMap) (spawns []level.Spawn) {
+	if len(m.floors) == 0 {
 		return nil
 	}
-	spacing := float64(spawnSpacing * sf.params.Radius)
-	spawns = sf.addSpawns(nil, maxSpawns, spacing, s.outwards(floors[0], clearance, center, 1))
+	main, clearance, spacing := m.floors[0], m.clearance(), float64(spawnSpacing*sf.params.Radius)
+	spawns = sf.addSpawns(nil, maxSpawns, spacing, m.outwards(main, clearance, 1))
 
-	// A cramped level needs the edges of its floor too, and any other floor that rivals it.
-	for _, f := range floors {
-		if len(spawns) >= fewSpawns || f.score*rivalShare < floors[0].score {
+	// A cramped level needs the edges of its floor too, and any other floor that rivals it, but not its roof.
+	for _, f := range m.floors {
+		if len(spawns) >= fewSpawns || f.score*rivalShare < main.score {
 			break
 		}
-		spawns = sf.addSpawns(spawns, fewSpawns, spacing/2, s.outwards(f, clearance, center, 0))
+		if !f.roof || main.roof {
+			spawns = sf.addSpawns(spawns, fewSpawns, spacing/2, m.outwards(f, clearance, 0))
+		}
 	}
 	return spawns
 }
