@@ -1,123 +1,126 @@
 package level
 
-import (
-	"math"
-
-	"github.com/gaitnet/gait/geom"
-)
+import "slices"
 
 const (
-	bins = 16
 	// Past this depth nodes are split in half, which keeps any level within maxDepth.
 	halvingDepth = 40
+	// batch is the most triangles whose boxes are kept at once. They fit in a processor's cache.
+	batch = 1 << 14
 )
 
 // item is a triangle being sorted into the tree.
 type item struct {
-	box      geom.Box
-	center   [3]float64
-	triangle int
+	box      limits
+	triangle int32
 }
 
-// partition shapes the tree. It returns the triangles in the order of the
-// leaves and, depth first, how many go to the first child of each branch.
+func (it *item) set(triangles []Triangle, i int32) {
+	a, b, c := &triangles[i][0], &triangles[i][1], &triangles[i][2]
+	it.box[0], it.box[3] = min(a.X, b.X, c.X), min(-a.X, -b.X, -c.X)
+	it.box[1], it.box[4] = min(a.Y, b.Y, c.Y), min(-a.Y, -b.Y, -c.Y)
+	it.box[2], it.box[5] = min(a.Z, b.Z, c.Z), min(-a.Z, -b.Z, -c.Z)
+	it.triangle = i
+}
+
 func partition(triangles []Triangle) (ordered []Triangle, splits []int) {
-	items := make([]item, len(triangles))
-	for i := range triangles {
-		box := triangles[i].box()
-		c := box.Center()
-		items[i] = item{box, [3]float64{c.X, c.Y, c.Z}, i}
+	order := make([]int32, len(triangles))
+	for i := range order {
+		order[i] = int32(i)
 	}
-	splits = appendSplits(nil, items, 0)
-	ordered = make([]Triangle, len(items))
-	for i, it := range items {
-		ordered[i] = triangles[it.triangle]
+	splits = shapeTree(triangles, order)
+	for _, i := range order {
+		ordered = append(ordered, triangles[i])
 	}
 	return ordered, splits
 }
 
-func appendSplits(splits []int, items []item, depth int) []int {
+// shapeTree sorts the indices of some triangles into the order of the leaves. It
+// returns, depth first, how many go to the first child of each branch.
+func shapeTree(triangles []Triangle, order []int32) (splits []int) {
+	s := shaper{triangles: triangles, items: make([]item, min(batch, len(order))), splits: make([]int, 0, len(order)/3)}
+	s.splitMany(order, s.centers(order), 0)
+	return s.splits
+}
+
+type shaper struct {
+	triangles []Triangle
+	items     []item
+	cutter    cutter
+	splits    []int
+}
+
+func (s *shaper) load(order []int32) []item {
+	items := s.items[:len(order)]
+	for i, triangle := range order {
+		items[i].set(s.triangles, triangle)
+	}
+	return items
+}
+
+func (s *shaper) centers(order []int32) limits {
+	centers := noLimits
+	for some := range slices.Chunk(order, batch) {
+		centers.includeCenters(s.load(some))
+	}
+	return centers
+}
+
+// splitMany is split for any number of triangles, a batch at a time. It is told the limits of their centres.
+func (s *shaper) splitMany(order []int32, centers limits, depth int) {
+	if len(order) <= batch {
+		items := s.load(order)
+		s.split(items, depth)
+		for i := range items {
+			order[i] = items[i].triangle
+		}
+		return
+	}
+	s.cutter.start(centers)
+	for some := range slices.Chunk(order, batch) {
+		s.cutter.sort(s.load(some))
+	}
+	first, before, after := len(order)/2, noLimits, noLimits
+	if c, ok := s.cutter.cheapest(); ok && depth < halvingDepth {
+		first = 0
+		var it [1]item
+		for i, triangle := range order {
+			it[0].set(s.triangles, triangle)
+			if c.sendsFirst(&it[0]) {
+				before.includeCenters(it[:])
+				order[first], order[i] = triangle, order[first]
+				first++
+			} else {
+				after.includeCenters(it[:])
+			}
+		}
+	} else {
+		before, after = s.centers(order[:first]), s.centers(order[first:])
+	}
+	s.splits = append(s.splits, first)
+	s.splitMany(order[:first], before, depth+1)
+	s.splitMany(order[first:], after, depth+1)
+}
+
+func (s *shaper) split(items []item, depth int) {
 	if len(items) <= leafSize {
-		return splits
+		return
 	}
+	centers := noLimits
+	centers.includeCenters(items)
+	s.cutter.start(centers)
+	s.cutter.sort(items)
 	first := len(items) / 2
-	if depth < halvingDepth {
-		if c, ok := cheapestCut(items); ok {
-			first = c.apply(items)
-		}
-	}
-	splits = appendSplits(append(splits, first), items[:first], depth+1)
-	return appendSplits(splits, items[first:], depth+1)
-}
-
-// cut sorts items into bins along an axis, and sends those below a bin to the first child.
-type cut struct {
-	axis       int
-	low, width float64
-	below      int
-}
-
-func (c cut) bin(it *item) int { return min(int((it.center[c.axis]-c.low)/c.width*bins), bins-1) }
-
-func (c cut) apply(items []item) (first int) {
-	for i := range items {
-		if c.bin(&items[i]) < c.below {
-			items[first], items[i] = items[i], items[first]
-			first++
-		}
-	}
-	return first
-}
-
-// cheapestCut applies the surface area heuristic. It fails if all centres coincide.
-func cheapestCut(items []item) (best cut, ok bool) {
-	least := math.Inf(1)
-	for axis := range 3 {
-		low, high := math.Inf(1), math.Inf(-1)
+	if c, ok := s.cutter.cheapest(); ok && depth < halvingDepth {
+		first = 0
 		for i := range items {
-			low, high = min(low, items[i].center[axis]), max(high, items[i].center[axis])
-		}
-		if low == high {
-			continue
-		}
-		c := cut{axis: axis, low: low, width: high - low}
-		var binned, above [bins]group
-		for i := range items {
-			binned[c.bin(&items[i])].add(group{items[i].box, 1})
-		}
-		var sum group
-		for i := bins - 1; i > 0; i-- {
-			sum.add(binned[i])
-			above[i] = sum
-		}
-		sum = group{}
-		for c.below = 1; c.below < bins; c.below++ {
-			sum.add(binned[c.below-1])
-			if cost := sum.cost() + above[c.below].cost(); cost < least {
-				least, best, ok = cost, c, true
+			if c.sendsFirst(&items[i]) {
+				items[first], items[i] = items[i], items[first]
+				first++
 			}
 		}
 	}
-	return best, ok
-}
-
-// group is some items and the box around them.
-type group struct {
-	box   geom.Box
-	count int
-}
-
-func (g *group) add(h group) {
-	switch {
-	case g.count == 0:
-		*g = h
-	case h.count > 0:
-		*g = group{g.box.Union(h.box), g.count + h.count}
-	}
-}
-
-// cost is proportional to the work that the group gives a character-sized query.
-func (g *group) cost() float64 {
-	s := g.box.Size().Add(geom.Vec3{X: 1, Y: 2, Z: 1})
-	return float64(s.Dot(geom.Vec3{X: s.Y, Y: s.Z, Z: s.X}) * float64(g.count))
+	s.splits = append(s.splits, first)
+	s.split(items[:first], depth+1)
+	s.split(items[first:], depth+1)
 }

@@ -25,7 +25,10 @@ func (t *Triangle) box() geom.Box { return geom.BoxAt(t[0]).Include(t[1]).Includ
 // their normal would be rounding noise.
 func (t Triangle) HasArea() bool {
 	const thinnest = 1e-9
-	return t.cross().Len() > thinnest*t.box().Size().Len()
+	a, b := t[1].Sub(t[0]), t[2].Sub(t[0])
+	cross := a.Cross(b)
+	// Nearly all pass the first test, which is stricter and far cheaper.
+	return cross.Dot(cross) > 10*thinnest*thinnest*(a.Dot(a)+b.Dot(b)) || cross.Len() > thinnest*t.box().Size().Len()
 }
 
 // covers reports whether p lies over the triangle, seen along its normal.

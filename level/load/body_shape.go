@@ -109,7 +109,7 @@ func bodyOrigin(frame scene.Affine, pieces []piece, flat bool) geom.Vec3 {
 
 // within returns the piece's mesh as seen from a rigid frame.
 func (p *piece) within(frame scene.Affine) *placed {
-	return &placed{Node: &scene.Node{Mesh: p.mesh}, world: frame.Inverse()}
+	return &placed{Node: &scene.Node{Mesh: scene.MeshOf(p.mesh)}, world: frame.Inverse()}
 }
 
 // bodyShape fits a part to each piece, in the frame of the body.

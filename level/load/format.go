@@ -8,6 +8,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -73,7 +74,9 @@ func parse(name string, from folder, config gltf.Config) (s *scene.Scene, format
 	format = "GLB"
 	if !gltf.IsBinary(data) {
 		// Windows tools write byte order marks and UTF-16. Bad UTF-16 becomes U+FFFD, and no error.
-		data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+		if len(data) > 0 && data[0] >= utf8.RuneSelf { // decoding makes a copy, and files are large
+			data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+		}
 		data = bytes.TrimRight(data, "\x00\x1a") // padding, and DOS's end of file
 		if format, err = textFormat(strings.ToLower(path.Ext(name)), data); err != nil {
 			return nil, "", err

@@ -110,7 +110,7 @@ func (n *placed) marker(box extent, flat bool, up Axis) (m level.Marker, ok bool
 
 // emptyCube yields the triangles of a node that has no mesh: Blender draws an empty as a cube from -1 to 1.
 func emptyCube(to scene.Affine) iter.Seq[level.Triangle] {
-	cube := placed{Node: &scene.Node{Mesh: level.Cuboid(geom.Box{}.Grow(geom.Vec3{X: 1, Y: 1, Z: 1}))}, world: to}
+	cube := placed{Node: &scene.Node{Mesh: scene.MeshOf(level.Cuboid(geom.Box{}.Grow(geom.Vec3{X: 1, Y: 1, Z: 1})))}, world: to}
 	return cube.triangles
 }
 

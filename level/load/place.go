@@ -30,7 +30,9 @@ func (e *extent) add(p geom.Vec3) {
 	if !e.filled {
 		e.Box, e.filled = geom.BoxAt(p), true
 	}
-	e.Box = e.Include(p)
+	if !e.Contains(p) {
+		e.Box = e.Include(p)
+	}
 }
 
 // nearby returns where a node's origin must be if it is to say where its mesh is.
@@ -86,7 +88,8 @@ func (n *placed) triangles(yield func(level.Triangle) bool) {
 		if to.Mirrors() {
 			second, third = 2, 1
 		}
-		for _, t := range n.Mesh {
+		for i := range n.Mesh.Len {
+			t := n.Mesh.At(i)
 			if !yield(level.Triangle{to.Point(t[0]), to.Point(t[second]), to.Point(t[third])}) {
 				return
 			}

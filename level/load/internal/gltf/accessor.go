@@ -145,9 +145,26 @@ func (a *accessor) checkIndexType() error {
 	return nil
 }
 
-func (a *accessor) index(i int) int64 { return int64(a.at(i)[0]) }
+// plain reports whether elements are of a type, and all in the buffer. Nearly all are, and are read directly.
+func (a *accessor) plain(component integer) bool {
+	return a.component == component && a.data != nil && a.sparseIndices == nil
+}
+
+func (a *accessor) index(i int) int64 {
+	switch {
+	case a.plain(typeUint32):
+		return int64(binary.LittleEndian.Uint32(a.data[i*a.stride:]))
+	case a.plain(typeUint16):
+		return int64(binary.LittleEndian.Uint16(a.data[i*a.stride:]))
+	}
+	return int64(a.at(i)[0])
+}
 
 func (a *accessor) vec3(i int) geom.Vec3 {
+	if a.plain(typeFloat32) {
+		b := a.data[i*a.stride:][:12]
+		return geom.Vec3{X: float32At(b), Y: float32At(b[4:]), Z: float32At(b[8:])}
+	}
 	v := a.at(i)
 	return geom.Vec3{X: v[0], Y: v[1], Z: v[2]}
 }
@@ -167,11 +184,13 @@ func (a *accessor) at(i int) (element [4]float64) {
 	return element
 }
 
+func float32At(b []byte) float64 { return float64(math.Float32frombits(binary.LittleEndian.Uint32(b))) }
+
 func (a *accessor) number(b []byte) float64 {
 	var v, full float64
 	switch le := binary.LittleEndian; a.component {
 	case typeFloat32:
-		return float64(math.Float32frombits(le.Uint32(b)))
+		return float32At(b)
 	case typeInt8:
 		v, full = float64(int8(b[0])), math.MaxInt8
 	case typeUint8:

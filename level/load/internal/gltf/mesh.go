@@ -2,6 +2,7 @@ package gltf
 
 import (
 	"fmt"
+	"sort"
 
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/level"
@@ -39,8 +40,8 @@ type mesh struct {
 	name       string
 	weights    []float64
 	primitives []primitive
-	count      int64            // of triangles
-	atRest     []level.Triangle // with the mesh's own weights, once a node has needed them
+	count      int64      // of triangles
+	atRest     scene.Mesh // with the mesh's own weights, once a node has needed them
 }
 
 type primitive struct {
@@ -50,6 +51,7 @@ type primitive struct {
 	indices   *accessor   // nil: the vertices in order
 	targets   []*accessor // nil for one that moves no vertex
 	count     int         // of triangles
+	end       int64       // of its triangles among the mesh's
 }
 
 func (r *reader) buildMesh(_ int, j *meshJSON) (*mesh, error) {
@@ -64,9 +66,9 @@ func (r *reader) buildMesh(_ int, j *meshJSON) (*mesh, error) {
 			r.faceless++
 			continue
 		}
-		p.place = i
-		m.primitives = append(m.primitives, p)
 		m.count += int64(p.count)
+		p.place, p.end = i, m.count
+		m.primitives = append(m.primitives, p)
 	}
 	return m, nil
 }
@@ -130,18 +132,18 @@ func (r *reader) reserve(m *mesh, copies int) error {
 }
 
 // shape returns a mesh's triangles, morphed by a node's weights if it has any.
-func (r *reader) shape(m *mesh, weights []float64) ([]level.Triangle, error) {
+func (r *reader) shape(m *mesh, weights []float64) (scene.Mesh, error) {
 	if len(weights) > 0 {
 		return r.morph(m, weights)
 	}
 	var err error
-	if m.atRest == nil {
+	if m.atRest.At == nil {
 		m.atRest, err = r.morph(m, m.weights)
 	}
 	return m.atRest, err
 }
 
-func (r *reader) morph(m *mesh, weights []float64) ([]level.Triangle, error) {
+func (r *reader) morph(m *mesh, weights []float64) (scene.Mesh, error) {
 	var active []int // the targets that have a weight
 	for i, weight := range weights {
 		if weight != 0 {
@@ -149,22 +151,40 @@ func (r *reader) morph(m *mesh, weights []float64) ([]level.Triangle, error) {
 		}
 	}
 	if err := r.spend(3 * m.count * int64(len(active))); err != nil {
-		return nil, err
+		return scene.Mesh{}, err
 	}
-	triangles := make([]level.Triangle, 0, m.count)
+	var morphed []level.Triangle
 	for _, p := range m.primitives {
 		for i := range p.count {
-			var t level.Triangle
-			for k, corner := range p.corners(i) {
-				var err error
-				if t[k], err = p.vertex(corner, weights, active); err != nil {
-					return nil, fmt.Errorf("primitives[%d]: %w", p.place, err)
-				}
+			t, err := p.triangle(i, weights, active)
+			if err != nil {
+				return scene.Mesh{}, fmt.Errorf("primitives[%d]: %w", p.place, err)
 			}
-			triangles = append(triangles, t)
+			if active != nil {
+				morphed = append(morphed, t)
+			}
 		}
 	}
-	return triangles, nil
+	if active != nil {
+		return scene.MeshOf(morphed), nil
+	}
+	return scene.Mesh{Len: int(m.count), At: m.unmorphed}, nil
+}
+
+// unmorphed reads a triangle from the file's buffers again. morph has checked it.
+func (m *mesh) unmorphed(i int) level.Triangle {
+	p := &m.primitives[sort.Search(len(m.primitives)-1, func(k int) bool { return m.primitives[k].end > int64(i) })]
+	t, _ := p.triangle(i-int(p.end)+p.count, nil, nil)
+	return t
+}
+
+func (p *primitive) triangle(i int, weights []float64, active []int) (t level.Triangle, err error) {
+	for k, corner := range p.corners(i) {
+		if t[k], err = p.vertex(corner, weights, active); err != nil {
+			break
+		}
+	}
+	return t, err
 }
 
 // corners returns where triangle i's corners are in the primitive's indices.

@@ -19,9 +19,8 @@ func statements(text string) iter.Seq2[int, []string] {
 			if len(words) == 0 {
 				start = number
 			}
-			line = strings.TrimRightFunc(cutComment(line), isSpace)
-			line, continued := strings.CutSuffix(line, `\`)
-			words = slices.AppendSeq(words, strings.FieldsFuncSeq(line, isSpace))
+			var continued bool
+			words, continued = appendWords(words, line)
 			if len(words) == 0 || continued && text != "" && !takesPath(words[0]) {
 				continue
 			}
@@ -33,6 +32,27 @@ func statements(text string) iter.Seq2[int, []string] {
 	}
 }
 
+// appendWords appends a line's words, and reports whether it ends in a backslash.
+func appendWords(words []string, line string) (_ []string, continued bool) {
+	// Nearly every line is plain ASCII and spaces, which one pass splits.
+	plain, start := words, 0
+	for i := 0; ; i++ {
+		if i == len(line) || line[i] == ' ' {
+			if start < i {
+				plain = append(plain, line[start:i])
+			}
+			if i == len(line) {
+				return plain, false
+			}
+			start = i + 1
+		} else if c := line[i]; c <= '#' || c == '\\' || c > unicode.MaxASCII {
+			break
+		}
+	}
+	line, continued = strings.CutSuffix(strings.TrimRightFunc(cutComment(line), isSpace), `\`)
+	return slices.AppendSeq(words, strings.FieldsFuncSeq(line, isSpace)), continued
+}
+
 // takesPath reports whether a final backslash may belong to a Windows path.
 func takesPath(keyword string) bool { return keyword == "mtllib" || keyword == "usemtl" }
 
@@ -41,8 +61,11 @@ func isSpace(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' }
 
 // cutLine splits text at its first LF, CR or CRLF.
 func cutLine(text string) (line, rest string) {
-	i := strings.IndexAny(text, "\r\n")
-	if i < 0 {
+	i := 0
+	for i < len(text) && text[i] != '\n' && text[i] != '\r' {
+		i++
+	}
+	if i == len(text) {
 		return text, ""
 	}
 	if strings.HasPrefix(text[i:], "\r\n") {

@@ -4,18 +4,20 @@ package obj
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/level/load/internal/scene"
 )
 
 // face waits for the end of the file, as it may use vertices that come later.
 type face struct {
-	line, node int
-	end        int // of its corners in reader.corners
+	line, node int32
+	end        int32 // of its corners in reader.corners
 }
 
 // warning is a kind of flaw that gets one warning, however often it occurs.
@@ -31,7 +33,7 @@ type reader struct {
 
 	line     int
 	vertices []geom.Vec3
-	corners  []int
+	corners  []int32
 	faces    []face
 	warnings []warning
 
@@ -43,6 +45,8 @@ type reader struct {
 // Read returns a node for each object in text, with a child for each group.
 func Read(text string, maxTriangles int) (*scene.Scene, error) {
 	r := &reader{scene: scene.Scene{Flat: true}, maxTriangles: maxTriangles, line: 1}
+	vertices, faces := strings.Count(text, "\nv ")+1, min(strings.Count(text, "\nf "), maxTriangles) // a guess, to save growing
+	r.vertices, r.faces, r.corners = make([]geom.Vec3, 0, vertices), make([]face, 0, faces), make([]int32, 0, 3*faces)
 	r.startObject(nil)
 	for line, words := range statements(text) {
 		r.line = line
@@ -98,7 +102,7 @@ func (r *reader) note(kind, example string) {
 
 func (r *reader) addNode(name string, parent int) int {
 	r.scene.Nodes = append(r.scene.Nodes, scene.Node{
-		Name: name, Place: fmt.Sprintf("line %d", r.line), Parent: parent, Local: scene.Identity(),
+		Name: strings.Clone(name), Place: fmt.Sprintf("line %d", r.line), Parent: parent, Local: scene.Identity(),
 	})
 	return len(r.scene.Nodes) - 1
 }
@@ -181,6 +185,8 @@ func (r *reader) face(args []string) error {
 		switch {
 		case err != nil:
 			return fmt.Errorf("%.24q is not a vertex number", word)
+		case index > math.MaxInt32-1:
+			return fmt.Errorf("a face uses vertex %d, but no file has that many", index)
 		case index == 0:
 			return errors.New("a face uses vertex 0, but OBJ counts from 1")
 		case index < -len(r.vertices):
@@ -188,33 +194,53 @@ func (r *reader) face(args []string) error {
 		case index < 0:
 			index += len(r.vertices) + 1
 		}
-		r.corners = append(r.corners, index-1)
+		r.corners = append(r.corners, int32(index-1))
 	}
-	r.faces = append(r.faces, face{line: r.line, node: r.node, end: len(r.corners)})
+	r.faces = append(r.faces, face{line: int32(r.line), node: int32(r.node), end: int32(len(r.corners))})
 	return nil
 }
 
 func (r *reader) buildFaces() error {
 	var polygon []geom.Vec3
 	earClipper := earClipper{budget: int64(r.maxTriangles) * testsPerTriangle}
-	start := 0
+	meshes := r.emptyMeshes()
+	start := int32(0)
 	for _, f := range r.faces {
-		r.line, polygon = f.line, polygon[:0]
-		for _, index := range r.corners[start:f.end] {
-			if index >= len(r.vertices) {
+		indices := r.corners[start:f.end]
+		r.line, polygon, start = int(f.line), polygon[:0], f.end
+		for _, index := range indices {
+			if int(index) >= len(r.vertices) {
 				return fmt.Errorf("a face uses vertex %d, but the file has only %d", index+1, len(r.vertices))
 			}
 			polygon = append(polygon, r.vertices[index])
 		}
-		start = f.end
-		node := &r.scene.Nodes[f.node]
 		var err error
-		node.Mesh, err = earClipper.triangulate(node.Mesh, polygon)
+		meshes[f.node], err = earClipper.triangulate(meshes[f.node], polygon, indices)
 		if errors.Is(err, errTangled) {
 			r.note("a face crosses itself, so its triangles are a guess", "")
 		} else if err != nil {
 			return err
 		}
 	}
+	vertices := r.vertices
+	for node, mesh := range meshes {
+		r.scene.Nodes[node].Mesh = scene.Mesh{Len: len(mesh), At: func(i int) level.Triangle {
+			return level.Triangle{vertices[mesh[i][0]], vertices[mesh[i][1]], vertices[mesh[i][2]]}
+		}}
+	}
 	return nil
+}
+
+// emptyMeshes returns a list for each node, with room for its triangles.
+func (r *reader) emptyMeshes() [][][3]int32 {
+	counts, start := make([]int32, len(r.scene.Nodes)), int32(0)
+	for _, f := range r.faces {
+		counts[f.node] += f.end - start - 2
+		start = f.end
+	}
+	meshes := make([][][3]int32, len(counts))
+	for node, count := range counts {
+		meshes[node] = make([][3]int32, 0, count)
+	}
+	return meshes
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/gaitnet/gait/geom"
-	"github.com/gaitnet/gait/level"
 )
 
 // testsPerTriangle scales the limit on the work of cutting up concave faces,
@@ -30,10 +29,10 @@ type earClipper struct {
 }
 
 // triangulate appends the len(polygon)-2 triangles that cover polygon, wound
-// like it. With errTangled they are still there, but may stray outside it.
-func (c *earClipper) triangulate(dst []level.Triangle, polygon []geom.Vec3) ([]level.Triangle, error) {
+// like it, as the indices of their corners. With errTangled they are still there, but may stray outside it.
+func (c *earClipper) triangulate(dst [][3]int32, polygon []geom.Vec3, indices []int32) ([][3]int32, error) {
 	if len(polygon) == 3 {
-		return append(dst, level.Triangle(polygon)), nil
+		return append(dst, [3]int32(indices)), nil
 	}
 	c.flatten(polygon)
 	var err error
@@ -57,7 +56,7 @@ func (c *earClipper) triangulate(dst []level.Triangle, polygon []geom.Vec3) ([]l
 		if left == 3 && c.turn(i) < -c.tolerance(i) {
 			err = errTangled
 		}
-		dst = append(dst, level.Triangle{polygon[prev], polygon[i], polygon[next]})
+		dst = append(dst, [3]int32{indices[prev], indices[i], indices[next]})
 		c.clip(i)
 		i, misses, left = next, 0, left-1
 	}

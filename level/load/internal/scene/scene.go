@@ -32,7 +32,7 @@ type Node struct {
 	Local   Affine // from the node's space to its parent's
 
 	// Mesh is in the node's space, and may be shared with other nodes.
-	Mesh []level.Triangle
+	Mesh Mesh
 	// Instances, if there are any, each place one copy of Mesh in the node's space.
 	Instances []Affine
 	// Points locate a node of a flat scene that has no faces.
@@ -44,8 +44,19 @@ type Node struct {
 	Clips []*Clip
 }
 
+// Mesh is a list of triangles that are made as they are asked for, since a file holds them far more compactly.
+type Mesh struct {
+	Len int
+	At  func(i int) level.Triangle
+}
+
+// MeshOf returns a mesh of triangles that are already made.
+func MeshOf(triangles []level.Triangle) Mesh {
+	return Mesh{len(triangles), func(i int) level.Triangle { return triangles[i] }}
+}
+
 // Triangles counts the node's triangles over all its instances.
-func (n *Node) Triangles() int { return len(n.Mesh) * max(1, len(n.Instances)) }
+func (n *Node) Triangles() int { return n.Mesh.Len * max(1, len(n.Instances)) }
 
 // Label names the node for people.
 func (n *Node) Label() string {
