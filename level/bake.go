@@ -42,7 +42,7 @@ func bake(src Source) ([]byte, error) {
 	for i, p := range src.Platforms {
 		triangles, err := withArea(p.Triangles)
 		if err == nil {
-			err = checkPlatform(p.Name, p.Path, p.Driven, taken)
+			err = checkPlatform(p.Name, p.Path, p.Driven, p.Surface, taken)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("platform %d (%.40q): %w", i, p.Name, err)
@@ -50,11 +50,17 @@ func bake(src Source) ([]byte, error) {
 		ordered, splits := partition(triangles)
 		shapes[i], count = encode(ordered, splits, nil), count+len(triangles)
 	}
+	pieces, inPieces, err := bakePieces(src.Pieces)
+	if err != nil {
+		return nil, err
+	}
+	count += inPieces
 	if count > MaxTriangles {
 		return nil, fmt.Errorf("%d triangles, over the limit of %d; use a simpler mesh for collision", count, MaxTriangles)
 	}
 	ordered, splits := partition(solid)
-	return appendParts(encode(ordered, splits, src.Spawns), &src, shapes), nil
+	more := sections{piecesSection: pieces, platformsSection: platformDetails(src.Platforms)}
+	return appendParts(encode(ordered, splits, src.Spawns), &src, shapes, more.join()), nil
 }
 
 // withArea checks triangles, and returns those that have an area. It fails if there are none.
@@ -96,4 +102,6 @@ type Source struct {
 	Markers   []Marker
 	// Bodies are spawned by a game that has physics. They are not among the triangles either.
 	Bodies []Body
+	// Pieces are parts, which have a surface or can be removed, and prefabs. Nor are they among the triangles.
+	Pieces []Piece
 }

@@ -98,9 +98,10 @@ func decode(data []byte, whole bool) (*Level, error) {
 	if whole && d.at < len(data) {
 		d.platforms()
 		d.markers()
-		// Empty lists are written only before bodies, so that each level has only one encoding.
+		// Empty lists are written only before bodies or sections, so that each level has only one encoding.
 		if d.at < len(data) || len(d.level.platforms)+len(d.level.markers) == 0 {
 			d.bodies()
+			d.sections()
 		}
 	}
 	if d.at < len(data) {
@@ -255,18 +256,14 @@ func (d *decoder) spawns() {
 //	platforms  a count, then for each: its name, 1 if driven or else 0, a count of keys,
 //	           the time and frame of each, and as text a baked level that ends at its spawns
 //	markers    a count, then for each: its name, frame, box minimum and maximum, and extras
-func appendParts(data []byte, src *Source, shapes [][]byte) []byte {
+func appendParts(data []byte, src *Source, shapes [][]byte, sections []byte) []byte {
 	platforms, markers := src.Platforms, src.Markers
-	if len(platforms)+len(markers)+len(src.Bodies) == 0 {
+	if len(platforms)+len(markers)+len(src.Bodies)+len(sections) == 0 {
 		return data
 	}
 	data = appendCount(data, len(platforms))
 	for i, p := range platforms {
-		driven := byte(0)
-		if p.Driven {
-			driven = 1
-		}
-		data = appendCount(append(appendText(data, p.Name), driven), len(p.Path))
+		data = appendCount(appendBool(appendText(data, p.Name), p.Driven), len(p.Path))
 		for _, k := range p.Path {
 			data = appendFloats(data, 8, k.Time, k.Pos.X, k.Pos.Y, k.Pos.Z, k.Yaw)
 		}
@@ -278,7 +275,10 @@ func appendParts(data []byte, src *Source, shapes [][]byte) []byte {
 		data = appendFloats(appendText(data, m.Name), 8, m.Pos.X, m.Pos.Y, m.Pos.Z, m.Yaw, lo.X, lo.Y, lo.Z, hi.X, hi.Y, hi.Z)
 		data = appendText(data, m.Extras)
 	}
-	return appendBodies(data, src.Bodies)
+	if len(src.Bodies)+len(sections) == 0 {
+		return data
+	}
+	return append(appendBodies(data, src.Bodies), sections...)
 }
 
 func appendText(data []byte, text string) []byte {
@@ -296,12 +296,12 @@ func (d *decoder) frame() geom.Placement { return geom.Placement{Pos: d.point(8)
 func (d *decoder) platforms() {
 	taken, triangles := map[string]bool{}, len(d.level.triangles)
 	for i := range d.count("the platform count", 0, MaxPlatforms, 40) {
-		s := BakedPlatform{Name: string(d.text("a name's length")), Driven: d.number("the driven flag", 0, 1) == 1}
+		s := BakedPlatform{Name: string(d.text("a name's length")), Driven: d.bool("the driven flag")}
 		s.Path = make(geom.Curve, d.count("the key count", 1, geom.MaxKeys, 40))
 		for k := range s.Path {
 			s.Path[k] = geom.Key{Time: d.float(8), Placement: d.frame()}
 		}
-		err := checkPlatform(s.Name, s.Path, s.Driven, taken)
+		err := checkPlatform(s.Name, s.Path, s.Driven, s.Surface, taken)
 		if err == nil {
 			s.Shape, err = decode(d.text("a shape's length"), false)
 		}

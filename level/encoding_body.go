@@ -2,16 +2,13 @@ package level
 
 import "github.com/gaitnet/gait/geom"
 
-// A level with bodies goes on after its markers. A pose is x, y, z and then a quaternion's x, y, z, w.
+// A level with bodies or sections goes on after its markers. A pose is x, y, z and then a quaternion's x, y, z, w.
 //
 //	bodies  a count, then for each: its name, kind, pose and shape; for each of its numbers
 //	        0, or 1 and the number; and its layer, sensor and fixed, each 0 or 1 more than its value
 //	shape   its kind, and then a sphere's radius, a capsule's radius and height, a box's size,
 //	        a hull's count and points, or a compound's count and the pose and shape of each part
 func appendBodies(data []byte, bodies []Body) []byte {
-	if len(bodies) == 0 {
-		return data
-	}
 	data = appendCount(data, len(bodies))
 	for _, b := range bodies {
 		data = appendPart(appendText(appendText(data, b.Name), b.Kind), Part{b.Shape, b.Pos, b.Rot})
@@ -69,7 +66,13 @@ func appendPart(data []byte, p Part) []byte {
 const partSize = 7*8 + 1
 
 func (d *decoder) bodies() {
-	bodies := make([]Body, d.count("the body count", 1, MaxBodies, partSize))
+	bodies := make([]Body, d.count("the body count", 0, MaxBodies, partSize))
+	if len(bodies) == 0 {
+		if d.at == len(d.data) {
+			d.failf("the body count is 0, and nothing follows")
+		}
+		return
+	}
 	for i := range bodies {
 		b := &bodies[i]
 		b.Name, b.Kind = string(d.text("a name's length")), string(d.text("a kind's length"))

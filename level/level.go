@@ -16,7 +16,7 @@ import (
 const (
 	// MaxCoordinate is how far from the origin, on each axis, a vertex or spawn may be.
 	MaxCoordinate = 1e6
-	// MaxTriangles is the most solid triangles that a level may have, with its platforms'.
+	// MaxTriangles is the most solid triangles that a level may have, with those of its platforms and pieces.
 	MaxTriangles = 1 << 22
 	// MaxPlatforms is the most platforms that a level may have.
 	MaxPlatforms = 1023
@@ -38,6 +38,7 @@ type Level struct {
 	platforms []BakedPlatform
 	markers   []Marker
 	bodies    []Body
+	pieces    pieces
 	encoded   []byte
 	hash      Hash
 }
@@ -65,8 +66,13 @@ func Flat() *Level {
 	return l
 }
 
-// Bounds returns the box around all static triangles.
-func (l *Level) Bounds() geom.Box { return l.nodes[0].box }
+// Bounds returns the box around all static triangles and parts.
+func (l *Level) Bounds() geom.Box {
+	if parts := l.pieces.nodes; len(parts) > 0 {
+		return l.nodes[0].box.Union(parts[0].box)
+	}
+	return l.nodes[0].box
+}
 
 // Triangles returns the static triangles, in an order of the level's choosing.
 // The slice is shared: do not change it.

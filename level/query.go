@@ -135,16 +135,20 @@ type sweepQuery struct {
 }
 
 // try tests one triangle, and returns the fraction of the sweep that is still free.
+func (q *sweepQuery) try(i int32) float64 {
+	return q.test(&q.level.triangles[i], q.level.faces[i].normal, i)
+}
+
+// test is try for any triangle.
 //
 // The distance between two convex shapes is convex along a straight path, so
 // Newton's method closes in on the first touch and never passes it. A face takes
 // one round, an edge a few.
-func (q *sweepQuery) try(i int32) float64 {
+func (q *sweepQuery) test(t *Triangle, normal geom.Vec3, i int32) float64 {
 	const (
 		maxRounds = 32
 		parallel  = 1e-10 // closing by less than this is rounding noise
 	)
-	t, normal := &q.level.triangles[i], q.level.faces[i].normal
 
 	// Nothing touches the triangle before it touches its plane.
 	fraction := 0.0
@@ -181,12 +185,15 @@ type overlapQuery struct {
 
 // try tests one triangle. Triangles come in rising order, so ties go to the lowest.
 func (q *overlapQuery) try(i int32) bool {
-	t, normal := &q.level.triangles[i], q.level.faces[i].normal
+	q.test(&q.level.triangles[i], q.level.faces[i].normal)
+	return true
+}
+
+func (q *overlapQuery) test(t *Triangle, normal geom.Vec3) {
 	if _, _, height := q.axis.side(t, normal); height < q.radius {
 		s := q.axis.separation(t, normal)
 		if depth := q.radius - s.distance; depth > tolerance && depth > q.contact.Depth {
 			q.contact = Contact{depth, s.point, s.normal}
 		}
 	}
-	return true
 }

@@ -91,7 +91,7 @@ func (f *Forces) Ray(from, to geom.Vec3) (first Ground, found bool) {
 	first.Hit = hit.Hit
 	if found && hit.Solid != collide.Level {
 		platform, _ := solids.Find(hit.Solid, before)
-		first.Velocity = solids.PlacementAt(&platform, f.scene.Tick).World(platform.Local(hit.Point)).Sub(hit.Point).Scale(float64(f.scene.Stage.Hz))
+		first.Velocity = solids.FrameAt(&platform, f.scene.Tick).World(platform.Local(hit.Point)).Sub(hit.Point).Scale(float64(f.scene.Stage.Hz))
 	}
 	f.near = f.scene.Near(f.near[:0], geom.BoxAt(from).Include(to))
 	for _, m := range f.near {

@@ -50,9 +50,10 @@ func (p *Platforms) Find(id ID, tick int64) (Solid, bool) {
 	}
 	baked := &p.all[id-1]
 	if !baked.Driven {
-		return Solid{id, baked.Shape, baked.At(tick, p.Hz), baked.Reach}, true
+		return Solid{id, baked.Shape, baked.FrameAt(tick, p.Hz), baked.Surface, baked.Reach}, true
 	}
-	return Solid{id, baked.Shape, baked.Path.At(float64(p.Progress(int(id), tick) * baked.Path.Duration())), baked.Reach}, true
+	at := baked.Path.FrameAt(float64(p.Progress(int(id), tick) * baked.Path.Duration()))
+	return Solid{id, baked.Shape, at, baked.Surface, baked.Reach}, true
 }
 
 // Named returns the number of the platform with a name, or 0.

@@ -39,7 +39,7 @@ func newCrate(t *testing.T, id collide.ID, changes ...crateChange) *crate {
 func (c *crate) Find(id collide.ID, tick int64) (collide.Solid, bool) {
 	change, ok := c.changes.Latest(tick)
 	pos := change.pos.Add(change.slide.Scale(float64(tick - change.tick)))
-	return collide.Solid{ID: id, Shape: c.shape, Placement: geom.Placement{Pos: pos}, Reach: geom.BoxAt(pos).Grow(xyz(3, 3, 3))}, ok && !change.gone && id == c.id
+	return collide.Solid{ID: id, Shape: c.shape, Frame: geom.Frame{Placement: geom.Placement{Pos: pos}}, Reach: geom.BoxAt(pos).Grow(xyz(3, 3, 3))}, ok && !change.gone && id == c.id
 }
 
 func (c *crate) Near(to []collide.Solid, box geom.Box, tick int64) []collide.Solid {

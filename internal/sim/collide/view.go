@@ -18,11 +18,18 @@ type Contact struct {
 	Solid ID
 }
 
-// Besides any one solid, a view can ignore these.
+// Besides any one solid, a view can ignore these. The level's parts count as the level.
 const (
 	Nothing     ID = -1
 	AllButLevel ID = -2
 )
+
+// triangles is a level, or a region of one.
+type triangles interface {
+	Ray(from, to geom.Vec3) (level.Hit, bool)
+	Sweep(c level.Capsule, delta geom.Vec3) (level.Hit, bool)
+	Overlap(c level.Capsule) (level.Contact, bool)
+}
 
 // View is a world as of one moment. It caches what is near its last
 // queries, so call [View.At] again after changing the world.
@@ -36,7 +43,7 @@ type View struct {
 	levelOnly bool
 
 	// level is the world's or, after a Focus, region.
-	level  Surface
+	level  triangles
 	region level.Region
 	// near holds the solids that may be in box, if listed is set.
 	near   []Solid
@@ -58,13 +65,16 @@ func (v *View) LevelOnly() bool { return v.levelOnly }
 func (v *View) At(m timeline.Moment) {
 	v.at, v.ignored, v.pinned = m, Nothing, nil
 	v.level, v.listed, v.near = v.World.Level, false, v.near[:0]
-	v.levelOnly = len(v.World.sources) == 1 && len(v.World.Platforms.all) == 0
+	v.levelOnly = v.World.plain() && len(v.World.Platforms.all) == 0
 }
 
 func (v *View) keepToLevel() {
 	v.At(timeline.Moment{})
-	v.ignored, v.levelOnly = AllButLevel, len(v.World.sources) == 1
+	v.ignored, v.levelOnly = AllButLevel, v.World.plain()
 }
+
+// plain reports that the world has no pieces, and no added source.
+func (w *World) plain() bool { return len(w.sources) == levelSources && len(w.Level.Pieces()) == 0 }
 
 // Pin is like [View.At], but the level's platforms stand still wherever place says, such as where they were last drawn.
 func (v *View) Pin(m timeline.Moment, place func(platform int) geom.Placement) {
@@ -138,10 +148,19 @@ func (v *View) Find(id ID) (Solid, bool) {
 }
 
 // Before returns where a solid was one tick earlier.
-func (v *View) Before(s *Solid) geom.Placement {
-	was := Solid{ID: s.ID, Placement: v.World.PlacementAt(s, v.at.Tick-1)}
+func (v *View) Before(s *Solid) geom.Frame {
+	if s.ID.Fixed() {
+		return s.Frame
+	}
+	was := Solid{ID: s.ID, Frame: v.World.FrameAt(s, v.at.Tick-1)}
 	v.pin(&was)
-	return was.Placement
+	return was.Frame
+}
+
+// Surface returns the surface of the solid that a hit or a contact names.
+func (v *View) Surface(id ID) level.Surface {
+	s, _ := v.Find(id)
+	return s.Surface
 }
 
 // Ray returns the first solid between two points.
@@ -152,7 +171,7 @@ func (v *View) Ray(from, to geom.Vec3) (hit Hit, ok bool) {
 	if v.levelOnly {
 		return hit, ok
 	}
-	first, found := v.first(geom.BoxAt(from).Include(to), func(s *Solid) (level.Hit, bool) { return s.Shape.Ray(s.Local(from), s.Local(to)) })
+	first, found := v.first(geom.BoxAt(from).Include(to), func(s *Solid) (level.Hit, bool) { return s.Ray(from, to) })
 	if found && (!ok || first.Fraction < hit.Fraction) {
 		return first, true
 	}
@@ -169,7 +188,7 @@ func (v *View) Sweep(c level.Capsule, delta geom.Vec3) (hit Hit, ok bool) {
 	}
 	// A solid that is flush with the floor around it wins the tie, so that it is the one stood on.
 	const flush = 1e-5
-	first, found := v.first(SweptBox(c, delta), func(s *Solid) (level.Hit, bool) { return s.Shape.Sweep(s.localCapsule(c), s.Unrotate(delta)) })
+	first, found := v.first(SweptBox(c, delta), func(s *Solid) (level.Hit, bool) { return s.Sweep(c, delta) })
 	if found && (!ok || (first.Fraction-hit.Fraction)*delta.Len() < flush) {
 		return first, true
 	}
@@ -190,14 +209,14 @@ func (v *View) Overlap(c level.Capsule) (deepest Contact, ok bool) {
 		if v.ignores(s.ID) {
 			continue
 		}
-		if at, sunk := s.Shape.Overlap(s.localCapsule(c)); sunk && at.Depth > deepest.Depth {
-			deepest, ok = Contact{level.Contact{Depth: at.Depth, Point: s.World(at.Point), Normal: s.Rotate(at.Normal)}, s.ID}, true
+		if at, sunk := s.Overlap(c); sunk && at.Depth > deepest.Depth {
+			deepest, ok = Contact{at, s.ID}, true
 		}
 	}
 	return deepest, ok
 }
 
-// first casts at each solid near a box, in the solid's own frame, and returns the earliest hit.
+// first casts at each solid near a box, and returns the earliest hit.
 func (v *View) first(box geom.Box, cast func(*Solid) (level.Hit, bool)) (Hit, bool) {
 	var hit level.Hit
 	var solid *Solid
@@ -213,15 +232,11 @@ func (v *View) first(box geom.Box, cast func(*Solid) (level.Hit, bool)) (Hit, bo
 	if solid == nil {
 		return Hit{}, false
 	}
-	hit.Point, hit.Normal, hit.Face = solid.World(hit.Point), solid.Rotate(hit.Normal), solid.Rotate(hit.Face)
 	return Hit{hit, solid.ID}, true
 }
 
-func (v *View) ignores(id ID) bool { return id == v.ignored || v.ignored == AllButLevel && id != Level }
-
-func (s *Solid) localCapsule(c level.Capsule) level.Capsule {
-	c.Feet = s.Local(c.Feet)
-	return c
+func (v *View) ignores(id ID) bool {
+	return id == v.ignored || v.ignored == AllButLevel && !id.Fixed() || v.ignored == Level && id.Fixed()
 }
 
 // SweptBox returns the box around all that a capsule passes as it moves by delta.

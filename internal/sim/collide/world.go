@@ -1,6 +1,6 @@
 // Package collide answers sweeps, overlaps and rays as of a tick, over everything solid, and names what was hit.
 //
-// A [World] is a fixed level and any number of [Source]s of solids, of which the level's platforms are the first.
+// A [World] is a fixed level and any number of [Source]s of solids, of which the level's platforms and parts are the first.
 // To add a kind of solid, implement Source and call [World.Add]. Every [View] then sees it.
 package collide
 
@@ -12,7 +12,7 @@ import (
 	"github.com/gaitnet/gait/level"
 )
 
-// ID names a solid. The level's platforms count from 1, and other sources take higher numbers.
+// ID names a solid. The level's platforms count from 1 and its parts from [FirstPart]. Other sources take numbers above [LastPart].
 type ID int
 
 const (
@@ -22,29 +22,6 @@ const (
 	// can stand on a solid with a higher one, and be pushed by it, but is not carried along.
 	MaxCarrier ID = level.MaxPlatforms
 )
-
-// Surface answers queries in its own frame, as a [level.Level] does.
-type Surface interface {
-	Ray(from, to geom.Vec3) (level.Hit, bool)
-	Sweep(c level.Capsule, delta geom.Vec3) (level.Hit, bool)
-	Overlap(c level.Capsule) (level.Contact, bool)
-}
-
-// Shape is a surface with a size. A [level.Level] is one.
-type Shape interface {
-	Surface
-	Bounds() geom.Box
-}
-
-// Solid is a shape, and where it is at some time. It only ever turns about
-// the vertical, so a capsule is upright in the solid's frame too.
-type Solid struct {
-	ID    ID
-	Shape Shape
-	geom.Placement
-	// Reach is a box in the world that holds the solid from the tick before to the tick after, at least.
-	Reach geom.Box
-}
 
 // Source is one kind of solid. Both ends must get the same answers from it, in the same
 // order, for any tick that a step, a replay or a rewound shot may ask about.
@@ -59,6 +36,7 @@ type Source interface {
 type World struct {
 	Level     *level.Level
 	Platforms Platforms
+	Parts     Parts
 	// Lowest is the bottom of the level and of its platforms' paths.
 	Lowest float64
 
@@ -66,18 +44,21 @@ type World struct {
 	shared  *View
 }
 
+// levelSources is how many of a world's sources are the level's own.
+const levelSources = 2
+
 // NewWorld returns the world of a level, with hz ticks a second.
 func NewWorld(l *level.Level, hz int) *World {
 	w := &World{Platforms: Platforms{Hz: hz}}
 	w.SetLevel(l)
-	w.Add(&w.Platforms)
+	w.sources = []Source{&w.Platforms, &w.Parts}
 	w.shared = w.NewView()
 	return w
 }
 
 // SetLevel changes the level, and puts every driven platform at the start of its path. Added sources stay.
 func (w *World) SetLevel(l *level.Level) {
-	w.Level, w.Lowest = l, l.Bounds().Min.Y
+	w.Level, w.Parts.level, w.Lowest = l, l, l.Bounds().Min.Y
 	w.Platforms.all, w.Platforms.drives = l.Platforms(), make([]timeline.Line[Drive], len(l.Platforms()))
 	for _, p := range l.Platforms() {
 		w.Lowest = min(w.Lowest, p.Reach.Min.Y)
@@ -91,7 +72,7 @@ func (w *World) Add(s Source) { w.sources = append(w.sources, s) }
 func (w *World) Fork() *World {
 	fork := NewWorld(w.Level, w.Platforms.Hz)
 	fork.Platforms.CopyFrom(&w.Platforms)
-	fork.sources = append(fork.sources, w.sources[1:]...)
+	fork.Parts, fork.sources = w.Parts, append(fork.sources, w.sources[levelSources:]...)
 	return fork
 }
 
@@ -101,7 +82,7 @@ func (w *World) At(m timeline.Moment) *View {
 	return w.shared
 }
 
-// Fixed is like [World.At], but the view has the fixed level alone.
+// Fixed is like [World.At], but the view has the fixed level and its parts alone.
 func (w *World) Fixed() *View {
 	w.shared.keepToLevel()
 	return w.shared
@@ -118,12 +99,12 @@ func (w *World) Find(id ID, m timeline.Moment) (Solid, bool) {
 	return Solid{}, false
 }
 
-// PlacementAt returns where a solid is at another tick. If it does not exist then, that is where it is already.
-func (w *World) PlacementAt(s *Solid, tick int64) geom.Placement {
+// FrameAt returns where a solid is at another tick. If it does not exist then, that is where it is already.
+func (w *World) FrameAt(s *Solid, tick int64) geom.Frame {
 	if then, ok := w.Find(s.ID, timeline.Moment{Tick: tick}); ok {
-		return then.Placement
+		return then.Frame
 	}
-	return s.Placement
+	return s.Frame
 }
 
 // Crosses reports whether a point that went from one place at one tick to another place at a later tick
@@ -134,17 +115,21 @@ func (w *World) Crosses(from geom.Vec3, fromTick int64, to geom.Vec3, toTick int
 		if s.ID == Level || !s.Reach.Overlaps(box) {
 			return false
 		}
-		_, crossed := s.Shape.Ray(w.PlacementAt(&s, fromTick).Local(from), s.Local(to))
+		if s.Surface.OneWay {
+			_, landed := s.Ray(s.World(w.FrameAt(&s, fromTick).Local(from)), to)
+			return landed
+		}
+		_, crossed := s.Shape.Ray(w.FrameAt(&s, fromTick).Local(from), s.Local(to))
 		return crossed
 	})
 }
 
 // advance takes a solid from a moment's tick on to the moment itself.
 func (s *Solid) advance(source Source, m timeline.Moment) {
-	if m.Fraction == 0 || s.ID == Level {
+	if m.Fraction == 0 || s.ID.Fixed() {
 		return
 	}
 	if next, ok := source.Find(s.ID, m.Tick+1); ok {
-		s.Placement = s.Lerp(next.Placement, m.Fraction)
+		s.Frame = s.Lerp(next.Frame, m.Fraction)
 	}
 }

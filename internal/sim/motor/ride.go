@@ -59,7 +59,7 @@ func (b *body) ride(s *move.State) (crusher collide.ID) {
 func (b *body) giveWay(solid *collide.Solid, start geom.Vec3) bool {
 	const maxPushes = 8
 	was := b.view.Before(solid)
-	if was == solid.Placement && solid.ID != b.rode {
+	if was == solid.Frame && solid.ID != b.rode {
 		return true
 	}
 	from := core(level.Capsule{Feet: was.Local(start), Radius: b.params.Radius, Height: b.height})
@@ -141,7 +141,7 @@ func (b *body) enclosed() bool {
 				walls++
 			}
 		}
-		if walls == 6 && solid.ID != collide.Level {
+		if walls == 6 && !solid.ID.Fixed() && !solid.Surface.OneWay {
 			return true
 		}
 	}

@@ -130,11 +130,8 @@ func (s *scene) setCharacter(m *mover, c *Character, mesh *convex.Mesh) {
 }
 
 func (s *scene) setPlatform(m *mover, solid *collide.Solid) {
-	*m = mover{from: s.view.Before(solid), to: solid.Placement, box: emptyBox}
-	m.solid, _ = solid.Shape.(*level.Level)
-	if m.solid == nil { // bodies meet only triangles
-		return
-	}
+	*m = mover{from: s.view.Before(solid).Placement, to: solid.Placement, box: emptyBox}
+	m.solid = solid.Shape
 	bounds := m.solid.Bounds()
 	for _, x := range [2]float64{bounds.Min.X, bounds.Max.X} {
 		for _, z := range [2]float64{bounds.Min.Z, bounds.Max.Z} {
