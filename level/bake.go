@@ -7,21 +7,31 @@ import (
 )
 
 // Bake indexes a source for queries, dropping triangles that have no area. The
-// same source always bakes to the same bytes.
-func Bake(src Source) (*Level, error) {
-	data, err := bake(src)
+// same source always bakes to the same bytes. A large one is cut into [Level.Chunks].
+func Bake(src Source) (*Level, error) { return bakeCut(src, needsChunks) }
+
+// bakeCut bakes a source, in chunks if cut says so of its fixed geometry.
+func bakeCut(src Source, cut func(content) bool) (*Level, error) {
+	solid, err := withArea(src.Triangles)
 	if err != nil {
 		return nil, fmt.Errorf("level: %w", err)
+	}
+	own, chunked := content{solid}, content{}
+	if cut(own) {
+		own, chunked = chunked, own
+	}
+	data, err := bake(src, own, len(solid))
+	if err != nil {
+		return nil, fmt.Errorf("level: %w", err)
+	} else if own.empty() {
+		return bakeChunks(cutUp(chunked), data)
 	}
 	// Decode the bytes rather than build the level directly, so that the baker has exactly what its clients will.
 	return Decode(data)
 }
 
-func bake(src Source) ([]byte, error) {
-	solid, err := withArea(src.Triangles)
-	if err != nil {
-		return nil, err
-	}
+// bake encodes a source with other fixed geometry in place of its own, which has count triangles.
+func bake(src Source, fixed content, count int) ([]byte, error) {
 	for i, s := range src.Spawns {
 		if err := checkSpawn(s); err != nil {
 			return nil, fmt.Errorf("spawn %d: %w", i, err)
@@ -38,7 +48,7 @@ func bake(src Source) ([]byte, error) {
 	if err := checkBodies(src.Bodies); err != nil {
 		return nil, err
 	}
-	shapes, count, taken := make([][]byte, len(src.Platforms)), len(solid), map[string]bool{}
+	shapes, taken := make([][]byte, len(src.Platforms)), map[string]bool{}
 	for i, p := range src.Platforms {
 		triangles, err := withArea(p.Triangles)
 		if err == nil {
@@ -58,7 +68,7 @@ func bake(src Source) ([]byte, error) {
 	if count > MaxTriangles {
 		return nil, fmt.Errorf("%d triangles, over the limit of %d; use a simpler mesh for collision", count, MaxTriangles)
 	}
-	ordered, splits := partition(solid)
+	ordered, splits := partition(fixed.triangles)
 	more := sections{piecesSection: pieces, platformsSection: platformDetails(src.Platforms)}
 	return appendParts(encode(ordered, splits, src.Spawns), &src, shapes, more.join()), nil
 }

@@ -80,7 +80,22 @@ func appendFloats(data []byte, width int, values ...float64) []byte {
 // Decode reads what [Level.Bytes] wrote. The result answers every query with
 // the same bits as the original. Data need not be trusted: all of it is checked,
 // and time and memory are in proportion to its length.
-func Decode(data []byte) (*Level, error) { return decode(data, true) }
+// It also reads a [Level.Manifest].
+func Decode(data []byte) (*Level, error) {
+	if isManifest(data) {
+		return decodeChunked(data)
+	}
+	return decodePlain(data)
+}
+
+// decodePlain reads a level that is not in chunks.
+func decodePlain(data []byte) (*Level, error) {
+	l, err := decode(data, true)
+	if err == nil && l.empty() {
+		return nil, errors.New("level: bad baked data: the triangle count is 0")
+	}
+	return l, err
+}
 
 // decode reads a level. whole is false for a platform's shape, which may have no platforms, markers or bodies of its own.
 func decode(data []byte, whole bool) (*Level, error) {
@@ -93,7 +108,11 @@ func decode(data []byte, whole bool) (*Level, error) {
 	}
 	d := decoder{data: data, at: len(magic) + 2, level: new(Level)}
 	d.triangles(d.vertices(int(rest[1])))
-	d.tree(0, len(d.level.triangles), 0)
+	if len(d.level.triangles) > 0 {
+		d.tree(0, len(d.level.triangles), 0)
+	} else if !whole {
+		d.failf("the triangle count is 0")
+	}
 	d.spawns()
 	if whole && d.at < len(data) {
 		d.platforms()
@@ -177,7 +196,7 @@ func (d *decoder) vertices(width int) []geom.Vec3 {
 		d.failf("coordinates are %d bytes wide, not 4 or 8", width)
 		return nil
 	}
-	vertices := make([]geom.Vec3, d.count("the vertex count", 3, 3*MaxTriangles, 3*width))
+	vertices := make([]geom.Vec3, d.count("the vertex count", 0, 3*MaxTriangles, 3*width))
 	for i := 0; i < len(vertices) && d.err == nil; i++ {
 		vertices[i] = d.point(width)
 		if err := checkPoint(vertices[i]); err != nil {
@@ -189,7 +208,7 @@ func (d *decoder) vertices(width int) []geom.Vec3 {
 
 func (d *decoder) triangles(vertices []geom.Vec3) {
 	l := d.level
-	l.triangles = make([]Triangle, d.count("the triangle count", 1, MaxTriangles, 3))
+	l.triangles = make([]Triangle, d.count("the triangle count", 0, MaxTriangles, 3))
 	l.faces = make([]face, len(l.triangles))
 	used := 0
 	for i := range l.triangles {

@@ -30,3 +30,10 @@ func (l *Level) BruteOverlap(c Capsule) (Contact, bool) {
 
 // Encode writes any tree, including ones that Bake never would.
 var Encode = encode
+
+// BakePlain and BakeInChunks bake a source in one form, whatever its size.
+func BakePlain(src Source) (*Level, error) { return bakeCut(src, func(content) bool { return false }) }
+
+func BakeInChunks(src Source) (*Level, error) {
+	return bakeCut(src, func(content) bool { return true })
+}

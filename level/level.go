@@ -39,6 +39,7 @@ type Level struct {
 	markers   []Marker
 	bodies    []Body
 	pieces    pieces
+	chunks    *chunks // nil unless the level is large; they then have all its triangles
 	encoded   []byte
 	hash      Hash
 }
@@ -69,22 +70,42 @@ func Flat() *Level {
 // Bounds returns the box around all static triangles and parts.
 func (l *Level) Bounds() geom.Box {
 	if parts := l.pieces.nodes; len(parts) > 0 {
-		return l.nodes[0].box.Union(parts[0].box)
+		return l.fixedBounds().Union(parts[0].box)
+	}
+	return l.fixedBounds()
+}
+
+func (l *Level) fixedBounds() geom.Box {
+	if l.chunks != nil {
+		return l.chunks.bounds
 	}
 	return l.nodes[0].box
 }
 
+// empty reports whether the level has no fixed geometry of its own, which only a manifest may lack.
+func (l *Level) empty() bool { return len(l.triangles) == 0 }
+
 // Triangles returns the static triangles, in an order of the level's choosing.
 // The slice is shared: do not change it.
-func (l *Level) Triangles() []Triangle { return l.triangles }
+func (l *Level) Triangles() []Triangle {
+	if l.chunks != nil {
+		return l.chunks.triangles()
+	}
+	return l.triangles
+}
 
 // Spawns returns the spawns that the source named. There may be none.
 func (l *Level) Spawns() []Spawn { return slices.Clone(l.spawns) }
 
-// Bytes returns the baked form, which [Decode] reads.
-func (l *Level) Bytes() []byte { return slices.Clone(l.encoded) }
+// Bytes returns the baked form, which [Decode] reads. Of a level that is not [Level.Whole], that is the manifest.
+func (l *Level) Bytes() []byte {
+	if l.chunks != nil && l.chunks.whole {
+		return l.chunks.appendTo(l.Manifest())
+	}
+	return l.Manifest()
+}
 
-// Hash returns the SHA-256 of [Level.Bytes].
+// Hash returns the SHA-256 of [Level.Manifest].
 func (l *Level) Hash() Hash { return l.hash }
 
 func checkPoint(p geom.Vec3) error {

@@ -37,6 +37,9 @@ type Contact struct {
 
 // Ray returns the first triangle between two points.
 func (l *Level) Ray(from, to geom.Vec3) (Hit, bool) {
+	if l.chunks != nil {
+		return l.chunks.ray(from, to)
+	}
 	q := rayQuery{earliest: nothingYet, level: l, from: from, delta: to.Sub(from)}
 	if q.delta.Finite() {
 		l.along(geom.BoxAt(from).Grow(padding), q.delta, q.try)
@@ -47,6 +50,9 @@ func (l *Level) Ray(from, to geom.Vec3) (Hit, bool) {
 // Sweep returns the first triangle that a capsule meets as it moves by delta. If it starts
 // inside a triangle, that stops it at once if it moves deeper, and is otherwise ignored.
 func (l *Level) Sweep(c Capsule, delta geom.Vec3) (Hit, bool) {
+	if l.chunks != nil {
+		return l.chunks.sweep(c, delta)
+	}
 	q := sweepQuery{nothingYet, l, c.axis(), c.Radius, delta}
 	if c.finite() && delta.Finite() {
 		l.along(c.box(), delta, q.try)
@@ -56,6 +62,9 @@ func (l *Level) Sweep(c Capsule, delta geom.Vec3) (Hit, bool) {
 
 // Overlap returns the deepest contact between a capsule and the level.
 func (l *Level) Overlap(c Capsule) (Contact, bool) {
+	if l.chunks != nil {
+		return l.chunks.overlap(c)
+	}
 	q := overlapQuery{level: l, axis: c.axis(), radius: c.Radius}
 	if box := c.box(); c.finite() {
 		l.within(&box, q.try)

@@ -8,16 +8,24 @@ import "github.com/gaitnet/gait/geom"
 //
 // Call [Region.Focus] first. A Region serves one goroutine at a time.
 type Region struct {
-	level     *Level
+	whole     *Level
+	level     *Level // that, or the one chunk of it that is in the box
 	box       geom.Box
 	count     int
 	triangles [512]int32
-	crowded   bool // the box holds more triangles than fit
+	crowded   bool // the box holds more triangles than fit, or is not in one chunk
 }
 
 // Focus moves the region to a box of a level.
 func (r *Region) Focus(l *Level, box geom.Box) {
-	r.level, r.box, r.count, r.crowded = l, box, 0, false
+	r.whole, r.level, r.box, r.count, r.crowded = l, l, box, 0, false
+	if l.chunks != nil {
+		l = l.chunks.only(box)
+		r.level, r.crowded = l, l == nil
+		if r.crowded {
+			return
+		}
+	}
 	l.within(&r.box, func(i int32) bool {
 		r.crowded = r.count == len(r.triangles)
 		if r.crowded {
@@ -35,7 +43,7 @@ func (r *Region) Ray(from, to geom.Vec3) (Hit, bool) {
 	box := geom.BoxAt(from).Grow(padding)
 	stretch(&box, q.delta)
 	if !r.holds(&box) {
-		return r.level.Ray(from, to)
+		return r.whole.Ray(from, to)
 	}
 	for _, i := range r.triangles[:r.count] {
 		if overlap(&r.level.faces[i].box, &box) {
@@ -50,7 +58,7 @@ func (r *Region) Sweep(c Capsule, delta geom.Vec3) (Hit, bool) {
 	box := c.box()
 	stretch(&box, delta)
 	if !r.holds(&box) {
-		return r.level.Sweep(c, delta)
+		return r.whole.Sweep(c, delta)
 	}
 	q := sweepQuery{nothingYet, r.level, c.axis(), c.Radius, delta}
 	for _, i := range r.triangles[:r.count] {
@@ -65,7 +73,7 @@ func (r *Region) Sweep(c Capsule, delta geom.Vec3) (Hit, bool) {
 func (r *Region) Overlap(c Capsule) (Contact, bool) {
 	box := c.box()
 	if !r.holds(&box) {
-		return r.level.Overlap(c)
+		return r.whole.Overlap(c)
 	}
 	q := overlapQuery{level: r.level, axis: c.axis(), radius: c.Radius}
 	for _, i := range r.triangles[:r.count] {
