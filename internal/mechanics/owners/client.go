@@ -158,7 +158,7 @@ func (c *clientSide) TakeCut(rooms world.Body) {
 
 // Reschedule moves an owner's late order to the next tick, as no correction would bring it to its body.
 func (c *clientSide) Reschedule(o *world.Order) {
-	if o.Kind != world.Grant && c.character.Body().Owned {
+	if (o.Kind != world.Grant || o.SetsParams()) && c.character.Body().Owned {
 		o.Tick = max(o.Tick, c.character.Newest()+1)
 	}
 }

@@ -29,7 +29,7 @@ func coreEdits() Mechanic {
 			"spawn": new(Spawn), "despawn": new(Despawn), "always relevant": new(SetAlwaysRelevant), "write": new(Write),
 			"teleport": new(Teleport), "respawn": new(Respawn), "kill": new(Kill), "order": new(Order), "drive": new(Drive),
 			"npc": new(SpawnNPC), "pose": new(SetPose), "steer": new(Steer), "control": new(SetControl),
-			"job": new(StartJob), "level": new(ChangeLevel),
+			"job": new(StartJob), "level": new(ChangeLevel), "params": new(SetParams),
 		},
 		Arrivals: map[string]Edit{
 			"tick": new(Tick), "join": new(Join), "disconnect": new(Disconnect), "resume": new(Resume), "free seats": new(FreeSeats), "close": new(Close),

@@ -18,18 +18,23 @@ func grant(c *Character, trait int, value schema.Row) {
 		return
 	}
 	mayMispredict(c, wire.Granted)
-	if len(c.Orders) > 0 {
-		// Grants that are waiting would undo this one, so its fields are granted again after them.
-		wanted := foreseen(c, trait, value)
-		for i, word := range value {
-			if word != current[i] {
-				wanted[i] = word
-			}
-		}
-		scheduleGrant(c, trait, foreseen(c, trait, value), wanted)
-	}
+	grantAgain(c, trait, current, value)
 	copy(current, value)
 	c.did(Ordered, trait, int(world.Grant))
+}
+
+// grantAgain schedules the fields of a grant that is made now after any that are waiting, which would undo it.
+func grantAgain(c *Character, trait int, current, value schema.Row) {
+	if len(c.Orders) == 0 {
+		return
+	}
+	wanted := foreseen(c, trait, value)
+	for i, word := range value {
+		if word != current[i] {
+			wanted[i] = word
+		}
+	}
+	scheduleGrant(c, trait, foreseen(c, trait, value), wanted)
 }
 
 // foreseen returns a value of a predicted trait as it will be once the scheduled grants are made.

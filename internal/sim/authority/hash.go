@@ -22,7 +22,13 @@ func StateHash(w *World) string {
 		if e.Character != nil {
 			words(e.Character.Tick)
 		}
-		words(w.TrueRow(e)...)
+		row := w.TrueRow(e)
+		for i, word := range w.Rules.Layout.LaterWords(row) {
+			if !w.Version1Hashes {
+				words(int64(i), word)
+			}
+		}
+		words(w.Rules.Layout.AppendVersion1(w.row[:0], row)...)
 		if e.Body != nil {
 			state, tick := e.Body.Exact()
 			words(tick)

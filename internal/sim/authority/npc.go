@@ -52,7 +52,7 @@ func (d *npc) Mover() world.Mover {
 // Shoved lets a held character move. One on the ground keeps to it, and one in the air stays up unless it is launched.
 func (d *npc) Shoved(body world.Body, kind world.OrderKind) world.Body {
 	if d.held && !d.tumbling {
-		controller := d.c.World.ControllerAt(d.c.Tick)
+		controller := d.c.ControllerAt(d.c.Tick)
 		d.tumbling = kind == world.Launch || controller.Place(body.Pos, 0).Grounded
 		controller.Locate(&body.State)
 	}
@@ -70,7 +70,7 @@ func (d *npc) Put(told, fitted move.State) move.State {
 func (d *npc) Release() {
 	if d.held {
 		body := d.c.Body()
-		d.c.World.ControllerAt(d.c.Tick).Locate(&body.State)
+		d.c.ControllerAt(d.c.Tick).Locate(&body.State)
 		d.c.SetBody(&body)
 		d.held, d.tumbling = false, false
 	}

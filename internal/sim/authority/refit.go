@@ -43,7 +43,7 @@ func moveClear(c *Character) bool {
 	if d := c.World.npcs.find(c.ID); d != nil {
 		clearHome(d)
 	}
-	controller, was := c.World.ControllerAt(c.Tick), c.Driver.Start().State
+	controller, was := c.ControllerAt(c.Tick), c.Driver.Start().State
 	now := was
 	c.World.Stage.Carry(&now, c.Tick)
 	if controller.Fits(now) {
@@ -62,7 +62,7 @@ func moveClear(c *Character) bool {
 
 // clearHome keeps an NPC from respawning in a wall, or where the floor has gone.
 func clearHome(d *npc) {
-	controller := d.c.World.ControllerAt(d.c.Tick)
+	controller := d.c.ControllerAt(d.c.Tick)
 	at := controller.Place(d.home.Pos, d.home.Yaw)
 	at.Grounded = d.c.State.Mode == 0 // one in a mode of the game's may not need a floor
 	if controller.Fits(at) {

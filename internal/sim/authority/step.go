@@ -99,7 +99,7 @@ func (t *turn) conclude() {
 		return // by the outcome of a step that came before it
 	}
 	controlled := t.mover != world.Hovering && t.mover != world.Unmoved && !c.Role().Follows
-	runOutcomes(c, t.calls, controlled && w.Step.Controller.Fallen(w.Step.Body.State))
+	runOutcomes(c, t.calls, controlled && c.ControllerAt(c.Tick).Fallen(w.Step.Body.State))
 	if !c.Removed() {
 		w.On.Settled.run(c)
 	}

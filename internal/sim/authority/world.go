@@ -56,6 +56,8 @@ type World struct {
 	Ticked, Ticking bool
 	// Used says that a player has entered, or that the room's caller has made an edit.
 	Used bool
+	// Version1Hashes says that it plays a recording of version 1.
+	Version1Hashes bool
 
 	Entities Entities
 	// Players are in order of entity, and include spectators.
@@ -109,7 +111,7 @@ func (w *World) Start() {
 // Ticks returns the nearest number of ticks to a time.
 func (w *World) Ticks(d time.Duration) int64 { return world.Ticks(d, w.Stage.Hz) }
 
-// ControllerAt returns the character controller, with the platforms where they are at a tick.
+// ControllerAt returns the controller as of a tick, with the room's parameters. For a character, use [Character.ControllerAt].
 func (w *World) ControllerAt(tick int64) *motor.Controller { return w.Step.At(tick) }
 
 // maxWarnings bounds what a mistake that a client can trigger adds to the log.

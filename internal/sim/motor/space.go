@@ -23,6 +23,8 @@ type space struct {
 	// Obstacles is nil unless the caller has set some for the character in hand.
 	Obstacles Obstacles
 	params    move.Params
+	// using is where the parameters were last copied from.
+	using *move.Params
 	// dt is the length of a step, in seconds.
 	dt     float64
 	limits geom.Box
@@ -31,10 +33,16 @@ type space struct {
 }
 
 func newSpace(w *collide.World, p move.Params) space {
+	s := space{view: w.NewView(), dt: 1 / float64(w.Platforms.Hz)}
+	s.setParams(p)
+	return s
+}
+
+func (w *space) setParams(p move.Params) {
 	// A ramp built at exactly MaxSlope is walkable, even after a trip through float32.
 	const slack = 1e-5
 	_, cos := geom.SinCos(p.MaxSlope)
-	return space{view: w.NewView(), params: p, dt: 1 / float64(w.Platforms.Hz), limits: grid.Limits(p.Bounds), minGroundY: cos - slack}
+	w.params, w.limits, w.minGroundY = p, grid.Limits(p.Bounds), cos-slack
 }
 
 func (w *space) level() *level.Level { return w.view.World.Level }

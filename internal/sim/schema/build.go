@@ -24,7 +24,8 @@ const wordLimit = 1 << 50
 //	max=N       the most bytes in a string or a byte slice
 //
 // A tag on a nested struct or an array applies to all that is inside it. Gait's own
-// structs tag one that seldom changes `wire:"group"`, which then costs a single bit.
+// structs tag one that seldom changes `wire:"group"`, which then costs a single bit,
+// and a field of the body that version 1 did not have `since:"2"`.
 func Of[T any]() (*Codec[T], error) {
 	t := reflect.TypeFor[T]()
 	if t.Kind() != reflect.Struct {
@@ -83,6 +84,9 @@ func (b *builder) add(t reflect.Type, name string, offset uintptr, tag string) e
 			start := b.Len()
 			if err := b.add(f.Type, path, offset+f.Offset, inner); err != nil {
 				return err
+			}
+			for j := start; j < b.Len() && f.Tag.Get("since") != ""; j++ {
+				b.Fields[j].Later = true
 			}
 			if f.Tag.Get("wire") == "group" && b.Len() > start {
 				b.group(start, f.Type)

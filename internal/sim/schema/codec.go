@@ -110,6 +110,11 @@ func (c *Struct) unpack(row Row, v unsafe.Pointer) {
 }
 
 func allZero(words []int64) bool {
+	for ; len(words) >= 4; words = words[4:] {
+		if words[0]|words[1]|words[2]|words[3] != 0 {
+			return false
+		}
+	}
 	var all int64
 	for _, word := range words {
 		all |= word

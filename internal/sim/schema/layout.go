@@ -28,6 +28,8 @@ type Field struct {
 	Wraps bool
 	// Text is set if this word is the length of a string or byte slice, whose bytes are in the following words.
 	Text bool
+	// Later is set if version 1 did not have the field, so that its hashes must leave it out.
+	Later bool
 
 	isBool bool
 	group  int // how many fields, from this one on, share a flag for having changed
@@ -52,6 +54,22 @@ func (l *Layout) String() string {
 		fmt.Fprintf(&b, "%s %d..%d %g %t %d;", f.Name, f.Min, f.Max, f.Scale, f.Wraps, f.group)
 	}
 	return b.String()
+}
+
+// Version1 returns the layout without the fields that have been added since.
+func (l *Layout) Version1() *Layout {
+	old := new(Layout)
+	for i, f := range l.Fields {
+		for _, member := range l.Fields[i:][:f.group] {
+			if member.Later {
+				f.group--
+			}
+		}
+		if !f.Later {
+			old.Fields, old.Zero = append(old.Fields, f), append(old.Zero, l.Zero[i])
+		}
+	}
+	return old
 }
 
 // Integers returns a layout of non-negative integers, with each of them for every name.

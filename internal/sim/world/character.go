@@ -31,6 +31,7 @@ type Standing struct {
 	// It is frozen in the steps before FrozenUntil. An attached body stands still, wherever its parent takes it.
 	FrozenUntil    int64
 	Dead, Attached bool
+	Overrides      Overrides `wire:"group" since:"2"`
 }
 
 // CutKind is the reason for a cut.
@@ -75,7 +76,10 @@ const (
 	Character = BodyTrait | PoseTrait
 )
 
-var bodies = schema.Must[Body]()
+var (
+	bodies         = schema.Must[Body]()
+	version1Bodies = bodies.Version1()
+)
 
 // BodyOf returns the body in a character's row.
 func BodyOf(row schema.Row) (b Body) {

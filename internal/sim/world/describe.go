@@ -15,7 +15,7 @@ type Declaration struct {
 // describe hashes everything on which the two ends must agree. Recordings keep the hashes, and clients
 // of other releases compare them, so the text for an existing declaration must never change.
 func (r *Rules) describe() {
-	all := []byte(fmt.Sprintf("%s %s", &r.Input, &bodies.Layout))
+	all := []byte(fmt.Sprintf("%s %s", &r.Input, version1Bodies))
 	add := func(name string, parts ...any) {
 		text := fmt.Appendln([]byte(name), parts...)
 		sum := digest.Sum(text)

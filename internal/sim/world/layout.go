@@ -134,6 +134,27 @@ func (l *Layout) FieldNames() (names []string) {
 	return names
 }
 
+// AppendVersion1 appends the words of a row that version 1 had.
+func (l *Layout) AppendVersion1(to, row schema.Row) schema.Row {
+	for i, word := range row {
+		if i >= bodies.Len() || !bodies.Fields[i].Later {
+			to = append(to, word)
+		}
+	}
+	return to
+}
+
+// LaterWords yields the place and the value of each other word, unless it is zero.
+func (l *Layout) LaterWords(row schema.Row) iter.Seq2[int, int64] {
+	return func(yield func(int, int64) bool) {
+		for i := range bodies.Fields {
+			if bodies.Fields[i].Later && row[i] != 0 && !yield(i, row[i]) {
+				return
+			}
+		}
+	}
+}
+
 // Equal reports whether two rows agree in the given traits.
 func (l *Layout) Equal(traits Traits, a, b schema.Row) bool {
 	for i := range traits.All() {
@@ -151,9 +172,13 @@ func (l *Layout) Copy(traits Traits, to, from schema.Row) {
 	}
 }
 
-// Size returns the most bytes that the given traits take on the wire.
+// Size returns the most bytes that the given traits take on the wire. What the body has
+// gained since version 1 comes out of the packet's spare bytes, and not out of a game's.
 func (l *Layout) Size(traits Traits) (bytes int) {
-	for i := range traits.All() {
+	if traits&BodyTrait != 0 {
+		bytes = version1Bodies.MaxBytes()
+	}
+	for i := range (traits &^ BodyTrait).All() {
 		bytes += l.Traits[i].MaxBytes()
 	}
 	return bytes

@@ -52,6 +52,12 @@ const (
 	Nudge
 )
 
+// ParamsGrant is the Index of a grant that sets a character's parameters: that of the body, which holds them.
+const ParamsGrant = 0
+
+// SetsParams reports whether the change is such a grant.
+func (c *Change) SetsParams() bool { return c.Kind == Grant && c.Index == ParamsGrant }
+
 // Era returns the counter that cancels a waiting order of some kind when it
 // changes. Any cut by the room cancels a move, and a respawn cancels a mode.
 func (b *Body) Era(kind OrderKind) uint8 {
@@ -79,7 +85,13 @@ func (s *Step) Apply(o *Order, b *Body, row schema.Row) {
 	case SetMode:
 		b.Mode = o.Index
 	case Grant:
-		o.Overlay(s.Rules.Layout.Traits[o.Index].In(row))
+		if o.SetsParams() {
+			asked := AskedRow(b.Overrides.Asked)
+			o.Overlay(asked)
+			b.Ask(BodyOf(asked).Overrides.Asked)
+		} else {
+			o.Overlay(s.Rules.Layout.Traits[o.Index].In(row))
+		}
 	case Cancel:
 		motor.Cancel(&b.State, int(o.Index))
 	case Slide:
@@ -106,7 +118,7 @@ func (r *Rules) Knows(c *Change) bool {
 	case SetMode:
 		return i <= len(r.Modes)
 	case Grant:
-		return (r.Layout.Predicted & r.Layout.Games).Has(i)
+		return i == ParamsGrant || (r.Layout.Predicted & r.Layout.Games).Has(i)
 	case Cancel, Play:
 		return i >= 1 && i <= len(r.Motions)
 	}

@@ -121,6 +121,7 @@ type Saved struct {
 	input         move.Input
 	factor        float64
 	dice          Dice
+	mover         Mover
 	call          Call
 	platforms     collide.Platforms
 	around        Kept
@@ -130,6 +131,7 @@ type Saved struct {
 func (s *Step) Save(to *Saved) {
 	to.Entity, to.Tick, to.body, to.input, to.factor, to.dice = s.Entity, s.Tick, s.Body, s.Input, s.Factor, s.Dice
 	to.row, to.controls = append(to.row[:0], s.Row...), append(to.controls[:0], s.Controls...)
+	to.mover = s.mover
 	payload := to.call.Payload[:0]
 	to.call = Call{}
 	if s.Call != nil {
@@ -159,5 +161,7 @@ func (s *Step) Load(from *Saved) {
 		s.Call = &from.call
 		s.Call.Refusal = ""
 	}
-	s.At(s.Tick)
+	s.Controller.SetTick(s.Tick)
+	s.mover = from.mover
+	s.useParams()
 }

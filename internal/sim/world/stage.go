@@ -14,10 +14,13 @@ type Stage struct {
 	Rules  *Rules
 	Level  *level.Level
 	Solids *collide.World
+	// Params are the room's. For a character's, see [Stage.ParamsOf].
 	Params move.Params
 	Hz     int
 	// Watcher is nil except in tests and in development, which set it.
 	Watcher Watcher
+
+	resolved map[resolvedKey]*resolved
 }
 
 // NewStage returns a stage that still needs [Stage.SetMovement].

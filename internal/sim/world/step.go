@@ -16,6 +16,8 @@ import (
 type Step struct {
 	*Stage
 	Controller *motor.Controller
+	// Params are those of the character in hand, and hide the stage's.
+	Params move.Params
 
 	// The caller sets these, and finds Body and Row changed afterwards.
 	Entity, Tick, Joined int64
@@ -51,6 +53,9 @@ type Step struct {
 	// of a character that its owner moves, so they may then disagree on the traits too.
 	SawBody bool
 
+	mover Mover
+	// using is where Params was copied from.
+	using *move.Params
 	// volumes holds each trigger's volumes in the level.
 	volumes [][]level.Marker
 
@@ -85,19 +90,20 @@ func NewStep(stage *Stage) (*Opaque[Step], error) {
 	controller.SetMotions(curves)
 	l := &stage.Rules.Layout
 	return &Opaque[Step]{Step{
-		Stage: stage, Controller: controller, volumes: stage.volumes(),
+		Stage: stage, Controller: controller, Params: stage.Params, volumes: stage.volumes(),
 		edits: make([]any, len(l.Traits)), undo: make(schema.Row, l.Words),
 	}}, nil
 }
 
 // Fork returns another step with the same controller, for a character whose results must outlast the next one's step.
 func (s *Step) Fork() *Opaque[Step] {
-	return &Opaque[Step]{Step{Stage: s.Stage, Controller: s.Controller, volumes: s.volumes, edits: make([]any, len(s.edits)), undo: s.undo}}
+	return &Opaque[Step]{Step{Stage: s.Stage, Controller: s.Controller, Params: s.Stage.Params, volumes: s.volumes, edits: make([]any, len(s.edits)), undo: s.undo}}
 }
 
-// At returns the controller, set to see the world as of a tick.
+// At returns the controller, set to see the world as of a tick, with the room's parameters.
 func (s *Step) At(tick int64) *motor.Controller {
 	s.Controller.SetTick(tick)
+	s.Controller.Use(&s.Stage.Params)
 	return s.Controller
 }
 
@@ -114,6 +120,10 @@ func RunStep(o *Opaque[Step], input schema.Row, calls []*Call, mover Mover) {
 	s.begin(input)
 	for _, order := range s.Orders.Due(s.Tick) {
 		s.Apply(&order, &s.Body, s.Row)
+	}
+	s.mover = mover
+	if s.Body.Overrides.Any {
+		s.resize()
 	}
 	if s.Pilot != nil {
 		s.Pilot.Steer(s)
@@ -173,6 +183,7 @@ func runCall(o *Opaque[Step], c *Call) {
 	}
 	s.Body, s.Input, s.Effects, s.Factor, s.Dice = body, input, s.Effects[:effects], factor, dice
 	copy(s.Row, s.undo)
+	s.useParams()
 	if s.Around != nil {
 		s.Around.Undo(changes)
 	}
@@ -188,7 +199,8 @@ func (s *Step) Edit(trait int) (value *any, current bool) {
 
 // begin readies the step for the game's code.
 func (s *Step) begin(input schema.Row) {
-	s.At(s.Tick)
+	s.Controller.SetTick(s.Tick)
+	s.useParams()
 	Inputs.Unpack(input, &s.Input)
 	s.Controls, s.Factor, s.Crush, s.SawBody = input, 1, motor.Crush{}, false
 	s.Effects, s.Entered, s.payloads, s.Slid = s.Effects[:0], s.Entered[:0], s.payloads[:0], move.Layer{}

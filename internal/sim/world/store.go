@@ -6,6 +6,7 @@ import (
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/sim/schema"
 	"github.com/gaitnet/gait/internal/sim/timeline"
+	"github.com/gaitnet/gait/move"
 )
 
 // TheRoom is the entity that stands for the room itself.
@@ -49,6 +50,8 @@ type Host interface {
 	Sees(player, entity int64) bool
 	// Written reports whether a trait has been written since this was last asked.
 	Written(entity int64, trait int) bool
+	// Params returns a character's: those in force, or those last asked for. For any other entity, it returns the room's and false.
+	Params(entity int64, asked bool) (move.Params, bool)
 	// Newest returns the entity that was made last.
 	Newest() int64
 	Random() Source

@@ -63,6 +63,14 @@ func (a *Archive) Body(b *world.Body) {
 		codec.Fields{&b.Cut, &b.Why, &b.Owned, &b.Boost, &b.Mode, &b.Life, &b.FrozenUntil, &b.Dead, &b.Attached},
 		codec.Fields{&r.ID, &r.Walking, codec.Fields{&r.Next, &r.Nearest, &r.Stalled}, &r.Faces, &r.Look},
 	})
+	if a.Version > 1 && a.Bool(b.Overrides.Any) {
+		var own world.Body
+		row := world.AskedRow(move.Params{})
+		own.Overrides = b.Overrides
+		world.SetBody(row, &own)
+		a.Trait(a.Stage.Rules.Layout.Traits[0], row)
+		b.Overrides = world.BodyOf(row).Overrides
+	}
 	a.CheckBody(b)
 }
 

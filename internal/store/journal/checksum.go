@@ -12,6 +12,8 @@ import (
 // Each field is summed over all entities. A frame has a hash of all the sums, and a byte of each sum that has changed.
 type checksum struct {
 	sums []uint64
+	// words has the place in a row of each of the first sums.
+	words []int64
 	// hash and marks are as recorded.
 	hash  uint32
 	marks []byte
@@ -28,9 +30,8 @@ func mix(x uint64) uint64 {
 func mark(sum uint64) byte { return byte(sum * 0x9e3779b97f4a7c15 >> 56) }
 
 func (s *checksum) restart(w *authority.World) {
-	if s.sums == nil {
-		s.sums = make([]uint64, w.Rules.Layout.Words+len(otherSums)+len(bodyFields(w)))
-	}
+	s.words = summedWords(w)
+	s.sums = make([]uint64, len(s.words)+len(otherSums)+len(bodyFields(w)))
 	s.sum(w)
 	s.marks = s.marks[:0]
 	for _, sum := range s.sums {
@@ -40,12 +41,12 @@ func (s *checksum) restart(w *authority.World) {
 
 func (s *checksum) sum(w *authority.World) (hash uint32) {
 	clear(s.sums)
-	others := s.sums[w.Rules.Layout.Words:]
+	others := s.sums[len(s.words):]
 	for _, e := range w.Entities.All {
 		weight, row := mix(uint64(e.ID))|1, w.TrueRow(e)
-		sums := s.sums[:len(row)]
-		for i, word := range row {
-			sums[i] += uint64(word) * weight
+		sums := s.sums[:len(s.words)]
+		for i, place := range s.words {
+			sums[i] += uint64(row[place]) * weight
 		}
 		others[0] += (uint64(e.Traits) + 1) * weight
 		if e.Character != nil {
@@ -93,7 +94,12 @@ func (s *checksum) differences(w *authority.World) (fields []string) {
 	if s.sum(w) == s.hash {
 		return nil
 	}
-	names := append(w.Rules.Layout.FieldNames(), otherSums[:]...)
+	var names []string
+	all := w.Rules.Layout.FieldNames()
+	for _, place := range s.words {
+		names = append(names, all[place])
+	}
+	names = append(names, otherSums[:]...)
 	for _, f := range bodyFields(w) {
 		names = append(names, bodyFieldName(&f))
 	}

@@ -95,10 +95,10 @@ func (j *Journal) endFrame(w *authority.World) {
 func (j *Journal) load(version int, data []byte) {
 	if !j.coder.Reading {
 		j.coder.Reading = true
-		j.checksum.restart(j.w)
 		if version == 1 {
 			useVersion1Rules(j.w)
 		}
+		j.checksum.restart(j.w)
 	}
 	j.coder.Data, j.edits.version = data, version
 }

@@ -16,7 +16,22 @@ import (
 // This file is all that differs for a recording of version 1.
 
 // useVersion1Rules undoes what has changed in the simulation since.
-func useVersion1Rules(w *authority.World) { rewind.HitCarriers(w) }
+func useVersion1Rules(w *authority.World) {
+	rewind.HitCarriers(w)
+	w.Version1Hashes = true
+}
+
+// summedWords returns the places in a row of the words that a checksum sums.
+func summedWords(w *authority.World) []int64 {
+	places := make([]int64, w.Rules.Layout.Words)
+	for i := range places {
+		places[i] = int64(i)
+	}
+	if w.Version1Hashes {
+		return w.Rules.Layout.AppendVersion1(nil, places)
+	}
+	return places
+}
 
 // In version 1, what the network brought had fixed numbers. So had the end of a choice, and an edit by the room's caller.
 const version1EndOfChoice, version1Edit = 1, 6
