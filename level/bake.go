@@ -1,7 +1,9 @@
 package level
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/gaitnet/gait/geom"
 )
@@ -12,22 +14,37 @@ func Bake(src Source) (*Level, error) { return bakeCut(src, needsChunks) }
 
 // bakeCut bakes a source, in chunks if cut says so of its fixed geometry.
 func bakeCut(src Source, cut func(content) bool) (*Level, error) {
-	solid, err := withArea(src.Triangles)
+	own, err := src.fixed()
 	if err != nil {
 		return nil, fmt.Errorf("level: %w", err)
 	}
-	own, chunked := content{solid}, content{}
+	count, chunked := len(own.triangles), content{}
 	if cut(own) {
 		own, chunked = chunked, own
 	}
-	data, err := bake(src, own, len(solid))
+	data, err := bake(src, own, count)
 	if err != nil {
 		return nil, fmt.Errorf("level: %w", err)
-	} else if own.empty() {
+	} else if !chunked.empty() {
 		return bakeChunks(cutUp(chunked), data)
 	}
 	// Decode the bytes rather than build the level directly, so that the baker has exactly what its clients will.
 	return Decode(data)
+}
+
+// fixed checks a source's own triangles and terrain. It needs no triangles if it has other ground.
+func (src *Source) fixed() (c content, err error) {
+	c.triangles, err = withArea(src.Triangles)
+	otherGround := src.Terrain != nil || slices.ContainsFunc(src.Pieces, func(p Piece) bool { return !p.Prefab })
+	if err != nil && (!otherGround || !errors.Is(err, errNoTriangle)) {
+		return c, err
+	}
+	if src.Terrain != nil {
+		if c.terrain, err = src.Terrain.bake(); err != nil {
+			return c, fmt.Errorf("terrain: %w", err)
+		}
+	}
+	return c, nil
 }
 
 // bake encodes a source with other fixed geometry in place of its own, which has count triangles.
@@ -70,8 +87,13 @@ func bake(src Source, fixed content, count int) ([]byte, error) {
 	}
 	ordered, splits := partition(fixed.triangles)
 	more := sections{piecesSection: pieces, platformsSection: platformDetails(src.Platforms)}
+	if fixed.terrain != nil {
+		more[terrainSection] = appendTerrain(nil, fixed.terrain)
+	}
 	return appendParts(encode(ordered, splits, src.Spawns), &src, shapes, more.join()), nil
 }
+
+var errNoTriangle = errors.New("no solid triangle")
 
 // withArea checks triangles, and returns those that have an area. It fails if there are none.
 func withArea(triangles []Triangle) ([]Triangle, error) {
@@ -87,7 +109,7 @@ func withArea(triangles []Triangle) ([]Triangle, error) {
 		}
 	}
 	if len(solid) == 0 {
-		return nil, fmt.Errorf("no solid triangle: %d given, none with an area", len(triangles))
+		return nil, fmt.Errorf("%w: %d given, none with an area", errNoTriangle, len(triangles))
 	}
 	return solid, nil
 }
@@ -105,6 +127,8 @@ type Spawn struct {
 // Source is a level before baking, in world space.
 type Source struct {
 	Triangles []Triangle
+	// Terrain may be nil. A level that has one needs no triangles.
+	Terrain *Heightfield
 	// Spawns may be empty: a room then finds its own on open floor.
 	Spawns []Spawn
 	// Platforms move. Their triangles are not among the others.

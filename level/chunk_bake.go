@@ -45,9 +45,10 @@ func (c cell) order() (code uint64) {
 // content is the fixed geometry of a level, or of one chunk.
 type content struct {
 	triangles []Triangle
+	terrain   *terrain
 }
 
-func (c content) empty() bool { return len(c.triangles) == 0 }
+func (c content) empty() bool { return len(c.triangles) == 0 && c.terrain == nil }
 
 type cells map[cell]*content
 

@@ -91,7 +91,7 @@ func Decode(data []byte) (*Level, error) {
 // decodePlain reads a level that is not in chunks.
 func decodePlain(data []byte) (*Level, error) {
 	l, err := decode(data, true)
-	if err == nil && l.empty() {
+	if err == nil && l.empty() && len(l.pieces.nodes) == 0 {
 		return nil, errors.New("level: bad baked data: the triangle count is 0")
 	}
 	return l, err

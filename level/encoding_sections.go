@@ -5,6 +5,7 @@ package level
 const (
 	piecesSection = 1 + iota
 	platformsSection
+	terrainSection
 	sectionsEnd
 )
 
@@ -28,6 +29,8 @@ func (d *decoder) sections() {
 			d.pieces()
 		case platformsSection:
 			d.platformDetails()
+		case terrainSection:
+			d.level.terrain = d.terrain()
 		}
 	}
 }

@@ -34,12 +34,13 @@ type Level struct {
 	triangles []Triangle // in the order of the tree's leaves
 	faces     []face     // one for each triangle
 	nodes     []node
+	terrain   *terrain
 	spawns    []Spawn
 	platforms []BakedPlatform
 	markers   []Marker
 	bodies    []Body
 	pieces    pieces
-	chunks    *chunks // nil unless the level is large; they then have all its triangles
+	chunks    *chunks // nil unless the level is large; they then have all its triangles and terrain
 	encoded   []byte
 	hash      Hash
 }
@@ -67,25 +68,31 @@ func Flat() *Level {
 	return l
 }
 
-// Bounds returns the box around all static triangles and parts.
+// Bounds returns the box around all static triangles, terrain and parts.
 func (l *Level) Bounds() geom.Box {
-	if parts := l.pieces.nodes; len(parts) > 0 {
-		return l.fixedBounds().Union(parts[0].box)
-	}
-	return l.fixedBounds()
-}
-
-func (l *Level) fixedBounds() geom.Box {
+	var all [3]geom.Box
+	boxes := all[:0]
 	if l.chunks != nil {
-		return l.chunks.bounds
+		boxes = append(boxes, l.chunks.bounds)
+	} else if len(l.nodes) > 0 {
+		boxes = append(boxes, l.nodes[0].box)
 	}
-	return l.nodes[0].box
+	if l.terrain != nil {
+		boxes = append(boxes, l.terrain.bounds)
+	}
+	if parts := l.pieces.nodes; len(parts) > 0 {
+		boxes = append(boxes, parts[0].box)
+	}
+	for i := 1; i < len(boxes); i++ {
+		all[0] = all[0].Union(boxes[i])
+	}
+	return all[0]
 }
 
-// empty reports whether the level has no fixed geometry of its own, which only a manifest may lack.
-func (l *Level) empty() bool { return len(l.triangles) == 0 }
+// empty reports whether the level has no triangles or terrain of its own.
+func (l *Level) empty() bool { return len(l.triangles) == 0 && l.terrain == nil }
 
-// Triangles returns the static triangles, in an order of the level's choosing.
+// Triangles returns the static triangles, in an order of the level's choosing. Terrain's are not among them.
 // The slice is shared: do not change it.
 func (l *Level) Triangles() []Triangle {
 	if l.chunks != nil {

@@ -43,6 +43,7 @@ func (l *Level) Ray(from, to geom.Vec3) (Hit, bool) {
 	q := rayQuery{earliest: nothingYet, level: l, from: from, delta: to.Sub(from)}
 	if q.delta.Finite() {
 		l.along(geom.BoxAt(from).Grow(padding), q.delta, q.try)
+		l.terrain.ray(&q)
 	}
 	return q.result()
 }
@@ -56,6 +57,7 @@ func (l *Level) Sweep(c Capsule, delta geom.Vec3) (Hit, bool) {
 	q := sweepQuery{nothingYet, l, c.axis(), c.Radius, delta}
 	if c.finite() && delta.Finite() {
 		l.along(c.box(), delta, q.try)
+		l.terrain.sweep(&q, &c)
 	}
 	return q.result()
 }
@@ -68,6 +70,7 @@ func (l *Level) Overlap(c Capsule) (Contact, bool) {
 	q := overlapQuery{level: l, axis: c.axis(), radius: c.Radius}
 	if box := c.box(); c.finite() {
 		l.within(&box, q.try)
+		l.terrain.overlap(&q, &box)
 	}
 	return q.contact, q.contact.Depth > 0
 }
@@ -123,13 +126,17 @@ type rayQuery struct {
 
 // try tests one triangle, and returns the fraction of the ray that is still free.
 func (q *rayQuery) try(i int32) float64 {
-	t, f := &q.level.triangles[i], &q.level.faces[i]
-	closing := q.delta.Dot(f.normal)
-	fraction := t[0].Sub(q.from).Dot(f.normal) / closing
+	return q.test(&q.level.triangles[i], q.level.faces[i].normal, i)
+}
+
+// test is try for any triangle.
+func (q *rayQuery) test(t *Triangle, normal geom.Vec3, i int32) float64 {
+	closing := q.delta.Dot(normal)
+	fraction := t[0].Sub(q.from).Dot(normal) / closing
 	if fraction >= 0 && fraction <= q.hit.Fraction {
 		point := q.from.Add(q.delta.Scale(fraction))
-		if t.covers(point, f.normal) {
-			q.offer(Hit{math.Abs(fraction), point, f.normal.Scale(math.Copysign(1, -closing)), f.normal}, i)
+		if t.covers(point, normal) {
+			q.offer(Hit{math.Abs(fraction), point, normal.Scale(math.Copysign(1, -closing)), normal}, i)
 		}
 	}
 	return q.hit.Fraction

@@ -13,5 +13,8 @@ func (l *Level) AppendTriangles(to []Triangle, box geom.Box) []Triangle {
 		to = append(to, l.triangles[i])
 		return true
 	})
+	if l.terrain != nil {
+		to = l.terrain.appendTriangles(to, &box)
+	}
 	return to
 }

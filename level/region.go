@@ -50,6 +50,7 @@ func (r *Region) Ray(from, to geom.Vec3) (Hit, bool) {
 			q.try(i)
 		}
 	}
+	r.level.terrain.ray(&q)
 	return q.result()
 }
 
@@ -66,6 +67,7 @@ func (r *Region) Sweep(c Capsule, delta geom.Vec3) (Hit, bool) {
 			q.try(i)
 		}
 	}
+	r.level.terrain.sweep(&q, &c)
 	return q.result()
 }
 
@@ -81,6 +83,7 @@ func (r *Region) Overlap(c Capsule) (Contact, bool) {
 			q.try(i)
 		}
 	}
+	r.level.terrain.overlap(&q, &box)
 	return q.contact, q.contact.Depth > 0
 }
 

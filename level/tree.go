@@ -29,6 +29,9 @@ func overlap(a, b *geom.Box) bool {
 
 // within visits the triangles whose boxes meet box, until visit returns false.
 func (l *Level) within(box *geom.Box, visit func(i int32) bool) {
+	if len(l.nodes) == 0 {
+		return
+	}
 	var pending [maxDepth]int32
 	for at, depth := int32(0), 0; ; {
 		if n := &l.nodes[at]; overlap(&n.box, box) {
@@ -57,6 +60,9 @@ func (l *Level) along(start geom.Box, delta geom.Vec3, visit func(i int32) float
 	type entry struct {
 		node     int32
 		fraction float64
+	}
+	if len(l.nodes) == 0 {
+		return
 	}
 	p := path{start, geom.Vec3{X: 1 / delta.X, Y: 1 / delta.Y, Z: 1 / delta.Z}}
 	var pending [maxDepth + 1]entry
