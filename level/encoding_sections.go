@@ -22,7 +22,7 @@ func (s *sections) join() (data []byte) {
 }
 
 func (d *decoder) sections() {
-	for last := 0; d.at < len(d.data) && d.err == nil; {
+	for last := 0; d.at < len(d.data) && d.data[d.at] != 0 && d.err == nil; {
 		last = d.number("a section's number", last+1, sectionsEnd-1)
 		switch last {
 		case piecesSection:
