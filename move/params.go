@@ -34,6 +34,13 @@ type Params struct {
 	DeadZone float64
 
 	Gravity, JumpSpeed, MaxFallSpeed float64
+	// CoyoteTime is how long after walking off an edge a character may still jump, up to 1 s.
+	CoyoteTime float64
+	// JumpBuffer is how long a press of [Jump] in the air waits for the ground, up to 1 s.
+	JumpBuffer float64
+	// JumpCut makes a jump's height variable. It is the share of its upward speed that a
+	// jump loses when the button is let go, from 0 to 1.
+	JumpCut float64
 
 	// FallMargin is how far below the level's lowest point a character counts as having fallen out.
 	FallMargin float64
@@ -78,6 +85,9 @@ func (p Params) Validate() error {
 		{"Gravity", p.Gravity, 0, 1000, ""},
 		{"JumpSpeed", p.JumpSpeed, 0, maxSpeed, ""},
 		{"MaxFallSpeed", p.MaxFallSpeed, 0.1, maxSpeed, ""},
+		{"CoyoteTime", p.CoyoteTime, 0, 1, " (seconds)"},
+		{"JumpBuffer", p.JumpBuffer, 0, 1, " (seconds)"},
+		{"JumpCut", p.JumpCut, 0, 1, ""},
 		{"FallMargin", p.FallMargin, 0, 1e6, ""},
 	} {
 		if math.IsNaN(f.value) || f.value < f.lo || f.value > f.hi {

@@ -62,6 +62,27 @@ type State struct {
 	Ride `wire:"group"`
 	// Moves are the layered moves in progress, by [Slot].
 	Moves [slots]Layer `wire:"group"`
+
+	Jumping Jumping `wire:"group" since:"2"`
+	Bump    Bump    `wire:"group" since:"2"`
+}
+
+// Jumping is what [Params.CoyoteTime], [Params.JumpBuffer] and [Params.JumpCut] remember. Without them it is zero.
+type Jumping struct {
+	// Coyote is how many more steps the character may jump in, though it has left the ground.
+	Coyote uint16 `gait:"0..1000"`
+	// Buffered is how many more steps a press of Jump will wait for the ground.
+	Buffered uint16 `gait:"0..1000"`
+	// Rising says that letting go of Jump would cut a jump short.
+	Rising bool
+}
+
+// Bump says whether the last move ran into a wall or a ceiling, which it may since have left.
+// Game code reads the details from its step.
+type Bump struct {
+	Hit bool
+	// At is where the feet were when it first did, from where they ended.
+	At geom.Vec3 `gait:"-64..64,step=1/256"`
 }
 
 // Pace is how fast input moves a character.

@@ -44,7 +44,8 @@ func (w *Welcome) params() []*float64 {
 	return []*float64{
 		&p.Radius, &p.Height, &p.CrouchHeight, &p.StepHeight, &p.MaxSlope, &p.SnapDistance,
 		&p.WalkSpeed, &p.RunSpeed, &p.CrouchSpeed, &p.IdleSpeed, &p.Acceleration, &p.AirControl, &p.DeadZone,
-		&p.Gravity, &p.JumpSpeed, &p.MaxFallSpeed, &p.FallMargin, &lo.X, &lo.Y, &lo.Z, &hi.X, &hi.Y, &hi.Z,
+		&p.Gravity, &p.JumpSpeed, &p.MaxFallSpeed, &p.CoyoteTime, &p.JumpBuffer, &p.JumpCut,
+		&p.FallMargin, &lo.X, &lo.Y, &lo.Z, &hi.X, &hi.Y, &hi.Z,
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 func putAt(c *Character, at level.Spawn, why world.CutKind) {
 	// Game code goes by where the platforms are now, and the character's own tick may be behind.
 	w := c.World
-	fitted := c.ControllerAt(w.Tick).Place(at.Pos, at.Yaw)
+	fitted := c.ControllerAt(w.Tick).Put(at.Pos, at.Yaw)
 	if on := int(fitted.Platform); on != 0 {
 		fitted.Pos = w.Stage.Placement(on, c.Tick).World(fitted.Local)
 	}

@@ -15,6 +15,8 @@ const (
 	negligible = 1e-11
 	// maxStrides bounds the work of a step at any speed.
 	maxStrides = 8
+	// overhead is how far down a normal points before its surface is more than a wall that is out of true.
+	overhead = 0.05
 )
 
 // body is a character in the middle of a step.
@@ -31,6 +33,9 @@ type body struct {
 	touched, floor, rode collide.ID
 	// carried is how far rode has moved it.
 	carried geom.Vec3
+	// capped says that it has met something overhead.
+	capped bool
+	bump   bump
 }
 
 func (w *space) body(s *move.State) body {
@@ -97,6 +102,7 @@ func (b *body) advance(delta geom.Vec3) (hit level.Hit, covered float64, blocked
 	hit, b.touched = found.Hit, found.Solid
 	if blocked {
 		covered = max(hit.Fraction+skin/delta.Dot(hit.Normal), 0)
+		b.capped = b.capped || hit.Normal.Y < -overhead
 	}
 	b.pos = b.pos.Add(delta.Scale(covered))
 	return hit, covered, blocked
@@ -114,6 +120,9 @@ func (b *body) shift(delta geom.Vec3) (obstacles planes) {
 			break
 		}
 		obstacles.add(hit.Normal)
+		if !b.walkable(hit.Normal) {
+			b.bump.note(b.pos)
+		}
 		way, left = obstacles.slide(delta), float64(left*(1-covered))
 	}
 	return obstacles

@@ -29,6 +29,7 @@ func (b *body) fly(seconds float64) {
 			wish.Y = max(wish.Y, gradeOf(hit.Normal).Dot(vel.Ground()))
 		} else {
 			obstacles.add(hit.Normal)
+			b.bump.note(b.pos)
 		}
 		vel = b.deflect(wish, &obstacles)
 	}

@@ -76,6 +76,7 @@ func Launch(s *move.State, vel geom.Vec3) bool {
 		return false
 	}
 	s.Vel = grid.RoundVec(limited(vel, maxSpeed))
+	s.Jumping.Coyote, s.Jumping.Rising = 0, false
 	s.Drift, s.Moves[move.Sliding], s.Moves[move.Overriding] = s.Vel.Ground(), move.Layer{}, move.Layer{}
 	return true
 }

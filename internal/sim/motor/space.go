@@ -19,6 +19,7 @@ const skin = 4.0 / grid.PerMetre
 // space is what a character moves through: everything solid, the bounds, and the parameters that
 // say what it can stand on. The motor sees the world through its view, its obstacles and nothing else.
 type space struct {
+	revision
 	view *collide.View
 	// Obstacles is nil unless the caller has set some for the character in hand.
 	Obstacles Obstacles

@@ -21,8 +21,9 @@ func (c *Controller) Glide(s *move.State, in move.Input, vel geom.Vec3) Crush {
 }
 
 func (c *Controller) step(s *move.State, in move.Input, glide *geom.Vec3) (crush Crush) {
-	jump := in.Buttons&move.Jump != 0 && !s.JumpHeld
-	s.JumpHeld = in.Buttons&move.Jump != 0
+	held := in.Buttons&move.Jump != 0
+	jump := jumpButton{pressed: held && !s.JumpHeld, held: held}
+	s.JumpHeld = held
 
 	b := c.body(s)
 	b.focus(float64(max(c.params.RunSpeed, b.coast.Len())*c.dt), float64(max(-b.vel.Y, 0)*c.dt))
@@ -46,12 +47,13 @@ func (c *Controller) step(s *move.State, in move.Input, glide *geom.Vec3) (crush
 		moves.added = moves.added.Add(takeNudge(s, c.dt))
 	}
 	look(s, in)
-	b.move(WishedVelocity(&c.params, s, in), glide, jump, &moves)
+	b.move(&s.Jumping, WishedVelocity(&c.params, s, in), glide, jump, &moves)
 	if jammed {
 		b.sinkNoDeeper(start)
 	}
 	b.changeFooting()
 	b.store(s)
+	s.Bump = b.bump.since(s.Pos)
 	return crush
 }
 
@@ -76,7 +78,7 @@ func look(s *move.State, in move.Input) {
 }
 
 // move is the character's own part of a step.
-func (b *body) move(wish geom.Vec2, glide *geom.Vec3, jump bool, moves *layered) {
+func (b *body) move(jumping *move.Jumping, wish geom.Vec2, glide *geom.Vec3, jump jumpButton, moves *layered) {
 	if b.grounded {
 		b.drift = geom.Vec2{}
 	}
@@ -104,16 +106,17 @@ func (b *body) move(wish geom.Vec2, glide *geom.Vec3, jump bool, moves *layered)
 	default:
 		b.steer(wish.Add(b.drift))
 	}
+	stood := b.grounded && moves.added.Y <= 0
 	if moves.added != (geom.Vec3{}) {
 		b.displace(moves.added)
 	}
 	if glide != nil || moves.rises {
 		b.glide(b.dt)
+		*jumping = move.Jumping{}
 	} else {
-		if jump && b.grounded && !moves.noJump && b.params.JumpSpeed > 0 {
-			b.vel.Y, b.grounded = b.params.JumpSpeed, false
-		}
+		jumped := b.jump(jumping, jump, !moves.noJump, wish)
 		b.travel(b.dt)
+		b.timeCoyote(jumping, stood && !jumped)
 	}
 	if moves.steers && moves.ending {
 		endMove()

@@ -87,12 +87,13 @@ func TestAJumpIsOneParabolaAPress(t *testing.T) {
 
 func TestRunningJumpsKeepTheirPaceOverRamps(t *testing.T) {
 	t.Parallel()
+	const most = 9.05 // the ramp's own rise, and 65% of a jump
 	l := ramp(44).bake(t)
 	atEachRate(t, func(t *testing.T, hz int) {
 		a := newActor(t, l, hz, at(-2, 0, 0), noInertia)
 		for i := range 60 {
 			a.hold(toward(0, move.Run|move.Jump*move.Buttons(i%2)), 0.1, func(before move.State) {
-				if !near(a.speed(before), 6, 0.001*float64(hz)) || a.Vel.Y > 5 {
+				if !near(a.speed(before), 6, 0.001*float64(hz)) || a.Vel.Y > most {
 					t.Fatalf("from %+v\nto %+v", before, a.State)
 				}
 			})

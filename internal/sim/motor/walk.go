@@ -5,6 +5,27 @@ import "github.com/gaitnet/gait/geom"
 // walk moves a grounded body for some seconds. Ground and steps change only its
 // height, so that its horizontal path is smooth; everything else is a wall.
 func (b *body) walk(seconds float64) {
+	// finest is the shortest stride, which sets how closely a ceiling can follow the ground.
+	const finest = 0.008
+	before := *b
+	b.capped = false
+	b.strideOrStop(seconds)
+	if !b.capped || !b.followsCeilings() || b.vel.Ground() == before.vel.Ground() || before.vel.Ground().Len()*seconds < finest {
+		return
+	}
+	// A stride runs straight and then drops, so it can meet a ceiling that the way over the ground would not. Shorter ones keep closer to that.
+	*b = before
+	half := float64(seconds / 2)
+	b.walk(half)
+	if b.grounded {
+		b.walk(half)
+	} else {
+		b.shift(b.vel.Scale(half))
+	}
+}
+
+// strideOrStop is a stride that takes only the steps that it can stay on.
+func (b *body) strideOrStop(seconds float64) {
 	before := *b
 	if stepped := b.stride(seconds, true); !stepped {
 		return
@@ -13,6 +34,7 @@ func (b *body) walk(seconds float64) {
 	// and squeezing up past an overhang would jolt it. Such a step is a wall.
 	went, meant := b.pos.Sub(before.pos), before.vel.Ground().Scale(seconds)
 	if !b.grounded || went.Y < skin/2 || went.Ground().Len() > meant.Len()+maxSlip {
+		before.capped = b.capped
 		*b = before
 		b.stride(seconds, false)
 	}
@@ -51,6 +73,7 @@ func (b *body) stride(seconds float64, mayStep bool) (stepped bool) {
 			grade, stepped = geom.Vec2{}, true
 		default:
 			walls.add(hit.Normal)
+			b.bump.note(b.pos)
 		}
 		vel = walls.slideOnGround(wish, grade)
 	}

@@ -205,7 +205,11 @@ func TestATrappedCharacterRespawns(t *testing.T) {
 	g, crushes := gait.NewGame("test", ""), 0
 	g.OnCrush(func(*gait.Room, gait.Entity, string) { crushes++ })
 	press := level.Platform{Triangles: Box(XYZ(-2, 0, -2), XYZ(2, 9, 2)), Path: level.Shuttle(XYZ(20, 4, 0), XYZ(20, 0, 0), 4, 20)}
-	l := OnWideFloor(t, level.Source{Triangles: Box(XYZ(19, 0, -1), XYZ(21, 3, 1)), Platforms: []level.Platform{press}})
+	cell := Box(XYZ(19, 0, -1), XYZ(21, 3, 1))
+	for i, face := range cell {
+		cell[i] = level.Triangle{face[0], face[2], face[1]} // a room, and not a block
+	}
+	l := OnWideFloor(t, level.Source{Triangles: cell, Platforms: []level.Platform{press}})
 	s := Pair(CleanLink, lab.Action{Time: 1, Do: "teleport", To: &geom.Vec3{X: 20}})
 	s.Seconds = 30
 	if r := Play(t, s, lab.Options{Game: g, Level: l}); crushes != 1 || r.Character(0).Pos != *Origin {
