@@ -74,8 +74,7 @@ func bake(src Source, fixed content, count int) ([]byte, error) {
 		if err != nil {
 			return nil, fmt.Errorf("platform %d (%.40q): %w", i, p.Name, err)
 		}
-		ordered, splits := partition(triangles)
-		shapes[i], count = encode(ordered, splits, nil), count+len(triangles)
+		shapes[i], count = bakeMesh(triangles, nil), count+len(triangles)
 	}
 	pieces, inPieces, err := bakePieces(src.Pieces)
 	if err != nil {
@@ -85,28 +84,29 @@ func bake(src Source, fixed content, count int) ([]byte, error) {
 	if count > MaxTriangles {
 		return nil, fmt.Errorf("%d triangles, over the limit of %d; use a simpler mesh for collision", count, MaxTriangles)
 	}
-	ordered, splits := partition(fixed.triangles)
 	more := sections{piecesSection: pieces, platformsSection: platformDetails(src.Platforms)}
 	if fixed.terrain != nil {
 		more[terrainSection] = appendTerrain(nil, fixed.terrain)
 	}
-	return appendParts(encode(ordered, splits, src.Spawns), &src, shapes, more.join()), nil
+	return appendParts(bakeMesh(fixed.triangles, src.Spawns), &src, shapes, more.join()), nil
 }
 
 var errNoTriangle = errors.New("no solid triangle")
 
 // withArea checks triangles, and returns those that have an area. It fails if there are none.
 func withArea(triangles []Triangle) ([]Triangle, error) {
-	solid := make([]Triangle, 0, len(triangles))
-	for i, t := range triangles {
-		for corner, p := range t {
-			if err := checkPoint(p); err != nil {
+	flat := false
+	for i := range triangles {
+		for corner := range 3 {
+			if err := checkPoint(triangles[i][corner]); err != nil {
 				return nil, fmt.Errorf("triangle %d, corner %d: %w", i, corner, err)
 			}
 		}
-		if t.HasArea() {
-			solid = append(solid, t)
-		}
+		flat = flat || !triangles[i].HasArea()
+	}
+	solid := triangles
+	if flat {
+		solid = slices.DeleteFunc(slices.Clone(triangles), func(t Triangle) bool { return !t.HasArea() })
 	}
 	if len(solid) == 0 {
 		return nil, fmt.Errorf("%w: %d given, none with an area", errNoTriangle, len(triangles))

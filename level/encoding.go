@@ -28,42 +28,6 @@ const (
 	version = format.Level
 )
 
-func encode(triangles []Triangle, splits []int, spawns []Spawn) []byte {
-	var coordinates []float64
-	var corners []byte
-	seen := make(map[geom.Vec3]int)
-	for _, t := range triangles {
-		for _, p := range t {
-			back := 0
-			if i, ok := seen[p]; ok {
-				back = len(seen) - i
-			} else {
-				seen[p] = len(seen)
-				coordinates = append(coordinates, p.X, p.Y, p.Z)
-			}
-			corners = appendCount(corners, back)
-		}
-	}
-	width := 4
-	for _, x := range coordinates {
-		if float64(float32(x)) != x {
-			width = 8
-		}
-	}
-
-	data := appendCount(append([]byte(magic), version, byte(width)), len(seen))
-	data = appendFloats(data, width, coordinates...)
-	data = append(appendCount(data, len(triangles)), corners...)
-	for _, first := range splits {
-		data = appendCount(data, first)
-	}
-	data = appendCount(data, len(spawns))
-	for _, s := range spawns {
-		data = appendFloats(data, 8, s.Pos.X, s.Pos.Y, s.Pos.Z, s.Yaw)
-	}
-	return data
-}
-
 func appendCount(data []byte, n int) []byte { return binary.AppendUvarint(data, uint64(n)) }
 
 func appendFloats(data []byte, width int, values ...float64) []byte {
@@ -85,7 +49,11 @@ func Decode(data []byte) (*Level, error) {
 	if isManifest(data) {
 		return decodeChunked(data)
 	}
-	return decodePlain(data)
+	l, err := decodePlain(data)
+	if err == nil {
+		l.expand() // but not a chunk, which is one of very many
+	}
+	return l, err
 }
 
 // decodePlain reads a level that is not in chunks.
@@ -107,10 +75,8 @@ func decode(data []byte, whole bool) (*Level, error) {
 		return nil, fmt.Errorf("level: baked as version %d, but this build reads version %d; bake it again", rest[0], version)
 	}
 	d := decoder{data: data, at: len(magic) + 2, level: new(Level)}
-	d.triangles(d.vertices(int(rest[1])))
-	if len(d.level.triangles) > 0 {
-		d.tree(0, len(d.level.triangles), 0)
-	} else if !whole {
+	d.mesh(int(rest[1]))
+	if d.level.count == 0 && !whole {
 		d.failf("the triangle count is 0")
 	}
 	d.spawns()
@@ -128,6 +94,9 @@ func decode(data []byte, whole bool) (*Level, error) {
 	}
 	if d.err != nil {
 		return nil, d.err
+	}
+	if !whole {
+		d.level.expand()
 	}
 	d.level.encoded, d.level.hash = slices.Clone(data), digest.Sum(data)
 	return d.level, nil
@@ -191,73 +160,6 @@ func (d *decoder) point(width int) geom.Vec3 {
 	return geom.Vec3{X: d.float(width), Y: d.float(width), Z: d.float(width)}
 }
 
-func (d *decoder) vertices(width int) []geom.Vec3 {
-	if width != 4 && width != 8 {
-		d.failf("coordinates are %d bytes wide, not 4 or 8", width)
-		return nil
-	}
-	vertices := make([]geom.Vec3, d.count("the vertex count", 0, 3*MaxTriangles, 3*width))
-	for i := 0; i < len(vertices) && d.err == nil; i++ {
-		vertices[i] = d.point(width)
-		if err := checkPoint(vertices[i]); err != nil {
-			d.failf("vertex %d: %w", i, err)
-		}
-	}
-	return vertices
-}
-
-func (d *decoder) triangles(vertices []geom.Vec3) {
-	l := d.level
-	l.triangles = make([]Triangle, d.count("the triangle count", 0, MaxTriangles, 3))
-	l.faces = make([]face, len(l.triangles))
-	used := 0
-	for i := range l.triangles {
-		t := &l.triangles[i]
-		for corner := range t {
-			index := used - d.number("a corner", 0, used)
-			if index == len(vertices) {
-				d.failf("triangle %d needs more than the %d vertices", i, len(vertices))
-			}
-			if d.err != nil {
-				return
-			}
-			t[corner] = vertices[index]
-			used = max(used, index+1)
-		}
-		if !t.HasArea() {
-			d.failf("triangle %d has no area", i)
-		}
-		l.faces[i] = face{t.box(), t.Normal()}
-	}
-}
-
-// tree appends the nodes over count triangles from first, and returns their box.
-func (d *decoder) tree(first, count, depth int) (box geom.Box) {
-	if depth >= maxDepth {
-		d.failf("the tree is over %d deep", maxDepth)
-	}
-	if d.err != nil {
-		return box
-	}
-	l := d.level
-	if count <= leafSize {
-		box = l.faces[first].box
-		for _, f := range l.faces[first : first+count] {
-			box = box.Union(f.box)
-		}
-		l.nodes = append(l.nodes, node{box, int32(first), int32(count)})
-		return box
-	}
-	at := len(l.nodes)
-	l.nodes = append(l.nodes, node{})
-	split := d.number("a split of the tree", 1, count-1)
-	box = d.tree(first, split, depth+1)
-	second := len(l.nodes)
-	box = box.Union(d.tree(first+split, count-split, depth+1))
-	l.nodes[at] = node{box: box, index: int32(second)}
-	return box
-}
-
 func (d *decoder) spawns() {
 	for i := range d.count("the spawn count", 0, math.MaxInt32, 32) {
 		s := Spawn{d.point(8), d.float(8)}
@@ -313,7 +215,7 @@ func (d *decoder) text(what string) []byte {
 func (d *decoder) frame() geom.Placement { return geom.Placement{Pos: d.point(8), Yaw: d.float(8)} }
 
 func (d *decoder) platforms() {
-	taken, triangles := map[string]bool{}, len(d.level.triangles)
+	taken, triangles := map[string]bool{}, d.level.count
 	for i := range d.count("the platform count", 0, MaxPlatforms, 40) {
 		s := BakedPlatform{Name: string(d.text("a name's length")), Driven: d.bool("the driven flag")}
 		s.Path = make(geom.Curve, d.count("the key count", 1, geom.MaxKeys, 40))
@@ -328,7 +230,7 @@ func (d *decoder) platforms() {
 			d.failf("platform %d: %w", i, err)
 			return
 		}
-		triangles += len(s.Shape.triangles)
+		triangles += s.Shape.count
 		if triangles > MaxTriangles {
 			d.failf("with its platforms the level has over %d triangles", MaxTriangles)
 		}

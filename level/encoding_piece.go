@@ -66,9 +66,9 @@ func (d *decoder) surface() (s Surface) {
 
 func (d *decoder) pieces() {
 	l := d.level
-	triangles := len(l.triangles)
+	triangles := l.count
 	for _, p := range l.platforms {
-		triangles += len(p.Shape.triangles)
+		triangles += p.Shape.count
 	}
 	for i := range d.count("the piece count", 1, MaxPieces, 40) {
 		p := BakedPiece{Name: string(d.text("a name's length")), Prefab: d.bool("the prefab flag"), Surface: d.surface()}
@@ -81,7 +81,7 @@ func (d *decoder) pieces() {
 			d.failf("piece %d: %w", i, err)
 			return
 		}
-		triangles += len(p.Shape.triangles)
+		triangles += p.Shape.count
 		if triangles > MaxTriangles {
 			d.failf("with its pieces the level has over %d triangles", MaxTriangles)
 			return

@@ -17,7 +17,7 @@ const (
 	// MaxCoordinate is how far from the origin, on each axis, a vertex or spawn may be.
 	MaxCoordinate = 1e6
 	// MaxTriangles is the most solid triangles that a level may have, with those of its platforms and pieces.
-	MaxTriangles = 1 << 22
+	MaxTriangles = 1 << 24
 	// MaxPlatforms is the most platforms that a level may have.
 	MaxPlatforms = 1023
 	// MaxMarkers is the most markers that a level may have.
@@ -31,9 +31,7 @@ const (
 // Level is a baked world. It never changes, so any number of goroutines may
 // query it at once. Queries allocate nothing.
 type Level struct {
-	triangles []Triangle // in the order of the tree's leaves
-	faces     []face     // one for each triangle
-	nodes     []node
+	mesh
 	terrain   *terrain
 	spawns    []Spawn
 	platforms []BakedPlatform
@@ -43,12 +41,6 @@ type Level struct {
 	chunks    *chunks // nil unless the level is large; they then have all its triangles and terrain
 	encoded   []byte
 	hash      Hash
-}
-
-// face is what queries need to reject a triangle quickly.
-type face struct {
-	box    geom.Box
-	normal geom.Vec3
 }
 
 // Hash identifies a baked level.
@@ -90,15 +82,27 @@ func (l *Level) Bounds() geom.Box {
 }
 
 // empty reports whether the level has no triangles or terrain of its own.
-func (l *Level) empty() bool { return len(l.triangles) == 0 && l.terrain == nil }
+func (l *Level) empty() bool { return l.count == 0 && l.terrain == nil }
 
 // Triangles returns the static triangles, in an order of the level's choosing. Terrain's are not among them.
-// The slice is shared: do not change it.
+// The slice may be shared: do not change it.
 func (l *Level) Triangles() []Triangle {
 	if l.chunks != nil {
 		return l.chunks.triangles()
 	}
+	if l.triangles == nil {
+		return l.appendAll(nil)
+	}
 	return l.triangles
+}
+
+// TriangleCount is the length of [Level.Triangles], which a large level would have to make.
+func (l *Level) TriangleCount() int {
+	n := l.count
+	if l.chunks != nil {
+		l.chunks.each(l.chunks.bounds, func(chunk *Level) { n += chunk.count })
+	}
+	return n
 }
 
 // Spawns returns the spawns that the source named. There may be none.
@@ -116,13 +120,13 @@ func (l *Level) Bytes() []byte {
 func (l *Level) Hash() Hash { return l.hash }
 
 func checkPoint(p geom.Vec3) error {
+	if math.Abs(p.X) <= MaxCoordinate && math.Abs(p.Y) <= MaxCoordinate && math.Abs(p.Z) <= MaxCoordinate {
+		return nil
+	}
 	if !p.Finite() {
 		return fmt.Errorf("(%g, %g, %g) is not finite", p.X, p.Y, p.Z)
 	}
-	if max(math.Abs(p.X), math.Abs(p.Y), math.Abs(p.Z)) > MaxCoordinate {
-		return fmt.Errorf("(%g, %g, %g) is over %g km from the origin; check the scale", p.X, p.Y, p.Z, MaxCoordinate/1000)
-	}
-	return nil
+	return fmt.Errorf("(%g, %g, %g) is over %g km from the origin; check the scale", p.X, p.Y, p.Z, MaxCoordinate/1000)
 }
 
 func checkSpawn(s Spawn) error {

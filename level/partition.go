@@ -23,31 +23,23 @@ func (it *item) set(triangles []Triangle, i int32) {
 	it.triangle = i
 }
 
-func partition(triangles []Triangle) (ordered []Triangle, splits []int) {
-	order := make([]int32, len(triangles))
+// partition shapes the tree. It returns the indices of the triangles in the order
+// of the leaves and, depth first, how many go to the first child of each branch.
+func partition(triangles []Triangle) (order, splits []int32) {
+	order = make([]int32, len(triangles))
 	for i := range order {
 		order[i] = int32(i)
 	}
-	splits = shapeTree(triangles, order)
-	for _, i := range order {
-		ordered = append(ordered, triangles[i])
-	}
-	return ordered, splits
-}
-
-// shapeTree sorts the indices of some triangles into the order of the leaves. It
-// returns, depth first, how many go to the first child of each branch.
-func shapeTree(triangles []Triangle, order []int32) (splits []int) {
-	s := shaper{triangles: triangles, items: make([]item, min(batch, len(order))), splits: make([]int, 0, len(order)/3)}
+	s := shaper{triangles: triangles, items: make([]item, min(batch, len(order))), splits: make([]int32, 0, len(order)*3/8)}
 	s.splitMany(order, s.centers(order), 0)
-	return s.splits
+	return order, s.splits
 }
 
 type shaper struct {
 	triangles []Triangle
 	items     []item
 	cutter    cutter
-	splits    []int
+	splits    []int32
 }
 
 func (s *shaper) load(order []int32) []item {
@@ -97,7 +89,7 @@ func (s *shaper) splitMany(order []int32, centers limits, depth int) {
 	} else {
 		before, after = s.centers(order[:first]), s.centers(order[first:])
 	}
-	s.splits = append(s.splits, first)
+	s.splits = append(s.splits, int32(first))
 	s.splitMany(order[:first], before, depth+1)
 	s.splitMany(order[first:], after, depth+1)
 }
@@ -120,7 +112,7 @@ func (s *shaper) split(items []item, depth int) {
 			}
 		}
 	}
-	s.splits = append(s.splits, first)
+	s.splits = append(s.splits, int32(first))
 	s.split(items[:first], depth+1)
 	s.split(items[first:], depth+1)
 }

@@ -151,8 +151,7 @@ func bakePieces(all []Piece) (section []byte, count int, err error) {
 		if err != nil {
 			return nil, 0, fmt.Errorf("piece %d (%.40q): %w", i, p.Name, err)
 		}
-		ordered, splits := partition(triangles)
-		section, count = appendPiece(section, &p, encode(ordered, splits, nil)), count+len(triangles)
+		section, count = appendPiece(section, &p, bakeMesh(triangles, nil)), count+len(triangles)
 	}
 	return section, count, nil
 }

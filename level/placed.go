@@ -80,8 +80,9 @@ func (b *basis) rotate(v geom.Vec3) geom.Vec3 {
 
 // triangle returns one of the shape's triangles and its normal, in the world.
 func (p *Placed) triangle(axes *basis, i int32) (t Triangle, normal geom.Vec3) {
-	for corner, at := range p.Shape.triangles[i] {
+	own, normal := p.Shape.triangle(i, &t)
+	for corner, at := range own {
 		t[corner] = p.Pos.Add(axes.rotate(at))
 	}
-	return t, axes.rotate(p.Shape.faces[i].normal)
+	return t, axes.rotate(normal)
 }

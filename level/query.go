@@ -54,7 +54,7 @@ func (l *Level) Sweep(c Capsule, delta geom.Vec3) (Hit, bool) {
 	if l.chunks != nil {
 		return l.chunks.sweep(c, delta)
 	}
-	q := sweepQuery{nothingYet, l, c.axis(), c.Radius, delta}
+	q := sweepQuery{earliest: nothingYet, level: l, axis: c.axis(), radius: c.Radius, delta: delta}
 	if c.finite() && delta.Finite() {
 		l.along(c.box(), delta, q.try)
 		l.terrain.sweep(&q, &c)
@@ -122,11 +122,13 @@ type rayQuery struct {
 	earliest
 	level       *Level
 	from, delta geom.Vec3
+	spare       Triangle
 }
 
 // try tests one triangle, and returns the fraction of the ray that is still free.
 func (q *rayQuery) try(i int32) float64 {
-	return q.test(&q.level.triangles[i], q.level.faces[i].normal, i)
+	t, normal := q.level.triangle(i, &q.spare)
+	return q.test(t, normal, i)
 }
 
 // test is try for any triangle.
@@ -148,11 +150,13 @@ type sweepQuery struct {
 	axis   axis
 	radius float64
 	delta  geom.Vec3
+	spare  Triangle
 }
 
 // try tests one triangle, and returns the fraction of the sweep that is still free.
 func (q *sweepQuery) try(i int32) float64 {
-	return q.test(&q.level.triangles[i], q.level.faces[i].normal, i)
+	t, normal := q.level.triangle(i, &q.spare)
+	return q.test(t, normal, i)
 }
 
 // test is try for any triangle.
@@ -197,11 +201,12 @@ type overlapQuery struct {
 	axis    axis
 	radius  float64
 	contact Contact
+	spare   Triangle
 }
 
 // try tests one triangle. Triangles come in rising order, so ties go to the lowest.
 func (q *overlapQuery) try(i int32) bool {
-	q.test(&q.level.triangles[i], q.level.faces[i].normal)
+	q.test(q.level.triangle(i, &q.spare))
 	return true
 }
 

@@ -10,7 +10,7 @@ func (l *Level) AppendTriangles(to []Triangle, box geom.Box) []Triangle {
 		return to
 	}
 	l.within(&box, func(i int32) bool {
-		to = append(to, l.triangles[i])
+		to = append(to, l.at(i))
 		return true
 	})
 	if l.terrain != nil {

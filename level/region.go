@@ -13,6 +13,7 @@ type Region struct {
 	box       geom.Box
 	count     int
 	triangles [512]int32
+	boxes     [512]geom.Box
 	crowded   bool // the box holds more triangles than fit, or is not in one chunk
 }
 
@@ -31,7 +32,7 @@ func (r *Region) Focus(l *Level, box geom.Box) {
 		if r.crowded {
 			return false
 		}
-		r.triangles[r.count] = i
+		r.triangles[r.count], r.boxes[r.count] = i, *l.box(i, &r.boxes[r.count])
 		r.count++
 		return true
 	})
@@ -39,15 +40,15 @@ func (r *Region) Focus(l *Level, box geom.Box) {
 
 // Ray is [Level.Ray].
 func (r *Region) Ray(from, to geom.Vec3) (Hit, bool) {
-	q := rayQuery{nothingYet, r.level, from, to.Sub(from)}
+	q := rayQuery{earliest: nothingYet, level: r.level, from: from, delta: to.Sub(from)}
 	box := geom.BoxAt(from).Grow(padding)
 	stretch(&box, q.delta)
 	if !r.holds(&box) {
 		return r.whole.Ray(from, to)
 	}
-	for _, i := range r.triangles[:r.count] {
-		if overlap(&r.level.faces[i].box, &box) {
-			q.try(i)
+	for k := range r.boxes[:r.count] {
+		if overlap(&r.boxes[k], &box) {
+			q.try(r.triangles[k])
 		}
 	}
 	r.level.terrain.ray(&q)
@@ -61,10 +62,10 @@ func (r *Region) Sweep(c Capsule, delta geom.Vec3) (Hit, bool) {
 	if !r.holds(&box) {
 		return r.whole.Sweep(c, delta)
 	}
-	q := sweepQuery{nothingYet, r.level, c.axis(), c.Radius, delta}
-	for _, i := range r.triangles[:r.count] {
-		if overlap(&r.level.faces[i].box, &box) {
-			q.try(i)
+	q := sweepQuery{earliest: nothingYet, level: r.level, axis: c.axis(), radius: c.Radius, delta: delta}
+	for k := range r.boxes[:r.count] {
+		if overlap(&r.boxes[k], &box) {
+			q.try(r.triangles[k])
 		}
 	}
 	r.level.terrain.sweep(&q, &c)
@@ -78,9 +79,9 @@ func (r *Region) Overlap(c Capsule) (Contact, bool) {
 		return r.whole.Overlap(c)
 	}
 	q := overlapQuery{level: r.level, axis: c.axis(), radius: c.Radius}
-	for _, i := range r.triangles[:r.count] {
-		if overlap(&r.level.faces[i].box, &box) {
-			q.try(i)
+	for k := range r.boxes[:r.count] {
+		if overlap(&r.boxes[k], &box) {
+			q.try(r.triangles[k])
 		}
 	}
 	r.level.terrain.overlap(&q, &box)

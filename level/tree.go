@@ -27,21 +27,28 @@ func overlap(a, b *geom.Box) bool {
 		a.Min.Y <= b.Max.Y && b.Min.Y <= a.Max.Y
 }
 
+// unite is Box.Union without the copies.
+func unite(a, b *geom.Box) {
+	a.Min.X, a.Min.Y, a.Min.Z = min(a.Min.X, b.Min.X), min(a.Min.Y, b.Min.Y), min(a.Min.Z, b.Min.Z)
+	a.Max.X, a.Max.Y, a.Max.Z = max(a.Max.X, b.Max.X), max(a.Max.Y, b.Max.Y), max(a.Max.Z, b.Max.Z)
+}
+
 // within visits the triangles whose boxes meet box, until visit returns false.
-func (l *Level) within(box *geom.Box, visit func(i int32) bool) {
-	if len(l.nodes) == 0 {
+func (m *mesh) within(box *geom.Box, visit func(i int32) bool) {
+	if len(m.nodes) == 0 {
 		return
 	}
 	var pending [maxDepth]int32
+	var spare geom.Box
 	for at, depth := int32(0), 0; ; {
-		if n := &l.nodes[at]; overlap(&n.box, box) {
+		if n := &m.nodes[at]; overlap(&n.box, box) {
 			if n.count == 0 {
 				pending[depth] = n.index
 				at, depth = at+1, depth+1
 				continue
 			}
 			for i := n.index; i < n.index+n.count; i++ {
-				if overlap(&l.faces[i].box, box) && !visit(i) {
+				if overlap(m.box(i, &spare), box) && !visit(i) {
 					return
 				}
 			}
@@ -56,17 +63,18 @@ func (l *Level) within(box *geom.Box, visit func(i int32) bool) {
 
 // along visits the triangles whose boxes the box start meets as it moves by
 // delta, near ones first. Visit returns the fraction of delta still of interest.
-func (l *Level) along(start geom.Box, delta geom.Vec3, visit func(i int32) float64) {
+func (m *mesh) along(start geom.Box, delta geom.Vec3, visit func(i int32) float64) {
 	type entry struct {
 		node     int32
 		fraction float64
 	}
-	if len(l.nodes) == 0 {
+	if len(m.nodes) == 0 {
 		return
 	}
 	p := path{start, geom.Vec3{X: 1 / delta.X, Y: 1 / delta.Y, Z: 1 / delta.Z}}
 	var pending [maxDepth + 1]entry
-	pending[0] = entry{0, p.enters(&l.nodes[0].box)}
+	var spare geom.Box
+	pending[0] = entry{0, p.enters(&m.nodes[0].box)}
 	limit := 1.0
 	for depth := 1; depth > 0; {
 		depth--
@@ -74,17 +82,17 @@ func (l *Level) along(start geom.Box, delta geom.Vec3, visit func(i int32) float
 		if e.fraction > limit {
 			continue
 		}
-		n := &l.nodes[e.node]
+		n := &m.nodes[e.node]
 		if n.count > 0 {
 			for i := n.index; i < n.index+n.count; i++ {
-				if p.enters(&l.faces[i].box) <= limit {
+				if p.enters(m.box(i, &spare)) <= limit {
 					limit = visit(i)
 				}
 			}
 			continue
 		}
-		near := entry{e.node + 1, p.enters(&l.nodes[e.node+1].box)}
-		far := entry{n.index, p.enters(&l.nodes[n.index].box)}
+		near := entry{e.node + 1, p.enters(&m.nodes[e.node+1].box)}
+		far := entry{n.index, p.enters(&m.nodes[n.index].box)}
 		if far.fraction < near.fraction {
 			near, far = far, near
 		}
