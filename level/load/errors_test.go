@@ -169,9 +169,9 @@ func TestSmallFileCannotDemandMuchMemory(t *testing.T) {
 		doc  doc
 		want string
 	}{
-		"vertices":           {doc{accessors: zeros(2_000_000_001)}, "more than 4194304 triangles"},
-		"instances":          {doc{nodes: instancing, accessors: wedgeAccessor + "," + zeros(2_000_000_000)}, "more than 4194304 triangles"},
-		"mesh × instances":   {doc{nodes: instancing, accessors: zeros(3000) + "," + zeros(4_000_000)}, "more than 4194304 triangles"},
+		"vertices":           {doc{accessors: zeros(2_000_000_001)}, "more than 16777216 triangles"},
+		"instances":          {doc{nodes: instancing, accessors: wedgeAccessor + "," + zeros(2_000_000_000)}, "more than 16777216 triangles"},
+		"mesh × instances":   {doc{nodes: instancing, accessors: zeros(3000) + "," + zeros(4_000_000)}, "more than 16777216 triangles"},
 		"shared descendants": {doc{nodes: doubling.String() + `{"mesh":0}`}, "in the scene twice"},
 		"compressed view": {doc{moreViewJSON: `,"extensions":{"KHR_meshopt_compression":
 			{"byteLength":36,"mode":"ATTRIBUTES","byteStride":256,"count":2000000000}}`}, "expands to more data"},
