@@ -21,7 +21,7 @@ func levelCheckCommand() *cobra.Command {
 		Use:   "check LEVEL",
 		Short: "Read a level and say what was found",
 		Long: `Read a .glb, .gltf or .obj level as a room would, and report its triangles,
-bounds, spawn points, platforms, markers, bodies, baked size and hash.
+bounds, spawn points, platforms, parts, prefabs, markers, bodies, size and hash.
 
 A pattern matches a whole node name, in any case; * stands for any text and ?
 for one character. The exit status is 1 if a character has nowhere to stand,
@@ -67,6 +67,8 @@ type levelReport struct {
 	Spawns     []levelSpawn    `json:"spawns"`
 	SpawnsFrom string          `json:"spawns_from"` // "nodes" or "floor"
 	Platforms  []levelPlatform `json:"platforms"`
+	Parts      []levelPiece    `json:"parts"`
+	Prefabs    []levelPiece    `json:"prefabs"`
 	Markers    []levelMarker   `json:"markers"`
 	Bodies     []levelBody     `json:"bodies"`
 	BakedBytes int             `json:"baked_bytes"`
@@ -105,6 +107,7 @@ func newLevelReport(path string, result *load.Result, l *level.Level) *levelRepo
 		OK: true, File: path, Format: result.Format,
 		Triangles: result.Triangles, Solid: len(l.Triangles()), Degenerate: result.Degenerate,
 		Platforms: convert(l.Platforms(), newLevelPlatform), Markers: convert(l.Markers(), newLevelMarker), Bodies: convert(l.Bodies(), newLevelBody),
+		Parts: newLevelPieces(l, false), Prefabs: newLevelPieces(l, true),
 		Min: newLevelPoint(result.Bounds.Min), Max: newLevelPoint(result.Bounds.Max),
 		BakedBytes: len(l.Bytes()), Hash: l.Hash().String(),
 		Skipped: convert(result.Skipped, func(s load.Skipped) levelSkipped { return levelSkipped(s) }),
@@ -113,6 +116,9 @@ func newLevelReport(path string, result *load.Result, l *level.Level) *levelRepo
 	}
 	for _, p := range r.Platforms {
 		r.Solid += p.Triangles
+	}
+	for _, p := range l.Pieces() {
+		r.Solid += len(p.Shape.Triangles())
 	}
 	return r
 }
@@ -140,7 +146,7 @@ func (r *levelReport) addSpawns(result *load.Result, l *level.Level) error {
 
 		state := controller.Place(s.Pos, s.Yaw)
 		body := level.Capsule{Feet: state.Pos, Radius: params.Radius, Height: params.Height}
-		if _, lands := l.Sweep(body, geom.Vec3{Y: min(l.Bounds().Min.Y-state.Pos.Y, 0) - 1}); lands || state.Grounded || overPlatform(l, body) {
+		if state.Grounded || overFloor(l, body) {
 			usable++
 		} else {
 			r.Warnings = append(r.Warnings, fmt.Sprintf("spawn %.40q at %v has no floor under it", spawn.Name, spawn.Pos))
@@ -187,6 +193,12 @@ func (r *levelReport) text() string {
 	}
 	row("platforms", "%d", len(r.Platforms))
 	list(len(r.Platforms), func(i int) string { return r.Platforms[i].String() })
+	if len(r.Parts)+len(r.Prefabs) > 0 {
+		row("parts", "%d", len(r.Parts))
+		list(len(r.Parts), func(i int) string { return r.Parts[i].String() })
+		row("prefabs", "%d", len(r.Prefabs))
+		list(len(r.Prefabs), func(i int) string { return r.Prefabs[i].String() })
+	}
 	row("markers", "%d", len(r.Markers))
 	list(len(r.Markers), func(i int) string { return r.Markers[i].String() })
 	row("bodies", "%d", len(r.Bodies))

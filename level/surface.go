@@ -9,7 +9,7 @@ const MaxConveyor = 100
 type Surface struct {
 	// OneWay makes the solid stop only what comes down onto its top. All else passes through.
 	OneWay bool
-	// Slippery is the share of grip that is missing, from 0 for none to 1 for no grip at all. Ice is about 0.9.
+	// Slippery is from 0 for firm ground to 1 for ice, where it is slow to get going, to turn and to stop.
 	Slippery float64
 	// Conveyor is the velocity at which the surface carries what stands on it, in the solid's own frame.
 	Conveyor geom.Vec3

@@ -107,7 +107,7 @@ func wantTrail(t *testing.T, p level.Platform, seconds float64, want func(s floa
 	}
 	for i := range 97 {
 		s := seconds * (float64(i) + 0.3) / 97
-		if got := p.Path.At(s).World(p.Triangles[0][1]); !near(got, want(s), 1e-3) {
+		if got := p.Path.FrameAt(s).World(p.Triangles[0][1]); !near(got, want(s), 1e-3) {
 			t.Fatalf("%q at %.3f s: %v, want %v", p.Name, s, got, want(s))
 		}
 	}

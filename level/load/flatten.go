@@ -32,7 +32,11 @@ func flatten(s *scene.Scene, opts Options) (*Result, error) {
 		return nil, err
 	}
 	skip := skipReasons(s, nodes, opts)
+	markPieces(s, nodes, opts.Up)
 	if err := r.addPlatforms(s, nodes, skip, opts); err != nil {
+		return nil, err
+	}
+	if err := r.addPieces(s, nodes, skip); err != nil {
 		return nil, err
 	}
 	if r.Source.Bodies, err = bodies(s, nodes, skip, opts.Up); err != nil {
@@ -41,7 +45,7 @@ func flatten(s *scene.Scene, opts Options) (*Result, error) {
 	if err := r.addTriangles(nodes, skip); err != nil {
 		return nil, err
 	}
-	if len(r.Source.Triangles) == 0 {
+	if len(r.Source.Triangles) == 0 && !slices.ContainsFunc(r.Source.Pieces, func(p level.Piece) bool { return !p.Prefab }) {
 		return nil, withWarnings(r.nothingSolid(), s)
 	}
 	r.Source.Markers = markers(s, nodes, skip, opts)
@@ -60,7 +64,7 @@ func (r *Result) addTriangles(nodes []placed, skip []string) error {
 			}
 			continue
 		}
-		if !n.moving {
+		if !n.apart {
 			if err := r.addSolid(&r.Source.Triangles, n); err != nil {
 				return err
 			}
@@ -101,6 +105,9 @@ func reachOf(p geom.Vec3) float64 { return max(math.Abs(p.X), math.Abs(p.Y), mat
 func (r *Result) nothingSolid() error {
 	if len(r.Source.Platforms) > 0 {
 		return errors.New("everything solid is animated, and a level needs some ground that stays still; add that, " + orNoAnimations)
+	}
+	if len(r.Source.Pieces) > 0 {
+		return errors.New("everything solid is a prefab, which stands nowhere until it is placed; add some ground")
 	}
 	if len(r.Skipped) == 0 {
 		return fmt.Errorf("none of the file's %d triangles has any area", r.Triangles)

@@ -19,7 +19,7 @@ import (
 
 // Result is a level as read from a file.
 type Result struct {
-	// Source holds the solid triangles, spawns, platforms, markers and bodies, for [level.Bake].
+	// Source holds the solid triangles, spawns, platforms, pieces, markers and bodies, for [level.Bake].
 	Source level.Source
 	// SpawnNames holds the node's name for each of Source.Spawns.
 	SpawnNames []string
@@ -27,7 +27,7 @@ type Result struct {
 	// Format is "glTF", "GLB" or "OBJ".
 	Format string
 	// Triangles counts all that the file draws: those in Source and its
-	// platforms, the Degenerate ones and the Skipped ones.
+	// platforms and pieces, the Degenerate ones and the Skipped ones.
 	Triangles int
 	// Bounds holds all of those triangles, in world space and at rest.
 	Bounds geom.Box

@@ -17,7 +17,10 @@ type placed struct {
 	extent extent // of its triangles and its descendants'
 	spawn  bool
 	body   bool // it is marked as a rigid body
-	moving bool // its triangles are a platform's
+	apart  bool // its triangles are a platform's or a piece's
+	// surface is inherited, and its conveyor is in the world's frame.
+	surface level.Surface
+	group   *group
 }
 
 // extent is a box that may hold nothing yet.

@@ -1,6 +1,8 @@
 package load
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -24,6 +26,7 @@ type animatedNode struct {
 	// inner takes the node's space to the frame of the platform that carries it.
 	inner   scene.Affine
 	carrier *animatedNode
+	surfacing
 }
 
 // platformFinder finds a scene's platforms.
@@ -32,8 +35,11 @@ type platformFinder struct {
 	nodes  []placed
 	movers []animatedNode
 	opts   Options
-	work   int
-	stuck  int // animated nodes that cannot be platforms
+	// work is what tracing may still spend, and tiltWork the same for nodes that turn out to tilt.
+	work, tiltWork int
+	// upright, unless nil, is why no platform may tilt.
+	upright error
+	stuck   int // animated nodes that cannot be platforms
 }
 
 // addPlatforms makes a platform of each animated node that carries something solid.
@@ -41,9 +47,14 @@ func (r *Result) addPlatforms(s *scene.Scene, nodes []placed, skip []string, opt
 	if len(s.Animations) == 0 {
 		return nil
 	}
-	g := platformFinder{scene: s, nodes: nodes, movers: make([]animatedNode, len(nodes)), opts: opts, work: traceWork(opts.MaxTriangles)}
-	g.mark(skip)
-	g.trace()
+	g, warnings := platformFinder{scene: s, nodes: nodes, opts: opts}, s.Warnings
+	g.find(skip)
+	// A rocking ship or a swaying forest is better as still scenery than as an error.
+	g.upright = g.excess()
+	if g.upright != nil {
+		s.Warnings = warnings
+		g.find(skip)
+	}
 	for i := range nodes {
 		n, m := &nodes[i], &g.movers[i]
 		if m.platform.Path != nil {
@@ -51,8 +62,9 @@ func (r *Result) addPlatforms(s *scene.Scene, nodes []placed, skip []string, opt
 		} else if n.Parent != scene.NoParent {
 			m.carrier, m.inner = g.movers[n.Parent].carrier, g.movers[n.Parent].inner.Mul(n.Local)
 		}
-		n.moving = m.carrier != nil && skip[i] == ""
-		if n.moving {
+		n.apart = m.carrier != nil && skip[i] == "" && !n.inPrefab()
+		if n.apart {
+			m.carrier.add(n)
 			if err := r.addSolid(&m.carrier.platform.Triangles, &placed{Node: n.Node, world: m.inner}); err != nil {
 				return err
 			}
@@ -66,6 +78,33 @@ func (r *Result) addPlatforms(s *scene.Scene, nodes []placed, skip []string, opt
 // traceWork bounds the time that a small file's animations can demand.
 func traceWork(maxTriangles int) int { return 1<<16 + 4*maxTriangles }
 
+// find gives a path to each node that is to be a platform.
+func (g *platformFinder) find(skip []string) {
+	g.movers, g.stuck = make([]animatedNode, len(g.nodes)), 0
+	g.work, g.tiltWork = traceWork(g.opts.MaxTriangles), traceWork(g.opts.MaxTriangles)
+	g.mark(skip)
+	g.trace()
+}
+
+// excess returns what is wrong, for a node that tilts, if too much of the level has become platforms.
+func (g *platformFinder) excess() error {
+	platforms, ground := 0, false
+	for i := range g.movers {
+		if m := &g.movers[i]; m.platform.Path != nil {
+			platforms++
+		} else if g.nodes[i].Parent == scene.NoParent {
+			ground = ground || m.load.filled
+		}
+	}
+	switch {
+	case platforms > level.MaxPlatforms:
+		return fmt.Errorf("it tilts, and with all that do there would be over %d platforms", level.MaxPlatforms)
+	case !ground:
+		return errors.New("it tilts, and a level needs some ground that stays still")
+	}
+	return nil
+}
+
 func (g *platformFinder) mark(skip []string) {
 	for i := range g.nodes {
 		n, m := &g.nodes[i], &g.movers[i]
@@ -73,7 +112,7 @@ func (g *platformFinder) mark(skip []string) {
 			m.clip = n.Clips[first]
 		}
 		m.driven = isMarked(n.Node, "driven", true, drivenName) || n.Parent != scene.NoParent && g.movers[n.Parent].driven
-		if skip[i] == "" {
+		if skip[i] == "" && !n.inPrefab() {
 			m.load.addAll(n.triangles)
 		}
 	}
@@ -115,18 +154,24 @@ func (g *platformFinder) follow(node int) error {
 	slices.Reverse(chain)
 
 	around := geom.BoxAt(n.world.Origin).Union(m.load.Box)
-	tracer := trace.Node{Chain: chain, Loop: !m.driven, Rigid: true, Radius: around.Size().Ground().Len(), Work: &g.work}
-	start, path, err := tracer.Curve()
+	flat := trace.Node{Chain: chain, Loop: !m.driven, Rigid: true, Radius: around.Size().Ground().Len(), Work: &g.work}
+	start, path, err := flat.Curve()
+	if errors.Is(err, trace.ErrNotRigid) {
+		tilting := trace.Node{Chain: chain, Loop: !m.driven, Rigid: true, Tilts: true, Radius: around.Size().Len(), Work: &g.tiltWork}
+		start, path, err = tilting.Curve()
+		err = cmp.Or(err, g.upright)
+	}
 	if err != nil {
 		return err
 	}
-	still := len(path) == 2 && path[1].Pos.Sub(path[0].Pos).Len()+math.Abs(path[1].Yaw) < 1e-4
+	still := len(path) == 2 && !path[1].Frame().Tilted() && path[1].Pos.Sub(path[0].Pos).Len()+math.Abs(path[1].Yaw) < 1e-4
 	if still && !slices.ContainsFunc(chain[:len(chain)-1], func(l trace.Link) bool { return l.Clip != nil }) {
 		return nil // its keys differ only by an exporter's rounding
 	}
 	facing := geom.Placement{Pos: start.Origin, Yaw: yawOf(start, g.opts.Up)}
 	for i := range path {
-		path[i].Yaw += facing.Yaw
+		axis := facing.Unrotate(geom.Vec3{X: path[i].Tilt.X, Z: path[i].Tilt.Z})
+		path[i].Yaw, path[i].Tilt = path[i].Yaw+facing.Yaw, geom.Tilt{X: axis.X, Z: axis.Z}
 	}
 	m.inner = within(facing, start)
 	m.platform = level.Platform{Path: path, Driven: m.driven}
@@ -145,14 +190,15 @@ func (g *platformFinder) platforms() ([]level.Platform, error) {
 		if len(list) == level.MaxPlatforms {
 			return nil, fmt.Errorf("over %d solid nodes are animated; make some not solid, %s", level.MaxPlatforms, orNoAnimations)
 		}
-		name := names.take(n.Name)
-		if name != n.Name {
+		wanted, _ := untag(n.Name)
+		name := names.take(wanted)
+		if name != wanted {
 			g.scene.Warnf("%s: the platform is called %.40q, as its name is taken or too long", n.Place, name)
 		}
 		if slices.ContainsFunc(n.Clips, func(c *scene.Clip) bool { return c != m.clip && c.Moves() }) {
 			g.scene.Warnf("%s: several animations move %.40q, and only the first, %.40q, is played", n.Place, n.Label(), m.clip.Name)
 		}
-		m.platform.Name = name
+		m.platform.Name, m.platform.Surface = name, m.in(m.platform.Path[0].Placement, g.scene, &g.nodes[i])
 		list = append(list, m.platform)
 	}
 	return list, nil

@@ -93,13 +93,13 @@ func TestNestedAnimationsLoopTogether(t *testing.T) {
 	wantTrail(t, platforms[1], 4, func(s float64) geom.Vec3 { return yawed(-1.5*math.Pi*s, at(1+2*thereAndBack(s, 1), 0, 2)) })
 }
 
-func TestTheLevelCabinOfAFerrisWheelIsAPlatform(t *testing.T) {
+func TestAFerrisWheelAndItsLevelCabinArePlatforms(t *testing.T) {
 	z := at(0, 0, 1)
-	r, platforms := platformsOf(t, 1, animated(`{"name":"wheel","mesh":0,"children":[2]},{"mesh":0,"translation":[5,0,0]}`,
+	r, platforms := platformsOf(t, 2, animated(`{"name":"wheel","mesh":0,"children":[2]},{"mesh":0,"translation":[5,0,0]}`,
 		roll(1, z, 6, 0, 120, 240, 360), roll(2, z, 6, 0, -120, -240, -360)), load.Options{})
-	wantTrail(t, platforms[0], 6, func(s float64) geom.Vec3 { return at(5*math.Cos(s*math.Pi/3), 5*math.Sin(s*math.Pi/3), 2) })
-	wantTriangles(t, r, wedge, wedge)
-	wantWarnings(t, r, `nodes[1]: the animation of "wheel" is not played: it tilts or scales`)
+	wantTrail(t, platforms[1], 6, func(s float64) geom.Vec3 { return at(5*math.Cos(s*math.Pi/3), 5*math.Sin(s*math.Pi/3), 2) })
+	wantTriangles(t, r, wedge)
+	wantWarnings(t, r)
 }
 
 func TestADrivenPlatformPlaysOnce(t *testing.T) {
@@ -127,13 +127,13 @@ func TestWhatCannotBeAPlatformStaysAtRest(t *testing.T) {
 		platforms, static int
 		warnings          []string
 	}{
-		"growing":     {animated(lift, grow), 0, 2, []string{`"lift" is not played: it tilts or scales`}},
+		"growing":     {animated(lift, grow), 0, 2, []string{`"lift" is not played: it changes size`}},
 		"endless":     {animated(lift, slide(1, 1e9, 0, 1)), 0, 2, []string{"over 4 hours"}},
 		"far":         {animated(lift, slide(1, 1, 0, 2e6)), 0, 2, []string{"within a million"}},
 		"constant":    {animated(lift, slide(1, 1, 0, 0), turn(1, 1, 0, 0)), 0, 2, nil},
 		"noisy":       {animated(lift, slide(1, 1, 0, 1e-5, 0)), 0, 2, nil},
 		"a skeleton":  {animated(`{"mesh":0,"skin":0,"children":[2]},{}`, grow, turn(2, 1, 0, 9)), 0, 1, nil},
-		"a fan":       {animated(pair+`{"name":"fan","mesh":0}`, slide(1, 1, 0, 1), roll(2, at(1, 0, 0), 1, 0, 90)), 1, 1, []string{`"fan" is not played`}},
+		"a fan":       {animated(pair+`{"name":"fan","mesh":0}`, slide(1, 1, 0, 1), roll(2, at(1, 0, 0), 1, 0, 90)), 2, 1, nil},
 		"a lift door": {animated(pair+`{"name":"driven","mesh":0}`, slide(1, 1, 0, 1), turn(2, 1, 0, 90)), 1, 1, []string{`it is driven, but "lift" above it loops`}},
 		"two actions": {animated(lift, slide(1, 1, 0, 0).in("idle"), slide(1, 1, 0, 1).in("up"), slide(1, 1, 1, 0).in("down")), 1, 1, []string{`only the first, "up"`}},
 		"twins":       {animated(pair+lift, slide(1, 1, 0, 1), slide(2, 1, 0, 1)), 2, 1, []string{`nodes[2]: the platform is called "lift.2"`}},

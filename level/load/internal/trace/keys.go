@@ -1,7 +1,6 @@
 package trace
 
 import (
-	"errors"
 	"fmt"
 	"math"
 
@@ -21,8 +20,8 @@ const (
 // refine adds keys up to a time, subdividing until straight lines follow the path.
 func (n *Node) refine(to float64) {
 	from := n.keys[len(n.keys)-1]
-	middle := n.sample(float64((from.Time+to)/2), from.Yaw)
-	end := n.sample(to, middle.Yaw)
+	middle := n.sample(float64((from.Time+to)/2), from)
+	end := n.sample(to, middle)
 	switch {
 	case n.err != nil:
 	case to-from.Time <= shortest || n.straight(geom.Curve{from, middle, end}):
@@ -37,8 +36,9 @@ func (n *Node) refine(to float64) {
 func (n *Node) straight(keys geom.Curve) bool {
 	line := geom.Curve{keys[0], keys[len(keys)-1]}
 	for _, k := range keys {
-		on := line.At(k.Time)
-		if on.Pos.Sub(k.Pos).Len()+float64(math.Abs(on.Yaw-k.Yaw)*n.Radius) > tolerance {
+		on := line.FrameAt(k.Time)
+		turn := math.Abs(on.Yaw-k.Yaw) + geom.Vec2{X: on.Tilt.X - k.Tilt.X, Y: on.Tilt.Z - k.Tilt.Z}.Len()
+		if on.Pos.Sub(k.Pos).Len()+float64(turn*n.Radius) > tolerance {
 			return false
 		}
 	}
@@ -65,12 +65,14 @@ func (n *Node) simplify(keys geom.Curve) geom.Curve {
 	return kept
 }
 
-// sample returns the key at a time, with its yaw within half a turn of near.
-func (n *Node) sample(seconds, near float64) geom.Key {
+// sample returns the key at a time, with its yaw and tilt within half a turn of near's.
+func (n *Node) sample(seconds float64, near geom.Key) geom.Key {
 	world := n.world(seconds)
 	key := geom.Key{Time: seconds, Placement: geom.Placement{Pos: world.Origin}}
-	if !n.NoTurn {
-		key.Yaw = near + geom.WrapAngle(twist(n.start, world)-near)
+	if n.Tilts {
+		key.Yaw, key.Tilt = split(n.start, world, near)
+	} else if !n.NoTurn {
+		key.Yaw = near.Yaw + geom.WrapAngle(twist(n.start, world)-near.Yaw)
 	}
 	if n.NoVertical {
 		key.Pos.Y = n.start.Origin.Y
@@ -78,8 +80,8 @@ func (n *Node) sample(seconds, near float64) geom.Key {
 	switch {
 	case !key.Pos.Finite() || !geom.Finite(key.Yaw):
 		n.err = fmt.Errorf("its transform is not finite at %.3g s", seconds)
-	case n.Rigid && !turned(n.start, world, key.Yaw):
-		n.err = errors.New("it tilts or scales, and a platform can only move and turn about the vertical")
+	case n.Rigid && !turned(n.start, world, key.Frame()):
+		n.err = ErrNotRigid
 	}
 	return key
 }
@@ -94,10 +96,10 @@ func twist(a, b scene.Affine) float64 {
 	return geom.Atan2(sin, cos)
 }
 
-// turned reports whether a turn about Y takes the axes of a to those of b.
-func turned(a, b scene.Affine, yaw float64) bool {
+// turned reports whether a frame's rotation takes the axes of a to those of b.
+func turned(a, b scene.Affine, by geom.Frame) bool {
 	near := func(from, to geom.Vec3) bool {
-		return geom.Placement{Yaw: yaw}.Rotate(from).Sub(to).Len() <= maxSkew*from.Len()
+		return by.Rotate(from).Sub(to).Len() <= maxSkew*from.Len()
 	}
 	return near(a.X, b.X) && near(a.Y, b.Y) && near(a.Z, b.Z)
 }

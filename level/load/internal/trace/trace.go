@@ -20,6 +20,9 @@ const (
 	maxSeconds = 4 * 3600
 )
 
+// ErrNotRigid is the error for a node that breaks [Node.Rigid].
+var ErrNotRigid = errors.New("it changes size or shape, and a platform can only move, turn and tilt")
+
 var errWork = errors.New("the file has more animation than Gait reads")
 
 // Link is a node on the way down from the world.
@@ -37,8 +40,10 @@ type Node struct {
 	Chain []Link
 	// Loop repeats each clip until all of them end together. Otherwise each plays once.
 	Loop bool
-	// Rigid makes it an error for the node to tilt or scale.
+	// Rigid makes it an error for the node to scale or, without Tilts, to tilt.
 	Rigid bool
+	// Tilts gives the keys tilts, about the world's axes as they are before the yaw.
+	Tilts bool
 	// NoVertical and NoTurn leave those parts out.
 	NoVertical, NoTurn bool
 	// Radius is how far from the node's origin the curve must be accurate.
@@ -59,7 +64,7 @@ func (n *Node) Curve() (start scene.Affine, curve geom.Curve, err error) {
 		return start, nil, err
 	}
 	n.start = n.world(0)
-	n.keys = geom.Curve{n.sample(0, 0)}
+	n.keys = geom.Curve{n.sample(0, geom.Key{})}
 	for _, knot := range n.knots(length) {
 		// Starting from halves finds an S-bend, whose middle lies on the straight line.
 		if from := n.keys.Duration(); knot > from+shortest/4 && n.err == nil {
@@ -73,6 +78,7 @@ func (n *Node) Curve() (start scene.Affine, curve geom.Curve, err error) {
 	last := &n.keys[len(n.keys)-1]
 	last.Time = float64(length) / beats
 	if n.Loop {
+		last.Tilt = wholeTurns(last.Tilt)
 		last.Placement = geom.Placement{Pos: n.keys[0].Pos, Yaw: float64(2 * math.Pi * math.Round(last.Yaw/(2*math.Pi)))}
 	}
 	curve = n.simplify(n.keys)
@@ -92,7 +98,7 @@ func (n *Node) measure() (length int64, err error) {
 		seconds := min(link.Clip.End-link.Clip.Start, maxSeconds+1)
 		link.beats = max(int64(math.Round(seconds*beats)), 3)
 		first, last := parent.Mul(link.Clip.At(link.Clip.Start)), parent.Mul(link.Clip.At(link.Clip.End))
-		link.back = last.Origin.Sub(first.Origin).Len() > 2*tolerance || !turned(first, last, 0)
+		link.back = last.Origin.Sub(first.Origin).Len() > 2*tolerance || !turned(first, last, geom.Frame{})
 		parent = first
 		if n.Loop {
 			length = length / gcd(length, link.period()) * link.period()
