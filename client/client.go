@@ -25,6 +25,8 @@ type Config struct {
 	Level *level.Level
 	// Levels is others that the room may change to, which then need not be fetched.
 	Levels []*level.Level
+	// ViewDistance is how far around the player a large level's chunks are held, from 64 to 4,096 m. Zero means 256.
+	ViewDistance float64
 	// Send is called with each packet for the room. The packet is valid only
 	// during the call, which must not block or call back into the client.
 	Send func(packet []byte)
@@ -88,6 +90,9 @@ func New(config Config) (*Client, error) {
 	if config.Level == nil || config.Send == nil {
 		err = errors.Join(err, errors.New("both Level and Send must be set"))
 	}
+	if d := config.ViewDistance; d != 0 && !(d >= minViewDistance && d <= maxViewDistance) {
+		err = errors.Join(err, fmt.Errorf("the view distance is %g m: it must be from %d to %d", d, minViewDistance, maxViewDistance))
+	}
 	if err != nil {
 		return nil, fmt.Errorf("client: %w", err)
 	}
@@ -104,7 +109,7 @@ func New(config Config) (*Client, error) {
 	}
 	c.commands.notices = &c.notices
 	c.corrections = corrections{layout: &rules.Layout, link: &c.link, notices: &c.notices, report: config.OnCorrection}
-	c.driver = newDriver(&config, &c.input, &c.commands, &c.corrections, &c.link, &c.warmUp)
+	c.driver = newDriver(&config, &c.input, &c.commands, &c.corrections, &c.link, &c.warmUp, &c.levels.stream)
 	c.guest = guest{notices: &c.notices, stage: &c.levels.stage, link: &c.link, input: &c.input, commands: &c.commands, writes: c.writes, driver: c.driver}
 	*world.Open(&c.view) = &c.guest
 	if config.Subscribe != nil {
@@ -144,6 +149,7 @@ func (c *Client) play(frame time.Duration) {
 	s := c.seat
 	s.clock.Time = c.now
 	c.driver.update(frame)
+	c.followChunks()
 	c.commands.sendUnpredicted(c.link.conn, s.Character.Newest())
 	if c.link.resuming {
 		c.link.sayHello(c.now)
@@ -154,8 +160,9 @@ func (c *Client) play(frame time.Duration) {
 	at, predicted := c.driver.moment()
 	s.picture.begin(c.now, frame, at, c.link.conn.Loss)
 	s.picture.drawOwn(s.Character, predicted, &c.input, c.turnTold)
+	s.picture.own.Cut += c.ownCuts()
 	s.picture.drawOthers()
-	if s.Neighbours != nil && predicted && !c.display.NoPrediction {
+	if s.Neighbours != nil && predicted && !c.levels.stream.waiting && !c.display.NoPrediction {
 		s.Neighbours.Draw(&s.picture.frame, c.display.Neighbours.curve())
 	}
 	c.logs.record(&s.picture, c.driver, frame)
@@ -197,7 +204,8 @@ func (c *Client) SetPose(at time.Duration, pose gait.Pose) error {
 		c.stats.NotFinite++
 		return ErrNotFinite
 	}
-	if c.Joined() {
+	if c.Joined() && !c.Waiting() {
+		pose.Cut -= c.ownCuts()
 		c.seat.Mover.SetPose(at, world.Pose(pose))
 	}
 	return nil

@@ -45,7 +45,8 @@ const (
 	CauseRefused Cause = "refused"
 	// CauseDiverged means that both ends had the same inputs and computed different states: a bug.
 	CauseDiverged Cause = "diverged"
-	// CauseEstimate means that predicted code read the body of a character that its owner moves, which the room only estimates.
+	// CauseEstimate means that predicted code read the body of a character that its owner moves, which the room only estimates,
+	// or cast a ray into a chunk of the level that the client did not hold.
 	CauseEstimate Cause = "estimate"
 	// CauseContact means that another character or a body close by was not where it had been predicted to be.
 	CauseContact Cause = "contact"
@@ -66,7 +67,7 @@ type CorrectionReason struct {
 	// Tick is the character's at which it took effect. A change between two steps belongs to the earlier.
 	Tick gait.Tick
 	// What is the room's call, such as "Impulse" or "Grant"; or "missing input", "different input",
-	// "late command", "clock restart", "scheduled change", "refused command", "refused pose" or "unwanted pose".
+	// "late command", "clock restart", "scheduled change", "refused command", "refused pose", "unwanted pose" or "missing chunk".
 	What string
 	// Name is that of the trait, mode, motion, platform or command, if there is one.
 	Name string
@@ -134,6 +135,8 @@ func (c Correction) String() string {
 	switch {
 	case c.Cause == CauseDiverged:
 		parts = append(parts, "both ends had the same input, so look for what the code that sets this reads outside its step")
+	case c.Cause == CauseEstimate && c.Reason.What == missingChunk:
+		parts = append(parts, "a step cast a ray beyond the chunks that the client held, so shorten it or raise the view distance")
 	case c.Cause == CauseEstimate:
 		parts = append(parts, "the room only estimates where an owner is between its poses, so code that reads that may differ")
 	case c.Cause == CauseContact:
@@ -155,6 +158,8 @@ func differences(l *world.Layout, traits world.Traits, predicted, actual schema.
 	}
 	return found
 }
+
+const missingChunk = "missing chunk"
 
 // unschedulable is the room's calls that cannot be scheduled.
 var unschedulable = []string{"GiveToOwner", "TakeFromOwner", "Kill", "Attach or Detach"}

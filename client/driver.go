@@ -29,9 +29,9 @@ type driver interface {
 }
 
 // newDriver chooses the driver, and names it in the hello.
-func newDriver(c *Config, input *heldInput, commands *commands, corrections *corrections, link *link, warmUp *warmUp) driver {
+func newDriver(c *Config, input *heldInput, commands *commands, corrections *corrections, link *link, warmUp *warmUp, stream *stream) driver {
 	link.hello.Thin, link.hello.Spectator = c.Thin, c.Spectator
-	steps := stepper{input: input, commands: commands, warmUp: warmUp, heard: &link.hello.Heard, flies: c.Spectator}
+	steps := stepper{input: input, commands: commands, warmUp: warmUp, heard: &link.hello.Heard, flies: c.Spectator, footing: footing{stream: stream}}
 	var d driver = &predicting{steps: steps, corrections: corrections, link: link}
 	if c.Thin {
 		d = &thin{input: input, commands: commands}

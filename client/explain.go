@@ -51,6 +51,8 @@ type misprediction struct {
 	restarted, unwanted bool
 	// touched says that something within its reach was mispredicted too.
 	touched bool
+	// missedChunk says that a step cast a ray through a chunk that the client did not hold.
+	missedChunk bool
 }
 
 // guess sets the question's causes.
@@ -62,7 +64,7 @@ func (m *misprediction) guess(q *wire.Question, was, is *world.Body, sawBody boo
 		q.Excuse = wire.ByInput
 	case m.touched:
 		q.Excuse = wire.ByContact
-	case q.Bodiless && sawBody:
+	case q.Bodiless && sawBody || m.missedChunk:
 		q.Excuse = wire.ByEstimate
 	default:
 		q.Excuse = wire.ByDivergence
@@ -98,6 +100,9 @@ func (cs *corrections) add(question wire.Question, history *predict.Character, n
 	u.Correction = Correction{
 		Tick: gait.Tick(q.Tick), Error: is.Pos.Sub(was.Pos).Len(), Cause: causes[q.Guess],
 		First: gait.Tick(q.Tick), Fields: differences(cs.layout, m.traits, m.predicted, m.actual),
+	}
+	if m.missedChunk {
+		u.Reason = CorrectionReason{Tick: u.Tick, What: missingChunk}
 	}
 	q.Write(&cs.writer)
 	cs.link.conn.SendLossy(cs.writer.AppendTo(nil), u.deadline)

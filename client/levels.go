@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -16,6 +17,7 @@ var errPlatform = errors.New("the room has driven a platform that the level does
 // levels keeps the stage on the room's level, with its platforms driven as the room's are.
 type levels struct {
 	stage   world.Stage
+	stream  stream
 	known   []*level.Level
 	loading *loading // nil unless a level is wanted
 }
@@ -28,7 +30,9 @@ type loading struct {
 }
 
 func newLevels(rules *world.Rules, c *Config) levels {
-	return levels{stage: world.NewStage(rules, c.Level), known: append([]*level.Level{c.Level}, c.Levels...)}
+	s := stream{view: cmp.Or(c.ViewDistance, defaultViewDistance)}
+	first := s.change(c.Level)
+	return levels{stage: world.NewStage(rules, first), stream: s, known: append([]*level.Level{c.Level}, c.Levels...)}
 }
 
 func (ls *levels) wants(l *level.Level) bool {
@@ -63,7 +67,7 @@ func (ls *levels) change(l *level.Level) error {
 
 // reset puts a level on the stage with no drives, and wants no other.
 func (ls *levels) reset(l *level.Level) {
-	ls.stage.Change(l)
+	ls.stage.Change(ls.stream.change(l))
 	ls.loading = nil
 }
 

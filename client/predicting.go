@@ -64,6 +64,9 @@ func (d *predicting) update(frame time.Duration) {
 	if d.steps.warmUp.stalled || d.link.resuming {
 		live = 0 // the room gets no input, so neither should the prediction
 	}
+	if d.steps.footing.stream.waiting && !d.steps.flies {
+		live = 0 // the player stops short of the missing ground
+	}
 	d.steps.advance(live)
 	s.picture.smoother.Fade(s.picture.display.Own.curve(), frame)
 	if s.Character.Stale() == 0 {
@@ -191,10 +194,14 @@ func (d *predicting) smoothing() interpolate.Smoothing {
 
 // report reports that some traits were mispredicted. The history must still hold the wrong states.
 func (d *predicting) report(q wire.Question, traits world.Traits, predicted schema.Row, restarted bool) {
-	s := d.seat
+	s, footing := d.seat, &d.steps.footing
+	if q.From < footing.blind {
+		return // nothing was predicted
+	}
 	d.corrections.add(q, s.Character, s.clock.Time, misprediction{
 		traits: traits, predicted: predicted, actual: d.actual, flagged: s.downlink.status.Mispredictions,
 		restarted: restarted || q.From < d.unsureUntil, unwanted: s.Mover.Unwanted(q.From), touched: d.neighbours.Near,
+		missedChunk: q.From < footing.guessed,
 	})
 }
 
@@ -214,6 +221,9 @@ func (d *predicting) steer(header lane.Header) (depth int64, ok bool) {
 // moment is between the last two ticks.
 func (d *predicting) moment() (timeline.Moment, bool) {
 	character := d.seat.Character
+	if d.steps.footing.blind >= character.Newest() && !character.Body().Owned {
+		return timeline.Moment{Tick: character.Newest()}, false
+	}
 	if now, fraction := d.seat.clock.Shown(); now == character.Newest() && character.Holds(now-1) {
 		return timeline.Moment{Tick: now - 1, Fraction: fraction}, true
 	}

@@ -82,6 +82,9 @@ type Stats struct {
 	// Malformed counts dropped packets, and NotFinite dropped inputs.
 	Malformed, NotFinite int
 	BytesUp, BytesDown   int64
+	// ChunkBytes is the size of the chunks that it has been given, and ChunkFailures counts fetches that failed.
+	ChunkBytes    int64
+	ChunkFailures int
 }
 
 // Stats returns the client's figures.

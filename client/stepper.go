@@ -20,6 +20,7 @@ type stepper struct {
 	warmUp   *warmUp
 	heard    *uint64 // the count of reliable messages
 	flies    bool    // as a spectator's camera
+	footing  footing
 
 	seat   *predict.Seat
 	clock  *clock.Input
@@ -36,6 +37,7 @@ type stepper struct {
 func (s *stepper) sit(seat *predict.Seat, clock *clock.Input, events *events) {
 	s.seat, s.clock, s.events, s.furthest = seat, clock, events, 0
 	seat.Character.Stepper = s
+	s.footing.forget()
 }
 
 // advance stamps inputs up to the clock, and steps the character as far as it is shown.
@@ -157,7 +159,12 @@ func (s *stepper) run(tick int64, controlled bool) *world.Step {
 		mover = world.Controlled
 	}
 	s.seat.Character.Note(tick).Heard = *s.heard
-	return s.seat.Character.Run(tick, s.commands.at(tick), mover)
+	run := func(mover world.Mover) *world.Step { return s.seat.Character.Run(tick, s.commands.at(tick), mover) }
+	if s.footing.stream.partial == nil {
+		return run(mover)
+	}
+	before := world.BodyOf(s.seat.Character.State(tick - 1))
+	return s.footing.run(tick, &before, mover, run)
 }
 
 func (s *stepper) finish(step *world.Step, body *world.Body, live bool) {

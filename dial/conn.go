@@ -33,6 +33,7 @@ type Conn struct {
 	scratch mailbox.Packet
 	// download is nil unless a level is wanted.
 	download *download
+	chunks   chunkFetcher
 
 	// link is the current connection. Earlier ones may still be closing, but the client gets nothing from them.
 	link  *link
@@ -64,6 +65,7 @@ func (c *Conn) Transport() transport.Kind { return c.kind }
 
 // Update hands the client what has arrived and brings it up to the present. It never waits, and a lost connection is
 // not an error. When the room changes level, Update downloads the new one, and until then the client's Joined is false.
+// It also fetches the chunks of a large level.
 //
 // Once the player is out of the room for good, it returns why, as a *gait.Disconnect: [ErrClosed], a kick,
 // a room that closed, a level that could not be loaded, or a seat that could not be resumed in time.
@@ -82,6 +84,7 @@ func (c *Conn) Update() error {
 		c.client.Close()
 		c.end(err)
 	}
+	c.loadChunks()
 	switch to, moved := c.client.Moved(); {
 	case c.status.State == Ended:
 		return c.status.Err
@@ -155,6 +158,7 @@ func (c *Conn) retry(cause error, wait time.Duration, open Opener) {
 func (c *Conn) end(why error) {
 	c.status = Status{State: Ended, Err: why}
 	c.stopDownload()
+	c.chunks.cancel()
 	c.link.close()
 }
 

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/gaitnet/gait"
@@ -31,6 +32,9 @@ type Options struct {
 	Seat [16]byte
 	// Transports are tried in order, so naming one forces it. Nil means UDP, WebTransport and WebSocket.
 	Transports []transport.Kind
+	// Cache is the folder that keeps up to 1 GiB of large levels' chunks. Empty means gait/chunks
+	// in [os.UserCacheDir], and [NoCache] means none.
+	Cache string
 }
 
 // Join connects to the server at url, such as "http://127.0.0.1:8080", and
@@ -73,6 +77,9 @@ func JoinVia(ctx context.Context, open Opener, config client.Config) (*Conn, err
 	if open == nil || config.Level == nil {
 		return nil, errors.New("join: JoinVia needs an Opener, and the room's level in config.Level")
 	}
+	if !config.Level.Whole() || slices.ContainsFunc(config.Levels, func(l *level.Level) bool { return l != nil && !l.Whole() }) {
+		return nil, errors.New("join: JoinVia cannot fetch chunks, so it needs whole levels")
+	}
 	r := &route{seat: config.Seat, chooser: chooser{openers: []Opener{open}}}
 	if r.seat == (invite.Seat{}) {
 		_, _ = rand.Read(r.seat[:]) // It never fails.
@@ -85,7 +92,7 @@ func JoinVia(ctx context.Context, open Opener, config client.Config) (*Conn, err
 }
 
 func join(ctx context.Context, r *route, config client.Config) (*Conn, error) {
-	c := &Conn{config: config, route: r, epoch: time.Now()}
+	c := &Conn{config: config, route: r, epoch: time.Now(), chunks: newChunkFetcher(newChunkCache(r.cache))}
 	c.link = newLink(c.Now)
 	config.Send, config.Seat = c.send, r.seat
 	var err error

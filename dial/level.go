@@ -72,7 +72,7 @@ func (r *route) level(ctx context.Context, hash level.Hash) (*level.Level, error
 	}
 	for began, failures := time.Now(), 0; ; failures++ {
 		attempt, cancel := context.WithTimeout(ctx, levelPatience)
-		l, err := fetchLevel(attempt, r.levelURL(hash), hash.String())
+		l, err := fetchLevel(attempt, r.besideLevel(hash.String()), hash.String())
 		cancel()
 		if err == nil || time.Since(began) > levelPatience {
 			return l, err
@@ -85,10 +85,10 @@ func (r *route) level(ctx context.Context, hash level.Hash) (*level.Level, error
 	}
 }
 
-// levelURL returns a level's URL, which is in the same directory as the invitation's.
-func (r *route) levelURL(hash level.Hash) string {
+// besideLevel returns the URL of a path in the directory of the invitation's level.
+func (r *route) besideLevel(path string) string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	link, _ := url.Parse(r.last.LevelURL) // It has been parsed before.
-	return link.ResolveReference(&url.URL{Path: hash.String()}).String()
+	return link.ResolveReference(&url.URL{Path: path}).String()
 }

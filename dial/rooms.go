@@ -45,7 +45,7 @@ func (c *Conn) Follow(ctx context.Context) (*Conn, error) {
 	if err != nil {
 		return nil, fmt.Errorf("follow: %w", withReason(err))
 	}
-	return Join(ctx, r.last.server, c.config, Options{Room: onward.Room, Token: onward.Token, Transports: r.transports})
+	return Join(ctx, r.last.server, c.config, Options{Room: onward.Room, Token: onward.Token, Transports: r.transports, Cache: r.cache})
 }
 
 // exchange calls one of a server's routes, and reads its JSON.

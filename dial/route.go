@@ -32,6 +32,7 @@ type route struct {
 	seat       invite.Seat
 	transports []transport.Kind
 	chooser    chooser
+	cache      string // as in Options
 	// first is the address that Join was given. It is empty if there is no server to ask.
 	first string
 	// nodes is the rest of the fleet. It is atomic because Update sets it, and must not wait for mu.
@@ -44,7 +45,7 @@ type route struct {
 }
 
 func newRoute(server string, o Options) (*route, error) {
-	r := &route{first: server, room: cmp.Or(o.Room, invite.DefaultRoom), seat: o.Seat, transports: o.Transports}
+	r := &route{first: server, room: cmp.Or(o.Room, invite.DefaultRoom), seat: o.Seat, transports: o.Transports, cache: o.Cache}
 	if len(r.transports) == 0 {
 		r.transports = bestFirst
 	}

@@ -68,7 +68,7 @@ var actionKeys = map[string]string{
 	"migrate":   "seconds",
 	"crash":     "after seconds",
 	"fps":       "player fps!",
-	"link":      "player rtt jitter loss duplicate reliable bandwidth",
+	"link":      "player rtt jitter loss duplicate reliable bandwidth chunk_rate chunk_delay chunk_loss",
 	"warp":      "player by!",
 	"command":   "player name! payload target",
 	"reconnect": "player after",

@@ -63,6 +63,7 @@ func (p *player) frame() {
 	} else {
 		p.client.Update(now)
 	}
+	p.fetchChunks()
 	p.noteCorrections()
 	p.keepLogging()
 	// Turn the view when the world turns the character, as a game's camera would.

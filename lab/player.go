@@ -30,8 +30,9 @@ type player struct {
 	connection int
 	dead       bool
 
-	link     Link
-	up, down way
+	link      Link
+	up, down  way
+	downloads downloads
 
 	// Frames are counted from when the rate last changed, so that rounding does not add up.
 	framesFrom  time.Duration
@@ -67,6 +68,7 @@ func (l *Lab) addPlayer(spec Player) *player {
 		return rand.NewPCG(mixer.Uint64(), mixer.Uint64())
 	}
 	p.random, p.up.random, p.down.random = stream(0), stream(1), stream(2)
+	p.downloads.random = rand.NewPCG(uint64(l.scenario.Seed), uint64(p.number))
 
 	p.screen.viewer, l.players = p, append(l.players, p)
 	p.startFrames(seconds(spec.Join))
@@ -76,7 +78,7 @@ func (l *Lab) addPlayer(spec Player) *player {
 func (p *player) config() client.Config {
 	var levels []*level.Level
 	for _, v := range p.lab.options.Levels {
-		levels = append(levels, v.Level)
+		levels = append(levels, p.manifestOf(v.Level))
 	}
 	display := p.Display
 	if p.InputDelay != 0 {
@@ -84,8 +86,8 @@ func (p *player) config() client.Config {
 		display.InputDelay = seconds(p.InputDelay)
 	}
 	return client.Config{
-		Game: cmp.Or(p.lab.options.ClientGame, p.lab.options.Game), Level: p.lab.options.Level, Display: display, OwnPhysics: p.OwnPhysics, Thin: p.Thin,
-		Levels: levels, Spectator: p.Spectator, CountBytes: p.lab.options.Report,
+		Game: cmp.Or(p.lab.options.ClientGame, p.lab.options.Game), Level: p.manifestOf(p.lab.options.Level), Display: display, OwnPhysics: p.OwnPhysics, Thin: p.Thin,
+		Levels: levels, ViewDistance: p.ViewDistance, Spectator: p.Spectator, CountBytes: p.lab.options.Report,
 		Send:         func(packet []byte) { p.send(Up, p.connection, packet) },
 		Seat:         [16]byte{byte(p.number), byte(p.number >> 8), 1},
 		OnCorrection: p.recordCorrection,

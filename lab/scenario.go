@@ -86,6 +86,11 @@ type Link struct {
 	// Bandwidth limits the downlink, in bytes a second. 0 is no limit. Packets queue, and are
 	// lost if they would wait over a second.
 	Bandwidth float64 `range:"0..1e12"`
+	// A large level's chunks come at ChunkRate bytes a second, or if that is 0 at the Bandwidth, or else at 250,000.
+	ChunkRate float64 `range:"0..1e12"`
+	// ChunkDelay makes each take longer, and ChunkLoss is the odds that a fetch fails.
+	ChunkDelay float64 `range:"0..86400"`
+	ChunkLoss  float64 `range:"0..1"`
 }
 
 // Player describes Count players, who are numbered from 0 across the scenario.
@@ -114,6 +119,8 @@ type Player struct {
 	Log bool
 	// InputDelay, if set, replaces that of the Display.
 	InputDelay float64 `range:"0..0.1"`
+	// ViewDistance is as in client.Config.
+	ViewDistance float64 `range:"64..4096"`
 	// Display is nil for client.DefaultDisplay.
 	Display *client.Display `toml:"-"`
 }

@@ -35,6 +35,8 @@ type router struct {
 	sockets   *limit.Counter
 	// joins counts calls of the join route, and steps the other requests that follow from one.
 	joins, steps *limit.Rate
+	// chunks are counted apart, so that players on the move cannot keep others at their address from joining.
+	chunks *limit.Rate
 }
 
 func newRouter(l Limits, life *lifetime, refuser refuser, addresses *access.Addresses, origins access.Origins) *router {
@@ -43,6 +45,7 @@ func newRouter(l Limits, life *lifetime, refuser refuser, addresses *access.Addr
 		sockets: limit.NewCounter("HTTP connections", l.Connections, l.ConnectionsPerAddress),
 		joins:   limit.NewRate(l.JoinRate, l.JoinBurst),
 		steps:   limit.NewRate(stepsPerJoin*l.JoinRate, stepsPerJoin*l.JoinBurst),
+		chunks:  limit.NewRate(chunksPerJoin*l.JoinRate, chunksPerJoin*l.JoinBurst),
 	}
 }
 

@@ -7,7 +7,7 @@
 //	POST /join/wt        a ticket for WebTransport, if Config.WebTransport is set
 //	POST /join/follow    the room and the token for a player who has been transferred
 //	GET  /rooms          the open rooms that Config.Listed allows
-//	GET  /levels/{hash}  a baked level
+//	GET  /levels/{hash}  a baked level, or the manifest of a large one, whose chunks are at /levels/chunks/{hash}
 //	GET  /ws             the WebSocket
 //	GET  /healthz        200 until the server closes
 //	GET  /readyz         200 while it takes new players
@@ -42,6 +42,8 @@ const (
 	sweepEvery = 2 * time.Second
 	// stepsPerJoin is the requests that follow a join: its level, and one for each transport.
 	stepsPerJoin = 4
+	// chunksPerJoin is about how many chunks a joiner asks for at once.
+	chunksPerJoin = 32
 )
 
 // Server is the running rooms and their connections.
@@ -108,6 +110,7 @@ func assemble(config Config) *Server {
 	s.router.handleJSON("GET /rooms", s.router.steps, joiner.serveRooms)
 	s.router.handle("GET /ws", s.router.steps, s.lobby.serveWebSocket)
 	s.router.handle("GET /levels/{hash}", s.router.steps, func(w http.ResponseWriter, r *http.Request, _ address) { opener.levels.ServeHTTP(w, r) })
+	s.router.handle("GET /levels/chunks/{hash}", s.router.chunks, func(w http.ResponseWriter, r *http.Request, _ address) { opener.levels.ServeChunk(w, r) })
 	s.addProbes(s.router.mux)
 	s.addGauges()
 	return s
@@ -170,6 +173,7 @@ func (s *Server) sweep() {
 		s.transfers.Sweep(now)
 		s.router.joins.Sweep(now)
 		s.router.steps.Sweep(now)
+		s.router.chunks.Sweep(now)
 	}
 }
 

@@ -61,8 +61,8 @@ func (q *inquiry) blameStep() verdict {
 		return verdict{wire.ByInput, -1, "different input"}
 	case q.Excuse == wire.ByRefusal:
 		return verdict{wire.ByRefusal, -1, excuses[wire.ByRefusal]}
-	case q.Excuse == wire.ByContact:
-		return verdict{cause: wire.ByContact, entry: -1}
+	case q.Excuse == wire.ByContact || q.Excuse == wire.ByEstimate && !q.Bodiless:
+		return verdict{cause: q.Excuse, entry: -1}
 	}
 	return verdict{cause: wire.ByDivergence, entry: slices.IndexFunc(q.entries, func(e entry) bool { return e.kind == refusalEntry && e.tick == step.tick })}
 }

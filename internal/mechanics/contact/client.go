@@ -22,6 +22,7 @@ type Client struct {
 	OnAdopted func(thrown, entity int64)
 
 	format format
+	reach  float64
 	// sections holds recent ones by their snapshot, and then one to read into.
 	sections  []section
 	contested bool
@@ -46,6 +47,7 @@ func (d *Declared) StartClient(s *predict.Seat) {
 		c.painter = painter{seat: s, set: &c.predicted, own: &c.own}
 		if d.Bodies != nil {
 			c.Scene.Solver = d.Bodies.StartPredicting(c)
+			_, c.reach = d.Bodies.Budget()
 		}
 		return c
 	}
@@ -181,6 +183,9 @@ func (c *Client) SpareTicks() int64 {
 	}
 	return int64(float64(spareSeconds*c.Seat.Hz) + 0.75)
 }
+
+// Reach implements predict.Neighbours.
+func (c *Client) Reach() float64 { return c.reach }
 
 // Draw implements predict.Neighbours.
 func (c *Client) Draw(f *interpolate.Frame, how interpolate.Smoothing) {

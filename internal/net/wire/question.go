@@ -42,7 +42,7 @@ type Question struct {
 	ID uint8
 	// Guess is the cause as far as the client can tell. Excuse is ByRefusal if it has lately set a pose that
 	// the room did not ask for, ByInput if its clock has restarted, ByEstimate if the
-	// steps of a body that it moves have looked at that, ByContact if it
+	// steps of a body that it moves have looked at that or its steps reached a chunk that it lacks, ByContact if it
 	// had mispredicted something close by, and otherwise ByDivergence.
 	Guess, Excuse Cause
 	// Cut says that the room has cut the character, and Bodiless that the digests leave its body out.

@@ -18,6 +18,8 @@ type Neighbours interface {
 	AfterStep(tick int64)
 	// SpareTicks is how much earlier than usual the room wants the player's inputs.
 	SpareTicks() int64
+	// Reach is how far from the player the game has them predicted, in metres.
+	Reach() float64
 	// Draw shows them in the picture, in place of where they were interpolated.
 	Draw(f *interpolate.Frame, how interpolate.Smoothing)
 }

@@ -3,6 +3,7 @@ package levels
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -21,15 +22,22 @@ type Cache struct {
 
 	mu     sync.Mutex
 	byHash map[string]*entry
+	chunks map[string]*chunk
+
+	gzipped compressed
 }
 
 type entry struct {
+	level *level.Level
+	// These are of its manifest, which for a small level is all of it.
 	plain, gzipped func() []byte
 	users          int
 }
 
 // NewCache returns one that refuses a level of over maxBytes.
-func NewCache(maxBytes int) *Cache { return &Cache{maxBytes: maxBytes, byHash: map[string]*entry{}} }
+func NewCache(maxBytes int) *Cache {
+	return &Cache{maxBytes: maxBytes, byHash: map[string]*entry{}, chunks: map[string]*chunk{}, gzipped: compressed{limit: keptBytes}}
+}
 
 // Of returns every level that a room may be on, by name. The one that it starts on has the empty name.
 func Of(c *room.Config) map[string]*level.Level {
@@ -46,29 +54,38 @@ func (c *Cache) Acquire(config *room.Config) (release func(), err error) {
 	all := Of(config)
 	var hashes []string
 	for _, name := range slices.Sorted(maps.Keys(all)) {
-		hash := all[name].Hash().String()
-		hashes = append(hashes, hash)
-		if size := len(c.add(hash, all[name]).plain()); size > c.maxBytes {
+		if err := c.check(all[name]); err != nil {
 			c.remove(hashes)
-			err := fmt.Errorf("the level is %d bytes, and the limit is %d", size, c.maxBytes)
 			if name != "" {
 				err = fmt.Errorf("Levels[%q]: %w", name, err)
 			}
 			return nil, err
 		}
+		hashes = append(hashes, c.add(all[name]))
 	}
 	return func() { c.remove(hashes) }, nil
 }
 
-func (c *Cache) add(hash string, l *level.Level) *entry {
+func (c *Cache) check(l *level.Level) error {
+	if !l.Whole() {
+		return errors.New("the level is a manifest without its chunks")
+	} else if l.Size() > c.maxBytes {
+		return fmt.Errorf("the level is %d bytes, and the limit is %d", l.Size(), c.maxBytes)
+	}
+	return nil
+}
+
+func (c *Cache) add(l *level.Level) (hash string) {
+	hash = l.Hash().String()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.byHash[hash] == nil {
-		plain := sync.OnceValue(l.Bytes)
-		c.byHash[hash] = &entry{plain: plain, gzipped: sync.OnceValue(func() []byte { return gz.Compress(plain()) })}
+		plain := sync.OnceValue(l.Manifest)
+		c.byHash[hash] = &entry{level: l, plain: plain, gzipped: sync.OnceValue(func() []byte { return gz.Compress(plain()) })}
+		c.addChunks(l)
 	}
 	c.byHash[hash].users++
-	return c.byHash[hash]
+	return hash
 }
 
 func (c *Cache) remove(hashes []string) {
@@ -77,12 +94,13 @@ func (c *Cache) remove(hashes []string) {
 	for _, hash := range hashes {
 		c.byHash[hash].users--
 		if c.byHash[hash].users == 0 {
+			c.removeChunks(c.byHash[hash].level)
 			delete(c.byHash, hash)
 		}
 	}
 }
 
-// ServeHTTP serves the level with the path's {hash}. That never changes, so caches may keep it for ever.
+// ServeHTTP serves the level with the path's {hash}, or its manifest if it has chunks.
 func (c *Cache) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c.mu.Lock()
 	l := c.byHash[r.PathValue("hash")]
@@ -91,13 +109,18 @@ func (c *Cache) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	header, body := w.Header(), l.plain
+	serve(w, r, l.plain, l.gzipped)
+}
+
+// serve serves what is named by its hash. That never changes, so caches may keep it for ever.
+func serve(w http.ResponseWriter, r *http.Request, plain, gzipped func() []byte) {
+	header, body := w.Header(), plain
 	header.Set("Content-Type", "application/octet-stream")
 	header.Set("Cache-Control", "public, max-age=31536000, immutable")
 	header.Add("Vary", "Accept-Encoding")
 	if gz.Accepted(r.Header.Get("Accept-Encoding")) {
 		header.Set("Content-Encoding", "gzip")
-		body = l.gzipped
+		body = gzipped
 	}
 	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(body()))
 }

@@ -1,0 +1,59 @@
+package testlevels
+
+import (
+	"math"
+	"math/rand/v2"
+	"sync"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/level"
+)
+
+// County is a Country of 1.5 km, at 2 m cells.
+var County = sync.OnceValue(func() *level.Level { return Country(1536, 2, 100) })
+
+// Country bakes a square of rough hills around the origin, with buildings that keep off the X axis. It spawns at the origin.
+func Country(side, cell float64, buildings int) *level.Level {
+	src := level.Source{Spawns: []level.Spawn{{Pos: geom.Vec3{Y: Ground(0, 0) + 0.5}}}}
+	cell = 8
+	for x := -side / 2; x < side/2; x += cell {
+		for z := -side / 2; z < side/2; z += cell {
+			at := func(x, z float64) geom.Vec3 { return geom.Vec3{X: x, Y: Ground(x, z), Z: z} }
+			src.Triangles = append(src.Triangles, level.Triangle{at(x, z), at(x, z+cell), at(x+cell, z)}, level.Triangle{at(x+cell, z), at(x, z+cell), at(x+cell, z+cell)})
+		}
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	for range buildings {
+		x, z := (random.Float64()-0.5)*(side-40), (random.Float64()-0.5)*(side-80)
+		z += math.Copysign(20, z)
+		src.Triangles = append(src.Triangles, building(geom.Vec3{X: x, Y: Ground(x, z) - 2, Z: z}, 2+random.IntN(6))...)
+	}
+	l, err := level.Bake(src)
+	if err != nil {
+		panic(err)
+	}
+	return l
+}
+
+// Ground returns the height of a Country's hills.
+func Ground(x, z float64) float64 {
+	return 60 + 40*math.Sin(x/310)*math.Cos(z/270) + 6*math.Sin(x/47+z/61) + 0.4*math.Sin(x/5.3)*math.Sin(z/4.1+1)
+}
+
+// building is 12 m square. Each storey is a floor, and walls with a gap in each: 108 triangles.
+func building(at geom.Vec3, storeys int) (triangles []level.Triangle) {
+	for storey := range storeys {
+		box := func(x0, z0, x1, z1, height float64) {
+			lo := at.Add(geom.Vec3{X: x0, Y: 3 * float64(storey), Z: z0})
+			triangles = append(triangles, level.Cuboid(geom.Box{Min: lo, Max: lo.Add(geom.Vec3{X: x1 - x0, Y: height, Z: z1 - z0})})...)
+		}
+		box(-6, -6, 6, 6, 0.2)
+		for _, side := range [...]float64{-6, 5.8} {
+			for _, from := range [...]float64{-6, 1} {
+				box(side, from, side+0.2, from+5, 3)
+				box(from, side, from+5, side+0.2, 3)
+			}
+		}
+	}
+	return triangles
+}
