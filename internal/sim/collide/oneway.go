@@ -13,22 +13,20 @@ const (
 )
 
 // sweepOntoTop sweeps only the ball at a capsule's foot, so that the rest of it is never caught.
+// A ball that is passing through the solid is narrowed to its lowest point, which may still land on another part of it.
 func (s *Solid) sweepOntoTop(c level.Capsule, delta geom.Vec3) (level.Hit, bool) {
 	// A ball is the same at any tilt, so this works in the solid's own frame.
-	centre := s.Local(c.Feet.Add(geom.Vec3{Y: c.Radius}))
-	ball := level.Capsule{Feet: centre.Sub(geom.Vec3{Y: c.Radius}), Radius: c.Radius}
+	toBall := geom.Vec3{Y: c.Radius}
+	ball := level.Capsule{Feet: s.Local(c.Feet.Add(toBall)).Sub(toBall), Radius: c.Radius}
 	hit, ok := s.Shape.Sweep(ball, s.Unrotate(delta))
 	if !ok {
 		return hit, false
 	}
-	if at, sunk := s.Shape.Overlap(ball); sunk && at.Depth > TopDepth {
-		return level.Hit{}, false
-	}
 	hit.Point, hit.Normal, hit.Face = s.World(hit.Point), s.Rotate(hit.Normal), s.Rotate(hit.Face)
-	if !s.OnTop(hit) {
-		return level.Hit{}, false
+	if at, _ := s.Shape.Overlap(ball); at.Depth <= TopDepth && s.OnTop(hit) {
+		return hit, true
 	}
-	return hit, true
+	return s.rayOntoTop(c.Feet, c.Feet.Add(delta))
 }
 
 func (s *Solid) rayOntoTop(from, to geom.Vec3) (level.Hit, bool) {

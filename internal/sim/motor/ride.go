@@ -32,7 +32,7 @@ func (b *body) ride(s *move.State) (crusher collide.ID) {
 	if under, ok := b.view.Find(collide.ID(s.Platform)); ok && s.Grounded {
 		was := b.view.Before(&under)
 		start, b.rode = was.World(s.Local), under.ID
-		b.pos, b.carried = start, under.World(s.Local).Sub(start)
+		b.pos, b.carried = start, under.World(b.keepUpright(s.Local, was, under.Frame)).Sub(start)
 		b.shove(b.carried, under.ID)
 		s.Turn = turned(s.Turn, was.Yaw, under.Yaw)
 		for i := range s.Moves {
@@ -53,6 +53,16 @@ func (b *body) ride(s *move.State) (crusher collide.ID) {
 	}
 }
 
+// keepUpright returns where on a solid a rider's feet are after it has tilted. It is the ball at the capsule's foot that
+// keeps its place, so that the rider neither sinks nor rises. Rounding each term alike makes the changes cancel exactly.
+func (b *body) keepUpright(local geom.Vec3, was, now geom.Frame) geom.Vec3 {
+	if was.Tilt == now.Tilt {
+		return local
+	}
+	toBall := geom.Vec3{Y: b.params.Radius}
+	return local.Add(grid.RoundVec(was.Unrotate(toBall))).Sub(grid.RoundVec(now.Unrotate(toBall)))
+}
+
 // giveWay pushes a body that began the step at start out of a solid's way,
 // and reports whether it could. It sweeps in the solid's own frame, so that
 // not even a thin, fast wall passes through.
@@ -62,26 +72,41 @@ func (b *body) giveWay(solid *collide.Solid, start geom.Vec3) bool {
 	if was == solid.Frame && solid.ID != b.rode {
 		return true
 	}
-	from := core(level.Capsule{Feet: was.Local(start), Radius: b.params.Radius, Height: b.height})
 	for push := 0; ; push++ {
-		delta := solid.Local(b.pos.Add(geom.Vec3{Y: skin})).Sub(from.Feet)
-		hit, blocked := solid.Shape.Sweep(from, delta)
+		depth, normal, rise, blocked := b.meet(solid, was, start)
 		if !blocked {
 			return true
 		}
-		depth, normal := float64(-delta.Dot(hit.Normal)*(1-hit.Fraction)), solid.Rotate(hit.Normal)
 		if push == maxPushes {
-			return depth <= crushDepth
+			return depth <= crushDepth || solid.Surface.OneWay
 		}
 		if !b.walkable(normal) {
 			b.shove(normal.Scale(depth+skin), solid.ID)
 			continue
 		}
 		b.shove(geom.Vec3{Y: (depth + skin) / normal.Y}, solid.ID)
-		if float64(b.vel.Y*b.dt) <= solid.Pos.Y-was.Pos.Y {
+		if float64(b.vel.Y*b.dt) <= rise {
 			b.vel.Y = min(b.vel.Y, 0) // it has caught up with a jump
 		}
 	}
+}
+
+// meet sweeps the body from start to where it is, as a solid that has moved sees it. It
+// returns how far the body has gone into the solid, along what normal, and how far the solid rose there.
+func (b *body) meet(solid *collide.Solid, was geom.Frame, start geom.Vec3) (depth float64, normal geom.Vec3, rise float64, ok bool) {
+	from, to := level.Capsule{Radius: b.params.Radius, Height: b.height}, b.pos.Add(geom.Vec3{Y: skin})
+	if !was.Tilted() && !solid.Tilted() && !solid.Surface.OneWay {
+		from.Feet = was.Local(start)
+		delta := solid.Local(to).Sub(core(from).Feet)
+		hit, ok := solid.Shape.Sweep(core(from), delta)
+		return float64(-delta.Dot(hit.Normal) * (1 - hit.Fraction)), solid.Rotate(hit.Normal), solid.Pos.Y - was.Pos.Y, ok
+	}
+	// The sweep starts where the solid would have carried the ball at the foot. A tilt may leave the head a little sunk, for unstick.
+	toBall := geom.Vec3{Y: b.params.Radius}
+	from.Feet = solid.World(was.Local(start.Add(toBall))).Sub(toBall)
+	delta := to.Sub(core(from).Feet)
+	hit, ok := solid.Sweep(core(from), delta)
+	return float64(-delta.Dot(hit.Normal) * (1 - hit.Fraction)), hit.Normal, from.Feet.Y - start.Y, ok
 }
 
 // shove moves the body by delta as far as it can go, passing through what is given.

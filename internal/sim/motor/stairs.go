@@ -113,5 +113,9 @@ func (b *body) drop(through geom.Vec3, from, to float64) (collide.Hit, bool) {
 	if to >= from {
 		return collide.Hit{}, false
 	}
-	return b.ray(through.Ground().AtHeight(from), through.Ground().AtHeight(to))
+	hit, ok := b.ray(through.Ground().AtHeight(from), through.Ground().AtHeight(to))
+	if ok && hit.Point.Y > b.pos.Y+b.params.StepHeight+skin && b.view.Surface(hit.Solid).OneWay {
+		return b.drop(through, hit.Point.Y-probeInset, to) // it is overhead, and so not in the way
+	}
+	return hit, ok
 }
