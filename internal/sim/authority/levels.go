@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/gaitnet/gait/internal/net/wire"
 	"github.com/gaitnet/gait/internal/sim/world"
@@ -64,7 +63,8 @@ func (w *World) enterLevel(name string) (err error) {
 		return err
 	}
 	w.Step, w.turns = world.Open(w.step), []*turn{{step: w.step}}
-	w.spawner = spawner{points: sync.OnceValue(func() []level.Spawn { return findSpawns(&w.Stage, w.Warn) })}
+	w.spawner.next = 0
+	w.useRevision()
 	if w.Stage.Watcher != nil {
 		w.Stage.Watcher.Restart(&w.Stage)
 	}

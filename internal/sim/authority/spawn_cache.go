@@ -21,17 +21,21 @@ var spawnCache struct {
 
 // spawnSearch is all that the result depends on.
 type spawnSearch struct {
-	level  level.Hash
-	params move.Params
-	hz     int
+	level    level.Hash
+	params   move.Params
+	hz       int
+	version1 bool
 }
 
 // findSpawns returns the level's spawn points, which must not be changed. Only the room that makes a doubtful guess warns of it.
-func findSpawns(stage *world.Stage, warn func(string)) []level.Spawn {
-	key, l := spawnSearch{stage.Level.Hash(), stage.Params, stage.Hz}, stage.Level
+func findSpawns(stage *world.Stage, version1 bool, warn func(string)) []level.Spawn {
+	key, l := spawnSearch{stage.Level.Hash(), stage.Params, stage.Hz, version1}, stage.Level
 	return searchOnce(key, func() []level.Spawn {
 		// It may run on another room's goroutine, so it has a controller of its own.
 		controller, _ := motor.NewController(l, key.params, key.hz) // The room has made one like it.
+		if version1 {
+			controller.UseVersion1()
+		}
 		spawns, doubt := controller.Spawns()
 		if doubt != "" {
 			warn(doubt)

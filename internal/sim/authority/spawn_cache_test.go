@@ -18,7 +18,7 @@ func TestRoomsShareASearchForSpawnsOnlyIfItWouldBeTheSame(t *testing.T) {
 		stage.SetMovement(params, 60)
 		controller, _ := motor.NewController(level.Flat(), params, 60)
 		spawns, _ := controller.Spawns()
-		return findSpawns(&stage, func(string) {}), spawns
+		return findSpawns(&stage, false, func(string) {}), spawns
 	}
 	first, _ := spawns(0.3)
 	wider, own := spawns(0.4)

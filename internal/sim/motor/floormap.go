@@ -80,11 +80,11 @@ func (sf *spawnFinder) spotsAt(at geom.Vec2) []spot {
 		from.Y = hit.Point.Y - skin
 		feet, ok := sf.standOn(hit.Hit)
 		// From the underside of a thin slab, a character is lifted to its top again.
-		if !ok || len(spots) > 0 && spots[len(spots)-1].pos.Y-feet.Y < sf.params.Radius {
+		if !ok || sf.knowsBuildings() && len(spots) > 0 && spots[len(spots)-1].pos.Y-feet.Y < sf.params.Radius {
 			continue
 		}
 		if underSky {
-			spots[0].score, spots[0].roof = spots[0].score/2, true
+			spots[0].score, spots[0].roof = spots[0].score/2, sf.knowsBuildings()
 		}
 		underSky = storey == 0
 		if storey > 0 && sf.backsAround(feet) == len(probeDirections) {

@@ -29,6 +29,7 @@ func (p *Placer) Spawns() (spawns []level.Spawn, doubt string) {
 	}
 	// It never sets a tick, and so sees no platforms, which would move on.
 	finder := spawnFinder{Placer{newSpace(p.view.World, p.params)}}
+	finder.revision = p.revision
 	spawns, reason := finder.find()
 	if reason == "" && len(spawns) < leastSpawns {
 		reason = "there is room for few"
@@ -67,12 +68,12 @@ func (sf *spawnFinder) find() (spawns []level.Spawn, doubt string) {
 // widerFloor maps the place with the most flat area, if the floor there far outdoes a map's own.
 // Loose pieces beside a level can have more triangles than the level itself.
 func (sf *spawnFinder) widerFloor(m *floorMap) *floorMap {
-	if m.bestScore()*rivalShare > fullScore {
+	if m.bestScore()*rivalShare > fullScore || !sf.knowsBuildings() {
 		return nil
 	}
 	areas, side := map[geom.Vec2]float64{}, float64(mapReach*m.cell)
 	most, widest := 0.0, m.center
-	for _, t := range sf.level().Triangles() {
+	for _, t := range fixedTriangles(sf.level()) {
 		if at := centroid(t); sf.isFloor(t) && sf.limits.Contains(at) {
 			square := geom.Vec2{X: math.Floor(at.X / side), Y: math.Floor(at.Z / side)}
 			areas[square] += t.Area()
@@ -92,14 +93,30 @@ func (sf *spawnFinder) widerFloor(m *floorMap) *floorMap {
 
 func (sf *spawnFinder) isFloor(t level.Triangle) bool { return math.Abs(t.Normal().Y) >= sf.minGroundY }
 
-// floorsBySize returns the middle of each triangle that is flat enough to stand on, the largest first.
+// floorsBySize returns the middle of each triangle that is flat enough to stand on, the largest first, and then some points of the terrain.
 func (sf *spawnFinder) floorsBySize() (places []geom.Vec3) {
-	floors := slices.DeleteFunc(slices.Clone(sf.level().Triangles()), func(t level.Triangle) bool { return !sf.isFloor(t) })
+	floors := slices.DeleteFunc(fixedTriangles(sf.level()), func(t level.Triangle) bool { return !sf.isFloor(t) })
 	slices.SortStableFunc(floors, func(a, b level.Triangle) int { return cmp.Compare(b.Area(), a.Area()) })
 	for _, t := range floors {
 		places = append(places, centroid(t))
 	}
+	const across = 32 // samples of any terrain
+	bounds := sf.level().Bounds()
+	for i := range across * across {
+		x := geom.Lerp(bounds.Min.X, bounds.Max.X, (float64(i%across)+0.5)/across)
+		z := geom.Lerp(bounds.Min.Z, bounds.Max.Z, (float64(i/across)+0.5)/across)
+		if y, ok := sf.level().TerrainHeight(x, z); ok {
+			places = append(places, geom.Vec3{X: x, Y: y, Z: z})
+		}
+	}
 	return places
+}
+
+// fixedTriangles returns a copy of the triangles of a level and its parts, but not those of its terrain.
+func fixedTriangles(l *level.Level) []level.Triangle {
+	all := slices.Clone(l.Triangles())
+	l.PartsIn(l.Bounds(), func(part int) { all = append(all, l.Pieces()[part].Shape.Triangles()...) })
+	return all
 }
 
 func centroid(t level.Triangle) geom.Vec3 { return t[0].Add(t[1]).Add(t[2]).Scale(1.0 / 3) }
@@ -107,11 +124,12 @@ func centroid(t level.Triangle) geom.Vec3 { return t[0].Add(t[1]).Add(t[2]).Scal
 // detailCenter returns the median of the triangles. Unlike the middle of the
 // bounds, it ignores a vast ground plane or a far backdrop.
 func detailCenter(l *level.Level) geom.Vec3 {
-	if len(l.Triangles()) == 0 {
+	triangles := fixedTriangles(l)
+	if len(triangles) == 0 {
 		return l.Bounds().Min.Lerp(l.Bounds().Max, 0.5)
 	}
 	var xs, ys, zs []float64
-	for _, t := range l.Triangles() {
+	for _, t := range triangles {
 		c := centroid(t)
 		xs, ys, zs = append(xs, c.X), append(ys, c.Y), append(zs, c.Z)
 	}

@@ -158,3 +158,40 @@ func TestAGuessThatIsInDoubtSaysWhy(t *testing.T) {
 		}
 	}
 }
+
+func TestARecordingOfVersion1GetsTheSpawnsThatItHad(t *testing.T) {
+	t.Parallel()
+	old := func(m mesh) []level.Spawn {
+		c := controller(t, m.bake(t), 60)
+		c.UseVersion1()
+		return spawnsOf(c)
+	}
+	if spawns := old(building(16, 3)); len(spawns) != 1 || spawns[0].Pos.Y < 4 {
+		t.Errorf("the offices had one, on the roof, and have %v", spawns)
+	}
+	if spawns := old(palette()); len(spawns) != 16 || spawns[15].Pos.X < 70 {
+		t.Errorf("the loose tiles had 16, and have %v", spawns)
+	}
+}
+
+func TestSpawnsAreFoundOnTerrainAndOnParts(t *testing.T) {
+	t.Parallel()
+	area := geom.Box{Min: at(0, 0, 0), Max: at(300, 400, 300)}
+	peak, err := level.NewHeightfield(area, 2, func(x, z float64) float64 { return max(0, 300-3*math.Hypot(x-150, z-150)) })
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, src := range map[string]level.Source{
+		"a plain round a steep peak": {Terrain: peak},
+		"ice":                        {Pieces: []level.Piece{{Triangles: floor(0, 30), Surface: level.Surface{Slippery: 1}}}},
+	} {
+		l, err := level.Bake(src)
+		if err != nil {
+			t.Fatal(err)
+		}
+		spawns := spawnsOf(controller(t, l, 60))
+		if len(spawns) != 48 || slices.ContainsFunc(spawns, func(s level.Spawn) bool { return s.Pos.Y > 3 }) {
+			t.Errorf("%s: %v", name, spawns)
+		}
+	}
+}

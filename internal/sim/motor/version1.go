@@ -16,3 +16,6 @@ func (r *revision) followsCeilings() bool { return !r.version1 }
 
 // A character that was put wholly inside a solid stayed there.
 func (r *revision) putsOutside() bool { return !r.version1 }
+
+// The guess of spawns counted a thin slab twice, took a roof for a floor like any other, and kept near the level's detail.
+func (r *revision) knowsBuildings() bool { return !r.version1 }
