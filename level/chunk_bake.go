@@ -13,6 +13,7 @@ import (
 // A level is cut into chunks if it is both heavy and wide. Otherwise a client would gain nothing.
 const (
 	heavyTriangles = 1 << 16 // about 1 MB
+	heavyTiles     = 128     // of terrain: about half as much
 	wide           = 512     // metres
 )
 
@@ -50,17 +51,19 @@ type content struct {
 
 func (c content) empty() bool { return len(c.triangles) == 0 && c.terrain == nil }
 
-type cells map[cell]*content
-
-func (cs cells) at(c cell) *content {
-	if cs[c] == nil {
-		cs[c] = new(content)
-	}
-	return cs[c]
+// cells is fixed geometry, sorted into chunks.
+type cells struct {
+	all content
+	// triangles has indices into those of all, as copies would double what baking needs.
+	triangles map[cell][]int32
+	terrain   map[cell]*terrain
 }
 
 // needsChunks reports whether a level's fixed geometry is worth cutting up.
 func needsChunks(all content) bool {
+	if t := all.terrain; t != nil && len(t.tiles) >= heavyTiles && max(t.bounds.Size().X, t.bounds.Size().Z) > wide {
+		return true
+	}
 	solid := all.triangles
 	if len(solid) < heavyTriangles {
 		return false
@@ -82,54 +85,74 @@ func needsChunks(all content) bool {
 
 // cutUp gives each triangle to the cell of its centre. A long one goes to a larger cell, so as not to stretch a small one's box.
 func cutUp(all content) cells {
-	cs, solid := cells{}, all.triangles
-	for i := range solid {
-		box, size := solid[i].box(), int32(cellSize)
-		for float64(size) < max(box.Size().X, box.Size().Z) {
-			size *= 2
-		}
-		p := cs.at(cellAt(box.Center(), size))
-		p.triangles = append(p.triangles, solid[i])
+	cs := cells{all: all, triangles: map[cell][]int32{}}
+	for i := range all.triangles {
+		box := all.triangles[i].box()
+		c := cellAt(box.Center(), sizeFor(max(box.Size().X, box.Size().Z), cellSize))
+		cs.triangles[c] = append(cs.triangles[c], int32(i))
 	}
-	for _, c := range slices.Collect(maps.Keys(cs)) {
+	for _, c := range slices.Collect(maps.Keys(cs.triangles)) {
 		if c.size == cellSize {
 			cs.thin(c)
 		}
 	}
+	if t := all.terrain; t != nil {
+		size := sizeFor(2*tileCells*t.cell, smallestCell)
+		cs.terrain = t.windows(func(corner geom.Vec3) cell { return cellAt(corner, size) })
+	}
 	return cs
+}
+
+// sizeFor doubles a cell's size until a length fits in it.
+func sizeFor(length float64, size int32) int32 {
+	for float64(size) < min(length, 2*MaxCoordinate) {
+		size *= 2
+	}
+	return size
 }
 
 // thin moves the triangles of a crowded cell to its quarters.
 func (cs cells) thin(c cell) {
-	p := cs[c]
-	if p == nil || len(p.triangles) <= crowdedCell || c.size == smallestCell {
+	crowd := cs.triangles[c]
+	if len(crowd) <= crowdedCell || c.size == smallestCell {
 		return
 	}
-	delete(cs, c)
-	for i := range p.triangles {
-		quarter := cs.at(cellAt(p.triangles[i].box().Center(), c.size/2))
-		quarter.triangles = append(quarter.triangles, p.triangles[i])
+	delete(cs.triangles, c)
+	for _, i := range crowd {
+		quarter := cellAt(cs.all.triangles[i].box().Center(), c.size/2)
+		cs.triangles[quarter] = append(cs.triangles[quarter], i)
 	}
 	for i := range int32(4) {
 		cs.thin(cell{c.size / 2, 2*c.x + i&1, 2*c.z + i>>1})
 	}
 }
 
+// inOrder lists the cells that have anything.
+func (cs cells) inOrder() []cell {
+	all := slices.AppendSeq(slices.Collect(maps.Keys(cs.triangles)), maps.Keys(cs.terrain))
+	slices.SortFunc(all, func(a, b cell) int { return cmp.Or(cmp.Compare(a.order(), b.order()), cmp.Compare(a.size, b.size)) })
+	return slices.Compact(all)
+}
+
 // bakeChunks bakes each cell, and lists them in a manifest with the rest of the level, which is already baked.
 func bakeChunks(cs cells, rest []byte) (*Level, error) {
-	if len(cs) > MaxChunks {
-		return nil, fmt.Errorf("level: it needs %d chunks, over the limit of %d; check the scale", len(cs), MaxChunks)
+	order := cs.inOrder()
+	if len(order) > MaxChunks {
+		return nil, fmt.Errorf("level: it needs %d chunks, over the limit of %d; check the scale", len(order), MaxChunks)
 	}
-	order := slices.SortedFunc(maps.Keys(cs), func(a, b cell) int { return cmp.Or(cmp.Compare(a.order(), b.order()), cmp.Compare(a.size, b.size)) })
 	list, held := make([]Chunk, len(order)), make([]*Level, len(order))
 	var bounds geom.Box
+	var triangles []Triangle
 	for i, c := range order {
-		data, _ := bake(Source{}, *cs[c], 0) // there is nothing to refuse
+		triangles = triangles[:0]
+		for _, index := range cs.triangles[c] {
+			triangles = append(triangles, cs.all.triangles[index])
+		}
+		data, _ := bake(Source{}, content{triangles, cs.terrain[c]}, 0) // there is nothing to refuse
 		geometry, err := decodePlain(data)
 		if err != nil {
 			return nil, err
 		}
-		delete(cs, c)
 		held[i], list[i] = geometry, Chunk{Hash: geometry.hash, Size: len(geometry.encoded), Box: geometry.Bounds()}
 		if i == 0 {
 			bounds = list[i].Box

@@ -2,6 +2,7 @@ package level_test
 
 import (
 	"bytes"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -82,13 +83,8 @@ func TestAnEditChangesOnlyTheChunksThere(t *testing.T) {
 	t.Parallel()
 	src := townSource()
 	src.Triangles = slices.Concat(level.Cuboid(geom.Box{Min: geom.Vec3{X: -300, Z: 300}, Max: geom.Vec3{X: -298, Y: 90.1, Z: 301}}), src.Triangles)
-	edited, changed := mustBe(level.Bake(src)), 0
-	for _, c := range edited.Chunks() {
-		if !slices.ContainsFunc(town().Chunks(), func(old level.Chunk) bool { return old.Hash == c.Hash }) {
-			changed++
-		}
-	}
-	if changed != 1 || edited.Hash() == town().Hash() {
+	edited := mustBe(level.Bake(src))
+	if changed := changedChunks(town(), edited); changed != 1 || edited.Hash() == town().Hash() {
 		t.Errorf("%d chunks have changed, want 1 and the manifest", changed)
 	}
 }
@@ -111,7 +107,7 @@ func ask(s interface {
 	return a
 }
 
-// wantSameBits casts about a level, and again at a copy that has the chunks in reach and a random half of the others.
+// wantSameBits casts about a level, and again at a copy that has the chunks in reach and a few others.
 func wantSameBits(t *testing.T, l *level.Level, above func(x, z float64) float64) {
 	random, hits := rand.New(rand.NewPCG(3, 4)), 0
 	within := func(r float64) float64 { return (2*random.Float64() - 1) * r }
@@ -159,6 +155,39 @@ func wantSameBits(t *testing.T, l *level.Level, above func(x, z float64) float64
 func TestChunksGiveTheSameBitsWhicheverOthersAreHeld(t *testing.T) {
 	t.Parallel()
 	wantSameBits(t, town(), func(_, _ float64) float64 { return 0 })
+}
+
+func hills(t *testing.T, pit geom.Box) *level.Level {
+	h, err := level.NewHeightfield(geom.Box{Min: geom.Vec3{X: -400, Z: -390}, Max: geom.Vec3{X: 400, Y: 10, Z: 390}}, 1, hillAt)
+	if err != nil {
+		t.Fatal(err)
+	}
+	h.Cut(pit)
+	return mustBe(level.Bake(level.Source{Terrain: h, Triangles: townSource().Triangles[12:6000]}))
+}
+
+func hillAt(x, z float64) float64 { return 3 + math.Sin(x/7) + math.Cos(z/3) }
+
+func TestATerrainIsCutIntoChunksToo(t *testing.T) {
+	t.Parallel()
+	l := hills(t, geom.Box{Min: geom.Vec3{X: 1e4}, Max: geom.Vec3{X: 1e4}})
+	if n := len(l.Chunks()); n < 36 {
+		t.Fatalf("it has %d chunks", n)
+	}
+	wantSameBits(t, l, hillAt)
+	dug := hills(t, geom.Box{Min: geom.Vec3{X: 200, Z: 200}, Max: geom.Vec3{X: 204, Y: 10, Z: 204}})
+	if n := changedChunks(l, dug); n != 1 {
+		t.Errorf("a pit changed %d chunks", n)
+	}
+}
+
+func changedChunks(before, after *level.Level) (changed int) {
+	for _, c := range after.Chunks() {
+		if !slices.ContainsFunc(before.Chunks(), func(old level.Chunk) bool { return old.Hash == c.Hash }) {
+			changed++
+		}
+	}
+	return changed
 }
 
 func TestChunksAnswerAsOneMeshDoes(t *testing.T) {

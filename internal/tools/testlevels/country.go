@@ -9,19 +9,16 @@ import (
 	"github.com/gaitnet/gait/level"
 )
 
-// County is a Country of 1.5 km, at 2 m cells.
-var County = sync.OnceValue(func() *level.Level { return Country(1536, 2, 100) })
+// County is a Country of 1.5 km, at 1 m cells.
+var County = sync.OnceValue(func() *level.Level { return Country(1536, 1, 100) })
 
 // Country bakes a square of rough hills around the origin, with buildings that keep off the X axis. It spawns at the origin.
 func Country(side, cell float64, buildings int) *level.Level {
-	src := level.Source{Spawns: []level.Spawn{{Pos: geom.Vec3{Y: Ground(0, 0) + 0.5}}}}
-	cell = 8
-	for x := -side / 2; x < side/2; x += cell {
-		for z := -side / 2; z < side/2; z += cell {
-			at := func(x, z float64) geom.Vec3 { return geom.Vec3{X: x, Y: Ground(x, z), Z: z} }
-			src.Triangles = append(src.Triangles, level.Triangle{at(x, z), at(x, z+cell), at(x+cell, z)}, level.Triangle{at(x+cell, z), at(x, z+cell), at(x+cell, z+cell)})
-		}
+	terrain, err := level.NewHeightfield(geom.Box{Min: geom.Vec3{X: -side / 2, Z: -side / 2}, Max: geom.Vec3{X: side / 2, Y: 120, Z: side / 2}}, cell, Ground)
+	if err != nil {
+		panic(err)
 	}
+	src := level.Source{Terrain: terrain, Spawns: []level.Spawn{{Pos: geom.Vec3{Y: Ground(0, 0) + 0.5}}}}
 	random := rand.New(rand.NewPCG(1, 1))
 	for range buildings {
 		x, z := (random.Float64()-0.5)*(side-40), (random.Float64()-0.5)*(side-80)
