@@ -15,6 +15,7 @@ import (
 //
 //   - A number of any type, or a bool, is a little-endian float64. A duration is in milliseconds.
 //   - A string or a slice is its length and then its items.
+//   - A terrain's samples and holes are two bytes and one byte each.
 //   - A pointer is whether it is set, and then what it points to.
 //   - A struct is its fields in order.
 //   - An interface is a plain value: see plain.go.
@@ -30,7 +31,8 @@ var (
 // copiedWhole reports whether a slice of a type is coded just as it lies in memory. Types that
 // hold only float64s are, and copying the numerous ones is many times faster than visiting each field.
 func copiedWhole(item reflect.Type) bool {
-	return item == reflect.TypeFor[byte]() || item == reflect.TypeFor[character]() || item == reflect.TypeFor[body]() || item == reflect.TypeFor[level.Triangle]()
+	return item == reflect.TypeFor[byte]() || item == reflect.TypeFor[uint16]() || item == reflect.TypeFor[bool]() ||
+		item == reflect.TypeFor[character]() || item == reflect.TypeFor[body]() || item == reflect.TypeFor[level.Triangle]()
 }
 
 // writer builds a reply.

@@ -10,6 +10,7 @@ type levelInfo struct {
 	Hash      string
 	Bounds    geom.Box
 	Triangles []level.Triangle
+	Terrain   []level.Heightfield
 	Platforms []platform
 	Markers   []level.Marker
 }
@@ -21,7 +22,7 @@ type platform struct {
 }
 
 func describeLevel(l *level.Level) levelInfo {
-	info := levelInfo{Hash: l.Hash().String(), Bounds: l.Bounds(), Triangles: l.Triangles(), Markers: l.Markers()}
+	info := levelInfo{Hash: l.Hash().String(), Bounds: l.Bounds(), Triangles: l.Triangles(), Terrain: l.Terrain(), Markers: l.Markers()}
 	for _, p := range l.Platforms() {
 		info.Platforms = append(info.Platforms, platform{p.Name, p.Driven, p.Shape.Triangles()})
 	}

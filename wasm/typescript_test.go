@@ -112,6 +112,8 @@ var specialReaders = map[reflect.Type]string{
 	reflect.TypeFor[ordinal]():          "r.ordinal()",
 	reflect.TypeFor[declared]():         "r.declared()",
 	reflect.TypeFor[[]byte]():           "r.bytes()",
+	reflect.TypeFor[[]bool]():           "r.bytes()",
+	reflect.TypeFor[[]uint16]():         "new Uint16Array(r.bytes(2 * r.number()).buffer)",
 	reflect.TypeFor[[]level.Triangle](): "r.numbers(9 * r.number())",
 	reflect.TypeFor[fieldValue]():       "readPlain(r) as number | boolean | string",
 	reflect.TypeFor[fieldValues]():      "readPlain(r) as Record<string, number | boolean | string>",

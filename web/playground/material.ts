@@ -54,8 +54,10 @@ const vertexShader = /* glsl */ `
     #else
       albedo = colour;
       patternAt = uv;
-      // A level's winding means nothing, so whichever side is seen is the front.
-      n = faceforward(n, world - cameraPosition, n);
+      #ifndef SMOOTH
+        // A level's winding means nothing, so whichever side is seen is the front.
+        n = faceforward(n, world - cameraPosition, n);
+      #endif
     #endif
 
     sunlight = max(dot(n, toSun), 0.0);

@@ -4,6 +4,7 @@ import { barrels } from "./barrels.js";
 import { FollowCamera, type Look } from "./camera.js";
 import { Crowd } from "./crowd.js";
 import { Daylight } from "./daylight.js";
+import { Ground } from "./ground.js";
 import { Masonry, type Parts } from "./masonry.js";
 import { Materials } from "./material.js";
 import { Platforms } from "./platforms.js";
@@ -55,8 +56,9 @@ export class View {
   readonly #scene = new Scene();
   readonly #daylight: Daylight;
   readonly #skylight = new Skylight();
-  readonly #terrain = new Group();
+  readonly #buildings = new Group();
   readonly #masonry: Masonry;
+  readonly #ground: Ground;
   readonly #barrels: ReturnType<typeof barrels>;
   readonly #governor: QualityGovernor;
   readonly #origin = new Vector3();
@@ -80,13 +82,14 @@ export class View {
     const materials = new Materials({ ...this.#daylight.uniforms, ...this.#skylight.uniforms }, lowQuality);
     this.materials = materials;
     this.#masonry = new Masonry(materials);
+    this.#ground = new Ground(materials);
     this.#barrels = barrels(materials);
-    this.props.add(this.#barrels, this.trail);
+    this.props.add(this.#ground, this.#barrels, this.trail);
     this.trail.visible = false;
     this.characters = new Crowd(params, materials, "solid");
     this.ghosts = new Crowd(params, materials, "ghost");
     this.follow = new FollowCamera(level, params);
-    this.#scene.add(this.#terrain, this.characters, this.ghosts, this.props);
+    this.#scene.add(this.#buildings, this.characters, this.ghosts, this.props);
     this.#set = this.#dress(level, scenery);
     this.#moveOrigin(start);
 
@@ -128,6 +131,7 @@ export class View {
     const qualityChanged = this.#governor.observe(frameTime);
     if (qualityChanged || this.#resized) this.#resize();
     if (this.#origin.distanceTo(focus) > originReach) this.#moveOrigin(focus);
+    this.#ground.update(focus);
 
     const picture = compose(Math.min(frameTime / 1000, 0.25), this.#origin);
     const { camera } = this.follow;
@@ -151,6 +155,8 @@ export class View {
     const platforms = new Platforms(level, scenery, this.#masonry, !this.materials.lowQuality);
     const signs = new Signs(level.markers, !scenery);
     this.props.add(platforms, signs);
+    this.#ground.reset();
+    this.#ground.set(level.hash, level.terrain);
     return { level, parts: scenery ? partsOf(scenery) : [[undefined, level.triangles]], platforms, signs };
   }
 
@@ -158,7 +164,7 @@ export class View {
     // A multiple of the textures' size, so that they stay put.
     this.#origin.copy(near).divideScalar(8).round().multiplyScalar(8);
     this.props.position.copy(this.#origin).negate();
-    this.#masonry.build(this.#terrain, this.#set.parts, this.#origin, true);
+    this.#masonry.build(this.#buildings, this.#set.parts, this.#origin, true);
     this.#skylight.bake(this.#set.level, this.#origin);
     this.#daylight.redrawShadows();
   }

@@ -1,3 +1,4 @@
+import type { TerrainTile } from "./terrain.js";
 import type { Placement, Ray, Vec3 } from "./types.js";
 
 /** A box along the axes. */
@@ -30,6 +31,8 @@ export interface Level {
   readonly bounds: Box;
   /** Nine numbers a triangle: x, y and z of each corner. Triangles block from both sides. */
   readonly triangles: Float64Array;
+  /** The heightfield, which is not among the triangles. `terrainMesh` makes a mesh of each tile. */
+  readonly terrain: readonly TerrainTile[];
   readonly platforms: readonly Platform[];
   readonly markers: readonly Marker[];
   /** Returns for each ray the share of it that is clear of the level and its platforms, from 0 to 1. */

@@ -13,12 +13,22 @@ const readDeclaration = (r: Reader) => ({
 });
 const readVec3 = (r: Reader) => ({ x: r.number(), y: r.number(), z: r.number() });
 const readBox = (r: Reader) => ({ min: readVec3(r), max: readVec3(r) });
+const readHeightfield = (r: Reader) => ({
+  origin: readVec3(r),
+  cell: r.number(),
+  step: r.number(),
+  columns: r.number(),
+  rows: r.number(),
+  samples: new Uint16Array(r.bytes(2 * r.number()).buffer),
+  holes: r.bytes(),
+});
 const readPlatform = (r: Reader) => ({ name: r.text(), driven: r.flag(), triangles: r.numbers(9 * r.number()) });
 const readMarker = (r: Reader) => ({ name: r.text(), position: readVec3(r), yaw: r.number(), box: readBox(r), extras: r.text() });
 const readLevelInfo = (r: Reader) => ({
   hash: r.text(),
   bounds: readBox(r),
   triangles: r.numbers(9 * r.number()),
+  terrain: r.list(() => readHeightfield(r)),
   platforms: r.list(() => readPlatform(r)),
   markers: r.list(() => readMarker(r)),
 });

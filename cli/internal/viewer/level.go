@@ -32,7 +32,7 @@ func serveLevel(w http.ResponseWriter, l *level.Level) {
 	for _, m := range l.Markers() {
 		markers = append(markers, object{"name": m.Name, "position": point(m.Pos), "yaw": m.Yaw, "box": box(m.Box), "extras": m.Extras})
 	}
-	answer(w, object{"bounds": box(l.Bounds()), "count": len(l.Triangles()), "platforms": platforms, "markers": markers})
+	answer(w, object{"bounds": box(l.Bounds()), "count": l.TriangleCount(), "platforms": platforms, "markers": markers})
 }
 
 // serveTriangles sends the level's and then each platform's, as nine float64 apiece. There may be millions.
@@ -41,5 +41,18 @@ func serveTriangles(w http.ResponseWriter, l *level.Level) {
 	_ = binary.Write(w, binary.LittleEndian, l.Triangles()) // The page has gone.
 	for _, p := range l.Platforms() {
 		_ = binary.Write(w, binary.LittleEndian, p.Shape.Triangles())
+	}
+}
+
+// serveTerrain sends a count of tiles, and for each eight float64, its samples and its holes.
+func serveTerrain(w http.ResponseWriter, l *level.Level) {
+	w.Header().Set("Content-Type", "application/octet-stream")
+	tiles := l.Terrain()
+	_ = binary.Write(w, binary.LittleEndian, float64(len(tiles))) // The page has gone.
+	for _, t := range tiles {
+		head := []float64{t.Origin.X, t.Origin.Y, t.Origin.Z, t.Cell, t.Step, float64(t.Columns), float64(t.Rows), float64(len(t.Holes))}
+		for _, part := range []any{head, t.Samples, t.Holes} {
+			_ = binary.Write(w, binary.LittleEndian, part)
+		}
 	}
 }

@@ -4,7 +4,7 @@
 //	GET /verdict                   whether it replays as recorded, once that is known
 //	GET /stretches/{number}        half a second of poses, bodies and platforms
 //	GET /traits/{tick}/{entity}    one entity's traits
-//	GET /levels/{hash}             a level that a stretch has named; also its /triangles and /scenery
+//	GET /levels/{hash}             a level that a stretch has named; also its /triangles, /terrain and /scenery
 package viewer
 
 import (
@@ -96,6 +96,7 @@ func Mount(mux *http.ServeMux, rec *replay.Recording, o Options) error {
 	mux.HandleFunc("GET /traits/{tick}/{entity}", v.serveTraits)
 	mux.HandleFunc("GET /levels/{hash}", v.withLevel(serveLevel))
 	mux.HandleFunc("GET /levels/{hash}/triangles", v.withLevel(serveTriangles))
+	mux.HandleFunc("GET /levels/{hash}/terrain", v.withLevel(serveTerrain))
 	mux.HandleFunc("GET /levels/{hash}/scenery", v.withLevel(func(w http.ResponseWriter, l *level.Level) { answer(w, json.RawMessage(o.Scenery(l))) }))
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/debug/coarse"
 	"github.com/gaitnet/gait/level"
 )
 
@@ -138,10 +139,13 @@ func (m *Map) faces(triangles []level.Triangle, frame geom.Placement, below floa
 
 // drawLevel leaves out what is over everyone's head, and in a detailed level the smallest faces.
 func (m *Map) drawLevel(l *level.Level, highestFeet float64) {
-	const bands, headroom = 12, 1.5
+	const bands, headroom, terrainCell = 12, 1.5, 60
 	faces := m.faces(l.Triangles(), geom.Placement{}, highestFeet+headroom)
 	slices.SortStableFunc(faces, func(a, b face) int { return cmp.Compare(b.size, a.size) })
 	faces = faces[:min(len(faces), m.Width*m.Height/8000)]
+	// Terrain has a share of its own, or its large faces would crowd out the buildings. It hides nobody.
+	ground := coarse.Terrain(l, m.corner, m.farCorner(), m.Width/terrainCell)
+	faces = append(faces, m.faces(slices.Collect(ground), geom.Placement{}, math.Inf(1))...)
 	var heights Span
 	for _, f := range faces {
 		if !f.wall {
@@ -178,9 +182,13 @@ func (m *Map) outline(p *pen, f face) {
 	}
 }
 
+func (m *Map) farCorner() geom.Vec2 {
+	return m.corner.Add(geom.Vec2{X: float64(m.Width), Y: float64(m.Height)}.Scale(1 / m.scale))
+}
+
 // clip returns the part of a convex outline that is in the picture.
 func (m *Map) clip(outline []geom.Vec2) []geom.Vec2 {
-	far := m.corner.Add(geom.Vec2{X: float64(m.Width), Y: float64(m.Height)}.Scale(1 / m.scale))
+	far := m.farCorner()
 	for _, edge := range [...]struct{ on, inward geom.Vec2 }{{m.corner, geom.Vec2{X: 1}}, {m.corner, geom.Vec2{Y: 1}}, {far, geom.Vec2{X: -1}}, {far, geom.Vec2{Y: -1}}} {
 		var inside []geom.Vec2
 		for i, from := range outline {

@@ -11,6 +11,7 @@ import (
 	"strconv"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/debug/coarse"
 	"github.com/gaitnet/gait/level"
 )
 
@@ -54,9 +55,14 @@ func (in *inspector) draw(ctx context.Context, l *level.Level, w window) (image.
 	}
 	defer func() { <-in.drawing }()
 	r := relief{w, make([]cell, side*side)}
+	box := geom.BoxAt(geom.Vec3{X: w.x, Z: w.z}).Grow(geom.Vec3{X: w.span / 2, Y: level.MaxCoordinate, Z: w.span / 2})
+	for t := range coarse.Terrain(l, box.Min.Ground(), box.Max.Ground(), side/2) {
+		r.add(t, floor)
+	}
+	triangles := l.Triangles()
 	// Floors come before what faces down, which is drawn only where there is no floor: so a ceiling hides nothing.
 	for _, pass := range []surface{floor, ceiling, wall} {
-		for _, t := range l.Triangles() {
+		for _, t := range triangles {
 			if w.holds(geom.BoxAt(t[0]).Include(t[1]).Include(t[2])) && surfaceOf(t) == pass {
 				r.add(t, pass)
 				if ctx.Err() != nil {
