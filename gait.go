@@ -61,6 +61,8 @@ type Pose struct {
 	Platform int
 	// Dead is set from [Room.Kill] until a respawn.
 	Dead bool
+	// Size is a character's or a prop's capsule. A client has another's to the nearest 2 mm.
+	Size move.Size
 }
 
 // Placement returns the pose's place and yaw, in which +Z is ahead.

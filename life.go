@@ -38,7 +38,7 @@ func (s *Step) Eye() geom.Vec3 {
 		return step.Call.Claim.Eye
 	}
 	body := s.open().SeeBody()
-	return s.open().EyeOf(world.Target{Feet: body.Pos, Crouched: body.Crouched})
+	return s.open().EyeOf(body.Target(0))
 }
 
 // Separate keeps characters from standing inside each other. Those who have stopped so are eased apart at a walk, never

@@ -83,8 +83,8 @@ func (d *thin) moment() (timeline.Moment, bool) {
 }
 
 func (d *thin) stance() (world.Target, float64) {
-	own := &d.seat.picture.own
-	return world.Target{Feet: own.Pos, Crouched: own.Crouched}, 1
+	own := (*world.Pose)(&d.seat.picture.own.Pose)
+	return own.Target(0), 1
 }
 
 func (d *thin) log(to *movementLog, frame time.Duration) {

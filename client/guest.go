@@ -150,7 +150,7 @@ func (g *guest) Sight() *world.Sight {
 	}
 	for _, c := range g.seat.picture.others {
 		if c.Kind != world.Prop && !c.Dead {
-			sight.Targets = append(sight.Targets, world.Target{Entity: int64(c.Entity), Feet: c.Pos, Crouched: c.Crouched})
+			sight.Targets = append(sight.Targets, (*world.Pose)(&c.Pose).Target(int64(c.Entity)))
 		}
 	}
 	for _, b := range g.seat.picture.bodies {

@@ -240,7 +240,7 @@ func (d *predicting) pose() world.Pose {
 func (d *predicting) stance() (world.Target, float64) {
 	pose := d.pose()
 	_, fraction := d.seat.clock.Shown()
-	return world.Target{Feet: pose.Pos, Crouched: pose.Crouched}, fraction
+	return pose.Target(0), fraction
 }
 
 func (d *predicting) log(to *movementLog, _ time.Duration) {

@@ -57,6 +57,15 @@ func (c *Client) Params() move.Params {
 	return c.seat.settings.Move
 }
 
+// OwnParams returns the parameters that the player's character moves by, as of [Client.Predicted].
+func (c *Client) OwnParams() move.Params {
+	if !c.Joined() {
+		return c.Params()
+	}
+	body := c.seat.Character.Body()
+	return *c.seat.Stage.ParamsOf(&body)
+}
+
 // Unexplained returns the corrections that have been applied and still wait for the room's answer,
 // oldest first, with what the client can tell by itself. OnCorrection gets each in that order.
 func (c *Client) Unexplained() (waiting []Correction) {

@@ -178,6 +178,6 @@ func describe(c *authority.Character) Character {
 	_, tick := c.Driver.Latest()
 	return Character{
 		Entity: gait.Entity(c.ID), Tick: gait.Tick(tick), State: body.State,
-		Cut: body.Cuts(), Kind: c.Kind, Mode: c.World.Rules.Pose(&body, c.Kind).Mode, Owned: body.Owned,
+		Cut: body.Cuts(), Kind: c.Kind, Mode: c.World.Stage.Pose(&body, c.Kind).Mode, Owned: body.Owned,
 	}
 }

@@ -82,7 +82,7 @@ func (r Room) Character(id int64) (Character, bool) {
 	}
 	body := c.Body()
 	r.Stage().Carry(&body.State, r.Now())
-	return Character{id, r.Stage().Rules.Pose(&body, c.Kind), body.Vel, body.Grounded}, true
+	return Character{id, r.Stage().Pose(&body, c.Kind), body.Vel, body.Grounded}, true
 }
 
 // Placements returns where the level's platforms are.

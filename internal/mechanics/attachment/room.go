@@ -146,7 +146,7 @@ func (r *roomSide) cutting(c *authority.Character) {
 // detach frees a character where it is, or as near as it fits.
 func (r *roomSide) detach(c *authority.Character) {
 	body := c.Body()
-	state := r.w.ControllerAt(c.Tick).Put(body.Pos, body.Yaw)
+	state := c.ControllerAt(c.Tick).Put(body.Pos, body.Yaw)
 	if c.Role().Held {
 		state = move.State{Pos: body.Pos, Yaw: body.Yaw, Grounded: true}
 	} else if c.Player != nil {

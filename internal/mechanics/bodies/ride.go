@@ -44,7 +44,7 @@ func (w *walker) ride(sc *contact.Scene) {
 func (w *walker) wayOut(sc *contact.Scene, seat geom.Vec3) (geom.Vec3, bool) {
 	const clearance, slope = 0.05, 0.4
 	b := w.carrier
-	params, bounds, from := &sc.Stage.Params, b.Bounds(), b.World(seat)
+	params, bounds, from := sc.Params(w.Member), b.Bounds(), b.World(seat)
 	rider, far := sc.Capsule(w.Member), float64(2*b.Shape.Radius())+params.Height
 	rider.Height, from.Y = params.Height, max(from.Y, bounds.Min.Y+clearance)
 	side := geom.Heading(poseOf(&b.State, 0).Yaw + math.Copysign(math.Pi/2, seat.X)).AtHeight(0)

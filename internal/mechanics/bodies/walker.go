@@ -92,12 +92,12 @@ func (w *walker) footing(sc *contact.Scene) *Body {
 	if !c.Grounded || c.Platform != 0 || c.Seated || c.Attached {
 		return nil
 	}
-	feet := motor.Capsule(&sc.Stage.Params, &c.State)
+	feet := motor.Capsule(sc.Params(w.Member), &c.State)
 	feet.Feet.Y, feet.Radius = feet.Feet.Y+probe, feet.Radius-probe/8
 	down := geom.Vec3{Y: -2 * probe}
 	for b := range w.solids(probe) {
 		if hit, ok := b.Sweep(feet, down); ok && hit.Normal.Y > 0.1 {
-			if floor, onFloor := sc.Stage.Solids.At(timeline.Moment{Tick: sc.Tick}).Sweep(feet, down); !onFloor || !sc.Walkable(floor.Normal) || floor.Fraction > hit.Fraction && sc.Walkable(hit.Normal) {
+			if floor, onFloor := sc.Stage.Solids.At(timeline.Moment{Tick: sc.Tick}).Sweep(feet, down); !onFloor || !sc.Walkable(w.Member, floor.Normal) || floor.Fraction > hit.Fraction && sc.Walkable(w.Member, hit.Normal) {
 				return b
 			}
 		}
@@ -134,7 +134,7 @@ func (w *walker) prepare(sc *contact.Scene, set *Settings) bool {
 	}
 	if b := w.carrier; b != nil {
 		w.proxy.On, w.ground = b.ID, b.VelocityAt(c.Pos)
-		w.weighOn(b, float64(min(set.Mass, b.Mass)*sc.Stage.Params.Gravity)*seconds)
+		w.weighOn(b, float64(min(set.Mass, b.Mass)*sc.Params(w.Member).Gravity)*seconds)
 	} else if c.Platform != 0 {
 		was := sc.Stage.Placement(int(c.Platform), sc.Tick-1).World(c.Local)
 		w.ground = c.Pos.Sub(was).Scale(1 / seconds)
@@ -182,7 +182,7 @@ func (w *walker) weighOn(b *Body, impulse float64) {
 // press returns the character's velocity with what it lost against bodies put back. Its strength adds at most gain to that.
 func (w *walker) press(sc *contact.Scene, gain float64) geom.Vec3 {
 	c := w.Character
-	vel, wish := c.Vel.Ground(), motor.WishedVelocity(&sc.Stage.Params, &c.State, c.Input)
+	vel, wish := c.Vel.Ground(), motor.WishedVelocity(sc.Params(w.Member), &c.State, c.Input)
 	for b := range w.solids(contact.Touching) {
 		touch, ok := b.Overlap(widened(sc.Capsule(w.Member), contact.Touching))
 		if !ok || b == w.carrier || touch.Normal.Ground().Len() < 0.3 {
@@ -197,7 +197,7 @@ func (w *walker) press(sc *contact.Scene, gain float64) geom.Vec3 {
 		if wanted := wish.Dot(into); wanted > speed {
 			speed = min(max(speed, 0)+gain, wanted)
 		} else {
-			speed = min(speed, max(wanted, speed-float64(sc.Stage.Params.Acceleration/float64(sc.Stage.Hz))))
+			speed = min(speed, max(wanted, speed-float64(sc.Params(w.Member).Acceleration/float64(sc.Stage.Hz))))
 		}
 		if lost := speed - vel.Dot(into); lost > 0 && speed > 0 {
 			vel = vel.Add(into.Scale(lost))
@@ -246,7 +246,7 @@ func (w *walker) giveWay(sc *contact.Scene, b *Body, touch level.Contact) {
 	most := (easeSpeed + float64(2*b.VelocityAt(touch.Point).Len())) / float64(sc.Stage.Hz)
 	depth, flat := touch.Depth-restDepth/2, touch.Normal.Ground()
 	switch {
-	case sc.Walkable(touch.Normal):
+	case sc.Walkable(w.Member, touch.Normal):
 		sc.Shove(w.Member, geom.Vec3{Y: min(touch.Depth/touch.Normal.Y, most)}, true)
 	case b.heavy() && flat.Len() > 0.1:
 		sc.Shove(w.Member, flat.Scale(depth/flat.Dot(flat)).Limit(most).AtHeight(0), true)

@@ -26,8 +26,9 @@ func eachBlocker(sc *Scene, m *Member, gap float64, f func(other *Character, dep
 		if other.Character == nil || !sc.obstacles.mayBeIn(other, &box) {
 			continue
 		}
-		way := apart(sc.Capsule(other), own)
-		depth := float64(2*own.Radius) - way.Len()
+		theirs := sc.Capsule(other)
+		way := apart(theirs, own)
+		depth := own.Radius + theirs.Radius - way.Len()
 		if depth < -gap {
 			continue
 		}
@@ -46,7 +47,7 @@ func eachBlocker(sc *Scene, m *Member, gap float64, f func(other *Character, dep
 func keepPace(sc *Scene, m *Member) {
 	c := m.Character
 	eachBlocker(sc, m, Touching, func(other *Character, _ float64, away geom.Vec2) {
-		wish := motor.WishedVelocity(&sc.Stage.Params, &c.State, c.Input)
+		wish := motor.WishedVelocity(sc.Params(m), &c.State, c.Input)
 		pace := min(-other.Vel.Ground().Dot(away), -wish.Dot(away), -c.Coast.Dot(away))
 		if lost := pace + c.Vel.Ground().Dot(away); pace > 0 && lost > 0 {
 			sc.SetVelocity(m, c.Vel.Sub(away.Scale(lost).AtHeight(0)))

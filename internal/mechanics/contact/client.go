@@ -133,7 +133,7 @@ func (c *Client) spreadChanges(tick int64) {
 	c.loadOwn(tick)
 	old := c.own.Bounds
 	c.loadOwn(tick - 1)
-	own := c.predicted.courseOf(old, c.own.Bounds, max(c.own.speed(), c.Scene.Stage.Params.RunSpeed))
+	own := c.predicted.courseOf(old, c.own.Bounds, max(c.own.speed(), c.Scene.Params(&c.own).RunSpeed))
 	c.predicted.spreadChanges(tick, &own)
 }
 

@@ -42,7 +42,7 @@ func (l *links) measure() {
 		}
 		speed := 0.0
 		if c := m.Character; c != nil {
-			speed = max(motor.FullSpeed(params, &c.State, move.Run), c.Vel.Ground().Len())
+			speed = max(motor.FullSpeed(l.scene.Params(m), &c.State, move.Run), c.Vel.Ground().Len())
 		} else if !m.Dormant {
 			speed = m.Body.Speed() + 1 // it may be about to fall, or be hit
 		}

@@ -36,7 +36,7 @@ func share(c *Character, held bool) sharedCharacter {
 // other is another character as a client predicts it: by the controller alone, without the game's code.
 type other struct {
 	Character
-	rules *world.Rules
+	stage *world.Stage
 	now   sharedCharacter
 	past  Past[savedOther]
 }
@@ -46,8 +46,8 @@ type savedOther struct {
 	seated bool
 }
 
-func newOther(rules *world.Rules) *other {
-	o := &other{rules: rules}
+func newOther(stage *world.Stage) *other {
+	o := &other{stage: stage}
 	o.Body = &o.now.Body
 	return o
 }
@@ -73,7 +73,7 @@ func (o *other) Load(tick int64) {
 
 func (o *other) Figure(tick int64) world.Figure {
 	body := &o.past.At(tick).Body
-	return world.Figure{Pose: o.rules.Pose(body, world.Player), Velocity: body.Vel}
+	return world.Figure{Pose: o.stage.Pose(body, world.Player), Velocity: body.Vel}
 }
 
 // step takes the scene's tick. In one of the game's modes, it can only be taken to go on as it was.
@@ -83,6 +83,13 @@ func (o *other) step(sc *Scene, m *Member, input move.Input) {
 		steer.Move, steer.Buttons = geom.Vec2{}, steer.Buttons&^move.Jump
 	}
 	sc.beforeMove(m, sc.controller)
+	growth := world.MakingRoom
+	if o.Seated {
+		growth = world.Unchecked
+	} else if o.now.Held {
+		growth = world.InPlace
+	}
+	sc.Stage.Resize(o.Body, sc.controller, growth)
 	switch {
 	case o.Seated || o.now.Held:
 		sc.Stage.Carry(&o.State, sc.Tick)

@@ -202,9 +202,13 @@ func (pt *painter) carry(f *world.Figure, from, to timeline.Moment) {
 // keepOut returns how far to move another character, so that smoothing does not draw it inside the player.
 func (pt *painter) keepOut(p *predicted, l *look, now timeline.Moment) geom.Vec3 {
 	own, _ := pt.seat.Picture.Drawn(pt.own.ID)
-	params, way := &pt.seat.Stage.Params, l.shown.Pos.Sub(own.Pos)
-	apart, width := way.Ground().Len(), float64(2*params.Radius)
-	if apart >= width || apart == 0 || max(way.Y, -way.Y) > params.CrouchHeight-width || !pt.set.scene.Blocks(pt.own, &p.Member) {
+	way := l.shown.Pos.Sub(own.Pos)
+	apart, width := way.Ground().Len(), own.Size.Radius+l.shown.Size.Radius
+	lower := own.Size
+	if way.Y < 0 {
+		lower = l.shown.Size
+	}
+	if apart >= width || apart == 0 || max(way.Y, -way.Y) > lower.CrouchHeight-width || !pt.set.scene.Blocks(pt.own, &p.Member) {
 		return geom.Vec3{}
 	}
 	plain, _ := pt.seat.Character.PoseAt(now)

@@ -62,7 +62,7 @@ func (ps *predictedSet) find(id int64) *predicted {
 func (ps *predictedSet) add(id int64, body Body) *predicted {
 	p := &predicted{Member: Member{ID: id, Body: body}, state: body, last: -1}
 	if body == nil {
-		p.other = newOther(ps.scene.Stage.Rules)
+		p.other = newOther(ps.scene.Stage)
 		p.state, p.Character = p.other, &p.other.Character
 	}
 	p.record = p

@@ -67,7 +67,7 @@ func (sc *Scene) Moved(m *Member) {
 	if m.Body != nil {
 		m.Bounds = m.Body.Bounds()
 	} else {
-		m.Bounds = collide.SweptBox(motor.Capsule(&sc.Stage.Params, &m.Character.State), geom.Vec3{})
+		m.Bounds = collide.SweptBox(motor.Capsule(sc.Params(m), &m.Character.State), geom.Vec3{})
 	}
 	if sc.index != nil {
 		sc.index.update(m)
@@ -96,9 +96,12 @@ func (sc *Scene) nearInAnyOrder(to []*Member, box *geom.Box) []*Member {
 	return to
 }
 
+// Params returns the parameters that a character moves by.
+func (sc *Scene) Params(m *Member) *move.Params { return sc.Stage.ParamsOf(m.Character.Body) }
+
 // Capsule returns a character's shape. One that has yet to take this tick's step is where its platform has taken it.
 func (sc *Scene) Capsule(m *Member) level.Capsule {
-	c := motor.Capsule(&sc.Stage.Params, &m.Character.State)
+	c := motor.Capsule(sc.Params(m), &m.Character.State)
 	if m.Character.Platform != 0 && m.Tick != sc.Tick {
 		state := m.Character.State
 		sc.Stage.Carry(&state, sc.Tick)
@@ -122,6 +125,7 @@ func (sc *Scene) SortDue() { slices.SortFunc(sc.Due, byID) }
 func (sc *Scene) Shove(m *Member, by geom.Vec3, blocked bool) {
 	sc.controller.Obstacles = sc.obstacles.of(m)
 	sc.obstacles.wallsOnly = !blocked
+	sc.controller.Use(sc.Params(m))
 	sc.controller.Shove(&m.Character.State, by)
 	sc.controller.Obstacles = nil
 	sc.Moved(m)
@@ -130,11 +134,14 @@ func (sc *Scene) Shove(m *Member, by geom.Vec3, blocked bool) {
 // SetVelocity changes a character's velocity after its step.
 func (sc *Scene) SetVelocity(m *Member, vel geom.Vec3) {
 	m.Character.Vel = grid.RoundVec(vel)
-	m.Character.Locomotion = motor.Locomotion(&sc.Stage.Params, &m.Character.State)
+	m.Character.Locomotion = motor.Locomotion(sc.Params(m), &m.Character.State)
 }
 
 // Walkable reports whether a character can stand on a surface with this normal.
-func (sc *Scene) Walkable(normal geom.Vec3) bool { return sc.controller.Walkable(normal) }
+func (sc *Scene) Walkable(m *Member, normal geom.Vec3) bool {
+	sc.controller.Use(sc.Params(m))
+	return sc.controller.Walkable(normal)
+}
 
 // begin starts a tick, for the members in Due.
 func (sc *Scene) begin(tick int64) {

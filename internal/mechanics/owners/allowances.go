@@ -85,9 +85,9 @@ func (a *allowances) allowStep(p *authority.Player, body *world.Body, velocity g
 	}
 	a.speed.expire(p.Tick - w.Ticks(oldestPose))
 	a.lift.expire(p.Tick - w.Ticks(oldestPose))
-	a.speed.add(max(topSpeed(&stage.Params, body)+carried, velocity.Ground().Len()), until)
+	a.speed.add(max(topSpeed(p.Params(), body)+carried, velocity.Ground().Len()), until)
 
-	helped := body.Platform != 0 || body.Mode != 0 || body.Vel.Y > stage.Params.JumpSpeed ||
+	helped := body.Platform != 0 || body.Mode != 0 || body.Vel.Y > p.Params().JumpSpeed ||
 		body.Moves[move.Overriding].Playing() || body.Moves[move.Adding].Playing()
 	if helped && velocity.Y > 0 {
 		a.lift.add(velocity.Y, until)
@@ -100,7 +100,7 @@ func anticipate(d *driver) {
 	if !d.posed {
 		return
 	}
-	speed := topSpeed(&d.p.World.Stage.Params, &d.shadow)
+	speed := topSpeed(d.p.Params(), &d.shadow)
 	switch o := &d.p.Orders[len(d.p.Orders)-1]; o.Kind {
 	case world.Slide:
 		// However fast it is, the wait is worth no more than its length.

@@ -61,7 +61,8 @@ func (c *clientSide) SetPose(at time.Duration, pose world.Pose) {
 func (c *clientSide) rideOf(pose world.Pose) move.Ride {
 	var body world.Body
 	if drawn := c.seat.Picture.Platforms(); c.seat.OwnPhysics && len(drawn) > 0 {
-		controller := c.character.Step().Controller
+		own := c.character.Body()
+		controller := c.character.Step().For(&own, 0)
 		controller.PinPlatforms(0, func(platform int) geom.Placement { return drawn[platform-1] })
 		body.SetPose(pose)
 		controller.Locate(&body.State)
@@ -122,7 +123,7 @@ func (c *clientSide) afterStep(step *world.Step, before *world.Body) {
 
 func (c *clientSide) sample(tick int64) {
 	if body := world.BodyOf(c.character.State(tick)); body.Owned {
-		c.trail.add(tick, c.seat.Stage.Rules.Pose(&body, world.Player), body.Local, c.seat.Writes.Row)
+		c.trail.add(tick, c.seat.Stage.Pose(&body, world.Player), body.Local, c.seat.Writes.Row)
 	}
 }
 

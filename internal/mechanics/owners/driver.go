@@ -7,6 +7,7 @@ import (
 	"github.com/gaitnet/gait/internal/sim/authority"
 	"github.com/gaitnet/gait/internal/sim/schema"
 	"github.com/gaitnet/gait/internal/sim/world"
+	"github.com/gaitnet/gait/move"
 )
 
 // driver moves a character by its owner's poses. The driver that it replaces goes on stepping the character with the
@@ -32,6 +33,9 @@ type driver struct {
 	acceptedTick int64
 	acceptedAt   time.Duration
 	allowances
+	// former is the parameters from before the last change. The owner may be late with that, so they pass too until formerUntil.
+	former      *move.Params
+	formerUntil int64
 }
 
 func driverOf(c *authority.Character) *driver {

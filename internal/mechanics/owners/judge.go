@@ -80,17 +80,21 @@ func judge(d *driver, pose Pose) {
 
 	d.expire(pose.Tick, w.Tick)
 	d.check = Check{
-		Room: &w.Game, Stage: stage, Entity: p.ID, Current: w.Rules.Pose(&d.body, world.Player), From: max(d.tick, pose.Tick-poseGap(w)), To: pose.Tick,
+		Room: &w.Game, Stage: stage, Entity: p.ID, Current: stage.Pose(&d.body, world.Player), From: max(d.tick, pose.Tick-poseGap(w)), To: pose.Tick,
 		Elapsed: float64(max(pose.Tick-d.acceptedTick, 0)) / float64(stage.Hz), RoomElapsed: (w.Now - d.acceptedAt).Seconds(),
-		Speed: max(d.speed.most(), topSpeed(&stage.Params, &d.shadow)), Lift: d.lift.most(), Allowance: d.allowance,
+		Speed: max(d.speed.most(), topSpeed(p.Params(), &d.shadow)), Lift: d.lift.most(), Allowance: d.allowance,
+		Params: p.Params(),
+	}
+	if pose.Tick < d.formerUntil {
+		d.check.former = d.former
 	}
 	c, next := &d.check, d.body
 	if on := c.Current.Platform; on != 0 && c.From > d.tick {
 		c.Current.Pos = stage.Placement(on, c.From).World(d.body.Local) // it has ridden on in silence
 	}
 	next.SetPose(d.room.Unpack(pose.Fields, row))
-	w.ControllerAt(pose.Tick).Locate(&next.State)
-	c.Candidate = w.Rules.Pose(&next, world.Player)
+	p.ControllerAt(pose.Tick).Locate(&next.State)
+	c.Candidate = stage.Pose(&next, world.Player)
 
 	// A frozen or dead character is held to the stock policy whatever its own, as that alone knows what it has been entitled to.
 	frozen := d.policy != stock && (d.shadow.Dead || pose.Tick < d.shadow.FrozenUntil)
@@ -118,7 +122,7 @@ func accept(d *driver, next world.Body, tick int64) {
 	d.allowance, d.acceptedTick, d.acceptedAt = d.check.Allowance, d.tick, w.Now
 	leadShadow(d)
 	p.Moved()
-	if w.ControllerAt(p.Tick).Fallen(d.body.State) {
+	if p.ControllerAt(p.Tick).Fallen(d.body.State) {
 		p.Fall()
 	}
 }

@@ -35,6 +35,8 @@ type Check struct {
 	// Lift, unless 0, is the same for a rise that is not a jump's: a launch, a lift or a climb.
 	Speed, Lift float64
 	Allowance
+	// Params are the character's. Former, unless nil, are those that it had a moment ago.
+	Params, former *move.Params
 }
 
 // Allowance is what a character may still do. The zero value is a full one.
@@ -61,8 +63,20 @@ const (
 // Stock checks bounds and walls, and holds each of ground speed, rise
 // and fall to what the controller could do.
 func Stock(c *Check) bool {
-	p, moved := &c.Stage.Params, c.Candidate.Pos.Sub(c.Current.Pos)
-	if !inBounds(p, c.Candidate.Pos) || throughWall(c) {
+	before := c.Allowance
+	if possible(c, c.Params) {
+		return true
+	} else if c.former == nil {
+		return false
+	}
+	c.Allowance = before
+	return possible(c, c.former)
+}
+
+// possible is Stock for one set of parameters.
+func possible(c *Check, p *move.Params) bool {
+	moved := c.Candidate.Pos.Sub(c.Current.Pos)
+	if !inBounds(p, c.Candidate.Pos) || throughWall(c, p) {
 		return false
 	}
 	run := c.Speed
@@ -88,27 +102,27 @@ func Stock(c *Check) bool {
 			return false
 		}
 	}
-	return withinAJump(c, moved.Y)
+	return withinAJump(c, p, moved.Y)
 }
 
 // withinAJump refuses a climb through the air that is higher than a jump.
-func withinAJump(c *Check, rise float64) bool {
-	p := &c.Stage.Params
+func withinAJump(c *Check, p *move.Params, rise float64) bool {
 	reach := p.SnapDistance + p.StepHeight
-	if p.Gravity == 0 || c.Lift > 0 || c.Candidate.Platform != 0 || groundWithin(c.Stage, c.Candidate.Pos, reach) {
+	if p.Gravity == 0 || c.Lift > 0 || c.Candidate.Platform != 0 || groundWithin(c.Stage, p, c.Candidate.Pos, reach) {
 		c.climbed = 0
 		return true
 	}
 	c.climbed = max(c.climbed+rise, 0)
-	return c.climbed <= float64(p.JumpSpeed*p.JumpSpeed)/float64(2*p.Gravity)+reach
+	// One that is coming down may have got up there by other parameters.
+	return rise <= 0 || c.climbed <= float64(p.JumpSpeed*p.JumpSpeed)/float64(2*p.Gravity)+reach
 }
 
 // groundWithin reports whether something to stand on, a gentle face or an edge, lies so far below the feet.
-func groundWithin(s *world.Stage, feet geom.Vec3, depth float64) bool {
+func groundWithin(s *world.Stage, p *move.Params, feet geom.Vec3, depth float64) bool {
 	const slack = 0.01 // keeps the probe off the walls that the character touches
-	probe := level.Capsule{Feet: feet.Add(geom.Vec3{Y: 2 * slack}), Radius: s.Params.Radius - slack}
+	probe := level.Capsule{Feet: feet.Add(geom.Vec3{Y: 2 * slack}), Radius: p.Radius - slack}
 	hit, found := s.Solids.Fixed().Sweep(probe, geom.Vec3{Y: -depth})
-	_, gentle := geom.SinCos(s.Params.MaxSlope)
+	_, gentle := geom.SinCos(p.MaxSlope)
 	return found && (hit.Normal.Y >= gentle-slack || math.Abs(hit.Normal.Dot(hit.Face)) < 1-slack)
 }
 
@@ -120,9 +134,9 @@ func topSpeed(p *move.Params, b *world.Body) float64 {
 
 // throughWall follows the core of the crouched capsule, which is well clear of
 // any step or corner that a straight line between two poses may cut.
-func throughWall(c *Check) bool {
+func throughWall(c *Check, p *move.Params) bool {
 	s := c.Stage
-	up, radius := geom.Vec3{Y: float64(s.Params.CrouchHeight / 2)}, float64(s.Params.Radius/2)
+	up, radius := geom.Vec3{Y: float64(p.CrouchHeight / 2)}, float64(p.Radius/2)
 	from, to := c.Current.Pos.Add(up), c.Candidate.Pos.Add(up)
 	_, crossed := s.Solids.Fixed().Ray(from, to)
 	_, sunk := s.Solids.Fixed().Overlap(level.Capsule{Feet: c.Candidate.Pos.Add(geom.Vec3{Y: up.Y - radius}), Radius: radius})
@@ -132,7 +146,7 @@ func throughWall(c *Check) bool {
 // Plain checks bounds, and one allowance that the room's clock refills.
 func Plain(c *Check, speed, burst float64) bool {
 	c.plain = max(c.plain-c.RoomElapsed, 0) + c.Candidate.Pos.Sub(c.Current.Pos).Len()/speed
-	return inBounds(&c.Stage.Params, c.Candidate.Pos) && c.plain <= burst
+	return inBounds(c.Params, c.Candidate.Pos) && c.plain <= burst
 }
 
 // inBounds reports whether feet are within the movement parameters' bounds.

@@ -3,6 +3,7 @@ package owners
 import (
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/net/wire"
+	"github.com/gaitnet/gait/internal/sim/authority"
 	"github.com/gaitnet/gait/internal/sim/world"
 	"github.com/gaitnet/gait/move"
 )
@@ -11,6 +12,9 @@ import (
 func followShadow(d *driver, from *world.Body) {
 	p, w, step := d.p, d.p.World, d.p.World.Step
 	d.allowSlide(p, step.Slid)
+	if was := w.Stage.ParamsOf(from); was != p.Params() && p.Tick >= d.formerUntil {
+		d.former, d.formerUntil = was, p.Tick+w.Ticks(authority.LongestLead)
+	}
 	if d.shadow.Warps != from.Warps {
 		if step.Crush.Platform != 0 || p.Mispredictions(w.Tick)&wire.Filled != 0 {
 			// Its own physics, or a gap in its inputs, may have hidden this teleport from the owner.
@@ -44,7 +48,7 @@ func leadShadow(d *driver) {
 	shadow.Platform, shadow.Local = body.Platform, body.Local
 	w.Stage.Carry(&shadow.State, tick)
 	// A pose may be a little way into a wall, and being pushed out of that must not count as speed.
-	shadow.Pos = w.ControllerAt(tick).Place(shadow.Pos, 0).Pos
+	shadow.Pos = d.p.ControllerAt(tick).Place(shadow.Pos, 0).Pos
 	if shadow.Platform != 0 {
 		shadow.Local = w.Stage.Placement(int(shadow.Platform), tick).Local(shadow.Pos)
 	}

@@ -73,7 +73,7 @@ func (c clientSide) claim(call *predict.Call, aim predict.Aim) {
 
 	characters, bodies := candidates{eye: claim.Eye, look: aim.Look}, candidates{eye: claim.Eye, look: aim.Look}
 	for _, t := range sight.Targets {
-		characters.add(t.Entity, c.Stage.EyeOf(t).Lerp(t.Feet, 0.5), c.Stage.Params.Height)
+		characters.add(t.Entity, c.Stage.EyeOf(t).Lerp(t.Feet, 0.5), t.Size.Height)
 	}
 	for _, id := range characters.likeliest(claim.Hit.Entity) {
 		c.see(call, id)

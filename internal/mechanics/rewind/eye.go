@@ -43,25 +43,25 @@ func (s *shot) rewindSender() {
 		s.own.pos = s.own.pos.Add(s.sight.Eye.Sub(s.eyeOf(&s.own, s.own.pos)))
 		return
 	}
-	s.own.placing = placing{pos: body.Pos, yaw: body.Yaw, crouched: body.Crouched}
+	s.own.placing = placingOf(&body)
 	if s.call.Command.Predicted && !body.Attached {
 		// It was drawn between the two steps before the call's.
 		before, fraction := &s.past.Of(p.Character).before, float64(float64(claim.Own)/world.ClaimParts)
 		then, _ := s.trails.of(p.Entity).at(timeline.MomentOf(p.Tick-2, fraction))
-		s.own.placing = placing{pos: before[0].Feet.Lerp(before[1].Feet, fraction), yaw: then.yaw, crouched: before[1].Crouched}
+		s.own.placing = placing{pos: before[0].Feet.Lerp(before[1].Feet, fraction), yaw: then.yaw, crouched: before[1].Crouched, size: before[1].Size}
 	}
 	s.sight.Eye = s.eyeOf(&s.own, s.own.pos)
 }
 
 func (s *shot) eyeOf(f *figure, feet geom.Vec3) geom.Vec3 {
-	return s.sight.EyeOf(world.Target{Feet: feet, Crouched: f.crouched})
+	return s.sight.EyeOf(world.Target{Feet: feet, Crouched: f.crouched, Size: f.size})
 }
 
 // expectSender returns the room's own answer to where a sender that names its eye had drawn itself, and how far off that may be.
 func (s *shot) expectSender() (own figure, slack float64) {
 	p := s.sender
 	body := p.Body()
-	own = figure{placing: placing{pos: body.Pos, yaw: body.Yaw, crouched: body.Crouched}, sure: body.Pos}
+	own = figure{placing: placingOf(&body), sure: body.Pos}
 	if m, attached := s.attachments.MountOf(p.Traits, p.Row); attached {
 		parent, drawn := s.place(m.Parent, 1)
 		if !drawn {

@@ -49,13 +49,17 @@ func (*Declared) StartRoom(w *authority.World) authority.Mechanic {
 		StoreCharacter: func(a *checkpoint.Archive, c *authority.Character) {
 			p := r.past.Of(c)
 			a.Values(checkpoint.Target(&p.before[0]), checkpoint.Target(&p.before[1]), &p.spawnedAt)
+			if a.Version > 1 {
+				checkpoint.Size(&a.Codec, &p.before[0].Size, a.Stage)
+				checkpoint.Size(&a.Codec, &p.before[1].Size, a.Stage)
+			}
 		},
 	}
 }
 
 func (r *roomSide) stepped(c *authority.Character) {
 	p, from, to := r.past.Of(c), c.Driver.Start(), &r.w.Step.Body
-	p.before = [2]world.Target{p.before[1], {Entity: c.ID, Feet: from.Pos, Crouched: from.Crouched}}
+	p.before = [2]world.Target{p.before[1], from.Target(c.ID)}
 	if to.Warps != from.Warps {
 		p.before[1].Feet = to.Pos
 	}
@@ -71,7 +75,7 @@ func (r *roomSide) cut(c *authority.Character) {
 
 func targetOf(c *authority.Character) world.Target {
 	body := c.Body()
-	return world.Target{Entity: c.ID, Feet: body.Pos, Crouched: body.Crouched}
+	return body.Target(c.ID)
 }
 
 // Sight returns the other characters and the bodies from a character's eye: as its player drew them for a rewound call, or else as they are now.

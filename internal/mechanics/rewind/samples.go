@@ -69,7 +69,7 @@ func (s *shot) asClaimed(other *authority.Entity) (figure, bool) {
 // Nothing lies between the two sides of a cut, so there it stays at the first.
 func (s *shot) between(history *snapshot.History, from, to *snapshot.Sample, fraction float64) (f figure, smooth bool) {
 	a, b := s.sight.PoseOf(&from.Pose, from.Tick, s.sight.Platforms), s.sight.PoseOf(&to.Pose, to.Tick, s.sight.Platforms)
-	f = figure{placing: placing{pos: a.Pos, yaw: a.Yaw, crouched: a.Crouched}, sure: a.Pos, sample: from}
+	f = figure{placing: placing{pos: a.Pos, yaw: a.Yaw, crouched: a.Crouched, size: a.Size}, sure: a.Pos, sample: from}
 	if a.Kind == world.Rigid {
 		f.rot = from.Pose.Rotation()
 	}
@@ -86,7 +86,7 @@ func (s *shot) between(history *snapshot.History, from, to *snapshot.Sample, fra
 		f.sure = b.Pos
 	}
 	if fraction >= 1 {
-		f.crouched, f.sample = b.Crouched, to
+		f.crouched, f.size, f.sample = b.Crouched, b.Size, to
 	}
 	return f, true
 }

@@ -32,7 +32,7 @@ type figure struct {
 }
 
 func (f *figure) target(id int64) world.Target {
-	return world.Target{Entity: id, Feet: f.pos, Crouched: f.crouched}
+	return world.Target{Entity: id, Feet: f.pos, Crouched: f.crouched, Size: f.size}
 }
 
 // mount puts the figure on a parent.

@@ -3,6 +3,8 @@ package rewind
 import (
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/sim/timeline"
+	"github.com/gaitnet/gait/internal/sim/world"
+	"github.com/gaitnet/gait/move"
 )
 
 // trail is exactly where a character or a body was after each of its latest steps. Snapshots are too few and too coarse
@@ -29,6 +31,12 @@ type placing struct {
 	rot      geom.Quat
 	yaw      float64
 	crouched bool
+	// size may be zero for the room's.
+	size move.Size
+}
+
+func placingOf(b *world.Body) placing {
+	return placing{pos: b.Pos, rot: geom.Quat{W: 1}, yaw: b.Yaw, crouched: b.Crouched, size: b.Overrides.Size}
 }
 
 func (t *trail) spot(i int) *spot { return &t.spots[(t.first+i)%len(t.spots)] }

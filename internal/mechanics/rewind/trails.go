@@ -3,7 +3,6 @@ package rewind
 import (
 	"slices"
 
-	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/mechanics/contact"
 	"github.com/gaitnet/gait/internal/sim/authority"
 	"github.com/gaitnet/gait/internal/sim/world"
@@ -41,8 +40,7 @@ func (ts *trails) hasBodies() bool {
 func (ts *trails) addCharacter(c *authority.Character) {
 	if c.Kind == world.Player || c.Kind == world.NPC && ts.contact != nil {
 		body := c.Driver.Start()
-		at := placing{pos: body.Pos, rot: geom.Quat{W: 1}, yaw: body.Yaw, crouched: body.Crouched}
-		ts.characters.Of(c).add(&spot{c.Tick, at, body.Cuts(), body.Attached || c.Role().Follows}, ts.length)
+		ts.characters.Of(c).add(&spot{c.Tick, placingOf(body), body.Cuts(), body.Attached || c.Role().Follows}, ts.length)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/gaitnet/gait/internal/sim/timeline"
 	"github.com/gaitnet/gait/internal/sim/world"
 	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/move"
 )
 
 // easeOver is the seconds over which a playhead closes in on where it should be.
@@ -45,17 +46,16 @@ func (f *Frame) Next(length time.Duration, roomTick float64, platforms timeline.
 func (f *Frame) PoseOf(sample *snapshot.Sample, platforms timeline.Moment) world.Pose {
 	if sample.Traits&world.BodyTrait != 0 {
 		body := world.BodyOf(sample.Row)
-		return f.Stage.Rules.Pose(&body, world.Player)
+		return f.Stage.Pose(&body, world.Player)
 	}
 	return f.Stage.PoseOf(&sample.Pose, sample.Tick, platforms)
 }
 
 // extrapolate moves a character on by a guess, but not into the floor or a wall.
-func (f *Frame) extrapolate(feet, by geom.Vec3) geom.Vec3 {
-	params := &f.Stage.Params
+func (f *Frame) extrapolate(size *move.Size, feet, by geom.Vec3) geom.Vec3 {
 	// A little slimmer than the character, or rounding would start it inside what it touches.
-	slack := float64(params.Radius / 8)
-	probe := level.Capsule{Feet: feet.Add(geom.Vec3{Y: slack}), Radius: params.Radius - slack, Height: params.CrouchHeight - float64(2*slack)}
+	slack := float64(size.Radius / 8)
+	probe := level.Capsule{Feet: feet.Add(geom.Vec3{Y: slack}), Radius: size.Radius - slack, Height: size.CrouchHeight - float64(2*slack)}
 	sweep := by
 	if by.Y < 0 {
 		sweep.Y -= slack
@@ -66,7 +66,7 @@ func (f *Frame) extrapolate(feet, by geom.Vec3) geom.Vec3 {
 	case hit.Normal.Y > 0.7 && by.Y < 0:
 		landed := by.Scale(hit.Fraction)
 		landed.Y = min(float64(sweep.Y*hit.Fraction)+slack, 0)
-		return f.extrapolate(feet.Add(landed), by.Sub(landed).Ground().AtHeight(0))
+		return f.extrapolate(size, feet.Add(landed), by.Sub(landed).Ground().AtHeight(0))
 	default:
 		by = by.Scale(hit.Fraction)
 	}

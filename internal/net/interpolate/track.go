@@ -242,7 +242,7 @@ func (t *Track) at(p *Point, f *Frame, tick float64, platforms timeline.Moment) 
 	}
 	p.Fraction, p.Extrapolated = 1+(p.Tick-start)/span, p.Tick > start
 	if p.Extrapolated && p.Velocity != (geom.Vec3{}) {
-		pose.Pos = f.extrapolate(pose.Pos, p.Velocity.Scale(p.Tick-start))
+		pose.Pos = f.extrapolate(&pose.Size, pose.Pos, p.Velocity.Scale(p.Tick-start))
 	}
 	return true, false
 }

@@ -41,7 +41,7 @@ func positionOrder(age int64, turned, accelerated bool) int {
 var poseDetails = schema.Must[world.PoseDetails]()
 
 // detailWords is the length of the row of a world.PoseDetails.
-const detailWords = 9
+const detailWords = 12
 
 // side is one side of a delta: a sample, limited to the traits that a client is sent.
 type side struct {

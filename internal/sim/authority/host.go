@@ -110,7 +110,7 @@ func (h *host) Pose(id int64) (world.Pose, bool) {
 		return world.Pose{}, false
 	}
 	body := c.Body()
-	return h.Rules.Pose(&body, c.Kind), true
+	return h.World.Stage.Pose(&body, c.Kind), true
 }
 
 func (h *host) Read(id int64, trait int) (from, to schema.Row, t float64) {

@@ -44,7 +44,7 @@ func (w *World) Capture() {
 
 func (b *platformBlend) follow(w *World, body *world.Body, tick int64) {
 	on, change := body.Platform, float64(tick-b.tick)/float64(w.Ticks(blendTime))
-	if on == 0 && !body.Grounded && b.Platform != 0 && isAbove(&w.Stage, b.Platform, body.Pos, tick) {
+	if on == 0 && !body.Grounded && b.Platform != 0 && isAbove(&w.Stage, b.Platform, body, tick) {
 		on = b.Platform // a jump does not leave it
 	}
 	switch {
@@ -60,13 +60,14 @@ func (b *platformBlend) follow(w *World, body *world.Body, tick int64) {
 	b.tick, b.cuts = tick, body.Cuts()
 }
 
-// isAbove reports whether feet are over a platform, or nearly.
-func isAbove(stage *world.Stage, platform uint16, feet geom.Vec3, tick int64) bool {
+// isAbove reports whether a character is over a platform, or nearly.
+func isAbove(stage *world.Stage, platform uint16, body *world.Body, tick int64) bool {
 	solid, ok := stage.Solids.Find(collide.ID(platform), timeline.Moment{Tick: tick})
 	if !ok {
 		return false
 	}
-	box, margin := solid.Shape.Bounds(), stage.Params.Radius
-	box.Max.Y += float64(4 * stage.Params.Height)
-	return box.Grow(geom.Vec3{X: margin, Y: margin, Z: margin}).Contains(solid.Local(feet))
+	size := stage.SizeOf(body)
+	box, margin := solid.Shape.Bounds(), size.Radius
+	box.Max.Y += float64(4 * size.Height)
+	return box.Grow(geom.Vec3{X: margin, Y: margin, Z: margin}).Contains(solid.Local(body.Pos))
 }

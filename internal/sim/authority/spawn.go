@@ -44,7 +44,7 @@ func (s *spawner) spawn(p *Player) {
 		w.Acted(was)
 	}
 	if !chosen || !at.Pos.Finite() {
-		at = s.freePoint(w)
+		at = s.freePoint(p.Character)
 	}
 	p.placed = true
 	putAt(p.Character, at, world.Spawned)
@@ -53,26 +53,28 @@ func (s *spawner) spawn(p *Player) {
 }
 
 // freePoint takes the spawn points in turn, passing over those where somebody
-// stands. If all are taken it looks further and further around them.
-func (s *spawner) freePoint(w *World) level.Spawn {
-	points := s.points()
+// stands or a large character has no room. If all are taken it looks further and further around them.
+func (s *spawner) freePoint(c *Character) level.Spawn {
+	w, points := c.World, s.points()
 	if len(points) == 0 {
 		return level.Spawn{}
 	}
-	taken := make([]geom.Vec3, 0, len(w.Players))
+	taken := make([]level.Capsule, 0, len(w.Players))
 	for _, p := range w.Players {
 		if p.placed && p.Role().Plays {
-			taken = append(taken, p.Body().Pos)
+			taken = append(taken, level.Capsule{Feet: p.Body().Pos, Radius: p.Params().Radius})
 		}
 	}
-	gap := float64(2.5 * w.Stage.Params.Radius)
+	const spacing = 1.25
+	own, rooms := c.Params(), &w.Stage.Params
+	gap := float64(spacing * 2 * own.Radius)
 	free := func(pos geom.Vec3) bool {
 		for _, other := range taken {
-			if d := other.Sub(pos); d.Dot(d) < float64(gap*gap) {
+			if d, least := other.Feet.Sub(pos), float64(spacing*(own.Radius+other.Radius)); d.Dot(d) < float64(least*least) {
 				return false
 			}
 		}
-		return true
+		return own.Radius <= rooms.Radius && own.Height <= rooms.Height || hasRoom(c, pos)
 	}
 
 	// The spiral starts further out in a fuller room, where the middle is taken.
@@ -82,13 +84,20 @@ func (s *spawner) freePoint(w *World) level.Spawn {
 		s.next = (s.next + 1) % len(points)
 		if try >= len(points) {
 			n := float64(inner + try - len(points) + 1)
-			at.Pos, ok = w.ControllerAt(w.Tick).Beside(at.Pos, geom.Heading(float64(n*goldenAngle)).Scale(float64(gap*math.Sqrt(n))))
+			at.Pos, ok = c.ControllerAt(w.Tick).Beside(at.Pos, geom.Heading(float64(n*goldenAngle)).Scale(float64(gap*math.Sqrt(n))))
 		}
 		if ok && free(at.Pos) {
 			return at
 		}
 	}
 	return pointNow(w, points[s.next]) // characters do not block each other, so sharing is safe
+}
+
+// hasRoom reports whether a character can stand up at a place, or within its own radius of that.
+func hasRoom(c *Character, pos geom.Vec3) bool {
+	controller := c.ControllerAt(c.World.Tick)
+	placed := controller.Place(pos, 0)
+	return !placed.Crouched && placed.Pos.Sub(pos).Len() <= c.Params().Radius && controller.Fits(placed)
 }
 
 // pointNow returns where one of the level's spawn points is now. One that the level has on a platform goes with that.
@@ -98,7 +107,7 @@ func pointNow(w *World, at level.Spawn) level.Spawn {
 		return at
 	}
 	start := func(platform int) geom.Placement { return platforms[platform-1].Path.At(0) }
-	controller := w.Step.Controller
+	controller := w.ControllerAt(0)
 	controller.PinPlatforms(0, start)
 	placed := controller.Place(at.Pos, at.Yaw)
 	if on := int(placed.Platform); on != 0 {

@@ -108,8 +108,8 @@ func (c *Character) Run(tick int64, calls []*world.Call, mover world.Mover) *wor
 
 // PoseAt returns the pose at a moment between the last two ticks, and how far the world has turned the character.
 func (c *Character) PoseAt(at timeline.Moment) (pose world.Pose, turn float64) {
-	rules, before, now := c.Step().Rules, world.BodyOf(c.State(at.Tick)), c.Body()
-	pose = rules.Pose(&now, world.Player)
+	stage, before, now := c.Step().Stage, world.BodyOf(c.State(at.Tick)), c.Body()
+	pose = stage.Pose(&now, world.Player)
 	if before.Cuts() != now.Cuts() {
 		return pose, now.Turn
 	}

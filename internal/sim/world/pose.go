@@ -32,13 +32,15 @@ type Pose struct {
 	Mode, Motion string
 	Platform     int
 	Dead         bool
+	Size         move.Size
 }
 
-// The precision of a NetPose: steps to the metre, to the turn, and to a full platform blend.
+// The precision of a NetPose: steps to the metre, to the turn, to a full platform blend, and to a metre of size.
 const (
 	PoseSteps  = 100
 	AngleSteps = 512
 	blendSteps = 128
+	sizeSteps  = 500
 )
 
 // NetPose is the coarse pose that everyone but the owner is sent. Its place and
@@ -59,7 +61,14 @@ type PoseDetails struct {
 	Cut          uint8
 	Kind         Kind `gait:"0..3"`
 	Mode, Motion uint8
-	Dead         bool
+	Condition    `wire:"group"`
+}
+
+// Condition is the details that hardly ever change.
+type Condition struct {
+	Dead bool
+	// Size is a radius and two heights, in sizeSteps. It is zero for the room's size.
+	Size [3]uint16 `wire:"group"`
 }
 
 // PlatformBlend ties a NetPose to a platform. A client draws platforms at a later tick than
@@ -82,8 +91,9 @@ func (b *Body) motion() uint8 {
 }
 
 // Pose returns how a body looks, before rounding.
-func (r *Rules) Pose(b *Body, kind Kind) Pose {
-	return Pose{b.Pos, b.Yaw, b.Pitch, b.Locomotion, b.Crouched, b.Cuts(), kind, r.modeName(b.Mode), r.motionName(b.motion()), int(b.Platform), b.Dead}
+func (s *Stage) Pose(b *Body, kind Kind) Pose {
+	r := s.Rules
+	return Pose{b.Pos, b.Yaw, b.Pitch, b.Locomotion, b.Crouched, b.Cuts(), kind, r.modeName(b.Mode), r.motionName(b.motion()), int(b.Platform), b.Dead, s.SizeOf(b)}
 }
 
 // NetPose returns the pose of a body at a tick as it is sent, and its place before rounding.
@@ -96,10 +106,14 @@ func (s *Stage) NetPose(b *Body, kind Kind, tick int64, blend PlatformBlend) (Ne
 			pos = frame.Local(b.Pos)
 		}
 	}
+	condition := Condition{Dead: b.Dead}
+	if own := &b.Overrides.Size; own.Radius != 0 {
+		condition.Size = [...]uint16{uint16(round(own.Radius, sizeSteps)), uint16(round(own.Height, sizeSteps)), uint16(round(own.CrouchHeight, sizeSteps))}
+	}
 	angle := func(a float64) int16 { return int16((round(a, perRadian)+AngleSteps/2)&(AngleSteps-1) - AngleSteps/2) }
 	return NetPose{
 		round(pos.X, PoseSteps), round(pos.Y, PoseSteps), round(pos.Z, PoseSteps), angle(yaw), angle(b.Pitch), 0,
-		PoseDetails{blend.Platform, uint8(round(blend.Weight, blendSteps)), b.Locomotion, b.Crouched, b.Cuts(), kind, b.Mode, b.motion(), b.Dead},
+		PoseDetails{blend.Platform, uint8(round(blend.Weight, blendSteps)), b.Locomotion, b.Crouched, b.Cuts(), kind, b.Mode, b.motion(), condition},
 	}, pos
 }
 
@@ -113,6 +127,14 @@ func round(x, steps float64) int32 {
 // Pos returns the place, which is in its platform's frame if it has one.
 func (p *NetPose) Pos() geom.Vec3 {
 	return geom.Vec3{X: float64(p.X) / PoseSteps, Y: float64(p.Y) / PoseSteps, Z: float64(p.Z) / PoseSteps}
+}
+
+// SentSize returns the size in a pose that was sent.
+func (s *Stage) SentSize(p *NetPose) move.Size {
+	if p.Size[0] == 0 {
+		return s.sizeOr(move.Size{})
+	}
+	return move.Size{Radius: float64(p.Size[0]) / sizeSteps, Height: float64(p.Size[1]) / sizeSteps, CrouchHeight: float64(p.Size[2]) / sizeSteps}
 }
 
 // PoseOf returns a pose that was sent as of a tick, for a picture that has the platforms at some moment.
@@ -130,5 +152,5 @@ func (s *Stage) PoseOf(p *NetPose, tick int64, platforms timeline.Moment) Pose {
 			pos, yaw = then.World(pos).Lerp(drawn.World(pos), weight), geom.WrapAngle(yaw+geom.LerpAngle(then.Yaw, drawn.Yaw, weight))
 		}
 	}
-	return Pose{pos, yaw, float64(p.Pitch) / perRadian, p.Locomotion, p.Crouched, p.Cut, p.Kind, s.Rules.modeName(p.Mode), s.Rules.motionName(p.Motion), platform, p.Dead}
+	return Pose{pos, yaw, float64(p.Pitch) / perRadian, p.Locomotion, p.Crouched, p.Cut, p.Kind, s.Rules.modeName(p.Mode), s.Rules.motionName(p.Motion), platform, p.Dead, s.SentSize(p)}
 }

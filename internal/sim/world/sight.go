@@ -7,10 +7,11 @@ import (
 
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/sim/timeline"
+	"github.com/gaitnet/gait/move"
 )
 
 // Shape is what a character is to rays: a capsule with a ball on top. Zero
-// fields follow from the movement parameters.
+// fields follow from its size. The rest are for the room's size, and scale with its own.
 type Shape struct{ BodyRadius, HeadRadius float64 }
 
 // Sight is the level, the other characters and the bodies from one player's point of view.
@@ -55,6 +56,16 @@ type Target struct {
 	Entity   int64
 	Feet     geom.Vec3
 	Crouched bool
+	// Size may be zero for the room's.
+	Size move.Size
+}
+
+// Target returns the character that has a pose.
+func (p *Pose) Target(entity int64) Target { return Target{entity, p.Pos, p.Crouched, p.Size} }
+
+// Target returns the character that has a body.
+func (b *Body) Target(entity int64) Target {
+	return Target{entity, b.Pos, b.Crouched, b.Overrides.Size}
 }
 
 // Hit is what a query found: a character, a body, or some solid if Entity is 0.
@@ -72,13 +83,14 @@ type hitbox struct {
 }
 
 func (s *Stage) hitboxOf(t Target) hitbox {
-	height := s.Params.Height
+	size := s.sizeOr(t.Size)
+	height := size.Height
 	if t.Crouched {
-		height = s.Params.CrouchHeight
+		height = size.CrouchHeight
 	}
 	p := hitbox{
-		bodyRadius: cmp.Or(s.Rules.Shape.BodyRadius, s.Params.Radius),
-		headRadius: cmp.Or(s.Rules.Shape.HeadRadius, s.Params.Height/10),
+		bodyRadius: cmp.Or(float64(s.Rules.Shape.BodyRadius*(size.Radius/s.Params.Radius)), size.Radius),
+		headRadius: cmp.Or(float64(s.Rules.Shape.HeadRadius*(size.Height/s.Params.Height)), size.Height/10),
 	}
 	at := func(y float64) geom.Vec3 { return t.Feet.Add(geom.Vec3{Y: y}) }
 	p.head = at(height - p.headRadius)
