@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/gaitnet/gait/internal/sim/world"
+	"github.com/gaitnet/gait/level"
 )
 
 // View is the world as one client knows it, as of its last Update. Everything
@@ -18,6 +19,9 @@ func (v *View) Self() Entity { return Entity(v.guest().Self()) }
 
 // Now returns the newest predicted tick.
 func (v *View) Now() Tick { return Tick(v.guest().Now()) }
+
+// Level returns the level. Of one that streams, the client has only what is near.
+func (v *View) Level() *level.Level { return v.guest().Stage().Level }
 
 // Entities yields, in order, every entity of which the client may see a trait.
 func (v *View) Entities() iter.Seq[Entity] { return entities(v.guest().Entities()) }

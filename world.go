@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/gaitnet/gait/internal/sim/world"
+	"github.com/gaitnet/gait/level"
 )
 
 // World is what can be read on either end. A [*Room] holds the truth, and a
@@ -11,6 +12,8 @@ import (
 type World interface {
 	// Now returns the room's tick or, on a client, the predicted one.
 	Now() Tick
+	// Level returns the level that is being played.
+	Level() *level.Level
 	// Entities yields every entity in order, the room's own included.
 	Entities() iter.Seq[Entity]
 	// Pose returns a character's pose: the latest one, or on a client the one drawn.

@@ -28,9 +28,10 @@ type unrounded struct {
 	Result world.Answer
 	Body   world.Body
 	Step   struct {
-		SpeedFactor float64
-		Input       move.Input
-		Random      world.Dice
+		SpeedFactor   float64
+		GravityFactor float64
+		Input         move.Input
+		Random        world.Dice
 	}
 }
 
@@ -38,6 +39,7 @@ type unrounded struct {
 func (o *Outcome) Take(s *world.Step) {
 	o.Result, o.Body, o.refusal = s.Answer, s.Body, ""
 	o.Step.SpeedFactor, o.Step.Input, o.Step.Random = s.Factor, s.Input, s.Dice
+	o.Step.GravityFactor = 1 - s.Adjusted.Lightness
 	if s.Call != nil {
 		o.refusal = s.Call.Refusal
 	}

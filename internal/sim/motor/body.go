@@ -34,8 +34,9 @@ type body struct {
 	// carried is how far rode has moved it.
 	carried geom.Vec3
 	// capped says that it has met something overhead.
-	capped bool
-	bump   bump
+	capped   bool
+	bump     bump
+	adjusted Adjustment
 }
 
 func (w *space) body(s *move.State) body {

@@ -8,7 +8,7 @@ func (b *body) fly(seconds float64) {
 	// Moving at the mean of the old and new velocity makes a jump the same
 	// parabola at every tick rate.
 	wish := b.vel
-	b.vel.Y = max(b.vel.Y-float64(p.Gravity*seconds), -p.MaxFallSpeed)
+	b.vel.Y = max(b.vel.Y-float64(p.Gravity*(1-b.adjusted.Lightness)*seconds), -p.MaxFallSpeed)
 	wish.Y = float64((wish.Y + b.vel.Y) / 2)
 
 	var obstacles planes

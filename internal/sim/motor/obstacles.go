@@ -11,6 +11,7 @@ import (
 // Obstacles is what is in one character's way besides the world: other characters, and bodies. They stop it, and it
 // can stand on them. They never carry, push or crush it during a step, and it may leave one that it starts inside.
 type Obstacles interface {
+	Prober
 	// Sweep also reports whether the obstacle may be stepped onto, if it is low enough.
 	Sweep(c level.Capsule, delta geom.Vec3) (hit level.Hit, step, ok bool)
 	Ray(from, to geom.Vec3) (level.Hit, bool)

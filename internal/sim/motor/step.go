@@ -8,7 +8,14 @@ import (
 
 // Step advances a character by one tick. The result depends only on s, in, the
 // parameters, the world and [Placer.SetTick]. Parts of the input that are not finite are ignored.
-func (c *Controller) Step(s *move.State, in move.Input) Crush { return c.step(s, in, nil) }
+func (c *Controller) Step(s *move.State, in move.Input) Crush {
+	return c.step(s, in, nil, Adjustment{})
+}
+
+// StepWith is Step with what game code has changed.
+func (c *Controller) StepWith(s *move.State, in move.Input, a Adjustment) Crush {
+	return c.step(s, in, nil, a)
+}
 
 // Glide is Step for a character that climbs, swims or flies: it goes at the given
 // velocity, with no gravity. It still collides, rides, crouches and plays its layered moves.
@@ -17,15 +24,16 @@ func (c *Controller) Glide(s *move.State, in move.Input, vel geom.Vec3) Crush {
 		vel = geom.Vec3{}
 	}
 	vel = limited(vel, maxSpeed)
-	return c.step(s, in, &vel)
+	return c.step(s, in, &vel, Adjustment{})
 }
 
-func (c *Controller) step(s *move.State, in move.Input, glide *geom.Vec3) (crush Crush) {
+func (c *Controller) step(s *move.State, in move.Input, glide *geom.Vec3, a Adjustment) (crush Crush) {
 	held := in.Buttons&move.Jump != 0
 	jump := jumpButton{pressed: held && !s.JumpHeld, held: held}
 	s.JumpHeld = held
 
 	b := c.body(s)
+	b.adjusted = a
 	b.focus(float64(max(c.params.RunSpeed, b.coast.Len())*c.dt), float64(max(-b.vel.Y, 0)*c.dt))
 	crusher := b.ride(s)
 	jammed := crusher != collide.Level || !b.unstick()
@@ -101,6 +109,7 @@ func (b *body) move(jumping *move.Jumping, wish geom.Vec2, glide *geom.Vec3, jum
 		b.vel = moves.steering.Ground().AtHeight(b.vel.Y)
 	case glide != nil:
 		b.vel = *glide
+	case b.adjusted.Steered:
 	case moves.ending:
 		endMove()
 	default:

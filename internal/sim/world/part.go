@@ -3,6 +3,7 @@ package world
 import (
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/sim/collide"
+	"github.com/gaitnet/gait/internal/sim/motor"
 	"github.com/gaitnet/gait/internal/sim/schema"
 	"github.com/gaitnet/gait/move"
 )
@@ -75,6 +76,7 @@ func RunPart(o *Opaque[Step], p Part) {
 		r.Triggers[p.Index].hook(p.Kind)(o, s.volumes[p.Index][p.Volume])
 	}
 	s.flush()
+	s.queries = nil
 	if s.Watcher != nil {
 		s.Watcher.After(s, p)
 	}
@@ -122,6 +124,8 @@ type Saved struct {
 	factor        float64
 	dice          Dice
 	mover         Mover
+	adjusted      motor.Adjustment
+	queries       []query
 	call          Call
 	platforms     collide.Platforms
 	around        Kept
@@ -131,7 +135,7 @@ type Saved struct {
 func (s *Step) Save(to *Saved) {
 	to.Entity, to.Tick, to.body, to.input, to.factor, to.dice = s.Entity, s.Tick, s.Body, s.Input, s.Factor, s.Dice
 	to.row, to.controls = append(to.row[:0], s.Row...), append(to.controls[:0], s.Controls...)
-	to.mover = s.mover
+	to.mover, to.adjusted, to.queries, s.queries = s.mover, s.Adjusted, to.queries[:0], &to.queries
 	payload := to.call.Payload[:0]
 	to.call = Call{}
 	if s.Call != nil {
@@ -162,6 +166,6 @@ func (s *Step) Load(from *Saved) {
 		s.Call.Refusal = ""
 	}
 	s.Controller.SetTick(s.Tick)
-	s.mover = from.mover
+	s.mover, s.Adjusted, s.queries = from.mover, from.adjusted, &from.queries
 	s.useParams()
 }

@@ -37,6 +37,8 @@ type Step struct {
 	Input    move.Input
 	// Factor multiplies the speeds of this step alone.
 	Factor float64
+	// Adjusted is what game code has changed about this step's move.
+	Adjusted motor.Adjustment
 	// Call is the command that is running, if any.
 	Call *Call
 	// Answer is what the code that ran last returned.
@@ -54,6 +56,10 @@ type Step struct {
 	SawBody bool
 
 	mover Mover
+	// arrived says that the character is where it is as of Tick, and no longer where the last tick left it.
+	arrived bool
+	// queries, unless nil, keeps those of the running part.
+	queries *[]query
 	// using is where Params was copied from.
 	using *move.Params
 	// volumes holds each trigger's volumes in the level.
@@ -130,6 +136,7 @@ func RunStep(o *Opaque[Step], input schema.Row, calls []*Call, mover Mover) {
 	}
 	if s.Frozen() {
 		s.holdStill()
+		s.Body.Jumping.Buffered = 0
 	}
 	s.notify(StepStart)
 	for _, c := range calls {
@@ -143,6 +150,7 @@ func RunStep(o *Opaque[Step], input schema.Row, calls []*Call, mover Mover) {
 		s.Slid = slide
 	}
 	moveBody(o, mover)
+	s.arrived = true
 	if !s.Bare {
 		runSystems(o, AfterMove, 1)
 	}
@@ -167,6 +175,7 @@ func runCall(o *Opaque[Step], c *Call) {
 		return
 	}
 	body, input, effects, factor, dice := s.Body, s.Input, len(s.Effects), s.Factor, s.Dice
+	adjusted, arrived := s.Adjusted, s.arrived
 	copy(s.undo, s.Row)
 	changes := 0
 	if s.Around != nil {
@@ -182,6 +191,7 @@ func runCall(o *Opaque[Step], c *Call) {
 		return
 	}
 	s.Body, s.Input, s.Effects, s.Factor, s.Dice = body, input, s.Effects[:effects], factor, dice
+	s.Adjusted, s.arrived = adjusted, arrived
 	copy(s.Row, s.undo)
 	s.useParams()
 	if s.Around != nil {
@@ -204,7 +214,7 @@ func (s *Step) begin(input schema.Row) {
 	Inputs.Unpack(input, &s.Input)
 	s.Controls, s.Factor, s.Crush, s.SawBody = input, 1, motor.Crush{}, false
 	s.Effects, s.Entered, s.payloads, s.Slid = s.Effects[:0], s.Entered[:0], s.payloads[:0], move.Layer{}
-	s.Dice = diceFor(s.Entity, s.Tick)
+	s.Dice, s.Adjusted, s.arrived = diceFor(s.Entity, s.Tick), motor.Adjustment{}, false
 }
 
 // flush rounds the edited traits back into the row.
