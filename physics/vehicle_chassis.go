@@ -5,6 +5,7 @@ import (
 
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/mechanics/bodies"
+	"github.com/gaitnet/gait/internal/sim/rigid"
 )
 
 const (
@@ -109,6 +110,7 @@ func (c *chassis) Roll(inner *bodies.Forces) (standing bool) {
 		if t.Handbrake && pedals.Input.Buttons&c.Handbrake != 0 {
 			t.motor, t.grip = locked, c.LockedGrip
 		}
+		t.grip = float64(t.grip * rigid.Traction(t.ground.Slippery))
 	}
 	for range passes {
 		for i := range tyres {

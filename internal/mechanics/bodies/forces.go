@@ -80,6 +80,8 @@ func (f *Forces) Driver() (in move.Input, ok bool) {
 type Ground struct {
 	level.Hit
 	Velocity geom.Vec3
+	// Slippery is as in a [level.Surface].
+	Slippery float64
 	// Body is nil for the level and its platforms.
 	Body *Body
 }
@@ -92,6 +94,7 @@ func (f *Forces) Ray(from, to geom.Vec3) (first Ground, found bool) {
 	if found && hit.Solid != collide.Level {
 		platform, _ := solids.Find(hit.Solid, before)
 		first.Velocity = solids.FrameAt(&platform, f.scene.Tick).World(platform.Local(hit.Point)).Sub(hit.Point).Scale(float64(f.scene.Stage.Hz))
+		first.Velocity, first.Slippery = first.Velocity.Add(platform.Rotate(platform.Surface.Conveyor)), platform.Surface.Slippery
 	}
 	f.near = f.scene.Near(f.near[:0], geom.BoxAt(from).Include(to))
 	for _, m := range f.near {
@@ -103,7 +106,7 @@ func (f *Forces) Ray(from, to geom.Vec3) (first Ground, found bool) {
 			continue
 		}
 		if hit, ok := b.Ray(from, to); ok && (!found || hit.Fraction < first.Fraction) {
-			first, found = Ground{hit, b.VelocityAt(hit.Point), b}, true
+			first, found = Ground{Hit: hit, Velocity: b.VelocityAt(hit.Point), Body: b}, true
 		}
 	}
 	return first, found

@@ -68,7 +68,7 @@ func crossing(s *scene, m *mover) (back vec, crossed bool) {
 		// The level comes first, then the platforms.
 		for j := s.level; s.ready[j] && s.movers[j].body == nil && s.movers[j].character == nil; j-- {
 			solid := &s.movers[j]
-			if j < s.level && !overlap(&solid.swept, &box) {
+			if j < s.level && (solid.oneWay != nil || !overlap(&solid.swept, &box)) {
 				continue
 			}
 			radius := float64(piece.Inner / 2)

@@ -14,6 +14,8 @@ import (
 type constraint struct {
 	a, b       *mover
 	velA, velB *motion
+	// belt is what velB points to on a conveyor.
+	belt       motion
 	armA, armB vec
 	// normal, u and v are the axes.
 	normal, u, v vec
@@ -65,6 +67,9 @@ func (c *constraint) prepare(a, b *mover, m *manifold, h float64) {
 	c.setResponses()
 	if b.solid != nil {
 		c.revolve(h / 2)
+		if b.belt != (vec{}) {
+			c.meetConveyor()
+		}
 	}
 	press, slide := c.speeds()
 	c.commotion = float64(press.X*press.X) + slide.Dot(slide)
@@ -88,6 +93,8 @@ func (c *constraint) prepare(a, b *mover, m *manifold, h float64) {
 		c.bounce = convex.Max(c.bounce, convex.Clamp(b.body.Bounce, 0, 1))
 	case b.character != nil:
 		c.friction, c.most = 0, c.strength(press.X)
+	case b.slippery != 0:
+		c.friction = float64(c.friction * Traction(b.slippery))
 	}
 	if c.bounce > 0 {
 		c.planBounce(press, h)

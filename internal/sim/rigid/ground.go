@@ -1,6 +1,8 @@
 package rigid
 
 import (
+	"slices"
+
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/sim/rigid/convex"
 	"github.com/gaitnet/gait/level"
@@ -34,11 +36,11 @@ type touch struct {
 }
 
 // list finds the triangles of a solid that a piece may come near on a path. It returns how far that is from the piece's centre.
-func (g *ground) list(piece *convex.Convex, along *path, solid *level.Level, at geom.Placement, margin float64) (reach float64) {
+func (g *ground) list(piece *convex.Convex, along *path, solid *level.Level, at geom.Frame, margin float64) (reach float64) {
 	margin += convex.Min(along.whirl(), along.swing+along.swing)
 	var box geom.Box
 	move := along.linear
-	if at.Yaw == 0 {
+	if at.Yaw == 0 && !at.Tilted() {
 		piece.Bounds(&box)
 		box.Min, box.Max = box.Min.Sub(at.Pos), box.Max.Sub(at.Pos)
 	} else {
@@ -50,9 +52,9 @@ func (g *ground) list(piece *convex.Convex, along *path, solid *level.Level, at 
 }
 
 // load sets the triangle to one of a solid's, unless it is out of reach of a point.
-func (g *ground) load(t *level.Triangle, at geom.Placement, point vec, reach float64) (normal vec, ok bool) {
+func (g *ground) load(t *level.Triangle, at geom.Frame, point vec, reach float64) (normal vec, ok bool) {
 	corners := [3]vec(*t)
-	if at != (geom.Placement{}) {
+	if at != (geom.Frame{}) {
 		for i := range corners {
 			corners[i] = at.World(corners[i])
 		}
@@ -68,8 +70,12 @@ func (g *ground) measure(p *approach, piece *convex.Convex, along *path, time fl
 	p.a, p.b = p.place(0, piece, along), &g.triangle.Convex
 	reach := g.list(p.a, &path{}, solid.solid, solid.to, margin)
 	for i := range g.near {
-		if _, ok := g.load(&g.near[i], solid.to, p.a.Centre, reach); ok {
-			p.Find(p.a, p.b, margin)
+		face, ok := g.load(&g.near[i], solid.to, p.a.Centre, reach)
+		if !ok {
+			continue
+		}
+		p.Find(p.a, p.b, margin)
+		if solid.stops(p, &g.triangle, face, solid.to) {
 			visit()
 		}
 	}
@@ -91,14 +97,22 @@ func (g *ground) collide(to []manifold, p *approach, piece *convex.Convex, body,
 		return to
 	}
 	g.touches, g.points, g.order = g.touches[:0], g.points[:0], g.order[:0]
+	passing := false
 	for i := range g.near {
 		face, ok := g.load(&g.near[i], solid.from, piece.Centre, reach)
 		if !ok || len(piece.Points) == 1 && g.covered() || !p.find(piece, &g.triangle.Convex, &along, &still, near) {
 			continue
 		}
+		if !solid.stops(p, &g.triangle, face, solid.from) {
+			passing = passing || p.Gap < 0
+			continue
+		}
 		if points := p.patch(&along, &still); len(points) > 0 {
 			g.add(p, points, face, p.centre(&along))
 		}
+	}
+	if passing { // the edges within a one-way solid's top must not catch what is part way through it
+		g.order = slices.DeleteFunc(g.order, func(i int32) bool { return !g.touches[i].onFace })
 	}
 	g.weld(piece, along.centre)
 	for _, i := range g.order {

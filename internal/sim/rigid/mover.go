@@ -2,6 +2,7 @@ package rigid
 
 import (
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/sim/collide"
 	"github.com/gaitnet/gait/internal/sim/rigid/convex"
 	"github.com/gaitnet/gait/level"
 )
@@ -43,7 +44,11 @@ type mover struct {
 	character *Character
 	solid     *level.Level
 	// from and to are where a solid is before and after the step.
-	from, to geom.Placement
+	from, to geom.Frame
+	// belt and slippery are a solid's surface. oneWay is nil unless it is that.
+	belt     vec
+	slippery float64
+	oneWay   *collide.Solid
 
 	// awake is set if impulses move it in this step.
 	awake bool
@@ -63,8 +68,10 @@ type mover struct {
 	place int32
 }
 
-// moving reports whether a character or a platform goes anywhere.
-func (m *mover) moving() bool { return m.start.linear != vec{} || m.start.angular != vec{} }
+// moving reports whether a character or a platform goes anywhere, or is a conveyor.
+func (m *mover) moving() bool {
+	return m.start.linear != vec{} || m.start.angular != vec{} || m.belt != vec{}
+}
 
 // asleep reports whether it is a body that a touch would wake.
 func (m *mover) asleep() bool { return m.body != nil && !m.awake && !m.body.Fixed && !m.body.Held }

@@ -1,11 +1,9 @@
 package rigid
 
 import (
-	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/sim/collide"
 	"github.com/gaitnet/gait/internal/sim/grid"
 	"github.com/gaitnet/gait/internal/sim/rigid/convex"
-	"github.com/gaitnet/gait/internal/sim/timeline"
 	"github.com/gaitnet/gait/level"
 )
 
@@ -24,6 +22,7 @@ type scene struct {
 	tree tree
 
 	view     collide.View
+	solids   []collide.Solid
 	capsules []convex.Mesh
 	pieces   []convex.Convex
 	points   []vec
@@ -59,21 +58,6 @@ func (s *scene) begin(c clock, solids *collide.World, tick int64, bodies []*Body
 	}
 	s.movers[count], s.ready[count] = mover{solid: solids.Level}, true
 	s.tree.reset()
-}
-
-// platforms returns the solids that any body could reach.
-func (s *scene) platforms(solids *collide.World, tick int64) []collide.Solid {
-	s.view.World = solids
-	s.view.At(timeline.Moment{Tick: tick})
-	if s.view.LevelOnly() {
-		return nil
-	}
-	all, radius := emptyBox, 0.0
-	for _, b := range s.bodies {
-		include(&all, &geom.Box{Min: b.Pos, Max: b.Pos})
-		radius = convex.Max(radius, b.Shape.radius)
-	}
-	return s.view.Near(all.Grow(cube(float64(3*radius) + float64(MaxSpeed*s.dt))))
 }
 
 // mover returns a mover, ready for use.
@@ -127,21 +111,6 @@ func (s *scene) setCharacter(m *mover, c *Character, mesh *convex.Mesh) {
 		m.awake, m.inverseMass = true, vec{X: inverse, Z: inverse}
 	}
 	s.launch(m, limit(c.Vel, grid.MaxSpeed), vec{})
-}
-
-func (s *scene) setPlatform(m *mover, solid *collide.Solid) {
-	*m = mover{from: s.view.Before(solid).Placement, to: solid.Placement, box: emptyBox}
-	m.solid = solid.Shape
-	bounds := m.solid.Bounds()
-	for _, x := range [2]float64{bounds.Min.X, bounds.Max.X} {
-		for _, z := range [2]float64{bounds.Min.Z, bounds.Max.Z} {
-			corner := m.from.World(vec{X: x, Z: z})
-			include(&m.box, &geom.Box{Min: corner.Add(vec{Y: bounds.Min.Y}), Max: corner.Add(vec{Y: bounds.Max.Y})})
-			m.path.swing = max(m.path.swing, vec{X: x, Z: z}.Len())
-		}
-	}
-	m.path.centre = m.from.Pos
-	s.launch(m, m.to.Pos.Sub(m.from.Pos).Scale(1/s.dt), vec{Y: geom.WrapAngle(m.to.Yaw-m.from.Yaw) / s.dt})
 }
 
 // launch gives a mover its velocity, and the path that follows from it.
