@@ -7,18 +7,25 @@ import (
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/sim/schema"
 	"github.com/gaitnet/gait/internal/sim/world"
+	"github.com/gaitnet/gait/nav"
 )
 
 // Declared is what a game has declared for paths. Every game has it.
 type Declared struct {
 	// OnPlan gets the result of each goal that game code sets.
 	OnPlan []func(r *world.Room, entity int64, plan Plan, refusal world.Refusal)
+	// OnWalkEnd is told of each walk that arrives, or can go no further.
+	OnWalkEnd []func(r *world.Room, entity int64, refusal world.Refusal)
+	// OnLink is told of each character that has reached the start of a link.
+	OnLink []func(r *world.Room, entity int64, link nav.Link)
 }
 
 // Goal is gait.Goal: where a character is asked to walk.
 type Goal struct {
 	To           geom.Vec3 `gait:"-1e7..1e7,step=1/4096"`
 	Run, Closest bool
+	NoAvoidance  bool
+	Links        nav.LinkKind `gait:"0..31"`
 }
 
 // Plan is gait.Plan: what came of a goal that was accepted.
@@ -37,6 +44,9 @@ const (
 	Unreachable world.Refusal = "unreachable"
 	Cancelled   world.Refusal = "cancelled"
 )
+
+// Blocked is why a walk ends that has a path, but gets no further along it.
+const Blocked world.Refusal = "blocked"
 
 const commandName = "move_to"
 

@@ -1,8 +1,10 @@
 package paths
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/gaitnet/gait/internal/mechanics/navmesh"
 	"github.com/gaitnet/gait/internal/sim/authority"
 	"github.com/gaitnet/gait/internal/sim/schema"
 	"github.com/gaitnet/gait/internal/sim/world"
@@ -11,8 +13,6 @@ import (
 
 // Settings are a room's, as in room.PathRules.
 type Settings struct {
-	// Mesh returns the navmesh of a level, by its name, or nil.
-	Mesh          func(level string) *nav.Mesh
 	AllowMoveTo   bool
 	ArrivalRadius float64
 	Budget        int
@@ -24,14 +24,17 @@ type planner struct {
 	*Declared
 	Settings
 	w     *authority.World
+	mesh  *navmesh.Mesh
 	walks authority.Slot[walk]
+	// all is every walk, in order of entity.
+	all []*walk
+	// version1 says that walks heed nobody, and are never planned again.
+	version1 bool
 
 	queue []*request
 	// searching has had part of its search.
 	searching *request
-	// finder is for the room's level, and is made for the first search there.
-	finder *nav.Finder
-	found  nav.Path
+	found     nav.Path
 	// toRedo is the walks that a checkpoint had on a level that has since been edited.
 	toRedo []MoveTo
 }
@@ -48,20 +51,20 @@ type request struct {
 	after, ready int64
 	cut          uint8
 	cancelled    bool
+	// since is the room's tick up to which its path must allow for changes to the mesh.
+	since int64
+	// again says that it carries on the character's trip, so nobody waits for its result. One that is baking waits for the mesh.
+	again, baking bool
 }
 
 func (p *planner) walkOf(c *authority.Character) *walk {
 	k := p.walks.Of(c)
-	k.c = c
-	return k
-}
-
-// offered returns the path that the character walks if the room makes its input.
-func (p *planner) offered(c *authority.Character) uint32 {
-	if k := p.walks.Find(c); k != nil {
-		return k.offered
+	if k.c == nil {
+		k.c = c
+		at, _ := slices.BinarySearchFunc(p.all, c.ID, func(k *walk, id int64) int { return cmp.Compare(k.c.ID, id) })
+		p.all = slices.Insert(p.all, at, k)
 	}
-	return 0
+	return k
 }
 
 // takeCall takes a player's goal, which is answered when the search has had its turn.
@@ -74,9 +77,11 @@ func (p *planner) takeCall(player *authority.Player, call *world.Call) {
 // ask queues a request in place of the one that waits. Every result comes from
 // the planner's turn, so that game code may ask again from it.
 func (p *planner) ask(c *authority.Character, q *request) {
-	c.Depart()
+	if !q.again {
+		c.Depart()
+	}
 	k := p.walkOf(c)
-	q.walk, q.ready = k, q.after
+	q.walk, q.ready, q.since = k, q.after, p.w.Tick
 	if k.next == nil {
 		k.next, p.queue = q, append(p.queue, q)
 		return
@@ -84,11 +89,14 @@ func (p *planner) ask(c *authority.Character, q *request) {
 	// The newest takes its place in the queue, so that a stream of clicks is not always last.
 	old := *k.next
 	old.cancelled, *k.next = true, *q
-	k.next.ready = old.ready
+	k.next.ready, k.next.since = old.ready, old.since
 	p.queue = append(p.queue, &old)
 }
 
 func (p *planner) answer(q *request, plan Plan, refusal world.Refusal) {
+	if q.again {
+		return
+	}
 	if q.call != nil {
 		reply := make(schema.Row, Plans.Len())
 		Plans.Pack(&plan, reply)
@@ -106,24 +114,26 @@ func (p *planner) answer(q *request, plan Plan, refusal world.Refusal) {
 }
 
 // plan spends a tick's budget. Requests that are made meanwhile wait for the next.
-func (p *planner) plan(*authority.World) {
+func (p *planner) plan() {
 	budget := p.Budget
 	if q := p.searching; q != nil {
-		p.finder.Resume(&p.found, budget)
+		p.mesh.Resume(&p.found, budget)
 		budget -= p.found.Work
 		p.conclude(q)
 	}
 	waiting, kept := len(p.queue), 0
 	for i := range waiting {
 		q := p.queue[i]
-		repeated := q.asked != nil && q.goal == q.asked.goal && p.searching != q.asked && q.onPath()
+		repeated := q.asked != nil && q.goal == q.asked.goal && p.searching != q.asked && q.onPath() && q.trip.stale == 0
 		switch {
+		case q.again && q.next == q && q.trip.stale == 0:
+			q.next = nil
 		case q.cancelled || q.c.Removed():
 			p.answer(q, Plan{}, Cancelled)
 		case repeated && q.c.Tick >= q.after:
 			q.next = nil
 			p.answer(q, q.plan, "") // it is on its way there already
-		case repeated || q.c.Tick < q.ready || budget <= 0 || p.searching != nil || !p.affords(q.walk):
+		case repeated || q.c.Tick < q.ready || q.crossing() || budget <= 0 || p.searching != nil || !q.baking && !p.affords(q.walk):
 			p.queue[kept] = q
 			kept++
 		default:
@@ -143,50 +153,67 @@ const searchOverhead = 100
 
 // search starts on a request, and returns the work that it took.
 func (p *planner) search(q *request, budget int) int {
-	body, mesh := q.c.Body(), p.Mesh(p.w.Levels.Name)
+	body, goal := q.c.Body(), &q.goal
 	q.next = nil
-	if mesh == nil {
+	if !p.mesh.Exists() {
 		p.answer(q, Plan{}, NoNavmesh)
 		return 0
-	} else if p.finder == nil {
-		p.finder = nav.NewFinder(mesh)
 	}
 	q.cut, q.asked = body.Cuts(), q
-	p.finder.Find(&p.found, nav.Request{From: body.Pos, To: q.goal.To, Closest: q.goal.Closest, Budget: budget})
+	p.mesh.Find(&p.found, nav.Request{
+		From: body.Pos, To: goal.To, Closest: goal.Closest, Budget: budget,
+		Params: p.w.Stage.ParamsOf(&body), Links: goal.Links,
+	}, q.c.ID, q.since)
 	p.conclude(q)
 	return p.found.Work + searchOverhead
 }
 
-// conclude offers the character the path that has been found, unless the search is only paused.
+// conclude offers the character the path that has been found, unless the search is only paused, or waits for the mesh.
 func (p *planner) conclude(q *request) {
 	body, found := q.c.Body(), &p.found
 	void := q.cancelled || q.c.Removed() || q.cut != body.Cuts() || body.Mode != 0 || body.Dead || body.Attached
 	p.searching = nil
-	if found.Paused && !void {
+	var refusal world.Refusal
+	switch {
+	case void || q.again && !q.trip.active || found.Status == nav.Waiting && q.next != nil:
+		refusal = Cancelled
+	case found.Status == nav.Waiting:
+		q.asked, q.next, q.baking, p.queue = nil, q, true, append(p.queue, q)
+		return
+	case found.Paused:
 		p.searching = q
 		return
-	}
-	refusal := [...]world.Refusal{nav.OffMesh: OffMesh, nav.Unreachable: Unreachable, nav.Partial: "", nav.Complete: ""}[found.Status]
-	if void {
-		refusal = Cancelled
+	case found.Status == nav.OffMesh:
+		refusal = OffMesh
+	case found.Status == nav.Unreachable:
+		refusal = Unreachable
 	}
 	if refusal != "" {
 		q.asked = nil
+		if q.again && (void || refusal != Cancelled) {
+			q.giveUp(refusal)
+		}
 		p.answer(q, Plan{}, refusal)
 		return
 	}
 	q.c.Driver.Release()
-	q.offer(&Path{
-		Offer:  Offer{Cut: q.cut, Run: q.goal.Run, Asked: q.call != nil, Arrival: p.ArrivalRadius},
+	path := &Path{
+		Offer:  Offer{Cut: q.cut, Run: q.goal.Run, Asked: q.call != nil, Again: q.again, NoAvoidance: q.goal.NoAvoidance, Arrival: p.ArrivalRadius},
 		Points: slices.Clone(found.Points[:min(len(found.Points), MaxPoints)]),
-	})
-	q.plan = Plan{Partial: found.Status == nav.Partial || len(found.Points) > MaxPoints}
+		Legs:   slices.DeleteFunc(slices.Clone(found.Legs), func(l nav.Leg) bool { return l.At >= MaxPoints-1 }),
+	}
+	q.offer(path)
+	more := found.More || len(found.Points) > MaxPoints
+	q.plan = Plan{Partial: found.Status == nav.Partial && !found.More || more && p.version1}
+	if !p.version1 {
+		q.trip.setOut(q, more)
+	}
 	p.answer(q, q.plan, "")
 }
 
 func (p *planner) levelChanged(*authority.World) {
 	q := p.searching
-	p.searching, p.finder = nil, nil
+	p.searching = nil
 	if q != nil {
 		p.answer(q, Plan{}, Cancelled)
 	}

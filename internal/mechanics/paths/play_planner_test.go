@@ -72,7 +72,7 @@ func TestNPCsWalkThePathsWithinABudget(t *testing.T) {
 		var npcs []gait.Entity
 		for range 5 {
 			npcs = append(npcs, r.NewNPC(PastTheWall))
-			w.MoveTo(npcs[len(npcs)-1], gait.Goal{To: Upstairs, Run: true})
+			w.MoveTo(npcs[len(npcs)-1], gait.Goal{To: Upstairs, Run: true, NoAvoidance: true})
 		}
 		r.Wait(20)
 		got.Want(t, slices.Repeat([]string{"{false}"}, 5)...)

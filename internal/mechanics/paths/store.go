@@ -3,9 +3,11 @@ package paths
 import (
 	"slices"
 
+	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/sim/authority"
 	"github.com/gaitnet/gait/internal/store/checkpoint"
 	"github.com/gaitnet/gait/internal/store/codec"
+	"github.com/gaitnet/gait/nav"
 )
 
 // storeWalk keeps the paths that can still be walked: the one in hand, and any that are newer.
@@ -21,7 +23,10 @@ func (p *planner) storeWalk(a *checkpoint.Archive, c *authority.Character) {
 			*at = new(Path)
 		}
 		path := *at
-		a.Values(codec.Fields{codec.Fields{&path.ID, &path.Cut, &path.Run, &path.Asked, &path.Arrival}, &path.Points})
+		a.Values(codec.Fields{codec.Fields{&path.ID, &path.Cut, &path.Run, &path.Asked, &path.Arrival, &path.Again, &path.NoAvoidance}, &path.Points, codec.Each(&path.Legs, legFields)})
+		for i := range path.Legs {
+			a.Check(path.fits(i))
+		}
 		a.Check(len(path.Points) <= MaxPoints && path.Arrival >= 0 && path.Arrival <= 1000)
 		k.pilot.Add(path)
 	})
@@ -34,6 +39,19 @@ func (p *planner) storeWalk(a *checkpoint.Archive, c *authority.Character) {
 		}
 		a.Values(k.asked.goal.Fields(), &k.asked.after, &k.asked.cancelled)
 	}
+	if a.Version == 1 {
+		return
+	}
+	t, m := &k.trip, &k.memory
+	a.Values(
+		codec.Fields{t.goal.Fields(), &t.active, &t.more, &t.partial, &t.atCustom, &t.stale, &t.tries, &t.stuckAt, &t.nearest, &t.held, &t.returning},
+		codec.Fields{&m.Turn, &m.Give, &m.Headway, &m.Anchor, &m.Waited, &m.Squeezing, &m.Displaced, &m.Home},
+	)
+	a.Check(m.Turn.Finite() && m.Give.Finite() && geom.Finite(m.Headway) && m.Home.Finite())
+}
+
+func legFields(l *nav.Leg) codec.Fields {
+	return codec.Fields{&l.At, &l.Kind, &l.Name, &l.From, &l.To, &l.Platform, &l.Stand, &l.Board, &l.Alight}
 }
 
 // storeQueue keeps the requests that wait. A search that is under way starts again.
@@ -48,12 +66,12 @@ func (p *planner) storeQueue(a *checkpoint.Archive) {
 		return
 	}
 	p.queue = queue
-	for _, e := range p.w.Entities.All {
-		if a.Edit == nil || e.Character == nil || p.walks.Find(e.Character) == nil {
-			continue
-		}
-		if goal, walking := p.walks.Find(e.Character).destination(); walking {
-			p.toRedo = append(p.toRedo, MoveTo{Entity: e.ID, Goal: goal})
+	for _, k := range p.all {
+		goal, walking := k.destination()
+		if walking && a.Edit != nil {
+			p.toRedo = append(p.toRedo, MoveTo{Entity: k.c.ID, Goal: goal})
+		} else if walking && a.Version == 1 {
+			k.trip = newTrip(goal)
 		}
 	}
 }
@@ -71,6 +89,9 @@ func (p *planner) storeRequest(a *checkpoint.Archive, at **request) {
 	}
 	q := *at
 	a.Values(q.goal.Fields(), &q.after, &q.ready, &q.cancelled)
+	if a.Version > 1 {
+		a.Values(&q.since, &q.again, &q.baking)
+	}
 	if a.Bool(q.next == q) {
 		q.next = q
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/mechanics/avoidance"
+	"github.com/gaitnet/gait/internal/mechanics/navmesh"
 	"github.com/gaitnet/gait/internal/sim/authority"
 	"github.com/gaitnet/gait/internal/sim/world"
 	"github.com/gaitnet/gait/internal/store/codec"
@@ -22,11 +24,16 @@ type walk struct {
 	asked, next *request
 	plan        Plan
 	paid        int64 // the state of the player's rate
+	trip        trip
+	memory      avoidance.Memory
+	// swerve is for this tick's inputs, if the room makes them.
+	swerve Swerve
 }
 
 // StartRoom implements authority.Starter.
 func (d *Declared) StartRoom(w *authority.World) authority.Mechanic {
-	p := &planner{Declared: d, Settings: authority.SettingsOf[Settings](w), w: w, walks: authority.NewSlot[walk](w)}
+	p := &planner{Declared: d, Settings: authority.SettingsOf[Settings](w), w: w, mesh: navmesh.Of(w), walks: authority.NewSlot[walk](w)}
+	crowd := &crowd{planner: p}
 	ifAny := func(f func(*walk)) func(*authority.Character) {
 		return func(c *authority.Character) {
 			if k := p.walks.Find(c); k != nil {
@@ -34,13 +41,20 @@ func (d *Declared) StartRoom(w *authority.World) authority.Mechanic {
 			}
 		}
 	}
-	w.On.BeforeSteps.Add(p.plan)
+	p.mesh.Changed.Add(p.meshChanged)
+	w.On.BeforeSteps.Add(func(*authority.World) {
+		p.all = slices.DeleteFunc(p.all, func(k *walk) bool { return k.c.Removed() })
+		p.review()
+		p.plan()
+		crowd.steer()
+	})
+	w.On.AfterSystems.Add(p.report)
 	w.On.LevelChanged.Add(p.levelChanged)
 	w.On.Refitted.Add(p.planAgain)
-	w.On.MadeInput.Add(func(c *authority.Character) { *world.RouteIn(c.Input) = int64(p.offered(c)) })
+	w.On.MadeInput.Add(p.fillInput)
 	w.On.Stepping.Add(ifAny(func(k *walk) { w.Step.Pilot = &k.pilot }))
-	w.On.Stepped.Add(ifAny((*walk).interrupt))
-	w.On.Cut.Add(ifAny((*walk).cancel))
+	w.On.Stepped.Add(ifAny((*walk).stepped))
+	w.On.Cut.Add(ifAny(func(k *walk) { k.jumped(k.c.State.Why == world.Teleported) }))
 	w.On.Steered.Add(ifAny((*walk).stop))
 	brief := ifAny((*walk).brief)
 	w.On.Briefing.Add(func(player *authority.Player) { brief(player.Character) })
@@ -56,6 +70,24 @@ func (d *Declared) StartRoom(w *authority.World) authority.Mechanic {
 	return m
 }
 
+// AsVersion1 makes a room's walks those of a version 1 recording.
+func AsVersion1(w *authority.World) {
+	p := authority.StateOf[planner](w)
+	p.version1 = true
+	for _, k := range p.all {
+		k.trip = trip{}
+	}
+}
+
+// fillInput completes an input that the room has made.
+func (p *planner) fillInput(c *authority.Character) {
+	*world.RouteIn(c.Input) = 0
+	if k := p.walks.Find(c); k != nil {
+		*world.RouteIn(c.Input) = int64(k.offered)
+		setSwerve(c.Input, k.swerve)
+	}
+}
+
 // MoveTo is a goal from game code.
 type MoveTo struct {
 	Entity int64
@@ -65,7 +97,9 @@ type MoveTo struct {
 }
 
 // Fields is the goal's stored form.
-func (g *Goal) Fields() codec.Fields { return codec.Fields{&g.To, &g.Run, &g.Closest} }
+func (g *Goal) Fields() codec.Fields {
+	return codec.Fields{&g.To, &g.Run, &g.Closest, &g.NoAvoidance, &g.Links}
+}
 
 // Code implements authority.Edit.
 func (m *MoveTo) Code(c *authority.Coder) { c.Values(&m.Entity, m.Goal.Fields()) }
@@ -103,7 +137,7 @@ func (p *planner) findWalk(entity int64) *walk {
 
 func (p *planner) Walking(entity int64) bool {
 	k := p.findWalk(entity)
-	return k != nil && (k.next != nil || k.onPath() || k.c.Driver.Start().Route.Walking || k.asked != nil && k.asked == p.searching)
+	return k != nil && (k.next != nil || k.trip.stale != 0 || k.onPath() || k.c.Driver.Start().Route.Walking || k.asked != nil && k.asked == p.searching)
 }
 
 func (p *planner) Ahead(entity int64) []geom.Vec3 {
@@ -129,6 +163,7 @@ func (k *walk) cancel() {
 		}
 	}
 	k.asked, k.next, k.offered = nil, nil, 0
+	k.trip, k.memory, k.swerve = trip{}, avoidance.Memory{}, Swerve{}
 }
 
 // interrupt drops the goals that manual input or a predicted teleport has overtaken, unless the newest
@@ -138,10 +173,25 @@ func (k *walk) interrupt() {
 	if newest == nil && k.offered == 0 || newest != nil && c.Tick <= newest.after {
 		return
 	}
-	if in := c.HeldInput(); c.World.Step.Body.Warps != c.Driver.Start().Warps || c.World.Stage.Manual(&in) {
+	if in := c.HeldInput(); c.World.Stage.Manual(&in) {
 		k.cancel()
+	} else if c.World.Step.Body.Warps != c.Driver.Start().Warps {
+		k.jumped(true)
 	}
 }
+
+// jumped ends a walk at a cut, unless that was the game's way across a link of its own.
+func (k *walk) jumped(teleported bool) {
+	t := k.trip
+	k.cancel()
+	if teleported && t.active && t.atCustom {
+		k.trip = newTrip(t.goal)
+		k.spoil()
+	}
+}
+
+// crossing reports whether the character is on a link that it cannot turn back from.
+func (k *walk) crossing() bool { return k.c.Driver.Start().Route.Stage > waiting }
 
 // stop takes an NPC or a prop off its path, and drops its goal.
 func (k *walk) stop() {
@@ -187,5 +237,10 @@ func (k *walk) destination() (goal Goal, walking bool) {
 	if !k.onPath() || path == nil || len(path.Points) == 0 {
 		return goal, false
 	}
-	return Goal{To: path.Points[len(path.Points)-1], Run: path.Run, Closest: true}, true
+	goal = k.trip.goal
+	goal.Run, goal.Closest = path.Run, true
+	if !k.trip.more {
+		goal.To = path.Points[len(path.Points)-1]
+	}
+	return goal, true
 }

@@ -42,6 +42,8 @@ type crowd []stander
 type stander struct {
 	*authority.Character
 	at geom.Vec3
+	// west is its least X.
+	west float64
 	// free says that it can take a push now. Push is the sum of so many.
 	free   bool
 	push   geom.Vec2
@@ -58,10 +60,10 @@ func (c *crowd) separate(w *authority.World) {
 			c.add(e.Character)
 		}
 	}
-	all, width := *c, float64(2*w.Stage.Params.Radius)
-	slices.SortFunc(all, func(a, b stander) int { return cmp.Or(cmp.Compare(a.at.X, b.at.X), cmp.Compare(a.ID, b.ID)) })
+	all := *c
+	slices.SortFunc(all, func(a, b stander) int { return cmp.Or(cmp.Compare(a.west, b.west), cmp.Compare(a.ID, b.ID)) })
 	for i := range all {
-		for j := i + 1; j < len(all) && all[j].at.X-all[i].at.X < width && j-i <= mostNeighbours; j++ {
+		for j := i + 1; j < len(all) && all[j].west < all[i].at.X+all[i].Params().Radius && j-i <= mostNeighbours; j++ {
 			pushApart(&all[i], &all[j])
 		}
 	}
@@ -85,13 +87,14 @@ func (c *crowd) add(who *authority.Character) {
 	}
 	// In a player's first second its link is not known well enough to schedule by.
 	free := coming == geom.Vec2{} && !who.Role().Held && who.Tick-who.Joined > who.World.Ticks(time.Second)
-	*c = append(*c, stander{Character: who, at: body.Pos.Add(coming.AtHeight(0)), free: free})
+	at := body.Pos.Add(coming.AtHeight(0))
+	*c = append(*c, stander{Character: who, at: at, west: at.X - who.Params().Radius, free: free})
 }
 
 func pushApart(a, b *stander) {
-	params, apart := &a.World.Stage.Params, b.at.Sub(a.at)
-	overlap := float64(2*params.Radius) - apart.Ground().Len()
-	if overlap < leastNudge || max(apart.Y, -apart.Y) > params.CrouchHeight {
+	pa, pb, apart := a.Params(), b.Params(), b.at.Sub(a.at)
+	overlap := pa.Radius + pb.Radius - apart.Ground().Len()
+	if overlap < leastNudge || apart.Y > pa.CrouchHeight || -apart.Y > pb.CrouchHeight {
 		return
 	}
 	way := geom.Heading(float64(float64(a.ID*31+b.ID) * goldenAngle))
@@ -108,11 +111,11 @@ func (s *stander) nudge() {
 		return
 	}
 	// Several pushes one way are no reason to go further than the hardest.
-	by := s.push.Scale(min(2/float64(s.pushes+1), 1)).Limit(w.Stage.Params.Radius + leastNudge)
+	by := s.push.Scale(min(2/float64(s.pushes+1), 1)).Limit(s.Params().Radius + leastNudge)
 	if by.Len() < leastNudge {
 		return
 	}
-	if to, ok := w.ControllerAt(s.Tick).Beside(s.at, by); ok && to.Sub(s.at).Ground().Len() >= leastNudge/2 {
+	if to, ok := s.ControllerAt(s.Tick).Beside(s.at, by); ok && to.Sub(s.at).Ground().Len() >= leastNudge/2 {
 		order := authority.Order{Entity: s.ID, Change: world.Change{Kind: world.Nudge, Vel: by.AtHeight(0)}}
 		w.Ahead(func() { _ = order.Apply(w) }) // an order cannot fail
 	}

@@ -34,18 +34,18 @@ const (
 	Stuck
 )
 
-// Follower steers characters along paths. It never changes, so one serves any
-// number of characters that share parameters.
+// Follower steers a character along a path, in steps of 1/Hz seconds.
 type Follower struct {
-	params   move.Params
-	dt       float64
-	arrival  float64
-	patience uint16 // in ticks
+	Params *move.Params
+	Hz     int
+	// Arrival is how near a point counts as reached, in metres on the map. A radius over
+	// a quarter of the character's applies to the end alone, so that no corner is cut.
+	Arrival float64
 }
 
-// NewFollower returns a follower for steps of 1/tickHz seconds. A point counts as
-// reached from within arrivalRadius metres horizontally; 0 means 3 cm. A radius over
-// a quarter of the character's applies to the end alone, so that no corner is cut.
+func (f *Follower) dt() float64 { return 1 / float64(f.Hz) }
+
+// NewFollower checks a follower. An arrival radius of 0 means 3 cm.
 func NewFollower(p move.Params, tickHz int, arrivalRadius float64) (*Follower, error) {
 	if err := validate(p, tickHz); err != nil {
 		return nil, err
@@ -56,7 +56,7 @@ func NewFollower(p move.Params, tickHz int, arrivalRadius float64) (*Follower, e
 	if !(arrivalRadius >= 0.001 && arrivalRadius <= 1000) {
 		return nil, fmt.Errorf("the arrival radius is %g m, but must be from 0.001 to 1000, or 0 for the default", arrivalRadius)
 	}
-	return &Follower{params: p, dt: 1 / float64(tickHz), arrival: arrivalRadius, patience: uint16(2 * tickHz)}, nil
+	return &Follower{&p, tickHz, arrivalRadius}, nil
 }
 
 // Steer returns the input for a character's next step along points, and updates
@@ -64,11 +64,9 @@ func NewFollower(p move.Params, tickHz int, arrivalRadius float64) (*Follower, e
 // it goes. Unless the outcome is [Following], the input stands still.
 func (f *Follower) Steer(p *Progress, points []geom.Vec3, s move.State, buttons move.Buttons) (move.Input, Outcome) {
 	in := move.Input{Yaw: s.Yaw, Pitch: s.Pitch, Buttons: buttons}
-	for int64(p.Next) < int64(len(points)) && f.reached(points, int(p.Next), s) {
-		*p = Progress{Next: p.Next + 1}
-	}
+	f.Advance(p, points, &s)
 	if int64(p.Next) >= int64(len(points)) {
-		if len(points) > 0 && math.Abs(points[len(points)-1].Y-s.Pos.Y) > f.params.Height && s.Grounded {
+		if len(points) > 0 && math.Abs(points[len(points)-1].Y-s.Pos.Y) > f.Params.Height && s.Grounded {
 			return in, Stuck
 		}
 		return in, Arrived
@@ -76,34 +74,42 @@ func (f *Follower) Steer(p *Progress, points []geom.Vec3, s move.State, buttons 
 	ahead := points[p.Next:]
 	way := ahead[0].Sub(s.Pos).Ground()
 	distance := way.Len()
-	top := FullSpeed(&f.params, &s, buttons)
+	top := FullSpeed(f.Params, &s, buttons)
 	// Ground lost to a stun, a layered move, a flight or the skid after it is no sign of being stuck.
 	flying := !s.Grounded && s.Vel != geom.Vec3{}
 	if top == 0 || flying || s.Moves != (move.State{}).Moves || s.Vel.Ground().Dot(way) < -top*distance {
 		p.Nearest, p.Stalled = 0, 0
 	}
-	if !geom.Finite(distance) || p.stalls(distance, f.patience) {
+	if !geom.Finite(distance) || p.Stalls(distance, 2*f.Hz) {
 		return in, Stuck
 	}
 	if distance == 0 { // at the end, but too fast to stay there
 		return in, Following
 	}
 	if top > 0 {
-		speed := f.speed(s.Pos, ahead, top)
-		if gain := float64(f.params.Acceleration * f.dt); gain > 0 {
+		speed := f.Speed(s.Pos, ahead, top)
+		if gain := float64(f.Params.Acceleration * f.dt()); gain > 0 {
 			// Asking for more than one step can give would leave less acceleration for turning.
 			speed = min(speed, max(s.Vel.Ground().Dot(way)/distance, 0)+gain)
 		}
 		// The least push that the step does not take for none, even after the wire's rounding.
-		least := f.params.DeadZone + 0.002
+		least := f.Params.DeadZone + 0.002
 		in.Move = way.Scale(geom.Clamp(speed/top, least, 1) / distance)
 	}
 	in.Yaw = way.Yaw()
 	return in, Following
 }
 
-// stalls notes a tick at some distance from the next point, and reports whether patience has run out.
-func (p *Progress) stalls(distance float64, patience uint16) bool {
+// Advance moves progress past the points that a character has reached.
+func (f *Follower) Advance(p *Progress, points []geom.Vec3, s *move.State) {
+	for int64(p.Next) < int64(len(points)) && f.reached(points, int(p.Next), s) {
+		*p = Progress{Next: p.Next + 1}
+	}
+}
+
+// Stalls notes a tick at some distance from the next point, and reports whether so many have passed with it no nearer.
+func (p *Progress) Stalls(distance float64, ticks int) bool {
+	patience := uint16(min(ticks, math.MaxUint16))
 	if centimetres := uint32(min(math.Ceil(distance*100), math.MaxUint32)); p.Nearest == 0 || centimetres < p.Nearest {
 		p.Nearest, p.Stalled = centimetres, 0
 	} else if p.Stalled < patience {
@@ -113,36 +119,36 @@ func (p *Progress) stalls(distance float64, patience uint16) bool {
 }
 
 // stray is how far the character may leave the path at a corner.
-func (f *Follower) stray() float64 { return float64(f.params.Radius / 4) }
+func (f *Follower) stray() float64 { return float64(f.Params.Radius / 4) }
 
-func (f *Follower) reached(points []geom.Vec3, i int, s move.State) bool {
+func (f *Follower) reached(points []geom.Vec3, i int, s *move.State) bool {
 	offset, speed := s.Pos.Sub(points[i]).Ground(), s.Vel.Ground().Len()
 	distance := offset.Len()
 	switch {
 	case i == len(points)-1:
-		return distance <= f.arrival && offset.Add(f.coasting(s.Vel.Ground())).Len() <= f.arrival
+		return distance <= f.Arrival && offset.Add(f.coasting(s.Vel.Ground())).Len() <= f.Arrival
 	case i == 0:
 		// The start is where the character was, moved onto the mesh.
-		return distance <= f.params.Radius+float64(speed*f.dt)
+		return distance <= f.Params.Radius+float64(speed*f.dt())
 	}
 	// Turning back for a point that has been passed would orbit it.
 	passed := offset.Dot(points[i].Sub(points[i-1]).Ground()) >= 0
-	return distance <= min(f.arrival, f.stray()) || passed && distance <= f.params.Radius+float64(speed*f.dt)
+	return distance <= min(f.Arrival, f.stray()) || passed && distance <= f.Params.Radius+float64(speed*f.dt())
 }
 
 // coasting returns how far a character goes on once its input stops.
 func (f *Follower) coasting(vel geom.Vec2) geom.Vec2 {
-	speed, loss := vel.Len(), float64(f.params.Acceleration*f.dt)
+	speed, loss := vel.Len(), float64(f.Params.Acceleration*f.dt())
 	if loss == 0 || speed <= loss {
 		return geom.Vec2{}
 	}
 	steps := math.Floor(speed / loss)
-	return vel.Scale(f.dt * steps * (1 - loss*(steps+1)/(2*speed)))
+	return vel.Scale(f.dt() * steps * (1 - loss*(steps+1)/(2*speed)))
 }
 
-// speed returns the most, up to top, from which the character can still take each
+// Speed returns the most, up to top, from which the character can still take each
 // corner ahead without swinging wide, and stop at the end.
-func (f *Follower) speed(from geom.Vec3, ahead []geom.Vec3, top float64) float64 {
+func (f *Follower) Speed(from geom.Vec3, ahead []geom.Vec3, top float64) float64 {
 	speed, distance := top, 0.0
 	for i, corner := range ahead {
 		distance += corner.Ground().Sub(from.Ground()).Len()
@@ -156,8 +162,8 @@ func (f *Follower) speed(from geom.Vec3, ahead []geom.Vec3, top float64) float64
 		in, out := corner.Sub(from).Ground().AtHeight(0).Unit(), ahead[i+1].Sub(corner).Ground().AtHeight(0).Unit()
 		if bend := out.Sub(in).Len(); bend > 0 {
 			// The step that passes the corner overshoots it, and then inertia swings it wide.
-			speed = min(speed, (distance+f.stray()/bend)/f.dt)
-			if f.params.Acceleration > 0 {
+			speed = min(speed, (distance+f.stray()/bend)/f.dt())
+			if f.Params.Acceleration > 0 {
 				speed = min(speed, f.stoppable(distance+f.stray()/float64(bend*bend)))
 			}
 		}
@@ -169,8 +175,8 @@ func (f *Follower) speed(from geom.Vec3, ahead []geom.Vec3, top float64) float64
 // stoppable returns the speed for this step from which braking, in whole steps,
 // ends exactly so far away.
 func (f *Follower) stoppable(distance float64) float64 {
-	loss := float64(f.params.Acceleration * f.dt) // of speed in a step
-	atOnce := distance / f.dt
+	loss := float64(f.Params.Acceleration * f.dt()) // of speed in a step
+	atOnce := distance / f.dt()
 	if loss == 0 || atOnce <= loss || math.IsInf(atOnce, 0) {
 		return atOnce
 	}

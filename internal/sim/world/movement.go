@@ -83,6 +83,11 @@ func moveBody(o *Opaque[Step], mover Mover) {
 	if mover == Controlled {
 		velocity = modeVelocity(o)
 	}
+	if mover == Controlled && s.Body.Route.Stage != 0 && s.Body.Mode == 0 && s.Pilot != nil {
+		if climb, ok := s.Pilot.Climb(s); ok {
+			mover, velocity = Hovering, climb
+		}
+	}
 	from := s.Body.Pos
 	switch {
 	case mover == Unmoved:

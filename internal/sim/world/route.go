@@ -1,6 +1,7 @@
 package world
 
 import (
+	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/sim/motor"
 )
 
@@ -13,7 +14,13 @@ type Route struct {
 	// Once it has stopped, that lasts until the input's yaw is no longer Look.
 	Faces bool
 	Look  float64 `gait:"angle=65536"`
+	// Stage is how far it has got with a link, such as a jump or a lift. It is 0 between links.
+	Stage uint8 `gait:"0..4" since:"2"`
 }
 
 // Pilot may replace the input of a character's steps, as walking a path does.
-type Pilot interface{ Steer(*Step) }
+type Pilot interface {
+	Steer(*Step)
+	// Climb is asked in a step on a link. It returns the velocity of a character that is on a ladder.
+	Climb(*Step) (geom.Vec3, bool)
+}

@@ -61,7 +61,7 @@ func (a *Archive) Body(b *world.Body) {
 			codec.Fields{&b.Walk, &b.Run, &b.Haste}, codec.Fields{&b.Platform, &b.Local, &b.Drift, &b.Turn, &b.Nudge, &b.Warps}, moves,
 		},
 		codec.Fields{&b.Cut, &b.Why, &b.Owned, &b.Boost, &b.Mode, &b.Life, &b.FrozenUntil, &b.Dead, &b.Attached},
-		codec.Fields{&r.ID, &r.Walking, codec.Fields{&r.Next, &r.Nearest, &r.Stalled}, &r.Faces, &r.Look},
+		codec.Fields{&r.ID, &r.Walking, codec.Fields{&r.Next, &r.Nearest, &r.Stalled}, &r.Faces, &r.Look, &r.Stage},
 	})
 	if a.Version > 1 && a.Bool(b.Overrides.Any) {
 		var own world.Body

@@ -69,7 +69,8 @@ func (a *answers) NextInput(p *authority.Player, mayWait bool) (schema.Row, bool
 		a.row = append(a.row[:0], p.Input...)
 		input = a.row
 	}
-	c.Changes(&c.Rules.Input, p.Input, input)
+	stored := storedInput(p.World)
+	c.Changes(stored, p.Input[:stored.Len()], input[:stored.Len()])
 	return input, c.Err() != nil
 }
 

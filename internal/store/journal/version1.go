@@ -18,6 +18,7 @@ import (
 // useVersion1Rules undoes what has changed in the simulation since.
 func useVersion1Rules(w *authority.World) {
 	rewind.HitCarriers(w)
+	paths.AsVersion1(w)
 	w.Version1Hashes = true
 }
 
@@ -31,6 +32,14 @@ func summedWords(w *authority.World) []int64 {
 		return w.Rules.Layout.AppendVersion1(nil, places)
 	}
 	return places
+}
+
+// storedInput returns the fields of an input that a recording holds. Those that version 1 lacks come last.
+func storedInput(w *authority.World) *schema.Layout {
+	if w.Version1Hashes {
+		return w.Rules.Input.Version1()
+	}
+	return &w.Rules.Input
 }
 
 // In version 1, what the network brought had fixed numbers. So had the end of a choice, and an edit by the room's caller.

@@ -1,0 +1,77 @@
+package avoidance
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gaitnet/gait/geom"
+)
+
+// Crowd steers agents. It holds only scratch space between ticks.
+type Crowd struct {
+	// Agents is for the caller to fill, in an order that does not vary from run to run.
+	Agents []Agent
+
+	grid         grid
+	order, queue []*Agent
+	limits       []limit
+}
+
+// Solve sets the Choice of each agent that is steered, for a tick of so many seconds.
+func (c *Crowd) Solve(dt float64) {
+	c.grid.fill(c.Agents)
+	c.order = c.order[:0]
+	for i := range c.Agents {
+		a := &c.Agents[i]
+		a.intent, a.decided, a.queued = a.Vel, !a.steered(), a.Role == Obstacle
+		if a.Role == Guest {
+			a.intent = a.Wish
+		}
+		if a.Role == Walker {
+			a.takeRank(dt)
+		}
+		// One that rests in its place has no turn unless it is pushed.
+		if a.walks() || a.Role == Resting && a.Displaced {
+			c.order = append(c.order, a)
+		}
+	}
+	slices.SortFunc(c.order, func(a, b *Agent) int {
+		return cmp.Or(cmp.Compare(a.Role, b.Role), cmp.Compare(a.rank, b.rank), cmp.Compare(a.ID, b.ID))
+	})
+	// One that is pushed takes its pusher's right of way, so its turn comes next.
+	for _, first := range c.order {
+		if first.queued {
+			continue
+		}
+		first.queued, c.queue = true, append(c.queue[:0], first)
+		for i := 0; i < len(c.queue); i++ {
+			c.decide(c.queue[i], dt)
+		}
+	}
+}
+
+func (c *Crowd) decide(a *Agent, dt float64) {
+	a.near = c.grid.around(a)
+	if a.steered() {
+		c.steer(a, dt)
+	}
+	for i := range a.near {
+		if n := &a.near[i]; !n.queued && n.steered() && n.demand(a, n.toward, n.gap) > max(n.Wish.Dot(n.toward), 0) {
+			n.queued, c.queue = true, append(c.queue, n.Agent)
+		}
+	}
+}
+
+func (c *Crowd) steer(a *Agent, dt float64) {
+	a.wait(dt)
+	if a.Role == Resting {
+		a.goHome()
+	} else {
+		a.Arrived = a.goalIsFull()
+		a.lookAhead(dt)
+	}
+	a.giveWay(dt)
+	a.Displaced = a.Displaced || a.Role == Resting && a.intent != geom.Vec2{}
+	c.keepClear(a, dt)
+	a.decided = true
+}

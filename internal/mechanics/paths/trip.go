@@ -1,0 +1,240 @@
+package paths
+
+import (
+	"math"
+
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/sim/authority"
+	"github.com/gaitnet/gait/internal/sim/motor"
+	"github.com/gaitnet/gait/internal/sim/world"
+	"github.com/gaitnet/gait/nav"
+)
+
+const (
+	// mostTries is how often a walk that gets no nearer to its goal plans again.
+	mostTries = 2
+	// longestHold is the seconds for which others may keep it from getting nearer before that counts as being stuck.
+	longestHold = 30
+	// moreAhead is the seconds before the end of a path that is cut short at which the rest is planned.
+	moreAhead = 3
+)
+
+// trip is a walk to one goal, over as many paths as that takes.
+type trip struct {
+	goal   Goal
+	active bool
+	// The path stops short: for now if there is more, and for good if it is partial.
+	more, partial bool
+	// atCustom says that the character is at a link that the game takes it across.
+	atCustom bool
+	// returning says that it had arrived, and was crowded out of its place.
+	returning bool
+	// stale is the room's tick at which it came to need a new path, or 0.
+	stale int64
+	// It has been stuck so many times since it last was so with stuckAt metres left.
+	tries   int
+	stuckAt float64
+	// It has been held up for so many ticks since it had nearest metres left.
+	nearest float64
+	held    int
+
+	// These wait for game code to be told, within a tick.
+	ended bool
+	why   world.Refusal
+	link  *nav.Leg
+}
+
+func newTrip(goal Goal) trip {
+	return trip{goal: goal, active: true, stuckAt: math.MaxFloat64, nearest: math.MaxFloat64}
+}
+
+// setOut notes a new path.
+func (t *trip) setOut(q *request, more bool) {
+	if !q.again {
+		stale := t.stale
+		*t = newTrip(q.goal)
+		t.stale = stale
+	}
+	if t.stale <= q.since {
+		t.stale = 0
+	}
+	t.more, t.partial = more, q.plan.Partial
+}
+
+func (t *trip) end(why world.Refusal) {
+	*t = trip{goal: t.goal, ended: t.active && why != Cancelled && !t.returning, why: why}
+}
+
+// spoil has an active trip plan again.
+func (k *walk) spoil() {
+	if k.trip.active {
+		k.trip.stale = k.c.World.Tick
+	}
+}
+
+// giveUp ends a trip that has no way on, and stops the character.
+func (k *walk) giveUp(why world.Refusal) {
+	if body := k.c.Driver.Start(); k.trip.active && why != Cancelled {
+		k.offer(&Path{Offer: Offer{Cut: body.Cuts(), Again: true, NoAvoidance: k.trip.goal.NoAvoidance}})
+	}
+	k.trip.end(why)
+}
+
+// stepped follows each of the character's steps.
+func (k *walk) stepped() {
+	k.interrupt()
+	t, s := &k.trip, k.c.World.Step
+	if !t.active {
+		return
+	}
+	r, was := &s.Body.Route, k.c.Driver.Start().Route
+	path := k.pilot.Find(r.ID)
+	switch in := k.c.HeldInput(); {
+	case s.Manual(&in) && r.ID == k.offered, s.Body.Mode != 0:
+		t.end(Cancelled)
+	case r.ID != k.offered || path == nil:
+	case r.Walking:
+		k.progress(s, path)
+		if r.Stage != 0 && was.Stage == 0 {
+			t.link = path.legFrom(r.Next - 1)
+		}
+	case k.pilot.outcome == motor.Stuck:
+		k.retry(path.leftFrom(s.Body.Pos, was.Next))
+	case k.pilot.outcome == motor.Arrived && t.more:
+		k.retry(t.goal.To.Sub(s.Body.Pos).Len())
+	case k.pilot.outcome == motor.Arrived && (t.stale == 0 || !t.partial):
+		t.end("")
+	case t.stale == 0:
+		t.end(Cancelled)
+	}
+}
+
+// progress watches a walk that is under way.
+func (k *walk) progress(s *world.Step, path *Path) {
+	t, b := &k.trip, &s.Body
+	left := path.leftFrom(b.Pos, b.Route.Next)
+	leg := path.legFrom(b.Route.Next - uint32(min(b.Route.Stage, 1)))
+	t.atCustom = leg != nil && leg.Kind == nav.Custom && int(b.Route.Next) >= leg.At
+	if left < t.nearest-s.Params.Radius {
+		t.nearest, t.held = left, 0
+	} else if swerveOf(s.Controls).Aside {
+		t.held++
+	}
+	soon := float64(moreAhead * motor.FullSpeed(&s.Params, &b.State, path.buttons()))
+	switch {
+	case t.stale != 0:
+	case t.held > longestHold*s.Hz:
+		t.nearest, t.held = left, 0
+		k.retry(left)
+	case t.more && left < min(soon, path.leftFrom(path.Points[0], 0)/2):
+		t.nearest, t.stuckAt = math.MaxFloat64, math.MaxFloat64
+		k.spoil()
+	}
+}
+
+// retry plans again for a character that is stuck with so far to go, unless that has not helped before.
+func (k *walk) retry(left float64) {
+	const nearer = 1 // metres
+	t := &k.trip
+	if left < t.stuckAt-nearer {
+		t.stuckAt, t.tries = left, 0
+	}
+	t.tries++
+	if t.tries > mostTries {
+		k.giveUp(Blocked)
+	} else {
+		k.spoil()
+	}
+}
+
+// meshChanged has the walks plan again that a change may have blocked, or given a way to their goal.
+func (p *planner) meshChanged(box geom.Box) {
+	for _, k := range p.all {
+		if k.trip.active && k.trip.stale != p.w.Tick && (k.trip.partial && k.trip.stale == 0 || k.passes(box)) {
+			k.spoil()
+		}
+	}
+}
+
+// passes reports whether the rest of the newest path comes near a box.
+func (k *walk) passes(box geom.Box) bool {
+	body, path := k.c.Driver.Start(), k.pilot.Find(k.offered)
+	if path == nil {
+		return false
+	}
+	ahead, params := path.Points, k.c.World.Stage.ParamsOf(body)
+	if body.Route.ID == k.offered {
+		ahead = k.pilot.Ahead(body.Route)
+	}
+	box = box.Grow(geom.Vec3{X: float64(2 * params.Radius), Y: params.Height, Z: float64(2 * params.Radius)})
+	middle, half := box.Center().Ground(), box.Size().Ground().Scale(0.5)
+	from := body.Pos
+	for _, to := range ahead {
+		// The ground may rise and fall between two points, so height tells only on a short leg.
+		leg := to.Sub(from).Ground()
+		beside := math.Abs(across(leg, middle.Sub(from.Ground()))) > float64(half.X*math.Abs(leg.Y))+float64(half.Y*math.Abs(leg.X))
+		if !beside && geom.BoxAt(from).Include(to).Grow(geom.Vec3{Y: float64(leg.Len() / 2)}).Overlaps(box) {
+			return true
+		}
+		from = to
+	}
+	return false
+}
+
+// review asks for a new path for each trip that needs one.
+func (p *planner) review() {
+	for _, k := range p.all {
+		t := &k.trip
+		if t.active && t.stale == 0 && p.strayed(k) {
+			k.spoil()
+		}
+		if t.stale != 0 && k.next == nil && (k.asked == nil || k.asked != p.searching) {
+			p.ask(k.c, &request{goal: t.goal, after: k.c.Tick, again: true})
+		}
+	}
+}
+
+// strayed reports whether others, or a shove, have put something between a character and its next point. It looks twice a second.
+func (p *planner) strayed(k *walk) bool {
+	if (p.w.Tick+k.c.ID)%int64(max(p.w.Stage.Hz/2, 1)) != 0 {
+		return false
+	}
+	body, _ := k.c.Driver.Latest()
+	r, path, params := body.Route, k.pilot.Find(k.offered), p.w.Stage.ParamsOf(body)
+	if path == nil || r.ID != k.offered || !r.Walking || r.Stage != 0 || !body.Grounded || int64(r.Next) >= int64(len(path.Points)) {
+		return false
+	}
+	to := path.Points[r.Next]
+	if offLeg(path.Points[max(r.Next, 1)-1], to, body.Pos) <= params.Radius/2 {
+		return false
+	}
+	ray := (&meshFloor{p.mesh, params}).ray(body.Pos, to)
+	way := to.Sub(ray.End)
+	return (ray.Status == nav.Partial || ray.Status == nav.Complete) && (way.Ground().Len() > params.Radius || math.Abs(way.Y) > params.Height/2)
+}
+
+// report tells game code of this tick's links and ends.
+func (p *planner) report(w *authority.World) {
+	// A hook may give others their first goal, which moves the list. Nobody is told twice, as the flags are cleared.
+	for i := 0; i < len(p.all); i++ {
+		k := p.all[i]
+		link, ended, why := k.trip.link, k.trip.ended, k.trip.why
+		if link == nil && !ended {
+			continue
+		}
+		k.trip.link, k.trip.ended = nil, false
+		was := w.Act(world.Actor{Kind: "hook", Name: "OnLink"})
+		for _, hook := range p.OnLink {
+			if link != nil && !k.c.Removed() {
+				hook(&w.Game, k.c.ID, link.Link)
+			}
+		}
+		w.Act(world.Actor{Kind: "hook", Name: "OnWalkEnd"})
+		for _, hook := range p.OnWalkEnd {
+			if ended && !k.c.Removed() {
+				hook(&w.Game, k.c.ID, why)
+			}
+		}
+		w.Acted(was)
+	}
+}
