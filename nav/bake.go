@@ -24,6 +24,9 @@ func Bake(ctx context.Context, l *level.Level, p move.Params, progress func(done
 	if err := p.Validate(); err != nil {
 		return nil, err
 	}
+	if l.Terrain() != nil && mapArea(l, &p) > mostTerrain {
+		return nil, errors.New("nav: the terrain is too large to bake whole; use nav.OnDemand, or set Params.Bounds")
+	}
 	if progress == nil {
 		progress = func(int, int) {}
 	}
@@ -31,14 +34,15 @@ func Bake(ctx context.Context, l *level.Level, p move.Params, progress func(done
 	if err != nil {
 		return nil, fmt.Errorf("nav: %w", err)
 	}
-	// Floors are a character's height apart, so edges within half of that are one.
-	s := scale{cell: bake.CellSize(p), seam: p.Height / 2, radius: p.Radius, height: p.Height}
-	m, err := newMesh(KeyOf(l, p), s, shapes)
+	m, err := newMesh(KeyOf(l, p), scaleOf(&p), shapes)
 	if err != nil {
 		return nil, fmt.Errorf("nav: %w", err)
 	}
 	return m, nil
 }
+
+// mostTerrain is the square metres of heightfield that are baked whole: about two minutes' work, in a gigabyte.
+const mostTerrain = 1500 * 1500
 
 // Key identifies the result of a bake, for a cache.
 type Key [32]byte

@@ -20,7 +20,7 @@ import (
 //	polygons        each a count in 1 byte, then that many corners as 3 int32
 //	checksum        CRC-32 of all the above
 //
-// Links are worked out again on reading, so they cannot be wrong.
+// Links are worked out again on reading, so they cannot be wrong. A mesh with no polygons is one that is baked on demand.
 const (
 	magic = "GAITNAV"
 	// version is that of the encoding alone. A better bake does not change it, so that stored
@@ -34,12 +34,14 @@ const (
 var order = binary.LittleEndian
 
 // Bytes returns the binary form, which [Decode] reads.
-func (m *Mesh) Bytes() []byte {
-	data := append(append([]byte(magic), version), m.key[:]...)
-	data = appendFloats(data, m.scale.cell, m.scale.seam, m.scale.radius, m.scale.height)
-	for _, p := range m.polygons {
-		data = append(data, byte(len(p.corners)))
-		for _, c := range p.corners {
+func (m *Mesh) Bytes() []byte { return encode(m.key, m.scale, m.shapes()) }
+
+func encode(key Key, s scale, shapes []lattice.Polygon) []byte {
+	data := append(append([]byte(magic), version), key[:]...)
+	data = appendFloats(data, s.cell, s.seam, s.radius, s.height)
+	for _, corners := range shapes {
+		data = append(data, byte(len(corners)))
+		for _, c := range corners {
 			for _, v := range [...]int32{c.X, c.Y, c.Z} {
 				data = order.AppendUint32(data, uint32(v))
 			}
@@ -57,7 +59,8 @@ func appendFloats(data []byte, values ...float64) []byte {
 
 // Decode reads what [Mesh.Bytes] wrote. The result gives the same paths as the
 // original. Data need not be trusted: all of it is checked. To know that the mesh
-// suits a level and a character, compare its [Mesh.Key] with [KeyOf].
+// suits a level and a character, compare its [Mesh.Key] with [KeyOf]. One that is
+// baked on demand can only be searched through a [Map], which has its level.
 func Decode(data []byte) (*Mesh, error) {
 	m, err := decode(data)
 	if err != nil {
@@ -67,35 +70,45 @@ func Decode(data []byte) (*Mesh, error) {
 }
 
 func decode(data []byte) (*Mesh, error) {
+	key, s, shapes, err := decodeShapes(data)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(shapes) == 0 && key != Key{}:
+		return &Mesh{key: key, scale: s, tiles: new(cache)}, nil
+	}
+	return newMesh(key, s, shapes)
+}
+
+func decodeShapes(data []byte) (key Key, s scale, shapes []lattice.Polygon, err error) {
 	end := len(data) - checksumSize
 	switch {
 	case !bytes.HasPrefix(data, []byte(magic)):
-		return nil, errors.New("it does not start with " + magic)
+		return key, s, nil, errors.New("it does not start with " + magic)
 	case end < headerSize:
-		return nil, errors.New("it is cut short")
+		return key, s, nil, errors.New("it is cut short")
 	case data[len(magic)] != version:
-		return nil, fmt.Errorf("its version is %d, and this build reads version %d", data[len(magic)], version)
+		return key, s, nil, fmt.Errorf("its version is %d, and this build reads version %d", data[len(magic)], version)
 	case crc32.ChecksumIEEE(data[:end]) != order.Uint32(data[end:]):
-		return nil, errors.New("its checksum is wrong, so it is damaged or cut short")
+		return key, s, nil, errors.New("its checksum is wrong, so it is damaged or cut short")
 	}
-	key := Key(data[len(magic)+1:])
+	key = Key(data[len(magic)+1:])
 	var sizes [4]float64
 	for i := range sizes {
 		const least, most = 1.0 / lattice.PerMetre, 1000
 		sizes[i] = math.Float64frombits(order.Uint64(data[len(magic)+1+len(key)+8*i:]))
 		if !(sizes[i] >= least && sizes[i] <= most) {
-			return nil, fmt.Errorf("it has a size of %g m, which must be from %g to %d", sizes[i], least, most)
+			return key, s, nil, fmt.Errorf("it has a size of %g m, which must be from %g to %d", sizes[i], least, most)
 		}
 	}
-	var shapes []lattice.Polygon
 	for rest := data[headerSize:end]; len(rest) > 0 && len(shapes) <= maxPolygons; {
 		shape, err := decodePolygon(rest)
 		if err != nil {
-			return nil, fmt.Errorf("polygon %d %w", len(shapes), err)
+			return key, s, nil, fmt.Errorf("polygon %d %w", len(shapes), err)
 		}
 		shapes, rest = append(shapes, shape), rest[1+len(shape)*cornerSize:]
 	}
-	return newMesh(key, scale{sizes[0], sizes[1], sizes[2], sizes[3]}, shapes)
+	return key, scale{sizes[0], sizes[1], sizes[2], sizes[3]}, shapes, nil
 }
 
 func decodePolygon(data []byte) (lattice.Polygon, error) {

@@ -52,7 +52,7 @@ func TestDecodeSaysWhatIsWrong(t *testing.T) {
 		"out of range":    with(firstPolygon+4, 0x7f),
 		"not convex":      with(firstPolygon+1, body[firstPolygon+13:firstPolygon+25]...),
 		"0 is cut short":  sealed(body[:firstPolygon+5]),
-		"nowhere to walk": sealed(body[:firstPolygon]),
+		"nowhere to walk": sealed(slices.Concat(body[:8], make([]byte, len(nav.Key{})), body[40:firstPolygon])),
 	} {
 		if _, err := nav.Decode(bad); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -17,6 +17,8 @@ type link struct {
 	from, to    int32
 	// portal numbers the opening. The link back has the same number.
 	portal int32
+	// leg is 0 unless it leads off the mesh, from left to right. It then numbers a search's legs, from 1.
+	leg int32
 }
 
 // line is a line on the map, the same for all edges that lie along it.
@@ -92,22 +94,27 @@ func (m *Mesh) connect() error {
 	return nil
 }
 
-// join links two borders that overlap on the map, the second starting no earlier,
-// if they face each other at one height.
-func (m *Mesh) join(a, b *border) {
+// opening returns where two borders overlap on the map, the second starting no earlier, if they face each other at one height.
+func (m *Mesh) opening(a, b *border) (low, high geom.Vec3, ok bool) {
 	low, high, end := b.low, b.high, b.end
 	if a.end < end {
 		high, end = a.high, a.end
 	}
 	gap := max(math.Abs(a.heightAt(b.start)-low.Y), math.Abs(a.heightAt(end)-b.heightAt(end)))
-	if a.forward == b.forward || gap > m.scale.seam {
+	return low, high, a.forward != b.forward && gap <= m.scale.seam
+}
+
+// join links two borders that have an opening.
+func (m *Mesh) join(a, b *border) {
+	low, high, ok := m.opening(a, b)
+	if !ok {
 		return
 	}
 	if !a.forward {
 		a, b = b, a
 	}
-	portal := int32(len(m.links) / 2)
-	m.links = append(m.links, link{high, low, a.polygon, b.polygon, portal}, link{low, high, b.polygon, a.polygon, portal})
+	portal := int32(arrival + 1 + len(m.links)/2)
+	m.links = append(m.links, link{high, low, a.polygon, b.polygon, portal, 0}, link{low, high, b.polygon, a.polygon, portal, 0})
 }
 
 // findIslands numbers the connected parts, from 1.

@@ -62,17 +62,19 @@ type place struct {
 // Nearest returns the point of the mesh that is nearest to p, if there is one
 // within reach metres. A reach of 0 is the default of [Request.Reach].
 func (m *Mesh) Nearest(p geom.Vec3, reach float64) (geom.Vec3, bool) {
-	found, ok := m.locate(p, reach, anyIsland)
+	if m.OnDemand() {
+		found, status := NewFinder(m).Nearest(Request{From: p, Reach: reach})
+		return found, status == Complete
+	}
+	found, ok := m.nearest(p, nearestQuery{reach: m.reach(reach)})
 	return m.toWorld(found.pos), ok
 }
 
 const anyIsland = 0
 
-func (m *Mesh) locate(p geom.Vec3, reach float64, island int32) (place, bool) {
-	if reach == 0 {
-		reach = max(0.75*m.scale.height, 2*m.scale.radius)
-	}
-	return m.nearest(p, nearestQuery{island: island, reach: reach})
+// reach fills in the default of [Request.Reach].
+func (m *Mesh) reach(asked float64) float64 {
+	return cmp.Or(asked, max(0.75*m.scale.height, 2*m.scale.radius))
 }
 
 // nearest runs a query around a point in the world.
@@ -80,7 +82,7 @@ func (m *Mesh) nearest(p geom.Vec3, q nearestQuery) (place, bool) {
 	if !p.Finite() || !(q.reach > 0) {
 		return place{}, false
 	}
-	q.mesh, q.target, q.score, q.best = m, m.toMesh(p), q.reach, place{polygon: none}
+	q.mesh, q.polygons, q.target, q.score, q.best = m, m.polygons, m.toMesh(p), q.reach, place{polygon: none}
 	q.visit(0)
 	return q.best, q.best.polygon != none
 }
@@ -97,7 +99,10 @@ func (m *Mesh) canSubstitute(p geom.Vec3, other, nearest place) bool {
 }
 
 type nearestQuery struct {
-	mesh         *Mesh
+	mesh *Mesh
+	// polygons are the mesh's as a search has them, and first the number that it gives to the first.
+	polygons     []polygon
+	first        int32
 	target       geom.Vec3
 	island       int32
 	below        bool // only what is under a character at the target counts
@@ -135,23 +140,32 @@ func (q *nearestQuery) visit(at int32) {
 		if farBound < q.score {
 			q.visit(far)
 		}
-	} else if p := &m.polygons[b.polygon]; q.island == anyIsland || q.island == p.island {
+	} else if p := &q.polygons[b.polygon]; q.island == anyIsland || q.island == p.island {
 		pos := closest(p.corners, q.target)
 		if score := q.scoreOf(pos); score < q.score && m.toWorld(pos.Sub(q.target)).Len() <= q.reach {
-			q.best, q.score = place{pos, b.polygon}, score
+			q.best, q.score = place{pos, q.first + b.polygon}, score
 		}
 	}
 }
 
-// closest returns the point of a polygon that is nearest to p on the map.
-func closest(corners lattice.Polygon, p geom.Vec3) (best geom.Vec3) {
+// over returns the point of a polygon that is straight above or below p, if any is.
+func over(corners lattice.Polygon, p geom.Vec3) (geom.Vec3, bool) {
 	a := vec(corners[0])
 	for i := 2; i < len(corners); i++ {
 		b, c := vec(corners[i-1]), vec(corners[i])
 		u, v, w := turn(b, c, p), turn(c, a, p), turn(a, b, p)
 		if area := turn(a, b, c); area > 0 && min(u, v, w) >= 0 {
-			return p.Ground().AtHeight(geom.Vec3{X: u, Y: v, Z: w}.Dot(geom.Vec3{X: a.Y, Y: b.Y, Z: c.Y}) / area)
+			return p.Ground().AtHeight(geom.Vec3{X: u, Y: v, Z: w}.Dot(geom.Vec3{X: a.Y, Y: b.Y, Z: c.Y}) / area), true
 		}
+	}
+	return geom.Vec3{}, false
+}
+
+// closest returns the point of a polygon that is nearest to p on the map.
+func closest(corners lattice.Polygon, p geom.Vec3) geom.Vec3 {
+	best, inside := over(corners, p)
+	if inside {
+		return best
 	}
 	least := math.Inf(1)
 	for i := range corners {

@@ -1,5 +1,6 @@
 // Package nav plans walks for a character. A [Mesh] holds where it can walk, and a
-// [Finder] searches that for a [Path]. Both give the same bits on every processor.
+// [Finder] searches that for a [Path]. A [Map] adds what a mesh lacks: doors, solids that come and
+// go, areas, links and other sizes of character. All give the same bits on every processor.
 //
 // A room that has a mesh does the searching and the walking itself: see gait.Room.MoveTo.
 package nav
@@ -10,6 +11,8 @@ import (
 	"slices"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/move"
+	"github.com/gaitnet/gait/nav/internal/bake"
 	"github.com/gaitnet/gait/nav/internal/lattice"
 )
 
@@ -24,6 +27,12 @@ type Mesh struct {
 	polygons []polygon
 	links    []link
 	index    []branch
+
+	// tiles has those that its maps have baked, and store keeps them between runs.
+	tiles *cache
+	store Store
+	// own is the map that a mesh from [OnDemand] is searched through.
+	own *Map
 }
 
 // scale holds a mesh's sizes, in metres.
@@ -41,6 +50,19 @@ type polygon struct {
 	firstLink, endLink int32
 	// island is the same for polygons that are connected.
 	island int32
+
+	// The rest is for tiles. area is 0 for plain ground, and rims has a bit for each side of the tile that it is on.
+	area int32
+	rims uint8
+	// banned, patch and extra are a search's. extra is its cost for each metre, less 1.
+	banned bool
+	patch  int32
+	extra  float32
+}
+
+func scaleOf(p *move.Params) scale {
+	// Floors are a character's height apart, so edges within half of that are one.
+	return scale{cell: bake.CellSize(*p), seam: p.Height / 2, radius: p.Radius, height: p.Height}
 }
 
 func newMesh(key Key, s scale, shapes []lattice.Polygon) (*Mesh, error) {
@@ -50,22 +72,35 @@ func newMesh(key Key, s scale, shapes []lattice.Polygon) (*Mesh, error) {
 	if len(shapes) > maxPolygons {
 		return nil, fmt.Errorf("the mesh has %d polygons, but may have at most %d", len(shapes), maxPolygons)
 	}
-	m := &Mesh{key: key, scale: s, polygons: make([]polygon, len(shapes))}
-	for i, corners := range shapes {
-		m.polygons[i].corners = corners
-	}
-	if err := m.connect(); err != nil {
+	m := &Mesh{key: key, scale: s, tiles: new(cache)}
+	if err := m.setPolygons(shapes); err != nil {
 		return nil, err
 	}
 	m.findIslands()
-	m.buildIndex()
 	return m, nil
+}
+
+func (m *Mesh) setPolygons(shapes []lattice.Polygon) error {
+	m.polygons = make([]polygon, len(shapes))
+	for i, corners := range shapes {
+		m.polygons[i].corners = corners
+	}
+	m.buildIndex()
+	return m.connect()
+}
+
+func (m *Mesh) shapes() []lattice.Polygon {
+	shapes := make([]lattice.Polygon, len(m.polygons))
+	for i, p := range m.polygons {
+		shapes[i] = p.corners
+	}
+	return shapes
 }
 
 // Key identifies the level and the parameters that the mesh was baked from. It is zero for an imported mesh.
 func (m *Mesh) Key() Key { return m.key }
 
-// Len returns the number of polygons.
+// Len returns the number of polygons. A mesh that is baked on demand has none.
 func (m *Mesh) Len() int { return len(m.polygons) }
 
 // AppendPolygon appends the corners of polygon i, which is from 0 to Len()-1.

@@ -32,14 +32,14 @@ type Request struct {
 	Costs Costs
 }
 
-// Costs are a request's own, for up to eight names.
+// Costs are a request's own, for up to eight names. Those with no Area are ignored.
 type Costs [8]Cost
 
 // Cost is what a metre in the areas with some name counts as, in metres of plain ground.
 type Cost struct {
-	Area string
+	Area string `gait:"max=32"`
 	// PerMetre is from 0.1 to 1000, or [Banned].
-	PerMetre float64
+	PerMetre float64 `gait:"-1..1000,step=1/100"`
 }
 
 // Banned is the cost of an area that a path may not enter. One that starts inside may leave.
@@ -87,6 +87,8 @@ type Path struct {
 	// Paused says that the budget ran out, and [Finder.Resume] can carry on.
 	Paused bool
 }
+
+func (p *Path) reset() { *p = Path{Points: p.Points[:0], Legs: p.Legs[:0]} }
 
 // Length returns the path's length on the map, where speeds are measured.
 func (p *Path) Length() (metres float64) {

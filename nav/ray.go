@@ -17,39 +17,52 @@ type Ray struct {
 }
 
 // Ray walks straight from a request's From, which is first moved to the mesh, towards its To. Only the map counts: the walk
-// follows the floor that it starts on, whatever To's height. It may graze the mesh's edge. A paused search is kept.
+// follows the floor that it starts on, whatever To's height. It may graze the mesh's edge. On a [Map] it stops
+// at a banned area, and after 32 tiles, with no Normal.
 func (f *Finder) Ray(r Request) Ray {
-	if f.mesh == nil || !r.To.Finite() {
+	if !f.begin(&r) || !r.To.Finite() {
 		return Ray{}
 	}
-	start, ok := f.mesh.locate(r.From, r.Reach, anyIsland)
+	start, ok := f.locate(r.From, r.Reach, anyIsland)
 	if !ok {
-		return Ray{}
+		return Ray{Status: f.unlessWaiting(OffMesh)}
 	}
 	to := f.mesh.toMesh(r.To)
+	if length := groundDistance(start.pos, to); f.patches != nil && length > longestRay {
+		to = start.pos.Lerp(to, longestRay/length)
+	}
 	way := to.Sub(start.pos).Ground()
 	furthest, last, normal := -1.0, start.polygon, geom.Vec2{}
 	f.look++
-	f.seen[last] = f.look
-	for f.pending = append(f.pending[:0], last); len(f.pending) > 0 && furthest < 1; {
+	f.see(last)
+	for f.pending = append(f.pending[:0], last); len(f.pending) > 0; {
 		at := f.pending[len(f.pending)-1]
 		f.pending = f.pending[:len(f.pending)-1]
 		share, side := leave(f.mesh.polygons[at], start.pos, to)
 		if share > furthest {
 			furthest, last, normal = share, at, side
 		}
-		for i, end := f.mesh.linksOf(at); i < end; i++ {
-			if l := &f.mesh.links[i]; f.seen[l.to] != f.look && l.grazes(start.pos, to) {
-				f.seen[l.to], f.pending = f.look, append(f.pending, l.to)
+		if furthest == 1 {
+			break
+		}
+		for i, end := f.linksOf(at); i < end; i++ {
+			if l := &f.mesh.links[i]; l.leg == 0 && l.grazes(start.pos, to) && f.see(l.to) {
+				f.pending = append(f.pending, l.to)
 			}
 		}
 	}
 	end := closest(f.mesh.polygons[last].corners, start.pos.Ground().Add(way.Scale(furthest)).AtHeight(0))
-	if furthest < 1 {
+	switch {
+	case f.unlessWaiting(Complete) == Waiting:
+		return Ray{Status: Waiting}
+	case furthest < 1 || to != f.mesh.toMesh(r.To):
 		return Ray{Partial, f.mesh.toWorld(end), normal}
 	}
 	return Ray{Status: Complete, End: f.mesh.toWorld(end)}
 }
+
+// longestRay bounds the tiles that a ray over a map can need. It is in cells.
+const longestRay = 32 * tileCells
 
 // graze is how far a ray may stray from the mesh, in cells. A path's points are rounded by less.
 const graze = 0.25

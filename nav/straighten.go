@@ -9,6 +9,8 @@ import (
 
 // straightener is the scratch memory for turning portals into points.
 type straightener struct {
+	// way has the crossings from the end back to the start, and corridor the links of one stretch of ground with one cost.
+	way      []int32
 	corridor []link
 	corners  []place
 	// seen holds, for each polygon, the number of the last inSight call that reached it. look is the latest such number.
@@ -17,42 +19,73 @@ type straightener struct {
 	pending []int32
 }
 
+// see marks a polygon as seen in this look, and reports whether it was not already.
+func (s *straightener) see(polygon int32) bool {
+	for len(s.seen) <= int(polygon) {
+		s.seen = append(s.seen, 0)
+	}
+	fresh := s.seen[polygon] != s.look
+	s.seen[polygon] = s.look
+	return fresh
+}
+
 // straighten sets the points of the path that goes through a crossing to an end.
 func (f *Finder) straighten(path *Path, last int32, end place) {
-	f.corridor = append(f.corridor[:0], link{left: end.pos, right: end.pos, to: end.polygon})
+	f.way = f.way[:0]
 	for at := last; at != none; at = f.crossings[at].parent {
-		f.corridor = append(f.corridor, f.mesh.links[f.crossings[at].link])
+		f.way = append(f.way, at)
 	}
-	slices.Reverse(f.corridor)
-	f.pullTight()
-	f.corners = append(f.corners, end)
+	start := f.start
+	path.Points, f.corridor = append(path.Points, f.rounded(start)), f.corridor[:0]
+	for _, at := range slices.Backward(f.way) {
+		pos, l := f.crossings[at].pos, f.mesh.links[f.crossings[at].link]
+		switch {
+		case l.leg != 0:
+			f.walk(path, start, place{l.left, l.from})
+			start = place{pos, l.to}
+			leg := Leg{f.patches.legs[l.leg-1], len(path.Points) - 1}
+			leg.From, leg.To = path.Points[leg.At], f.rounded(start)
+			path.Points, path.Legs = append(path.Points, leg.To), append(path.Legs, leg)
+		case f.mesh.polygons[l.from].extra != f.mesh.polygons[l.to].extra:
+			f.walk(path, start, place{pos, l.from})
+			start = place{pos, l.to}
+		default:
+			f.corridor = append(f.corridor, l)
+		}
+	}
+	f.walk(path, start, end)
+}
+
+// walk adds the points of the way through the corridor, after its start, and empties it.
+func (f *Finder) walk(path *Path, from, end place) {
+	f.corridor = append(f.corridor, link{left: end.pos, right: end.pos, to: end.polygon})
+	f.pullTight(from.pos)
+	f.corners, f.corridor = append(f.corners, end), f.corridor[:0]
 
 	// The corridor may bend round corners of polygons where nothing is in the way.
-	from := f.start
-	f.addPoint(path, from)
 	for i, corner := range f.corners {
-		if i == len(f.corners)-1 || !f.inSight(from, f.corners[i+1]) {
-			from = corner
-			f.addPoint(path, corner)
+		if i < len(f.corners)-1 && f.inSight(from, f.corners[i+1]) {
+			continue
+		}
+		from = corner
+		if pos := f.rounded(corner); pos.Ground() != path.Points[len(path.Points)-1].Ground() {
+			path.Points = append(path.Points, pos)
 		}
 	}
 }
 
-func (f *Finder) addPoint(path *Path, p place) {
+// rounded returns a place in the world, as a character's position would be.
+func (f *Finder) rounded(p place) geom.Vec3 {
 	const grid = 4096
 	round := func(x float64) float64 { return float64(math.RoundToEven(x*grid)/grid) + 0 } // never -0
 	pos := f.mesh.toWorld(p.pos)
-	pos = geom.Vec3{X: round(pos.X), Y: round(pos.Y), Z: round(pos.Z)}
-	if len(path.Points) == 0 || pos.Ground() != path.Points[len(path.Points)-1].Ground() {
-		path.Points = append(path.Points, pos)
-	}
+	return geom.Vec3{X: round(pos.X), Y: round(pos.Y), Z: round(pos.Z)}
 }
 
 // pullTight is the funnel algorithm, which finds the corners of the shortest way through the
 // corridor. A funnel from the last corner narrows at each opening, until one side crosses the other.
-func (f *Finder) pullTight() {
+func (f *Finder) pullTight(apex geom.Vec3) {
 	f.corners = f.corners[:0]
-	apex := f.start.pos
 	left, right := apex, apex
 	var leftAt, rightAt int
 	for i := 0; i < len(f.corridor); i++ {
@@ -86,21 +119,22 @@ func (l *link) holds(p geom.Vec3) bool {
 		l.left.Sub(p).Ground().Dot(l.right.Sub(p).Ground()) <= slack
 }
 
-// inSight reports whether the straight line between two places stays on the mesh.
-// It spreads through each opening that the line touches, so a line through
+// inSight reports whether the straight line between two places stays on the mesh, and on ground
+// that costs no more. It spreads through each opening that the line touches, so a line through
 // corners needs no special case.
 func (f *Finder) inSight(from, to place) bool {
+	most := f.mesh.polygons[from.polygon].extra
 	f.look++
-	f.seen[from.polygon] = f.look
+	f.see(from.polygon)
 	for f.pending = append(f.pending[:0], from.polygon); len(f.pending) > 0; {
 		at := f.pending[len(f.pending)-1]
 		f.pending = f.pending[:len(f.pending)-1]
 		if at == to.polygon {
 			return true
 		}
-		for i, end := f.mesh.linksOf(at); i < end; i++ {
-			if l := &f.mesh.links[i]; f.seen[l.to] != f.look && l.touches(from.pos, to.pos) {
-				f.seen[l.to], f.pending = f.look, append(f.pending, l.to)
+		for i, end := f.linksOf(at); i < end; i++ {
+			if l := &f.mesh.links[i]; l.leg == 0 && f.mesh.polygons[l.to].extra <= most && l.touches(from.pos, to.pos) && f.see(l.to) {
+				f.pending = append(f.pending, l.to)
 			}
 		}
 	}

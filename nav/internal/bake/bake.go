@@ -10,6 +10,7 @@ import (
 	"math"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/sim/collide"
 	"github.com/gaitnet/gait/internal/sim/motor"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/move"
@@ -34,6 +35,7 @@ type baker struct {
 	maxGrade float64
 	// walker crosses a cell in one step, at full input.
 	walker *motor.Controller
+	view   *collide.View
 	faces  []face
 
 	window  rect // the current tile and its apron
@@ -47,8 +49,9 @@ type baker struct {
 
 // Polygons bakes a level. It calls progress after each tile.
 func Polygons(ctx context.Context, l *level.Level, p move.Params, progress func(done, total int)) ([]lattice.Polygon, error) {
-	b, err := newBaker(l, p)
-	if err != nil {
+	b := new(baker)
+	whole := (&baker{params: p, cell: CellSize(p)}).extentOf(l.Bounds())
+	if err := b.start(&Scene{Level: l}, p, boxOf(&p, whole, 0)); err != nil {
 		return nil, err
 	}
 	tiles, err := b.plan(ctx, l.Bounds())
@@ -59,9 +62,7 @@ func Polygons(ctx context.Context, l *level.Level, p move.Params, progress func(
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		b.lower(t)
-		b.findNodes()
-		b.keepFromBrinks()
+		b.findFootings(t)
 		b.linkNodes(t.rect)
 		b.partition(b.findCells(), t.rect)
 		progress(i+1, len(tiles))
@@ -72,25 +73,43 @@ func Polygons(ctx context.Context, l *level.Level, p move.Params, progress func(
 	return b.polygons, ctx.Err()
 }
 
-func newBaker(l *level.Level, p move.Params) (*baker, error) {
+// findFootings finds a tile's nodes, and how each is held.
+func (b *baker) findFootings(t tile) {
+	b.lower(t)
+	b.findNodes()
+	b.bridgeGaps()
+	b.keepFromBrinks()
+}
+
+// start readies the baker for the part of a scene that is in a box.
+func (b *baker) start(scene *Scene, p move.Params, box geom.Box) error {
 	const hz = 30
 	stride := p
 	stride.WalkSpeed, stride.Acceleration, stride.DeadZone = CellSize(p)*hz, 0, 0
 	// Fix the parameters that affect only speeds and falls, so that they cannot change the mesh.
 	stride.CrouchHeight, stride.Gravity, stride.MaxFallSpeed, stride.AirControl = p.Height, 0, 1, 0
-	walker, err := motor.NewController(l, stride, hz)
+	walker, err := scene.controller(stride, hz)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	const slack = 1e-5 // the controller's, for a ramp built at exactly MaxSlope
 	sin, cos := geom.SinCos(p.MaxSlope)
 	cos -= slack
 	// Rolling over an edge for one cell changes the sine of the contact's slope by cell/radius.
 	gentle := max(sin-CellSize(p)/p.Radius, 0)
-	return &baker{
-		params: p, cell: CellSize(p), walker: walker, faces: newFaces(l.Triangles()),
+	*b = baker{
+		params: p, cell: CellSize(p), walker: walker, view: scene.world(hz).Fixed(), faces: scene.faces(box),
+		columns: b.columns, nodes: b.nodes, starts: b.starts,
 		minGroundY: cos, minGentleY: math.Sqrt(1 - float64(gentle*gentle)), maxGrade: math.Sqrt(1-float64(cos*cos)) / cos,
-	}, nil
+	}
+	return nil
+}
+
+// lowered returns where a capsule comes to rest on its way down from some feet, if that is within a depth.
+func lowered(view *collide.View, p *move.Params, feet geom.Vec3, depth float64) (geom.Vec3, bool) {
+	hit, ok := view.Sweep(level.Capsule{Feet: feet.Add(geom.Vec3{Y: 4 * touch}), Radius: p.Radius - 4*touch, Height: 2 * p.Radius}, geom.Vec3{Y: -depth})
+	feet.Y -= float64(depth*hit.Fraction) - 4*touch
+	return feet, ok
 }
 
 // at returns where a point of the lattice is on the map.

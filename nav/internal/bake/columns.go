@@ -37,11 +37,9 @@ func (b *baker) lower(t tile) {
 	radius := b.params.Radius
 	for _, i := range t.faces {
 		f := &b.faces[i]
-		edges, box := f.edges(), f.box().Grow(geom.Vec3{X: radius, Z: radius})
-		x0, x1 := max(w.x0, int32(math.Ceil(box.Min.X/b.cell))), min(w.x1, int32(math.Floor(box.Max.X/b.cell)))
-		z0, z1 := max(w.z0, int32(math.Ceil(box.Min.Z/b.cell))), min(w.z1, int32(math.Floor(box.Max.Z/b.cell)))
-		for z := z0; z <= z1; z++ {
-			for x := x0; x <= x1; x++ {
+		edges, r := f.edges(), b.within(f.box().Grow(geom.Vec3{X: radius, Z: radius}))
+		for z := r.z0; z <= r.z1; z++ {
+			for x := r.x0; x <= r.x1; x++ {
 				if s, ok := b.faceSpan(f, &edges, b.at(x, z)); ok {
 					column := &b.columns[b.column(x, z)]
 					*column = addSpan(*column, s)
@@ -97,6 +95,11 @@ func (b *baker) faceSpan(f *face, edges *[3]edge, at geom.Vec2) (span, bool) {
 		if centre, rise, ok := edges[i].ball(at, radius, 1); ok && centre-radius > s.top {
 			s.top, s.normalY, s.onEdge = centre-radius, rise/radius, true
 		}
+	}
+	if f.oneWay {
+		// A character fits under it anywhere, but the mesh cannot tell apart floors that are closer than this.
+		s.bottom = s.top - float64(0.65*b.params.Height)
+		return s, !math.IsInf(s.top, -1)
 	}
 	for i := 0; i < len(edges) && !bottomOnFace; i++ {
 		if centre, _, ok := edges[i].ball(at, radius, -1); ok {

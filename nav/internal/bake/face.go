@@ -2,6 +2,7 @@ package bake
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/level"
@@ -16,6 +17,10 @@ type face struct {
 	normal  geom.Vec3 // never downward
 	// seam marks the edges across which the same plane carries on.
 	seam [3]bool
+	// oneWay is set for the top of a solid that stops only what comes down onto it.
+	oneWay bool
+	// added is set if it is no part of the level.
+	added bool
 }
 
 func cross(a, b geom.Vec2) float64 { return float64(a.X*b.Y) - float64(a.Y*b.X) }
@@ -52,6 +57,11 @@ func (f *face) coplanar(g *face) bool {
 		}
 	}
 	return f.normal.Y > upright
+}
+
+// adjoins reports whether two faces share a corner.
+func (f *face) adjoins(g *face) bool {
+	return slices.ContainsFunc(f.corners[:], func(c geom.Vec3) bool { return slices.Contains(g.corners[:], c) })
 }
 
 // height returns the height of the face's plane, which must not be upright.

@@ -30,10 +30,11 @@ var steps = [4][2]int32{east: {1, 0}, north: {0, 1}, west: {-1, 0}, south: {0, -
 type footing uint8
 
 const (
-	firm      footing = iota
-	onStep            // by a steep contact, part of the way up or down a step
-	slipping          // hardly or not at all
-	nearBrink         // well enough, but too near to slipping
+	firm        footing = iota
+	onStep              // by a steep contact, part of the way up or down a step
+	slipping            // hardly or not at all
+	nearBrink           // well enough, but too near to slipping
+	overhanging         // by an edge, with no floor below; see bridgeGaps
 )
 
 // node is a place where the capsule rests. It also stands for the cell to its
@@ -45,6 +46,7 @@ type node struct {
 	face    *face
 	onEdge  bool
 	gentle  bool // the contact is too level for a steep one to be within a cell
+	changed bool // it is near something that has changed since an earlier bake
 	links   [4]int32
 	// label identifies the region that the node's cell is part of, or is 0 if it has no cell.
 	label int32
@@ -83,12 +85,12 @@ func (b *baker) footing(s span, at geom.Vec2) footing {
 	hover := p.Radius/b.minGroundY - p.Radius
 	switch {
 	case s.normalY < overCrack && s.top-s.floor > p.StepHeight+hover+touch:
-		return slipping
+		return overhanging
 	case s.normalY >= b.minGroundY:
 		return firm
 	}
 	feet := at.AtHeight(s.top)
-	if placed := b.walker.Place(feet, 0); placed.Grounded && placed.Pos.Sub(feet).Len() < b.cell/4 {
+	if placed := b.walker.Place(feet, 0); placed.Grounded && placed.Pos.Sub(feet).Len() < b.cell/4 || s.onEdge && b.overSlit(feet) {
 		return onStep
 	}
 	return slipping
@@ -126,7 +128,7 @@ func (b *baker) linkNodes(tile rect) {
 		}
 		for direction := east; direction <= north; direction++ {
 			x, z := from.x+steps[direction][0], from.z+steps[direction][1]
-			if !tile.holds(x, z) {
+			if !tile.holds(x, z) || from.links[direction] != none {
 				continue
 			}
 			for j, end := b.nodesAt(x, z); j < end; j++ {
@@ -143,7 +145,7 @@ func (b *baker) linkNodes(tile rect) {
 // at both nodes is not enough: a kerb that is too tall to climb can lie between them.
 func (b *baker) passable(from, to *node) bool {
 	rise, smooth := math.Abs(to.y-from.y), float64(b.cell*b.maxGrade)+touch
-	if rise <= smooth && from.footing == firm && to.footing == firm && (from.gentle && to.gentle || onOnePlane(from, to)) {
+	if rise <= smooth && from.footing == firm && to.footing == firm && (from.gentle && to.gentle || onOnePlane(from, to) || b.acrossCrease(from, to)) {
 		return true
 	}
 	return rise <= smooth+b.params.StepHeight && b.walks(from, to) && b.walks(to, from)
@@ -152,6 +154,11 @@ func (b *baker) passable(from, to *node) bool {
 // onOnePlane reports whether two nodes are on one surface. The edges of two faces may have a notch between them.
 func onOnePlane(a, b *node) bool {
 	return a.face == b.face || (!a.onEdge || !b.onEdge) && a.face.coplanar(b.face)
+}
+
+// acrossCrease reports whether two nodes are on walkable faces that meet, as all over a terrain.
+func (b *baker) acrossCrease(from, to *node) bool {
+	return (!from.onEdge || !to.onEdge) && min(from.face.normal.Y, to.face.normal.Y) >= b.minGroundY && from.face.adjoins(to.face)
 }
 
 func (b *baker) walks(from, to *node) bool {
@@ -163,12 +170,18 @@ func (b *baker) walks(from, to *node) bool {
 	}
 	s := move.State{Pos: b.feet(from), Grounded: true}
 	in := move.Input{Move: geom.Vec2{X: float64(to.x - from.x), Y: float64(to.z - from.z)}.Scale(1 / float64(strides))}
+	slit := false
 	for range strides {
 		b.walker.Step(&s, in)
+		if !s.Grounded && to.y <= from.y+touch && b.overSlit(s.Pos) {
+			// On the way down, it loses its footing for a moment over a slit.
+			s.Pos, s.Grounded = lowered(b.view, &b.params, s.Pos, b.params.StepHeight)
+			s.Vel.Y, slit = 0, true
+		}
 	}
 	miss := s.Pos.Sub(b.feet(to))
 	// Stopping at the foot of a kerb does not count as arriving: the next walk would start part of the way up.
-	if to.onEdge && miss.Y < -4*touch && miss.Ground().Len() > 4*touch {
+	if to.onEdge && miss.Y < -4*touch && miss.Ground().Len() > 4*touch && !slit {
 		return false
 	}
 	return s.Grounded && miss.Ground().Len() < b.cell/8 && math.Abs(miss.Y) < b.cell/4

@@ -14,7 +14,7 @@ const (
 	// tileCells is the side of a tile.
 	tileCells = 96
 	// apron is how many cells around a tile can affect it.
-	apron = brinkCells
+	apron = brinkCells + gapCells
 	// maxTiles stops a level in the wrong units from baking for hours.
 	maxTiles = 1 << 18
 	// maxRimTiles does the same for a few vast faces, whose every edge is sampled.
@@ -60,15 +60,9 @@ type tile struct {
 // plan halves the map until each part is a tile, or is so plain that its polygons are known
 // at once. Open ground therefore costs almost nothing.
 func (b *baker) plan(ctx context.Context, bounds geom.Box) ([]tile, error) {
-	var whole tile
-	limits := b.params.Bounds
-	whole.x0, whole.x1 = b.extent(bounds.Min.X, bounds.Max.X, limits.Min.X, limits.Max.X)
-	whole.z0, whole.z1 = b.extent(bounds.Min.Z, bounds.Max.Z, limits.Min.Z, limits.Max.Z)
+	whole := b.withAllFaces(b.extentOf(bounds))
 	if whole.x0 >= whole.x1 || whole.z0 >= whole.z1 {
 		return nil, nil
-	}
-	for i := range b.faces {
-		whole.faces = append(whole.faces, int32(i))
 	}
 	var tiles []tile
 	rimTiles := 0
@@ -105,6 +99,22 @@ func (b *baker) onlyVast(t tile) bool {
 	})
 }
 
+func (b *baker) withAllFaces(r rect) tile {
+	t := tile{r, make([]int32, len(b.faces))}
+	for i := range t.faces {
+		t.faces[i] = int32(i)
+	}
+	return t
+}
+
+// extentOf returns the cells of a box that the character may be in.
+func (b *baker) extentOf(bounds geom.Box) (r rect) {
+	limits := b.params.Bounds
+	r.x0, r.x1 = b.extent(bounds.Min.X, bounds.Max.X, limits.Min.X, limits.Max.X)
+	r.z0, r.z1 = b.extent(bounds.Min.Z, bounds.Max.Z, limits.Min.Z, limits.Max.Z)
+	return r
+}
+
 // extent returns the cells to bake on one axis, given the level's bounds and the character's.
 func (b *baker) extent(lo, hi, least, most float64) (first, last int32) {
 	if least != 0 || most != 0 {
@@ -129,7 +139,7 @@ func (b *baker) narrow(t *tile) (plain bool) {
 		if box.Min.X > centre.X+half.X || box.Max.X < centre.X-half.X || box.Min.Z > centre.Y+half.Y || box.Max.Z < centre.Y-half.Y {
 			continue
 		}
-		apart, ends := false, f.normal.Y <= upright
+		apart, ends := false, f.normal.Y <= upright || f.oneWay
 		for j, e := range f.edges() {
 			reach := half.Dot(geom.Vec2{X: math.Abs(e.heading.Y), Y: math.Abs(e.heading.X)})
 			inside := e.inside(centre)

@@ -110,3 +110,17 @@ func (p Polygon) join(triangle Polygon) Polygon {
 	}
 	return nil
 }
+
+// HeightAt returns a convex polygon's height in metres over a point, if that is within it or on its edge.
+func (p Polygon) HeightAt(x, z int32) (metres float64, inside bool) {
+	at := Point{X: x, Z: z}
+	for i := 2; i < len(p); i++ {
+		a, b, c := p[0], p[i-1], p[i]
+		u, v, w := Turn(b, c, at), Turn(c, a, at), Turn(a, b, at)
+		if area := u + v + w; area > 0 && min(u, v, w) >= 0 {
+			rise := float64(float64(v)*float64(b.Y-a.Y)) + float64(float64(w)*float64(c.Y-a.Y))
+			return float64((float64(a.Y) + rise/float64(area)) / PerMetre), true
+		}
+	}
+	return 0, false
+}
