@@ -25,6 +25,8 @@ var operations = [...]operation{
 	command("setPose", (*bridge).setPose),
 	command("setDisplay", (*bridge).setDisplay),
 	command("setLevel", (*bridge).setLevel),
+	query("setChunk", (*bridge).setChunk),
+	command("setViewpoint", (*bridge).setViewpoint),
 	command("set", (*bridge).set),
 	command("send", (*bridge).send),
 	command("logMovement", (*bridge).logMovement),
@@ -94,6 +96,7 @@ type bridge struct {
 	reply  writer
 	news   news
 	framer framer
+	chunks chunkTeller
 }
 
 func newBridge(config room.Config) *bridge {

@@ -18,6 +18,7 @@ type startArgs struct {
 	// Hash is what the server named for the Baked level.
 	Hash                 string
 	Seat, Baked, Navmesh []byte
+	ViewDistance         float64
 }
 
 // started is all that never changes, and the first level.
@@ -30,7 +31,7 @@ type started struct {
 
 func (b *bridge) start(args startArgs) (s started, err error) {
 	config := client.Config{
-		Game: b.rules, OwnPhysics: args.OwnPhysics, Thin: args.Thin, Spectator: args.Spectator,
+		Game: b.rules, OwnPhysics: args.OwnPhysics, Thin: args.Thin, Spectator: args.Spectator, ViewDistance: args.ViewDistance,
 		Send: b.news.sent, OnCorrection: b.news.corrected,
 	}
 	copy(config.Seat[:], args.Seat)
@@ -48,7 +49,8 @@ func (b *bridge) start(args startArgs) (s started, err error) {
 		return s, err
 	}
 	b.game = binding.NewGame(world.Open((*world.Game)(b.rules)))
-	b.level, b.guest = config.Level, binding.Guest(b.client.View())
+	b.level, b.guest = b.client.Level(), binding.Guest(b.client.View())
+	b.chunks.level = b.level
 	b.game.Subscribe(b.guest, b.news.notify)
 	d := client.DefaultDisplay()
 	return started{b.game.Rules.Name, declarations(b.game), describeLevel(b.level), display{

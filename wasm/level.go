@@ -9,6 +9,7 @@ import (
 type levelInfo struct {
 	Hash      string
 	Bounds    geom.Box
+	Streamed  bool
 	Triangles []level.Triangle
 	Terrain   []level.Heightfield
 	Platforms []platform
@@ -22,7 +23,10 @@ type platform struct {
 }
 
 func describeLevel(l *level.Level) levelInfo {
-	info := levelInfo{Hash: l.Hash().String(), Bounds: l.Bounds(), Triangles: l.Triangles(), Terrain: l.Terrain(), Markers: l.Markers()}
+	info := levelInfo{Hash: l.Hash().String(), Bounds: l.Bounds(), Streamed: len(l.Chunks()) > 0, Markers: l.Markers()}
+	if !info.Streamed {
+		info.Triangles, info.Terrain = l.Triangles(), l.Terrain()
+	}
 	for _, p := range l.Platforms() {
 		info.Platforms = append(info.Platforms, platform{p.Name, p.Driven, p.Shape.Triangles()})
 	}

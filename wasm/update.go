@@ -19,6 +19,8 @@ type update struct {
 	// Level is set once, with the first frame on a new level. Loading is set from the change until then.
 	Level   *levelInfo
 	Loading bool
+	// Chunks is set on a large level, and on leaving one.
+	Chunks *chunkNews
 	// Frame is missing until the room has spawned the player, and while a level loads.
 	Frame *frame
 }
@@ -44,6 +46,7 @@ func (b *bridge) update(now time.Duration) (update, error) {
 	if c.Joined() && c.Level() != b.level {
 		b.level, u.Level = c.Level(), new(describeLevel(c.Level()))
 	}
+	u.Chunks = b.chunks.news(c)
 	u.Loading = u.Wanted != nil || c.Level() != b.level
 	return u, nil
 }

@@ -5,7 +5,7 @@ import type { Correction, MovementRecord } from "./diagnosis.js";
 import { Disconnect } from "./disconnect.js";
 import type { Entity, Game, Result } from "./game.js";
 import type { KeptSeat } from "./kept.js";
-import type { Level } from "./level.js";
+import type { Chunk, Level } from "./level.js";
 import type { Listeners } from "./listeners.js";
 import { MovementLogs } from "./logs.js";
 import type { Route } from "./route.js";
@@ -36,6 +36,11 @@ export interface Notices {
   level: Level;
   /** `loading` has changed. */
   loading: boolean;
+  /** A chunk of a large level has come near the player, or has been let go. On a change of level, all go first. */
+  chunkAdded: Chunk;
+  chunkRemoved: Chunk;
+  /** `waiting` has changed. */
+  waiting: boolean;
   /** The world has turned the character by so many radians. A frame's `own.turned` is the sum of these. */
   turn: number;
 }
@@ -93,6 +98,9 @@ export class Connection<G extends Game = Game> extends Declared<G> {
       turn: session.turns,
       level: session.levels.changes,
       loading: session.levels.loadings,
+      chunkAdded: session.chunks.added,
+      chunkRemoved: session.chunks.removed,
+      waiting: session.chunks.waitings,
     };
     this.#logs = new MovementLogs((entity, on) => {
       if (!this.ending) core.logMovement(entity, on);
@@ -124,6 +132,21 @@ export class Connection<G extends Game = Game> extends Declared<G> {
   /** Set from when the room changes level until the player is on the new one. The last frame repeats meanwhile. */
   get loading(): boolean {
     return this.#session.levels.loading;
+  }
+
+  /** The chunks of a large level that are near the player, by index. */
+  get chunks(): ReadonlyMap<number, Chunk> {
+    return this.#session.chunks.near;
+  }
+
+  /** Set while a chunk right beside the player has yet to come. The player is held meanwhile. */
+  get waiting(): boolean {
+    return this.#session.chunks.waiting;
+  }
+
+  /** Also holds the chunks around a place, such as a camera that has left the player. With none, it stops. */
+  setViewpoint(at?: Vec3): void {
+    if (!this.ending) this.#core.setViewpoint(at);
   }
 
   /** How the player is connected at the moment. */

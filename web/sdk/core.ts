@@ -4,7 +4,8 @@ import { Bridge } from "./bridge.js";
 import { locomotions } from "./constants.js";
 import { type Disconnect, namedDisconnect } from "./disconnect.js";
 import type { Entity } from "./game.js";
-import type { Level } from "./level.js";
+import { fromHex } from "./hex.js";
+import type { Chunk, Level } from "./level.js";
 import { operations as ops } from "./messages.js";
 import { Models } from "./models.js";
 import { type Encoded, encodePlain } from "./plain.js";
@@ -23,6 +24,7 @@ export interface CoreOptions {
   ownPhysics?: boolean;
   thin?: boolean;
   spectator?: boolean;
+  viewDistance?: number;
 }
 
 /** What came of bringing the client up to date. wasm/update.go describes each part. */
@@ -35,6 +37,7 @@ export interface Update {
   wanted?: string;
   level?: Level;
   loading?: boolean;
+  chunks?: { fetch: string[]; went: number[]; came: Chunk[]; waiting: boolean };
   frame?: Frame;
 }
 
@@ -51,8 +54,18 @@ export class Core {
 
   constructor(call: Call, options: CoreOptions) {
     const { baked, hash, seat = new Uint8Array(), navmesh = new Uint8Array() } = options;
-    const { ownPhysics = false, thin = false, spectator = false } = options;
-    const args = { offline: hash === undefined, ownPhysics, thin, spectator, hash: hash ?? "", seat, baked, navmesh };
+    const { ownPhysics = false, thin = false, spectator = false, viewDistance = 0 } = options;
+    const args = {
+      offline: hash === undefined,
+      ownPhysics,
+      thin,
+      spectator,
+      hash: hash ?? "",
+      seat,
+      baked,
+      navmesh,
+      viewDistance,
+    };
     this.#bridge = new Bridge(call);
     try {
       const { game, declarations, level, display } = this.#bridge.ask(ops.start, args);
@@ -122,6 +135,15 @@ export class Core {
   /** Throws unless this is the level that is wanted. */
   setLevel(baked: Uint8Array): void {
     this.#bridge.ask(ops.setLevel, baked);
+  }
+
+  /** Reports whether the data is the chunk's. None says that it could not be had. */
+  setChunk(hash: string, data: Uint8Array): boolean {
+    return this.#bridge.ask(ops.setChunk, { hash: fromHex(hash), data });
+  }
+
+  setViewpoint(at: Vec3 | undefined): void {
+    this.#bridge.ask(ops.setViewpoint, { set: at !== undefined, at: at ?? { x: 0, y: 0, z: 0 } });
   }
 
   setDisplay(display: Display): void {

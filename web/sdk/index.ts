@@ -26,7 +26,7 @@ export {
   theRoom,
 } from "./game.js";
 export type { Quat } from "./geometry.js";
-export type { Box, Level, Marker, Platform } from "./level.js";
+export type { Box, Chunk, Level, Marker, Platform } from "./level.js";
 export { type LinkConditions, SimulatedLink } from "./link.js";
 export { playOffline } from "./offline.js";
 export type { ConnectOptions, OfflineOptions } from "./options.js";

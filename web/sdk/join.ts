@@ -14,7 +14,7 @@ export const joinTimeout = 60_000;
 
 /** Loads the game while the room is found, and resolves once the player has spawned there. */
 export async function join<G extends Game>(
-  { wasm, ownPhysics, thin, signal = AbortSignal.timeout(joinTimeout) }: PlayOptions,
+  { wasm, ownPhysics, thin, viewDistance, signal = AbortSignal.timeout(joinTimeout) }: PlayOptions,
   reasonIfMissing: DisconnectReason,
   messageIfMissing: string,
   findRoom: (signal: AbortSignal) => Promise<RoomSource>,
@@ -40,7 +40,7 @@ export async function join<G extends Game>(
     signal.removeEventListener("abort", stopLoading);
   });
   const core = await start(module)
-    .then((call) => new Core(call, { ...source, ownPhysics, thin }))
+    .then((call) => new Core(call, { ...source, ownPhysics, thin, viewDistance }))
     .catch(failWith("load", "could not start the game"));
 
   let session: Session | undefined;

@@ -25,10 +25,20 @@ export interface Marker extends Readonly<Placement> {
   readonly extras: Readonly<Record<string, unknown>>;
 }
 
+/** A piece of a large level's fixed geometry, in the world's coordinates. */
+export interface Chunk extends Pick<Level, "bounds" | "triangles" | "terrain"> {
+  /** Its place among the level's chunks. */
+  readonly index: number;
+  /** The same for the same geometry, in any level. */
+  readonly hash: string;
+}
+
 /** What is solid in the room, and its markers. */
 export interface Level {
   readonly hash: string;
   readonly bounds: Box;
+  /** Set for a large level, whose triangles and terrain are empty here and come in the connection's `chunks`. */
+  readonly streamed?: boolean;
   /** Nine numbers a triangle: x, y and z of each corner. Triangles block from both sides. */
   readonly triangles: Float64Array;
   /** The heightfield, which is not among the triangles. `terrainMesh` makes a mesh of each tile. */

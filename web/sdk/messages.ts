@@ -27,6 +27,7 @@ const readMarker = (r: Reader) => ({ name: r.text(), position: readVec3(r), yaw:
 const readLevelInfo = (r: Reader) => ({
   hash: r.text(),
   bounds: readBox(r),
+  streamed: r.flag(),
   triangles: r.numbers(9 * r.number()),
   terrain: r.list(() => readHeightfield(r)),
   platforms: r.list(() => readPlatform(r)),
@@ -117,6 +118,19 @@ const readNews = (r: Reader) => ({
   errors: r.list(() => r.text()),
 });
 const readEnding = (r: Reader) => ({ reason: r.text(), message: r.text() });
+const readChunkInfo = (r: Reader) => ({
+  index: r.number(),
+  hash: r.text(),
+  bounds: readBox(r),
+  triangles: r.numbers(9 * r.number()),
+  terrain: r.list(() => readHeightfield(r)),
+});
+const readChunkNews = (r: Reader) => ({
+  fetch: r.list(() => r.text()),
+  went: r.list(() => r.number()),
+  came: r.list(() => readChunkInfo(r)),
+  waiting: r.flag(),
+});
 const readPose = (r: Reader) => ({
   position: readVec3(r),
   yaw: r.number(),
@@ -249,6 +263,7 @@ const readUpdate = (r: Reader) => ({
   wanted: r.flag() ? r.text() : undefined,
   level: r.flag() ? readLevelInfo(r) : undefined,
   loading: r.flag(),
+  chunks: r.flag() ? readChunkNews(r) : undefined,
   frame: r.flag() ? readFrame(r) : undefined,
 });
 const readParams = (r: Reader) => ({
@@ -265,8 +280,8 @@ const readHit = (r: Reader) => ({ entity: r.number(), head: r.flag(), point: rea
 export const operations = {
   start: {
     code: 0,
-    write: (w: Writer, m: { offline: boolean; ownPhysics: boolean; thin: boolean; spectator: boolean; hash: string; seat: Uint8Array; baked: Uint8Array; navmesh: Uint8Array }) => {
-      w.number(Number(m.offline)); w.number(Number(m.ownPhysics)); w.number(Number(m.thin)); w.number(Number(m.spectator)); w.text(m.hash); w.bytes(m.seat); w.bytes(m.baked); w.bytes(m.navmesh);
+    write: (w: Writer, m: { offline: boolean; ownPhysics: boolean; thin: boolean; spectator: boolean; hash: string; seat: Uint8Array; baked: Uint8Array; navmesh: Uint8Array; viewDistance: number }) => {
+      w.number(Number(m.offline)); w.number(Number(m.ownPhysics)); w.number(Number(m.thin)); w.number(Number(m.spectator)); w.text(m.hash); w.bytes(m.seat); w.bytes(m.baked); w.bytes(m.navmesh); w.number(m.viewDistance);
     },
     read: (r: Reader) => readStarted(r),
   },
@@ -310,58 +325,72 @@ export const operations = {
     },
     read: () => {},
   },
-  set: {
+  setChunk: {
     code: 7,
+    write: (w: Writer, m: { hash: Uint8Array; data: Uint8Array }) => {
+      w.bytes(m.hash); w.bytes(m.data);
+    },
+    read: (r: Reader) => r.flag(),
+  },
+  setViewpoint: {
+    code: 8,
+    write: (w: Writer, m: { set: boolean; at: { x: number; y: number; z: number } }) => {
+      w.number(Number(m.set)); w.number(m.at.x); w.number(m.at.y); w.number(m.at.z);
+    },
+    read: () => {},
+  },
+  set: {
+    code: 9,
     write: (w: Writer, m: { number: number; value: Encoded }) => {
       w.number(m.number); w.append(m.value);
     },
     read: () => {},
   },
   send: {
-    code: 8,
+    code: 10,
     write: (w: Writer, m: { id: number; number: number; target: number; payload: Encoded }) => {
       w.number(m.id); w.number(m.number); w.number(m.target); w.append(m.payload);
     },
     read: () => {},
   },
   logMovement: {
-    code: 9,
+    code: 11,
     write: (w: Writer, m: { entity: number; on: boolean }) => {
       w.number(m.entity); w.number(Number(m.on));
     },
     read: () => {},
   },
   reconnect: {
-    code: 10,
+    code: 12,
     write: () => {},
     read: () => {},
   },
   leave: {
-    code: 11,
+    code: 13,
     write: () => {},
     read: () => {},
   },
   update: {
-    code: 12,
+    code: 14,
     write: (w: Writer, m: number) => {
       w.number(m);
     },
     read: (r: Reader) => readUpdate(r),
   },
   params: {
-    code: 13,
+    code: 15,
     write: () => {},
     read: (r: Reader) => readParams(r),
   },
   cast: {
-    code: 14,
+    code: 16,
     write: (w: Writer, m: readonly { from: { x: number; y: number; z: number }; to: { x: number; y: number; z: number } }[]) => {
       w.list(m, (item) => { w.number(item.from.x); w.number(item.from.y); w.number(item.from.z); w.number(item.to.x); w.number(item.to.y); w.number(item.to.z); });
     },
     read: (r: Reader) => r.list(() => r.number()),
   },
   ray: {
-    code: 15,
+    code: 17,
     write: (w: Writer, m: { from: { x: number; y: number; z: number }; direction: { x: number; y: number; z: number }; reach: number }) => {
       w.number(m.from.x); w.number(m.from.y); w.number(m.from.z); w.number(m.direction.x); w.number(m.direction.y); w.number(m.direction.z); w.number(m.reach);
     },

@@ -10,6 +10,8 @@ export interface PlayOptions {
   ownPhysics?: boolean;
   /** Joins without predicting: the room steps with the input last held, and the player is drawn like anyone else. */
   thin?: boolean;
+  /** How far around the player a large level's chunks are held, from 64 to 4,096 m. The default is 256. */
+  viewDistance?: number;
   /** Gives up on joining. By default that happens after a minute. */
   signal?: AbortSignal;
 }

@@ -13,8 +13,8 @@ export interface Destination {
   dial: Dialer;
   /** Readies `dial` for another use, if it needs that. `movedTo` is where the room said that it went. */
   find?(signal: AbortSignal, movedTo: string | undefined): Promise<void>;
-  /** Downloads one of the room's levels. `fresh` passes by any cache. */
-  level?(hash: string, signal: AbortSignal, fresh: boolean): Promise<Uint8Array>;
+  /** Downloads one of the room's levels by its hash, or a chunk by "chunks/" and its hash. `fresh` passes by any cache. */
+  level?(path: string, signal: AbortSignal, fresh: boolean): Promise<Uint8Array>;
 }
 
 /** Hears from a {@link Redialer}. */

@@ -34,8 +34,8 @@ export class Route implements Destination {
     return this.#chooser.kind;
   }
 
-  level(hash: string, signal: AbortSignal, fresh: boolean): Promise<Uint8Array> {
-    return request(new URL(hash, this.invitation.level), { signal, cache: fresh ? "reload" : "default" }).catch(
+  level(path: string, signal: AbortSignal, fresh: boolean): Promise<Uint8Array> {
+    return request(new URL(path, this.invitation.level), { signal, cache: fresh ? "reload" : "default" }).catch(
       ({ message }: Error) => {
         // No refusal ends the stay, as the room may be on its way to another node.
         throw new Error(message);

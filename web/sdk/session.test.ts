@@ -56,6 +56,7 @@ function recorded(t: TestContext, find?: Destination["find"]) {
       resuming = true;
     },
     setLevel() {},
+    setChunk: () => true,
     leave: () => void news.outgoing.push(Uint8Array.of(0)),
     update(now) {
       if (crash) throw crash;

@@ -1,4 +1,5 @@
 import { Calls } from "./calls.js";
+import { Chunks } from "./chunks.js";
 import type { Core, Update } from "./core.js";
 import { Disconnect } from "./disconnect.js";
 import { Levels } from "./levels.js";
@@ -16,7 +17,7 @@ const maxPackets = 64;
 /** What a session needs of the Go client. */
 export type SessionCore = Pick<
   Core,
-  "declarations" | "receive" | "send" | "update" | "reconnect" | "leave" | "setLevel"
+  "declarations" | "receive" | "send" | "update" | "reconnect" | "leave" | "setLevel" | "setChunk"
 >;
 
 /** Ties the Go client to the network and to the clock, for as long as it has a seat. */
@@ -30,6 +31,7 @@ export class Session {
   /** Told of each step in which the world has turned the character. */
   readonly turns = new Listeners<[number]>();
   readonly levels = new Levels();
+  readonly chunks: Chunks;
   state: ConnectionState;
   ending: Disconnect | undefined;
 
@@ -68,6 +70,10 @@ export class Session {
       },
       (why) => this.leave(why),
     );
+    this.chunks = new Chunks(
+      async (hash, signal, fresh) => destination?.level?.(`chunks/${hash}`, signal, fresh) ?? new Uint8Array(),
+      (hash, data) => core.setChunk(hash, data),
+    );
     this.#redialer =
       destination &&
       new Redialer(destination, {
@@ -95,6 +101,7 @@ export class Session {
     const update = this.#update(now);
     const { frame, ended, resuming, movedTo, wanted } = update;
     const announceLevel = this.levels.learn(update);
+    const announceChunks = this.chunks.learn(update);
     this.#loader.want(wanted);
     if (frame) {
       if (!hadJoined) this.#redialer?.resumed();
@@ -111,7 +118,9 @@ export class Session {
       this.#enter("connected");
     }
     if (hadJoined) {
+      announceChunks.went();
       announceLevel();
+      announceChunks.came();
       if (frame?.own.turned) this.turns.tell(frame.own.turned);
       this.world.announce();
     }
@@ -181,6 +190,7 @@ export class Session {
     this.#pacer.stop();
     this.#redialer?.close();
     this.#loader.want(undefined);
+    this.chunks.stop();
     this.calls.end();
     this.#onEnd(why);
     this.#enter("ended");
