@@ -176,6 +176,7 @@ typedef struct gait_character {
   int32_t cut; /* changes with each move that must not be smoothed, such as a teleport */
   gait_id mode, motion;
   int32_t platform; /* the one that it rides */
+  double radius, height, crouch_height; /* its own size, which may change in play */
 } gait_character;
 
 /* The player's character. Returns 1, or 0 while there is none. */

@@ -80,6 +80,7 @@ func (s *session) character(c *client.Character) cCharacter {
 	return cCharacter{
 		entity: i64(c.Entity), position: toVec3(c.Pos), velocity: toVec3(c.Velocity),
 		yaw: double(c.Yaw), pitch: double(c.Pitch), turned: double(c.Turned),
+		radius: double(c.Size.Radius), height: double(c.Size.Height), crouch_height: double(c.Size.CrouchHeight),
 		kind: i32(c.Kind), locomotion: i32(c.Locomotion), cut: i32(c.Cut), platform: i32(c.Platform - 1),
 		flags: u32(toInt(c.Crouched)*flagCrouched | toInt(c.Dead)*flagDead | toInt(c.Extrapolated)*flagExtrapolated | toInt(c.Owned)*flagOwned |
 			toInt(c.Predicted)*flagPredicted),

@@ -26,6 +26,9 @@ func (s *Scenario) check(written func(key string) bool) error {
 		if p.Thin && p.Authority == "owner" {
 			return tomlfile.BadKey(tomlfile.Join(tomlfile.Element("player", i), "thin"), `cannot go with the authority "owner": a thin client sends no poses`)
 		}
+		if err := p.checkSize(tomlfile.Element("player", i), s.Move); err != nil {
+			return err
+		}
 	}
 	if players > maxPlayers {
 		return tomlfile.BadKey("player", "adds up to %d players, but %d is the most", players, maxPlayers)

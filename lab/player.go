@@ -138,6 +138,7 @@ func (l *Lab) chooseSpawn(s *room.Session) (level.Spawn, bool) {
 	if p.entity != s.Entity() {
 		p.entity, l.byEntity[s.Entity()] = s.Entity(), p
 		p.nameInRecording()
+		p.takeSize()
 	}
 	p.truth.stage = l.host().Stage()
 	if p.Spawn == nil {
@@ -146,6 +147,7 @@ func (l *Lab) chooseSpawn(s *room.Session) (level.Spawn, bool) {
 		}
 		return level.Spawn{}, false
 	}
+	l.ground.Use(new(l.room.World().ParamsOf(p.entity)))
 	for try := 0; p.Area > 0 && try < 16; try++ {
 		offset := geom.Vec2{X: chance(p.random) - 0.5, Y: chance(p.random) - 0.5}.Scale(p.Area)
 		if pos, ok := l.ground.Beside(*p.Spawn, offset); ok {

@@ -104,6 +104,9 @@ type Player struct {
 	Thin bool
 	// Spectator only watches, as in client.Config.
 	Spectator bool
+	// Radius and Height are the character's own size, as for move.Params.Resize. Zero is the room's.
+	Radius float64 `range:"0.05..50"`
+	Height float64 `range:"0.1..100"`
 	// Spawn is nil for a spawn point of the level.
 	Spawn *geom.Vec3
 	// Area is the side of a square around Spawn that bots spawn over and keep within.

@@ -52,11 +52,12 @@ type pose struct {
 
 type character struct {
 	pose
-	Entity                  float64
-	Velocity                geom.Vec3
-	Tick                    float64
-	Extrapolated, Predicted flag
-	Latest                  pose
+	Entity                       float64
+	Velocity                     geom.Vec3
+	Tick                         float64
+	Extrapolated, Predicted      flag
+	Radius, Height, CrouchHeight float64
+	Latest                       pose
 }
 
 type ownCharacter struct {
@@ -111,6 +112,7 @@ func (c *character) set(g *binding.Game, from *client.Character) {
 	c.pose.set(g, &from.Pose)
 	c.Entity, c.Velocity, c.Tick = float64(from.Entity), from.Velocity, float64(from.Tick)+from.Fraction
 	c.Extrapolated, c.Predicted = flagOf(from.Extrapolated), flagOf(from.Predicted)
+	c.Radius, c.Height, c.CrouchHeight = from.Size.Radius, from.Size.Height, from.Size.CrouchHeight
 	c.Latest.set(g, &from.Latest)
 }
 

@@ -41,6 +41,8 @@ namespace Gait
         public readonly Symbol Mode, Motion;
         /// <summary>The index of the platform that it rides, or -1.</summary>
         public readonly int Platform;
+        /// <summary>Its own size, which may change in play.</summary>
+        public readonly double Radius, Height, CrouchHeight;
 
         public bool Crouched => (flags & DrawnFlags.Crouched) != 0;
         public bool Dead => (flags & DrawnFlags.Dead) != 0;

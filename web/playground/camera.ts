@@ -1,4 +1,4 @@
-import type { Character, Level, MoveParams, Vec3 } from "@gaitnet/sdk";
+import type { Character, Level, Vec3 } from "@gaitnet/sdk";
 import { MathUtils, PerspectiveCamera, Vector3 } from "three";
 
 /** Where the player looks. */
@@ -6,6 +6,9 @@ export interface Look {
   readonly yaw: number;
   readonly pitch: number;
 }
+
+/** What a camera needs of the character that it follows. */
+export type Followed = Pick<Character, "position" | "crouched" | "cut" | "radius" | "height" | "crouchHeight">;
 
 /** Kept between the camera and any wall. It is more than the near plane's reach. */
 const clearance = 0.2;
@@ -25,15 +28,13 @@ export class FollowCamera {
   /** Where the camera is in the world, as opposed to the scene. */
   readonly position = new Vector3();
   level: Level;
-  readonly #params: MoveParams;
   #wantedLength = 5;
   #length = 5;
   #pivotY = 0;
   #cut: number | undefined;
 
-  constructor(level: Level, params: MoveParams) {
+  constructor(level: Level) {
     this.level = level;
-    this.#params = params;
   }
 
   zoom(wheelDelta: number): void {
@@ -52,9 +53,9 @@ export class FollowCamera {
     return new Vector3(x, y, 0.5).applyMatrix4(projectionMatrixInverse).applyQuaternion(quaternion).normalize();
   }
 
-  update(seconds: number, own: Pick<Character, "position" | "crouched" | "cut">, look: Look, origin: Vector3): void {
+  update(seconds: number, own: Followed, look: Look, origin: Vector3): void {
     const feet = own.position;
-    const height = own.crouched ? this.#params.crouchHeight : this.#params.height;
+    const height = own.crouched ? own.crouchHeight : own.height;
     // Easing the height takes the jolt out of steps, but must not lose a long fall.
     const headY = feet.y + height;
     const eased = own.cut === this.#cut ? MathUtils.damp(this.#pivotY, headY, 12, seconds) : headY;
@@ -65,7 +66,7 @@ export class FollowCamera {
     const axis = (x: number, y: number, z: number) => new Vector3(x, y, z).applyQuaternion(this.camera.quaternion);
     const wanted = new Vector3(feet.x, this.#pivotY, feet.z).add(axis(shoulder.right, shoulder.up, this.#wantedLength));
     // The boom starts inside the capsule, the one place known to be clear of the level.
-    const root = new Vector3(feet.x, Math.min(this.#pivotY, headY - this.#params.radius), feet.z);
+    const root = new Vector3(feet.x, Math.min(this.#pivotY, headY - own.radius), feet.z);
     const rays = probes.map(([x, y]) => {
       const offset = axis(x * clearance, y * clearance, 0);
       return { from: root.clone().add(offset), to: wanted.clone().add(offset) };

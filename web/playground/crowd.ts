@@ -7,7 +7,7 @@ import {
   MeshBasicMaterial,
   type ShaderMaterial,
   Sphere,
-  Vector3,
+  type Vector3,
 } from "three";
 import { Figure } from "./figure.js";
 import { Instances } from "./instances.js";
@@ -35,6 +35,10 @@ const blot = new Mesh(
 
 /** One character on the screen. */
 class Avatar extends Mesh<BufferGeometry, ShaderMaterial> {
+  radius = 0;
+  height = 0;
+  /** The joints move the shared geometry, so its own bounds mean nothing. */
+  readonly boundingSphere = new Sphere();
   readonly #figure: Figure;
   readonly #motion = new Motion();
   readonly #blot = blot.clone();
@@ -75,7 +79,11 @@ class Avatar extends Mesh<BufferGeometry, ShaderMaterial> {
   update(seconds: number, character: Character, origin: Vector3, params: MoveParams): void {
     this.#figure.root.position.copy(this.position.subVectors(character.position, origin));
     this.#motion.advance(seconds, character, params);
-    this.#figure.pose(character, this.#motion, params);
+    this.#figure.pose(character, this.#motion);
+    this.radius = character.radius;
+    this.height = character.height;
+    this.boundingSphere.radius = 2 * this.height;
+    this.#blot.scale.set(this.radius / 0.4, 1, this.radius / 0.4);
     if (character.locomotion !== "air") this.#groundY = character.position.y;
     this.#blot.position.y = this.#groundY - character.position.y;
     this.#blot.visible = this.#blot.position.y <= 0;
@@ -105,7 +113,6 @@ export class Crowd extends Instances<Character, Avatar> {
 
   constructor(params: MoveParams, materials: Materials, style: Style) {
     const body = new Figure().body({ coarse: materials.lowQuality, plain: style === "ghost" });
-    body.boundingSphere = new Sphere(new Vector3(0, params.height / 2, 0), params.height);
     super(
       ({ entity }) => entity,
       (character) => new Avatar(character, body, materials, style),
@@ -132,11 +139,10 @@ export class Crowd extends Instances<Character, Avatar> {
 
   /** Fades whoever is so close to the camera as to fill the picture. */
   fadeNear(camera: Vector3): void {
-    const { height, radius } = this.#params;
     for (const avatar of this.children as Avatar[]) {
       const { x, y, z } = avatar.position;
-      const nearestY = MathUtils.clamp(camera.y, y, y + height);
-      const gap = Math.hypot(camera.x - x, camera.y - nearestY, camera.z - z) - radius;
+      const nearestY = MathUtils.clamp(camera.y, y, y + avatar.height);
+      const gap = Math.hypot(camera.x - x, camera.y - nearestY, camera.z - z) - avatar.radius;
       avatar.fade(MathUtils.smoothstep(gap, fadedAt, fadeFrom));
     }
   }

@@ -1,6 +1,6 @@
 // The character's body: a jointed figure 1.8 m tall that faces +Z, and how it moves.
 
-import type { Character, MoveParams } from "@gaitnet/sdk";
+import type { Character } from "@gaitnet/sdk";
 import {
   type BufferGeometry,
   CapsuleGeometry,
@@ -13,7 +13,7 @@ import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import { paint } from "./material.js";
 import type { Motion } from "./motion.js";
 
-const figureHeight = 1.8;
+const [figureRadius, figureHeight] = [0.4, 1.8];
 const legBone = 0.35;
 const ankleHeight = 0.08;
 /** Not 0, which would leave a part with no normals. */
@@ -111,7 +111,7 @@ export class Figure {
   }
 
   /** Bends the joints, and updates their matrices. The caller has placed `root`. */
-  pose({ yaw, pitch, kind }: Character, motion: Motion, params: MoveParams): void {
+  pose({ yaw, pitch, kind, radius, height }: Character, motion: Motion): void {
     const { phase, crouch, air, rising, twist } = motion;
     const effort = motion.effort * (1 - air);
     const lean = 0.28 * effort ** 2 + 0.85 * crouch;
@@ -148,7 +148,7 @@ export class Figure {
     this.#stunts(motion);
     this.#gesture(motion, pitch);
     this.root.rotation.y = yaw;
-    this.root.scale.setScalar(params.height / figureHeight);
+    this.root.scale.set(radius / figureRadius, height / figureHeight, radius / figureRadius);
     this.root.updateMatrixWorld();
   }
 

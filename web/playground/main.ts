@@ -55,7 +55,7 @@ async function play(): Promise<void> {
       if (connection.ending) return;
       frame = connection.frame(now);
       view.draw(now, frame, devices, panel.showGhosts, (seconds) => {
-        solids.update(frame, panel.showGhosts, connection.params.height);
+        solids.update(frame, panel.showGhosts);
         mechanics?.update(seconds, frame);
       });
       graphs.sample(now, frame);

@@ -40,15 +40,14 @@ export class Solids extends Group {
     return material;
   }
 
-  /** `height` is a character's. */
-  update({ bodies, others }: Frame, markPredicted: boolean, height: number): void {
+  update({ bodies, others }: Frame, markPredicted: boolean): void {
     this.meshes.update(bodies);
     const marked: Marked[] = [];
     for (const { key, position, predicted } of markPredicted ? bodies : []) {
       const top = this.meshes.get(key)?.geometry.boundingSphere?.radius;
       if (predicted && top) marked.push({ key, position, top });
     }
-    for (const { entity, position, predicted } of markPredicted ? others : []) {
+    for (const { entity, position, predicted, height } of markPredicted ? others : []) {
       if (predicted) marked.push({ key: entity, position, top: height });
     }
     this.marks.update(marked, (object, { position, top }) => {

@@ -88,7 +88,7 @@ export class View {
     this.trail.visible = false;
     this.characters = new Crowd(params, materials, "solid");
     this.ghosts = new Crowd(params, materials, "ghost");
-    this.follow = new FollowCamera(level, params);
+    this.follow = new FollowCamera(level);
     this.#scene.add(this.#buildings, this.characters, this.ghosts, this.props);
     this.#set = this.#dress(level, scenery);
     this.#moveOrigin(start);

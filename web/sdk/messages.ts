@@ -161,6 +161,9 @@ const readOwnCharacter = (r: Reader) => ({
   tick: r.number(),
   extrapolated: r.flag(),
   predicted: r.flag(),
+  radius: r.number(),
+  height: r.number(),
+  crouchHeight: r.number(),
   latest: readPose(r),
   owned: r.flag(),
   turned: r.number(),
@@ -182,6 +185,9 @@ const readCharacter = (r: Reader) => ({
   tick: r.number(),
   extrapolated: r.flag(),
   predicted: r.flag(),
+  radius: r.number(),
+  height: r.number(),
+  crouchHeight: r.number(),
   latest: readPose(r),
 });
 const readPlacement = (r: Reader) => ({ position: readVec3(r), yaw: r.number() });

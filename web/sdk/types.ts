@@ -64,6 +64,10 @@ export interface Character<G extends Game = Game> extends Pose<G> {
   extrapolated: boolean;
   /** Whether it is drawn ahead of where interpolation has it, as the player and those who could touch it are. */
   predicted?: boolean;
+  /** Its own capsule, standing and crouched. The game may change that in play. */
+  radius: number;
+  height: number;
+  crouchHeight: number;
   /** The newest pose from the room, neither predicted nor smoothed. */
   latest: Pose<G>;
 }
@@ -167,7 +171,7 @@ export interface Display {
   neighbours?: Smoothing;
 }
 
-/** The room's movement parameters that a renderer needs. Speeds are in metres a second. */
+/** The room's movement parameters that a renderer needs. A {@link Character} has its own size. */
 export interface MoveParams {
   radius: number;
   height: number;

@@ -1,13 +1,13 @@
 import type { Character, MoveParams } from "@gaitnet/sdk";
 import { MathUtils, Vector3 } from "three";
-import type { FollowCamera } from "../playground/camera.js";
+import type { FollowCamera, Followed } from "../playground/camera.js";
 import { type Body, turn } from "./stretch.js";
 
 export const modes = ["follow", "eyes", "overhead", "free"] as const;
 export type Mode = (typeof modes)[number];
 
 /** What a camera follows. */
-type Subject = Pick<Character, "entity" | "position" | "yaw" | "pitch" | "crouched" | "cut">;
+type Subject = Followed & Pick<Character, "entity" | "yaw" | "pitch">;
 
 /** Which way each key moves a camera, in its own frame. */
 const moves = new Map([
@@ -71,7 +71,8 @@ export class Cameras {
   /** A body may tumble, so a camera follows its place and keeps its own direction. */
   subjectOf({ entity, position, cut }: Body): Subject {
     const look = this.#mode === "follow" ? { yaw: this.#look.yaw - this.#orbit.yaw, pitch: 0 } : this.#look;
-    return { entity, position, cut, ...look, crouched: true };
+    const { radius, height, crouchHeight } = this.#params;
+    return { entity, position, cut, ...look, crouched: true, radius, height, crouchHeight };
   }
 
   /** Returns how far away the camera's subject is, if that is not close by. With no subject, it flies free. */
@@ -103,8 +104,7 @@ export class Cameras {
     this.#follow.update(seconds, subject, this.#look, origin);
   }
 
-  #useEyes({ position, yaw, pitch, crouched }: Subject): void {
-    const { height, crouchHeight } = this.#params;
+  #useEyes({ position, yaw, pitch, crouched, height, crouchHeight }: Subject): void {
     this.#follow.position.copy(position).y += (crouched ? crouchHeight : height) - eyeDepth * height;
     this.focus.copy(position);
     Object.assign(this.#look, { yaw, pitch });

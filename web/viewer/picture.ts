@@ -50,7 +50,7 @@ export class Picture {
     const start = vector((moment.characters[0] ?? moment.bodies[0])?.position ?? middle);
     const view = new View(canvas, { level, params }, scenery, start);
     const cameras = new Cameras(canvas, view.follow, params, start);
-    const picture: Picture = new Picture(view, cameras, new Tags(params, select), tickHz, moment);
+    const picture: Picture = new Picture(view, cameras, new Tags(select), tickHz, moment);
     picture.#pickWith(canvas, select);
     return picture;
   }

@@ -21,6 +21,9 @@ const pose = (x: number, yaw = 0, cut = 0): PackedPose => [
   "",
   false,
   false,
+  0.4,
+  1.8,
+  1.2,
 ];
 const stretchOf = (poses: PackedPose[], levels: string[] = []): Stretch => ({
   moments: poses.map((one, i) => ({ level: levels[i] ?? "a", poses: [one], platforms: [] })),

@@ -16,7 +16,7 @@ export interface Member {
 
 type Triple = [number, number, number];
 type PackedPlacement = [...Triple, number];
-type Manner = [Character["kind"], Character["locomotion"], string, string, boolean, boolean];
+type Manner = [Character["kind"], Character["locomotion"], string, string, boolean, boolean, ...Triple];
 /** `readPose` names its parts. */
 export type PackedPose = [number, ...Triple, ...Triple, number, number, number, number, ...Manner];
 /** `readBody` names its parts. */
@@ -78,7 +78,8 @@ export function momentAt({ moments, shapes }: Stretch, first: number, tick: numb
 }
 
 function readPose(pose: PackedPose, tick: number): Character {
-  const [entity, x, y, z, vx, vy, vz, yaw, pitch, cut, platform, kind, locomotion, mode, motion, crouched, dead] = pose;
+  const [entity, x, y, z, vx, vy, vz, yaw, pitch, cut, platform, ...manner] = pose;
+  const [kind, locomotion, mode, motion, crouched, dead, radius, height, crouchHeight] = manner;
   const latest = {
     position: { x, y, z },
     yaw,
@@ -92,7 +93,8 @@ function readPose(pose: PackedPose, tick: number): Character {
     platform: platform === 0 ? undefined : platform - 1,
     dead,
   };
-  return { ...latest, entity, velocity: { x: vx, y: vy, z: vz }, tick, extrapolated: false, latest };
+  const velocity = { x: vx, y: vy, z: vz };
+  return { ...latest, entity, velocity, radius, height, crouchHeight, tick, extrapolated: false, latest };
 }
 
 function readBody(body: PackedBody, shapes: Stretch["shapes"]): Body {

@@ -1,4 +1,4 @@
-import type { Character, MoveParams } from "@gaitnet/sdk";
+import type { Character } from "@gaitnet/sdk";
 import { Vector3 } from "three";
 import type { FollowCamera } from "../playground/camera.js";
 import { byId } from "../playground/dom.js";
@@ -10,10 +10,8 @@ const maxTags = 24;
 /** Names over the nearest players' heads, and over whatever is selected. A click on one selects it. */
 export class Tags {
   readonly #tags = Array.from({ length: maxTags }, () => make("bdi", "tag"));
-  readonly #params: MoveParams;
 
-  constructor(params: MoveParams, select: (entity: number) => void) {
-    this.#params = params;
+  constructor(select: (entity: number) => void) {
     for (const tag of this.#tags) tag.onclick = () => select(Number(tag.dataset.entity));
     // The nearest is last, and so on top.
     byId("tags", HTMLElement).append(...this.#tags.toReversed());
@@ -24,10 +22,10 @@ export class Tags {
     const { camera } = follow;
     camera.updateMatrixWorld();
     const named = new Map(members.map((member) => [member.entity, member]));
-    const seen = characters.flatMap(({ entity, kind, position, crouched }) => {
+    const seen = characters.flatMap(({ entity, kind, position, crouched, height, crouchHeight }) => {
       const member = named.get(entity);
       const at = new Vector3().subVectors(position, follow.position);
-      at.y += (crouched ? this.#params.crouchHeight : this.#params.height) + 0.1;
+      at.y += (crouched ? crouchHeight : height) + 0.1;
       const near = at.length() < 2; // Its figure has faded.
       at.add(camera.position).project(camera);
       const inView = !near && Math.max(Math.abs(at.x), Math.abs(at.y), Math.abs(at.z)) < 1;

@@ -65,6 +65,7 @@ func (s *stretch) add(level string, scene footage.Scene) {
 		m.Poses = append(m.Poses, []any{
 			c.Entity, round(c.Pos.X), round(c.Pos.Y), round(c.Pos.Z), round(c.Vel.X), round(c.Vel.Y), round(c.Vel.Z), round(c.Yaw), round(c.Pitch),
 			c.Cut, c.Platform, describe.Kinds[c.Kind], c.Locomotion.String(), c.Mode, c.Motion, c.Crouched, c.Dead,
+			round(c.Size.Radius), round(c.Size.Height), round(c.Size.CrouchHeight),
 		})
 	}
 	for _, b := range scene.Bodies {

@@ -144,6 +144,7 @@ func (c Character) Body() Trait {
 		{"Pos", vector(c.Pos)}, {"Vel", vector(c.Vel)}, {"Yaw", degrees(c.Yaw)}, {"Pitch", degrees(c.Pitch)},
 		{"Locomotion", c.Locomotion.String()}, {"Grounded", Text(c.Grounded)}, {"Crouched", Text(c.Crouched)},
 		{"Mode", c.Mode}, {"Motion", c.Motion}, {"Platform", strconv.Itoa(c.Platform)}, {"Cut", strconv.Itoa(int(c.Cut))},
+		{"Radius", Text(Round(c.Size.Radius))}, {"Height", Text(Round(c.Size.Height))},
 	}
 	return Trait{"body", slices.DeleteFunc(all, func(f Field) bool { return f.Value == "" })}
 }

@@ -147,6 +147,8 @@ func (x *Explainer) reason(e *entry) wire.Reason {
 func describeOrder(rules *world.Rules, c *world.Change) (call, name string) {
 	switch {
 	case !rules.Knows(c): // it was declared for another game
+	case c.SetsParams():
+		return "SetParams", ""
 	case c.Kind == world.Grant:
 		name = rules.Layout.Traits[c.Index].Name
 	case c.Kind == world.Cancel, c.Kind == world.Play:

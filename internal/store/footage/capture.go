@@ -1,6 +1,7 @@
 package footage
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gaitnet/gait/internal/debug/describe"
@@ -105,6 +106,11 @@ func (c *Camera) capturePose(id int64) {
 	row.round(p.Pos.X, p.Pos.Y, p.Pos.Z, p.Yaw, p.Pitch)
 	row.set(5, int64(p.Cut), int64(p.Platform), bit(p.Crouched), bit(p.Dead),
 		c.clip.text(describe.Kinds[p.Kind]), c.clip.text(p.Locomotion.String()), c.clip.text(p.Mode), c.clip.text(p.Motion))
+	if p.Size == c.room.Stage().Params.Size() {
+		p.Size = move.Size{}
+	}
+	steps := func(metres float64) int64 { return int64(math.Round(metres * sizeSteps)) }
+	row.set(13, steps(p.Size.Radius), steps(p.Size.Height), steps(p.Size.CrouchHeight))
 }
 
 func (c *Camera) captureTrait(table int, id int64, layout *schema.Layout, words schema.Row) {

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/gaitnet/gait/internal/store/codec"
+	"github.com/gaitnet/gait/move"
 )
 
 // Clip is a few seconds of footage. It never changes, so many may read it at once.
@@ -17,6 +18,8 @@ type Clip struct {
 	ticks  []int64
 	texts  []string
 	tables []table
+	// size is that of a character that has none of its own.
+	size move.Size
 	// shapes caches those of the texts that have been parsed as shapes.
 	shapes sync.Map
 }
@@ -37,6 +40,7 @@ type row struct {
 // DecodeClip reads a clip of the footage that the schema describes. It keeps data.
 func (s *Schema) DecodeClip(data []byte) (*Clip, error) {
 	c, clip := &codec.Codec{Data: data, Reading: true}, &Clip{texts: []string{""}}
+	clip.size = move.Size{Radius: s.Params["radius"], Height: s.Params["height"], CrouchHeight: s.Params["crouchHeight"]}
 	var tick int64
 	for range c.Below(0, maxFrames+1) {
 		next := tick + c.Int(0)

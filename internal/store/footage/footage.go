@@ -28,7 +28,7 @@ const (
 
 // Schema describes the clips of a recording. It is stored as JSON.
 type Schema struct {
-	// Params has the characters' size and speeds, by the names in [Params].
+	// Params has the room's size and speeds for characters, by the names in [Params].
 	Params map[string]float64 `json:"params"`
 	Tables []Table            `json:"tables"`
 }
@@ -66,6 +66,9 @@ const (
 	traitPrefix   = "trait "
 )
 
+// sizeSteps is the steps in a metre of a character's size.
+const sizeSteps = 500
+
 // builtIn is the tables that every recording has. A stored name must never change its meaning.
 var builtIn = [...]Table{
 	// Its one row says which of the recording's levels is in play.
@@ -78,6 +81,8 @@ var builtIn = [...]Table{
 		Column{Name: "crouched", Type: boolType}, Column{Name: "dead", Type: boolType},
 		Column{Name: "kind", Type: textType}, Column{Name: "locomotion", Type: textType},
 		Column{Name: "mode", Type: textType}, Column{Name: "motion", Type: textType},
+		// These are 0 for the size in the schema's Params.
+		Column{Name: "radius", Steps: sizeSteps}, Column{Name: "height", Steps: sizeSteps}, Column{Name: "crouchHeight", Steps: sizeSteps},
 	)},
 	// Ids count the level's platforms from 1.
 	{platformTable, placement(1000, 8192)},

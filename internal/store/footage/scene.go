@@ -1,6 +1,7 @@
 package footage
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -44,6 +45,7 @@ func (c *Clip) Scene(tick int64, tickHz int) (s Scene) {
 	}
 	for r := range c.records(poseTable, frame) {
 		pose, to := poseOf(r), poseOf(r.at(next))
+		pose.Size = cmp.Or(pose.Size, c.size)
 		var vel geom.Vec3
 		if to.Cut == pose.Cut && r.has(next) && next > frame {
 			// A rider's velocity leaves out its platform's.
@@ -71,6 +73,7 @@ func poseOf(r record) world.Pose {
 		Pos: at.Pos, Yaw: at.Yaw, Pitch: get[float64](r, "pitch"), Kind: world.Prop,
 		Cut: uint8(get[float64](r, "cut")), Platform: int(get[float64](r, "platform")),
 		Crouched: get[bool](r, "crouched"), Dead: get[bool](r, "dead"), Mode: get[string](r, "mode"), Motion: get[string](r, "motion"),
+		Size: move.Size{Radius: get[float64](r, "radius"), Height: get[float64](r, "height"), CrouchHeight: get[float64](r, "crouchHeight")},
 	}
 	if kind := slices.Index(describe.Kinds[:world.Rigid], get[string](r, "kind")); kind >= 0 {
 		p.Kind = world.Kind(kind)

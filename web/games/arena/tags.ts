@@ -24,9 +24,9 @@ export class Tags {
   update(characters: readonly Character[], spectating: boolean): void {
     const { camera, position: eye } = this.#camera;
     const toCamera = camera.quaternion.clone().invert();
-    for (const { entity, position, dead } of characters) {
+    for (const { entity, position, height, dead } of characters) {
       const health = this.#game.get("health", entity)?.points;
-      const at = new Vector3(0, 2.1, 0).add(position).sub(eye).applyQuaternion(toCamera);
+      const at = new Vector3(0, height + 0.3, 0).add(position).sub(eye).applyQuaternion(toCamera);
       const named = at.length() < namedWithin;
       const tag = this.#tag(entity);
       tag.hidden = dead || at.z > -1 || (health === undefined && !(spectating && named));

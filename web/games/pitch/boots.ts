@@ -42,7 +42,7 @@ export class Boots {
   #gap(frame: Frame<Pitch>): number {
     const ball = ballOf(frame);
     if (!ball) return Number.POSITIVE_INFINITY;
-    const [feet, { x, y, z }, { radius, height }] = [frame.own.position, ball.position, this.#game.params];
+    const [feet, { x, y, z }, { radius, height }] = [frame.own.position, ball.position, frame.own];
     const nearestY = MathUtils.clamp(y, feet.y + radius, feet.y + height - radius);
     return Math.hypot(x - feet.x, y - nearestY, z - feet.z) - radius - (ball.shape.radius ?? 0);
   }

@@ -67,7 +67,7 @@ export class Combat {
     const health = ({ entity }: Character) => this.#game.get("health", entity)?.points ?? 100;
     const hurt = frame.others.filter((other) => health(other) !== 100);
     this.#gauges.update(hurt, (gauge, other) => {
-      gauge.position.copy(other.position).y += this.#game.params.height + 0.3;
+      gauge.position.copy(other.position).y += other.height + 0.3;
       gauge.scale.set(0.009 * health(other), 0.07, 1);
     });
   }

@@ -27,13 +27,15 @@ export class Figure {
     this.#rangAt = performance.now();
   }
 
-  update(now: number, { position, velocity, yaw, crouched }: Character): void {
+  update(now: number, { position, velocity, yaw, crouched, radius, height, crouchHeight }: Character): void {
     // It leans the way that it goes, and stretches as it rises or falls.
     const lean = (speed: number) => THREE.MathUtils.clamp(speed * 0.03, -0.5, 0.5);
     const stretch = 1 + Math.min(Math.abs(velocity.y) * 0.02, 0.15);
     this.#body.position.copy(position);
     this.#body.rotation.set(lean(velocity.z), yaw, -lean(velocity.x), "XZY");
-    this.#body.scale.set(1 / stretch, crouched ? 0.67 : stretch, 1 / stretch);
+    // The shapes are for a radius of 0.4 and a height of 1.8.
+    const width = radius / 0.4 / stretch;
+    this.#body.scale.set(width, (crouched ? crouchHeight : height * stretch) / 1.8, width);
 
     const age = (now - this.#rangAt) / ringMilliseconds;
     this.#ring.visible = age < 1;
