@@ -55,6 +55,16 @@ func (f *levelFlags) register(cmd *cobra.Command) {
 	flags.StringSliceVar(&f.opts.Spawns, "spawn-nodes", nil, "nodes that match these `patterns` are the spawn points")
 	flags.StringSliceVar(&f.opts.Markers, "markers", nil, "only nodes that match these `patterns` are markers")
 	flags.BoolVar(&f.opts.NoAnimations, "no-animations", false, "read animated nodes at rest, and not as platforms")
+
+	t := &f.opts.Terrain
+	flags.StringVar(&t.File, "terrain", "", "a heightmap `file` to add to the level: .png, .r16 or .raw")
+	flags.Float64Var(&t.Height, "terrain-height", 0, "the `metres` from black to white in the heightmap")
+	flags.Float64Var(&t.Cell, "terrain-cell", 0, "the `metres` between the heightmap's samples; 0 is 1")
+	flags.Var((*pointFlag)(&t.Origin), "terrain-origin", "the `x,y,z` of the heightmap's least corner, at the height of black")
+	flags.StringVar(&t.Holes, "terrain-holes", "", "a PNG `file` that is black where the terrain has holes")
+	flags.StringVar(&t.Flip, "terrain-flip", "", "the `axes` along which to reverse the heightmap: x, z or xz")
+	flags.IntVar(&t.Columns, "terrain-columns", 0, "the `samples` in a row of a raw heightmap that is not square")
+	flags.StringVar(&t.ByteOrder, "terrain-byte-order", "", "a raw heightmap's byte `order`: little or big")
 }
 
 // open reads and bakes a level, and prints its warnings to stderr.

@@ -20,14 +20,16 @@ func levelCheckCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check LEVEL",
 		Short: "Read a level and say what was found",
-		Long: `Read a .glb, .gltf or .obj level as a room would, and report its triangles,
-bounds, spawn points, platforms, parts, prefabs, markers, bodies, size and hash.
+		Long: `Read a .glb, .gltf or .obj level, a heightmap or a terrain's .toml as a room
+would, and report its triangles, terrain, bounds, spawn points, platforms, parts,
+prefabs, markers, bodies, size and hash.
 
 A pattern matches a whole node name, in any case; * stands for any text and ?
 for one character. The exit status is 1 if a character has nowhere to stand,
 and 2 if the file cannot be read.`,
 		Example: `  gait level check castle.glb
   gait level check castle.obj --scale 0.01 --up z
+  gait level check island.png --terrain-height 600
   gait level check castle.glb --not-solid 'Grass*,Water' --json`,
 		Args: oneOperand,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -62,6 +64,7 @@ type levelReport struct {
 	Solid      int             `json:"solid"`
 	Degenerate int             `json:"degenerate"`
 	Skipped    []levelSkipped  `json:"skipped"`
+	Terrain    *levelTerrain   `json:"terrain,omitempty"`
 	Min        levelPoint      `json:"min"`
 	Max        levelPoint      `json:"max"`
 	Spawns     []levelSpawn    `json:"spawns"`
@@ -105,11 +108,12 @@ func (p levelPoint) String() string {
 func newLevelReport(path string, result *load.Result, l *level.Level) *levelReport {
 	r := &levelReport{
 		OK: true, File: path, Format: result.Format,
-		Triangles: result.Triangles, Solid: len(l.Triangles()), Degenerate: result.Degenerate,
+		Triangles: result.Triangles, Solid: l.TriangleCount(), Degenerate: result.Degenerate,
 		Platforms: convert(l.Platforms(), newLevelPlatform), Markers: convert(l.Markers(), newLevelMarker), Bodies: convert(l.Bodies(), newLevelBody),
 		Parts: newLevelPieces(l, false), Prefabs: newLevelPieces(l, true),
-		Min: newLevelPoint(result.Bounds.Min), Max: newLevelPoint(result.Bounds.Max),
-		BakedBytes: len(l.Bytes()), Hash: l.Hash().String(),
+		Terrain: newLevelTerrain(result.Source.Terrain),
+		Min:     newLevelPoint(result.Bounds.Min), Max: newLevelPoint(result.Bounds.Max),
+		BakedBytes: l.Size(), Hash: l.Hash().String(),
 		Skipped: convert(result.Skipped, func(s load.Skipped) levelSkipped { return levelSkipped(s) }),
 		// Scripts get an empty list, never null.
 		Spawns: []levelSpawn{}, Warnings: append([]string{}, result.Warnings...),
@@ -118,7 +122,7 @@ func newLevelReport(path string, result *load.Result, l *level.Level) *levelRepo
 		r.Solid += p.Triangles
 	}
 	for _, p := range l.Pieces() {
-		r.Solid += len(p.Shape.Triangles())
+		r.Solid += p.Shape.TriangleCount()
 	}
 	return r
 }
@@ -181,6 +185,9 @@ func (r *levelReport) text() string {
 	list(len(r.Skipped), func(i int) string {
 		return fmt.Sprintf("%q: %d (%s)", r.Skipped[i].Name, r.Skipped[i].Triangles, r.Skipped[i].Reason)
 	})
+	if r.Terrain != nil {
+		row("terrain", "%v", r.Terrain)
+	}
 	row("bounds", "%v to %v", r.Min, r.Max)
 	row("size", "%.2f by %.2f m, %.2f m high", r.Max[0]-r.Min[0], r.Max[2]-r.Min[2], r.Max[1]-r.Min[1])
 	if r.SpawnsFrom == "nodes" {

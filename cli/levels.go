@@ -18,6 +18,8 @@ func (app App) chooseLevel(flags *levelFlags, path string) (*level.Level, error)
 	switch {
 	case path != "":
 		return flags.open(path)
+	case flags.opts.Terrain != load.Terrain{}:
+		return nil, usageError(errors.New("there are terrain options, but no heightmap; name one with --terrain"))
 	case app.Level.Source == nil && app.Level.File == "" && app.Level.FS == nil:
 		return cmp.Or(app.Room.Level, level.Flat()), nil
 	}

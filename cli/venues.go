@@ -61,6 +61,9 @@ func openVenues(cmd *cobra.Command, app App, s *settings.Loaded) (v *venues, err
 
 // open returns the checked config for one table of the settings.
 func (v *venues) open(cmd *cobra.Command, table string, r settings.Room) (c room.Config, err error) {
+	if r.Level == "" {
+		r.Level, r.Terrain = r.Terrain, ""
+	}
 	reading := levelFlags{opts: r.Reading(), cmd: cmd}
 	mesh := roomMesh{meshFlags{level: &reading, readyMade: r.Navmesh, nodes: r.NavmeshNodes, noCache: r.NoCache}, r.NoNavmesh}
 	key := fmt.Sprintf("%q %#v %q %q %t", r.Level, reading.opts, r.Navmesh, r.NavmeshNodes, r.NoNavmesh)

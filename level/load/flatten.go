@@ -21,7 +21,8 @@ func flatten(s *scene.Scene, opts Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !bounds.filled {
+	onTerrain := opts.Terrain.File != ""
+	if !bounds.filled && !onTerrain {
 		return nil, withWarnings(errors.New("the file has no triangles"), s)
 	}
 	r := &Result{Bounds: bounds.Box}
@@ -45,11 +46,13 @@ func flatten(s *scene.Scene, opts Options) (*Result, error) {
 	if err := r.addTriangles(nodes, skip); err != nil {
 		return nil, err
 	}
-	if len(r.Source.Triangles) == 0 && !slices.ContainsFunc(r.Source.Pieces, func(p level.Piece) bool { return !p.Prefab }) {
+	if len(r.Source.Triangles) == 0 && !onTerrain && !slices.ContainsFunc(r.Source.Pieces, func(p level.Piece) bool { return !p.Prefab }) {
 		return nil, withWarnings(r.nothingSolid(), s)
 	}
 	r.Source.Markers = markers(s, nodes, skip, opts)
-	warnOfScale(s, r.Bounds)
+	if bounds.filled {
+		warnOfScale(s, r.Bounds)
+	}
 	r.Warnings = s.Warnings
 	return r, nil
 }

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -25,8 +26,8 @@ const maxBytes = 1 << 30
 type folder struct {
 	stat     func(name string) (fs.FileInfo, error)
 	readFile func(name string) ([]byte, error)
-	resolve  func(rel string) (name string, err error) // from the level's own folder
-	total    int64                                     // bytes read so far
+	resolve  func(name, rel string) (string, error) // from the folder of a named file
+	total    int64                                  // bytes read so far
 }
 
 // read returns a file's bytes. Its errors leave the file's name to the caller.
@@ -55,8 +56,8 @@ func (f *folder) read(name string) (data []byte, err error) {
 	return data, err
 }
 
-func (f *folder) readRelative(rel string) ([]byte, error) {
-	name, err := f.resolve(rel)
+func (f *folder) readRelative(beside, rel string) ([]byte, error) {
+	name, err := f.resolve(beside, rel)
 	if err != nil {
 		return nil, err
 	}
@@ -66,11 +67,7 @@ func (f *folder) readRelative(rel string) ([]byte, error) {
 var objVertex = regexp.MustCompile(`(?:^|[\r\n])[ \t]*v[ \t]+[-+.0-9]`)
 
 // parse tells the format by the content, since files get renamed.
-func parse(name string, from folder, config gltf.Config) (s *scene.Scene, format string, err error) {
-	data, err := from.read(name)
-	if err != nil {
-		return nil, "", err
-	}
+func parse(name string, data []byte, from *folder, config gltf.Config) (s *scene.Scene, format string, err error) {
 	format = "GLB"
 	if !gltf.IsBinary(data) {
 		// Windows tools write byte order marks and UTF-16. Bad UTF-16 becomes U+FFFD, and no error.
@@ -83,10 +80,11 @@ func parse(name string, from folder, config gltf.Config) (s *scene.Scene, format
 		}
 	}
 	if format == "OBJ" {
-		s, err = obj.Read(string(data), config.MaxTriangles)
+		// Nothing writes to the data again, and a copy would be a fifth of all the memory needed.
+		s, err = obj.Read(unsafe.String(unsafe.SliceData(data), len(data)), config.MaxTriangles)
 		return s, format, err
 	}
-	config.ReadFile = from.readRelative
+	config.ReadFile = func(rel string) ([]byte, error) { return from.readRelative(name, rel) }
 	s, err = gltf.Read(data, config)
 	if errors.Is(err, gltf.ErrAnimation) && !config.NoMeshes {
 		err = fmt.Errorf("%w; export it again, %s", err, orNoAnimations)
@@ -98,6 +96,8 @@ func parse(name string, from folder, config gltf.Config) (s *scene.Scene, format
 	return s, format, err
 }
 
+const asHeightmap = "export a heightmap as a 16-bit grey .png, or as .r16 or .raw"
+
 // lookalikes are what people open in place of a level, by their first bytes.
 var lookalikes = []struct{ prefix, advice string }{
 	{"PK\x03\x04", "a ZIP archive; unpack it first"},
@@ -105,6 +105,10 @@ var lookalikes = []struct{ prefix, advice string }{
 	{"BLENDER", "a Blender project; export it as glTF 2.0"},
 	{"Kaydara FBX", "FBX; export it as glTF 2.0"},
 	{"; FBX", "FBX; export it as glTF 2.0"},
+	{"II*\x00", "a TIFF; " + asHeightmap},
+	{"MM\x00*", "a TIFF; " + asHeightmap},
+	{"v/1\x01", "OpenEXR; " + asHeightmap},
+	{"\xff\xd8\xff", "a JPEG; " + asHeightmap},
 	{"<", "a web page or XML; if you downloaded it, use the link to the raw file"},
 }
 

@@ -32,20 +32,24 @@ type MotionOptions struct {
 // The animation may be empty if the file has only one. The node is a name or a
 // pattern, as in [Options]; if empty, it is the topmost that the animation moves.
 func Motion(fsys fs.FS, name, animation, node string, opts MotionOptions) (geom.Curve, error) {
-	return readMotion(name, fsFolder(fsys, name), animation, node, opts)
+	return readMotion(name, fsFolder(fsys), animation, node, opts)
 }
 
 // MotionFile is [Motion] by an operating system path, as [LevelFile] is to [Level].
 func MotionFile(path, animation, node string, opts MotionOptions) (geom.Curve, error) {
-	return readMotion(path, osFolder(path), animation, node, opts)
+	return readMotion(path, osFolder(), animation, node, opts)
 }
 
-func readMotion(name string, from folder, animation, node string, opts MotionOptions) (geom.Curve, error) {
+func readMotion(name string, from *folder, animation, node string, opts MotionOptions) (geom.Curve, error) {
 	axes, err := Options{Scale: opts.Scale, Up: opts.Up, LeftHanded: opts.LeftHanded}.complete()
 	if err != nil {
 		return nil, err
 	}
-	s, _, err := parse(name, from, gltf.Config{MaxTriangles: axes.MaxTriangles, NoMeshes: true})
+	data, err := from.read(name)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	s, _, err := parse(name, data, from, gltf.Config{MaxTriangles: axes.MaxTriangles, NoMeshes: true})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

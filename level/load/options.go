@@ -38,8 +38,12 @@ type Options struct {
 	// NoAnimations reads animated nodes at rest, and not as platforms.
 	NoAnimations bool
 
+	// Terrain is for a heightmap.
+	Terrain Terrain
+
 	// MaxTriangles bounds the level, and with it the memory and time that a
 	// small file can demand. 0 means [level.MaxTriangles], the most there can be.
+	// A terrain may have 16 cells for each.
 	MaxTriangles int
 }
 

@@ -76,7 +76,7 @@ func (r *Result) addPlatforms(s *scene.Scene, nodes []placed, skip []string, opt
 }
 
 // traceWork bounds the time that a small file's animations can demand.
-func traceWork(maxTriangles int) int { return 1<<16 + 4*maxTriangles }
+func traceWork(maxTriangles int) int { return 1<<16 + 4*scene.Effort(maxTriangles) }
 
 // find gives a path to each node that is to be a platform.
 func (g *platformFinder) find(skip []string) {

@@ -52,7 +52,7 @@ func skipReasons(s *scene.Scene, nodes []placed, opts Options) []string {
 		}
 		triangles[reasons[i]] += n.Triangles()
 	}
-	if triangles[""] == 0 && triangles[skipNavmesh] > 0 {
+	if triangles[""] == 0 && triangles[skipNavmesh] > 0 && opts.Terrain.File == "" {
 		s.Warnf("the navmesh is solid, because nothing else is")
 		for i := range reasons {
 			if reasons[i] == skipNavmesh {

@@ -18,7 +18,7 @@ import (
 var (
 	goSource   = regexp.MustCompile(`(\.go|\bgo\.(mod|sum|work))$`)
 	pageSource = regexp.MustCompile(`\.([cm]?[jt]sx?|css|html|json)$`)
-	levelFile  = regexp.MustCompile(`(?i)\.(obj|gltf|glb|bin)$`)
+	levelFile  = regexp.MustCompile(`(?i)\.(obj|gltf|glb|bin|png|r16|raw|toml)$`)
 	// skipped are hidden files, other people's packages, tests, and editors' drafts.
 	skipped = regexp.MustCompile(`^([.#].*|node_modules|testdata|.*_test\.go|.*~)$`)
 )

@@ -97,6 +97,10 @@ func (r Room) Reading() load.Options {
 	options := load.Options{
 		Scale: r.Scale, LeftHanded: r.LeftHanded, Solid: r.Solid, NotSolid: r.NotSolid,
 		Spawns: r.SpawnNodes, Markers: r.Markers, NoAnimations: r.NoAnimations,
+		Terrain: load.Terrain{
+			File: r.Terrain, Height: r.TerrainHeight, Cell: r.TerrainCell, Origin: r.TerrainOrigin,
+			Holes: r.TerrainHoles, Flip: r.TerrainFlip, Columns: r.TerrainColumns, ByteOrder: r.TerrainByteOrder,
+		},
 	}
 	if strings.EqualFold(r.Up, "z") {
 		options.Up = load.Z

@@ -91,6 +91,9 @@ func (l *Loaded) inherit(file string) {
 		if l.file.Written(table+".level") || own.NoNavmesh {
 			whole.Navmesh, whole.NavmeshNodes = "", nil
 		}
+		if l.file.Written(table + ".level") {
+			whole.Heightmap = Heightmap{}
+		}
 		for _, s := range roomSettings {
 			if l.file.Written(tomlfile.Join(table, s.Key)) {
 				s.in(&whole).Set(s.in(&own))

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/gaitnet/gait/geom"
 )
 
 // userInfo is the password or token in a URL.
@@ -58,6 +60,8 @@ func literal(v reflect.Value) string {
 	switch value := v.Interface().(type) {
 	case string:
 		return quote(value)
+	case geom.Vec3:
+		return "[" + strings.ReplaceAll(plain(v), ",", ", ") + "]"
 	case []string:
 		for _, item := range value {
 			items = append(items, quote(item))

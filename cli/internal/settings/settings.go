@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/gaitnet/gait/cluster"
+	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/room"
 	"github.com/gaitnet/gait/server"
 )
@@ -81,9 +82,21 @@ type Limits struct {
 	Exempt                []string      `help:"the *addresses* or networks that the per-address limits do not apply to"`
 }
 
+// Heightmap is a room's [load.Terrain].
+type Heightmap struct {
+	Terrain          string    `help:"a heightmap *file* to add to the level, or to be the level: .png, .r16 or .raw" flag:"terrain" path:"true"`
+	TerrainHeight    float64   `help:"the *metres* from black to white in the heightmap" flag:"terrain-height" range:"0..1e6"`
+	TerrainCell      float64   `help:"the *metres* between the heightmap's samples; 0 is 1" flag:"terrain-cell" range:"0..1e6"`
+	TerrainOrigin    geom.Vec3 `help:"the *x,y,z* of the heightmap's least corner, at the height of black" flag:"terrain-origin"`
+	TerrainHoles     string    `help:"a PNG *file* that is black where the terrain has holes" flag:"terrain-holes" path:"true"`
+	TerrainFlip      string    `help:"the *axes* along which to reverse the heightmap: x, z or xz" flag:"terrain-flip"`
+	TerrainColumns   int       `help:"the *samples* in a row of a raw heightmap that is not square" flag:"terrain-columns" range:"0..16385"`
+	TerrainByteOrder string    `help:"a raw heightmap's byte *order*: little or big" flag:"terrain-byte-order"`
+}
+
 // Room is a room's level, options and part of its [room.Config].
 type Room struct {
-	Level        string   `help:"a glTF or OBJ *file* to use instead of the game's own level" flag:"level" path:"true"`
+	Level        string   `help:"a glTF, OBJ or terrain *file* to use instead of the game's own level" flag:"level" path:"true"`
 	Scale        float64  `help:"*metres* in one of the level's units, such as 0.01 for centimetres" flag:"scale" range:"1e-9..1e9"`
 	Up           string   `help:"the level's vertical *axis*: y or z" flag:"up" oneof:"y z Y Z"`
 	LeftHanded   bool     `help:"mirror the level's X axis" flag:"left-handed"`
@@ -96,6 +109,7 @@ type Room struct {
 	NavmeshNodes []string `help:"use the nodes that match these *patterns* as a ready-made navmesh" flag:"navmesh-nodes"`
 	NoNavmesh    bool     `help:"have no navmesh, so that nobody finds paths" flag:"no-navmesh"`
 	NoCache      bool     `help:"bake the navmesh afresh, and do not keep it" flag:"no-cache"`
+	Heightmap
 
 	TickHz     int               `help:"the *ticks* a second" flag:"tick-hz" range:"20..128"`
 	SnapshotHz int               `help:"the *snapshots* a second" flag:"snapshot-hz" range:"1..128"`

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/tools/tomlfile"
 )
 
@@ -33,7 +34,7 @@ func list(t reflect.Type, path string, index []int) (settings []Setting) {
 	for _, f := range tomlfile.Fields(t) {
 		s := Setting{Key: tomlfile.Join(path, f.Key), tag: f.Tag, index: slices.Concat(index, f.Index)}
 		switch {
-		case f.Type.Kind() == reflect.Struct:
+		case f.Type.Kind() == reflect.Struct && f.Type != reflect.TypeFor[geom.Vec3]():
 			settings = append(settings, list(f.Type, s.Key, s.index)...)
 		case f.Tag.Get("help") != "":
 			s.Variable = prefix + strings.ToUpper(strings.ReplaceAll(s.Key, ".", "_"))
@@ -69,6 +70,15 @@ func parse(texts []string, to reflect.Value, key string) error {
 	switch to.Kind() {
 	case reflect.Slice:
 		to.Set(reflect.ValueOf(items))
+	case reflect.Struct:
+		if len(items) != to.NumField() {
+			return tomlfile.BadKey(key, "is %q, but takes three numbers such as 0,-20,0", strings.Join(items, ","))
+		}
+		for i, item := range items {
+			if err := tomlfile.Set(scalar(item, to.Field(i)), to.Field(i), key); err != nil {
+				return err
+			}
+		}
 	case reflect.Map:
 		for _, item := range items {
 			name, value, ok := strings.Cut(item, "=")
@@ -107,6 +117,8 @@ func plain(v reflect.Value) string {
 		return strconv.FormatFloat(value.Seconds(), 'f', -1, 64)
 	case float64:
 		return strconv.FormatFloat(value, 'f', -1, 64)
+	case geom.Vec3:
+		return plain(v.Field(0)) + "," + plain(v.Field(1)) + "," + plain(v.Field(2))
 	case int, bool, string:
 		return fmt.Sprint(value)
 	case []string:

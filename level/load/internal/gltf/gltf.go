@@ -84,8 +84,8 @@ func Read(data []byte, config Config) (*scene.Scene, error) {
 
 func (r *reader) spend(work int64) error {
 	r.work += work
-	if r.work/workPerTriangle > int64(r.MaxTriangles) {
-		return fmt.Errorf("the file expands to more data than a level of %d triangles needs; export a simpler collision mesh", r.MaxTriangles)
+	if effort := scene.Effort(r.MaxTriangles); r.work/workPerTriangle > int64(effort) {
+		return fmt.Errorf("the file expands to more data than a level of %d triangles needs; export a simpler collision mesh", effort)
 	}
 	return nil
 }

@@ -154,6 +154,9 @@ func (r *reader) morph(m *mesh, weights []float64) (scene.Mesh, error) {
 		return scene.Mesh{}, err
 	}
 	var morphed []level.Triangle
+	if active != nil {
+		morphed = make([]level.Triangle, 0, m.count)
+	}
 	for _, p := range m.primitives {
 		for i := range p.count {
 			t, err := p.triangle(i, weights, active)

@@ -202,7 +202,7 @@ func (r *reader) face(args []string) error {
 
 func (r *reader) buildFaces() error {
 	var polygon []geom.Vec3
-	earClipper := earClipper{budget: int64(r.maxTriangles) * testsPerTriangle}
+	earClipper := earClipper{budget: int64(scene.Effort(r.maxTriangles)) * testsPerTriangle}
 	meshes := r.emptyMeshes()
 	start := int32(0)
 	for _, f := range r.faces {

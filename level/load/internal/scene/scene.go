@@ -71,6 +71,9 @@ func (s *Scene) Warnf(format string, args ...any) {
 	s.Warnings = append(s.Warnings, fmt.Sprintf(format, args...))
 }
 
+// Effort scales the limits on work that a small file can demand. Larger levels than this are plain ones.
+func Effort(maxTriangles int) int { return min(maxTriangles, 1<<22) }
+
 // TooManyTriangles is the error for a file that passes the caller's limit.
 func TooManyTriangles(limit int) error {
 	return fmt.Errorf("the level has more than %d triangles; export a simpler collision mesh", limit)
