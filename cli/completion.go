@@ -15,7 +15,7 @@ import (
 var (
 	anyFile    = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
 	anyFolder  = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
-	levelFiles = filesEnding("glb", "gltf", "obj")
+	levelFiles = filesEnding("glb", "gltf", "obj", "png", "r16", "raw", "toml")
 )
 
 // operands complete a command's argument, by the word for it in the command's usage.

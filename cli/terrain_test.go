@@ -57,11 +57,11 @@ func TestLevelCheckReadsATerrainFromItsFileOrFromFlags(t *testing.T) {
 
 func TestSettingsNameATerrain(t *testing.T) {
 	in := writeIsland(t)
-	r := runCommandLine(t, "config", "check", "--config", in("gait.toml"), "--terrain-origin", "1,2.5,3")
+	r := runCommandLine(t, "serve", "--check", "--config", in("gait.toml"), "--terrain-origin", "1,2.5,3")
 	if r.status != 0 || !strings.Contains(r.stdout, "terrain_origin = [1, 2.5, 3]") {
 		t.Errorf("%+v", r)
 	}
-	if r := runCommandLine(t, "config", "check", "--config", in("gait.toml"), "--terrain-columns", "5"); !strings.Contains(r.stderr, "not whole rows") {
+	if r := runCommandLine(t, "serve", "--check", "--config", in("gait.toml"), "--terrain-columns", "5"); !strings.Contains(r.stderr, "not whole rows") {
 		t.Errorf("the heightmap was not read: %+v", r)
 	}
 }
