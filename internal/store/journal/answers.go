@@ -127,7 +127,8 @@ func (a *answers) Rewound(s *world.Sight) {
 // Recall and Keep hold the targets that each query of a rewound sight found. They are all that a replay needs for the same result.
 func (a *answers) Recall(s *world.Sight) {
 	if a.journal.active() && a.coder.Reading {
-		a.coder.Values(codec.Each(&s.Targets, checkpoint.Target))
+		s.Targets = nil
+		a.targets(&s.Targets)
 	}
 }
 
@@ -156,5 +157,12 @@ func (a *answers) Keep(s *world.Sight, found []world.Hit) {
 	targets := slices.DeleteFunc(slices.Clone(s.Targets), func(t world.Target) bool {
 		return !slices.ContainsFunc(found, func(h world.Hit) bool { return h.Entity == t.Entity })
 	})
-	a.coder.Values(codec.Each(&targets, checkpoint.Target))
+	a.targets(&targets)
+}
+
+func (a *answers) targets(list *[]world.Target) {
+	a.coder.Values(codec.Each(list, checkpoint.Target))
+	for i := 0; i < len(*list) && a.journal.edits.version != 1; i++ {
+		checkpoint.Size(&a.coder.Codec, &(*list)[i].Size, &a.coder.Stage)
+	}
 }
