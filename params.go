@@ -35,6 +35,8 @@ func (r *Room) ParamsOf(e Entity) move.Params {
 // correction, unless this is done in [Room.Ahead], or in [Game.OnJoin], which comes before the first spawn.
 func (r *Room) SetParams(e Entity, change func(*move.Params)) error {
 	p, _ := r.host().Params(int64(e), true)
-	change(&p)
+	if change != nil {
+		change(&p)
+	}
 	return authority.Do(r.context(), authority.SetParams{Entity: int64(e), Params: p})
 }

@@ -54,7 +54,9 @@ func AskedRow(asked move.Params) schema.Row {
 // SetParams changes the stepping character's parameters, unless they would not be valid.
 func (s *Step) SetParams(change func(*move.Params)) error {
 	p := s.Asked(&s.Body.Overrides)
-	change(&p)
+	if change != nil {
+		change(&p)
+	}
 	asked, err := s.Override(p)
 	if err == nil {
 		s.Body.Ask(asked)
