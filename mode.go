@@ -16,10 +16,21 @@ type Mode struct{ handle }
 // the place of steering, jumping and gravity. The character still collides, rides,
 // crouches and plays its layered moves. If velocity leaves the mode, that step is walked.
 func NewMode(g *Game, name string, velocity func(s *Step) geom.Vec3) *Mode {
+	return newMode(g, velocity == nil, world.Mode{Name: name, Velocity: func(s *world.Opaque[world.Step]) geom.Vec3 { return velocity((*Step)(s)) }})
+}
+
+// NewGroundMode declares a mode whose velocity takes the place of steering alone, as for a slide
+// or a charge. The character still takes stairs, keeps to the ground, jumps and falls.
+func NewGroundMode(g *Game, name string, velocity func(s *Step) geom.Vec2) *Mode {
+	level := func(s *world.Opaque[world.Step]) geom.Vec3 { return velocity((*Step)(s)).AtHeight(0) }
+	return newMode(g, velocity == nil, world.Mode{Name: name, Velocity: level, OnGround: true})
+}
+
+func newMode(g *Game, missing bool, mode world.Mode) *Mode {
 	r := g.rules()
 	m := &Mode{handle{r, -1}}
-	declare(r, fmt.Sprintf("mode %q", name), velocity == nil, func() {
-		r.Modes = append(r.Modes, world.Mode{Name: name, Velocity: func(s *world.Opaque[world.Step]) geom.Vec3 { return velocity((*Step)(s)) }})
+	declare(r, fmt.Sprintf("mode %q", mode.Name), missing, func() {
+		r.Modes = append(r.Modes, mode)
 		m.index = len(r.Modes)
 	})
 	return m

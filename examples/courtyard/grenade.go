@@ -44,7 +44,7 @@ func (gr *Grenade) add(g *gait.Game) {
 	})
 }
 
-// blast throws the bodies and the characters that are near, unless a wall shields them.
+// blast throws the bodies and the characters that are near, unless something solid shields them.
 func (gr *Grenade) blast(r *gait.Room, at geom.Vec3) {
 	gr.Blast.Send(r, gait.Everyone, Blast{at})
 	for e := range r.Entities() {
@@ -54,7 +54,7 @@ func (gr *Grenade) blast(r *gait.Room, at geom.Vec3) {
 		if !placed || way.Len() > blastRadius {
 			continue
 		}
-		if _, shielded := r.Level().Ray(at, middle); shielded {
+		if first, blocked := r.Ray(at, middle); blocked && first.Entity != e {
 			continue
 		}
 		way = way.Ground().Scale(0.7 / max(way.Len(), 0.1)).AtHeight(0.7)

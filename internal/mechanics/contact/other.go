@@ -2,6 +2,7 @@ package contact
 
 import (
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/sim/motor"
 	"github.com/gaitnet/gait/internal/sim/schema"
 	"github.com/gaitnet/gait/internal/sim/world"
 	"github.com/gaitnet/gait/move"
@@ -93,6 +94,8 @@ func (o *other) step(sc *Scene, m *Member, input move.Input) {
 	switch {
 	case o.Seated || o.now.Held:
 		sc.Stage.Carry(&o.State, sc.Tick)
+	case sc.Stage.Rules.OnGround(o.Mode):
+		sc.controller.StepWith(&o.State, steer, motor.Adjustment{Steered: true})
 	case o.Mode != 0:
 		sc.controller.Glide(&o.State, steer, o.Vel)
 	default:

@@ -11,6 +11,8 @@ import (
 type Mode struct {
 	Name     string
 	Velocity func(*Opaque[Step]) geom.Vec3
+	// OnGround says that the velocity replaces only steering.
+	OnGround bool
 }
 
 // Motion is a curve of root motion. Motions count from 1.
@@ -25,6 +27,11 @@ func (r *Rules) modeName(mode uint8) string {
 		return ""
 	}
 	return r.Modes[mode-1].Name
+}
+
+// OnGround reports whether a mode is one that replaces only steering.
+func (r *Rules) OnGround(mode uint8) bool {
+	return mode != 0 && int(mode) <= len(r.Modes) && r.Modes[mode-1].OnGround
 }
 
 func (r *Rules) motionName(motion uint8) string {
@@ -92,12 +99,16 @@ func moveBody(o *Opaque[Step], mover Mover) {
 	switch {
 	case mover == Unmoved:
 		s.Carry(&s.Body.State, s.Tick)
+		s.Body.Bump = move.Bump{}
 	case mover == Spectating:
 		s.spectate()
+	case mover == Controlled && s.Rules.OnGround(s.Body.Mode):
+		s.Adjusted.SetHorizontal(&s.Body.State, velocity.Ground())
+		s.Crush = s.Controller.StepWith(&s.Body.State, s.Input, s.Adjusted)
 	case mover == Hovering || s.Body.Mode != 0:
 		s.Crush = s.Controller.Glide(&s.Body.State, s.Input, velocity)
 	default:
-		s.Crush = s.Controller.Step(&s.Body.State, s.Input)
+		s.Crush = s.Controller.StepWith(&s.Body.State, s.Input, s.Adjusted)
 	}
 	if len(s.volumes) > 0 && !s.Bare && s.Crush.Platform == 0 {
 		s.noteCrossings(from)
@@ -151,8 +162,9 @@ func (s *Step) Warp(pos geom.Vec3, yaw float64) {
 	if pos.Finite() && geom.Finite(yaw) {
 		var raw move.Input
 		Inputs.Unpack(s.Controls, &raw)
-		s.Body.PutAt(s.Controller.Place(pos, yaw), raw.Yaw)
+		s.Body.PutAt(s.Controller.Put(pos, yaw), raw.Yaw)
 		s.Input.Yaw = raw.Yaw // a path may have been turning it
 		s.Body.Warps++
+		s.arrived = true
 	}
 }

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"github.com/gaitnet/gait"
-	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/move"
 )
 
@@ -28,11 +27,11 @@ func addDoubleJump(g *gait.Game) {
 		body, jumps := s.State(), trait.Edit(s)
 		pressed := s.Input().Buttons&move.Jump != 0 && !body.JumpHeld
 		switch {
-		case body.Grounded:
+		case body.Grounded || body.Jumping.Coyote > 0:
 			jumps.Left = airJumps
 		case pressed && jumps.Left > 0:
 			jumps.Left--
-			s.Launch(geom.Vec3{X: body.Vel.X, Y: airJumpSpeed, Z: body.Vel.Z})
+			s.SetVerticalVelocity(airJumpSpeed)
 			puff.Play(s, gait.None{})
 		}
 	})

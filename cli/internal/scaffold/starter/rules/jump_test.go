@@ -42,3 +42,16 @@ func TestASecondJumpGoesHigherAndAThirdDoesNot(t *testing.T) {
 		t.Errorf("one jump reaches %.2f m, two %.2f m and three %.2f m", one, two, three)
 	}
 }
+
+func TestASecondJumpKeepsARunAtItsSpeed(t *testing.T) {
+	run := lab.Action{Time: 1, Do: "move", Dir: geom.Vec2{X: 1}, Run: true}
+	path := onABadLink(t, run, lab.Action{Time: 2, Do: "jump"}, lab.Action{Time: 2.5, Do: "jump"})
+
+	var fastest, top float64
+	for i := 1; i < len(path); i++ {
+		fastest, top = max(fastest, path[i].Sub(path[i-1]).Ground().Len()*60), max(top, path[i].Y)
+	}
+	if fastest < 5.95 || fastest > 6.05 || top < 2 {
+		t.Errorf("a run at 6 m/s reaches %.2f m/s, and a height of %.2f m", fastest, top)
+	}
+}
