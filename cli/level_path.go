@@ -29,10 +29,12 @@ func levelPathCommand() *cobra.Command {
 of any size. Points are in Gait's world: metres, Y up.
 
 The navmesh is baked once and kept in the user's cache folder, or in GAIT_CACHE.
+Of a large level, only the tiles on the way are baked. Doors are as they start.
 The status is complete, partial, unreachable or off-mesh. The exit status is 1
 unless it is complete, and 2 if a file cannot be read.`,
 		Example: `  gait level path castle.glb --from=0,0,0 --to=12,3,-4
-  gait level path castle.glb --from=0,0,0 --to=12,3,-4 --navmesh castle-nav.glb --json`,
+  gait level path castle.glb --from=0,0,0 --to=12,3,-4 --navmesh castle-nav.glb --json
+  gait level path castle.glb --from=0,0,0 --to=12,3,-4 --links jump,drop --cost moat=banned`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			switch {
 			case len(args) != 1:
@@ -47,13 +49,15 @@ unless it is complete, and 2 if a file cannot be read.`,
 			return size.check()
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			mesh, err := source.open(args[0], size.params())
+			finder, err := source.open(args[0], size.params(), request)
 			if err != nil {
 				return err
 			}
-			var path nav.Path
-			nav.NewFinder(mesh).Find(&path, request)
-			failure := pathFailure(mesh, request, &path)
+			path, err := findWhole(finder, request, cmd.Context().Err)
+			if err != nil {
+				return err
+			}
+			failure := pathFailure(finder, request, &path)
 			report := newPathReport(&path, failure)
 			return printReport(cmd, asJSON, report, report.text(), failure)
 		},
@@ -68,6 +72,8 @@ unless it is complete, and 2 if a file cannot be read.`,
 	flags.Float64Var(&request.Reach, "reach", 0, "how many `metres` a point may be from the navmesh (default 3/4 of --height)")
 	flags.BoolVar(&request.Closest, "closest", false, "if the end is unreachable or off the navmesh, plan a partial walk to the nearest place that is not")
 	flags.IntVar(&request.Budget, "budget", 0, "stop with a partial walk after crossing so many polygon `edges`")
+	flags.Var((*linksFlag)(&request.Links), "links", "the kinds of link that it may take: jump, drop, lift, ladder, custom, or all")
+	flags.Var((*costsFlag)(&request.Costs), "cost", "what a metre costs in the areas with a name, as in mud=4 or lava=banned; may be repeated")
 	flags.BoolVar(&asJSON, "json", false, "print the walk as one JSON object")
 	return cmd
 }
@@ -129,7 +135,7 @@ func (p *pointFlag) Set(text string) error {
 }
 
 // pathFailure says why a path is not complete, or returns nil if it is.
-func pathFailure(mesh *nav.Mesh, r nav.Request, path *nav.Path) error {
+func pathFailure(finder *nav.Finder, r nav.Request, path *nav.Path) error {
 	switch {
 	case path.Status == nav.Complete:
 		return nil
@@ -141,11 +147,14 @@ func pathFailure(mesh *nav.Mesh, r nav.Request, path *nav.Path) error {
 	name, point := "--from", r.From
 	// A start in mid-air is off the navmesh and still valid, so only a search shows whether the start is at fault.
 	var stay nav.Path
-	nav.NewFinder(mesh).Find(&stay, nav.Request{From: r.From, To: r.From, Reach: r.Reach, Closest: true})
+	finder.Find(&stay, nav.Request{From: r.From, To: r.From, Reach: r.Reach, Closest: true})
 	if stay.Status != nav.OffMesh {
 		name, point = "--to", r.To
 	}
-	nearest, _ := mesh.Nearest(point, math.Inf(1))
+	nearest, status := finder.Nearest(nav.Request{From: point, Reach: math.Inf(1)})
+	if status != nav.Complete {
+		return fmt.Errorf("%s is far off the navmesh", name)
+	}
 	return fmt.Errorf("%s is off the navmesh; the nearest place to stand is %v", name, newLevelPoint(nearest))
 }
 
@@ -155,10 +164,12 @@ type pathReport struct {
 	Status string       `json:"status"`
 	Points []levelPoint `json:"points"`
 	Length float64      `json:"length"` // on the map
+	Links  []linkReport `json:"links,omitempty"`
 }
 
 func newPathReport(path *nav.Path, failure error) pathReport {
 	r := pathReport{OK: failure == nil, Status: path.Status.String(), Points: convert(path.Points, newLevelPoint), Length: path.Length()}
+	r.Links = convert(path.Legs, newLinkReport)
 	if failure != nil {
 		r.Error = failure.Error()
 	}
@@ -171,8 +182,13 @@ func (r pathReport) text() string {
 	if len(r.Points) > 0 {
 		fmt.Fprintf(&b, "length     %.2f m\npoints     %d\n", r.Length, len(r.Points))
 	}
-	for _, p := range r.Points {
+	links := r.Links
+	for i, p := range r.Points {
 		fmt.Fprintf(&b, "             %v\n", p)
+		if len(links) > 0 && links[0].At == i {
+			fmt.Fprintf(&b, "               %v\n", links[0])
+			links = links[1:]
+		}
 	}
 	return b.String()
 }

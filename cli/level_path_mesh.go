@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -34,20 +33,31 @@ func (f *meshFlags) register(cmd *cobra.Command, level *levelFlags) {
 	flags.BoolVar(&f.noCache, "no-cache", false, "bake the navmesh afresh, and do not keep it")
 }
 
-// open returns the navmesh of a level file.
-func (f *meshFlags) open(path string, params move.Params) (*nav.Mesh, error) {
+// open returns a finder for a level file, with its doors as they start.
+func (f *meshFlags) open(path string, params move.Params, r nav.Request) (*nav.Finder, error) {
 	l, err := f.level.open(path)
 	if err != nil {
 		return nil, err
 	}
+	var mesh *nav.Mesh
 	if f.imports() {
-		return f.importMesh(path, params)
+		mesh, err = f.importMesh(path, params)
+	} else if mesh, err = f.bake(l, params); err != nil {
+		err = fmt.Errorf("%s: %w", path, err)
 	}
-	mesh, err := f.bake(l, params)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, err
 	}
-	return mesh, nil
+	m, err := nav.NewMap(mesh, l, params)
+	if m == nil {
+		return nil, err
+	} else if err != nil {
+		f.level.cmd.PrintErrf("warning: %s: %v\n", path, err)
+	}
+	if m.Plain(r) {
+		return nav.NewFinder(mesh), nil
+	}
+	return m.NewFinder(), nil
 }
 
 func (f *meshFlags) imports() bool { return f.readyMade != "" || len(f.nodes) > 0 }
@@ -72,28 +82,45 @@ func (f *meshFlags) importMesh(levelPath string, params move.Params) (*nav.Mesh,
 	return mesh, nil
 }
 
-// bake goes through the cache. A cache that fails costs only time, so it only warns.
+// bake goes through the cache. A large level is left to be baked on demand.
 func (f *meshFlags) bake(l *level.Level, params move.Params) (*nav.Mesh, error) {
-	cmd, key := f.level.cmd, nav.KeyOf(l, params)
-	dir, noFolder := cache.Dir()
-	path := filepath.Join(dir, "navmesh", key.String())
-	if !f.noCache && noFolder == nil {
-		data, _ := os.ReadFile(path) // A file that is missing or damaged is baked again.
-		if mesh, err := nav.Decode(data); err == nil && mesh.Key() == key {
+	cmd, key, store := f.level.cmd, nav.KeyOf(l, params), f.store()
+	if nav.Large(l, params) {
+		return nav.OnDemand(l, params, store)
+	}
+	if store != nil {
+		if mesh, err := nav.Decode(store.Load(cacheKey(key))); err == nil && mesh.Key() == key && !mesh.OnDemand() {
 			return mesh, nil
 		}
 	}
 	mesh, err := nav.Bake(cmd.Context(), l, params, bakeProgress(cmd.ErrOrStderr()))
-	if err == nil && !f.noCache {
-		notKept := noFolder
-		if notKept == nil {
-			notKept = writeWhole(path, mesh.Bytes())
-		}
-		if notKept != nil {
-			cmd.PrintErrf("warning: the navmesh is not kept (%v): set GAIT_CACHE to a folder for it\n", notKept)
-		}
+	if err == nil && store != nil {
+		store.Save(cacheKey(key), mesh.Bytes())
 	}
 	return mesh, err
+}
+
+// cacheKey differs from a mesh's own key, so that one which an earlier and worse bake has cached is not used.
+func cacheKey(key nav.Key) nav.Key {
+	const bake = 2
+	key[len(key)-1] += bake
+	return key
+}
+
+// store returns the cache, or nil. A cache that fails costs only time, so it only warns.
+func (f *meshFlags) store() nav.Store {
+	warn := func(err error) {
+		f.level.cmd.PrintErrf("warning: the navmesh is not kept (%v): set GAIT_CACHE to a folder for it\n", err)
+	}
+	dir, err := cache.Dir()
+	switch {
+	case f.noCache:
+		return nil
+	case err != nil:
+		warn(err)
+		return nil
+	}
+	return &meshCache{dir: filepath.Join(dir, "navmesh"), limit: meshCacheBytes, failed: warn}
 }
 
 // bakeProgress writes one line that grows by tenths, which suits a terminal and a log alike.
@@ -111,21 +138,4 @@ func bakeProgress(w io.Writer) func(done, total int) {
 			fmt.Fprintln(w)
 		}
 	}
-}
-
-// writeWhole renames a file into place, so that no reader sees half of it.
-func writeWhole(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), "partial-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(data)
-	if err := errors.Join(err, file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
 }

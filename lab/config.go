@@ -93,6 +93,8 @@ func (r Room) pathRules(o Options, p move.Params) (rules room.PathRules, err err
 		rules.Mesh = o.Mesh
 	case o.Level.Hash() == level.Flat().Hash():
 		rules.Mesh, err = nav.Import(floor(o.Level.Bounds(), p.Bounds), p) // the flat level is far too wide to bake
+	case nav.Large(o.Level, p):
+		rules.Mesh, err = nav.OnDemand(o.Level, p, nil)
 	default:
 		rules.Mesh, err = nav.Bake(context.Background(), o.Level, p, nil)
 	}

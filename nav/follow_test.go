@@ -77,10 +77,7 @@ func TestTheArrivalRadiusEndsAWalkEarlyButCutsNoCorner(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, courtyard(t), move.DefaultParams())
 	c, path := w.walker(t, 60), w.find(corner, gallery)
-	var err error
-	if c.follower, err = motor.NewFollower(w.params, 60, 2); err != nil {
-		t.Fatal(err)
-	}
+	c.follower.Arrival = 2
 	c.place(corner)
 	for range 600 {
 		c.step(path.Points)

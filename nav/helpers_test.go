@@ -95,7 +95,7 @@ func (w world) find(from, to geom.Vec3) (path nav.Path) {
 // walker is a running character that follows paths.
 type walker struct {
 	controller *motor.Controller
-	follower   *motor.Follower
+	follower   motor.Follower
 	hz         int
 	speed      float64
 	state      move.State
@@ -108,11 +108,7 @@ func (w world) walker(t testing.TB, hz int) *walker {
 	if err != nil {
 		t.Fatal(err)
 	}
-	follower, err := motor.NewFollower(w.params, hz, 0)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return &walker{controller: controller, follower: follower, hz: hz, speed: w.params.RunSpeed}
+	return &walker{controller: controller, follower: motor.Follower{Params: &w.params, Hz: hz, Arrival: 0.03}, hz: hz, speed: w.params.RunSpeed}
 }
 
 func (w *walker) place(pos geom.Vec3) {
