@@ -66,7 +66,7 @@ func (*Declared) StartRoom(w *authority.World) authority.Mechanic {
 func Of(w *authority.World) *Mesh { return authority.StateOf[Mesh](w) }
 
 // Exists reports whether the room's level has a navmesh.
-func (m *Mesh) Exists() bool { return m.settings.Mesh(m.w.Levels.Name) != nil }
+func (m *Mesh) Exists() bool { return m.settings.Mesh != nil && m.settings.Mesh(m.w.Levels.Name) != nil }
 
 // mostBoxes bounds the work that a burst of changes gives those who hear of them.
 const mostBoxes = 64
