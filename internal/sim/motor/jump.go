@@ -1,8 +1,6 @@
 package motor
 
 import (
-	"math"
-
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/move"
 )
@@ -42,21 +40,35 @@ func (b *body) jumpSpeed(wish geom.Vec2) float64 {
 	if !b.jumpsClearSlopes() || run == (geom.Vec2{}) {
 		return p.JumpSpeed
 	}
-	under, ok := b.sweep(b.capsule(), geom.Vec3{Y: -minSnap})
-	if !ok || under.Solid == obstacle || !b.walkable(under.Normal) {
-		return p.JumpSpeed
-	}
 	run = run.Add(wish.Sub(run).Limit(float64(p.Acceleration*p.AirControl) * soon))
-	climb := gradeOf(under.Normal).Dot(run)
-	if onEdge(under.Hit) {
-		// The round foot makes a slope of any edge, so the face has to agree.
-		face := under.Face.Scale(math.Copysign(1, under.Face.Y))
-		if !b.walkable(face) {
-			return p.JumpSpeed
-		}
-		climb = min(climb, gradeOf(face).Dot(run))
+	return geom.Clamp(b.climbRate(run)+float64(lead*p.JumpSpeed), p.JumpSpeed, maxSpeed)
+}
+
+// climbRate returns how fast the ground would lift a body that ran on at some velocity.
+func (b *body) climbRate(run geom.Vec2) float64 {
+	under, ok := b.sweep(b.capsule(), geom.Vec3{Y: -minSnap})
+	switch {
+	case !ok || under.Solid == obstacle || run == (geom.Vec2{}):
+		return 0
+	case b.walkable(under.Normal) && !onEdge(under.Hit) && under.Normal.Y < 1-upright:
+		return gradeOf(under.Normal).Dot(run)
 	}
-	return geom.Clamp(climb+float64(lead*p.JumpSpeed), p.JumpSpeed, maxSpeed)
+	// Stairs have no one grade, so it is measured. It must hold behind the body too, or a kerb would be a slope.
+	const strides = 3
+	stride := run.Scale(b.params.Radius / 2 / run.Len())
+	rise := func(stride geom.Vec2) float64 {
+		probe := *b
+		for i := 0; i < strides && probe.grounded; i++ {
+			probe.vel = stride.AtHeight(0)
+			probe.walk(1)
+		}
+		return probe.pos.Y - b.pos.Y
+	}
+	ahead := rise(stride)
+	if ahead < skin {
+		return 0
+	}
+	return float64(min(ahead, -rise(stride.Scale(-1))) / (strides * stride.Len()) * run.Len())
 }
 
 // timeCoyote starts the coyote time when a body that stood has left the ground, and ends it on landing.

@@ -55,6 +55,20 @@ func TestAJumpClearsAnyWalkableSlope(t *testing.T) {
 	})
 }
 
+func TestARunningJumpClearsStairs(t *testing.T) {
+	t.Parallel()
+	for _, step := range []struct{ rise, tread float64 }{{0.18, 0.28}, {0.15, 0.3}, {0.3, 0.3}, {0.2, 0.5}} {
+		l := stairs(80, step.rise, step.tread).bake(t)
+		for runUp := range 12 {
+			a, in := newActor(t, l, 60, at(-2, 0, 0)), toward(0, move.Run)
+			a.hold(in, 1+float64(runUp)/60)
+			if _, cleared := a.leap(in, geom.Degrees(math.Atan2(step.rise, step.tread))); cleared < 0.3 {
+				t.Errorf("%+v, after %d more steps: it cleared %.3f m", step, runUp, cleared)
+			}
+		}
+	}
+}
+
 func TestOnlyARunUpAWalkableSlopeAddsToAJump(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
