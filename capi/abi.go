@@ -39,6 +39,8 @@ type (
 	cPose      = C.gait_pose
 	cFlight    = C.gait_flight
 	cStatus    = C.gait_status
+	cTile      = C.gait_tile
+	cBool      = C.bool
 	cTriangle  = C.gait_triangle
 	cVec3      = C.gait_vec3
 )
@@ -71,6 +73,7 @@ const (
 	flagSensor       = C.GAIT_SENSOR
 
 	noPlatform = C.GAIT_NO_PLATFORM
+	noChunk    = C.GAIT_NO_CHUNK
 
 	noticeAccepted  = C.GAIT_ACCEPTED
 	noticeRefused   = C.GAIT_REFUSED
@@ -99,6 +102,7 @@ const (
 	leastOptions   = unsafe.Offsetof(cOptions{}.flags) + 4
 	leastPose      = unsafe.Offsetof(cPose{}.cut) + 4
 	leastFlight    = unsafe.Offsetof(cFlight{}.weapon) + 4
+	leastTile      = unsafe.Offsetof(cTile{}.rows) + 4
 	leastStatus    = unsafe.Offsetof(cStatus{}.gravity) + 8
 )
 

@@ -164,6 +164,38 @@ func gaitgo_platforms(client C.gait_client, placements *C.gait_placement, capaci
 	return callOn(client, "gait_platforms", func(s *session) (int, error) { return putFixed(placements, capacity, s.picture.platforms, toPlacement) })
 }
 
+//export gaitgo_chunks
+func gaitgo_chunks(client C.gait_client, chunks *C.int32_t, capacity C.int32_t) C.int32_t {
+	return callOn(client, "gait_chunks", func(s *session) (int, error) {
+		return putFixed(chunks, capacity, s.picture.chunks, func(i int) i32 { return i32(i) })
+	})
+}
+
+//export gaitgo_chunk_triangles
+func gaitgo_chunk_triangles(client C.gait_client, chunk C.int32_t, triangles *C.gait_triangle, capacity C.int32_t) C.int32_t {
+	return callOn(client, "gait_chunk_triangles", func(s *session) (int, error) { return s.chunkTriangles(chunk, triangles, capacity) })
+}
+
+//export gaitgo_terrain
+func gaitgo_terrain(client C.gait_client, chunk C.int32_t, tiles *C.gait_tile, capacity, size C.int32_t) C.int32_t {
+	return callOn(client, "gait_terrain", func(s *session) (int, error) { return s.terrain(chunk, tiles, capacity, size) })
+}
+
+//export gaitgo_heights
+func gaitgo_heights(client C.gait_client, chunk, tile C.int32_t, heights *C.double, capacity C.int32_t) C.int32_t {
+	return callOn(client, "gait_heights", func(s *session) (int, error) { return s.heights(chunk, tile, heights, capacity) })
+}
+
+//export gaitgo_holes
+func gaitgo_holes(client C.gait_client, chunk, tile C.int32_t, holes *C.bool, capacity C.int32_t) C.int32_t {
+	return callOn(client, "gait_holes", func(s *session) (int, error) { return s.holes(chunk, tile, holes, capacity) })
+}
+
+//export gaitgo_set_viewpoint
+func gaitgo_set_viewpoint(client C.gait_client, at *C.const_vec3) C.int32_t {
+	return callOn(client, "gait_set_viewpoint", func(s *session) (int, error) { return 0, s.setViewpoint(at) })
+}
+
 //export gaitgo_markers
 func gaitgo_markers(client C.gait_client, markers *C.gait_marker, capacity, size C.int32_t) C.int32_t {
 	return callOn(client, "gait_markers", func(s *session) (int, error) {

@@ -64,5 +64,17 @@ ENTRY(int32_t, notice_value, (gait_client client, int32_t index, void *value, in
 ENTRY(int32_t, triangles, (gait_client client, int32_t platform, gait_triangle *triangles, int32_t capacity),
       (client, platform, triangles, capacity))
 ENTRY(int32_t, platforms, (gait_client client, gait_placement *placements, int32_t capacity), (client, placements, capacity))
+ENTRY(int32_t, chunks, (gait_client client, int32_t *chunks, int32_t capacity),
+      (client, chunks, capacity))
+ENTRY(int32_t, chunk_triangles, (gait_client client, int32_t chunk, gait_triangle *triangles, int32_t capacity),
+      (client, chunk, triangles, capacity))
+ENTRY(int32_t, terrain, (gait_client client, int32_t chunk, gait_tile *tiles, int32_t capacity, int32_t size),
+      (client, chunk, tiles, capacity, size))
+ENTRY(int32_t, heights, (gait_client client, int32_t chunk, int32_t tile, double *heights, int32_t capacity),
+      (client, chunk, tile, heights, capacity))
+ENTRY(int32_t, holes, (gait_client client, int32_t chunk, int32_t tile, bool *holes, int32_t capacity),
+      (client, chunk, tile, holes, capacity))
+ENTRY(int32_t, set_viewpoint, (gait_client client, const gait_vec3 *at),
+      (client, at))
 ENTRY(int32_t, markers, (gait_client client, gait_marker *markers, int32_t capacity, int32_t size), (client, markers, capacity, size))
 ENTRY(int32_t, text, (gait_client client, int32_t what, int32_t index, char *text, int32_t capacity), (client, what, index, text, capacity))

@@ -83,6 +83,8 @@ typedef struct gait_options {
   double timeout;        /* for joining; 60 by default */
   uint32_t flags;
   double input_delay; /* as for gait_set_input_delay */
+  double view_distance; /* how far around the player a large level's chunks are held, from 64 to 4096; 256 by default */
+  const char *cache;    /* the folder that keeps those, or "-" for none; by default gait/chunks among the user's caches */
 } gait_options;
 
 /* Starts to join, and returns a client at once. gait_update tells how it goes. */
@@ -136,6 +138,7 @@ typedef struct gait_status {
   double loss;  /* from 0 to 1 */
   double delay; /* how far in the past others are drawn */
   double radius, height, crouch_height, walk_speed, run_speed, jump_speed, gravity;
+  int32_t waiting; /* 1 while a chunk right beside the player has yet to come, and the player is held */
 } gait_status;
 
 /* Steps, sends and receives. Call it once a frame: all that the client shows is as of the last call. */
@@ -292,11 +295,31 @@ typedef struct gait_marker {
   gait_vec3 min, max; /* its box, relative to that */
 } gait_marker;
 
-/* A platform's triangles in its own frame, or with GAIT_NO_PLATFORM the rest of the level's. */
+/* A platform's triangles in its own frame, or with GAIT_NO_PLATFORM the rest of the level's, unless that is in chunks. */
 int32_t gait_triangles(gait_client client, int32_t platform, gait_triangle *triangles, int32_t capacity);
 /* Where to draw each platform in this frame. */
 int32_t gait_platforms(gait_client client, gait_placement *placements, int32_t capacity);
 int32_t gait_markers(gait_client client, gait_marker *markers, int32_t capacity, int32_t size);
+
+enum { GAIT_NO_CHUNK = -1 }; /* a level that is not in chunks */
+
+/* A square of a heightfield. A cell is two triangles that meet from its least corner to its greatest. */
+typedef struct gait_tile {
+  gait_vec3 origin;
+  double cell;           /* between samples */
+  int32_t columns, rows; /* of samples, along +X and +Z */
+} gait_tile;
+
+/* The chunks of a large level that are near the player, rising. On one level, a number always means the same geometry. */
+int32_t gait_chunks(gait_client client, int32_t *chunks, int32_t capacity);
+int32_t gait_chunk_triangles(gait_client client, int32_t chunk, gait_triangle *triangles, int32_t capacity);
+/* The terrain of one of those, or of GAIT_NO_CHUNK. It is not among the triangles. */
+int32_t gait_terrain(gait_client client, int32_t chunk, gait_tile *tiles, int32_t capacity, int32_t size);
+/* Row by row: each sample's height above its tile's origin, and whether each cell is left out. With no holes, that list is empty. */
+int32_t gait_heights(gait_client client, int32_t chunk, int32_t tile, double *heights, int32_t capacity);
+int32_t gait_holes(gait_client client, int32_t chunk, int32_t tile, bool *holes, int32_t capacity);
+/* Also holds the chunks around a place, such as a camera that has left the player. NULL stops that. */
+int32_t gait_set_viewpoint(gait_client client, const gait_vec3 *at);
 
 /* ---- Text ---- */
 

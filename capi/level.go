@@ -25,15 +25,12 @@ func toMarker(m level.Marker) cMarker {
 }
 
 func (s *session) triangles(platform i32, out *cTriangle, capacity i32) (int, error) {
-	var triangles []level.Triangle
-	if platform != noPlatform {
-		baked, err := at(s.platforms(), platform, "platform")
-		if err != nil {
-			return 0, err
-		}
-		triangles = baked.Shape.Triangles()
-	} else if s.level != nil {
-		triangles = s.level.Triangles()
+	if platform == noPlatform {
+		return s.chunkTriangles(noChunk, out, capacity)
 	}
-	return putFixed(out, capacity, triangles, func(t level.Triangle) cTriangle { return cTriangle{toVec3(t[0]), toVec3(t[1]), toVec3(t[2])} })
+	baked, err := at(s.platforms(), platform, "platform")
+	if err != nil {
+		return 0, err
+	}
+	return putTriangles(out, capacity, baked.Shape.Triangles())
 }

@@ -39,6 +39,8 @@ func everyCall(h i32) map[string]func() i32 {
 		"gait_send":      func() i32 { return gaitgo_send(h, idOf(binding.Command, "move_to"), 0, nil, 32) },
 		"gait_notices":   func() i32 { return gaitgo_notices(h, nil, 99, 512) },
 		"gait_triangles": func() i32 { return gaitgo_triangles(h, noPlatform, nil, 99) },
+		"gait_chunks":    func() i32 { return gaitgo_chunks(h, nil, 99) },
+		"gait_terrain":   func() i32 { return gaitgo_terrain(h, noChunk, nil, 99, 512) },
 		"gait_platforms": func() i32 { return gaitgo_platforms(h, nil, 99) },
 		"gait_markers":   func() i32 { return gaitgo_markers(h, nil, 99, 512) },
 		"gait_text":      func() i32 { return gaitgo_text(h, textRoom, 0, nil, 99) },

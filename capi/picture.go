@@ -24,6 +24,7 @@ type picture struct {
 	drawn     binding.Picture
 	platforms []geom.Placement
 	path      []geom.Vec3
+	chunks    []int
 }
 
 func (s *session) update() cStatus {
@@ -61,6 +62,7 @@ func (s *session) draw(c *client.Client) {
 	}
 	p := &s.picture
 	p.joined, p.own, p.platforms, p.path = true, s.character(&own), c.Platforms(), c.View().Path()
+	p.chunks = c.Chunks()
 	p.drawn.Draw(s.catalog.Game, c)
 	for _, other := range p.drawn.Others {
 		p.others = append(p.others, s.character(other))
@@ -91,7 +93,7 @@ func (s *session) character(c *client.Character) cCharacter {
 func (s *session) status(c *client.Client) cStatus {
 	stats, params := c.Stats(), c.Params()
 	return cStatus{
-		tick_hz: i32(s.guest.Stage().Hz), tick: i64(c.View().Now()), self: i64(c.View().Self()), eye: toVec3(c.Eye()),
+		tick_hz: i32(s.guest.Stage().Hz), tick: i64(c.View().Now()), self: i64(c.View().Self()), eye: toVec3(c.Eye()), waiting: i32(toInt(c.Waiting())),
 		rtt: double(stats.RTT.Seconds()), jitter: double(stats.Jitter.Seconds()), loss: double(stats.Loss), delay: double(stats.Delay.Seconds()),
 		radius: double(params.Radius), height: double(params.Height), crouch_height: double(params.CrouchHeight),
 		walk_speed: double(params.WalkSpeed), run_speed: double(params.RunSpeed), jump_speed: double(params.JumpSpeed), gravity: double(params.Gravity),

@@ -76,7 +76,7 @@ func join(given *cOptions, size i32) (int, error) {
 		return 0, err
 	}
 	config := client.Config{
-		Game: e.game, Subscribe: s.subscribe, OnCorrection: s.corrected,
+		Game: e.game, Subscribe: s.subscribe, OnCorrection: s.corrected, ViewDistance: float64(o.view_distance),
 		OwnPhysics: o.flags&optionOwnPhysics != 0, Thin: o.flags&optionThin != 0, Spectator: o.flags&optionSpectator != 0,
 	}
 	s.mu.Lock()
@@ -89,7 +89,7 @@ func join(given *cOptions, size i32) (int, error) {
 }
 
 func dialOptions(o *cOptions) (dial.Options, error) {
-	options := dial.Options{Room: cmp.Or(goString(o.room), invite.DefaultRoom), Token: goString(o.token)}
+	options := dial.Options{Room: cmp.Or(goString(o.room), invite.DefaultRoom), Token: goString(o.token), Cache: goString(o.cache)}
 	if goString(o.server) == "" {
 		return options, errors.New("options.server is not set")
 	}

@@ -62,11 +62,13 @@ namespace Gait
 
         private void Tell()
         {
+            RemoveChunks();
             if (levelTold != levelRead)
             {
                 levelTold = levelRead;
                 LevelEntered?.Invoke(Level!);
             }
+            AddChunks();
             // A listener may dispose of the client.
             while (handle != 0 && told < notices.At(updates).Length)
             {

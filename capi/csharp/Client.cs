@@ -8,7 +8,7 @@ namespace Gait
 {
     /// <summary>
     /// One player's connection to a room. Use it from one thread at a time. All that it shows, spans too, is as of the last
-    /// <see cref="Update"/>. Only strings, a new level, a new listener and a list that is longer than ever before allocate.
+    /// <see cref="Update"/>. Only strings, a new level or chunk, a new listener and a list that is longer than ever before allocate.
     /// </summary>
     public sealed partial class Client : IDisposable
     {
@@ -51,10 +51,11 @@ namespace Gait
             {
                 Server = Copy(server), Room = Copy(options.Room), Token = Copy(options.Token), Transport = Copy(options.Transport), Seat = Copy(options.Seat),
                 Timeout = options.Timeout.TotalSeconds, InputDelay = options.InputDelay.TotalSeconds,
+                ViewDistance = options.ViewDistance, Cache = Copy(options.Cache),
                 Flags = (options.OwnPhysics ? JoinFlags.OwnPhysics : 0) | (options.Thin ? JoinFlags.Thin : 0) | (options.Spectator ? JoinFlags.Spectator : 0),
             };
             int joining = gait_join(ref Memory(ref native), Size<NativeOptions>());
-            foreach (IntPtr text in new[] { native.Server, native.Room, native.Token, native.Transport, native.Seat }) Marshal.FreeCoTaskMem(text);
+            foreach (IntPtr text in new[] { native.Server, native.Room, native.Token, native.Transport, native.Seat, native.Cache }) Marshal.FreeCoTaskMem(text);
             return new Client(Check(joining));
         }
 

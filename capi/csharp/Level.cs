@@ -13,6 +13,7 @@ namespace Gait
 
             Hash = client.Read(Text.LevelHash);
             Triangles = TrianglesOf(-1);
+            Terrain = TerrainTile.ReadAll(handle, -1);
 
             var platforms = new Platform[client.Platforms.Length];
             for (int i = 0; i < platforms.Length; i++) platforms[i] = new Platform(client.Read(Text.PlatformName, i), TrianglesOf(i));
@@ -25,8 +26,9 @@ namespace Gait
         }
 
         public string Hash { get; }
-        /// <summary>All that does not move.</summary>
+        /// <summary>All that does not move, but for the terrain. A large level has both in <see cref="Client.Chunks"/> instead.</summary>
         public IReadOnlyList<Triangle> Triangles { get; }
+        public IReadOnlyList<TerrainTile> Terrain { get; }
         /// <summary>In the order of <see cref="Client.Platforms"/>, which says where each is.</summary>
         public IReadOnlyList<Platform> Platforms { get; }
         public IReadOnlyList<Marker> Markers { get; }

@@ -40,6 +40,12 @@ namespace Gait
         [DllImport(Library, CallingConvention = C)] public static extern int gait_triangles(int client, int platform, ref byte triangles, int capacity);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_platforms(int client, ref byte placements, int capacity);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_markers(int client, ref byte markers, int capacity, int size);
+        [DllImport(Library, CallingConvention = C)] public static extern int gait_chunks(int client, ref byte chunks, int capacity);
+        [DllImport(Library, CallingConvention = C)] public static extern int gait_chunk_triangles(int client, int chunk, ref byte triangles, int capacity);
+        [DllImport(Library, CallingConvention = C)] public static extern int gait_terrain(int client, int chunk, ref byte tiles, int capacity, int size);
+        [DllImport(Library, CallingConvention = C)] public static extern int gait_heights(int client, int chunk, int tile, ref byte heights, int capacity);
+        [DllImport(Library, CallingConvention = C)] public static extern int gait_holes(int client, int chunk, int tile, ref byte holes, int capacity);
+        [DllImport(Library, CallingConvention = C)] public static extern int gait_set_viewpoint(int client, ref byte at);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_text(int client, int what, int index, ref byte text, int capacity);
 
         public static int Check(int result) =>
@@ -61,7 +67,8 @@ namespace Gait
         public IntPtr Server, Room, Token, Transport, Seat;
         public double Timeout;
         public JoinFlags Flags;
-        public double InputDelay;
+        public double InputDelay, ViewDistance;
+        public IntPtr Cache;
     }
 
     [Flags]

@@ -24,6 +24,10 @@ namespace Gait
         public bool Spectator { get; set; }
         /// <summary>As for <see cref="Client.SetInputDelay"/>.</summary>
         public TimeSpan InputDelay { get; set; }
+        /// <summary>How far around the player a large level's chunks are held, from 64 to 4,096 m. Zero means 256.</summary>
+        public double ViewDistance { get; set; }
+        /// <summary>The folder that keeps those, or "-" for none. By default it is gait/chunks among the user's caches.</summary>
+        public string? Cache { get; set; }
     }
 
     public enum State
@@ -64,6 +68,10 @@ namespace Gait
         /// <summary>How far in the past others are drawn.</summary>
         public readonly double Delay;
         public readonly double Radius, Height, CrouchHeight, WalkSpeed, RunSpeed, JumpSpeed, Gravity;
+        private readonly int waiting;
+
+        /// <summary>A chunk right beside the player has yet to come, and the player is held.</summary>
+        public bool Waiting => waiting != 0;
     }
 
     /// <summary>The GAIT_ERROR constants of gait.h.</summary>
