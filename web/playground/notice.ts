@@ -19,7 +19,7 @@ export function hideNotice(): void {
   document.body.classList.remove("away");
 }
 
-/** Shows a notice while the connection is trying to get its seat back. */
+/** Shows a notice while the connection is trying to get its seat back, or the player is held for a chunk. */
 export function announceGaps<G extends Game>(connection: Connection<G>): void {
   let timer: ReturnType<typeof setTimeout> | undefined;
   connection.on("state", (state) => {
@@ -27,6 +27,17 @@ export function announceGaps<G extends Game>(connection: Connection<G>): void {
     if (state === "reconnecting") timer = setTimeout(showNotice, briefGap, "Connection lost", "Reconnecting…");
     else if (state === "connected") hideNotice();
   });
+  let slow: ReturnType<typeof setTimeout> | undefined;
+  const onWaiting = (waiting: boolean) => {
+    clearTimeout(slow);
+    const announce = () => {
+      if (connection.state === "connected") showNotice("Loading", "Waiting for this part of the level…");
+    };
+    if (waiting) slow = setTimeout(announce, briefGap);
+    else if (connection.state === "connected") hideNotice();
+  };
+  connection.on("waiting", onWaiting);
+  if (connection.waiting) onWaiting(true);
 }
 
 /** Says why the stay ended or never began, and joins again where that is right. */

@@ -2,6 +2,7 @@ import type { Character, Connection, Frame, Level, Placement, Vec3 } from "@gait
 import { Group, Scene, Vector3 } from "three";
 import { barrels } from "./barrels.js";
 import { FollowCamera, type Look } from "./camera.js";
+import { Chunks } from "./chunks.js";
 import { Crowd } from "./crowd.js";
 import { Daylight } from "./daylight.js";
 import { Ground } from "./ground.js";
@@ -35,6 +36,7 @@ export interface Picture {
 /** All that is drawn of one level. */
 interface StageSet {
   level: Level;
+  hasScenery: boolean;
   parts: Parts;
   platforms: Platforms;
   signs: Signs;
@@ -59,6 +61,7 @@ export class View {
   readonly #buildings = new Group();
   readonly #masonry: Masonry;
   readonly #ground: Ground;
+  readonly #chunks: Chunks;
   readonly #barrels: ReturnType<typeof barrels>;
   readonly #governor: QualityGovernor;
   readonly #origin = new Vector3();
@@ -68,7 +71,7 @@ export class View {
 
   constructor(
     canvas: HTMLCanvasElement,
-    { level, params }: Pick<Connection, "level" | "params">,
+    { level, params, chunks = new Map() }: Pick<Connection, "level" | "params"> & Partial<Pick<Connection, "chunks">>,
     scenery: Scenery | undefined,
     start: Vec3,
   ) {
@@ -83,8 +86,9 @@ export class View {
     this.materials = materials;
     this.#masonry = new Masonry(materials);
     this.#ground = new Ground(materials);
+    this.#chunks = new Chunks(chunks, this.#masonry, this.#ground);
     this.#barrels = barrels(materials);
-    this.props.add(this.#ground, this.#barrels, this.trail);
+    this.props.add(this.#ground, this.#chunks, this.#barrels, this.trail);
     this.trail.visible = false;
     this.characters = new Crowd(params, materials, "solid");
     this.ghosts = new Crowd(params, materials, "ghost");
@@ -131,6 +135,7 @@ export class View {
     const qualityChanged = this.#governor.observe(frameTime);
     if (qualityChanged || this.#resized) this.#resize();
     if (this.#origin.distanceTo(focus) > originReach) this.#moveOrigin(focus);
+    if (this.#chunks.update(this.#set.hasScenery)) this.#daylight.redrawShadows();
     this.#ground.update(focus);
 
     const picture = compose(Math.min(frameTime / 1000, 0.25), this.#origin);
@@ -157,7 +162,13 @@ export class View {
     this.props.add(platforms, signs);
     this.#ground.reset();
     this.#ground.set(level.hash, level.terrain);
-    return { level, parts: scenery ? partsOf(scenery) : [[undefined, level.triangles]], platforms, signs };
+    return {
+      level,
+      hasScenery: Boolean(scenery),
+      parts: scenery ? partsOf(scenery) : [[undefined, level.triangles]],
+      platforms,
+      signs,
+    };
   }
 
   #moveOrigin(near: Vec3): void {

@@ -12,8 +12,17 @@ import (
 // County is a Country of 1.5 km, at 1 m cells.
 var County = sync.OnceValue(func() *level.Level { return Country(1536, 1, 100) })
 
-// Country bakes a square of rough hills around the origin, with buildings that keep off the X axis. It spawns at the origin.
+// Country bakes a CountrySource.
 func Country(side, cell float64, buildings int) *level.Level {
+	l, err := level.Bake(CountrySource(side, cell, buildings))
+	if err != nil {
+		panic(err)
+	}
+	return l
+}
+
+// CountrySource is a square of rough hills around the origin, with buildings that keep off the X axis. It spawns at the origin.
+func CountrySource(side, cell float64, buildings int) level.Source {
 	terrain, err := level.NewHeightfield(geom.Box{Min: geom.Vec3{X: -side / 2, Z: -side / 2}, Max: geom.Vec3{X: side / 2, Y: 120, Z: side / 2}}, cell, Ground)
 	if err != nil {
 		panic(err)
@@ -25,11 +34,7 @@ func Country(side, cell float64, buildings int) *level.Level {
 		z += math.Copysign(20, z)
 		src.Triangles = append(src.Triangles, building(geom.Vec3{X: x, Y: Ground(x, z) - 2, Z: z}, 2+random.IntN(6))...)
 	}
-	l, err := level.Bake(src)
-	if err != nil {
-		panic(err)
-	}
-	return l
+	return src
 }
 
 // Ground returns the height of a Country's hills.
