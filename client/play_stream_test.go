@@ -28,6 +28,11 @@ func inCounty(t *testing.T, player lab.Player, o lab.Options) *Run {
 	player.Spawn, o.Level = onGround(-600, 0), testlevels.County()
 	r := Start(t, lab.Scenario{Seconds: 1000, Link: BadLink, Move: sprint, Players: []lab.Player{player}}, o)
 	r.RunUntil(6)
+	t.Cleanup(func() {
+		if result := r.Result(); !result.OK {
+			t.Error(result.Problems)
+		}
+	})
 	return r
 }
 
