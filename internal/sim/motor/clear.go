@@ -12,7 +12,15 @@ import (
 // would be inside a solid, or jammed in one, is put in the nearest free place outside.
 func (p *Placer) Put(pos geom.Vec3, yaw float64) move.State {
 	s := p.Place(pos, yaw)
-	if !p.putsOutside() || !s.Pos.Finite() || p.free(Capsule(&p.params, &s)) {
+	if !p.putsOutside() || !s.Pos.Finite() {
+		return s
+	}
+	// All is solid under terrain, but for a cave, which has a floor.
+	if top, ok := p.level().TerrainHeight(pos.X, pos.Z); ok && s.Pos.Y < top && !p.hasGroundBelow(Capsule(&p.params, &s)) {
+		pos.Y = top
+		s = p.Place(pos, yaw)
+	}
+	if p.free(Capsule(&p.params, &s)) {
 		return s
 	}
 	if outside, ok := p.nearestFree(p.limits.Clamp(pos), false); ok {

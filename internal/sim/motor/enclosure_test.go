@@ -14,6 +14,10 @@ func TestPutFindsTheNearestPlaceOutsideASolid(t *testing.T) {
 	t.Parallel()
 	ground, cube, crate := floor(0, 30), block(at(-2, 0, -2), at(2, 4, 2)), block(at(-0.75, 0, -0.75), at(0.75, 1.5, 0.75))
 	hall := block(at(-9, 0, -9), at(9, 5, 9))
+	plateau, err := level.NewHeightfield(geom.Box{Min: at(-9, 0, -9), Max: at(9, 9, 9)}, 1, func(_, _ float64) float64 { return 7 })
+	if err != nil {
+		t.Fatal(err)
+	}
 	still := []geom.Key{{}, {Time: 1}}
 	for name, c := range map[string]struct {
 		level     level.Source
@@ -35,6 +39,10 @@ func TestPutFindsTheNearestPlaceOutsideASolid(t *testing.T) {
 		"and with a spawn":   {level.Source{Triangles: join(hall, crate), Spawns: []level.Spawn{{Pos: at(5, 0, 5)}}}, at(0.2, 0, 0), at(1.15, 0, 0)},
 		"a misplaced spawn":  {level.Source{Triangles: join(ground, cube), Spawns: []level.Spawn{{Pos: at(1.99, 0, 0)}}}, at(1.99, 0, 0), at(2.4, 0, 0)},
 		"a spawn in a crate": {level.Source{Triangles: join(ground, crate), Spawns: []level.Spawn{{Pos: at(0.2, 0, 0)}}}, at(0.2, 0, 0), at(1.15, 0, 0)},
+		"in a part":          {level.Source{Triangles: ground, Pieces: []level.Piece{{Name: "cube", Triangles: cube}}}, at(1, 0, 0), at(2.4, 0, 0)},
+		"under terrain":      {level.Source{Terrain: plateau}, at(1, 0, 0), at(1, 7, 0)},
+		"but not in a cave":  {level.Source{Terrain: plateau, Triangles: floor(0, 3)}, at(1, 0, 0), at(1, 0, 0)},
+		"nor a one-way part": {level.Source{Triangles: ground, Pieces: []level.Piece{{Triangles: cube, Surface: level.Surface{OneWay: true}}}}, at(1, 0, 0), at(1, 0, 0)},
 		"in a platform":      {level.Source{Triangles: ground, Platforms: []level.Platform{{Triangles: cube, Path: still}}}, at(1, 0, 0), at(2.4, 0, 0)},
 	} {
 		l, err := level.Bake(c.level)
