@@ -88,8 +88,8 @@ func (v *venues) open(cmd *cobra.Command, table string, r settings.Room) (c room
 }
 
 func (v *venues) checkSize(l *level.Level, what string) error {
-	if most := v.settings.Limits.LevelSize; l != nil && len(l.Bytes()) > most {
-		return usageError(v.settings.Blame(tomlfile.BadKey("limits.level_size", "is %d, but %s bakes to %d bytes", most, what, len(l.Bytes()))))
+	if most := v.settings.Limits.LevelSize; l != nil && l.Size() > most {
+		return usageError(v.settings.Blame(tomlfile.BadKey("limits.level_size", "is %d, but %s bakes to %d bytes", most, what, l.Size())))
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package dev
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -18,7 +19,7 @@ import (
 var (
 	goSource   = regexp.MustCompile(`(\.go|\bgo\.(mod|sum|work))$`)
 	pageSource = regexp.MustCompile(`\.([cm]?[jt]sx?|css|html|json)$`)
-	levelFile  = regexp.MustCompile(`(?i)\.(obj|gltf|glb|bin|png|r16|raw|toml)$`)
+	levelFile  = regexp.MustCompile(`(?i)\.(obj|gltf|glb|bin|r16|raw|toml)$`)
 	// skipped are hidden files, other people's packages, tests, and editors' drafts.
 	skipped = regexp.MustCompile(`^([.#].*|node_modules|testdata|.*_test\.go|.*~)$`)
 )
@@ -76,13 +77,29 @@ func (w *watcher) embeds(path string) bool {
 func (w *watcher) forGo(path string) bool { return goSource.MatchString(path) || w.embeds(path) }
 
 func (w *watcher) onlyForPage(path string) bool {
-	mayBeImported := pageSource.MatchString(path) || page.IsAsset(path) && !levelFile.MatchString(path)
+	mayBeImported := pageSource.MatchString(path) || page.IsAsset(path) && !isLevel(path)
 	return !w.forGo(path) && (mayBeImported || w.page != "" && strings.HasPrefix(path, w.page))
 }
 
 // levelOnDisk reports whether a file may be a level that changes while the binary stays the same.
 func (w *watcher) levelOnDisk(path string) bool {
-	return levelFile.MatchString(path) && !w.embeds(path)
+	return isLevel(path) && !w.embeds(path)
+}
+
+// isLevel takes a PNG for a heightmap if it has 16 bits a sample, which a page's pictures hardly ever do.
+func isLevel(path string) bool {
+	if !strings.EqualFold(filepath.Ext(path), ".png") {
+		return levelFile.MatchString(path)
+	}
+	const depthAt = 24
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	var head [depthAt + 1]byte
+	_, _ = io.ReadFull(f, head[:]) // A short file leaves the depth at 0.
+	return head[depthAt] == 16
 }
 
 // changes returns the files that an event wrote, added or removed, of those that a build may read.
