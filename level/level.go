@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 
@@ -94,6 +95,22 @@ func (l *Level) Triangles() []Triangle {
 		return l.appendAll(nil)
 	}
 	return l.triangles
+}
+
+// AllTriangles yields [Level.Triangles] one by one, which spares a large level from making them all.
+func (l *Level) AllTriangles() iter.Seq[Triangle] {
+	return func(yield func(Triangle) bool) {
+		more := true
+		each := func(part *Level) {
+			for i := int32(0); more && int(i) < part.count; i++ {
+				more = yield(part.at(i))
+			}
+		}
+		each(l)
+		if l.chunks != nil {
+			l.chunks.each(l.chunks.bounds, each)
+		}
+	}
 }
 
 // TriangleCount is the length of [Level.Triangles], which a large level would have to make.

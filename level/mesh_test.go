@@ -15,7 +15,8 @@ func TestALargeMeshsFormGivesTheSameBits(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !slices.Equal(large.Triangles(), small.Triangles()) || large.TriangleCount() != len(small.Triangles()) {
+	if !slices.Equal(large.Triangles(), small.Triangles()) || large.TriangleCount() != len(small.Triangles()) ||
+		!slices.Equal(slices.Collect(large.AllTriangles()), small.Triangles()) {
 		t.Error("the triangles differ")
 	}
 	d, region := newDice(4), new(level.Region)
