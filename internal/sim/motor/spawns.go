@@ -3,6 +3,7 @@ package motor
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 
@@ -46,7 +47,7 @@ func placeName(p geom.Vec3) string { return fmt.Sprintf("(%.1f, %.1f, %.1f)", p.
 type spawnFinder struct{ Placer }
 
 func (sf *spawnFinder) find() (spawns []level.Spawn, doubt string) {
-	m := sf.mapFloors(sf.limits.Clamp(detailCenter(sf.level())))
+	m := sf.mapFloors(sf.limits.Clamp(sf.detailCenter()))
 	if wider := sf.widerFloor(m); wider != nil {
 		m, doubt = wider, "most of its triangles are away from that floor"
 	}
@@ -73,7 +74,7 @@ func (sf *spawnFinder) widerFloor(m *floorMap) *floorMap {
 	}
 	areas, side := map[geom.Vec2]float64{}, float64(mapReach*m.cell)
 	most, widest := 0.0, m.center
-	for _, t := range fixedTriangles(sf.level()) {
+	for t := range fixedTriangles(sf.level()) {
 		if at := centroid(t); sf.isFloor(t) && sf.limits.Contains(at) {
 			square := geom.Vec2{X: math.Floor(at.X / side), Y: math.Floor(at.Z / side)}
 			areas[square] += t.Area()
@@ -95,7 +96,7 @@ func (sf *spawnFinder) isFloor(t level.Triangle) bool { return math.Abs(t.Normal
 
 // floorsBySize returns the middle of each triangle that is flat enough to stand on, the largest first, and then some points of the terrain.
 func (sf *spawnFinder) floorsBySize() (places []geom.Vec3) {
-	floors := slices.DeleteFunc(fixedTriangles(sf.level()), func(t level.Triangle) bool { return !sf.isFloor(t) })
+	floors := slices.DeleteFunc(slices.Collect(fixedTriangles(sf.level())), func(t level.Triangle) bool { return !sf.isFloor(t) })
 	slices.SortStableFunc(floors, func(a, b level.Triangle) int { return cmp.Compare(b.Area(), a.Area()) })
 	for _, t := range floors {
 		places = append(places, centroid(t))
@@ -112,26 +113,41 @@ func (sf *spawnFinder) floorsBySize() (places []geom.Vec3) {
 	return places
 }
 
-// fixedTriangles returns a copy of the triangles of a level and its parts, but not those of its terrain.
-func fixedTriangles(l *level.Level) []level.Triangle {
-	all := slices.Clone(l.Triangles())
-	l.PartsIn(l.Bounds(), func(part int) { all = append(all, l.Pieces()[part].Shape.Triangles()...) })
-	return all
+// fixedTriangles yields the triangles of a level and its parts, but not those of its terrain.
+func fixedTriangles(l *level.Level) iter.Seq[level.Triangle] {
+	shapes := []*level.Level{l}
+	l.PartsIn(l.Bounds(), func(part int) { shapes = append(shapes, l.Pieces()[part].Shape) })
+	return func(yield func(level.Triangle) bool) {
+		for _, shape := range shapes {
+			for t := range shape.AllTriangles() {
+				if !yield(t) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func centroid(t level.Triangle) geom.Vec3 { return t[0].Add(t[1]).Add(t[2]).Scale(1.0 / 3) }
 
 // detailCenter returns the median of the triangles. Unlike the middle of the
 // bounds, it ignores a vast ground plane or a far backdrop.
-func detailCenter(l *level.Level) geom.Vec3 {
-	triangles := fixedTriangles(l)
-	if len(triangles) == 0 {
-		return l.Bounds().Min.Lerp(l.Bounds().Max, 0.5)
-	}
+func (sf *spawnFinder) detailCenter() geom.Vec3 {
 	var xs, ys, zs []float64
-	for _, t := range triangles {
-		c := centroid(t)
-		xs, ys, zs = append(xs, c.X), append(ys, c.Y), append(zs, c.Z)
+	l, count := sf.level(), 0
+	stride := 1
+	if sf.knowsBuildings() {
+		stride += l.TriangleCount() / 65536 // a sample will do
+	}
+	for t := range fixedTriangles(l) {
+		if count%stride == 0 {
+			c := centroid(t)
+			xs, ys, zs = append(xs, c.X), append(ys, c.Y), append(zs, c.Z)
+		}
+		count++
+	}
+	if count == 0 {
+		return l.Bounds().Center()
 	}
 	median := func(values []float64) float64 {
 		slices.Sort(values)
