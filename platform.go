@@ -11,9 +11,14 @@ import (
 // Platform is where one of the level's platforms is.
 type Platform struct {
 	geom.Placement
+	// Tilt is zero for one that stays upright. The placement's methods leave it out, so use [Platform.Frame].
+	Tilt geom.Tilt
 	// Progress is the share of its path at which a driven one is.
 	Progress float64
 }
+
+// Frame returns the platform's place with its tilt.
+func (p Platform) Frame() geom.Frame { return geom.Frame{Placement: p.Placement, Tilt: p.Tilt} }
 
 func platformOf(w World, name string) (Platform, bool) {
 	stage, at := w.store().Stage(), w.store().Platforms()
@@ -21,7 +26,8 @@ func platformOf(w World, name string) (Platform, bool) {
 	if number == 0 || stage.Hz == 0 {
 		return Platform{}, false
 	}
-	return Platform{stage.PlacementAt(number, at), stage.Solids.Platforms.Progress(number, at.Tick)}, true
+	frame := stage.FrameAt(number, at)
+	return Platform{frame.Placement, frame.Tilt, stage.Solids.Platforms.Progress(number, at.Tick)}, true
 }
 
 // Platform returns where the platform with a name is now.

@@ -53,7 +53,9 @@ type picture struct {
 	own       Character
 	others    []Character
 	bodies    []world.DrawnBody
-	platforms []geom.Placement
+	platforms []geom.Frame
+	// placements is platforms without their tilts.
+	placements []geom.Placement
 }
 
 // begin starts a frame, in which the player's character is at a moment.
@@ -96,9 +98,10 @@ func (p *picture) drawOwn(c *predict.Character, predicted bool, input *heldInput
 // drawOthers draws the platforms and everyone else.
 func (p *picture) drawOthers() {
 	f, all := &p.frame, p.entities.others
-	p.platforms, p.bodies = p.platforms[:0], p.bodies[:0]
+	p.platforms, p.placements, p.bodies = p.platforms[:0], p.placements[:0], p.bodies[:0]
 	for i := range f.Stage.Level.Platforms() {
-		p.platforms = append(p.platforms, f.Stage.PlacementAt(i+1, f.Platforms))
+		at := f.Stage.FrameAt(i+1, f.Platforms)
+		p.platforms, p.placements = append(p.platforms, at), append(p.placements, at.Placement)
 	}
 	drawn, n := slices.Grow(p.others[:0], len(all))[:len(all)], 0
 	for i := range all {
@@ -150,8 +153,8 @@ func (p *picture) Drawn(id int64) (*world.Pose, *geom.Vec3) {
 	return nil, nil
 }
 
-func (p *picture) Platforms() []geom.Placement { return p.platforms }
-func (p *picture) Len() int                    { return 1 + len(p.others) }
+func (p *picture) Platforms() []geom.Frame { return p.platforms }
+func (p *picture) Len() int                { return 1 + len(p.others) }
 
 func (p *picture) Entity(i int) int64 {
 	if i == 0 {

@@ -30,14 +30,22 @@ func (c *Client) Others() []Character {
 	return c.seat.picture.others
 }
 
-// Platforms returns where to draw each of the level's platforms. That is at the player's own
+// PlatformFrames returns where to draw each of the level's platforms. That is at the player's own
 // time, so that it lands where it aims; others who ride one are brought along.
 // The slice is valid until the next Update.
-func (c *Client) Platforms() []geom.Placement {
+func (c *Client) PlatformFrames() []geom.Frame {
 	if !c.Joined() {
 		return nil
 	}
 	return c.seat.picture.platforms
+}
+
+// Platforms is [Client.PlatformFrames] for a level whose platforms do not tilt.
+func (c *Client) Platforms() []geom.Placement {
+	if !c.Joined() {
+		return nil
+	}
+	return c.seat.picture.placements
 }
 
 // Predicted returns the character's newest predicted state, and its tick. It is what the room

@@ -173,7 +173,7 @@ func (t *trial) pictureDiffers(p *player, want gait.Pose) []string {
 		return []string{"does not draw the actor"}
 	}
 	if c, _ := t.room.Character(t.actor); want.Platform != 0 {
-		drawn, truth := p.client.Platforms()[want.Platform-1], t.host().Stage().Placement(want.Platform, int64(c.Tick))
+		drawn, truth := p.client.PlatformFrames()[want.Platform-1], t.host().Stage().Frame(want.Platform, int64(c.Tick))
 		got.Pos, got.Yaw = drawn.Local(got.Pos), got.Yaw-drawn.Yaw
 		want.Pos, want.Yaw = c.Local, want.Yaw-truth.Yaw
 	}

@@ -72,7 +72,7 @@ func (p place) repeats(last place) bool {
 func (p *player) measureFrame(of *player, c *client.Character) {
 	l := p.lab
 	last := &p.lastDrawn[of.number]
-	now := lastFrame{of.truth.placeOf(c, p.client.Platforms()), float64(int64(c.Tick)-l.scenario.StartTick) + c.Fraction}
+	now := lastFrame{of.truth.placeOf(c, p.client.PlatformFrames()), float64(int64(c.Tick)-l.scenario.StartTick) + c.Fraction}
 	repeated := now.repeats(last.place)
 	stuck := repeated && now.tick == last.tick
 	*last = now

@@ -81,7 +81,7 @@ func (p *player) see(of subject, c *client.Character, path truePath) {
 // riding returns where the player draws a character on a level's platform. It is zero off one, and on any other solid.
 func (p *player) riding(c *client.Character) place {
 	if c.Platform != 0 {
-		if drawn := p.client.Platforms(); c.Platform <= len(drawn) {
+		if drawn := p.client.PlatformFrames(); c.Platform <= len(drawn) {
 			return place{c.Platform, drawn[c.Platform-1].Local(c.Pos)}
 		}
 	}

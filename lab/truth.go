@@ -61,11 +61,11 @@ func (t *truth) on(platform int, tick gait.Tick, pos geom.Vec3) geom.Vec3 {
 	if platform == 0 || platform > len(t.stage.Level.Platforms()) { // the level may have changed
 		return pos
 	}
-	return t.stage.Placement(platform, int64(tick)).Local(pos)
+	return t.stage.Frame(platform, int64(tick)).Local(pos)
 }
 
 // placeOf returns where a viewer draws the character. A rider's place is relative to the platform, as that viewer draws it.
-func (t *truth) placeOf(c *client.Character, platforms []geom.Placement) place {
+func (t *truth) placeOf(c *client.Character, platforms []geom.Frame) place {
 	was := t.at(min(max(c.Tick, t.first), t.last)).start
 	// A jumping rider stays relative to its platform for as long as the viewer draws it so.
 	if was.platform == 0 || was.platform > len(platforms) || !was.grounded && was.platform != c.Platform {

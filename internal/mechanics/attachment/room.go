@@ -66,7 +66,7 @@ func (r *roomSide) carry(c *authority.Character, body world.Body, depth int) wor
 	body.Pos, body.Yaw = m.On(parent.Pos, parent.Yaw)
 	body.Vel, body.Platform = parent.Vel, parent.Platform
 	if body.Platform != 0 {
-		body.Local = r.w.Stage.Placement(int(body.Platform), e.Character.Tick).Local(body.Pos)
+		body.Local = r.w.Stage.Frame(int(body.Platform), e.Character.Tick).Local(body.Pos)
 	}
 	return body
 }

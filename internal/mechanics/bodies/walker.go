@@ -136,9 +136,10 @@ func (w *walker) prepare(sc *contact.Scene, set *Settings) bool {
 		w.proxy.On, w.ground = b.ID, b.VelocityAt(c.Pos)
 		w.weighOn(b, float64(min(set.Mass, b.Mass)*sc.Params(w.Member).Gravity)*seconds)
 	} else if c.Platform != 0 {
-		was := sc.Stage.Placement(int(c.Platform), sc.Tick-1).World(c.Local)
+		was := sc.Stage.Frame(int(c.Platform), sc.Tick-1).World(c.Local)
 		w.ground = c.Pos.Sub(was).Scale(1 / seconds)
 	}
+	w.ground = w.ground.Add(c.Conveyor.AtHeight(0))
 	w.proxy.Vel = w.press(sc, set.Strength/set.Mass*seconds).Add(w.ground)
 	return true
 }

@@ -87,6 +87,8 @@ type Character struct {
 	// Input is what its last step was steered by, and Coast its velocity over the ground before that step.
 	Input move.Input
 	Coast geom.Vec2
+	// Conveyor is the velocity of the surface that its last step left it on.
+	Conveyor geom.Vec2
 	// Pinned says that nothing in the scene moves it, as its owner or the game does.
 	Pinned bool
 	// Seated says that it rides in a body, and Carried that it either does or stands on one.

@@ -194,7 +194,7 @@ func (pt *painter) figure(p *predicted, at, now timeline.Moment) world.Figure {
 // carry moves a rider with its platform from one moment to another.
 func (pt *painter) carry(f *world.Figure, from, to timeline.Moment) {
 	if f.Platform != 0 && from != to {
-		was, is := pt.seat.Stage.PlacementAt(f.Platform, from), pt.seat.Stage.PlacementAt(f.Platform, to)
+		was, is := pt.seat.Stage.FrameAt(f.Platform, from), pt.seat.Stage.FrameAt(f.Platform, to)
 		f.Pos, f.Yaw = is.World(was.Local(f.Pos)), geom.WrapAngle(f.Yaw+is.Yaw-was.Yaw)
 	}
 }

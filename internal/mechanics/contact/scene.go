@@ -174,6 +174,7 @@ func (sc *Scene) afterStep(m *Member, s *world.Step) {
 
 func (sc *Scene) afterMove(m *Member, controller *motor.Controller, input move.Input) {
 	m.Tick, m.Character.Input, controller.Obstacles = sc.Tick, input, nil
+	m.Character.Conveyor = controller.Footing(&m.Character.State).Conveyor
 	sc.Moved(m)
 	keepPace(sc, m)
 	if sc.Solver != nil {

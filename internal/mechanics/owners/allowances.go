@@ -80,9 +80,10 @@ func (a *allowances) allowStep(p *authority.Player, body *world.Body, velocity g
 	w, stage := p.World, &p.World.Stage
 	until, carried := p.Tick+w.Ticks(allowanceSlack), body.Drift.Len()
 	if body.Platform != 0 {
-		frame := func(tick int64) geom.Vec3 { return stage.Placement(int(body.Platform), tick).World(body.Local) }
+		frame := func(tick int64) geom.Vec3 { return stage.Frame(int(body.Platform), tick).World(body.Local) }
 		carried = float64(frame(p.Tick).Sub(frame(p.Tick-1)).Ground().Len() * float64(stage.Hz))
 	}
+	carried += p.ControllerAt(p.Tick).Footing(&body.State).Conveyor.Len()
 	a.speed.expire(p.Tick - w.Ticks(oldestPose))
 	a.lift.expire(p.Tick - w.Ticks(oldestPose))
 	a.speed.add(max(topSpeed(p.Params(), body)+carried, velocity.Ground().Len()), until)

@@ -63,7 +63,7 @@ func (c *clientSide) rideOf(pose world.Pose) move.Ride {
 	if drawn := c.seat.Picture.Platforms(); c.seat.OwnPhysics && len(drawn) > 0 {
 		own := c.character.Body()
 		controller := c.character.Step().For(&own, 0)
-		controller.PinPlatforms(0, func(platform int) geom.Placement { return drawn[platform-1] })
+		controller.PinPlatforms(0, func(platform int) geom.Frame { return drawn[platform-1] })
 		body.SetPose(pose)
 		controller.Locate(&body.State)
 	}

@@ -90,7 +90,7 @@ func judge(d *driver, pose Pose) {
 	}
 	c, next := &d.check, d.body
 	if on := c.Current.Platform; on != 0 && c.From > d.tick {
-		c.Current.Pos = stage.Placement(on, c.From).World(d.body.Local) // it has ridden on in silence
+		c.Current.Pos = stage.Frame(on, c.From).World(d.body.Local) // it has ridden on in silence
 	}
 	next.SetPose(d.room.Unpack(pose.Fields, row))
 	p.ControllerAt(pose.Tick).Locate(&next.State)

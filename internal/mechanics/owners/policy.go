@@ -4,7 +4,9 @@ import (
 	"math"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/sim/collide"
 	"github.com/gaitnet/gait/internal/sim/motor"
+	"github.com/gaitnet/gait/internal/sim/timeline"
 	"github.com/gaitnet/gait/internal/sim/world"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/move"
@@ -108,7 +110,7 @@ func possible(c *Check, p *move.Params) bool {
 // withinAJump refuses a climb through the air that is higher than a jump.
 func withinAJump(c *Check, p *move.Params, rise float64) bool {
 	reach := p.SnapDistance + p.StepHeight
-	if p.Gravity == 0 || c.Lift > 0 || c.Candidate.Platform != 0 || groundWithin(c.Stage, p, c.Candidate.Pos, reach) {
+	if p.Gravity == 0 || c.Lift > 0 || c.Candidate.Platform != 0 || groundWithin(c.Stage.Solids.At(timeline.Moment{Tick: c.To}), p, c.Candidate.Pos, reach) {
 		c.climbed = 0
 		return true
 	}
@@ -118,10 +120,10 @@ func withinAJump(c *Check, p *move.Params, rise float64) bool {
 }
 
 // groundWithin reports whether something to stand on, a gentle face or an edge, lies so far below the feet.
-func groundWithin(s *world.Stage, p *move.Params, feet geom.Vec3, depth float64) bool {
+func groundWithin(solids *collide.View, p *move.Params, feet geom.Vec3, depth float64) bool {
 	const slack = 0.01 // keeps the probe off the walls that the character touches
 	probe := level.Capsule{Feet: feet.Add(geom.Vec3{Y: 2 * slack}), Radius: p.Radius - slack}
-	hit, found := s.Solids.Fixed().Sweep(probe, geom.Vec3{Y: -depth})
+	hit, found := solids.Sweep(probe, geom.Vec3{Y: -depth})
 	_, gentle := geom.SinCos(p.MaxSlope)
 	return found && (hit.Normal.Y >= gentle-slack || math.Abs(hit.Normal.Dot(hit.Face)) < 1-slack)
 }
@@ -138,8 +140,13 @@ func throughWall(c *Check, p *move.Params) bool {
 	s := c.Stage
 	up, radius := geom.Vec3{Y: float64(p.CrouchHeight / 2)}, float64(p.Radius/2)
 	from, to := c.Current.Pos.Add(up), c.Candidate.Pos.Add(up)
-	_, crossed := s.Solids.Fixed().Ray(from, to)
-	_, sunk := s.Solids.Fixed().Overlap(level.Capsule{Feet: c.Candidate.Pos.Add(geom.Vec3{Y: up.Y - radius}), Radius: radius})
+	fixed := s.Solids.At(timeline.Moment{Tick: c.To})
+	fixed.Ignore(collide.AllButLevel)
+	hit, crossed := fixed.Ray(from, to)
+	if crossed && fixed.Surface(hit.Solid).OneWay && c.Current.Pos.Y < hit.Point.Y-collide.TopDepth {
+		_, crossed = s.Level.Ray(from, to) // its feet were never on top
+	}
+	_, sunk := fixed.Overlap(level.Capsule{Feet: c.Candidate.Pos.Add(geom.Vec3{Y: up.Y - radius}), Radius: radius})
 	return crossed || sunk || s.Solids.Crosses(from, c.From, to, c.To)
 }
 

@@ -50,6 +50,6 @@ func leadShadow(d *driver) {
 	// A pose may be a little way into a wall, and being pushed out of that must not count as speed.
 	shadow.Pos = d.p.ControllerAt(tick).Place(shadow.Pos, 0).Pos
 	if shadow.Platform != 0 {
-		shadow.Local = w.Stage.Placement(int(shadow.Platform), tick).Local(shadow.Pos)
+		shadow.Local = w.Stage.Frame(int(shadow.Platform), tick).Local(shadow.Pos)
 	}
 }

@@ -16,7 +16,7 @@ func putAt(c *Character, at level.Spawn, why world.CutKind) {
 	w := c.World
 	fitted := c.ControllerAt(w.Tick).Put(at.Pos, at.Yaw)
 	if on := int(fitted.Platform); on != 0 {
-		fitted.Pos = w.Stage.Placement(on, c.Tick).World(fitted.Local)
+		fitted.Pos = w.Stage.Frame(on, c.Tick).World(fitted.Local)
 	}
 	c.Cut(c.Driver.Put(move.State{Pos: at.Pos, Yaw: at.Yaw, Grounded: true}, fitted), why)
 }

@@ -106,12 +106,12 @@ func pointNow(w *World, at level.Spawn) level.Spawn {
 	if len(platforms) == 0 {
 		return at
 	}
-	start := func(platform int) geom.Placement { return platforms[platform-1].Path.At(0) }
+	start := func(platform int) geom.Frame { return platforms[platform-1].Path.FrameAt(0) }
 	controller := w.ControllerAt(0)
 	controller.PinPlatforms(0, start)
 	placed := controller.Place(at.Pos, at.Yaw)
 	if on := int(placed.Platform); on != 0 {
-		now := w.Stage.Placement(on, w.Tick)
+		now := w.Stage.Frame(on, w.Tick)
 		return level.Spawn{Pos: now.World(placed.Local), Yaw: geom.WrapAngle(at.Yaw + now.Yaw - start(on).Yaw)}
 	}
 	return at

@@ -86,7 +86,9 @@ func TestAViewCanIgnoreAndPinSolids(t *testing.T) {
 		t.Errorf("it hit %+v", hit)
 	}
 
-	v.Pin(timeline.Moment{Tick: 10}, func(platform int) geom.Placement { return geom.Placement{Pos: xyz(1.25+float64(platform), 0, 0)} })
+	v.Pin(timeline.Moment{Tick: 10}, func(platform int) geom.Frame {
+		return geom.Frame{Placement: geom.Placement{Pos: xyz(1.25+float64(platform), 0, 0)}}
+	})
 	wantWall(t, v, 0, shuttle, 2.25)
 	if s, _ := v.Find(shuttle); v.Before(&s) != s.Placement {
 		t.Errorf("a pinned platform has moved from %v to %v", v.Before(&s), s.Placement)

@@ -38,7 +38,7 @@ type View struct {
 	at      timeline.Moment
 	ignored ID
 	// pinned, unless nil, overrides where the level's platforms are.
-	pinned func(platform int) geom.Placement
+	pinned func(platform int) geom.Frame
 	// levelOnly is set if no source needs asking.
 	levelOnly bool
 
@@ -77,7 +77,7 @@ func (v *View) keepToLevel() {
 func (w *World) plain() bool { return len(w.sources) == levelSources && len(w.Level.Pieces()) == 0 }
 
 // Pin is like [View.At], but the level's platforms stand still wherever place says, such as where they were last drawn.
-func (v *View) Pin(m timeline.Moment, place func(platform int) geom.Placement) {
+func (v *View) Pin(m timeline.Moment, place func(platform int) geom.Frame) {
 	v.At(m)
 	v.pinned = place
 }
@@ -85,7 +85,7 @@ func (v *View) Pin(m timeline.Moment, place func(platform int) geom.Placement) {
 // pin moves a solid to where it is pinned, if it is.
 func (v *View) pin(s *Solid) {
 	if v.pinned != nil && s.ID != Level && int(s.ID) <= len(v.World.Platforms.all) {
-		s.Placement = v.pinned(int(s.ID))
+		s.Frame = v.pinned(int(s.ID))
 	}
 }
 

@@ -108,16 +108,12 @@ func (w *World) FrameAt(s *Solid, tick int64) geom.Frame {
 }
 
 // Crosses reports whether a point that went from one place at one tick to another place at a later tick
-// passed through any solid but the fixed level. The way is taken to be straight in each solid's own frame.
+// passed through any solid but the fixed level and those that are one-way. The way is taken to be straight in each solid's own frame.
 func (w *World) Crosses(from geom.Vec3, fromTick int64, to geom.Vec3, toTick int64) bool {
 	box := geom.BoxAt(from).Include(to)
 	return slices.ContainsFunc(w.At(timeline.Moment{Tick: toTick}).Near(box), func(s Solid) bool {
-		if s.ID == Level || !s.Reach.Overlaps(box) {
+		if s.ID == Level || s.Surface.OneWay || !s.Reach.Overlaps(box) {
 			return false
-		}
-		if s.Surface.OneWay {
-			_, landed := s.Ray(s.World(w.FrameAt(&s, fromTick).Local(from)), to)
-			return landed
 		}
 		_, crossed := s.Shape.Ray(w.FrameAt(&s, fromTick).Local(from), s.Local(to))
 		return crossed

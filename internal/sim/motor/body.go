@@ -33,6 +33,8 @@ type body struct {
 	touched, floor, rode collide.ID
 	// carried is how far rode has moved it.
 	carried geom.Vec3
+	// footing is what it stood on as the step began.
+	footing Footing
 	// capped says that it has met something overhead.
 	capped   bool
 	bump     bump
@@ -178,14 +180,14 @@ func (b *body) crouch(held bool) bool {
 
 // steer turns the horizontal velocity towards wish.
 func (b *body) steer(wish geom.Vec2) {
-	control := 1.0
+	control, acceleration := 1.0, b.footing.Grip(b.params.Acceleration)
 	if !b.grounded {
-		control = b.params.AirControl
+		control, acceleration = b.params.AirControl, b.params.Acceleration
 	}
 	if control == 0 {
 		return
 	}
-	if most := b.params.Acceleration * control * b.dt; most > 0 {
+	if most := acceleration * control * b.dt; most > 0 {
 		if change := wish.Sub(b.coast); change.Len() > most {
 			wish = b.coast.Add(change.Limit(most))
 		}

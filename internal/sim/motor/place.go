@@ -16,7 +16,7 @@ type Placer struct{ space }
 func (p *Placer) SetTick(tick int64) { p.view.At(timeline.Moment{Tick: tick}) }
 
 // PinPlatforms is like [Placer.SetTick], but the level's platforms stand still wherever place says.
-func (p *Placer) PinPlatforms(tick int64, place func(platform int) geom.Placement) {
+func (p *Placer) PinPlatforms(tick int64, place func(platform int) geom.Frame) {
 	p.view.Pin(timeline.Moment{Tick: tick}, place)
 }
 

@@ -54,12 +54,17 @@ func (c *Controller) step(s *move.State, in move.Input, glide *geom.Vec3, a Adju
 	if s.Nudge != (geom.Vec2{}) {
 		moves.added = moves.added.Add(takeNudge(s, c.dt))
 	}
+	b.footing = b.findFooting(s.Grounded)
+	if belt := b.footing.Conveyor; belt != (geom.Vec2{}) {
+		moves.added = moves.added.Add(belt.Scale(c.dt).AtHeight(0))
+	}
 	look(s, in)
 	b.move(&s.Jumping, WishedVelocity(&c.params, s, in), glide, jump, &moves)
 	if jammed {
 		b.sinkNoDeeper(start)
 	}
 	b.changeFooting()
+	b.changeConveyor()
 	b.store(s)
 	s.Bump = b.bump.since(s.Pos)
 	return crush

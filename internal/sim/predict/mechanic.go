@@ -127,7 +127,7 @@ type Picture interface {
 	Known(entity int64) (world.Traits, schema.Row)
 	// Between returns the two snapshots between which one is drawn, and how far between them.
 	Between(entity int64) (from, to int64, fraction float64)
-	Platforms() []geom.Placement
+	Platforms() []geom.Frame
 
 	// Playhead returns the moment at which an entity is interpolated, and Sampled has it at any moment that its snapshots cover.
 	Playhead(entity int64) (timeline.Moment, bool)

@@ -100,7 +100,7 @@ func (s *Stage) Pose(b *Body, kind Kind) Pose {
 func (s *Stage) NetPose(b *Body, kind Kind, tick int64, blend PlatformBlend) (NetPose, geom.Vec3) {
 	pos, yaw := b.Pos, b.Yaw
 	if blend.Platform != 0 {
-		frame := s.Placement(int(blend.Platform), tick)
+		frame := s.Frame(int(blend.Platform), tick)
 		pos, yaw = b.Local, geom.WrapAngle(b.Yaw-frame.Yaw)
 		if b.Platform != blend.Platform {
 			pos = frame.Local(b.Pos)
@@ -148,7 +148,7 @@ func (s *Stage) PoseOf(p *NetPose, tick int64, platforms timeline.Moment) Pose {
 		// The platform is missing if the pose is from the level before this one.
 		if then, ok := s.Solids.Find(collide.ID(p.Platform), timeline.Moment{Tick: tick}); ok {
 			platform = int(p.Platform)
-			drawn, weight := s.PlacementAt(platform, platforms), float64(float64(p.Blend)/blendSteps)
+			drawn, weight := s.FrameAt(platform, platforms), float64(float64(p.Blend)/blendSteps)
 			pos, yaw = then.World(pos).Lerp(drawn.World(pos), weight), geom.WrapAngle(yaw+geom.LerpAngle(then.Yaw, drawn.Yaw, weight))
 		}
 	}

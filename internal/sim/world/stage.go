@@ -37,15 +37,20 @@ func (s *Stage) Change(l *level.Level) {
 	s.Solids.SetLevel(l)
 }
 
-// Placement returns where a platform is at a tick.
+// Placement is [Stage.Frame] without the tilt.
 func (s *Stage) Placement(platform int, tick int64) geom.Placement {
-	return s.PlacementAt(platform, timeline.Moment{Tick: tick})
+	return s.Frame(platform, tick).Placement
 }
 
-// PlacementAt returns where a platform is drawn at a moment.
-func (s *Stage) PlacementAt(platform int, m timeline.Moment) geom.Placement {
+// Frame returns where a platform is at a tick.
+func (s *Stage) Frame(platform int, tick int64) geom.Frame {
+	return s.FrameAt(platform, timeline.Moment{Tick: tick})
+}
+
+// FrameAt returns where a platform is drawn at a moment.
+func (s *Stage) FrameAt(platform int, m timeline.Moment) geom.Frame {
 	solid, _ := s.Solids.Find(collide.ID(platform), m)
-	return solid.Placement
+	return solid.Frame
 }
 
 // Carry brings a rider that no step has moved to where its platform is at a tick.

@@ -95,5 +95,5 @@ func (r *Run) OnScreen(viewer int, e gait.Entity) client.Character {
 func (r *Run) OnDeck(viewer int, e gait.Entity) geom.Vec3 {
 	r.T.Helper()
 	pos := r.OnScreen(viewer, e).Pos
-	return r.Client(viewer).Platforms()[0].Local(pos)
+	return r.Client(viewer).PlatformFrames()[0].Local(pos)
 }

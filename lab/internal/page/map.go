@@ -114,7 +114,7 @@ type face struct {
 }
 
 // faces returns the triangles that are in the picture, except those wholly above a height.
-func (m *Map) faces(triangles []level.Triangle, frame geom.Placement, below float64) (all []face) {
+func (m *Map) faces(triangles []level.Triangle, frame geom.Frame, below float64) (all []face) {
 	for _, t := range triangles {
 		a, b, c := frame.World(t[0]), frame.World(t[1]), frame.World(t[2])
 		outline := m.clip([]geom.Vec2{a.Ground(), b.Ground(), c.Ground()})
@@ -140,12 +140,12 @@ func (m *Map) faces(triangles []level.Triangle, frame geom.Placement, below floa
 // drawLevel leaves out what is over everyone's head, and in a detailed level the smallest faces.
 func (m *Map) drawLevel(l *level.Level, highestFeet float64) {
 	const bands, headroom, terrainCell = 12, 1.5, 60
-	faces := m.faces(l.Triangles(), geom.Placement{}, highestFeet+headroom)
+	faces := m.faces(coarse.Triangles(l), geom.Frame{}, highestFeet+headroom)
 	slices.SortStableFunc(faces, func(a, b face) int { return cmp.Compare(b.size, a.size) })
 	faces = faces[:min(len(faces), m.Width*m.Height/8000)]
 	// Terrain has a share of its own, or its large faces would crowd out the buildings. It hides nobody.
 	ground := coarse.Terrain(l, m.corner, m.farCorner(), m.Width/terrainCell)
-	faces = append(faces, m.faces(slices.Collect(ground), geom.Placement{}, math.Inf(1))...)
+	faces = append(faces, m.faces(slices.Collect(ground), geom.Frame{}, math.Inf(1))...)
 	var heights Span
 	for _, f := range faces {
 		if !f.wall {
@@ -167,7 +167,7 @@ func (m *Map) drawLevel(l *level.Level, highestFeet float64) {
 		}
 	}
 	for _, p := range l.Platforms() {
-		for _, f := range m.faces(p.Shape.Triangles(), p.Path.At(0), math.Inf(1)) {
+		for _, f := range m.faces(p.Shape.Triangles(), p.Path.FrameAt(0), math.Inf(1)) {
 			if !f.wall && platforms.Len() < m.Width*4 {
 				m.outline(&platforms, f)
 			}

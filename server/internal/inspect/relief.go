@@ -59,7 +59,7 @@ func (in *inspector) draw(ctx context.Context, l *level.Level, w window) (image.
 	for t := range coarse.Terrain(l, box.Min.Ground(), box.Max.Ground(), side/2) {
 		r.add(t, floor)
 	}
-	triangles := l.Triangles()
+	triangles := coarse.Triangles(l)
 	// Floors come before what faces down, which is drawn only where there is no floor: so a ceiling hides nothing.
 	for _, pass := range []surface{floor, ceiling, wall} {
 		for _, t := range triangles {
