@@ -71,7 +71,7 @@ func findRides(number int, lift *level.BakedPlatform, scene *bake.Scene, p move.
 		}
 	}
 	// On average, a rider waits for half a round.
-	wait := float64(lift.Path.Duration() * p.WalkSpeed / 2)
+	wait := min(float64(lift.Path.Duration()*p.WalkSpeed/2), level.MaxCoordinate)
 	for _, from := range landings {
 		for _, to := range landings {
 			if from.deck != to.deck {

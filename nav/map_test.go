@@ -117,6 +117,15 @@ func TestAOneWaySolidIsAFloorAndNoWall(t *testing.T) {
 	}
 }
 
+func TestAConveyorAndIceAreSteppedOnto(t *testing.T) {
+	t.Parallel()
+	w, _ := fromSource(t, level.Source{Triangles: floor(0, -12, -2, 12, 2), Pieces: []level.Piece{
+		{Triangles: box(at(-4, 0, -2), at(-1, 0.3, 2)), Surface: level.Surface{Conveyor: at(1, 0, 0)}},
+		{Triangles: box(at(1, 0, -2), at(4, 0.3, 2)), Surface: level.Surface{Slippery: 0.5}},
+	}})
+	w.mustWalk(t, west, east)
+}
+
 func TestPathsFollowDoorsAndParts(t *testing.T) {
 	t.Parallel()
 	slab := level.Cuboid(geom.Box{Min: at(-0.1, 0, -2), Max: at(0.1, 3, 2)})

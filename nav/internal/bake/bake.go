@@ -88,7 +88,7 @@ func (b *baker) start(scene *Scene, p move.Params, box geom.Box) error {
 	stride.WalkSpeed, stride.Acceleration, stride.DeadZone = CellSize(p)*hz, 0, 0
 	// Fix the parameters that affect only speeds and falls, so that they cannot change the mesh.
 	stride.CrouchHeight, stride.Gravity, stride.MaxFallSpeed, stride.AirControl = p.Height, 0, 1, 0
-	walker, err := scene.controller(stride, hz)
+	walker, err := scene.still(box).controller(stride, hz)
 	if err != nil {
 		return err
 	}

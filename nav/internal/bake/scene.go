@@ -42,6 +42,20 @@ func (s *Scene) world(hz int) *collide.World {
 	return w
 }
 
+// still returns the scene as it is within a box, but with plain ground for its conveyors and its ice. Those
+// make a walk slower or faster, and would throw off the short strides that test whether it is possible.
+func (s *Scene) still(box geom.Box) *Scene {
+	still := &Scene{Level: s.Level, Added: slices.Clip(s.Added), Gone: slices.Clip(s.Gone)}
+	s.Level.PartsIn(box, func(index int) {
+		part := &s.Level.Pieces()[index]
+		if plain := (level.Surface{OneWay: part.Surface.OneWay}); part.Surface != plain && !slices.Contains(s.Gone, index) {
+			still.Gone = append(still.Gone, index)
+			still.Added = append(still.Added, collide.Solid{Shape: part.Shape, Surface: plain, Reach: part.Shape.Bounds()})
+		}
+	})
+	return still
+}
+
 func (s *Scene) controller(p move.Params, hz int) (*motor.Controller, error) {
 	return motor.NewControllerIn(s.world(hz), p)
 }
