@@ -18,10 +18,7 @@ import (
 // If progress is not nil, it is called as each tile is done. Bake stops with the
 // context's error when that is cancelled.
 func Bake(ctx context.Context, l *level.Level, p move.Params, progress func(done, total int)) (*Mesh, error) {
-	if l == nil {
-		return nil, errors.New("nav: no level; use level.Flat() for an empty floor")
-	}
-	if err := p.Validate(); err != nil {
+	if err := checkInput(l, &p); err != nil {
 		return nil, err
 	}
 	if l.Terrain() != nil && mapArea(l, &p) > mostTerrain {
@@ -39,6 +36,16 @@ func Bake(ctx context.Context, l *level.Level, p move.Params, progress func(done
 		return nil, fmt.Errorf("nav: %w", err)
 	}
 	return m, nil
+}
+
+func checkInput(l *level.Level, p *move.Params) error {
+	switch {
+	case l == nil:
+		return errors.New("nav: no level; use level.Flat() for an empty floor")
+	case !l.Whole():
+		return errors.New("nav: the level lacks some of its chunks, as a client's copy of a large one does")
+	}
+	return p.Validate()
 }
 
 // mostTerrain is the square metres of heightfield that are baked whole: about two minutes' work, in a gigabyte.

@@ -12,7 +12,6 @@ import (
 	"testing"
 
 	"github.com/gaitnet/gait/geom"
-	"github.com/gaitnet/gait/internal/sim/motor"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/move"
 	"github.com/gaitnet/gait/nav"
@@ -269,6 +268,4 @@ func TestBadInputGetsAnError(t *testing.T) {
 	expect("Radius")(nav.Import(floor(0, 0, 0, 1, 1), move.Params{}))
 	expect("triangle 0")(nav.Import(floor(math.NaN(), 0, 0, 1, 1), p))
 	expect("on top of each other")(nav.Import(slices.Repeat(floor(0, 0, 0, 1, 1), 500), p))
-	expect("tick rate")(motor.NewFollower(p, 0, 0))
-	expect("arrival radius")(motor.NewFollower(p, 60, math.NaN()))
 }

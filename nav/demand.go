@@ -1,8 +1,6 @@
 package nav
 
 import (
-	"errors"
-
 	"github.com/gaitnet/gait/internal/store/digest"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/move"
@@ -20,10 +18,7 @@ type Store interface {
 // OnDemand returns a mesh for a level that is too large to [Bake]. It is ready at once, and has no polygons of its
 // own: a search bakes the tiles that it needs. The store may be nil.
 func OnDemand(l *level.Level, p move.Params, store Store) (*Mesh, error) {
-	if l == nil {
-		return nil, errors.New("nav: no level; use level.Flat() for an empty floor")
-	}
-	if err := p.Validate(); err != nil {
+	if err := checkInput(l, &p); err != nil {
 		return nil, err
 	}
 	m := &Mesh{key: KeyOf(l, p), scale: scaleOf(&p), tiles: new(cache), store: store}

@@ -36,9 +36,9 @@ type Map struct {
 // NewMap returns the map of a level as it starts, with the areas and links that its markers describe. The mesh
 // must be for that level and those parameters. If the error is only about markers, the map is good without those.
 func NewMap(mesh *Mesh, l *level.Level, p move.Params) (*Map, error) {
-	switch err := p.Validate(); {
-	case mesh == nil || l == nil:
-		return nil, errors.New("nav: a map needs a mesh and its level")
+	switch err := checkInput(l, &p); {
+	case mesh == nil:
+		return nil, errors.New("nav: a map needs a mesh")
 	case err != nil:
 		return nil, err
 	case mesh.key != Key{} && mesh.key != KeyOf(l, p):

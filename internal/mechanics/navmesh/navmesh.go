@@ -66,7 +66,10 @@ func (*Declared) StartRoom(w *authority.World) authority.Mechanic {
 func Of(w *authority.World) *Mesh { return authority.StateOf[Mesh](w) }
 
 // Exists reports whether the room's level has a navmesh.
-func (m *Mesh) Exists() bool { return m.settings.Mesh != nil && m.settings.Mesh(m.w.Levels.Name) != nil }
+func (m *Mesh) Exists() bool {
+	// A room that a client runs for itself may have only some of a level.
+	return m.settings.Mesh != nil && m.settings.Mesh(m.w.Levels.Name) != nil && m.w.Stage.Level.Whole()
+}
 
 // mostBoxes bounds the work that a burst of changes gives those who hear of them.
 const mostBoxes = 64
