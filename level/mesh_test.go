@@ -38,7 +38,7 @@ func TestALargeMeshsFormGivesTheSameBits(t *testing.T) {
 	}
 }
 
-// Navmeshes, checkpoints and recordings name their level by its hash. This one is what the first release would bake.
+// Navmeshes, checkpoints and recordings name their level by its hash. This one is what the first release bakes.
 func TestASourceOfSeveralBatchesKeepsItsHash(t *testing.T) {
 	t.Parallel()
 	var triangles []level.Triangle

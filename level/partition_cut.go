@@ -19,6 +19,10 @@ func (b *limits) include(c *limits) {
 	b[3], b[4], b[5] = min(b[3], c[3]), min(b[4], c[4]), min(b[5], c[5])
 }
 
+func (b *limits) holds(c *limits) bool {
+	return b[0] <= c[0] && b[1] <= c[1] && b[2] <= c[2] && b[3] <= c[3] && b[4] <= c[4] && b[5] <= c[5]
+}
+
 func (b *limits) center(axis int) float64 { return float64((b[axis] - b[axis+3]) * 0.5) }
 
 func (b *limits) includeCenters(items []item) {
@@ -70,16 +74,23 @@ func (c *cutter) along(axis int) cut {
 }
 
 func (c *cutter) sort(items []item) {
+	const crowd = 256 // items, among which few widen their bin
 	for axis := range 3 {
 		along, binned, filled := c.along(axis), &c.binned[axis], c.filled[axis]
-		for i := 0; i < len(items) && along.width > 0; i++ {
-			bin := along.bin(&items[i]) & (bins - 1)
-			if g := &binned[bin]; filled>>bin&1 == 0 {
-				g.box, g.count, filled = items[i].box, 1, filled|1<<bin
-			} else {
-				g.box.include(&items[i].box)
-				g.count++
+		if along.width == 0 {
+			continue
+		}
+		for i := range items {
+			it := &items[i]
+			bin := along.bin(it) & (bins - 1)
+			g := &binned[bin]
+			switch {
+			case filled>>bin&1 == 0:
+				g.box, g.count, filled = it.box, 0, filled|1<<bin
+			case len(items) < crowd || !g.box.holds(&it.box):
+				g.box.include(&it.box)
 			}
+			g.count++
 		}
 		c.filled[axis] = filled
 	}

@@ -2,6 +2,8 @@ package level_test
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -252,4 +254,21 @@ func FuzzTerrain(f *testing.F) {
 			t.Fatal("cells or bytes are missing")
 		}
 	})
+}
+
+// The first hash pins the stored form, and the second the answers, which every processor must give.
+func TestTerrainHasTheSameBitsEverywhere(t *testing.T) {
+	l, d, answers := bakeTerrain(t, crags(at(-52.5, -9, -24.5))), newDice(7), sha256.New()
+	for range 500 {
+		round := func(half int) float64 { return float64(d.IntN(2000*half)-1000*half) / 1000 }
+		c, delta := level.Capsule{Feet: at(round(50), round(3), round(24)), Radius: 0.4, Height: 1.8}, at(round(20), round(5), round(20))
+		ray, _ := l.Ray(c.Feet, delta)
+		swept, _ := l.Sweep(c, delta)
+		sunk, _ := l.Overlap(c)
+		y, _ := l.TerrainHeight(c.Feet.X, c.Feet.Z)
+		fmt.Fprintln(answers, ray, swept, sunk, y)
+	}
+	if got := fmt.Sprintf("%.16s %.8x", l.Hash(), answers.Sum(nil)); got != "BITS" {
+		t.Errorf("the hashes are %s", got)
+	}
 }

@@ -95,7 +95,7 @@ func (r *Result) addSolid(list *[]level.Triangle, n *placed) error {
 // checkRange rejects the points that baking would, while the error can still name the node.
 func (n *placed) checkRange(points ...geom.Vec3) error {
 	for _, p := range points {
-		if reachOf(p) > level.MaxCoordinate {
+		if math.Abs(p.X) > level.MaxCoordinate || math.Abs(p.Y) > level.MaxCoordinate || math.Abs(p.Z) > level.MaxCoordinate {
 			return fmt.Errorf("%s: (%.6g, %.6g, %.6g) is more than %g km from the origin; move it closer, or set a scale if the units are not metres",
 				n.Place, p.X, p.Y, p.Z, level.MaxCoordinate/1000)
 		}

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/gaitnet/gait/geom"
@@ -116,6 +117,8 @@ func read(name string, opts Options, from *folder) (*Result, error) {
 	return result, nil
 }
 
+const manyTriangles = 1 << 19
+
 func readMeshes(name string, data []byte, opts Options, from *folder) (*Result, error) {
 	s, format, err := parse(name, data, from, gltf.Config{MaxTriangles: opts.MaxTriangles, NoAnimations: opts.NoAnimations})
 	if err != nil {
@@ -126,5 +129,9 @@ func readMeshes(name string, data []byte, opts Options, from *folder) (*Result, 
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	result.Format = format
+	if result.Triangles > manyTriangles {
+		// The file is garbage now. Left alone, it would double the heap that baking may grow to.
+		runtime.GC()
+	}
 	return result, nil
 }

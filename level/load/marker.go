@@ -75,8 +75,12 @@ func markerBoxes(nodes []placed, up Axis) []extent {
 			owners[i] = owners[n.Parent]
 		}
 		if owner := &nodes[owners[i]]; owner.Name != "" && n.Triangles() > 0 {
-			inside := placed{Node: n.Node, world: within(owner.frame(up), n.world)}
-			boxes[owners[i]].addAll(inside.triangles)
+			if frame := owner.frame(up); frame == (geom.Placement{}) {
+				boxes[owners[i]].merge(n.own)
+			} else {
+				inside := placed{Node: n.Node, world: within(frame, n.world)}
+				boxes[owners[i]].addAll(inside.triangles)
+			}
 		}
 	}
 	return boxes

@@ -14,6 +14,7 @@ import (
 type placed struct {
 	*scene.Node
 	world  scene.Affine
+	own    extent // of its triangles
 	extent extent // of its triangles and its descendants'
 	spawn  bool
 	body   bool // it is marked as a rigid body
@@ -33,8 +34,15 @@ func (e *extent) add(p geom.Vec3) {
 	if !e.filled {
 		e.Box, e.filled = geom.BoxAt(p), true
 	}
-	if !e.Contains(p) {
-		e.Box = e.Include(p)
+	widen(&e.Min.X, &e.Max.X, p.X)
+	widen(&e.Min.Y, &e.Max.Y, p.Y)
+	widen(&e.Min.Z, &e.Max.Z, p.Z)
+}
+
+// widen tests first, because min and max are slow and are seldom needed.
+func widen(lo, hi *float64, x float64) {
+	if !(*lo < x && x < *hi) {
+		*lo, *hi = min(*lo, x), max(*hi, x)
 	}
 }
 
@@ -57,7 +65,8 @@ func place(s *scene.Scene, root scene.Affine) (nodes []placed, bounds extent, er
 			parent = nodes[n.Parent].world
 		}
 		n.world = parent.Mul(n.Local)
-		n.extent.addAll(n.triangles)
+		n.own.addAll(n.triangles)
+		n.extent = n.own
 		if !n.world.Point(geom.Vec3{X: 1, Y: 1, Z: 1}).Finite() || !n.extent.Min.Finite() || !n.extent.Max.Finite() {
 			return nil, bounds, fmt.Errorf("%s: its place in the world is not finite; check its transform and the scale", n.Place)
 		}
@@ -87,13 +96,16 @@ func (n *placed) copies(yield func(scene.Affine) bool) {
 // rewound, so that its front stays its front.
 func (n *placed) triangles(yield func(level.Triangle) bool) {
 	for to := range n.copies {
-		second, third := 1, 2
-		if to.Mirrors() {
-			second, third = 2, 1
-		}
+		mirrors := to.Mirrors()
 		for i := range n.Mesh.Len {
 			t := n.Mesh.At(i)
-			if !yield(level.Triangle{to.Point(t[0]), to.Point(t[second]), to.Point(t[third])}) {
+			for corner := range t {
+				to.Move(&t[corner])
+			}
+			if mirrors {
+				t[1], t[2] = t[2], t[1]
+			}
+			if !yield(t) {
 				return
 			}
 		}

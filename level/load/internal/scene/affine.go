@@ -40,6 +40,14 @@ func (a Affine) Direction(v geom.Vec3) geom.Vec3 {
 // Point transforms p.
 func (a Affine) Point(p geom.Vec3) geom.Vec3 { return a.Direction(p).Add(a.Origin) }
 
+// Move is Point in place, for millions of points.
+func (a *Affine) Move(p *geom.Vec3) {
+	x, y, z := p.X, p.Y, p.Z
+	p.X = float64(a.X.X*x) + float64(a.Y.X*y) + float64(a.Z.X*z) + a.Origin.X
+	p.Y = float64(a.X.Y*x) + float64(a.Y.Y*y) + float64(a.Z.Y*z) + a.Origin.Y
+	p.Z = float64(a.X.Z*x) + float64(a.Y.Z*y) + float64(a.Z.Z*z) + a.Origin.Z
+}
+
 // Mul returns the transform that applies b and then a.
 func (a Affine) Mul(b Affine) Affine {
 	return Affine{X: a.Direction(b.X), Y: a.Direction(b.Y), Z: a.Direction(b.Z), Origin: a.Point(b.Origin)}
