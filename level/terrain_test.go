@@ -268,7 +268,7 @@ func TestTerrainHasTheSameBitsEverywhere(t *testing.T) {
 		y, _ := l.TerrainHeight(c.Feet.X, c.Feet.Z)
 		fmt.Fprintln(answers, ray, swept, sunk, y)
 	}
-	if got := fmt.Sprintf("%.16s %.8x", l.Hash(), answers.Sum(nil)); got != "BITS" {
+	if got := fmt.Sprintf("%.16s %.8x", l.Hash(), answers.Sum(nil)); got != "b20f3004b877316d 0c7f4fd07368ea53" {
 		t.Errorf("the hashes are %s", got)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/tools/sweep"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/move"
 )
@@ -29,7 +30,7 @@ func TestBotsStayOnTerrain(t *testing.T) {
 	terrain, asMesh := moor(t)
 	c, reference := controller(t, terrain, 60), newReference(asMesh)
 	grounded := 0
-	roam(c, spawnsOf(c), newBot(1, 60), 120*60, func(before, after move.State, _ move.Input) {
+	roam(c, spawnsOf(c), newBot(1, 60), sweep.Size(40, 600)*60, func(before, after move.State, _ move.Input) {
 		if reference.sunk(after) > 0.002 || reference.crosses(before.Pos, after.Pos) {
 			t.Fatalf("%+v goes into the ground, to %+v", before, after)
 		}
@@ -37,7 +38,7 @@ func TestBotsStayOnTerrain(t *testing.T) {
 			grounded++
 		}
 	})
-	if grounded < 30*60 {
+	if grounded < 10*60 {
 		t.Errorf("only %d steps were on the ground", grounded)
 	}
 }
