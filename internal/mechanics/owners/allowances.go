@@ -93,6 +93,9 @@ func (a *allowances) allowStep(p *authority.Player, body *world.Body, velocity g
 	if helped && velocity.Y > 0 {
 		a.lift.add(velocity.Y, until)
 	}
+	if rise := max(velocity.Y, body.Vel.Y); rise > 0 && w.Step.Adjusted.Lifts() {
+		a.lift.add(rise, until)
+	}
 }
 
 // anticipate allows for a shove that has just been scheduled, until its tick. An engine
