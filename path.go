@@ -19,6 +19,8 @@ type Goal struct {
 	NoAvoidance bool
 	// Links is the kinds of link that it may take, such as nav.Jump|nav.Ladder or [nav.AllLinks]. With none, it only walks.
 	Links nav.LinkKind
+	// Costs replace those of the areas that they name, for this walk.
+	Costs nav.Costs
 }
 
 // Plan is the result of a goal for which a path was found.

@@ -181,7 +181,16 @@ func TestAModeAndAPathShow(t *testing.T) {
 	c := start(t, game, cOptions{server: text(serve(t, server.Config{Room: room.Config{Game: game, Level: floor, Paths: room.PathRules{Mesh: mesh, AllowMoveTo: true}}}))})
 	c.await(statePlaying)
 
-	goal := gait.Goal{To: geom.Vec3{X: 38}}
+	type cost struct {
+		area     [33]byte
+		perMetre float64
+	}
+	goal := struct {
+		To                        geom.Vec3
+		run, closest, noAvoidance bool
+		links                     nav.LinkKind
+		costs                     [8]cost
+	}{To: geom.Vec3{X: 38}, links: nav.Drop, costs: [8]cost{{[33]byte{'a'}, 2}}}
 	c.must(gaitgo_send(c.handle, idOf(binding.Command, "move_to"), 0, (*constVoid)(unsafe.Pointer(&goal)), sizeOf(&goal)))
 	var path [8]cVec3
 	c.until("the path ends at the goal", func() bool {

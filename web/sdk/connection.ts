@@ -4,6 +4,7 @@ import { Declared } from "./declared.js";
 import type { Correction, MovementRecord } from "./diagnosis.js";
 import { Disconnect } from "./disconnect.js";
 import type { Entity, Game, Result } from "./game.js";
+import { goalPayload } from "./goal.js";
 import type { KeptSeat } from "./kept.js";
 import type { Chunk, Level } from "./level.js";
 import type { Listeners } from "./listeners.js";
@@ -205,8 +206,8 @@ export class Connection<G extends Game = Game> extends Declared<G> {
   moveTo(
     goal: Goal,
   ): Promise<Result<{ reply: Plan; refusal: "no navmesh" | "off-mesh" | "unreachable" | "cancelled" }>>;
-  moveTo({ to: { x, y, z }, run = false, closest = false }: Goal): Promise<Result> {
-    return this.#session.calls.send("move_to", { to: { x, y, z }, run, closest });
+  moveTo(goal: Goal): Promise<Result> {
+    return this.#session.calls.send("move_to", goalPayload(goal));
   }
 
   /**

@@ -92,12 +92,21 @@ export interface Flight<G extends Game = Game> {
   velocity: Vec3;
 }
 
+/** A way of getting somewhere other than by walking. */
+export type LinkKind = "jump" | "drop" | "lift" | "ladder" | "custom";
+
 /** Somewhere to walk. */
 export interface Goal {
   to: Vec3;
   run?: boolean;
   /** If `to` is unreachable, walks to the nearest place that is not. */
   closest?: boolean;
+  /** Keeps the character to its path, whoever is in the way. */
+  noAvoidance?: boolean;
+  /** The kinds of link that it may take. With none, it only walks. */
+  links?: readonly LinkKind[];
+  /** What a metre counts as in up to eight areas, by name: from 0.1 to 1000, or -1 to keep out. */
+  costs?: Readonly<Record<string, number>>;
 }
 
 /** What came of looking for a path. */

@@ -55,7 +55,9 @@ type Agent struct {
 	Arrived bool
 
 	// intent is the velocity that it would take if those who must give way did so at once.
-	intent          geom.Vec2
+	intent geom.Vec2
+	// push is the hardest demand on it to give way, as a limit below zero.
+	push            limit
 	rank            float64
 	near            []neighbour
 	queued, decided bool

@@ -6,7 +6,7 @@ import (
 	"github.com/gaitnet/gait/geom"
 )
 
-// limit is the most speed that an agent may have in one direction. It is never negative, so standing still breaks none.
+// limit is the most speed that an agent may have in one direction. Only a push is negative, so standing still breaks no other.
 type limit struct {
 	toward geom.Vec2
 	speed  float64
@@ -59,7 +59,8 @@ func (c *Crowd) keepToFloor(a *Agent, dt float64) (limited bool) {
 		c.limits, limited = append(c.limits, wall), true
 		// A push against a wall is passed on along it.
 		if a.intent != a.Wish {
-			a.intent = nearestWithin(c.limits[people:], a.intent)
+			var room [4]limit
+			a.intent = nearestWithin(append(append(room[:0], a.push), c.limits[people:]...), a.intent).Limit(a.Speed)
 		}
 		a.Choice = nearestWithin(c.limits, a.intent)
 	}

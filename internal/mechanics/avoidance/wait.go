@@ -5,7 +5,7 @@ import "github.com/gaitnet/gait/geom"
 // These are in seconds of getting nowhere.
 const (
 	// settleAfter is when a walker stops behind others that have stopped at its goal.
-	settleAfter = 0.4
+	settleAfter = 0.7
 	// squeezeAfter is when it passes through those who stand in its only way.
 	squeezeAfter = 1.5
 	// stayAfter is when a displaced agent stays where it is.
@@ -37,13 +37,17 @@ func (a *Agent) passesThrough(n *neighbour) bool { return a.Squeezing && !n.stee
 
 // goalIsFull reports whether it has come as near to its goal as those who stand there allow.
 func (a *Agent) goalIsFull() bool {
-	const huddle = 8 // radii: this near, any who stand in its way are taken to be there for the same reason
+	const huddle = 8      // radii: this near, any who stand in its way are taken to be there for the same reason
+	const circling = 0.35 // the headway of one that only goes round and round them
 	for i := range a.near {
 		n := &a.near[i]
 		switch {
-		case !a.touches(n):
+		case n.gap > a.Radius:
 			return false
 		case n.Role != Resting && !n.planted() || n.toward.Dot(a.Wish) <= 0:
+		case n.sharesGoalOf(a) && a.Headway < circling && a.Vel.Len() > standingSpeed && a.Vel.Dot(a.Wish) < float64(circling*a.Vel.Len()*a.Wish.Len()):
+			return true
+		case !a.touches(n):
 		case n.takesGoalOf(a) && a.Left < float64(3*(a.Radius+n.Radius)),
 			a.Waited > settleAfter && (n.sharesGoalOf(a) || n.Role == Obstacle && a.Left < float64(huddle*a.Radius)):
 			return true

@@ -13,6 +13,8 @@ const (
 	sidestep = 1.3
 	// passedOn is the share of a push that each passes on, so that it dies away in a crowd.
 	passedOn = 0.8
+	// queueGap is the gap that one keeps behind another, as a multiple of its comfort.
+	queueGap = 2.5
 )
 
 // demand returns the least speed at which an agent must go away from one that has right of way. Below zero, it may approach.
@@ -30,18 +32,35 @@ func (a *Agent) demand(from *Agent, away geom.Vec2, gap float64) float64 {
 	return min(push, float64(push*passedOn)) - max(gap-comfort, 0)/yieldTime
 }
 
+// follows reports whether a walker is behind another that is going the same way.
+func (a *Agent) follows(n *neighbour) bool {
+	return a.Role == Walker && n.Role == Walker && a.Wish.Dot(n.toward) > 0 && n.Wish.Dot(n.toward) > 0 && a.Wish.Dot(n.Wish) > 0
+}
+
+// queue keeps a walker behind those whom it follows, whatever their rank. A crowd that pressed would have no room left to make way in.
+func (a *Agent) queue() {
+	for i := len(a.near) - 1; i >= 0; i-- {
+		if n := &a.near[i]; a.follows(n) {
+			most := max(n.Vel.Dot(n.toward)+(n.gap-float64(queueGap*a.comfort()))/yieldTime, 0)
+			a.intent = a.intent.Sub(n.toward.Scale(max(a.intent.Dot(n.toward)-most, 0)))
+		}
+	}
+}
+
 // giveWay changes the intent so as to make room for those that have had their turn.
 func (a *Agent) giveWay(dt float64) {
 	// The harder it is pushed, the less it presses on.
-	own, hardest := a.intent, 0.0
+	own := a.intent
+	a.push = limit{}
 	for i := range a.near {
 		if n := &a.near[i]; n.decided && !a.passesThrough(n) {
-			if demand := a.demand(n.Agent, n.toward.Scale(-1), n.gap); demand > -own.Dot(n.toward) {
-				hardest = max(hardest, demand)
+			if demand := a.demand(n.Agent, n.toward.Scale(-1), n.gap); demand > max(-own.Dot(n.toward), -a.push.speed) {
+				a.push = limit{n.toward, -demand}
 			}
 		}
 	}
-	a.intent = own.Scale(max(1-3*hardest/a.Speed, 0))
+	a.intent = own.Scale(max(1+3*a.push.speed/a.Speed, 0))
+	a.queue()
 	// The nearest comes last, and so counts most.
 	for i := len(a.near) - 1; i >= 0; i-- {
 		n := &a.near[i]

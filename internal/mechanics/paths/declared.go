@@ -24,8 +24,9 @@ type Declared struct {
 type Goal struct {
 	To           geom.Vec3 `gait:"-1e7..1e7,step=1/4096"`
 	Run, Closest bool
-	NoAvoidance  bool
-	Links        nav.LinkKind `gait:"0..31"`
+	NoAvoidance  bool         `since:"2"`
+	Links        nav.LinkKind `gait:"0..31" since:"2"`
+	Costs        nav.Costs    `wire:"group" since:"2"`
 }
 
 // Plan is gait.Plan: what came of a goal that was accepted.

@@ -1,6 +1,8 @@
 package paths
 
 import (
+	"cmp"
+
 	"github.com/gaitnet/gait/internal/mechanics/avoidance"
 	"github.com/gaitnet/gait/internal/sim/predict"
 	"github.com/gaitnet/gait/internal/sim/schema"
@@ -57,9 +59,9 @@ func (l *lookout) addOthers(tick int64) {
 			continue
 		}
 		vel, age := seen.Velocity.Ground(), min(-at.Since(tick)/float64(l.seat.Stage.Hz), longestGuess)
-		shape := &l.seat.Stage.Params
+		size := cmp.Or(seen.Size, l.seat.Stage.Params.Size())
 		l.solver.Agents = append(l.solver.Agents, avoidance.Agent{
-			ID: id, Pos: seen.Pos.Add(vel.Scale(max(age, 0)).AtHeight(0)), Vel: vel, Radius: shape.Radius, Height: shape.Height,
+			ID: id, Pos: seen.Pos.Add(vel.Scale(max(age, 0)).AtHeight(0)), Vel: vel, Radius: size.Radius, Height: size.Height,
 		})
 	}
 }

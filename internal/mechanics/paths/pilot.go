@@ -80,7 +80,8 @@ func (p *Pilot) Steer(s *world.Step) {
 	in.Buttons = path.buttons()
 	if r.Stage == 0 {
 		p.outcome = follow(s, path, swerve)
-	} else {
+	}
+	if r.Stage != 0 {
 		p.outcome = cross(s, path)
 		if r.Stage == 0 && named > r.ID && p.Find(named) != nil {
 			// That path starts on the other side, so it has to be planned again.

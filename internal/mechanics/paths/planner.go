@@ -162,7 +162,7 @@ func (p *planner) search(q *request, budget int) int {
 	q.cut, q.asked = body.Cuts(), q
 	p.mesh.Find(&p.found, nav.Request{
 		From: body.Pos, To: goal.To, Closest: goal.Closest, Budget: budget,
-		Params: p.w.Stage.ParamsOf(&body), Links: goal.Links,
+		Params: p.w.Stage.ParamsOf(&body), Links: goal.Links, Costs: goal.Costs,
 	}, q.c.ID, q.since)
 	p.conclude(q)
 	return p.found.Work + searchOverhead

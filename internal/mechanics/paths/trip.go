@@ -89,6 +89,9 @@ func (k *walk) stepped() {
 	}
 	r, was := &s.Body.Route, k.c.Driver.Start().Route
 	path := k.pilot.Find(r.ID)
+	if s.SizeOf(&s.Body) != s.SizeOf(k.c.Driver.Start()) {
+		k.spoil()
+	}
 	switch in := k.c.HeldInput(); {
 	case s.Manual(&in) && r.ID == k.offered, s.Body.Mode != 0:
 		t.end(Cancelled)

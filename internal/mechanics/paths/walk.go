@@ -12,6 +12,7 @@ import (
 	"github.com/gaitnet/gait/internal/sim/world"
 	"github.com/gaitnet/gait/internal/store/codec"
 	"github.com/gaitnet/gait/move"
+	"github.com/gaitnet/gait/nav"
 )
 
 // walk is a character's paths in the room, and its request for the next. Only one that has had a goal has it.
@@ -98,7 +99,14 @@ type MoveTo struct {
 
 // Fields is the goal's stored form.
 func (g *Goal) Fields() codec.Fields {
-	return codec.Fields{&g.To, &g.Run, &g.Closest, &g.NoAvoidance, &g.Links}
+	costs := func(c *codec.Codec) {
+		for i := range g.Costs {
+			if cost := &g.Costs[i]; c.Bool(*cost != nav.Cost{}) {
+				c.Values(&cost.Area, &cost.PerMetre)
+			}
+		}
+	}
+	return codec.Fields{&g.To, &g.Run, &g.Closest, &g.NoAvoidance, &g.Links, costs}
 }
 
 // Code implements authority.Edit.

@@ -87,7 +87,11 @@ func (t *takeCall) Code(c *Coder) {
 		return
 	}
 	if c.Reading {
-		t.call = wire.ReadCall(c.Bytes(nil), c.Rules, c.Tick)
+		read := wire.ReadCall
+		if c.Version1Hashes {
+			read = readVersion1Call
+		}
+		t.call = read(c.Bytes(nil), c.Rules, c.Tick)
 		c.Check(t.call != nil && t.call.Refusal == "" && vet(t.player, t.call, t.call.Command.Predicted) == "")
 	} else {
 		wire.WriteCall(&c.Message, t.call, c.Tick)
