@@ -44,7 +44,7 @@ func (p *planner) storeWalk(a *checkpoint.Archive, c *authority.Character) {
 	}
 	t, m := &k.trip, &k.memory
 	a.Values(
-		codec.Fields{t.goal.Fields(), &t.active, &t.more, &t.partial, &t.atCustom, &t.stale, &t.tries, &t.stuckAt, &t.nearest, &t.held, &t.returning},
+		codec.Fields{t.goal.Fields(), &t.active, &t.more, &t.partial, &t.atCustom, &t.stale, &t.tries, &t.stuckAt, &t.nearest, &t.held, &t.returning, &t.radius, &t.height},
 		codec.Fields{&m.Turn, &m.Give, &m.Headway, &m.Anchor, &m.Waited, &m.Squeezing, &m.Displaced, &m.Home},
 	)
 	a.Check(m.Turn.Finite() && m.Give.Finite() && geom.Finite(m.Headway) && m.Home.Finite())
@@ -72,6 +72,7 @@ func (p *planner) storeQueue(a *checkpoint.Archive) {
 			p.toRedo = append(p.toRedo, MoveTo{Entity: k.c.ID, Goal: goal})
 		} else if walking && a.Version == 1 {
 			k.trip = newTrip(goal)
+			k.trip.radius, k.trip.height = k.c.Params().Radius, k.c.Params().Height
 		}
 	}
 }

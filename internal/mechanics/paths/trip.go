@@ -25,6 +25,8 @@ type trip struct {
 	active bool
 	// The path stops short: for now if there is more, and for good if it is partial.
 	more, partial bool
+	// radius and height are those that the path is for.
+	radius, height float64
 	// atCustom says that the character is at a link that the game takes it across.
 	atCustom bool
 	// returning says that it had arrived, and was crowded out of its place.
@@ -58,7 +60,7 @@ func (t *trip) setOut(q *request, more bool) {
 	if t.stale <= q.since {
 		t.stale = 0
 	}
-	t.more, t.partial = more, q.plan.Partial
+	t.more, t.partial, t.radius, t.height = more, q.plan.Partial, q.c.Params().Radius, q.c.Params().Height
 }
 
 func (t *trip) end(why world.Refusal) {
@@ -89,9 +91,6 @@ func (k *walk) stepped() {
 	}
 	r, was := &s.Body.Route, k.c.Driver.Start().Route
 	path := k.pilot.Find(r.ID)
-	if s.SizeOf(&s.Body) != s.SizeOf(k.c.Driver.Start()) {
-		k.spoil()
-	}
 	switch in := k.c.HeldInput(); {
 	case s.Manual(&in) && r.ID == k.offered, s.Body.Mode != 0:
 		t.end(Cancelled)
@@ -188,13 +187,20 @@ func (k *walk) passes(box geom.Box) bool {
 func (p *planner) review() {
 	for _, k := range p.all {
 		t := &k.trip
-		if t.active && t.stale == 0 && p.strayed(k) {
+		if t.active && t.stale == 0 && (k.hasGrown() || p.strayed(k)) {
 			k.spoil()
 		}
 		if t.stale != 0 && k.next == nil && (k.asked == nil || k.asked != p.searching) {
 			p.ask(k.c, &request{goal: t.goal, after: k.c.Tick, again: true})
 		}
 	}
+}
+
+// hasGrown reports whether the character may no longer fit along its path, which has a little room to spare.
+func (k *walk) hasGrown() bool {
+	const spare = 1.05
+	params := k.c.Params()
+	return params.Radius > float64(spare*k.trip.radius) || params.Height > float64(spare*k.trip.height)
 }
 
 // strayed reports whether others, or a shove, have put something between a character and its next point. It looks twice a second.

@@ -1,7 +1,6 @@
 package motor
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/gaitnet/gait/geom"
@@ -44,20 +43,6 @@ type Follower struct {
 }
 
 func (f *Follower) dt() float64 { return 1 / float64(f.Hz) }
-
-// NewFollower checks a follower. An arrival radius of 0 means 3 cm.
-func NewFollower(p move.Params, tickHz int, arrivalRadius float64) (*Follower, error) {
-	if err := validate(p, tickHz); err != nil {
-		return nil, err
-	}
-	if arrivalRadius == 0 {
-		arrivalRadius = 0.03
-	}
-	if !(arrivalRadius >= 0.001 && arrivalRadius <= 1000) {
-		return nil, fmt.Errorf("the arrival radius is %g m, but must be from 0.001 to 1000, or 0 for the default", arrivalRadius)
-	}
-	return &Follower{&p, tickHz, arrivalRadius}, nil
-}
 
 // Steer returns the input for a character's next step along points, and updates
 // its progress. The input holds buttons, which choose the speed, and faces the way
