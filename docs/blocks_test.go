@@ -15,9 +15,11 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/fstest"
 
 	"github.com/gaitnet/gait/internal/tools/manual"
 	"github.com/gaitnet/gait/lab"
+	"github.com/gaitnet/gait/level/load"
 	"github.com/gaitnet/gait/room"
 )
 
@@ -100,6 +102,8 @@ func checkBlock(t *testing.T, block manual.Piece) error {
 		return checkOutput(t, block)
 	case language == "json":
 		return checkJSON(block.Text)
+	case language == "toml" && strings.Contains(block.Text, "heightmap ="):
+		return checkTerrainFile(block.Text)
 	case language == "toml":
 		return checkScenario(t, block.Text)
 	case extensions[language] == nil:
@@ -121,6 +125,15 @@ func checkJSON(text string) error {
 			return err
 		}
 	}
+}
+
+// checkTerrainFile passes one whose only fault is that the files that it names are not there.
+func checkTerrainFile(text string) error {
+	_, err := load.Level(fstest.MapFS{"terrain.toml": {Data: []byte(text)}}, "terrain.toml", load.Options{})
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
 }
 
 func checkScenario(t *testing.T, text string) error {
