@@ -48,6 +48,9 @@ func (s *settings) checkLevels() error {
 	suits := func(v Venue) bool {
 		return v.Mesh == nil || v.Mesh.Key() == (nav.Key{}) || v.Mesh.Key() == nav.KeyOf(v.Level, *s.Move)
 	}
+	if !s.Level.Whole() {
+		return errors.New("the level is a manifest without its chunks")
+	}
 	if !suits(Venue{s.Level, s.Paths.Mesh}) {
 		return errors.New("Paths.Mesh was baked for another level, or for a character of another size: bake it again")
 	}
@@ -55,6 +58,8 @@ func (s *settings) checkLevels() error {
 		switch {
 		case name == "" || v.Level == nil:
 			return errors.New("each of Levels needs a name and a level")
+		case !v.Level.Whole():
+			return fmt.Errorf("Levels[%q] is a manifest without its chunks", name)
 		case !suits(v):
 			return fmt.Errorf("Levels[%q].Mesh was baked for another level, or for a character of another size: bake it again", name)
 		}
