@@ -19,6 +19,7 @@ import (
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/cli"
 	"github.com/gaitnet/gait/examples/dojo"
+	"github.com/gaitnet/gait/internal/tools/testlevels"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/move"
 	"github.com/gaitnet/gait/room"
@@ -90,6 +91,9 @@ func checkCSharp(t *testing.T, dir string) {
 	parallel(t, "the binding's structs are the header's", func(t *testing.T) { checkLayouts(t, dir, lines(check(t, "layouts"))) })
 	parallel(t, "C# lays out the game's types as Go does", func(t *testing.T) { wantSample(t, check(t, "awkward")) })
 	parallel(t, "Unity's axes convert", func(t *testing.T) { check(t, "axes") })
+	parallel(t, "C# is told of chunks", func(t *testing.T) {
+		check(t, "chunks", serve(t, server.Config{Room: room.Config{Game: dojo.New().Game, Level: testlevels.County()}}), t.TempDir())
+	})
 	for _, name := range []string{"garbage", "misuse", "collections"} {
 		parallel(t, "C# against a server: "+name, func(t *testing.T) { t.Log(check(t, name, serve(t, dojoServer(t, dojo.New())))) })
 	}

@@ -56,8 +56,8 @@ func TestAPageStreamsALargeLevelInLittleMemory(t *testing.T) {
 	p := s.visit("about:blank")
 	p.preload(watchStreaming)
 	p.navigate(s.url + "/?quality=0")
+	p.poll("the ground has come", "Boolean(globalThis.firstBytes)")
 	p.arrive()
-	p.await("globalThis.firstBytes")
 	p.run(`playground.link.set({ rtt: 150, jitter: 30, loss: 0.05 });
 		globalThis.heard = { added: 0, removed: 0, waits: 0, corrections: [] };
 		game.on("chunkAdded", () => heard.added++);
@@ -79,4 +79,10 @@ func TestAPageStreamsALargeLevelInLittleMemory(t *testing.T) {
 	if first > 1e6 || memory > 64e6 || !p.now("heard.added > 0 && heard.removed > 0 && game.chunks.size <= 64 && own.position.y > 0") {
 		t.Error("want under 1 MB and 64 MB, with chunks that come and go")
 	}
+
+	p.navigate(s.url + "/?quality=0&offline")
+	p.arrive()
+	p.await("game.state == 'offline' && !game.waiting && game.chunks.size > 4 && game.chunks.size <= 64")
+	p.rest()
+	t.Logf("offline it has %d bytes of WebAssembly memory", value[int](p, "memory.buffer.byteLength"))
 }

@@ -18,6 +18,7 @@ internal static class Checks
             "garbage" => () => Playing.Garbage(args[1]),
             "misuse" => () => Playing.Misuse(args[1]),
             "collections" => () => Playing.Collections(args[1]),
+            "chunks" => () => Playing.Chunks(args[1], args[2]),
             _ => throw new ArgumentException(args[0]),
         };
         check();

@@ -21,6 +21,22 @@ internal static class Playing
         return client;
     }
 
+    // The level is a large terrain, on which the player spawns where four chunks meet.
+    public static void Chunks(string server, string cache)
+    {
+        using var client = Client.Join(server, new JoinOptions { ViewDistance = 64, Cache = cache });
+        var shown = new HashSet<int>();
+        client.ChunkAdded += chunk => Expect(shown.Add(chunk.Index) && chunk.Terrain.Count == 4 && chunk.Terrain[0].Heights.Count == 65 * 65);
+        client.ChunkRemoved += chunk => Expect(shown.Remove(chunk.Index));
+        Until(client, () => client.Status.State == State.Playing && !client.Status.Waiting);
+        Expect(shown.Count == 4 && client.Level.Terrain.Count == 0 && Directory.GetFiles(cache).Length == 4);
+        client.SetViewpoint(new Vec3(512, 0, 512));
+        Until(client, () => shown.Count >= 8);
+        client.ClearViewpoint();
+        Until(client, () => shown.Count == 4);
+        Expect(client.Chunks.Count == 4);
+    }
+
     public static void Garbage(string server)
     {
         using Client client = Joined(server);

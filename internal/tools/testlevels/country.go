@@ -29,8 +29,9 @@ func CountrySource(side, cell float64, buildings int) level.Source {
 	}
 	src := level.Source{Terrain: terrain, Spawns: []level.Spawn{{Pos: geom.Vec3{Y: Ground(0, 0) + 0.5}}}}
 	random := rand.New(rand.NewPCG(1, 1))
+	spread := func() float64 { return float64(random.Float64()) - 0.5 }
 	for range buildings {
-		x, z := (random.Float64()-0.5)*(side-40), (random.Float64()-0.5)*(side-80)
+		x, z := float64(spread()*(side-40)), float64(spread()*(side-80))
 		z += math.Copysign(20, z)
 		src.Triangles = append(src.Triangles, building(geom.Vec3{X: x, Y: Ground(x, z) - 2, Z: z}, 2+random.IntN(6))...)
 	}
@@ -39,14 +40,14 @@ func CountrySource(side, cell float64, buildings int) level.Source {
 
 // Ground returns the height of a Country's hills.
 func Ground(x, z float64) float64 {
-	return 60 + 40*math.Sin(x/310)*math.Cos(z/270) + 6*math.Sin(x/47+z/61) + 0.4*math.Sin(x/5.3)*math.Sin(z/4.1+1)
+	return 60 + float64(40*math.Sin(x/310)*math.Cos(z/270)) + float64(6*math.Sin(x/47+z/61)) + float64(0.4*math.Sin(x/5.3)*math.Sin(z/4.1+1))
 }
 
 // building is 12 m square. Each storey is a floor, and walls with a gap in each: 108 triangles.
 func building(at geom.Vec3, storeys int) (triangles []level.Triangle) {
 	for storey := range storeys {
 		box := func(x0, z0, x1, z1, height float64) {
-			lo := at.Add(geom.Vec3{X: x0, Y: 3 * float64(storey), Z: z0})
+			lo := at.Add(geom.Vec3{X: x0, Y: float64(3 * storey), Z: z0})
 			triangles = append(triangles, level.Cuboid(geom.Box{Min: lo, Max: lo.Add(geom.Vec3{X: x1 - x0, Y: height, Z: z1 - z0})})...)
 		}
 		box(-6, -6, 6, 6, 0.2)
