@@ -75,6 +75,7 @@ type levelReport struct {
 	Markers    []levelMarker   `json:"markers"`
 	Bodies     []levelBody     `json:"bodies"`
 	BakedBytes int             `json:"baked_bytes"`
+	Chunks     int             `json:"chunks"` // 0 unless it streams
 	Hash       string          `json:"hash"`
 	Warnings   []string        `json:"warnings"`
 }
@@ -113,7 +114,7 @@ func newLevelReport(path string, result *load.Result, l *level.Level) *levelRepo
 		Parts: newLevelPieces(l, false), Prefabs: newLevelPieces(l, true),
 		Terrain: newLevelTerrain(result.Source.Terrain),
 		Min:     newLevelPoint(result.Bounds.Min), Max: newLevelPoint(result.Bounds.Max),
-		BakedBytes: l.Size(), Hash: l.Hash().String(),
+		BakedBytes: l.Size(), Chunks: len(l.Chunks()), Hash: l.Hash().String(),
 		Skipped: convert(result.Skipped, func(s load.Skipped) levelSkipped { return levelSkipped(s) }),
 		// Scripts get an empty list, never null.
 		Spawns: []levelSpawn{}, Warnings: append([]string{}, result.Warnings...),
@@ -211,6 +212,9 @@ func (r *levelReport) text() string {
 	row("bodies", "%d", len(r.Bodies))
 	list(len(r.Bodies), func(i int) string { return r.Bodies[i].String() })
 	row("baked", "%d bytes", r.BakedBytes)
+	if r.Chunks > 0 {
+		row("chunks", "%d, of which a client fetches those near it", r.Chunks)
+	}
 	row("hash", "%s", r.Hash)
 	for _, warning := range r.Warnings {
 		row("warning", "%s", warning)

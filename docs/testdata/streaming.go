@@ -1,0 +1,4 @@
+package given
+
+func draw([]level.Triangle, []level.Heightfield)
+func download(level.Hash) ([]byte, error)
