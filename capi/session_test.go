@@ -203,6 +203,9 @@ func TestAModeAndAPathShow(t *testing.T) {
 	c.until("it hovers", func() bool {
 		return gaitgo_own(c.handle, &own, sizeOf(&own)) == 1 && goString(gaitgo_name(own.mode)) == "hover"
 	})
+	if own.radius != 0.4 || own.height != 1.8 || own.crouch_height != 1.2 {
+		t.Errorf("its size is %g by %g, and %g crouched", own.radius, own.height, own.crouch_height)
+	}
 }
 
 func TestThinClientsAndSpectatorsMoveInTheirOwnWays(t *testing.T) {

@@ -85,9 +85,7 @@ func (o *other) step(sc *Scene, m *Member, input move.Input) {
 	}
 	sc.beforeMove(m, sc.controller)
 	growth := world.MakingRoom
-	if o.Seated {
-		growth = world.Unchecked
-	} else if o.now.Held {
+	if o.Seated || o.now.Held {
 		growth = world.InPlace
 	}
 	sc.Stage.Resize(o.Body, sc.controller, growth)

@@ -177,3 +177,18 @@ func TestATriggerAndAProjectileMeetTheWholeSize(t *testing.T) {
 		t.Errorf("%v reached the lamp and %d was struck: want only %d", entered, struck, r.Entity(0))
 	}
 }
+
+func TestAnAttachedCharacterGrowsOnceItIsPutDown(t *testing.T) {
+	t.Parallel()
+	g := gait.NewGame("test", "")
+	carried := gait.NewAttachment(g, "carried")
+	r := Start(t, Pair(BadLink), lab.Options{Game: g})
+	r.RunUntil(2)
+	Must(t, carried.Attach(r.World(), r.Entity(0), gait.Mount{Parent: r.Entity(1), Offset: XYZ(0, 2, 0)}))
+	Must(t, r.World().SetParams(r.Entity(0), resized(1, 4)))
+	r.Wait(1)
+	wantSize(r, 2, 0.4, 1.8)
+	carried.Detach(r.World(), r.Entity(0))
+	r.Wait(1)
+	wantSize(r, 2, 1, 4)
+}

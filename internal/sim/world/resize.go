@@ -15,9 +15,9 @@ type Growth uint8
 const (
 	// MakingRoom lets it be pushed away from what it touches.
 	MakingRoom Growth = iota
-	// InPlace is for one that the game or its owner's physics moves.
+	// InPlace is for one that the game, a vehicle or its owner's physics moves.
 	InPlace
-	// Unchecked is for one that is carried, or has yet to spawn. It is given a place that fits when it is put down.
+	// Unchecked is for one that has yet to spawn.
 	Unchecked
 )
 
@@ -29,7 +29,7 @@ func (s *Stage) Resize(b *Body, c *motor.Controller, how Growth) *move.Params {
 		was, from := o.Size, s.SizeOf(b)
 		o.Size = s.resolve(o).wanted
 		c.Use(s.ParamsOf(b))
-		if how != Unchecked && !b.Attached && !c.Grow(&b.State, from, how == MakingRoom) {
+		if !mayResize(b, c, from, s.SizeOf(b), how) {
 			o.Size = was
 		}
 	}
@@ -37,6 +37,14 @@ func (s *Stage) Resize(b *Body, c *motor.Controller, how Growth) *move.Params {
 	p := s.ParamsOf(b)
 	c.Use(p)
 	return p
+}
+
+func mayResize(b *Body, c *motor.Controller, from, to move.Size, how Growth) bool {
+	if b.Attached {
+		// Its body is not where it is carried, so there is no telling whether it has room.
+		return to.Radius <= from.Radius && to.Height <= from.Height && to.CrouchHeight <= from.CrouchHeight
+	}
+	return how == Unchecked || c.Grow(&b.State, from, how == MakingRoom)
 }
 
 // Ask sets what [Stage.Override] returned. [Stage.Resize] must follow.
@@ -68,11 +76,7 @@ func (s *Step) SetParams(change func(*move.Params)) error {
 // resize brings the step's Params and its controller up to date with its body.
 func (s *Step) resize() {
 	how := MakingRoom
-	switch {
-	case !s.Body.Overrides.Any:
-	case s.Around != nil && s.Around.Seated():
-		how = Unchecked
-	case s.mover == Unmoved || s.mover == Hovering:
+	if s.mover == Unmoved || s.mover == Hovering || s.Around != nil && s.Around.Seated() {
 		how = InPlace
 	}
 	s.use(s.Resize(&s.Body, s.Controller, how))

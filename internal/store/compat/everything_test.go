@@ -15,6 +15,7 @@ import (
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/store/replaytest"
 	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/move"
 	"github.com/gaitnet/gait/replay"
 	"github.com/gaitnet/gait/room"
 )
@@ -121,6 +122,9 @@ func (g *everything) edits(w *gait.Room, e, other gait.Entity, at geom.Vec3) []f
 		func() { w.Impulse(e, at.Ground(), 2, 8) },
 		func() { w.Launch(e, geom.Vec3{X: 1, Y: 4}) },
 		func() { w.SetSpeed(e, 1.5) },
+		func() {
+			_ = w.SetParams(e, func(p *move.Params) { p.Resize(0.2*float64(1+other%4), 2); p.Gravity = float64(3 + other%9) })
+		},
 		func() { w.Freeze(e, w.Now()+20) },
 		func() { g.glide.EnterOn(w, e) },
 		func() { w.LeaveMode(e) },
