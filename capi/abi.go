@@ -30,6 +30,7 @@ type (
 	cPart      = C.gait_part
 	cQuat      = C.gait_quat
 	cCharacter = C.gait_character
+	cPiece     = C.gait_piece
 	cPlacement = C.gait_placement
 	cHit       = C.gait_hit
 	cInput     = C.gait_input
@@ -88,6 +89,7 @@ const (
 	textMarkerName   = C.GAIT_TEXT_MARKER_NAME
 	textMarkerExtras = C.GAIT_TEXT_MARKER_EXTRAS
 	textCorrection   = C.GAIT_TEXT_CORRECTION
+	textPieceName    = C.GAIT_TEXT_PIECE_NAME
 	textModelName    = C.GAIT_TEXT_MODEL_NAME
 )
 
@@ -100,6 +102,7 @@ const (
 	leastMarker    = unsafe.Offsetof(cMarker{}.max) + 24
 	leastNotice    = unsafe.Offsetof(cNotice{}.error) + 8
 	leastOptions   = unsafe.Offsetof(cOptions{}.flags) + 4
+	leastPiece     = unsafe.Offsetof(cPiece{}.one_way) + 1
 	leastPose      = unsafe.Offsetof(cPose{}.cut) + 4
 	leastFlight    = unsafe.Offsetof(cFlight{}.weapon) + 4
 	leastTile      = unsafe.Offsetof(cTile{}.rows) + 4

@@ -16,6 +16,7 @@ import "C"
 import (
 	"unsafe"
 
+	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/tools/binding"
 )
 
@@ -161,7 +162,26 @@ func gaitgo_triangles(client C.gait_client, platform C.int32_t, triangles *C.gai
 
 //export gaitgo_platforms
 func gaitgo_platforms(client C.gait_client, placements *C.gait_placement, capacity C.int32_t) C.int32_t {
-	return callOn(client, "gait_platforms", func(s *session) (int, error) { return putFixed(placements, capacity, s.picture.platforms, toPlacement) })
+	return callOn(client, "gait_platforms", func(s *session) (int, error) {
+		return putFixed(placements, capacity, s.picture.platforms, func(f geom.Frame) cPlacement { return toPlacement(f.Placement) })
+	})
+}
+
+//export gaitgo_platform_rotations
+func gaitgo_platform_rotations(client C.gait_client, rotations *C.gait_quat, capacity C.int32_t) C.int32_t {
+	return callOn(client, "gait_platform_rotations", func(s *session) (int, error) {
+		return putFixed(rotations, capacity, s.picture.platforms, func(f geom.Frame) cQuat { return toQuat(f.Quat()) })
+	})
+}
+
+//export gaitgo_pieces
+func gaitgo_pieces(client C.gait_client, pieces *C.gait_piece, capacity, size C.int32_t) C.int32_t {
+	return callOn(client, "gait_pieces", func(s *session) (int, error) { return putList(pieces, capacity, size, leastPiece, s.pieces(), toPiece) })
+}
+
+//export gaitgo_piece_triangles
+func gaitgo_piece_triangles(client C.gait_client, piece C.int32_t, triangles *C.gait_triangle, capacity C.int32_t) C.int32_t {
+	return callOn(client, "gait_piece_triangles", func(s *session) (int, error) { return s.pieceTriangles(piece, triangles, capacity) })
 }
 
 //export gaitgo_chunks

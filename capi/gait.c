@@ -76,5 +76,8 @@ ENTRY(int32_t, holes, (gait_client client, int32_t chunk, int32_t tile, bool *ho
       (client, chunk, tile, holes, capacity))
 ENTRY(int32_t, set_viewpoint, (gait_client client, const gait_vec3 *at),
       (client, at))
+ENTRY(int32_t, platform_rotations, (gait_client client, gait_quat *rotations, int32_t capacity), (client, rotations, capacity))
+ENTRY(int32_t, pieces, (gait_client client, gait_piece *pieces, int32_t capacity, int32_t size), (client, pieces, capacity, size))
+ENTRY(int32_t, piece_triangles, (gait_client client, int32_t piece, gait_triangle *triangles, int32_t capacity), (client, piece, triangles, capacity))
 ENTRY(int32_t, markers, (gait_client client, gait_marker *markers, int32_t capacity, int32_t size), (client, markers, capacity, size))
 ENTRY(int32_t, text, (gait_client client, int32_t what, int32_t index, char *text, int32_t capacity), (client, what, index, text, capacity))

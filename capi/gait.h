@@ -299,7 +299,20 @@ typedef struct gait_marker {
 int32_t gait_triangles(gait_client client, int32_t platform, gait_triangle *triangles, int32_t capacity);
 /* Where to draw each platform in this frame. */
 int32_t gait_platforms(gait_client client, gait_placement *placements, int32_t capacity);
+/* The whole rotation of each. Unlike the yaw, it includes any tilt. */
+int32_t gait_platform_rotations(gait_client client, gait_quat *rotations, int32_t capacity);
 int32_t gait_markers(gait_client client, gait_marker *markers, int32_t capacity, int32_t size);
+
+/* A part, which stands in the level until the room removes it, or a prefab, which the room may place copies of. */
+typedef struct gait_piece {
+  gait_vec3 conveyor; /* the velocity at which it carries what stands on it */
+  double slippery;    /* from 0 to 1 */
+  bool prefab, one_way;
+} gait_piece;
+
+int32_t gait_pieces(gait_client client, gait_piece *pieces, int32_t capacity, int32_t size);
+/* These are not among the level's triangles. A prefab's are in its own frame. */
+int32_t gait_piece_triangles(gait_client client, int32_t piece, gait_triangle *triangles, int32_t capacity);
 
 enum { GAIT_NO_CHUNK = -1 }; /* a level that is not in chunks */
 
@@ -334,7 +347,8 @@ enum {
   GAIT_TEXT_MARKER_NAME = 7,
   GAIT_TEXT_MARKER_EXTRAS = 8, /* a JSON object, or empty */
   GAIT_TEXT_CORRECTION = 9,    /* of a notice: its cause, and the fields that differed */
-  GAIT_TEXT_MODEL_NAME = 10    /* of a model: its body's name in the level, or empty */
+  GAIT_TEXT_MODEL_NAME = 10,   /* of a model: its body's name in the level, or empty */
+  GAIT_TEXT_PIECE_NAME = 11
 };
 
 /* A list of UTF-8 bytes, of which the last is the NUL. It is empty text while there is nothing to tell. */

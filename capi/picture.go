@@ -22,7 +22,7 @@ type picture struct {
 	own       cCharacter
 	others    []cCharacter
 	drawn     binding.Picture
-	platforms []geom.Placement
+	platforms []geom.Frame
 	path      []geom.Vec3
 	chunks    []int
 }
@@ -61,7 +61,7 @@ func (s *session) draw(c *client.Client) {
 		s.level, s.levels = c.Level(), s.levels+1
 	}
 	p := &s.picture
-	p.joined, p.own, p.platforms, p.path = true, s.character(&own), c.Platforms(), c.View().Path()
+	p.joined, p.own, p.platforms, p.path = true, s.character(&own), c.PlatformFrames(), c.View().Path()
 	p.chunks = c.Chunks()
 	p.drawn.Draw(s.catalog.Game, c)
 	for _, other := range p.drawn.Others {

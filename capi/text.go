@@ -26,6 +26,8 @@ func (s *session) text(what, index i32) (string, error) {
 		return "", nil
 	case what == textPlatformName:
 		return textOf(s.platforms(), index, "platform", func(p *level.BakedPlatform) string { return p.Name })
+	case what == textPieceName:
+		return textOf(s.pieces(), index, "piece", func(p *level.BakedPiece) string { return p.Name })
 	case what == textMarkerName:
 		return textOf(s.markers(), index, "marker", func(m *level.Marker) string { return m.Name })
 	case what == textMarkerExtras:

@@ -16,7 +16,7 @@ type frame struct {
 	Own       ownCharacter
 	Eye       geom.Vec3
 	Others    []character
-	Platforms []geom.Placement
+	Platforms []platformPose
 	Path      []geom.Vec3
 	Stats     stats
 	Things    []thing
@@ -48,6 +48,11 @@ type pose struct {
 	Kind           kind
 	Mode, Motion   declared
 	Platform       ordinal
+}
+
+type platformPose struct {
+	geom.Placement
+	Rotation geom.Quat
 }
 
 type character struct {
@@ -95,7 +100,10 @@ func (m *framer) draw(g *binding.Game, c *client.Client) *frame {
 	f, s, count := &m.frame, c.Stats(), len(m.picture.Others)
 	f.Own.set(g, &own)
 	f.Own.Owned, f.Own.Turned = own.Owned, own.Turned
-	f.Eye, f.Platforms, f.Path = c.Eye(), c.Platforms(), c.View().Path()
+	f.Eye, f.Platforms, f.Path = c.Eye(), f.Platforms[:0], c.View().Path()
+	for _, at := range c.PlatformFrames() {
+		f.Platforms = append(f.Platforms, platformPose{at.Placement, at.Quat()})
+	}
 	f.Stats = stats{s.RTT, s.Jitter, s.Delay, s.Loss, s.QueueDepth, s.Corrections, s.Snapshots, s.BytesUp, s.BytesDown}
 	f.Others, f.Things = slices.Grow(f.Others[:0], count)[:count], f.Things[:0]
 	for i, other := range m.picture.Others {

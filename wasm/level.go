@@ -13,6 +13,7 @@ type levelInfo struct {
 	Triangles []level.Triangle
 	Terrain   []level.Heightfield
 	Platforms []platform
+	Pieces    []piece
 	Markers   []level.Marker
 }
 
@@ -20,6 +21,14 @@ type platform struct {
 	Name      string
 	Driven    bool
 	Triangles []level.Triangle
+	Surface   level.Surface
+}
+
+type piece struct {
+	Name      string
+	Prefab    bool
+	Triangles []level.Triangle
+	Surface   level.Surface
 }
 
 func describeLevel(l *level.Level) levelInfo {
@@ -28,7 +37,10 @@ func describeLevel(l *level.Level) levelInfo {
 		info.Triangles, info.Terrain = l.Triangles(), l.Terrain()
 	}
 	for _, p := range l.Platforms() {
-		info.Platforms = append(info.Platforms, platform{p.Name, p.Driven, p.Shape.Triangles()})
+		info.Platforms = append(info.Platforms, platform{p.Name, p.Driven, p.Shape.Triangles(), p.Surface})
+	}
+	for _, p := range l.Pieces() {
+		info.Pieces = append(info.Pieces, piece{p.Name, p.Prefab, p.Shape.Triangles(), p.Surface})
 	}
 	return info
 }

@@ -17,6 +17,7 @@ namespace Gait
 
         private readonly NativeList<Character> others;
         private readonly NativeList<Placement> platforms;
+        private readonly NativeList<BodyRotation> platformRotations;
         private readonly NativeList<Flight> flights;
         private readonly NativeList<DrawnBody> bodies;
         private readonly NativeList<Vec3> path;
@@ -31,6 +32,7 @@ namespace Gait
             this.handle = handle;
             others = new((ref byte items, int capacity, int size) => gait_others(Handle, ref items, capacity, size));
             platforms = new((ref byte items, int capacity, int size) => gait_platforms(Handle, ref items, capacity));
+            platformRotations = new((ref byte items, int capacity, int size) => gait_platform_rotations(Handle, ref items, capacity));
             flights = new((ref byte items, int capacity, int size) => gait_flights(Handle, ref items, capacity, size));
             bodies = new((ref byte items, int capacity, int size) => gait_bodies(Handle, ref items, capacity, size));
             path = new((ref byte items, int capacity, int size) => gait_path(Handle, ref items, capacity));
@@ -87,6 +89,8 @@ namespace Gait
         public ReadOnlySpan<Character> Others => others.At(updates);
         /// <summary>Where to draw each of the level's platforms.</summary>
         public ReadOnlySpan<Placement> Platforms => platforms.At(updates);
+        /// <summary>The whole rotation of each. Unlike the yaw, it includes any tilt.</summary>
+        public ReadOnlySpan<BodyRotation> PlatformRotations => platformRotations.At(updates);
         public ReadOnlySpan<Flight> Flights => flights.At(updates);
         /// <summary>The points yet to be walked to, after the command MoveTo.</summary>
         public ReadOnlySpan<Vec3> Path => path.At(updates);

@@ -39,6 +39,9 @@ namespace Gait
         [DllImport(Library, CallingConvention = C)] public static extern int gait_notice_value(int client, int index, ref byte value, int size);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_triangles(int client, int platform, ref byte triangles, int capacity);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_platforms(int client, ref byte placements, int capacity);
+        [DllImport(Library, CallingConvention = C)] public static extern int gait_platform_rotations(int client, ref byte rotations, int capacity);
+        [DllImport(Library, CallingConvention = C)] public static extern int gait_pieces(int client, ref byte pieces, int capacity, int size);
+        [DllImport(Library, CallingConvention = C)] public static extern int gait_piece_triangles(int client, int piece, ref byte triangles, int capacity);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_markers(int client, ref byte markers, int capacity, int size);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_chunks(int client, ref byte chunks, int capacity);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_chunk_triangles(int client, int chunk, ref byte triangles, int capacity);
@@ -98,6 +101,14 @@ namespace Gait
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    internal readonly struct NativePiece
+    {
+        public readonly Vec3 Conveyor;
+        public readonly double Slippery;
+        public readonly byte Prefab, OneWay;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     internal readonly struct NativePart
     {
         public readonly Vec3 Position;
@@ -107,7 +118,7 @@ namespace Gait
         public readonly BodyForm Form;
     }
 
-    internal enum Text { Ending = 1, Room, Transport, Seat, LevelHash, PlatformName, MarkerName, MarkerExtras, Correction, ModelName }
+    internal enum Text { Ending = 1, Room, Transport, Seat, LevelHash, PlatformName, MarkerName, MarkerExtras, Correction, ModelName, PieceName }
 
     /// <summary>One of the library's lists. It is read once an update at most, into an array that only grows.</summary>
     internal sealed class NativeList<T> where T : unmanaged

@@ -22,7 +22,9 @@ const readHeightfield = (r: Reader) => ({
   samples: new Uint16Array(r.bytes(2 * r.number()).buffer),
   holes: r.bytes(),
 });
-const readPlatform = (r: Reader) => ({ name: r.text(), driven: r.flag(), triangles: r.numbers(9 * r.number()) });
+const readSurface = (r: Reader) => ({ oneWay: r.flag(), slippery: r.number(), conveyor: readVec3(r) });
+const readPlatform = (r: Reader) => ({ name: r.text(), driven: r.flag(), triangles: r.numbers(9 * r.number()), surface: readSurface(r) });
+const readPiece = (r: Reader) => ({ name: r.text(), prefab: r.flag(), triangles: r.numbers(9 * r.number()), surface: readSurface(r) });
 const readMarker = (r: Reader) => ({ name: r.text(), position: readVec3(r), yaw: r.number(), box: readBox(r), extras: r.text() });
 const readLevelInfo = (r: Reader) => ({
   hash: r.text(),
@@ -31,6 +33,7 @@ const readLevelInfo = (r: Reader) => ({
   triangles: r.numbers(9 * r.number()),
   terrain: r.list(() => readHeightfield(r)),
   platforms: r.list(() => readPlatform(r)),
+  pieces: r.list(() => readPiece(r)),
   markers: r.list(() => readMarker(r)),
 });
 const readSmoothing = (r: Reader) => ({
@@ -190,7 +193,8 @@ const readCharacter = (r: Reader) => ({
   crouchHeight: r.number(),
   latest: readPose(r),
 });
-const readPlacement = (r: Reader) => ({ position: readVec3(r), yaw: r.number() });
+const readQuat = (r: Reader) => ({ x: r.number(), y: r.number(), z: r.number(), w: r.number() });
+const readPlatformPose = (r: Reader) => ({ position: readVec3(r), yaw: r.number(), rotation: readQuat(r) });
 const readStats = (r: Reader) => ({
   rtt: r.number(),
   jitter: r.number(),
@@ -210,7 +214,6 @@ const readThing = (r: Reader) => ({
   velocity: readVec3(r),
   number: r.number(),
 });
-const readQuat = (r: Reader) => ({ x: r.number(), y: r.number(), z: r.number(), w: r.number() });
 const readShapePart = (r: Reader) => ({
   form: go.shapeForms[r.number()] ?? "sphere",
   position: readVec3(r),
@@ -255,7 +258,7 @@ const readFrame = (r: Reader) => ({
   own: readOwnCharacter(r),
   eye: readVec3(r),
   others: r.list(() => readCharacter(r)),
-  platforms: r.list(() => readPlacement(r)),
+  platforms: r.list(() => readPlatformPose(r)),
   path: r.list(() => readVec3(r)),
   stats: readStats(r),
   things: r.list(() => readThing(r)),

@@ -39,7 +39,7 @@ type moment struct {
 	Level     string       `json:"level"`
 	Poses     [][]any      `json:"poses"`
 	Bodies    [][]any      `json:"bodies,omitempty"`
-	Platforms [][4]float64 `json:"platforms"`
+	Platforms [][8]float64 `json:"platforms"`
 }
 
 func newStretch(first gait.Tick, names map[gait.Entity]string) *stretch {
@@ -51,7 +51,7 @@ func newStretch(first gait.Tick, names map[gait.Entity]string) *stretch {
 
 // add takes the next tick.
 func (s *stretch) add(level string, scene footage.Scene) {
-	now, m := s.first+gait.Tick(len(s.Moments)), moment{Level: level, Poses: [][]any{}, Platforms: [][4]float64{}}
+	now, m := s.first+gait.Tick(len(s.Moments)), moment{Level: level, Poses: [][]any{}, Platforms: [][8]float64{}}
 	for _, e := range scene.Entities {
 		if s.members[e.ID] == nil {
 			e.Name = cmp.Or(s.names[gait.Entity(e.ID)], e.Name)
@@ -75,7 +75,8 @@ func (s *stretch) add(level string, scene footage.Scene) {
 		})
 	}
 	for _, p := range scene.Platforms {
-		m.Platforms = append(m.Platforms, [...]float64{p.Pos.X, p.Pos.Y, p.Pos.Z, p.Yaw})
+		q := p.Quat()
+		m.Platforms = append(m.Platforms, [...]float64{p.Pos.X, p.Pos.Y, p.Pos.Z, p.Yaw, q.X, q.Y, q.Z, q.W})
 	}
 	s.Moments = append(s.Moments, m)
 }

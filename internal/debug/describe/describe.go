@@ -86,9 +86,9 @@ func (r Room) Character(id int64) (Character, bool) {
 }
 
 // Placements returns where the level's platforms are.
-func (r Room) Placements() (all []geom.Placement) {
+func (r Room) Placements() (all []geom.Frame) {
 	for i := range r.Stage().Level.Platforms() {
-		all = append(all, r.Stage().Placement(i+1, r.Now()))
+		all = append(all, r.Stage().Frame(i+1, r.Now()))
 	}
 	return all
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/net/interpolate"
+	"github.com/gaitnet/gait/internal/sim/motor"
 	"github.com/gaitnet/gait/internal/sim/predict"
 	"github.com/gaitnet/gait/internal/sim/timeline"
 	"github.com/gaitnet/gait/internal/sim/world"
@@ -195,7 +196,7 @@ func (pt *painter) figure(p *predicted, at, now timeline.Moment) world.Figure {
 func (pt *painter) carry(f *world.Figure, from, to timeline.Moment) {
 	if f.Platform != 0 && from != to {
 		was, is := pt.seat.Stage.FrameAt(f.Platform, from), pt.seat.Stage.FrameAt(f.Platform, to)
-		f.Pos, f.Yaw = is.World(was.Local(f.Pos)), geom.WrapAngle(f.Yaw+is.Yaw-was.Yaw)
+		f.Pos, f.Yaw = is.World(motor.KeepUpright(was.Local(f.Pos), f.Size.Radius, was, is)), geom.WrapAngle(f.Yaw+is.Yaw-was.Yaw)
 	}
 }
 

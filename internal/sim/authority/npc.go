@@ -39,7 +39,8 @@ func (d *npc) TakeInput(bool) Intake {
 func (d *npc) Mover() world.Mover {
 	body := &d.c.State
 	moving := slices.ContainsFunc(body.Moves[:], func(l move.Layer) bool { return l.Scale != 0 })
-	d.tumbling = d.tumbling && (moving || !body.Grounded || body.Vel != geom.Vec3{} || body.Platform != 0)
+	d.tumbling = d.tumbling && (moving || !body.Grounded || body.Vel != geom.Vec3{} || body.Platform != 0 ||
+		d.c.ControllerAt(d.c.Tick).Footing(&body.State).Conveyor != geom.Vec2{})
 	switch {
 	case !d.held || d.tumbling:
 		return world.Controlled

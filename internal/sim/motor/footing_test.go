@@ -2,6 +2,7 @@ package motor_test
 
 import (
 	"math"
+	"strconv"
 	"testing"
 
 	"github.com/gaitnet/gait/level"
@@ -63,4 +64,27 @@ func TestAnEscalatorCarriesUpItsSlope(t *testing.T) {
 		v.hold(2, move.Input{}, func() { v.expect("the height over it", v.Pos.Y-v.Pos.X/2, 0.047, 0.003) })
 		v.expect("the place", v.Pos.X, 5, float64(hz)/4096) // half a grid step a tick
 	})
+}
+
+// BenchmarkStepAmongParts runs in a circle through a field of posts 4 m apart.
+func BenchmarkStepAmongParts(b *testing.B) {
+	for _, side := range []int{0, 10, 100} {
+		src := level.Source{Triangles: floor(0, 500)}
+		for i := range side * side {
+			corner := at(float64(4*(i%side-side/2)), 0, float64(4*(i/side-side/2)))
+			src.Pieces = append(src.Pieces, level.Piece{Triangles: block(corner, corner.Add(at(0.5, 2, 0.5)))})
+		}
+		l, err := level.Bake(src)
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.Run(strconv.Itoa(side*side), func(b *testing.B) {
+			c := controller(b, l, 60)
+			s := c.Place(at(2, 0, 2), 0)
+			for tick := int64(0); b.Loop(); tick++ {
+				c.SetTick(tick)
+				c.Step(&s, toward(float64(tick%360), move.Run))
+			}
+		})
+	}
 }

@@ -32,7 +32,7 @@ func (b *body) ride(s *move.State) (crusher collide.ID) {
 	if under, ok := b.view.Find(collide.ID(s.Platform)); ok && s.Grounded {
 		was := b.view.Before(&under)
 		start, b.rode = was.World(s.Local), under.ID
-		b.pos, b.carried = start, under.World(b.keepUpright(s.Local, was, under.Frame)).Sub(start)
+		b.pos, b.carried = start, under.World(KeepUpright(s.Local, b.params.Radius, was, under.Frame)).Sub(start)
 		b.shove(b.carried, under.ID)
 		s.Turn = turned(s.Turn, was.Yaw, under.Yaw)
 		for i := range s.Moves {
@@ -53,13 +53,13 @@ func (b *body) ride(s *move.State) (crusher collide.ID) {
 	}
 }
 
-// keepUpright returns where on a solid a rider's feet are after it has tilted. It is the ball at the capsule's foot that
+// KeepUpright returns where on a solid a rider's feet are after it has tilted. It is the ball at the capsule's foot that
 // keeps its place, so that the rider neither sinks nor rises. Rounding each term alike makes the changes cancel exactly.
-func (b *body) keepUpright(local geom.Vec3, was, now geom.Frame) geom.Vec3 {
+func KeepUpright(local geom.Vec3, radius float64, was, now geom.Frame) geom.Vec3 {
 	if was.Tilt == now.Tilt {
 		return local
 	}
-	toBall := geom.Vec3{Y: b.params.Radius}
+	toBall := geom.Vec3{Y: radius}
 	return local.Add(grid.RoundVec(was.Unrotate(toBall))).Sub(grid.RoundVec(now.Unrotate(toBall)))
 }
 

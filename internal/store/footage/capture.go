@@ -78,7 +78,7 @@ func (c *Camera) Capture() {
 	row.set(0, int64(slices.Index(c.levels, c.room.LevelName())))
 	for i, at := range c.room.Placements() {
 		row, _ := c.clip.row(platforms, int64(i+1))
-		row.round(at.Pos.X, at.Pos.Y, at.Pos.Z, at.Yaw)
+		row.round(at.Pos.X, at.Pos.Y, at.Pos.Z, at.Yaw, at.Tilt.X, at.Tilt.Z)
 	}
 	for id := range c.room.Entities() {
 		if row, isNew := c.clip.row(entities, id); isNew {

@@ -85,7 +85,9 @@ var builtIn = [...]Table{
 		Column{Name: "radius", Steps: sizeSteps}, Column{Name: "height", Steps: sizeSteps}, Column{Name: "crouchHeight", Steps: sizeSteps},
 	)},
 	// Ids count the level's platforms from 1.
-	{platformTable, placement(1000, 8192)},
+	{platformTable, append(placement(1000, 8192),
+		Column{Name: "tiltX", Steps: 8192 / (2 * math.Pi), Smooth: true}, Column{Name: "tiltZ", Steps: 8192 / (2 * math.Pi), Smooth: true},
+	)},
 }
 
 func placement(perMetre, perTurn float64) []Column {

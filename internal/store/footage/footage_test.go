@@ -70,7 +70,7 @@ func walk(w *clipWriter) []byte {
 		row, _ := w.row(rooms, 0)
 		row.set(0, frame/4)
 		row, _ = w.row(platforms, 1)
-		row.round(0, 0, 0.2*float64(frame), 0)
+		row.round(0, 0, 0.2*float64(frame), 0, 0, 0)
 		row, _ = w.row(poses, 2)
 		row.round(0.1*float64(frame)+50*float64(min(frame/2, 1)), 0, 0, geom.WrapAngle(3+0.2*float64(frame)), 0)
 		row.set(5, min(frame/2, 1))
@@ -81,6 +81,18 @@ func walk(w *clipWriter) []byte {
 		}
 	}
 	return w.finish()
+}
+
+func TestAPlatformKeepsItsTilt(t *testing.T) {
+	w := newClipWriter(builtIn[:])
+	for frame := range int64(2) {
+		w.startFrame(4 * frame)
+		row, _ := w.row(platforms, 1)
+		row.round(0, 0, 0, 0, 0.4*float64(frame), -1)
+	}
+	if tilt := decode(t, builtIn[:], w.finish()).Scene(1, 60).Platforms[0].Tilt; math.Abs(tilt.X-0.1) > 0.001 || math.Abs(tilt.Z+1) > 0.001 {
+		t.Errorf("a quarter of the way, the tilt is %v", tilt)
+	}
 }
 
 func TestThingsGlideBetweenFramesButNotAcrossCutsOrLevels(t *testing.T) {

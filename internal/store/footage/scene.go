@@ -19,7 +19,7 @@ type Scene struct {
 	Entities   []describe.Entity
 	Characters []describe.Character
 	Bodies     []describe.Body
-	Platforms  []geom.Placement
+	Platforms  []geom.Frame
 }
 
 // Scene returns the room at a tick. Between two frames things glide, except across a cut or a change of level.
@@ -38,10 +38,10 @@ func (c *Clip) Scene(tick int64, tickHz int) (s Scene) {
 	for r := range c.records(entityTable, frame) {
 		s.Entities = append(s.Entities, describe.Entity{ID: r.id, Kind: get[string](r, "kind"), Name: get[string](r, "name")})
 	}
-	var platforms [][2]geom.Placement
+	var platforms [][2]geom.Frame
 	for r := range c.records(platformTable, frame) {
-		from, to := placementOf(r), placementOf(r.at(next))
-		platforms, s.Platforms = append(platforms, [2]geom.Placement{from, to}), append(s.Platforms, from.Lerp(to, share))
+		from, to := frameOf(r), frameOf(r.at(next))
+		platforms, s.Platforms = append(platforms, [2]geom.Frame{from, to}), append(s.Platforms, from.Lerp(to, share))
 	}
 	for r := range c.records(poseTable, frame) {
 		pose, to := poseOf(r), poseOf(r.at(next))
@@ -60,6 +60,10 @@ func (c *Clip) Scene(tick int64, tickHz int) (s Scene) {
 	}
 	s.Bodies = c.bodies(frame, next, share, ticks/float64(tickHz))
 	return s
+}
+
+func frameOf(r record) geom.Frame {
+	return geom.Frame{Placement: placementOf(r), Tilt: geom.Tilt{X: get[float64](r, "tiltX"), Z: get[float64](r, "tiltZ")}}
 }
 
 func placementOf(r record) geom.Placement {

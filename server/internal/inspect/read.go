@@ -29,7 +29,7 @@ type reading struct {
 	cost      time.Duration
 	tick      gait.Tick
 	level     *level.Level
-	platforms []geom.Placement
+	platforms []geom.Frame
 	// entities are in order.
 	entities []entity
 }
