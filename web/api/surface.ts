@@ -3,7 +3,7 @@
 /** Types that only the SDK makes. Any other may be a game's own value, which would lack a new required member. */
 const madeBySDK = new Set(
   `Change Character Correction CorrectionReason Difference Flight Frame Hit Level Marker MoveParams MovementRecord
-  Notices OwnCharacter Plan Platform Pose RoomListing Stats`.split(/\s+/),
+  Notices OwnCharacter Piece Plan Platform PlatformPose Pose RoomListing Stats Surface`.split(/\s+/),
 );
 
 /** Splits text at each end of a statement or member that is not within brackets. */

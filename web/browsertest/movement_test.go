@@ -50,7 +50,7 @@ func TestClickingRidingAndFlying(t *testing.T) {
 		}; steer()`)
 	p.await("Math.cos(playground.devices.yaw - boarded.yaw) < 0.7")
 	p.run("steer = undefined")
-	p.await(`playground.view.platforms.children[` + turntable + `].rotation.y == playground.frame.platforms[` + turntable + `].yaw`)
+	p.await(`playground.view.platforms.children[` + turntable + `].quaternion.y == playground.frame.platforms[` + turntable + `].rotation.y`)
 
 	// The game's own input fields switch and steer its mode.
 	p.tap("KeyG")

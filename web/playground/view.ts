@@ -1,4 +1,4 @@
-import type { Character, Connection, Frame, Level, Placement, Vec3 } from "@gaitnet/sdk";
+import type { Character, Connection, Frame, Level, PlatformPose, Vec3 } from "@gaitnet/sdk";
 import { Group, Scene, Vector3 } from "three";
 import { barrels } from "./barrels.js";
 import { FollowCamera, type Look } from "./camera.js";
@@ -23,7 +23,7 @@ const originReach = 1000;
 export interface Picture {
   /** Props among them are drawn as barrels. */
   characters: readonly Character[];
-  platforms: readonly Placement[];
+  platforms: readonly PlatformPose[];
   /** How far the figures' animations have gone on. */
   seconds: number;
   showGhosts?: boolean;

@@ -26,7 +26,7 @@ export {
   theRoom,
 } from "./game.js";
 export type { Quat } from "./geometry.js";
-export type { Box, Chunk, Level, Marker, Platform } from "./level.js";
+export type { Box, Chunk, Level, Marker, Piece, Platform, Surface } from "./level.js";
 export { type LinkConditions, SimulatedLink } from "./link.js";
 export { playOffline } from "./offline.js";
 export type { ConnectOptions, OfflineOptions } from "./options.js";
@@ -47,6 +47,7 @@ export type {
   OwnCharacter,
   OwnerPose,
   Placement,
+  PlatformPose,
   Plan,
   Pose,
   Ray,

@@ -7,6 +7,26 @@ export interface Box {
   max: Vec3;
 }
 
+/** How a solid treats what touches it. */
+export interface Surface {
+  /** Whether it stops only what comes down onto its top. */
+  readonly oneWay: boolean;
+  /** From 0 for firm ground to 1 for ice. */
+  readonly slippery: number;
+  /** The velocity at which it carries what stands on it, in the solid's own frame. */
+  readonly conveyor: Vec3;
+}
+
+/** A part, which stands in the level until the room removes it, or a prefab, which the room may place copies of. */
+export interface Piece {
+  /** A part's may be empty. */
+  readonly name: string;
+  readonly prefab: boolean;
+  /** As the level's, which leave these out. A prefab's are in its own frame. */
+  readonly triangles: Float64Array;
+  readonly surface: Surface;
+}
+
 /** A solid that moves. Each frame says where it is. */
 export interface Platform {
   readonly name: string;
@@ -14,6 +34,7 @@ export interface Platform {
   readonly driven: boolean;
   /** As the level's, in the platform's own frame. */
   readonly triangles: Float64Array;
+  readonly surface: Surface;
 }
 
 /** A named place or volume. It blocks nothing, and never moves. */
@@ -44,6 +65,7 @@ export interface Level {
   /** The heightfield, which is not among the triangles. `terrainMesh` makes a mesh of each tile. */
   readonly terrain: readonly TerrainTile[];
   readonly platforms: readonly Platform[];
+  readonly pieces: readonly Piece[];
   readonly markers: readonly Marker[];
   /** Returns for each ray the share of it that is clear of the level and its platforms, from 0 to 1. */
   cast(rays: readonly Ray[]): number[];

@@ -10,6 +10,12 @@ export interface Placement {
   yaw: number;
 }
 
+/** Where a platform is. */
+export interface PlatformPose extends Placement {
+  /** The whole rotation, as a quaternion. Unlike the yaw, it includes any tilt. */
+  rotation: { x: number; y: number; z: number; w: number };
+}
+
 /** WebTransport or WebSocket. */
 export type TransportKind = "wt" | "ws";
 
@@ -139,7 +145,7 @@ export interface Frame<G extends Game = Game> {
   /** Other players, NPCs and props, in order of entity. Flights and bodies are not among them. */
   others: Character<G>[];
   /** Where each of the level's platforms is. */
-  platforms: Placement[];
+  platforms: PlatformPose[];
   /** The points that the player has yet to walk to, while it is on a path. */
   path: Vec3[];
   stats: Stats;

@@ -1,7 +1,7 @@
 // cli/internal/viewer/level.go is the twin of this file.
 
-import type { Box, Level, Marker, Placement, Platform, Ray, TerrainTile } from "@gaitnet/sdk";
-import { Box3, Ray as HalfLine, type Triangle, Vector3 } from "three";
+import type { Box, Level, Marker, Piece, Platform, PlatformPose, Ray, TerrainTile } from "@gaitnet/sdk";
+import { Box3, Ray as HalfLine, Quaternion, type Triangle, Vector3 } from "three";
 import { distance } from "../playground/ground.js";
 import { eachTriangle } from "../playground/triangles.js";
 import { terrainMesh } from "../sdk/terrain.js";
@@ -14,10 +14,10 @@ interface Outline {
   bounds: Box;
   count: number;
   platforms: (Omit<Platform, "triangles"> & { count: number })[];
+  pieces: (Omit<Piece, "triangles"> & { count: number })[];
   markers: (Omit<Marker, "extras"> & { extras: string })[];
 }
 
-const up = new Vector3(0, 1, 0);
 /** Triangles are cached within this many metres of a ray, and gathered again once a ray leaves that region. */
 const margin = 12;
 
@@ -74,7 +74,7 @@ function readTile(r: Reader): TerrainTile {
 }
 
 /** Fetches a level. `placements` says where its platforms are, whenever a ray is cast. */
-export async function fetchLevel(hash: string, placements: () => readonly Placement[]): Promise<Level> {
+export async function fetchLevel(hash: string, placements: () => readonly PlatformPose[]): Promise<Level> {
   const outline = await getJSON<Outline>(`levels/${hash}`);
   const numbers = new Float64Array(await (await get(`levels/${hash}/triangles`)).arrayBuffer());
   const terrain = new Reader(new Uint8Array(await (await get(`levels/${hash}/terrain`)).arrayBuffer())).list(readTile);
@@ -85,14 +85,28 @@ export async function fetchLevel(hash: string, placements: () => readonly Placem
   };
   const triangles = take(outline.count);
   const platforms = outline.platforms.map((platform) => ({ ...platform, triangles: take(platform.count) }));
+  const pieces = outline.pieces.map((piece) => ({ ...piece, triangles: take(piece.count) }));
+  const parts = pieces.filter(({ prefab, surface }) => !prefab && !surface.oneWay);
+  const standing = new Solid(Float64Array.from(parts.flatMap((part) => [...part.triangles])));
   const [still, moving] = [new Solid(triangles, terrain), platforms.map((platform) => new Solid(platform.triangles))];
   const cast = ({ from, to }: Ray) => {
-    const shares = placements().map(({ position, yaw }, i) => {
-      const local = (point: Ray["from"]) => new Vector3().subVectors(point, position).applyAxisAngle(up, -yaw);
+    const shares = placements().map(({ position, rotation: { x, y, z, w } }, i) => {
+      const undo = new Quaternion(x, y, z, w).invert();
+      const local = (point: Ray["from"]) => new Vector3().subVectors(point, position).applyQuaternion(undo);
       return moving[i]?.cast(local(from), local(to)) ?? 1;
     });
-    return Math.min(still.cast(new Vector3().copy(from), new Vector3().copy(to)), ...shares);
+    const [start, end] = [new Vector3().copy(from), new Vector3().copy(to)];
+    return Math.min(still.cast(start, end), standing.cast(start, end), ...shares);
   };
   const markers = outline.markers.map((marker) => ({ ...marker, extras: parseExtras(marker.extras) }));
-  return { hash, bounds: outline.bounds, triangles, terrain, platforms, markers, cast: (rays) => rays.map(cast) };
+  return {
+    hash,
+    bounds: outline.bounds,
+    triangles,
+    terrain,
+    platforms,
+    pieces,
+    markers,
+    cast: (rays) => rays.map(cast),
+  };
 }

@@ -1,6 +1,6 @@
 // cli/internal/viewer/stretch.go is the twin of this file.
 
-import type { Character, Placement, Vec3 } from "@gaitnet/sdk";
+import type { Character, Placement, PlatformPose, Vec3 } from "@gaitnet/sdk";
 import { Quaternion, Vector3 } from "three";
 import type { Shape } from "../playground/shapes.js";
 
@@ -15,7 +15,8 @@ export interface Member {
 }
 
 type Triple = [number, number, number];
-type PackedPlacement = [...Triple, number];
+/** A position, a yaw, and the whole rotation. */
+type PackedPlatform = [...Triple, number, ...Triple, number];
 type Manner = [Character["kind"], Character["locomotion"], string, string, boolean, boolean, ...Triple];
 /** `readPose` names its parts. */
 export type PackedPose = [number, ...Triple, ...Triple, number, number, number, number, ...Manner];
@@ -35,7 +36,7 @@ export interface Body {
 
 /** A run of ticks. Its last is the first of the next. */
 export interface Stretch {
-  moments: { level: string; poses: PackedPose[]; bodies?: PackedBody[]; platforms: PackedPlacement[] }[];
+  moments: { level: string; poses: PackedPose[]; bodies?: PackedBody[]; platforms: PackedPlatform[] }[];
   entities: Member[];
   shapes?: (Shape | null)[];
   /** Why it ends early. */
@@ -48,7 +49,7 @@ export interface Moment {
   level: string;
   characters: Character[];
   bodies: Body[];
-  platforms: Placement[];
+  platforms: PlatformPose[];
 }
 
 /** Returns the room at a tick, which may have a fraction, from a stretch that starts at `first`. */
@@ -73,7 +74,10 @@ export function momentAt({ moments, shapes }: Stretch, first: number, tick: numb
       if (a.cut !== b.cut) return a;
       return { ...a, position: a.position.lerp(b.position, share), rotation: a.rotation.slerp(b.rotation, share) };
     }),
-    platforms: from.platforms.map((at, i) => between(readPlacement(at), readPlacement(to.platforms[i] ?? at), share)),
+    platforms: from.platforms.map((at, i) => {
+      const [a, b] = [readPlatform(at), readPlatform(to.platforms[i] ?? at)];
+      return { ...between(a, b, share), rotation: a.rotation.slerp(b.rotation, share) };
+    }),
   };
 }
 
@@ -103,7 +107,9 @@ function readBody(body: PackedBody, shapes: Stretch["shapes"]): Body {
   return { entity, shape: shapes?.[shape] ?? undefined, position, rotation, cut, asleep, sensor };
 }
 
-const readPlacement = ([x, y, z, yaw]: PackedPlacement): Placement => ({ position: { x, y, z }, yaw });
+function readPlatform([x, y, z, yaw, qx, qy, qz, qw]: PackedPlatform) {
+  return { position: { x, y, z }, yaw, rotation: new Quaternion(qx, qy, qz, qw) };
+}
 
 /** Returns the short way round from one angle to another. */
 export const turn = (from: number, to: number): number => Math.atan2(Math.sin(to - from), Math.cos(to - from));

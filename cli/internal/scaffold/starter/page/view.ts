@@ -27,6 +27,7 @@ export class View<G extends Game> {
     const sky = new THREE.HemisphereLight("#e4f0ff", "#ffe2c8", 1.8);
     this.#platforms = game.level.platforms.map(({ triangles }) => makeSolid(triangles));
     this.#scene.add(sky, this.#sun, this.#sun.target, makeSolid(game.level.triangles), ...this.#platforms);
+    for (const piece of game.level.pieces) if (!piece.prefab) this.#scene.add(makeSolid(piece.triangles));
 
     const resize = () => {
       this.#renderer.setDrawingBufferSize(innerWidth, innerHeight, Math.min(devicePixelRatio, 2));
@@ -54,9 +55,9 @@ export class View<G extends Game> {
       this.#figures.set(character.entity, figure);
       figure.update(now, character);
     }
-    frame.platforms.forEach(({ position, yaw }, i) => {
+    frame.platforms.forEach(({ position, rotation }, i) => {
       this.#platforms[i]?.position.copy(position);
-      this.#platforms[i]?.rotation.set(0, yaw, 0);
+      this.#platforms[i]?.quaternion.set(rotation.x, rotation.y, rotation.z, rotation.w);
     });
 
     // The camera hangs behind the player's head, and comes closer when a wall is in the way.
