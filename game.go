@@ -12,6 +12,7 @@ import (
 	"github.com/gaitnet/gait/internal/mechanics/owners"
 	"github.com/gaitnet/gait/internal/mechanics/paths"
 	"github.com/gaitnet/gait/internal/mechanics/rewind"
+	"github.com/gaitnet/gait/internal/mechanics/solids"
 	"github.com/gaitnet/gait/internal/net/wire"
 	"github.com/gaitnet/gait/internal/sim/world"
 	"github.com/gaitnet/gait/level"
@@ -38,6 +39,7 @@ func NewGame(name, version string, plugins ...Plugin) *Game {
 	paths.Declare(g.rules())
 	world.Use[contact.Declared](g.rules())
 	world.Use[rewind.Declared](g.rules())
+	world.Use[solids.Declared](g.rules())
 	for i, add := range plugins {
 		if add == nil {
 			g.rules().Fault(fmt.Sprintf("plugin %d", i), errNil)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/mechanics/solids"
 	"github.com/gaitnet/gait/internal/sim/authority"
 	"github.com/gaitnet/gait/internal/sim/world"
 )
@@ -37,7 +38,7 @@ func (r *Room) Platform(name string) (Platform, bool) { return platformOf(r, nam
 func (v *View) Platform(name string) (Platform, bool) { return platformOf(v, name) }
 
 // Drive sends a driven platform, such as a door, to a share of its path from 0 to 1, at the
-// path's own pace. It sets off a round trip from now, so that players predict it.
+// path's own pace. It sets off once the players near it will have heard, so that they predict it.
 func (r *Room) Drive(platform string, to float64) {
 	host, platforms := r.host(), &r.host().Stage().Solids.Platforms
 	if number := platforms.Named(platform); !platforms.Driven(number) {
@@ -45,7 +46,7 @@ func (r *Room) Drive(platform string, to float64) {
 	} else if !(to >= 0 && to <= 1) {
 		host.Warn(fmt.Sprintf("platform %q was not driven to %g: that must be from 0 to 1", platform, to))
 	} else {
-		r.warnOf(authority.Do(r.context(), authority.Drive{Platform: number, To: to}))
+		r.warnOf(authority.Do(r.context(), solids.Drive{Platform: number, To: to}))
 	}
 }
 

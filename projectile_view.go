@@ -79,7 +79,7 @@ func (p *Projectile) own(v *View, l *launch, place int, prop Entity) (m Flight, 
 
 // isWalled reports whether the level or a body at rest lies across a line. One that moves may have come there after the projectile.
 func isWalled(guest world.Guest, from, to geom.Vec3) bool {
-	_, blocked := guest.Stage().Solids.Fixed().Ray(from, to)
+	_, blocked := guest.Stage().Solids.Still(guest.Platforms()).Ray(from, to)
 	for _, b := range guest.Bodies() {
 		if shape, known := b.Detail.(world.Shootable); !blocked && known && b.Asleep && shape.StopsShots(guest.Self()) {
 			_, blocked = shape.RayAt(b.Pos, b.Rot, from, to)

@@ -71,7 +71,7 @@ func (cs *commands) refuse(c *call, why world.Refusal) { cs.settle(c, nil, why) 
 // settle gives a call its result, unless it has one.
 func (cs *commands) settle(c *call, reply schema.Row, refusal world.Refusal) {
 	if done := c.done; done != nil {
-		c.done = nil
+		c.done, c.Answered = nil, true
 		cs.notices.add(func() { done(reply, refusal) })
 	}
 }

@@ -43,7 +43,17 @@ func (w *wired) orderMessage(c world.Change) []byte {
 
 func driveMessage(d collide.Drive) []byte {
 	var m bits.Writer
-	wire.WriteDrive(&m, &d)
+	m.Bits(wire.SolidsMessage, 8)
+	m.Uint(uint64(d.Tick), 14)
+	m.Uint(4, 0) // a drive
+	m.Uint(uint64(d.Platform), 0)
+	m.Int(0, 4)
+	m.Bool(false) // from 0
+	if m.Bool(d.To == 1) {
+		m.Bits(15, 4)
+		m.Int(2, 2)
+	}
+	m.Uint(1, 0) // the end
 	return m.AppendTo(nil)
 }
 

@@ -154,6 +154,7 @@ func (p *picture) Drawn(id int64) (*world.Pose, *geom.Vec3) {
 }
 
 func (p *picture) Platforms() []geom.Frame { return p.platforms }
+func (p *picture) Moment() timeline.Moment { return p.frame.Platforms }
 func (p *picture) Len() int                { return 1 + len(p.others) }
 
 func (p *picture) Entity(i int) int64 {

@@ -45,7 +45,9 @@ func (d *predicting) sit(s *seat) {
 }
 
 // ready waits out a stall while joining, for a round trip by which to set the clock.
-func (d *predicting) ready() bool { return d.seat.Character.Started || !d.steps.warmUp.behind }
+func (d *predicting) ready() bool {
+	return d.seat.Character.Started || !d.steps.warmUp.behind && d.seat.canStepOn()
+}
 
 func (d *predicting) update(frame time.Duration) {
 	s := d.seat
@@ -114,6 +116,9 @@ func (d *predicting) reconcile(frame time.Duration) {
 	s, character, own, layout := d.seat, d.seat.Character, d.seat.downlink.own(), &d.seat.Stage.Rules.Layout
 	if own.Snapshot == d.checked || own.Tick < character.Oldest() && d.steps.warmUp.behind {
 		return // nothing is new, or it waited out a stall that was longer than the history
+	}
+	if !s.canStepOn() {
+		return
 	}
 	question := wire.Question{Since: d.checked, Snapshot: own.Snapshot, From: character.Acked, Tick: own.Tick}
 	character.Acked, d.checked = own.Tick, own.Snapshot

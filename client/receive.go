@@ -107,10 +107,11 @@ func (c *Client) takeUrgent(message []byte) (taken bool, err error) {
 	switch message[0] {
 	case wire.OrderMessage:
 		return true, c.seat.takeOrder(message)
-	case wire.DriveMessage:
-		return true, c.levels.takeDrive(message)
 	case wire.LevelMessage:
 		c.seat.Character.Started = false
+		if err := c.seat.tellOfLevel(false); err != nil {
+			return true, err
+		}
 		next, err := c.levels.takeChange(message)
 		if next != nil {
 			err = c.SetLevel(next)

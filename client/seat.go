@@ -20,6 +20,7 @@ type seat struct {
 	entities entities
 	picture  picture
 	events   events
+	rooms    world.Body // scratch space
 }
 
 func newSeat(w *wire.Welcome, stage *world.Stage, spent []int64, display *Display, notices *notices) (*seat, error) {
@@ -59,7 +60,30 @@ func (s *seat) expectNeighbours(expect bool) {
 
 func (s *seat) changeLevel() error {
 	s.picture.smoother, s.picture.platforms = interpolate.Smoother{}, nil
-	return s.Character.ChangeLevel()
+	if err := s.Character.ChangeLevel(); err != nil {
+		return err
+	}
+	return s.tellOfLevel(true)
+}
+
+func (s *seat) tellOfLevel(loaded bool) error {
+	for _, f := range s.OnLevel {
+		if err := f(loaded); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// canStepOn reports whether every mechanic has what steps from the room's newest state will need.
+func (s *seat) canStepOn() bool {
+	s.rooms = world.BodyOf(s.downlink.own().Row)
+	for _, ready := range s.Ready {
+		if !ready(&s.rooms) {
+			return false
+		}
+	}
+	return true
 }
 
 func (s *seat) takeOrder(message []byte) error {

@@ -57,5 +57,6 @@ func (c *Client) SetLevel(l *level.Level) error {
 		return errors.New("client: that is not the level that the room has changed to")
 	}
 	c.link.hello.Level = l.Hash()
-	return errors.Join(c.levels.change(l), c.seat.changeLevel())
+	c.levels.reset(l)
+	return c.seat.changeLevel()
 }

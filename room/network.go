@@ -79,6 +79,11 @@ func (network) Send(p *authority.Player, message []byte, urgent bool) {
 	}
 }
 
+func (network) Backlog(p *authority.Player) (int, bool) {
+	s := seatOf(p)
+	return s.lanes.conn.Backlog(), s.session != nil
+}
+
 func (n network) Emit(w *authority.World, e wire.Event, to func(player int64) bool) {
 	e.Write(&w.Message, w.Rules)
 	message, lifetime := w.Message.AppendTo(nil), w.Rules.Events[e.Index].Lifetime

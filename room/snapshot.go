@@ -184,7 +184,7 @@ func statusOf(s *seat) (status wire.Status) {
 		silence := age * int64(set.TickHz) / int64(set.SnapshotHz)
 		since -= max(silence-w.Ticks(time.Second)/2, 0)
 	}
-	status.Mispredictions = s.Causes(since)
+	status.Mispredictions = s.Mispredictions(since)
 	return status
 }
 

@@ -221,7 +221,7 @@ func (c *Checker) rerun(run *sample) {
 // check reports a sample if it now gives another result. The likely suspect is
 // blamed unless further runs point to another.
 func (c *Checker) check(run *sample, likely Suspect) {
-	if run.found {
+	if run.found || run.before.Stale() {
 		return
 	}
 	c.rerun(run)

@@ -60,7 +60,7 @@ func (x *Explainer) observe(e authority.Event) {
 			e.Detail = 1
 		}
 		x.add(cutEntry, &e)
-	case authority.DriveSent:
+	case authority.SolidSent:
 		x.add(driveEntry, &e)
 	case authority.CallLate:
 		x.add(lateEntry, &e)
@@ -113,6 +113,9 @@ var (
 		world.Spawned: "Respawn", world.Teleported: "Teleport", world.Refused: "refused pose", world.HandedOver: "TakeFromOwner",
 		world.Killed: "Kill", world.Mounted: "Attach or Detach",
 	}
+	solidCalls = [...]string{
+		authority.Driven: "Drive", authority.Added: "added solid", authority.Moved: "moved solid", authority.Removed: "removed solid",
+	}
 	orderCalls = [...]string{
 		world.SetBoost: "SetSpeed", world.SetMode: "EnterOn", world.Grant: "Grant", world.Cancel: "CancelOn",
 		world.Slide: "Impulse", world.Launch: "Launch", world.Play: "StartOn", world.SetFreeze: "Freeze", world.Nudge: "a nudge",
@@ -132,7 +135,7 @@ func (x *Explainer) reason(e *entry) wire.Reason {
 		command := rules.Commands[e.index]
 		reason.What, reason.Name, reason.By, reason.Refusal = "refused command", command.Name, "", string(command.Refusal(uint64(e.detail)))
 	case driveEntry:
-		reason.What, reason.Name = "Drive", x.w.Stage.Solids.Platforms.Name(int(e.index))
+		reason.What, reason.Name = solidCalls[e.detail], x.w.Stage.Solids.Platforms.Name(int(e.index))
 	case cutEntry:
 		reason.What = cutCalls[e.index]
 		if e.index == int64(world.HandedOver) && e.detail == 1 {

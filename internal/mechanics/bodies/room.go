@@ -40,6 +40,7 @@ func (d *Declared) StartRoom(w *authority.World) authority.Mechanic {
 	w.On.LevelChanged.Add(r.nodes.forget)
 	w.On.Furnishing.Add(r.nodes.furnish)
 	w.On.Vanishing.Add(r.vanishing)
+	w.On.Reshaped.Add(r.reshaped)
 	w.On.Refitted.Add(func(*authority.World) {
 		for _, m := range r.contact.Scene.Members {
 			r.wake(m)
@@ -204,8 +205,10 @@ func (r *roomSide) dormant(p *placed) bool {
 	}
 	// A wheel may stand on a platform from some way above it.
 	reach := contact.Grown(p.member.Bounds, 1)
-	_, byPlatform := r.w.Stage.Solids.At(timeline.Moment{Tick: sc.Tick}).Next(0, reach)
-	return !byPlatform
+	near := r.w.Stage.Solids.At(timeline.Moment{Tick: sc.Tick}).Near(reach)
+	return !slices.ContainsFunc(near, func(s collide.Solid) bool {
+		return (!s.ID.Still() || s.Surface.Conveyor != geom.Vec3{}) && s.Reach.Overlaps(reach)
+	})
 }
 
 // rides reports whether a body is on a platform, or just over one.

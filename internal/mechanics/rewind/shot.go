@@ -48,6 +48,7 @@ func (r *roomSide) newShot(p *authority.Player, call *world.Call) *shot {
 	tick := min(call.Tick, w.Tick+w.Config.Horizon)
 	behind := min(max(float64(call.Claim.Platforms)/world.ClaimParts, 0), float64(tick-w.Tick+r.most))
 	sight := &world.Sight{Stage: &w.Stage, Platforms: timeline.MomentOf(tick, -behind), HasBodies: r.trails.bodies != nil}
+	w.Rewind(authority.Rewind{Player: p, Call: call, Sight: sight, Earliest: w.Tick - r.most})
 	w.Network.Rewound(sight)
 	return &shot{roomSide: r, sender: p, call: call, view: w.Network.View(p), sight: sight}
 }

@@ -60,7 +60,7 @@ func (f *Frame) extrapolate(size *move.Size, feet, by geom.Vec3) geom.Vec3 {
 	if by.Y < 0 {
 		sweep.Y -= slack
 	}
-	hit, blocked := f.Stage.Solids.Fixed().Sweep(probe, sweep)
+	hit, blocked := f.Stage.Solids.Still(f.Platforms).Sweep(probe, sweep)
 	switch {
 	case !blocked:
 	case hit.Normal.Y > 0.7 && by.Y < 0:

@@ -54,7 +54,7 @@ func (f *Frame) extrapolateBody(pos, by geom.Vec3) geom.Vec3 {
 			break
 		}
 		reach := by.Add(by.Unit().Scale(margin))
-		hit, blocked := f.Stage.Solids.Fixed().Ray(pos, pos.Add(reach))
+		hit, blocked := f.Stage.Solids.Still(f.Platforms).Ray(pos, pos.Add(reach))
 		if !blocked {
 			return pos.Add(by)
 		}

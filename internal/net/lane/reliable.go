@@ -82,6 +82,9 @@ func (c *Conn) Hurry() {
 	}
 }
 
+// Backlog returns how much of MaxBacklog is in use.
+func (c *Conn) Backlog() int { return c.out.backlog }
+
 // Unsent reports whether part of a reliable message has yet to be sent for the first time.
 func (c *Conn) Unsent() bool { return len(c.out.queue) > 0 && !c.out.queue[len(c.out.queue)-1].sent }
 

@@ -11,6 +11,9 @@ import (
 // These suit a coordinate of some tens of metres, and a few ticks.
 const eyeOrder, behindOrder = 16, 12
 
+// heardOrder makes that part longer than any padding.
+const heardOrder = 7
+
 // hasMore reports whether more than padding is left.
 func hasMore(r *bits.Reader) bool { return r.Left() >= 8 }
 
@@ -30,7 +33,7 @@ func writeClaim(w *bits.Writer, c *world.Claim) {
 	}
 	w.Uint(uint64(c.Hit.Entity), 0)
 	w.Bool(c.Hit.Head)
-	if !c.NamesEye && len(c.Timed) == 0 {
+	if !c.NamesEye && len(c.Timed) == 0 && c.Heard == 0 {
 		return
 	}
 	w.Uint(uint64(len(c.Timed)), 1)
@@ -42,6 +45,9 @@ func writeClaim(w *bits.Writer, c *world.Claim) {
 		for _, x := range [...]float64{c.Eye.X, c.Eye.Y, c.Eye.Z} {
 			w.Int(int64(x*world.ClaimParts), eyeOrder)
 		}
+	}
+	if c.Heard != 0 {
+		w.Uint(uint64(c.Heard), heardOrder)
 	}
 }
 
@@ -66,6 +72,9 @@ func readClaimsEnd(r *bits.Reader, c *world.Claim) (ok bool) {
 	if r.Bool() {
 		metres := func() float64 { return float64(r.Int(eyeOrder)) / world.ClaimParts }
 		c.Eye, c.NamesEye = geom.Vec3{X: metres(), Y: metres(), Z: metres()}, true
+	}
+	if hasMore(r) {
+		c.Heard = int64(r.Uint(heardOrder))
 	}
 	return count <= world.MaxSeen && c.Eye.Len() <= furthest
 }

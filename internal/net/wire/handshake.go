@@ -17,7 +17,7 @@ import (
 const Version = 2
 
 // MessageVersion is the last Version that changed a room's reliable messages, which checkpoints store.
-const MessageVersion = 1
+const MessageVersion = 2
 
 // A handshake packet starts with one of these odd bytes. Their place, the
 // version in a hello and all of a goodbye are the same in every version.

@@ -15,7 +15,7 @@ const (
 	ResultMessage
 	EventMessage
 	OrderMessage
-	DriveMessage
+	SolidsMessage
 	PathMessage
 	QuestionMessage
 	AnswerMessage

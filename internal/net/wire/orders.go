@@ -5,16 +5,14 @@ import (
 	"slices"
 
 	"github.com/gaitnet/gait/internal/net/bits"
-	"github.com/gaitnet/gait/internal/sim/collide"
 	"github.com/gaitnet/gait/internal/sim/schema"
 	"github.com/gaitnet/gait/internal/sim/world"
 )
 
-// These messages tell a client what its steps will have to know: orders and drives.
+// These messages tell a client what its steps will have to know.
 
 var (
 	changes = schema.Must[world.Change]()
-	drives  = schema.Must[collide.Drive]()
 
 	errUnknown = errors.New("an order names something that the game does not declare")
 )
@@ -65,14 +63,4 @@ func ReadOrder(message []byte, rules *world.Rules) (world.Order, error) {
 		}
 	}
 	return o, r.Finish()
-}
-
-// WriteDrive makes w a drive's message, and rounds the drive to match.
-func WriteDrive(w *bits.Writer, d *collide.Drive) { WriteStruct(w, DriveMessage, drives, d) }
-
-// ReadDrive reads a drive's message.
-func ReadDrive(message []byte) (collide.Drive, error) {
-	r := bits.NewReader(message[1:])
-	d := ReadStruct(&r, drives)
-	return d, r.Finish()
 }

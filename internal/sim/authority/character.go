@@ -105,7 +105,10 @@ func (c *Character) did(kind EventKind, index, detail int) {
 	c.report(Event{Kind: kind, By: c.World.actor(), At: c.Tick, Index: index, Detail: detail})
 }
 
-func (c *Character) report(e Event) {
+func (c *Character) report(e Event) { c.Report(e) }
+
+// Report tells observers of something that has happened to it.
+func (c *Character) Report(e Event) {
 	e.Character = c
 	c.World.On.Event.run(e)
 }

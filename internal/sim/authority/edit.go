@@ -27,7 +27,7 @@ func coreEdits() Mechanic {
 	return Mechanic{
 		Edits: map[string]Edit{
 			"spawn": new(Spawn), "despawn": new(Despawn), "always relevant": new(SetAlwaysRelevant), "write": new(Write),
-			"teleport": new(Teleport), "respawn": new(Respawn), "kill": new(Kill), "order": new(Order), "drive": new(Drive),
+			"teleport": new(Teleport), "respawn": new(Respawn), "kill": new(Kill), "order": new(Order),
 			"npc": new(SpawnNPC), "pose": new(SetPose), "steer": new(Steer), "control": new(SetControl),
 			"job": new(StartJob), "level": new(ChangeLevel), "params": new(SetParams),
 		},

@@ -38,6 +38,9 @@ func StateHash(w *World) string {
 	for _, d := range w.Stage.Solids.Platforms.Drives() {
 		words(int64(d.Platform), d.Tick, int64(d.From*(1<<16)), int64(d.To*(1<<16)))
 	}
+	if sum := w.Sum(); sum != 0 {
+		words(int64(sum))
+	}
 	sum := digest.Sum(data)
 	return hex.EncodeToString(sum[:8])
 }
@@ -50,6 +53,7 @@ func HashChanges(w *World, game, movement *maphash.Hash) {
 	for _, d := range w.Stage.Solids.Platforms.Drives() {
 		maphash.WriteComparable(game, d)
 	}
+	maphash.WriteComparable(game, w.Sum())
 	for _, j := range w.Jobs.open {
 		hashWords(game, j.id)
 		maphash.WriteComparable(game, j.finished)

@@ -43,6 +43,9 @@ type Hooks struct {
 
 	// LevelChanged comes before the game furnishes the new level, and Refitted after a restore on an edited one.
 	LevelChanged, Refitted Hook[*World]
+	// Reshaped comes before the steps of the tick in which a change takes effect. Rewinding may give the sight another stage.
+	Reshaped  Hook[Reshape]
+	Rewinding Hook[Rewind]
 	// Furnishing is for spawning the level's bodies. It comes before the game's level hooks, and its restore hooks.
 	Furnishing Hook[*World]
 
@@ -75,8 +78,8 @@ const (
 	Ordered
 	// WasCut has the world.CutKind as its Index.
 	WasCut
-	// DriveSent has the platform as its Index.
-	DriveSent
+	// SolidSent has the SolidChange as its Detail, and a door's platform as its Index.
+	SolidSent
 	// CallLate and CallRefused have the command as their Index, and the second the refusal's code as its Detail.
 	// By is set if the command's own predicted code or limits refused it.
 	CallLate

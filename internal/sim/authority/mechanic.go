@@ -37,6 +37,8 @@ type Mechanic struct {
 	Has            func(*Character) bool
 	StoreCharacter func(*checkpoint.Archive, *Character)
 	Store          func(*checkpoint.Archive)
+	// Sum is a hash of state that no entity holds, or 0 if there is none. Time alone must not change it.
+	Sum func() uint64
 	// Busy reports whether a checkpoint would now lose work that is half done.
 	Busy func() bool
 }

@@ -19,20 +19,14 @@ func (c *Character) Mispredictions(tick int64) (causes wire.Mispredictions) {
 	return causes
 }
 
-// Causes is Mispredictions with those that are flagged to every player, such as a door's drive.
-func (p *Player) Causes(since int64) wire.Mispredictions {
-	causes := p.Mispredictions(since)
-	if since < p.World.doors.lateUntil {
-		causes |= wire.Granted
-	}
-	return causes
-}
-
 // mayMispredict makes the next second's snapshots say why the character's prediction may be wrong.
-func mayMispredict(c *Character, causes wire.Mispredictions) {
+func mayMispredict(c *Character, causes wire.Mispredictions) { c.MayMispredict(causes, c.World.Tick) }
+
+// MayMispredict has snapshots say why the prediction may be wrong, until a second after a tick.
+func (c *Character) MayMispredict(causes wire.Mispredictions, tick int64) {
 	for i := range c.flagged {
 		if causes>>i&1 == 1 {
-			c.flagged[i] = c.World.Tick + c.World.Ticks(time.Second)
+			c.flagged[i] = max(c.flagged[i], max(tick, c.World.Tick)+c.World.Ticks(time.Second))
 		}
 	}
 }

@@ -17,6 +17,8 @@ type Network interface {
 
 	// Send sends a reliable message, and does not keep it. An urgent one is needed in time by the player's prediction.
 	Send(p *Player, message []byte, urgent bool)
+	// Backlog returns the bytes of those that are unacknowledged. The simulation must not depend on it.
+	Backlog(p *Player) (bytes int, connected bool)
 	// Emit sends an event to those of its audience who can see its subject.
 	Emit(w *World, e wire.Event, to func(player int64) bool)
 	// Kick and Transfer end a player's stay, once NextToLeave is asked.

@@ -77,7 +77,6 @@ func (p *Player) runHooks(kind world.Hook) {
 func (p *Player) Brief() {
 	w := p.World
 	w.Levels.brief(p)
-	w.doors.brief(p)
 	briefOrders(p)
 	w.On.Briefing.run(p)
 }
@@ -108,7 +107,6 @@ func (j Join) Apply(w *World) error {
 	if j.Welcome != nil {
 		j.Welcome(p)
 	}
-	w.doors.expect(p)
 	p.runHooks(world.OnJoin)
 	defer w.Acted(w.Act(world.Actor{Kind: "the join"}))
 	p.Driver.Respawn()

@@ -31,8 +31,8 @@ func refit(w *World, edit *checkpoint.LevelEdit) {
 		by = "order, as the checkpoint is too old to have their names"
 	}
 	text := fmt.Sprintf("the level has been edited since the room was saved: entities keep their places, characters moved clear of it: %d, platforms are matched by %s", moved, by)
-	if len(w.doors.gone) > 0 {
-		text += fmt.Sprintf(", driven platforms that are gone: %s", w.doors.gone)
+	for _, lost := range edit.Lost {
+		text += ", " + lost
 	}
 	w.Config.Warn(text)
 }

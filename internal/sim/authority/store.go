@@ -37,7 +37,9 @@ func Restore(w *World, a *checkpoint.Archive) error {
 
 func store(w *World, a *checkpoint.Archive) {
 	StoreHeader(w, a)
-	a.Values(&w.Entities.LastID, &w.doors.lateUntil, &w.spawner.next)
+	a.Values(&w.Entities.LastID)
+	skipVersion1Tick(a)
+	a.Values(&w.spawner.next)
 	a.Check(w.Tick >= 0 && w.Tick <= MaxStartTick*3/2 && w.spawner.next >= 0)
 	if a.Purpose == checkpoint.ForJournal {
 		a.Values(&w.Now, &w.Ticked, &w.running.dice.drawn)
@@ -45,11 +47,10 @@ func store(w *World, a *checkpoint.Archive) {
 	if a.Reading && w.spawner.next > 0 && w.spawner.next >= len(w.spawner.points()) {
 		w.spawner.next = 0
 	}
-	w.doors.store(a)
+	readVersion1Room(w, a, "solids")
 	storeEntities(w, a)
-	if a.Version == 1 {
-		readVersion1Room(w, a)
-	} else {
+	readVersion1Room(w, a, "paths")
+	if a.Version > 1 {
 		storeMechanics(w, a, func(m *Mechanic) bool { return m.Store != nil }, func(m *Mechanic) { m.Store(a) })
 	}
 	w.Jobs.store(a)

@@ -27,6 +27,16 @@ func readVersion1(a *checkpoint.Archive, c *Character, place version1Place) {
 	}
 }
 
-func readVersion1Room(w *World, a *checkpoint.Archive) {
-	w.mechanics.find(func(m *Mechanic) bool { return m.Name == "paths" }).Store(a)
+// readVersion1Room reads a mechanic's part of the room.
+func readVersion1Room(w *World, a *checkpoint.Archive, name string) {
+	if a.Version == 1 {
+		w.mechanics.find(func(m *Mechanic) bool { return m.Name == name }).Store(a)
+	}
+}
+
+// skipVersion1Tick reads past the tick until which doors were flagged to every player.
+func skipVersion1Tick(a *checkpoint.Archive) {
+	if a.Version == 1 {
+		a.Int(0)
+	}
 }

@@ -64,7 +64,6 @@ type World struct {
 	Players []*Player
 	Levels  Levels
 	Jobs    Jobs
-	doors   doors
 	spawner spawner
 	npcs    npcs
 

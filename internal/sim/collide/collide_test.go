@@ -90,7 +90,7 @@ func TestAViewCanIgnoreAndPinSolids(t *testing.T) {
 		return geom.Frame{Placement: geom.Placement{Pos: xyz(1.25+float64(platform), 0, 0)}}
 	})
 	wantWall(t, v, 0, shuttle, 2.25)
-	if s, _ := v.Find(shuttle); v.Before(&s) != s.Placement {
+	if s, _ := v.Find(shuttle); v.Before(&s) != s.Frame {
 		t.Errorf("a pinned platform has moved from %v to %v", v.Before(&s), s.Placement)
 	}
 }
@@ -125,7 +125,7 @@ func TestADoorTurnsRoundFromWhereItIs(t *testing.T) {
 	if d := p.PlanDrive(door, 1, 50); d.Tick != 110 {
 		t.Errorf("a drive was planned before the last: %+v", d)
 	}
-	if early, late := p.DrivesFrom(110), p.DrivesFrom(111); len(early) != 2 || len(late) != 1 {
+	if early, late := p.DrivesOf(door).Since(109), p.DrivesOf(door).Since(110); len(early) != 2 || len(late) != 1 {
 		t.Errorf("a new player needs %v, and a tick later %v", early, late)
 	}
 }

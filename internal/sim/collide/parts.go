@@ -24,6 +24,9 @@ type Parts struct {
 	// Gone, unless nil, reports whether the part with an index in [level.Level.Pieces] has been removed as of a tick.
 	Gone func(index int, tick int64) bool
 
+	// Changed, unless nil, reports whether a part has ever been removed, and so may have come back around a character.
+	Changed func(index int) bool
+
 	level *level.Level
 }
 
@@ -45,5 +48,5 @@ func (p *Parts) Find(id ID, tick int64) (Solid, bool) {
 		return Solid{}, false
 	}
 	part := &all[index]
-	return Solid{ID: id, Shape: part.Shape, Surface: part.Surface, Reach: part.Shape.Bounds()}, true
+	return Solid{ID: id, Shape: part.Shape, Surface: part.Surface, Filled: p.Changed != nil && p.Changed(index), Reach: part.Shape.Bounds()}, true
 }

@@ -21,9 +21,9 @@ type Platforms struct {
 
 // Drive sets a driven platform going at a tick, from one share of its path to another.
 type Drive struct {
-	Platform int `gait:"1..1023"`
+	Platform int
 	Tick     int64
-	From, To float64 `gait:"0..1,step=1/65536"`
+	From, To float64
 }
 
 // When returns the drive's tick.
@@ -50,10 +50,10 @@ func (p *Platforms) Find(id ID, tick int64) (Solid, bool) {
 	}
 	baked := &p.all[id-1]
 	if !baked.Driven {
-		return Solid{id, baked.Shape, baked.FrameAt(tick, p.Hz), baked.Surface, baked.Reach}, true
+		return Solid{ID: id, Shape: baked.Shape, Frame: baked.FrameAt(tick, p.Hz), Surface: baked.Surface, Reach: baked.Reach}, true
 	}
 	at := baked.Path.FrameAt(float64(p.Progress(int(id), tick) * baked.Path.Duration()))
-	return Solid{id, baked.Shape, at, baked.Surface, baked.Reach}, true
+	return Solid{ID: id, Shape: baked.Shape, Frame: at, Surface: baked.Surface, Reach: baked.Reach}, true
 }
 
 // Named returns the number of the platform with a name, or 0.
@@ -116,12 +116,14 @@ func (p *Platforms) AddDrive(d Drive) bool {
 // Drives returns every remembered drive, by platform and then by tick.
 func (p *Platforms) Drives() []Drive { return slices.Concat(p.drives...) }
 
-// DrivesFrom returns only those drives that say where platforms are from a tick on, as a new player needs.
-func (p *Platforms) DrivesFrom(tick int64) (all []Drive) {
-	for _, drives := range p.drives {
-		all = append(all, drives.Since(tick-1)...)
+// DrivesOf returns the remembered drives of one platform. Do not change them.
+func (p *Platforms) DrivesOf(platform int) timeline.Line[Drive] { return p.drives[platform-1] }
+
+// ForgetFrom drops a platform's drives from a tick on.
+func (p *Platforms) ForgetFrom(platform int, tick int64) {
+	if p.Driven(platform) {
+		p.drives[platform-1] = p.drives[platform-1].Through(tick - 1)
 	}
-	return all
 }
 
 // CopyFrom makes p a copy of other, reusing its own memory.

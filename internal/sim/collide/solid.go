@@ -11,6 +11,8 @@ type Solid struct {
 	Shape *level.Level
 	geom.Frame
 	Surface level.Surface
+	// Filled says that it may have come into being around a character, who must then be put outside.
+	Filled bool
 	// Reach is a box in the world that holds the solid from the tick before to the tick after, at least.
 	Reach geom.Box
 }

@@ -22,6 +22,7 @@ type Contact struct {
 const (
 	Nothing     ID = -1
 	AllButLevel ID = -2
+	allThatMove ID = -3
 )
 
 // triangles is a level, or a region of one.
@@ -149,7 +150,7 @@ func (v *View) Find(id ID) (Solid, bool) {
 
 // Before returns where a solid was one tick earlier.
 func (v *View) Before(s *Solid) geom.Frame {
-	if s.ID.Fixed() {
+	if s.ID.Still() {
 		return s.Frame
 	}
 	was := Solid{ID: s.ID, Frame: v.World.FrameAt(s, v.at.Tick-1)}
@@ -203,10 +204,11 @@ func (v *View) Overlap(c level.Capsule) (deepest Contact, ok bool) {
 	if v.levelOnly {
 		return deepest, ok
 	}
-	near := v.Near(SweptBox(c, geom.Vec3{}))
+	box := SweptBox(c, geom.Vec3{})
+	near := v.Near(box)
 	for i := range near {
 		s := &near[i]
-		if v.ignores(s.ID) {
+		if !s.Reach.Overlaps(box) || v.ignores(s.ID) {
 			continue
 		}
 		if at, sunk := s.Overlap(c); sunk && at.Depth > deepest.Depth {
@@ -222,7 +224,7 @@ func (v *View) first(box geom.Box, cast func(*Solid) (level.Hit, bool)) (Hit, bo
 	var solid *Solid
 	near := v.Near(box)
 	for i := range near {
-		if v.ignores(near[i].ID) {
+		if !near[i].Reach.Overlaps(box) || v.ignores(near[i].ID) {
 			continue
 		}
 		if h, ok := cast(&near[i]); ok && (solid == nil || h.Fraction < hit.Fraction) {
@@ -236,7 +238,7 @@ func (v *View) first(box geom.Box, cast func(*Solid) (level.Hit, bool)) (Hit, bo
 }
 
 func (v *View) ignores(id ID) bool {
-	return id == v.ignored || v.ignored == AllButLevel && !id.Fixed() || v.ignored == Level && id.Fixed()
+	return id == v.ignored || v.ignored == AllButLevel && !id.Fixed() || v.ignored == Level && id.Fixed() || v.ignored == allThatMove && !id.Still()
 }
 
 // SweptBox returns the box around all that a capsule passes as it moves by delta.

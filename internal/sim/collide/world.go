@@ -13,7 +13,7 @@ import (
 )
 
 // ID names a solid. The level's platforms count from 1 and its parts from [FirstPart]. Other sources take numbers above [LastPart].
-type ID int
+type ID int64
 
 const (
 	// Level is the fixed level. A source gives this ID to solids that are more of it, such as chunks, and are the same at every tick.
@@ -21,7 +21,12 @@ const (
 	// MaxCarrier is the highest ID that a character's state can hold. A character
 	// can stand on a solid with a higher one, and be pushed by it, but is not carried along.
 	MaxCarrier ID = level.MaxPlatforms
+	// FirstStill is the lowest ID of a solid that has been added in play, while it stands still.
+	FirstStill ID = 1 << 32
 )
+
+// Still reports whether an ID names something that is where it was a tick ago, and will be a tick from now.
+func (id ID) Still() bool { return id.Fixed() || id >= FirstStill }
 
 // Source is one kind of solid. Both ends must get the same answers from it, in the same
 // order, for any tick that a step, a replay or a rewound shot may ask about.
@@ -39,6 +44,8 @@ type World struct {
 	Parts     Parts
 	// Lowest is the bottom of the level and of its platforms' paths.
 	Lowest float64
+	// Revision goes up whenever parts or added sources change.
+	Revision uint64
 
 	sources []Source
 	shared  *View
@@ -72,8 +79,21 @@ func (w *World) Add(s Source) { w.sources = append(w.sources, s) }
 func (w *World) Fork() *World {
 	fork := NewWorld(w.Level, w.Platforms.Hz)
 	fork.Platforms.CopyFrom(&w.Platforms)
-	fork.Parts, fork.sources = w.Parts, append(fork.sources, w.sources[levelSources:]...)
+	fork.ShareSources(w)
 	return fork
+}
+
+// ShareSources gives w the added sources of another world, and has the same parts gone.
+func (w *World) ShareSources(other *World) {
+	w.Parts.Gone, w.Parts.Changed = other.Parts.Gone, other.Parts.Changed
+	w.sources = append(w.sources[:levelSources], other.sources[levelSources:]...)
+}
+
+// Replace puts a source in the place of one that was added, if it was.
+func (w *World) Replace(old, with Source) {
+	if i := slices.Index(w.sources, old); i >= 0 {
+		w.sources[i] = with
+	}
 }
 
 // At returns a view of everything as of a moment. It is valid until the next call of At or Fixed.
@@ -85,6 +105,13 @@ func (w *World) At(m timeline.Moment) *View {
 // Fixed is like [World.At], but the view has the fixed level and its parts alone.
 func (w *World) Fixed() *View {
 	w.shared.keepToLevel()
+	return w.shared
+}
+
+// Still is like [World.At], but the view has only what is [ID.Still].
+func (w *World) Still(m timeline.Moment) *View {
+	w.shared.At(m)
+	w.shared.ignored, w.shared.levelOnly = allThatMove, w.plain()
 	return w.shared
 }
 
@@ -122,7 +149,7 @@ func (w *World) Crosses(from geom.Vec3, fromTick int64, to geom.Vec3, toTick int
 
 // advance takes a solid from a moment's tick on to the moment itself.
 func (s *Solid) advance(source Source, m timeline.Moment) {
-	if m.Fraction == 0 || s.ID.Fixed() {
+	if m.Fraction == 0 || s.ID.Still() {
 		return
 	}
 	if next, ok := source.Find(s.ID, m.Tick+1); ok {

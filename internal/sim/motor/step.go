@@ -32,6 +32,10 @@ func (c *Controller) step(s *move.State, in move.Input, glide *geom.Vec3, a Adju
 	jump := jumpButton{pressed: held && !s.JumpHeld, held: held}
 	s.JumpHeld = held
 
+	crush = c.unbury(s)
+	if crush.Trapped {
+		return crush
+	}
 	b := c.body(s)
 	b.adjusted = a
 	b.focus(float64(max(c.params.RunSpeed, b.coast.Len())*c.dt), float64(max(-b.vel.Y, 0)*c.dt))

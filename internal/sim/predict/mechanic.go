@@ -49,6 +49,10 @@ func (s *Seat) StartMechanics() {
 type Hooks struct {
 	// Messages take the room's reliable messages as they arrive, by their first byte. An error ends the session.
 	Messages map[byte]func(message []byte) error
+	// OnLevel is called when the room changes its level, and again once the stage has that. An error ends the session.
+	OnLevel []func(loaded bool) error
+	// Ready reports whether the client has what it needs to step on from a body that the room has sent. Until all do, that waits.
+	Ready []func(rooms *world.Body) bool
 	// Sections are written into each packet of inputs, and OnAck is called when the room has one.
 	Sections []wire.Section
 	OnAck    []func(seq int64)
@@ -106,6 +110,8 @@ type Call struct {
 	world.Call
 	// OthersAt and PlatformsAt are the ticks at which those were drawn when it was aimed, counted from the seat's origin.
 	OthersAt, PlatformsAt float64
+	// HeardAt is the tick of the last news of solids and doors by then, or 0.
+	HeardAt int64
 }
 
 // Aim is the player's point of view as it makes a rewound call.
@@ -128,6 +134,8 @@ type Picture interface {
 	// Between returns the two snapshots between which one is drawn, and how far between them.
 	Between(entity int64) (from, to int64, fraction float64)
 	Platforms() []geom.Frame
+	// Moment returns when those are drawn.
+	Moment() timeline.Moment
 
 	// Playhead returns the moment at which an entity is interpolated, and Sampled has it at any moment that its snapshots cover.
 	Playhead(entity int64) (timeline.Moment, bool)

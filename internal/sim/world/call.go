@@ -69,6 +69,8 @@ type Call struct {
 	// from its handler that the command does not declare.
 	Refusal Refusal
 	Cause   error
+	// Answered says that a client has the call's result.
+	Answered bool
 }
 
 // Conclude sets the call's refusal from what its handler returned. An error that

@@ -13,6 +13,8 @@ type Claim struct {
 	Behind int64
 	// Platforms is the same for the platforms.
 	Platforms int64
+	// Heard is how many whole ticks behind it the last news of solids and doors was, or 0 if there has been none lately.
+	Heard int64
 	// Own is how far the sender was drawn between its last two steps, in 1/ClaimParts.
 	Own int64
 	// Cut is the count of cuts of the sender's own character.

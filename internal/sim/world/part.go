@@ -128,7 +128,11 @@ type Saved struct {
 	queries       []query
 	call          Call
 	platforms     collide.Platforms
-	around        Kept
+	built         []SolidEdit
+	// The rest of the world is too large to copy. It is that of stage, as long as that keeps its revision.
+	stage    *Stage
+	revision uint64
+	around   Kept
 }
 
 // Save copies the step's state, reusing the memory that to has.
@@ -144,6 +148,7 @@ func (s *Step) Save(to *Saved) {
 	}
 	to.call.Payload = append(payload, to.call.Payload...)
 	to.platforms.CopyFrom(&s.Solids.Platforms)
+	to.built, to.stage, to.revision = append(to.built[:0], s.Built...), s.Stage, s.Solids.Revision
 	if s.Around == nil {
 		to.around = nil
 	} else {
@@ -151,11 +156,16 @@ func (s *Step) Save(to *Saved) {
 	}
 }
 
+// Stale reports that solids have changed since, so that the part can no longer be run as it was.
+func (s *Saved) Stale() bool { return s.stage.Solids.Revision != s.revision }
+
 // Load sets the step and its stage, which must be its alone, to a saved state.
 func (s *Step) Load(from *Saved) {
 	s.Entity, s.Tick, s.Body, s.Input, s.Factor, s.Dice = from.Entity, from.Tick, from.body, from.input, from.factor, from.dice
 	s.Row, s.Controls = append(s.Row[:0], from.row...), from.controls
 	s.Solids.Platforms.CopyFrom(&from.platforms)
+	s.Solids.ShareSources(from.stage.Solids)
+	s.Building, s.Built = from.stage.Building, append(s.Built[:0], from.built...)
 	s.Effects, s.payloads, s.Answer, s.editing = s.Effects[:0], s.payloads[:0], Answer{}, 0
 	s.Call, s.Around = nil, nil
 	if from.around != nil {

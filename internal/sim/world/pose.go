@@ -93,7 +93,7 @@ func (b *Body) motion() uint8 {
 // Pose returns how a body looks, before rounding.
 func (s *Stage) Pose(b *Body, kind Kind) Pose {
 	r := s.Rules
-	return Pose{b.Pos, b.Yaw, b.Pitch, b.Locomotion, b.Crouched, b.Cuts(), kind, r.modeName(b.Mode), r.motionName(b.motion()), int(b.Platform), b.Dead, s.SizeOf(b)}
+	return Pose{b.Pos, b.Yaw, b.Pitch, b.Locomotion, b.Crouched, b.Cuts(), kind, r.modeName(b.Mode), r.motionName(b.motion()), s.LevelsPlatform(b.Platform), b.Dead, s.SizeOf(b)}
 }
 
 // NetPose returns the pose of a body at a tick as it is sent, and its place before rounding.
@@ -147,8 +147,8 @@ func (s *Stage) PoseOf(p *NetPose, tick int64, platforms timeline.Moment) Pose {
 	if p.Platform != 0 {
 		// The platform is missing if the pose is from the level before this one.
 		if then, ok := s.Solids.Find(collide.ID(p.Platform), timeline.Moment{Tick: tick}); ok {
-			platform = int(p.Platform)
-			drawn, weight := s.FrameAt(platform, platforms), float64(float64(p.Blend)/blendSteps)
+			platform = s.LevelsPlatform(p.Platform)
+			drawn, weight := s.FrameAt(int(p.Platform), platforms), float64(float64(p.Blend)/blendSteps)
 			pos, yaw = then.World(pos).Lerp(drawn.World(pos), weight), geom.WrapAngle(yaw+geom.LerpAngle(then.Yaw, drawn.Yaw, weight))
 		}
 	}

@@ -17,6 +17,8 @@ type Stage struct {
 	// Params are the room's. For a character's, see [Stage.ParamsOf].
 	Params move.Params
 	Hz     int
+	// Building is nil unless the game has solids that come and go.
+	Building Building
 	// Watcher is nil except in tests and in development, which set it.
 	Watcher Watcher
 
@@ -25,7 +27,9 @@ type Stage struct {
 
 // NewStage returns a stage that still needs [Stage.SetMovement].
 func NewStage(rules *Rules, l *level.Level) Stage {
-	return Stage{Rules: rules, Level: l, Solids: collide.NewWorld(l, 0)}
+	s := Stage{Rules: rules, Level: l, Solids: collide.NewWorld(l, 0)}
+	s.startBuilding()
+	return s
 }
 
 // SetMovement sets the movement parameters and the tick rate. A client learns them only when it joins.

@@ -48,6 +48,7 @@ type Step struct {
 	// These say what happened in the step.
 	Effects []Effect
 	Entered []Entry
+	Built   []SolidEdit
 	Crush   motor.Crush
 	// Slid is the impulse that began in the step, if any.
 	Slid move.Layer
@@ -154,6 +155,9 @@ func RunStep(o *Opaque[Step], input schema.Row, calls []*Call, mover Mover) {
 	if !s.Bare {
 		runSystems(o, AfterMove, 1)
 	}
+	if s.Building != nil {
+		s.Building.Commit(s)
+	}
 }
 
 func runSystems(o *Opaque[Step], kind PartKind, phase int) {
@@ -214,6 +218,7 @@ func (s *Step) begin(input schema.Row) {
 	Inputs.Unpack(input, &s.Input)
 	s.Controls, s.Factor, s.Crush, s.SawBody = input, 1, motor.Crush{}, false
 	s.Effects, s.Entered, s.payloads, s.Slid = s.Effects[:0], s.Entered[:0], s.payloads[:0], move.Layer{}
+	s.Built = s.Built[:0]
 	s.Dice, s.Adjusted, s.arrived = diceFor(s.Entity, s.Tick), motor.Adjustment{}, false
 }
 

@@ -16,6 +16,8 @@ type LevelEdit struct {
 	// Both are nil for a checkpoint of version 1, whose platforms can only be matched by their order.
 	platforms []storedPlatform
 	numbers   []int
+	// Lost describes what mechanics could not keep, for the warning.
+	Lost []string
 	// Occupied is the triggers' volumes that each character was in.
 	Occupied map[int64][]world.Occupied
 }
@@ -91,6 +93,9 @@ func (a *Archive) Renumber(old int) int {
 
 // CheckPlatform renumbers a platform that has been read, and checks that the level has it.
 func (a *Archive) CheckPlatform(number *uint16) {
+	if a.Edit == nil && a.Stage.Building != nil && *number <= level.MaxPlatforms {
+		return // it may be a solid on the move
+	}
 	*number = uint16(a.Renumber(int(*number)))
 	a.Check(int(*number) <= len(a.Stage.Level.Platforms()))
 }

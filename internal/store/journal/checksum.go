@@ -20,7 +20,7 @@ type checksum struct {
 }
 
 // These follow the row's words among the sums. Last come a rigid body's words, if the game has bodies.
-var otherSums = [...]string{"which entities and traits there are", "a character's tick"}
+var otherSums = [...]string{"which entities, traits and solids there are", "a character's tick"}
 
 func mix(x uint64) uint64 {
 	x = (x ^ x>>31) * 0x9e3779b97f4a7c15
@@ -58,6 +58,7 @@ func (s *checksum) sum(w *authority.World) (hash uint32) {
 			}
 		}
 	}
+	others[0] += w.Sum()
 	var all uint64
 	for _, sum := range s.sums {
 		all = (all<<5 | all>>59 ^ sum) * 0x9e3779b97f4a7c15

@@ -4,6 +4,7 @@ import (
 	"github.com/gaitnet/gait/internal/mechanics/owners"
 	"github.com/gaitnet/gait/internal/mechanics/paths"
 	"github.com/gaitnet/gait/internal/mechanics/rewind"
+	"github.com/gaitnet/gait/internal/mechanics/solids"
 	"github.com/gaitnet/gait/internal/sim/authority"
 	"github.com/gaitnet/gait/internal/sim/schema"
 	"github.com/gaitnet/gait/internal/sim/world"
@@ -20,6 +21,7 @@ func useVersion1Rules(w *authority.World) {
 	rewind.HitCarriers(w)
 	paths.AsVersion1(w)
 	w.Version1Hashes = true
+	solids.UseVersion1(w)
 }
 
 // summedWords returns the places in a row of the words that a checksum sums.
@@ -87,7 +89,7 @@ func readVersion1Edit(c *codec.Codec) (e authority.Edit, ahead bool) {
 	byKind := [...]authority.Edit{
 		&authority.Spawn{Owner: entity}, &authority.Despawn{Entity: entity}, &authority.SetAlwaysRelevant{Entity: entity, Always: flag}, &write,
 		&authority.Teleport{Entity: entity, To: at}, &authority.Respawn{Entity: entity}, &authority.Order{Entity: entity, Change: change},
-		&authority.Drive{Platform: index, To: number}, &authority.SpawnNPC{At: at}, &authority.SetPose{Entity: entity, Pose: p},
+		&solids.Drive{Platform: index, To: number}, &authority.SpawnNPC{At: at}, &authority.SetPose{Entity: entity, Pose: p},
 		&authority.Steer{Entity: entity, Input: input}, &authority.SetControl{Entity: entity, Control: index, Value: row},
 		&paths.MoveTo{Entity: entity, Goal: goal}, &owners.Give{Entity: entity, Policy: index}, &authority.StartJob{Job: index, In: row},
 		&authority.Kill{Entity: entity}, &authority.ChangeLevel{Name: name},

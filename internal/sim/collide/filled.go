@@ -1,0 +1,40 @@
+package collide
+
+import (
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/level"
+)
+
+// holds reports whether a point is inside a solid, by seeing the back of a triangle in every direction.
+func (s *Solid) holds(point geom.Vec3) bool {
+	from, reach := s.Local(point), s.Shape.Bounds().Size().Len()
+	for _, axis := range [...]geom.Vec3{{Y: 1}, {Y: -1}, {X: 1}, {X: -1}, {Z: 1}, {Z: -1}} {
+		if hit, ok := s.Shape.Ray(from, from.Add(axis.Scale(reach))); !ok || hit.Face.Dot(axis) <= 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// Burying returns a Filled solid that holds the middle or an end of a capsule's axis, or else [Level].
+// A solid is only a surface, so no overlap shows that.
+func (v *View) Burying(c level.Capsule) ID {
+	if v.levelOnly {
+		return Level
+	}
+	top := max(c.Height-c.Radius, c.Radius)
+	axis := geom.Box{Min: c.Feet.Add(geom.Vec3{Y: c.Radius}), Max: c.Feet.Add(geom.Vec3{Y: top})}
+	near := v.Near(axis)
+	for i := range near {
+		if !near[i].Filled || !near[i].Reach.Overlaps(axis) || near[i].Surface.OneWay {
+			continue
+		}
+		// One that moves is taken where it was, as it pushes whatever it has run into since.
+		s := near[i]
+		s.Frame = v.Before(&s)
+		if s.holds(axis.Center()) || s.holds(axis.Min) || s.holds(axis.Max) {
+			return s.ID
+		}
+	}
+	return Level
+}
