@@ -62,8 +62,13 @@ func (m *mesh) triangle(i int32, spare *Triangle) (*Triangle, geom.Vec3) {
 	if m.faces != nil {
 		return &m.triangles[i], m.faces[i].normal
 	}
-	*spare = m.at(i)
-	return spare, spare.Normal()
+	return spare, m.gather(i, spare)
+}
+
+func (m *mesh) gather(i int32, to *Triangle) (normal geom.Vec3) {
+	k := &m.corners[i]
+	to[0], to[1], to[2] = m.vertices[k[0]], m.vertices[k[1]], m.vertices[k[2]]
+	return to.cross().Unit()
 }
 
 // box returns a triangle's bounds, which may be made in spare.
@@ -71,14 +76,14 @@ func (m *mesh) box(i int32, spare *geom.Box) *geom.Box {
 	if m.faces != nil {
 		return &m.faces[i].box
 	}
-	m.measure(i, spare)
-	return spare
+	return m.measure(i, spare)
 }
 
-func (m *mesh) measure(i int32, to *geom.Box) {
+func (m *mesh) measure(i int32, to *geom.Box) *geom.Box {
 	k := &m.corners[i]
 	a, b, c := &m.vertices[k[0]], &m.vertices[k[1]], &m.vertices[k[2]]
 	to.Min.X, to.Max.X = min(a.X, b.X, c.X), max(a.X, b.X, c.X)
 	to.Min.Y, to.Max.Y = min(a.Y, b.Y, c.Y), max(a.Y, b.Y, c.Y)
 	to.Min.Z, to.Max.Z = min(a.Z, b.Z, c.Z), max(a.Z, b.Z, c.Z)
+	return to
 }

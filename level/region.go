@@ -15,11 +15,20 @@ type Region struct {
 	triangles [512]int32
 	boxes     [512]geom.Box
 	crowded   bool // the box holds more triangles than fit, or is not in one chunk
+	// made keeps the first triangles of a mesh that is not expanded, each once a query has needed it.
+	made   [64]madeTriangle
+	isMade uint64
+	spare  Triangle
+}
+
+type madeTriangle struct {
+	Triangle
+	normal geom.Vec3
 }
 
 // Focus moves the region to a box of a level.
 func (r *Region) Focus(l *Level, box geom.Box) {
-	r.whole, r.level, r.box, r.count, r.crowded = l, l, box, 0, false
+	r.whole, r.level, r.box, r.count, r.crowded, r.isMade = l, l, box, 0, false, 0
 	if l.chunks != nil {
 		l = l.chunks.only(box)
 		r.level, r.crowded = l, l == nil
@@ -38,6 +47,19 @@ func (r *Region) Focus(l *Level, box geom.Box) {
 	})
 }
 
+// triangle returns the kth of the region's triangles, and its normal.
+func (r *Region) triangle(k int) (*Triangle, geom.Vec3) {
+	if r.level.faces != nil || k >= len(r.made) {
+		return r.level.triangle(r.triangles[k], &r.spare)
+	}
+	m := &r.made[k]
+	if r.isMade>>k&1 == 0 {
+		_, m.normal = r.level.triangle(r.triangles[k], &m.Triangle)
+		r.isMade |= 1 << k
+	}
+	return &m.Triangle, m.normal
+}
+
 // Ray is [Level.Ray].
 func (r *Region) Ray(from, to geom.Vec3) (Hit, bool) {
 	q := rayQuery{earliest: nothingYet, level: r.level, from: from, delta: to.Sub(from)}
@@ -48,7 +70,8 @@ func (r *Region) Ray(from, to geom.Vec3) (Hit, bool) {
 	}
 	for k := range r.boxes[:r.count] {
 		if overlap(&r.boxes[k], &box) {
-			q.try(r.triangles[k])
+			t, normal := r.triangle(k)
+			q.test(t, normal, r.triangles[k])
 		}
 	}
 	r.level.terrain.ray(&q)
@@ -65,7 +88,8 @@ func (r *Region) Sweep(c Capsule, delta geom.Vec3) (Hit, bool) {
 	q := sweepQuery{earliest: nothingYet, level: r.level, axis: c.axis(), radius: c.Radius, delta: delta}
 	for k := range r.boxes[:r.count] {
 		if overlap(&r.boxes[k], &box) {
-			q.try(r.triangles[k])
+			t, normal := r.triangle(k)
+			q.test(t, normal, r.triangles[k])
 		}
 	}
 	r.level.terrain.sweep(&q, &c)
@@ -81,7 +105,7 @@ func (r *Region) Overlap(c Capsule) (Contact, bool) {
 	q := overlapQuery{level: r.level, axis: c.axis(), radius: c.Radius}
 	for k := range r.boxes[:r.count] {
 		if overlap(&r.boxes[k], &box) {
-			q.try(r.triangles[k])
+			q.test(r.triangle(k))
 		}
 	}
 	r.level.terrain.overlap(&q, &box)

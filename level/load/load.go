@@ -117,7 +117,12 @@ func read(name string, opts Options, from *folder) (*Result, error) {
 	return result, nil
 }
 
-const manyTriangles = 1 << 19
+// dropFile collects a file that held many triangles or samples. Left alone, it would double the heap that baking may grow to.
+func dropFile(items int) {
+	if items > 1<<19 {
+		runtime.GC()
+	}
+}
 
 func readMeshes(name string, data []byte, opts Options, from *folder) (*Result, error) {
 	s, format, err := parse(name, data, from, gltf.Config{MaxTriangles: opts.MaxTriangles, NoAnimations: opts.NoAnimations})
@@ -129,9 +134,6 @@ func readMeshes(name string, data []byte, opts Options, from *folder) (*Result, 
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	result.Format = format
-	if result.Triangles > manyTriangles {
-		// The file is garbage now. Left alone, it would double the heap that baking may grow to.
-		runtime.GC()
-	}
+	dropFile(result.Triangles)
 	return result, nil
 }

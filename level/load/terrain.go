@@ -152,6 +152,7 @@ func (r *Result) withTerrain(data []byte, opts Options, from *folder) (*Result, 
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", opts.Terrain.File, err)
 	}
+	dropFile(len(t.Samples))
 	if r.Format != "" {
 		r.Format += " and "
 	} else if opts.Scale != 1 || opts.Up != Y || opts.LeftHanded {
