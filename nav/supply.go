@@ -177,7 +177,7 @@ func (s *supplier) leaps(at bake.Place) []Link {
 
 // rides returns the links of a lift.
 func (s *supplier) rides(number int) []Link {
-	lift, margin := &s.from.level.Platforms()[number-1], 4*s.grid.Params.Radius+s.grid.Params.Height
+	lift, margin := &s.from.level.Platforms()[number-1], float64(4*s.grid.Params.Radius)+s.grid.Params.Height
 	box := lift.Reach.Grow(geom.Vec3{X: margin, Y: margin, Z: margin})
 	return s.get(partKey{size: s.size, lift: number, leaper: s.leaper}, box, func(changes []*Change) *part {
 		return &part{found: findRides(number, lift, s.from.sceneOf(changes), s.grid.Params)}

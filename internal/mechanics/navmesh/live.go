@@ -13,11 +13,12 @@ type live struct {
 	*nav.Map
 	w    *authority.World
 	base *nav.Mesh
-	// plain says that the level has no doors or areas of its own, and that its mesh is whole.
-	plain bool
+	// unchanged is the map as the level starts. It says which questions the mesh alone can answer while it stays so.
+	unchanged *nav.Map
 
-	solids map[int64]*nav.Change
-	parts  map[int]*nav.Change
+	backlog []behind
+	solids  map[int64]*nav.Change
+	parts   map[int]*nav.Change
 	// versions has the map's version as of each of the last ticks' searches.
 	versions [256]uint64
 	baker    baker
@@ -40,7 +41,9 @@ func (m *Mesh) current() *live {
 	if l.Map, err = nav.NewMap(l.base, w.Stage.Level, w.Stage.Params); err != nil {
 		w.Warn(err.Error()) // about a marker, as the room has checked the rest
 	}
-	l.plain, l.baker = l.Plain(nav.Request{}), baker{run: m.settings.Go, finder: l.NewFinder()}
+	l.unchanged, _ = nav.NewMap(l.base, w.Stage.Level, w.Stage.Params)
+	l.baker = baker{run: m.settings.Go, finder: l.NewFinder()}
+	l.followAll()
 	for _, a := range m.areas {
 		l.Replace(nil, a.change)
 	}
@@ -53,6 +56,7 @@ func (m *Mesh) current() *live {
 
 // tick comes before each tick's searches, with the boxes that have changed.
 func (l *live) tick(changed []geom.Box) {
+	l.catchUp(followedPerTick)
 	l.versions[l.w.Tick%int64(len(l.versions))] = l.Version()
 	if !l.queried || l.baker.run == nil {
 		return

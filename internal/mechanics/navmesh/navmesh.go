@@ -55,6 +55,7 @@ func (*Declared) StartRoom(w *authority.World) authority.Mechanic {
 	m := &Mesh{settings: authority.SettingsOf[Settings](w), w: w}
 	m.search.mesh, m.query.mesh, m.pausedAt = m, m, w.Tick-1
 	w.On.LevelChanged.Add(func(*authority.World) { m.stored, m.live = stored{}, nil })
+	w.On.Reshaped.Add(m.reshape)
 	w.On.BeforeSteps.Add(m.announce)
 	return authority.Mechanic{
 		Name: "navmesh", State: m, Store: m.store,

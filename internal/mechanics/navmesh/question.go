@@ -82,7 +82,7 @@ func (q *question) start(k kind, r nav.Request, entity, since int64) {
 		q.whole, q.tiled, q.of = nil, l.NewFinder(), l
 	}
 	// All of this is the simulation's state, so a replay decides the same. In version 1, paths knew nothing but the mesh.
-	q.plain = m.w.Version1Hashes || l.plain && !m.reshaped && l.Plain(r)
+	q.plain = m.w.Version1Hashes || !m.reshaped && l.unchanged.Plain(r)
 	if q.plain && q.whole == nil {
 		q.whole = nav.NewFinder(l.base)
 	}
@@ -100,6 +100,7 @@ func (q *question) answer() {
 func (q *question) Ask() {
 	l := q.of
 	if l.baker.run == nil {
+		l.catchUp(len(l.backlog))
 		q.get(q.tiled, &q.order, q.seed)
 		return
 	}
@@ -108,7 +109,8 @@ func (q *question) Ask() {
 	if again.kind == resumePath {
 		again.kind = findPath
 	}
-	if q.kind == findPath && q.entity != 0 && l.baker.holds(&again) {
+	if l.lacks(q.since) || q.kind == findPath && q.entity != 0 && l.baker.holds(&again) {
+		q.ray = nav.Ray{Status: nav.Waiting}
 		q.path = nav.Path{Status: nav.Waiting, Points: q.path.Points[:0], Legs: q.path.Legs[:0]}
 		return
 	}
