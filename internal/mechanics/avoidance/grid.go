@@ -73,7 +73,7 @@ func (g *grid) around(a *Agent) []neighbour {
 	a.seenBy = a
 	// In the thick of a crowd the nearest are all close by, and the wider search is not needed.
 	sight := a.sight()
-	for _, reach := range [...]float64{min(float64(3*a.Radius), sight), sight} {
+	for _, reach := range [...]float64{min(float64(4*a.Radius), sight), sight} {
 		x0, x1 := g.span(a.Pos.X, a.Radius+reach)
 		z0, z1 := g.span(a.Pos.Z, a.Radius+reach)
 		for x := x0; x <= x1; x++ {
@@ -85,6 +85,9 @@ func (g *grid) around(a *Agent) []neighbour {
 			break
 		}
 	}
+	for i := range near {
+		near[i].toward = direction(a, near[i].Agent, near[i].distance)
+	}
 	g.neighbours = g.neighbours[:start+len(near)]
 	return near
 }
@@ -93,8 +96,7 @@ func (g *grid) around(a *Agent) []neighbour {
 func (g *grid) scan(near []neighbour, a *Agent, x, z int32, sight float64) []neighbour {
 	for i, count := *g.head(x, z), 0; i != 0 && count < mostPerCell; i = g.entries[i-1].next {
 		e := &g.entries[i-1]
-		way := e.Pos.Sub(a.Pos)
-		if e.x != x || e.z != z || way.Y >= a.Height || -way.Y >= e.Height {
+		if e.x != x || e.z != z || e.Pos.Y-a.Pos.Y >= a.Height || a.Pos.Y-e.Pos.Y >= e.Height {
 			continue
 		}
 		count++
@@ -102,16 +104,20 @@ func (g *grid) scan(near []neighbour, a *Agent, x, z int32, sight float64) []nei
 			continue
 		}
 		e.seenBy = a
-		distance := way.Ground().Len()
-		gap, at := distance-a.Radius-e.Radius, len(near)
-		if gap > sight || at == mostNeighbours && gap >= near[at-1].gap {
+		if len(near) == mostNeighbours {
+			sight = near[mostNeighbours-1].gap
+		}
+		way, reach := e.Pos.Ground().Sub(a.Pos.Ground()), sight+a.Radius+e.Radius
+		if reach <= 0 || way.Dot(way) >= float64(reach*reach) {
 			continue
 		}
+		distance := way.Len()
+		gap, at := distance-a.Radius-e.Radius, len(near)
 		near = near[:min(at+1, mostNeighbours)]
 		for at = len(near) - 1; at > 0 && gap < near[at-1].gap; at-- {
 			near[at] = near[at-1]
 		}
-		near[at] = neighbour{e.Agent, direction(a, e.Agent, distance), distance, gap}
+		near[at] = neighbour{Agent: e.Agent, distance: distance, gap: gap}
 	}
 	return near
 }

@@ -1,6 +1,7 @@
 package paths
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -78,7 +79,7 @@ func (c *crowd) gather() {
 			continue
 		}
 		m, a, route := &c.members[len(c.members)-1], &c.solver.Agents[len(c.members)-1], body.Route
-		m.mesh = meshFloor{c.mesh, params}
+		m.mesh = meshFloor{c.mesh, params, &k.trip.goal.Costs}
 		m.steering = steering{params: params, hz: c.w.Stage.Hz, floor: &m.mesh}
 		if !role.Predicts && k.offered > route.ID {
 			k.pilot.start(&route, k.offered, body, params, ground{who.ControllerAt(who.Tick + 1), params})
@@ -99,20 +100,21 @@ func (c *crowd) gather() {
 	}
 }
 
-// meshFloor is the floor as the navmesh has it, for one size of character.
+// meshFloor is the floor as the navmesh has it, for one character's size and the areas that it keeps out of.
 type meshFloor struct {
 	mesh   *navmesh.Mesh
 	params *move.Params
+	costs  *nav.Costs
 }
 
 func (f *meshFloor) ray(from, to geom.Vec3) nav.Ray {
-	return f.mesh.Ray(nav.Request{From: from, To: to, Params: f.params})
+	return f.mesh.Ray(nav.Request{From: from, To: to, Params: f.params, Costs: *f.costs})
 }
 
 func (f *meshFloor) Edge(from geom.Vec3, way geom.Vec2) (distance float64, normal geom.Vec2, found bool) {
 	ray, ahead := f.ray(from, from.Add(way.AtHeight(0))), way.AtHeight(0).Unit().Ground()
 	if ray.Status == nav.Partial {
-		return max(ray.End.Sub(from).Ground().Dot(ahead), 0), ray.Normal, true
+		return max(ray.End.Sub(from).Ground().Dot(ahead), 0), cmp.Or(ray.Normal, ahead.Scale(-1)), true
 	}
 	return 0, ahead.Scale(-1), ray.Status != nav.Complete
 }

@@ -162,7 +162,7 @@ func (p *Pilot) Climb(s *world.Step) (geom.Vec3, bool) {
 
 // lift waits for a platform, boards it, rides it, and gets off.
 func (c crossing) lift() (stuck bool) {
-	b, stand := &c.Body, c.Placement(c.leg.Platform, c.Tick).World(c.leg.Stand)
+	b, stand := &c.Body, c.Frame(c.leg.Platform, c.Tick).World(c.leg.Stand)
 	aboard := int(b.Platform) == c.leg.Platform
 	switch b.Route.Stage {
 	case waiting:
@@ -197,7 +197,7 @@ func (c crossing) lift() (stuck bool) {
 // calls reports whether a lift is at a stop, and will be no further from it once the character has run to a point. One
 // that never rests is taken as it comes in. Nobody can know where a driven one will be, so it must be right there.
 func (c crossing) calls(stop, to geom.Vec3) bool {
-	off := func(tick int64) float64 { return c.Placement(c.leg.Platform, tick).World(c.leg.Stand).Sub(stop).Len() }
+	off := func(tick int64) float64 { return c.Frame(c.leg.Platform, tick).World(c.leg.Stand).Sub(stop).Len() }
 	now, near := off(c.Tick), max(c.Params.StepHeight*0.75, c.Params.Radius/4)
 	if now > near {
 		return false

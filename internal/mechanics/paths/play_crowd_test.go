@@ -12,6 +12,9 @@ import (
 	. "github.com/gaitnet/gait/internal/tools/playtest"
 	"github.com/gaitnet/gait/internal/tools/sweep"
 	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/move"
+	"github.com/gaitnet/gait/nav"
+	"github.com/gaitnet/gait/room"
 )
 
 // gapYard is a floor with a wall along x = 0, which has a gap every 60 m.
@@ -113,4 +116,49 @@ func BenchmarkCrowd(b *testing.B) {
 			b.ReportMetric(float64(spent.Microseconds())/float64(b.N*ticks), "µs/tick")
 		})
 	}
+}
+
+func TestACrowdGoesOnFromACheckpointAsItWould(t *testing.T) {
+	t.Parallel()
+	c := newThrong(t, 20, gapYard(1, 2, 1))
+	c.cross(rand.New(rand.NewPCG(0, 0)), ranks(1), 15, 0, true, false)
+	for range 4 {
+		restored, err := room.Restore(c.config, c.room.Checkpoint())
+		Must(t, err)
+		for range 100 {
+			c.tick()
+			restored.Tick(time.Duration(c.ticks) * time.Second / 20)
+		}
+		if restored.StateHash() != c.room.StateHash() {
+			t.Fatalf("the two differ at %g s", c.seconds())
+		}
+	}
+}
+
+func TestACrowdThatBlocksGetsThroughToo(t *testing.T) {
+	t.Parallel()
+	c := newThrong(t, 20, gapYard(1, 2, 1))
+	c.config.Blocking = true
+	c.start()
+	c.cross(rand.New(rand.NewPCG(0, 0)), ranks(1.2), sweep.Size(10, 40), 0, true, false)
+	t.Log(c.finish(90))
+	c.wantAtGoals(0.1)
+}
+
+func TestAFarGoalIsPlannedForInStages(t *testing.T) {
+	t.Parallel()
+	c := newThrong(t, 20, field)
+	l, err := level.Bake(level.Source{Triangles: Box(XYZ(-10, -1, -5), XYZ(400, 0, 5))})
+	Must(t, err)
+	c.config.Level = l
+	c.config.Paths.Mesh, err = nav.OnDemand(l, move.DefaultParams(), nil)
+	Must(t, err)
+	c.start()
+	e := c.send(*Origin, gait.Goal{To: XYZ(390, 0, 0), Run: true})
+	c.tick()
+	if ahead := c.room.World().Path(e); len(ahead) == 0 || ahead[len(ahead)-1].X > 300 {
+		t.Fatalf("its first path is %v", ahead)
+	}
+	t.Log(c.finish(1.05 * 390 / 6))
+	c.wantAtGoals(0.05)
 }

@@ -18,12 +18,13 @@ import (
 // throng is a room of NPCs with goals, and what has become of them.
 type throng struct {
 	testing.TB
-	room  *room.Room
-	hz    int
-	ticks int
-	npcs  []gait.Entity
-	goals map[gait.Entity]geom.Vec3
-	ends  map[gait.Entity]error
+	config room.Config
+	room   *room.Room
+	hz     int
+	ticks  int
+	npcs   []gait.Entity
+	goals  map[gait.Entity]geom.Vec3
+	ends   map[gait.Entity]error
 	// nearest is the least distance there has been between two centres, and reversals counts sharp turns back.
 	nearest   float64
 	reversals int
@@ -56,12 +57,18 @@ func newThrongIn(t testing.TB, hz int, source level.Source) *throng {
 	g := gait.NewGame("throng", "1")
 	g.OnWalkEnd(func(_ *gait.Room, e gait.Entity, err error) { c.ends[e] = err })
 	l, mesh := bake(t, source)
-	var err error
-	c.room, err = room.New(room.Config{Game: g, Level: l, TickHz: hz, SnapshotHz: 10, Entities: 4096, Paths: room.PathRules{Mesh: mesh}})
-	if err != nil {
-		t.Fatal(err)
-	}
+	c.config = room.Config{Game: g, Level: l, TickHz: hz, SnapshotHz: 10, Entities: 4096, Paths: room.PathRules{Mesh: mesh}}
+	c.start()
 	return c
+}
+
+// start makes the room afresh.
+func (c *throng) start() {
+	var err error
+	c.room, err = room.New(c.config)
+	if err != nil {
+		c.Fatal(err)
+	}
 }
 
 func (c *throng) stand(at geom.Vec3) gait.Entity {

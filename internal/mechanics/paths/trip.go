@@ -217,7 +217,7 @@ func (p *planner) strayed(k *walk) bool {
 	if offLeg(path.Points[max(r.Next, 1)-1], to, body.Pos) <= params.Radius/2 {
 		return false
 	}
-	ray := (&meshFloor{p.mesh, params}).ray(body.Pos, to)
+	ray := (&meshFloor{p.mesh, params, &k.trip.goal.Costs}).ray(body.Pos, to)
 	way := to.Sub(ray.End)
 	return (ray.Status == nav.Partial || ray.Status == nav.Complete) && (way.Ground().Len() > params.Radius || math.Abs(way.Y) > params.Height/2)
 }

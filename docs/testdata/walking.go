@@ -1,0 +1,8 @@
+package given
+
+var (
+	click, post geom.Vec3
+	guard       gait.Entity
+)
+
+func showPlan(gait.Plan, error)
