@@ -29,13 +29,14 @@ type member struct {
 	displaced bool
 }
 
-// take gives a walk its agent's choice. One that has been pushed round a corner needs a path to get back.
+// take gives a walk its agent's choice. One that has stepped aside, and cannot simply step back, walks there.
 func (m *member) take(a *avoidance.Agent) {
 	k := m.walk
 	k.swerve = m.swerve(a)
-	if m.displaced && !a.Displaced && !k.trip.active && k.next == nil && a.Home.Sub(a.Pos).Len() > a.Radius && !m.floor.reaches(a.Pos, a.Home) {
+	if m.displaced && !a.Displaced && !k.trip.active && k.next == nil && k.trip.returns < mostReturns && a.Home.Sub(a.Pos).Len() > a.Radius/8 {
+		returns := k.trip.returns
 		k.trip = newTrip(k.trip.goal)
-		k.trip.goal.To, k.trip.returning = a.Home, true
+		k.trip.goal.To, k.trip.goal.Run, k.trip.returns = a.Home, false, returns+1
 		k.spoil()
 	}
 }

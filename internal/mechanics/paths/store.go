@@ -44,7 +44,7 @@ func (p *planner) storeWalk(a *checkpoint.Archive, c *authority.Character) {
 	}
 	t, m := &k.trip, &k.memory
 	a.Values(
-		codec.Fields{t.goal.Fields(), &t.active, &t.more, &t.partial, &t.atCustom, &t.stale, &t.tries, &t.stuckAt, &t.nearest, &t.held, &t.returning, &t.radius, &t.height},
+		codec.Fields{t.goal.Fields(), &t.active, &t.more, &t.partial, &t.atCustom, &t.stale, &t.tries, &t.stuckAt, &t.nearest, &t.held, &t.returns, &t.radius, &t.height},
 		codec.Fields{&m.Turn, &m.Give, &m.Headway, &m.Anchor, &m.Waited, &m.Squeezing, &m.Displaced, &m.Home},
 	)
 	a.Check(m.Turn.Finite() && m.Give.Finite() && geom.Finite(m.Headway) && m.Home.Finite())

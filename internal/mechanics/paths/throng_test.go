@@ -134,8 +134,12 @@ func (c *throng) finish(limit float64) float64 {
 	if len(c.ends) < len(c.goals) {
 		c.Errorf("after %g s, %d of %d still walk", took, len(c.goals)-len(c.ends), len(c.goals))
 	}
-	for range 4 * c.hz {
+	// Those who have stepped aside go back.
+	for still := 0; still < c.hz && c.seconds() < took+20; still++ {
 		c.tick()
+		if slices.ContainsFunc(c.npcs, func(e gait.Entity) bool { return c.last[e][1].Len() != 0 || c.room.World().Walking(e) }) {
+			still = -c.hz
+		}
 	}
 	for _, e := range c.npcs {
 		if c.ends[e] != nil || c.last[e][1].Len() != 0 {

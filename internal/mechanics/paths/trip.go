@@ -15,6 +15,8 @@ const (
 	mostTries = 2
 	// longestHold is the seconds for which others may keep it from getting nearer before that counts as being stuck.
 	longestHold = 30
+	// mostReturns is how often one that has arrived walks back to its place, so that a crowd always comes to rest.
+	mostReturns = 5
 	// moreAhead is the seconds before the end of a path that is cut short at which the rest is planned.
 	moreAhead = 3
 )
@@ -29,8 +31,8 @@ type trip struct {
 	radius, height float64
 	// atCustom says that the character is at a link that the game takes it across.
 	atCustom bool
-	// returning says that it had arrived, and was crowded out of its place.
-	returning bool
+	// returns counts the times that it has been crowded out of its place since it arrived.
+	returns int
 	// stale is the room's tick at which it came to need a new path, or 0.
 	stale int64
 	// It has been stuck so many times since it last was so with stuckAt metres left.
@@ -64,7 +66,7 @@ func (t *trip) setOut(q *request, more bool) {
 }
 
 func (t *trip) end(why world.Refusal) {
-	*t = trip{goal: t.goal, ended: t.active && why != Cancelled && !t.returning, why: why}
+	*t = trip{goal: t.goal, returns: t.returns, ended: t.active && why != Cancelled && t.returns == 0, why: why}
 }
 
 // spoil has an active trip plan again.
