@@ -42,6 +42,7 @@ export type {
   Goal,
   Hit,
   Input,
+  LinkKind,
   Locomotion,
   MoveParams,
   OwnCharacter,

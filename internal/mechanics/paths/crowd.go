@@ -81,9 +81,10 @@ func (c *crowd) gather() {
 		}
 		m, a, route := &c.members[len(c.members)-1], &c.solver.Agents[len(c.members)-1], body.Route
 		m.mesh = meshFloor{c.mesh, params, &k.trip.goal.Costs}
-		m.steering = steering{params: params, hz: c.w.Stage.Hz, floor: &m.mesh}
+		underfoot := ground{who.ControllerAt(who.Tick + 1), params}
+		m.steering = steering{params: underfoot.gripping(&body.State), hz: c.w.Stage.Hz, floor: &m.mesh}
 		if !role.Predicts && k.offered > route.ID {
-			k.pilot.start(&route, k.offered, body, params, ground{who.ControllerAt(who.Tick + 1), params})
+			k.pilot.start(&route, k.offered, body, params, underfoot)
 		}
 		m.describe(a, body, route, k.pilot.Find(route.ID))
 		switch {

@@ -35,7 +35,7 @@ func (l *lookout) steer(input schema.Row, pilot *Pilot) {
 	body.Pos = body.Pos.Add(body.Vel.Ground().Scale(float64(float64(now-last) * dt)).AtHeight(0))
 	pilot.start(&route, named, &body, params, floor)
 
-	own, s := obstacle(character.Entity, &body, params), steering{params: params, hz: stage.Hz, floor: floor}
+	own, s := obstacle(character.Entity, &body, params), steering{params: floor.gripping(&body.State), hz: stage.Hz, floor: floor}
 	s.describe(&own, &body, route, pilot.Find(route.ID))
 	if own.Role != avoidance.Walker {
 		return

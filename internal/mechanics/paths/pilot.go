@@ -122,7 +122,7 @@ func follow(s *world.Step, path *Path, swerve Swerve) motor.Outcome {
 	if swerve.Aside {
 		r.Nearest, r.Stalled = 0, 0 // waiting for others is not being stuck
 	}
-	follower := path.follower(points, &s.Params, s.Hz)
+	follower := path.follower(points, ground{s.Controller, &s.Params}.gripping(&s.Body.State), s.Hz)
 	steered, outcome := follower.Steer(&r.Progress, points, s.Body.State, in.Buttons)
 	if swerve.Aside && outcome == motor.Following {
 		steered.Move, steered.Yaw = swerve.Move, facing(s, steered.Yaw, swerve.Move)

@@ -101,6 +101,51 @@ func withDoor(secondGap bool) level.Source {
 	return level.Source{Triangles: walls, Platforms: []level.Platform{{Name: "door", Driven: true, Path: path, Triangles: Box(XYZ(0, 0, -1), XYZ(0.5, 3, 1))}}}
 }
 
+func TestAWallBuiltAcrossAWalkMakesItGoRound(t *testing.T) {
+	t.Parallel()
+	var solids *gait.Solids
+	e := errand{before: func(g *gait.Game) { solids = gait.NewSolids(g, gait.SolidRules{}) }}
+	e.play(t, level.Source{Triangles: field}, func() {
+		e.send(gait.Goal{To: XYZ(10, 0, 0)})
+		e.Wait(1)
+		_, err := solids.Add(e.World(), gait.BoxSolid(geom.Box{Min: XYZ(0, 0, -3), Max: XYZ(0.5, 3, 3)}))
+		Must(e.T, err)
+		e.Wait(0.25 + 0.25) // the second is for a player to hear of its path, and to say so
+		if len(e.World().Path(e.walker)) < 2 {
+			e.T.Errorf("its path is still %v", e.World().Path(e.walker))
+		}
+		e.wantEnd(5.8, "arrived", XYZ(10, 0, 0), 0.05)
+	})
+}
+
+func TestAClosedDoorSendsAWalkAnotherWay(t *testing.T) {
+	t.Parallel()
+	var e errand
+	e.play(t, withDoor(true), func() {
+		e.send(gait.Goal{To: XYZ(10, 0, 0)})
+		e.Wait(1)
+		e.World().Drive("door", 1)
+		e.wantEnd(9.5, "arrived", XYZ(10, 0, 0), 0.05)
+	})
+}
+
+func TestAWalkWithNoWayLeftEnds(t *testing.T) {
+	t.Parallel()
+	var e errand
+	e.play(t, withDoor(false), func() {
+		e.send(gait.Goal{To: XYZ(10, 0, 0)})
+		e.Wait(1)
+		e.World().Drive("door", 1)
+		e.wantEnd(0.5, "unreachable", XYZ(-5, 0, 0), 1.5)
+
+		// One that goes as near as it can takes the way that opens.
+		e.send(gait.Goal{To: XYZ(10, 0, 0), Closest: true})
+		e.Wait(0.6)
+		e.World().Drive("door", 0)
+		e.wantEnd(6, "arrived", XYZ(10, 0, 0), 0.05)
+	})
+}
+
 func TestAWalkThatGetsNoNearerTriesAgainAndThenEnds(t *testing.T) {
 	t.Parallel()
 	// The mesh knows nothing of a platform that loops.

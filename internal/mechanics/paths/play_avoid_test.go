@@ -191,3 +191,20 @@ func TestAChaserStopsBesideItsQuarry(t *testing.T) {
 	c.wantAtGoals(1.8)
 	c.wantApart(0.75)
 }
+
+func TestWalkersOnIceBrakeInTime(t *testing.T) {
+	t.Parallel()
+	c := newThrongIn(t, 30, level.Source{Pieces: []level.Piece{{Triangles: field, Surface: level.Surface{Slippery: 1}}}})
+	for _, x := range []float64{-8, 8} {
+		c.send(XYZ(x, 0, 0), gait.Goal{To: XYZ(-x, 0, 0), Run: true})
+	}
+	for len(c.ends) < 2 && c.seconds() < 20 {
+		c.tick()
+		if a, b := c.pos(c.npcs[0]), c.pos(c.npcs[1]); max(a.X, -b.X) > 8.2 {
+			t.Fatalf("they have slid to %v and %v", a, b)
+		}
+	}
+	t.Log(c.finish(20), c.nearest)
+	c.wantAtGoals(0.1)
+	c.wantApart(0.6)
+}

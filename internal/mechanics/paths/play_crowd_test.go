@@ -80,7 +80,7 @@ func TestTwoHundredCrossAGapFromBothSides(t *testing.T) {
 	}
 	for _, scene := range scenes[:sweep.Size(1, len(scenes))] {
 		for _, hz := range sweep.Size([]int{20}, []int{20, 30, 60}) {
-			for seed := range sweep.Seeds(3) {
+			for seed := range sweep.Size(1, 3) {
 				t.Run(fmt.Sprintf("%s/%dHz/%d", scene.name, hz, seed), func(t *testing.T) {
 					c := newThrong(t, hz, gapYard(1, 4, scene.thickness))
 					c.cross(rand.New(rand.NewPCG(uint64(seed), 0)), scene.places, 100, 0, scene.shuffle, scene.run)

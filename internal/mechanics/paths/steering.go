@@ -41,6 +41,17 @@ func (g ground) reaches(from, to geom.Vec3) bool {
 	return ok && (way.Len() > lookAhead || end.Sub(to).Len() < float64(g.params.Height/2))
 }
 
+// gripping returns the parameters, with only so much acceleration as the ground under a character allows.
+func (g ground) gripping(s *move.State) *move.Params {
+	grip := g.controller.Footing(s).Grip(g.params.Acceleration)
+	if grip == g.params.Acceleration {
+		return g.params
+	}
+	slipping := *g.params
+	slipping.Acceleration = grip
+	return &slipping
+}
+
 // obstacle returns a character as one that avoidance does not steer.
 func obstacle(id int64, b *world.Body, params *move.Params) avoidance.Agent {
 	shape := motor.Capsule(params, &b.State)
