@@ -27,6 +27,8 @@ func (l *Lab) act(a Action) {
 		l.crash(seconds(a.After), seconds(a.Seconds))
 	case "drive":
 		l.room.World().Drive(a.Name, *a.Progress)
+	case "build", "remove":
+		l.builder.act(a)
 	case "push", "set_velocity", "place", "despawn":
 		l.bodies.act(a)
 	default:
@@ -113,7 +115,7 @@ func (a Action) goal() gait.Goal { return gait.Goal{To: *a.To, Run: a.Run, Close
 
 // applyInRoom carries out an impulse, a launch or a change of speed, at once or scheduled ahead.
 func (a Action) applyInRoom(r *gait.Room, e gait.Entity) {
-	change := func() {
+	a.schedule(r, func() {
 		switch a.Do {
 		case "impulse":
 			r.Impulse(e, a.Dir, a.Distance, a.Speed)
@@ -122,7 +124,10 @@ func (a Action) applyInRoom(r *gait.Room, e gait.Entity) {
 		case "speed":
 			r.SetSpeed(e, *a.Factor)
 		}
-	}
+	})
+}
+
+func (a Action) schedule(r *gait.Room, change func()) {
 	if a.Ahead {
 		r.Ahead(change)
 	} else {
@@ -151,6 +156,11 @@ func (a Action) resolve(o Options) (index int, payload schema.Row, err error) {
 		}
 		if !slices.Contains(names, a.Name) {
 			err = fmt.Errorf("the level has no driven platform %q; it has %q", a.Name, names)
+		}
+		return 0, nil, err
+	case "build", "remove":
+		if !slices.ContainsFunc(rules.Mechanics, func(m any) bool { _, builds := m.(world.BuildingStarter); return builds }) {
+			err = errNoSolids
 		}
 		return 0, nil, err
 	default:

@@ -65,6 +65,8 @@ var actionKeys = map[string]string{
 	"launch":    "player velocity ahead",
 	"speed":     "player factor! ahead",
 	"drive":     "name! progress!",
+	"build":     "name! min! max! ahead",
+	"remove":    "name! ahead",
 	"outage":    "player seconds! way",
 	"freeze":    "player seconds!",
 	"stall":     "seconds!",
@@ -101,5 +103,5 @@ func (a Action) check(path string, players int, written func(string) bool) error
 	if slices.Contains(takes, "player") && a.Player >= players {
 		return tomlfile.BadKey(tomlfile.Join(path, "player"), "is %d, but the scenario has %d players, numbered from 0", a.Player, players)
 	}
-	return a.checkBody(path)
+	return cmp.Or(a.checkBody(path), a.checkSolid(path))
 }

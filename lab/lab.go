@@ -84,6 +84,7 @@ type Lab struct {
 	byEntity  map[gait.Entity]*player
 
 	bodies      bodies
+	builder     builder
 	measures    measures
 	jumps       jumps
 	updates     updateCounter
@@ -129,6 +130,7 @@ func newLab(s Scenario, o Options, hosting Hosting) (*Lab, error) {
 	if err := l.determinism.watch(l.host().Stage(), l.players); err != nil {
 		return nil, err
 	}
+	l.builder = builder{lab: l, byName: map[string]gait.SolidID{}}
 	if err := l.bodies.start(l); err != nil {
 		return nil, err
 	}

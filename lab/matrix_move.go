@@ -65,7 +65,7 @@ type Take struct {
 func (t Take) Travel() geom.Vec3 { return t.Poses[len(t.Poses)-1].Pos.Sub(t.Poses[0].Pos) }
 
 // scriptActions are those that mean the same under every hosting.
-var scriptActions = strings.Fields("move face jump move_to controls command warp teleport impulse launch speed drive push set_velocity place despawn")
+var scriptActions = strings.Fields("move face jump move_to controls command warp teleport impulse launch speed drive build remove push set_velocity place despawn")
 
 func (m *Move) check() error {
 	switch {

@@ -142,6 +142,8 @@ type Player struct {
 //	launch     Velocity, Ahead              the room throws the player
 //	speed      Factor, Ahead                the room multiplies the player's speeds
 //	drive      Name, Progress               the room sends a platform to a share of its path
+//	build      Name, Min, Max, Ahead        the room adds a solid box
+//	remove     Name, Ahead                  the room takes that away, or a part of the level
 //	outage     Seconds, Way                 packets are lost; both ways if empty
 //	freeze     Seconds                      the client runs no frames
 //	stall      Seconds                      the room runs no ticks
@@ -161,7 +163,7 @@ type Player struct {
 type Action struct {
 	Time   float64 `range:"0..86400"`
 	Player int     `range:"0..1e6"`
-	Do     string  `oneof:"move face jump move_to controls command warp teleport impulse launch speed drive outage freeze stall migrate crash fps link reconnect leave push set_velocity place despawn"`
+	Do     string  `oneof:"move face jump move_to controls command warp teleport impulse launch speed drive build remove outage freeze stall migrate crash fps link reconnect leave push set_velocity place despawn"`
 
 	Dir         geom.Vec2
 	Run, Crouch bool
@@ -177,6 +179,7 @@ type Action struct {
 	// Ahead schedules the change, as gait.Room.Ahead does.
 	Ahead    bool
 	Progress *float64 `range:"0..1"`
+	Min, Max *geom.Vec3
 
 	Body          *int `range:"0..1e9"`
 	Impulse, Spin geom.Vec3

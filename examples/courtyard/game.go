@@ -39,6 +39,7 @@ func New() *Courtyard {
 	c := withoutBodies("3")
 	c.Toys.add(c.Game)
 	c.Grenade.add(c.Game)
+	gait.NewSolids(c.Game, gait.SolidRules{}) // for scenarios that build
 	return c
 }
 
