@@ -30,6 +30,7 @@ type (
 	cPart      = C.gait_part
 	cQuat      = C.gait_quat
 	cCharacter = C.gait_character
+	cSolid     = C.gait_solid
 	cPiece     = C.gait_piece
 	cPlacement = C.gait_placement
 	cHit       = C.gait_hit
@@ -89,6 +90,8 @@ const (
 	textMarkerName   = C.GAIT_TEXT_MARKER_NAME
 	textMarkerExtras = C.GAIT_TEXT_MARKER_EXTRAS
 	textCorrection   = C.GAIT_TEXT_CORRECTION
+	textSolidKind    = C.GAIT_TEXT_SOLID_KIND
+	textSolidPrefab  = C.GAIT_TEXT_SOLID_PREFAB
 	textPieceName    = C.GAIT_TEXT_PIECE_NAME
 	textModelName    = C.GAIT_TEXT_MODEL_NAME
 )
@@ -102,6 +105,7 @@ const (
 	leastMarker    = unsafe.Offsetof(cMarker{}.max) + 24
 	leastNotice    = unsafe.Offsetof(cNotice{}.error) + 8
 	leastOptions   = unsafe.Offsetof(cOptions{}.flags) + 4
+	leastSolid     = unsafe.Offsetof(cSolid{}.gone) + 1
 	leastPiece     = unsafe.Offsetof(cPiece{}.one_way) + 1
 	leastPose      = unsafe.Offsetof(cPose{}.cut) + 4
 	leastFlight    = unsafe.Offsetof(cFlight{}.weapon) + 4

@@ -174,6 +174,25 @@ func gaitgo_platform_rotations(client C.gait_client, rotations *C.gait_quat, cap
 	})
 }
 
+//export gaitgo_solid_changes
+func gaitgo_solid_changes(client C.gait_client, solids *C.gait_solid, capacity, size C.int32_t) C.int32_t {
+	return callOn(client, "gait_solid_changes", func(s *session) (int, error) {
+		return putList(solids, capacity, size, leastSolid, s.built.changes, toSolid)
+	})
+}
+
+//export gaitgo_solid_triangles
+func gaitgo_solid_triangles(client C.gait_client, index C.int32_t, triangles *C.gait_triangle, capacity C.int32_t) C.int32_t {
+	return callOn(client, "gait_solid_triangles", func(s *session) (int, error) { return s.solidTriangles(index, triangles, capacity) })
+}
+
+//export gaitgo_removed_parts
+func gaitgo_removed_parts(client C.gait_client, pieces *C.int32_t, capacity C.int32_t) C.int32_t {
+	return callOn(client, "gait_removed_parts", func(s *session) (int, error) {
+		return putFixed(pieces, capacity, s.removedParts(), func(piece int) i32 { return i32(piece) })
+	})
+}
+
 //export gaitgo_pieces
 func gaitgo_pieces(client C.gait_client, pieces *C.gait_piece, capacity, size C.int32_t) C.int32_t {
 	return callOn(client, "gait_pieces", func(s *session) (int, error) { return putList(pieces, capacity, size, leastPiece, s.pieces(), toPiece) })

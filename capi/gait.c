@@ -77,6 +77,9 @@ ENTRY(int32_t, holes, (gait_client client, int32_t chunk, int32_t tile, bool *ho
 ENTRY(int32_t, set_viewpoint, (gait_client client, const gait_vec3 *at),
       (client, at))
 ENTRY(int32_t, platform_rotations, (gait_client client, gait_quat *rotations, int32_t capacity), (client, rotations, capacity))
+ENTRY(int32_t, solid_changes, (gait_client client, gait_solid *solids, int32_t capacity, int32_t size), (client, solids, capacity, size))
+ENTRY(int32_t, solid_triangles, (gait_client client, int32_t index, gait_triangle *triangles, int32_t capacity), (client, index, triangles, capacity))
+ENTRY(int32_t, removed_parts, (gait_client client, int32_t *pieces, int32_t capacity), (client, pieces, capacity))
 ENTRY(int32_t, pieces, (gait_client client, gait_piece *pieces, int32_t capacity, int32_t size), (client, pieces, capacity, size))
 ENTRY(int32_t, piece_triangles, (gait_client client, int32_t piece, gait_triangle *triangles, int32_t capacity), (client, piece, triangles, capacity))
 ENTRY(int32_t, markers, (gait_client client, gait_marker *markers, int32_t capacity, int32_t size), (client, markers, capacity, size))

@@ -334,6 +334,24 @@ int32_t gait_holes(gait_client client, int32_t chunk, int32_t tile, bool *holes,
 /* Also holds the chunks around a place, such as a camera that has left the player. NULL stops that. */
 int32_t gait_set_viewpoint(gait_client client, const gait_vec3 *at);
 
+/* ---- Solids that come and go ---- */
+
+typedef struct gait_solid {
+  int64_t id;               /* names it for all its life, so keep the engine's objects by this */
+  gait_entity builder;      /* or 0 */
+  gait_placement placement; /* the middle of a box or a ramp, or a prefab's origin */
+  gait_vec3 size;           /* the whole sides of a box or a ramp */
+  uint32_t data;            /* the game's, such as a colour */
+  bool ramp, gone;          /* a ramp rises towards its own +Z */
+} gait_solid;
+
+/* Those that appeared, moved, changed or went in the last update, in order. The next update replaces them. */
+int32_t gait_solid_changes(gait_client client, gait_solid *solids, int32_t capacity, int32_t size);
+/* The triangles of one of those, by its index there, in its own frame. One that has gone has none. */
+int32_t gait_solid_triangles(gait_client client, int32_t index, gait_triangle *triangles, int32_t capacity);
+/* The pieces that the room has removed from the level. */
+int32_t gait_removed_parts(gait_client client, int32_t *pieces, int32_t capacity);
+
 /* ---- Text ---- */
 
 enum {
@@ -348,7 +366,9 @@ enum {
   GAIT_TEXT_MARKER_EXTRAS = 8, /* a JSON object, or empty */
   GAIT_TEXT_CORRECTION = 9,    /* of a notice: its cause, and the fields that differed */
   GAIT_TEXT_MODEL_NAME = 10,   /* of a model: its body's name in the level, or empty */
-  GAIT_TEXT_PIECE_NAME = 11
+  GAIT_TEXT_PIECE_NAME = 11,
+  GAIT_TEXT_SOLID_KIND = 12,  /* of a changed solid: the game's word for it */
+  GAIT_TEXT_SOLID_PREFAB = 13 /* of a changed solid: its prefab's name, or empty */
 };
 
 /* A list of UTF-8 bytes, of which the last is the NUL. It is empty text while there is nothing to tell. */

@@ -29,6 +29,7 @@ type picture struct {
 
 func (s *session) update() cStatus {
 	s.step()
+	s.built.update()
 	s.picture = picture{others: s.picture.others[:0], drawn: s.picture.drawn}
 	s.picture.drawn.Things, s.bodies().All = s.picture.drawn.Things[:0], s.bodies().All[:0]
 	var status cStatus

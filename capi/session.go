@@ -44,6 +44,7 @@ type session struct {
 	level   *level.Level
 	levels  i32
 	picture picture
+	built   built
 }
 
 // attempt is a join under way. Its result may be read once done is closed.
@@ -154,6 +155,7 @@ func (s *session) step() {
 		} else {
 			s.guest = binding.Guest(s.conn.Client().View())
 			_ = s.conn.Client().SetDisplay(s.display) // it has been checked
+			s.built.watch(s)
 		}
 	}
 	if s.conn != nil {

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 
+	"github.com/gaitnet/gait/internal/tools/binding"
 	"github.com/gaitnet/gait/level"
 )
 
@@ -28,6 +29,10 @@ func (s *session) text(what, index i32) (string, error) {
 		return textOf(s.platforms(), index, "platform", func(p *level.BakedPlatform) string { return p.Name })
 	case what == textPieceName:
 		return textOf(s.pieces(), index, "piece", func(p *level.BakedPiece) string { return p.Name })
+	case what == textSolidKind:
+		return textOf(s.built.changes, index, "changed solid", func(c *binding.SolidChange) string { return c.Kind })
+	case what == textSolidPrefab:
+		return textOf(s.built.changes, index, "changed solid", func(c *binding.SolidChange) string { return c.Prefab })
 	case what == textMarkerName:
 		return textOf(s.markers(), index, "marker", func(m *level.Marker) string { return m.Name })
 	case what == textMarkerExtras:

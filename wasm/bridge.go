@@ -97,6 +97,7 @@ type bridge struct {
 	news   news
 	framer framer
 	chunks chunkTeller
+	solids binding.Solids
 }
 
 func newBridge(config room.Config) *bridge {

@@ -52,6 +52,7 @@ func (b *bridge) start(args startArgs) (s started, err error) {
 	b.level, b.guest = b.client.Level(), binding.Guest(b.client.View())
 	b.chunks.level = b.level
 	b.game.Subscribe(b.guest, b.news.notify)
+	b.solids.Watch(b.guest)
 	d := client.DefaultDisplay()
 	return started{b.game.Rules.Name, declarations(b.game), describeLevel(b.level), display{
 		!d.NoPrediction, !d.NoInterpolation, d.Delay, d.Extrapolation, d.InputDelay, d.Own, d.Others, d.Neighbours,

@@ -21,6 +21,7 @@ type update struct {
 	Loading bool
 	// Chunks is set on a large level, and on leaving one.
 	Chunks *chunkNews
+	Solids *solidNews
 	// Frame is missing until the room has spawned the player, and while a level loads.
 	Frame *frame
 }
@@ -46,7 +47,7 @@ func (b *bridge) update(now time.Duration) (update, error) {
 	if c.Joined() && c.Level() != b.level {
 		b.level, u.Level = c.Level(), new(describeLevel(c.Level()))
 	}
-	u.Chunks = b.chunks.news(c)
+	u.Chunks, u.Solids = b.chunks.news(c), newsOfSolids(b.solids.Take())
 	u.Loading = u.Wanted != nil || c.Level() != b.level
 	return u, nil
 }

@@ -20,6 +20,8 @@ namespace Gait
         private readonly NativeList<BodyRotation> platformRotations;
         private readonly NativeList<Flight> flights;
         private readonly NativeList<DrawnBody> bodies;
+        private readonly NativeList<SolidChange> solidChanges;
+        private readonly NativeList<int> removedParts;
         private readonly NativeList<Vec3> path;
         private readonly NativeList<NativeNotice> notices;
         private readonly Dictionary<int, NativeList<long>> entities = new();
@@ -35,6 +37,8 @@ namespace Gait
             platformRotations = new((ref byte items, int capacity, int size) => gait_platform_rotations(Handle, ref items, capacity));
             flights = new((ref byte items, int capacity, int size) => gait_flights(Handle, ref items, capacity, size));
             bodies = new((ref byte items, int capacity, int size) => gait_bodies(Handle, ref items, capacity, size));
+            solidChanges = new((ref byte items, int capacity, int size) => gait_solid_changes(Handle, ref items, capacity, size));
+            removedParts = new((ref byte items, int capacity, int size) => gait_removed_parts(Handle, ref items, capacity));
             path = new((ref byte items, int capacity, int size) => gait_path(Handle, ref items, capacity));
             notices = new((ref byte items, int capacity, int size) => gait_notices(Handle, ref items, capacity, size));
         }

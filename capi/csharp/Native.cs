@@ -40,6 +40,9 @@ namespace Gait
         [DllImport(Library, CallingConvention = C)] public static extern int gait_triangles(int client, int platform, ref byte triangles, int capacity);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_platforms(int client, ref byte placements, int capacity);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_platform_rotations(int client, ref byte rotations, int capacity);
+        [DllImport(Library, CallingConvention = C)] public static extern int gait_solid_changes(int client, ref byte solids, int capacity, int size);
+        [DllImport(Library, CallingConvention = C)] public static extern int gait_solid_triangles(int client, int index, ref byte triangles, int capacity);
+        [DllImport(Library, CallingConvention = C)] public static extern int gait_removed_parts(int client, ref byte pieces, int capacity);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_pieces(int client, ref byte pieces, int capacity, int size);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_piece_triangles(int client, int piece, ref byte triangles, int capacity);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_markers(int client, ref byte markers, int capacity, int size);
@@ -118,7 +121,7 @@ namespace Gait
         public readonly BodyForm Form;
     }
 
-    internal enum Text { Ending = 1, Room, Transport, Seat, LevelHash, PlatformName, MarkerName, MarkerExtras, Correction, ModelName, PieceName }
+    internal enum Text { Ending = 1, Room, Transport, Seat, LevelHash, PlatformName, MarkerName, MarkerExtras, Correction, ModelName, PieceName, SolidKind, SolidPrefab }
 
     /// <summary>One of the library's lists. It is read once an update at most, into an array that only grows.</summary>
     internal sealed class NativeList<T> where T : unmanaged

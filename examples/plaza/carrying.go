@@ -63,10 +63,10 @@ func (p *Plaza) putDown(r *gait.Room, player gait.Entity) error {
 	}
 	pose, _ := r.Pose(player)
 	chest, at := pose.Placement().World(geom.Vec3{Y: 1.2}), pose.Placement().World(geom.Vec3{Y: 1.2, Z: 0.9})
-	if _, blocked := r.Level().Ray(chest, pose.Placement().World(geom.Vec3{Y: 1.2, Z: 1.2})); blocked {
+	if _, blocked := r.Ray(chest, pose.Placement().World(geom.Vec3{Y: 1.2, Z: 1.2})); blocked {
 		at = chest
 	}
-	floor, found := r.Level().Ray(at, at.Sub(geom.Vec3{Y: 100}))
+	floor, found := r.Ray(at, at.Sub(geom.Vec3{Y: 100}))
 	if !found {
 		floor.Point = pose.Pos
 	}

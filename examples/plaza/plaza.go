@@ -1,6 +1,6 @@
 // Package plaza is a social world for 500. Run it with "gait play --game plaza".
 //
-// All of its state is in traits. So it has no code for saving: a server with a store keeps what players place.
+// All of its state is in traits and solids. So it has no code for saving: a server with a store keeps what players place.
 package plaza
 
 import (
@@ -31,6 +31,10 @@ type Plaza struct {
 	PickUp, PutDown, PutAway *gait.Command[gait.None, gait.None]
 	Carried                  *gait.Attachment
 
+	Blocks *gait.Solids
+	Build  *gait.PredictedCommand[Dye, gait.None]
+	Knock  *gait.Command[gait.None, gait.None]
+
 	Keys  *gait.OwnerTrait[Key]
 	deeds *gait.Trait[deed]
 }
@@ -40,7 +44,7 @@ func New() *Plaza {
 	p := new(Plaza)
 	p.Game = gait.NewGame("plaza", "1",
 		p.addProfiles, p.addChat, p.addEmotes, p.addBenches, p.addThings, p.addCarrying, p.addDeeds,
-		p.addPortals, p.addLocals, (*gait.Game).Separate)
+		p.addBlocks, p.addPortals, p.addLocals, (*gait.Game).Separate)
 	return p
 }
 

@@ -1,6 +1,7 @@
 import type { Character, Connection, Frame, Level, PlatformPose, Vec3 } from "@gaitnet/sdk";
 import { Group, Scene, Vector3 } from "three";
 import { barrels } from "./barrels.js";
+import { Blocks, type Built } from "./blocks.js";
 import { FollowCamera, type Look } from "./camera.js";
 import { Chunks } from "./chunks.js";
 import { Crowd } from "./crowd.js";
@@ -54,6 +55,9 @@ export class View {
   /** Holds what a game adds to the picture, in the world's coordinates. */
   readonly props = new Group();
   readonly materials: Materials;
+  readonly blocks: Blocks;
+  /** The solids to draw, and the parts to leave out. */
+  built: Built;
   readonly #screen: Screen;
   readonly #scene = new Scene();
   readonly #daylight: Daylight;
@@ -71,10 +75,11 @@ export class View {
 
   constructor(
     canvas: HTMLCanvasElement,
-    { level, params, chunks = new Map() }: Pick<Connection, "level" | "params"> & Partial<Pick<Connection, "chunks">>,
+    source: Pick<Connection, "level" | "params"> & Partial<Pick<Connection, "chunks"> & Built>,
     scenery: Scenery | undefined,
     start: Vec3,
   ) {
+    const { level, params, chunks = new Map(), solids = new Map(), removedParts = new Set() } = source;
     const software = rendersInSoftware();
     const pinned = new URLSearchParams(location.search).get("quality");
     this.#governor = new QualityGovernor(software, pinned === null ? undefined : Number(pinned));
@@ -88,7 +93,9 @@ export class View {
     this.#ground = new Ground(materials);
     this.#chunks = new Chunks(chunks, this.#masonry, this.#ground);
     this.#barrels = barrels(materials);
-    this.props.add(this.#ground, this.#chunks, this.#barrels, this.trail);
+    this.blocks = new Blocks(materials);
+    this.built = { solids, removedParts };
+    this.props.add(this.#ground, this.#chunks, this.blocks, this.#barrels, this.trail);
     this.trail.visible = false;
     this.characters = new Crowd(params, materials, "solid");
     this.ghosts = new Crowd(params, materials, "ghost");
@@ -141,6 +148,8 @@ export class View {
     const picture = compose(Math.min(frameTime / 1000, 0.25), this.#origin);
     const { camera } = this.follow;
     this.platforms.update(picture.platforms);
+    for (const [name, part] of this.platforms.parts) part.visible = !this.built.removedParts.has(name);
+    this.blocks.update(this.built.solids, this.#set.level);
     const props = picture.characters.filter(({ kind }) => kind === "prop");
     this.#barrels.update(props, (barrel, { position, yaw }) => {
       barrel.position.copy(position);

@@ -11,6 +11,7 @@ import type { Listeners } from "./listeners.js";
 import { MovementLogs } from "./logs.js";
 import type { Route } from "./route.js";
 import type { Session } from "./session.js";
+import type { Solid } from "./solids.js";
 import type {
   ConnectionState,
   Display,
@@ -40,6 +41,12 @@ export interface Notices {
   /** A chunk of a large level has come near the player, or has been let go. On a change of level, all go first. */
   chunkAdded: Chunk;
   chunkRemoved: Chunk;
+  /** A solid has appeared, moved or changed, or has gone. */
+  solid: Solid;
+  solidRemoved: Solid;
+  /** The room has removed the part of the level that has this name, or has brought it back. */
+  partRemoved: string;
+  partRestored: string;
   /** `waiting` has changed. */
   waiting: boolean;
   /** The world has turned the character by so many radians. A frame's `own.turned` is the sum of these. */
@@ -101,6 +108,10 @@ export class Connection<G extends Game = Game> extends Declared<G> {
       loading: session.levels.loadings,
       chunkAdded: session.chunks.added,
       chunkRemoved: session.chunks.removed,
+      solid: session.solids.changed,
+      solidRemoved: session.solids.removed,
+      partRemoved: session.solids.partsRemoved,
+      partRestored: session.solids.partsRestored,
       waiting: session.chunks.waitings,
     };
     this.#logs = new MovementLogs((entity, on) => {
@@ -138,6 +149,16 @@ export class Connection<G extends Game = Game> extends Declared<G> {
   /** The chunks of a large level that are near the player, by index. */
   get chunks(): ReadonlyMap<number, Chunk> {
     return this.#session.chunks.near;
+  }
+
+  /** The solids to draw, by id. */
+  get solids(): ReadonlyMap<number, Solid> {
+    return this.#session.solids.all;
+  }
+
+  /** The names of the level's parts that are gone. */
+  get removedParts(): ReadonlySet<string> {
+    return this.#session.solids.goneParts;
   }
 
   /** Set while a chunk right beside the player has yet to come. The player is held meanwhile. */

@@ -10,6 +10,7 @@ import { operations as ops } from "./messages.js";
 import { Models } from "./models.js";
 import { type Encoded, encodePlain } from "./plain.js";
 import type { Call } from "./runtime.js";
+import type { SolidNews } from "./solids.js";
 import type { Display, Frame, Hit, Input, MoveParams, OwnerPose, Ray, Vec3 } from "./types.js";
 import { type Declaration, type News, toFrame, toLevel } from "./values.js";
 
@@ -38,6 +39,7 @@ export interface Update {
   level?: Level;
   loading?: boolean;
   chunks?: { fetch: string[]; went: number[]; came: Chunk[]; waiting: boolean };
+  solids?: SolidNews;
   frame?: Frame;
 }
 

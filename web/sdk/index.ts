@@ -32,6 +32,7 @@ export { playOffline } from "./offline.js";
 export type { ConnectOptions, OfflineOptions } from "./options.js";
 export { type Outage, rejoin } from "./rejoin.js";
 export { listRooms, type RoomListing } from "./rooms.js";
+export { type Solid, solidTriangles } from "./solids.js";
 export { type TerrainMesh, type TerrainTile, terrainMesh } from "./terrain.js";
 export type {
   Character,

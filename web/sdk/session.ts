@@ -7,6 +7,7 @@ import { Listeners } from "./listeners.js";
 import { Loader } from "./loader.js";
 import { Pacer } from "./pacer.js";
 import { type Destination, Redialer } from "./redialer.js";
+import { Solids } from "./solids.js";
 import type { ConnectionState, Frame } from "./types.js";
 import { toResult } from "./values.js";
 import { World } from "./world.js";
@@ -32,6 +33,7 @@ export class Session {
   readonly turns = new Listeners<[number]>();
   readonly levels = new Levels();
   readonly chunks: Chunks;
+  readonly solids = new Solids();
   state: ConnectionState;
   ending: Disconnect | undefined;
 
@@ -102,6 +104,7 @@ export class Session {
     const { frame, ended, resuming, movedTo, wanted } = update;
     const announceLevel = this.levels.learn(update);
     const announceChunks = this.chunks.learn(update);
+    const announceSolids = this.solids.learn(update.solids);
     this.#loader.want(wanted);
     if (frame) {
       if (!hadJoined) this.#redialer?.resumed();
@@ -121,6 +124,7 @@ export class Session {
       announceChunks.went();
       announceLevel();
       announceChunks.came();
+      announceSolids();
       if (frame?.own.turned) this.turns.tell(frame.own.turned);
       this.world.announce();
     }

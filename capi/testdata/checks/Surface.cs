@@ -38,7 +38,7 @@ internal static class Surface
     // In the words of the header's facts.
     public static void PrintLayouts()
     {
-        var structs = "Vec3 Placement Triangle Aim Hit Status Character Flight DrawnBody=body BodyRotation=quat NativePart=part NativePiece=piece MoveInput=input OwnerPose=pose NativeOptions=options NativeNotice=notice NativeMarker=marker NativeTile=tile";
+        var structs = "Vec3 Placement Triangle Aim Hit Status Character Flight DrawnBody=body BodyRotation=quat NativePart=part NativePiece=piece SolidChange=solid MoveInput=input OwnerPose=pose NativeOptions=options NativeNotice=notice NativeMarker=marker NativeTile=tile";
         foreach (string[] names in structs.Split(' ').Select(pair => pair.Split('=')))
         {
             Type type = Find(names[0]);

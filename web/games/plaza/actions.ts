@@ -9,7 +9,7 @@ import type { Plaza } from "./types.js";
 const reach = 2.2;
 
 /** Each is a key and a gamepad's button, whose meaning depends on what is at hand. */
-const slots = { sit: ["F", "Y"], carry: ["E", "X"], make: ["Q", "LB"], choose: ["R", "LT"] } as const;
+const slots = { sit: ["F", "Y"], carry: ["E", "X"], make: ["Q", "LB"], choose: ["R", "LT"], build: ["B", "RS"], knock: ["X", "Back"] } as const;
 type Offers = Partial<Record<keyof typeof slots, { label: string; run: () => Promise<Result> | undefined }>>;
 
 let padded = false;
@@ -17,7 +17,7 @@ addEventListener("gamepadconnected", () => {
   padded = true;
 });
 
-/** Walking by pointing, and the prompts for sitting, carrying and placing. */
+/** Walking by pointing, and the prompts for sitting, carrying, placing and building. */
 export class Actions {
   readonly #game: Connection<Plaza>;
   readonly #devices: Devices;
@@ -79,6 +79,11 @@ export class Actions {
     const offers: Offers = {};
     if (game.get("sitting")) offers.sit = { label: "Stand up", run: () => game.moveTo({ to: here, closest: true }) };
     else if (bench) offers.sit = { label: "Sit", run: () => game.send("sit", {}, { target: bench }) };
+    if (!game.get("sitting")) {
+      offers.build = { label: "Build", run: () => game.send("build", { hue: game.get("profile")?.hue ?? 0 }) };
+      if ([...game.solids.values()].some(({ position }) => here.distanceTo(position) < reach))
+        offers.knock = { label: "Knock down", run: () => game.send("knock") };
+    }
     if (held) {
       offers.carry = { label: "Put down", run: () => game.send("put-down") };
       if (!game.get("thing", held)?.shared) offers.make = { label: "Put away", run: () => game.send("put-away") };

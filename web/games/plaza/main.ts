@@ -14,7 +14,7 @@ import { drawPeople } from "./people.js";
 import { arrive, editProfile } from "./profile.js";
 import { drawPortals, drawThings } from "./props.js";
 import { offerRooms } from "./rooms.js";
-import { Shapes } from "./shapes.js";
+import { dye, Shapes } from "./shapes.js";
 import { Tags } from "./tags.js";
 import { toast } from "./text.js";
 import type { Plaza } from "./types.js";
@@ -39,6 +39,7 @@ async function stay(game: Connection<Plaza>, view: View, shapes: Shapes, tags: T
   devices.look(devices.yaw, -0.25);
   const chat = new Chat(game, devices, staying.signal);
   const actions = new Actions(game, devices, view);
+  view.built = game;
   editProfile(game, staying.signal);
   announceGaps(game);
 
@@ -93,6 +94,7 @@ try {
   let game = arrive(await join(new URLSearchParams(location.search).get("room") ?? undefined), "saved");
   const view = new View(canvas, game, sceneries[game.level.hash], game.lastFrame.own.position);
   view.follow.zoom(250);
+  view.blocks.colourOf = ({ data }) => dye(data);
   const [shapes, tags] = [new Shapes(view), new Tags(view)];
   for (;;) {
     game = await stay(game, view, shapes, tags);
