@@ -52,7 +52,7 @@ func (s *session) solidTriangles(index i32, out *cTriangle, capacity i32) (int, 
 	if err != nil || c.Gone {
 		return 0, err
 	}
-	return putFixed(out, capacity, solids.Triangles(&c.SolidForm, s.conn.Client().Level()), toTriangle)
+	return putTriangles(out, capacity, solids.Triangles(&c.SolidForm, s.conn.Client().Level()))
 }
 
 func (s *session) removedParts() (pieces []int) {

@@ -15,7 +15,7 @@ func TestTheCallerIsToldOfASolidAsItComesAndGoes(t *testing.T) {
 	c := play(t, func(g *gait.Game) {
 		solids := gait.NewSolids(g, gait.SolidRules{})
 		// One stands for every other second.
-		g.EachTick("rebuild", func(r *gait.Room) {
+		g.EachTick(gait.AfterSteps, "rebuild", func(r *gait.Room) {
 			if r.Now()%r.Ticks(time.Second) != 0 {
 				return
 			}

@@ -134,6 +134,21 @@ const readChunkNews = (r: Reader) => ({
   came: r.list(() => readChunkInfo(r)),
   waiting: r.flag(),
 });
+const readSolidChange = (r: Reader) => ({
+  id: r.number(),
+  position: readVec3(r),
+  yaw: r.number(),
+  size: readVec3(r),
+  ramp: r.flag(),
+  prefab: r.text(),
+  surface: readSurface(r),
+  kind: r.text(),
+  builder: r.number(),
+  data: r.number(),
+  gone: r.flag(),
+});
+const readPartChange = (r: Reader) => ({ name: r.text(), gone: r.flag() });
+const readSolidNews = (r: Reader) => ({ changes: r.list(() => readSolidChange(r)), parts: r.list(() => readPartChange(r)) });
 const readPose = (r: Reader) => ({
   position: readVec3(r),
   yaw: r.number(),
@@ -273,6 +288,7 @@ const readUpdate = (r: Reader) => ({
   level: r.flag() ? readLevelInfo(r) : undefined,
   loading: r.flag(),
   chunks: r.flag() ? readChunkNews(r) : undefined,
+  solids: r.flag() ? readSolidNews(r) : undefined,
   frame: r.flag() ? readFrame(r) : undefined,
 });
 const readParams = (r: Reader) => ({

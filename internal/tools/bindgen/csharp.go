@@ -20,7 +20,7 @@ const csharpInherited = "Equals Finalize GetHashCode GetType MemberwiseClone Ref
 
 // csharpBinding is the binding's types. A program uses both namespaces, so a struct with one of these names gets the game's before it.
 var csharpBinding = newScope(`Aim BodyForm BodyModel BodyPart BodyRotation Buttons Character Client Declaration DrawnBody ErrorCode Flight Placement
-	GaitException Hit Inline JoinOptions Kind Level Locomotion Marker MoveInput None OwnerPose Platform Reason State Status Symbol Triangle UnityAxes Vec3`)
+	Chunk Piece SolidChange TerrainTile GaitException Hit Inline JoinOptions Kind Level Locomotion Marker MoveInput None OwnerPose Platform Reason State Status Symbol Triangle UnityAxes Vec3`)
 
 // CSharp returns Game.cs: the game's structs, and its ids.
 //
