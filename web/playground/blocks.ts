@@ -32,9 +32,11 @@ export class Blocks extends Group {
       byShape.get(shape)?.push(solid) ?? byShape.set(shape, [solid]);
     }
     for (const [shape, batch] of this.#batches) {
-      if (batch.instanceMatrix.count < (byShape.get(shape)?.length ?? Number.POSITIVE_INFINITY)) this.#drop(shape, batch);
+      if (batch.instanceMatrix.count < (byShape.get(shape)?.length ?? Number.POSITIVE_INFINITY))
+        this.#drop(shape, batch);
     }
-    for (const [shape, alike] of byShape) this.#fill(this.#batches.get(shape) ?? this.#make(shape, alike, level), alike);
+    for (const [shape, alike] of byShape)
+      this.#fill(this.#batches.get(shape) ?? this.#make(shape, alike, level), alike);
   }
 
   #make(shape: string, alike: Solid[], level: Level): InstancedMesh {

@@ -20,7 +20,10 @@ test("a box, a ramp and a prefab have their triangles", () => {
   assert.equal(volume(solidTriangles(solid({}), level)), 24);
   const ramp = solidTriangles(solid({ ramp: true }), level);
   assert.equal(volume(ramp), 12);
-  assert.ok(ramp.every((x, i) => i % 3 !== 1 || x < 0 || ramp[i + 1] === 2), "it is high only towards +Z");
+  assert.ok(
+    ramp.every((x, i) => i % 3 !== 1 || x < 0 || ramp[i + 1] === 2),
+    "it is high only towards +Z",
+  );
   assert.equal(solidTriangles(solid({ prefab: "hut" }), level), triangles);
 });
 

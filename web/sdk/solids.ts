@@ -61,7 +61,9 @@ export class Solids {
 }
 
 // Corners of a box by their bits: 1 for +X, 2 for +Y and 4 for +Z.
-const boxCorners = [0, 1, 5, 0, 5, 4, 2, 6, 7, 2, 7, 3, 0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6, 0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5];
+const boxCorners = [
+  0, 1, 5, 0, 5, 4, 2, 6, 7, 2, 7, 3, 0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6, 0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5,
+];
 const rampCorners = [0, 1, 5, 0, 5, 4, 0, 6, 7, 0, 7, 1, 4, 5, 7, 4, 7, 6, 0, 4, 6, 1, 7, 5];
 
 /** Returns a solid's triangles in its own frame, nine numbers each, as a level has them. Do not change them. */

@@ -9,7 +9,14 @@ import type { Plaza } from "./types.js";
 const reach = 2.2;
 
 /** Each is a key and a gamepad's button, whose meaning depends on what is at hand. */
-const slots = { sit: ["F", "Y"], carry: ["E", "X"], make: ["Q", "LB"], choose: ["R", "LT"], build: ["B", "RS"], knock: ["X", "Back"] } as const;
+const slots = {
+  sit: ["F", "Y"],
+  carry: ["E", "X"],
+  make: ["Q", "LB"],
+  choose: ["R", "LT"],
+  build: ["B", "RS"],
+  knock: ["X", "Back"],
+} as const;
 type Offers = Partial<Record<keyof typeof slots, { label: string; run: () => Promise<Result> | undefined }>>;
 
 let padded = false;

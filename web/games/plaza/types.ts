@@ -90,6 +90,18 @@ export type Plaza = {
       refusal: "hands empty";
       targeted: false;
     };
+    build: {
+      payload: Dye;
+      reply: Record<string, never>;
+      refusal: "bad solid" | "too many solids" | "occupied" | "no such solid" | "no room";
+      targeted: false;
+    };
+    knock: {
+      payload: Record<string, never>;
+      reply: Record<string, never>;
+      refusal: "no block";
+      targeted: false;
+    };
   };
   events: {
     said: {
@@ -159,6 +171,10 @@ export type Emote = {
 
 export type Order = {
   shape: number;
+};
+
+export type Dye = {
+  hue: number;
 };
 
 export type Speech = {
