@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -259,11 +260,29 @@ func TestBadChunksAndManifestsAreRefused(t *testing.T) {
 	}
 }
 
-func FuzzManifest(f *testing.F) {
+// threeBoxes is the least that is in chunks.
+func threeBoxes() *level.Level {
 	box := func(x float64) []level.Triangle {
 		return level.Cuboid(geom.Box{Min: geom.Vec3{X: x}, Max: geom.Vec3{X: x + 1, Y: 1, Z: 1}})
 	}
-	small := mustBe(level.BakeInChunks(level.Source{Triangles: slices.Concat(box(0), box(-300), box(300)), Spawns: []level.Spawn{{}}}))
+	return mustBe(level.BakeInChunks(level.Source{Triangles: slices.Concat(box(0), box(-300), box(300)), Spawns: []level.Spawn{{}}}))
+}
+
+// The file is never written again: every later release must open it.
+func TestAStoredManifestAndItsChunksOpen(t *testing.T) {
+	stored, err := os.ReadFile("testdata/chunks-v1.bin")
+	if err != nil {
+		t.Fatal(err)
+	}
+	l := mustBe(level.Decode(stored))
+	hit, _ := l.Ray(geom.Vec3{X: 300.5, Y: 5, Z: 0.5}, geom.Vec3{X: 300.5, Y: -3, Z: 0.5})
+	if len(l.Chunks()) != 3 || len(l.Spawns()) != 1 || hit.Point.Y != 1 || l.Hash() != threeBoxes().Hash() {
+		t.Errorf("it has %d chunks and the hash %s, and a ray lands at %v", len(l.Chunks()), l.Hash(), hit.Point)
+	}
+}
+
+func FuzzManifest(f *testing.F) {
+	small := threeBoxes()
 	f.Add(small.Bytes())
 	f.Add(small.Manifest())
 	f.Fuzz(func(t *testing.T, data []byte) {
