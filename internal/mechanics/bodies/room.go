@@ -218,9 +218,14 @@ func (r *roomSide) rides(p *placed) bool {
 	if solids.LevelOnly() {
 		return false
 	}
-	solids.Ignore(collide.Level)
-	_, touches := solids.Overlap(level.Capsule{Feet: p.Pos.Sub(geom.Vec3{Y: radius}), Radius: radius})
-	return touches
+	ball := level.Capsule{Feet: p.Pos.Sub(geom.Vec3{Y: radius}), Radius: radius}
+	return slices.ContainsFunc(solids.Near(collide.SweptBox(ball, geom.Vec3{})), func(s collide.Solid) bool {
+		if s.ID.Still() {
+			return false
+		}
+		_, touches := s.Overlap(ball)
+		return touches
+	})
 }
 
 // showTies keeps the trait that tells everyone of them.

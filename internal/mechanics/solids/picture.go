@@ -52,16 +52,11 @@ func (p *picture) touch(id int64) {
 func (s *Set) Watch(f func(world.Solid, bool)) {
 	p := s.drawn()
 	p.watchers = append(p.watchers, f)
-	ids := make([]int64, 0, len(p.told))
-	for id := range p.told {
-		ids = append(ids, id)
-	}
-	slices.Sort(ids)
-	for _, id := range ids {
-		f(p.told[id], true)
-	}
-	for id := range s.entries {
-		p.touch(id)
+	for _, e := range s.ordered {
+		if solid, told := p.told[e.ID]; told {
+			f(solid, true)
+		}
+		p.touch(e.ID)
 	}
 }
 

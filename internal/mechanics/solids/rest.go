@@ -2,6 +2,8 @@ package solids
 
 import (
 	"iter"
+	"maps"
+	"slices"
 
 	"github.com/gaitnet/gait/internal/sim/timeline"
 	"github.com/gaitnet/gait/internal/sim/world"
@@ -24,12 +26,28 @@ func AllAtRest(stage *world.Stage, tick int64) iter.Seq[world.Solid] {
 		if Of(stage) == nil {
 			return
 		}
-		for _, e := range Of(stage).sorted() {
+		for _, e := range Of(stage).ordered {
 			if solid, ok := AtRest(stage, e.ID, tick); ok && !yield(solid) {
 				return
 			}
 		}
 	}
+}
+
+// Standing yields every solid that exists at a tick, in order of ID. The stage must have a set, which must not change meanwhile.
+func Standing(stage *world.Stage, tick int64) iter.Seq[world.Solid] {
+	return func(yield func(world.Solid) bool) {
+		for _, e := range Of(stage).ordered {
+			if e.exists(tick) && !yield(e.solidAt(timeline.Moment{Tick: tick})) {
+				return
+			}
+		}
+	}
+}
+
+// GoneParts returns the indices of those for which PartGone is true, in order. The stage must have a set.
+func GoneParts(stage *world.Stage, tick int64) []int {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(Of(stage).parts)), func(index int) bool { return !PartGone(stage, index, tick) })
 }
 
 // PartGone reports whether the part with an index in the level's pieces is gone at a tick.

@@ -12,7 +12,7 @@ import (
 
 // speedOf returns a speed that a character is unlikely to pass in the next second, even with a dash.
 func speedOf(p *authority.Player, body *world.Body) float64 {
-	return body.Vel.Len() + float64(2*p.World.Stage.Params.RunSpeed)
+	return body.Vel.Len() + float64(2*p.Params().RunSpeed)
 }
 
 // reachIn returns how far away a character may touch something within some seconds, or look at it closely.

@@ -15,6 +15,8 @@ type Set struct {
 	rules   *Building
 	world   *collide.World
 	entries map[int64]*entry
+	// ordered has the same, by ID.
+	ordered []*entry
 	index   index
 	shapes  shapes
 	// carriers has the solid that was last given each number.
@@ -55,6 +57,7 @@ func (s *Set) clear() {
 	}
 	s.entries, s.index, s.shapes, s.carriers = map[int64]*entry{}, index{}, shapes{}, map[collide.ID]*entry{}
 	s.parts, s.standing, s.total = map[int]timeline.Line[partChange]{}, map[int64]int{}, 0
+	s.ordered = nil
 	s.partsRevision++
 	s.world.Revision++
 }
@@ -64,7 +67,13 @@ func (s *Set) add(e *entry) {
 		s.added = true
 		s.world.Add(s)
 	}
-	s.entries[e.ID] = e
+	at, _ := slices.BinarySearchFunc(s.ordered, e, byID)
+	s.entries[e.ID], s.ordered = e, slices.Insert(s.ordered, at, e)
+	s.list(e)
+}
+
+// list enters a solid by its place, its carrier number and its builder.
+func (s *Set) list(e *entry) {
 	shape := boundsOf(&e.SolidForm, s.world.Level)
 	e.reach = swept(shape, e.Placement, e.Placement)
 	for _, g := range e.glides {
@@ -75,7 +84,13 @@ func (s *Set) add(e *entry) {
 }
 
 func (s *Set) remove(e *entry) {
+	at, _ := slices.BinarySearchFunc(s.ordered, e, byID)
+	s.ordered = slices.Delete(s.ordered, at, at+1)
 	delete(s.entries, e.ID)
+	s.unlist(e)
+}
+
+func (s *Set) unlist(e *entry) {
 	if g, ok := e.glides.Last(); ok && s.carriers[g.carrier] == e {
 		delete(s.carriers, g.carrier)
 	}
@@ -85,9 +100,9 @@ func (s *Set) remove(e *entry) {
 
 // edit lets a function change anything about an entry but its ID.
 func (s *Set) edit(e *entry, change func()) {
-	s.remove(e)
+	s.unlist(e)
 	change()
-	s.add(e)
+	s.list(e)
 }
 
 func (s *Set) count(e *entry, by int) {
@@ -174,65 +189,4 @@ func (s *Set) Identify(id collide.ID) int64 {
 		return e.ID
 	}
 	return 0
-}
-
-// show returns a solid as game code sees it: in the room from when it is added until it is removed, and on a client as it is drawn.
-func (s *Set) show(e *entry, now timeline.Moment) (world.Solid, bool) {
-	switch {
-	case e == nil:
-		return world.Solid{}, false
-	case s.picture == nil:
-		return e.solidAt(now), e.gone == never
-	}
-	return e.solidAt(now), s.picture.draws(e, now.Tick)
-}
-
-// Get returns a solid as game code sees it.
-func (s *Set) Get(id int64, now timeline.Moment) (world.Solid, bool) {
-	return s.show(s.entries[id], now)
-}
-
-// All implements [world.Building].
-func (s *Set) All(now timeline.Moment, yield func(world.Solid) bool) {
-	for _, e := range s.sorted() {
-		if solid, ok := s.show(s.entries[e.ID], now); ok && !yield(solid) {
-			return
-		}
-	}
-}
-
-func (s *Set) sorted() []*entry {
-	all := make([]*entry, 0, len(s.entries))
-	for _, e := range s.entries {
-		all = append(all, e)
-	}
-	slices.SortFunc(all, byID)
-	return all
-}
-
-// Within returns the solids whose bounds meet a box, in order of ID: those that game code sees, or for a step those that stop it.
-func (s *Set) Within(box geom.Box, now timeline.Moment, step bool) (found []world.Solid) {
-	if !box.Min.Finite() || !box.Max.Finite() {
-		return nil
-	}
-	s.found = s.index.within(s.found, &box)
-	for _, e := range s.found {
-		solid, there := s.show(e, now)
-		if step {
-			there = e.exists(now.Tick)
-		}
-		if there && swept(boundsOf(&e.SolidForm, s.world.Level), solid.Placement, solid.Placement).Overlaps(box) {
-			found = append(found, solid)
-		}
-	}
-	return found
-}
-
-// HasPart reports whether the level has a part with a name: in the room from when it is restored until it is removed, and on a client as drawn.
-func (s *Set) HasPart(name string, now timeline.Moment) bool {
-	index, ok := s.world.Level.PieceNamed(name)
-	if s.picture == nil {
-		now.Tick = never
-	}
-	return ok && !s.world.Level.Pieces()[index].Prefab && !s.partGone(index, now.Tick)
 }

@@ -15,7 +15,8 @@ import (
 	"github.com/gaitnet/gait/room"
 )
 
-const roamers = 200
+// roamers is few enough for most ticks to be over before the scheduler interrupts them.
+const roamers = 32
 
 // blocks returns 10,000 boxes of many sizes, so many metres apart around the origin.
 func blocks(apart float64) (all []geom.Box) {

@@ -77,7 +77,7 @@ func reportLost(a *checkpoint.Archive, what string, names []string) {
 func (r *roomSide) storeSolids(a *checkpoint.Archive) {
 	var all []*entry
 	if r.built.Set != nil {
-		all = r.built.sorted()
+		all = r.built.ordered
 	}
 	codec.List(&a.Codec, &all, func(stored **entry) {
 		if a.Reading {
@@ -162,7 +162,7 @@ func (r *roomSide) storeParts(a *checkpoint.Archive) {
 func (r *roomSide) storeRecipients(a *checkpoint.Archive) {
 	var all []*entry
 	if r.built.Set != nil {
-		all = r.built.sorted()
+		all = r.built.ordered
 	}
 	for _, p := range r.w.Players {
 		r.storeRecipient(a, p, all)

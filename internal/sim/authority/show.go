@@ -27,6 +27,10 @@ func (w *World) Capture() {
 		if c := e.Character; c != nil {
 			body, tick := c.Body(), c.Driver.ShownTick()
 			c.blend.follow(w, &body, tick)
+			// One that is sent beyond the view may be on a solid of which its watchers have not heard.
+			if w.Stage.LevelsPlatform(c.blend.Platform) == 0 && (e.Source.Always() || e.Player == nil && e.Source.Owner() != 0) {
+				c.blend.PlatformBlend = world.PlatformBlend{}
+			}
 			state.Tick, state.Stepped, state.At = tick, c.Tick, body.Pos.Ground()
 			state.Pose, state.Exact = w.Stage.NetPose(&body, c.Kind, tick, c.blend.PlatformBlend)
 		}

@@ -19,12 +19,16 @@ func (s *Solid) holds(point geom.Vec3) bool {
 // Burying returns a Filled solid that holds the middle or an end of a capsule's axis, or else [Level].
 // A solid is only a surface, so no overlap shows that.
 func (v *View) Burying(c level.Capsule) ID {
-	if v.levelOnly {
+	if v.levelOnly || len(v.World.sources) == levelSources && v.World.Parts.Changed == nil {
 		return Level
 	}
 	top := max(c.Height-c.Radius, c.Radius)
 	axis := geom.Box{Min: c.Feet.Add(geom.Vec3{Y: c.Radius}), Max: c.Feet.Add(geom.Vec3{Y: top})}
-	near := v.Near(axis)
+	near := v.near
+	if !v.listed || !v.box.Contains(axis.Min) || !v.box.Contains(axis.Max) {
+		// This is a step's first query. The margin is enough for the rest of most steps, and no more, as added solids may be dense.
+		near = v.list(SweptBox(c, geom.Vec3{}).Grow(geom.Vec3{X: 0.5, Y: 1.5, Z: 0.5}))
+	}
 	for i := range near {
 		if !near[i].Filled || !near[i].Reach.Overlaps(axis) || near[i].Surface.OneWay {
 			continue

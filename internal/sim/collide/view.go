@@ -1,6 +1,8 @@
 package collide
 
 import (
+	"math"
+
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/sim/timeline"
 	"github.com/gaitnet/gait/level"
@@ -109,7 +111,11 @@ func (v *View) Near(box geom.Box) []Solid {
 	if v.levelOnly || v.listed && v.box.Contains(box.Min) && v.box.Contains(box.Max) {
 		return v.near
 	}
-	v.near, v.box, v.listed = v.near[:0], box.Grow(geom.Vec3{X: margin, Y: margin, Z: margin}), true
+	return v.list(box.Grow(geom.Vec3{X: margin, Y: margin, Z: margin}))
+}
+
+func (v *View) list(box geom.Box) []Solid {
+	v.near, v.box, v.listed = v.near[:0], box, true
 	for _, source := range v.World.sources {
 		first := len(v.near)
 		v.near = source.Near(v.near, v.box, v.at.Tick)
@@ -172,9 +178,27 @@ func (v *View) Ray(from, to geom.Vec3) (hit Hit, ok bool) {
 	if v.levelOnly {
 		return hit, ok
 	}
-	first, found := v.first(geom.BoxAt(from).Include(to), func(s *Solid) (level.Hit, bool) { return s.Ray(from, to) })
-	if found && (!ok || first.Fraction < hit.Fraction) {
-		return first, true
+	// Among added solids, a long ray goes a stretch at a time, as the box around all of it could hold thousands.
+	const stretch, mostStretches = 8, 64 // metres, and a count
+	end, stretches := 1.0, 1.0
+	if ok {
+		end = hit.Fraction
+	}
+	if length := float64(to.Sub(from).Len() * end); len(v.World.sources) > levelSources && length > stretch {
+		stretches = min(math.Ceil(length/stretch), mostStretches)
+	}
+	for i, start := 1.0, from; i <= stretches; i++ {
+		reached, box := float64(end*i)/stretches, geom.BoxAt(start).Include(to)
+		if stretches > 1 {
+			next := from.Lerp(to, reached)
+			start, box = next, geom.BoxAt(start).Include(next)
+		}
+		if first, found := v.first(box, func(s *Solid) (level.Hit, bool) { return s.Ray(from, to) }); found && (!ok || first.Fraction < hit.Fraction) {
+			hit, ok = first, true
+		}
+		if ok && hit.Fraction <= reached {
+			break
+		}
 	}
 	return hit, ok
 }

@@ -33,7 +33,10 @@ func NewStage(rules *Rules, l *level.Level) Stage {
 }
 
 // SetMovement sets the movement parameters and the tick rate. A client learns them only when it joins.
-func (s *Stage) SetMovement(p move.Params, hz int) { s.Params, s.Hz, s.Solids.Platforms.Hz = p, hz, hz }
+func (s *Stage) SetMovement(p move.Params, hz int) {
+	s.Params, s.Hz, s.Solids.Platforms.Hz = p, hz, hz
+	s.resolved = nil
+}
 
 // Change puts another level on the stage, or the same one afresh.
 func (s *Stage) Change(l *level.Level) {

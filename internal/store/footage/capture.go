@@ -33,6 +33,8 @@ type Camera struct {
 	// traits has the places in the room's layout of the traits that everyone is sent.
 	traits []int
 	bodies bodyWriter
+	// solids is the place of the first of solidTables, or 0.
+	solids int
 	clip   *clipWriter
 }
 
@@ -47,6 +49,9 @@ func NewCamera(room describe.Room, levels []string) *Camera {
 	if room.HasBodies() {
 		c.bodies = bodyWriter{len(c.Schema.Tables), map[*describe.Shape]int64{}}
 		c.Schema.Tables = append(c.Schema.Tables, bodyColumns)
+	}
+	if room.Stage().Building != nil {
+		c.solids, c.Schema.Tables = len(c.Schema.Tables), append(c.Schema.Tables, solidTables[:]...)
 	}
 	c.clip = newClipWriter(c.Schema.Tables)
 	return c
@@ -79,6 +84,9 @@ func (c *Camera) Capture() {
 	for i, at := range c.room.Placements() {
 		row, _ := c.clip.row(platforms, int64(i+1))
 		row.round(at.Pos.X, at.Pos.Y, at.Pos.Z, at.Yaw, at.Tilt.X, at.Tilt.Z)
+	}
+	if c.solids != 0 {
+		captureSolids(c.clip, c.solids, stage, now)
 	}
 	for id := range c.room.Entities() {
 		if row, isNew := c.clip.row(entities, id); isNew {

@@ -55,7 +55,7 @@ func (s *Schema) DecodeClip(data []byte) (*Clip, error) {
 	for _, t := range s.Tables {
 		// A table that this build does not know may be coded in a way that it does not know either.
 		data := c.Bytes(nil)
-		if strings.HasPrefix(t.Name, traitPrefix) || t.Name == bodyTable || slices.ContainsFunc(builtIn[:], func(known Table) bool { return known.Name == t.Name }) {
+		if strings.HasPrefix(t.Name, traitPrefix) || t.Name == bodyTable || slices.ContainsFunc(slices.Concat(builtIn[:], solidTables[:]), func(known Table) bool { return known.Name == t.Name }) {
 			rows, err := decodeRows(data, len(t.Columns), len(clip.ticks), rowsLeft)
 			c.Fail(err)
 			clip.tables, rowsLeft = append(clip.tables, table{t, rows}), rowsLeft-len(rows)

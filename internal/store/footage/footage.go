@@ -63,6 +63,8 @@ const (
 	poseTable     = "pose"
 	platformTable = "platform"
 	bodyTable     = "body"
+	solidTable    = "solid"
+	gonePartTable = "gone part"
 	traitPrefix   = "trait "
 )
 

@@ -127,7 +127,7 @@ func TestAWriterKeepsNothingOfItsLastClip(t *testing.T) {
 
 func TestWhatALaterBuildAddsIsSkipped(t *testing.T) {
 	schema, err := DecodeSchema([]byte(`{"sky": "blue", "tables": [
-		{"name": "solid", "coding": "new", "columns": [{"name": "mesh"}]},
+		{"name": "cloud", "coding": "new", "columns": [{"name": "mesh"}]},
 		{"name": "pose", "columns": [
 			{"name": "clip", "type": "text"}, {"name": "qw", "steps": 32768, "smooth": true, "part": "rotation"},
 			{"name": "kind", "type": "text"}, {"name": "z", "steps": 1000}, {"name": "locomotion", "type": "text"}]},

@@ -19,7 +19,10 @@ type Scene struct {
 	Entities   []describe.Entity
 	Characters []describe.Character
 	Bodies     []describe.Body
-	Platforms  []geom.Frame
+	Solids     []world.Solid
+	// GoneParts names those of the level that have been removed.
+	GoneParts []string
+	Platforms []geom.Frame
 }
 
 // Scene returns the room at a tick. Between two frames things glide, except across a cut or a change of level.
@@ -58,6 +61,7 @@ func (c *Clip) Scene(tick int64, tickHz int) (s Scene) {
 		}
 		s.Characters = append(s.Characters, describe.Character{Entity: r.id, Pose: pose, Vel: vel, Grounded: pose.Locomotion != move.Airborne})
 	}
+	s.Solids, s.GoneParts = c.solids(frame, next, share)
 	s.Bodies = c.bodies(frame, next, share, ticks/float64(tickHz))
 	return s
 }
