@@ -53,6 +53,7 @@ linters:
             - github.com/gaitnet/gait/internal/sim/grid
             - github.com/gaitnet/gait/internal/sim/rigid$ # load refuses the shapes that the solver would
             - github.com/gaitnet/gait/internal/sim/timeline
+            - github.com/gaitnet/gait/internal/tools/tomlfile # load reads terrain files
             - golang.org/x/text
             - github.com/gaitnet/gait/level
             - github.com/gaitnet/gait/move

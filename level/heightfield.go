@@ -106,7 +106,7 @@ func (h *Heightfield) bake() (*terrain, error) {
 		return nil, fmt.Errorf("it has %d samples, but %d by %d is %d", len(h.Samples), h.Columns, h.Rows, want)
 	}
 	if want := (h.Columns - 1) * (h.Rows - 1); h.Holes != nil && len(h.Holes) != want {
-		return nil, fmt.Errorf("Holes has %d values, but there are %d cells", len(h.Holes), want) //nolint:staticcheck // a field's name
+		return nil, fmt.Errorf("Holes has %d values, but there are %d cells", len(h.Holes), want)
 	}
 	var tiles []*tile
 	for z := 0; z < h.Rows-1; z += tileCells {

@@ -74,7 +74,7 @@ var dunesFiles = func() fstest.MapFS {
 			return grey(x, z)
 		}),
 		"eight.png":  pngOf(image.NewGray(square), grey),
-		"colour.png": pngOf(image.NewRGBA(square), func(x, z int) color.Color { return color.RGBA{R: 9, G: uint8(x), A: 255} }),
+		"colour.png": pngOf(image.NewRGBA(square), func(x, _ int) color.Color { return color.RGBA{R: 9, G: uint8(x), A: 255} }),
 		"cut.png":    pngOf(image.NewGray16(square), grey)[:60],
 		"cells.png":  maskOf(dunesSide - 1), "samples.png": maskOf(dunesSide), "small.png": maskOf(4),
 		"black.png":  pngOf(image.NewGray(square), func(int, int) color.Color { return color.Black }),
