@@ -63,6 +63,9 @@ type Pose struct {
 	Dead bool
 	// Size is a character's or a prop's capsule. A client has another's to the nearest 2 mm.
 	Size move.Size
+	// Velocity is in metres a second. For a character that rides a platform, it is relative to that. A client
+	// works out another character's from its snapshots. One that is held by [Room.SetPose] has none in the room.
+	Velocity geom.Vec3
 }
 
 // Placement returns the pose's place and yaw, in which +Z is ahead.

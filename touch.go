@@ -21,7 +21,9 @@ type Touch struct {
 	// Name is that of a platform, or of a part of the level.
 	Name string
 	// Entity is a body or a character.
-	Entity  Entity
+	Entity Entity
+	// Solid is one that was added in play.
+	Solid   SolidID
 	Surface level.Surface
 }
 
@@ -101,7 +103,7 @@ func (r *Room) Sweep(c level.Capsule, delta geom.Vec3) (Touch, bool) {
 	if !ok {
 		return Touch{}, false
 	}
-	return touchOf(stage, &t, delta.Len()), true
+	return touchOf(stage, &stage.Identified(t)[0], delta.Len()), true
 }
 
 // touchOf describes what a cast of some length has found.
@@ -115,7 +117,7 @@ func touchOf(stage *world.Stage, found *motor.Touch, length float64) Touch {
 	case isPart:
 		t.Name = stage.Level.Pieces()[part].Name
 	case int(found.Solid) > len(stage.Level.Platforms()):
-		t.Kind = SolidTouch
+		t.Kind, t.Solid = SolidTouch, SolidID(found.Built)
 	case found.Solid != collide.Level:
 		t.Kind, t.Name = PlatformTouch, stage.Solids.Platforms.Name(int(found.Solid))
 	}

@@ -24,7 +24,9 @@ func (p *picture) body(e *entity) world.DrawnBody {
 func figureOf(f *interpolate.Frame, e *entity, at *interpolate.Point, rot geom.Quat) world.Figure {
 	to := e.History.At(at.To)
 	asleep := at.Pose.Kind == world.Rigid && to != nil && to.Pose.Asleep() && at.Velocity == geom.Vec3{}
-	return world.Figure{Pose: at.Pose, Rot: rot, Asleep: asleep, Velocity: at.Velocity.Scale(f.Hz), At: timeline.MomentOf(f.Origin, at.Tick)}
+	pose := at.Pose
+	pose.Velocity = at.Velocity.Scale(f.Hz)
+	return world.Figure{Pose: pose, Rot: rot, Asleep: asleep, At: timeline.MomentOf(f.Origin, at.Tick)}
 }
 
 func (p *picture) Bodies() []world.DrawnBody { return p.bodies }
@@ -75,7 +77,7 @@ func (p *picture) Show(id int64, as *world.Figure) *world.DrawnBody {
 func (p *picture) Shown(id int64) world.Figure {
 	if c := p.character(id); c != nil {
 		at := timeline.Moment{Tick: int64(c.Tick), Fraction: c.Fraction}
-		return world.Figure{Pose: world.Pose(c.Pose), Velocity: c.Velocity, At: at, Predicted: c.Predicted}
+		return world.Figure{Pose: world.Pose(c.Pose), At: at, Predicted: c.Predicted}
 	}
 	if i, found := p.bodyPlace(id); found {
 		return p.bodies[i].Figure

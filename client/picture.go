@@ -20,7 +20,7 @@ import (
 type Character struct {
 	Entity gait.Entity
 	gait.Pose
-	// Velocity is in metres a second, for animation.
+	// Velocity is the pose's.
 	Velocity geom.Vec3
 	// Tick and Fraction are the moment shown, on the character's own timeline.
 	Tick     gait.Tick
@@ -128,9 +128,11 @@ func (p *picture) show(c *Character, e *entity) {
 	e.Smoother.Apply((*world.Pose)(&c.Pose))
 	c.Latest = gait.Pose(*e.NewestPose(&p.frame, newest))
 	c.Entity, c.Velocity, c.Owned, c.Predicted, c.Turned = e.id, e.Point.Velocity.Scale(p.frame.Hz), false, false, 0
+	c.Pose.Velocity = c.Velocity
 	c.Tick, c.Fraction, c.Extrapolated = gait.Tick(p.frame.Origin+int64(whole)), e.Point.Tick-whole, e.Point.Extrapolated
 	if p.display.NoInterpolation {
 		c.Pose, c.Tick, c.Fraction, c.Extrapolated = c.Latest, gait.Tick(newest.Tick), 0, false
+		c.Pose.Velocity = c.Velocity
 	}
 }
 

@@ -30,6 +30,6 @@ func (d *Declared) clientDraw(picture predict.Picture, child int64, depth int) {
 		d.clientDraw(picture, m.Parent, depth+1)
 		pose, velocity := picture.Drawn(child)
 		pose.Pos, pose.Yaw = m.On(parent.Pos, parent.Yaw)
-		*velocity = *parentVelocity
+		pose.Velocity, *velocity = parent.Velocity, *parentVelocity
 	}
 }

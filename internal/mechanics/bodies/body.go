@@ -134,11 +134,11 @@ func (b *Body) Load(tick int64) {
 // Figure implements contact.State.
 func (b *Body) Figure(tick int64) world.Figure {
 	from := b.past.At(tick)
-	return world.Figure{Pose: poseOf(&from.state, from.relations.Cuts), Rot: from.state.Rot, Velocity: from.state.Vel, Asleep: from.state.Asleep()}
+	return world.Figure{Pose: poseOf(&from.state, from.relations.Cuts), Rot: from.state.Rot, Asleep: from.state.Asleep()}
 }
 
 func poseOf(s *rigid.State, cuts uint8) world.Pose {
-	return world.Pose{Pos: s.Pos, Yaw: world.Heading(s.Rot), Cut: cuts, Kind: world.Rigid}
+	return world.Pose{Pos: s.Pos, Yaw: world.Heading(s.Rot), Cut: cuts, Kind: world.Rigid, Velocity: s.Vel}
 }
 
 // Bounds implements contact.Body.

@@ -74,7 +74,7 @@ func (o *other) Load(tick int64) {
 
 func (o *other) Figure(tick int64) world.Figure {
 	body := &o.past.At(tick).Body
-	return world.Figure{Pose: o.stage.Pose(body, world.Player), Velocity: body.Vel}
+	return world.Figure{Pose: o.stage.Pose(body, world.Player)}
 }
 
 // step takes the scene's tick. In one of the game's modes, it can only be taken to go on as it was.

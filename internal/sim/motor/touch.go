@@ -20,6 +20,8 @@ type Touch struct {
 	Character bool
 	// Unclimbable marks an obstacle that is not stepped onto, however low it is.
 	Unclimbable bool
+	// Built is for the caller to set: the game's ID of a solid that was added in play.
+	Built int64
 }
 
 // IsCeiling reports whether the surface is overhead, rather than a wall.

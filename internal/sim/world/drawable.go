@@ -22,9 +22,7 @@ type Figure struct {
 	// Rot and Asleep are a body's.
 	Rot    geom.Quat
 	Asleep bool
-	// Velocity is in metres a second.
-	Velocity geom.Vec3
-	At       timeline.Moment
+	At     timeline.Moment
 	// Predicted says that it is drawn ahead of where interpolation has it.
 	Predicted bool
 }

@@ -2,6 +2,8 @@ package world_test
 
 import (
 	"math"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/gaitnet/gait"
@@ -10,6 +12,8 @@ import (
 	"github.com/gaitnet/gait/lab"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/move"
+	"github.com/gaitnet/gait/physics"
+	"github.com/gaitnet/gait/room"
 )
 
 func highest(r *Run) (top float64) {
@@ -125,4 +129,69 @@ func TestEveryWayOfBeingPutInsideASolidEndsOutside(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestJumpParametersComeFromAScenarioAndSurviveAMoveAndARecording(t *testing.T) {
+	t.Parallel()
+	file := filepath.Join(t.TempDir(), "hop.toml")
+	Must(t, os.WriteFile(file, []byte("seconds = 9\n[move]\ncoyote_time = 0.1\njump_buffer = 0.2\njump_cut = 1\n[[player]]\n"), 0o600))
+	read, err := lab.ReadScenario(file, room.Config{})
+	Must(t, err)
+	// The second press comes 0.1 s before the first hop lands.
+	s := Solo(BadLink, lab.Action{Time: 2, Do: "jump", Hold: 0.1}, lab.Action{Time: 2.3, Do: "jump", Hold: 0.4})
+	s.Move = read.Move
+	PlayRecorded(t, s, lab.Options{Game: gait.NewGame("test", "")}, func(r *Run) {
+		r.RunUntil(4)
+		r.WantNoCorrection(1)
+		if got := r.Client(0).Params(); got.CoyoteTime != 0.1 || got.JumpBuffer != 0.2 || got.JumpCut != 1 || math.Abs(highest(r)-1.05) > 0.1 {
+			t.Errorf("it rose %.2f m, with %+v", highest(r), got)
+		}
+	})
+
+	s.At = []lab.Action{{Time: 2, Do: "migrate", Seconds: 0.2}, {Time: 4, Do: "jump", Hold: 0.1}}
+	if r := Play(t, s); math.Abs(highest(r)-0.45) > 0.08 {
+		t.Errorf("after the room had moved, a tap rose %.2f m", highest(r))
+	}
+}
+
+func TestATeleportIntoAnAddedSolidEndsAgainstIt(t *testing.T) {
+	t.Parallel()
+	g := gait.NewGame("test", "")
+	solids := gait.NewSolids(g, gait.SolidRules{})
+	var walls []gait.Touch
+	g.EachStep(gait.BeforeMove, "feel", func(s *gait.Step) { walls = s.Walls() })
+	r := StartJoined(t, g, BadLink, lab.Player{Spawn: Origin})
+	id, err := solids.Add(r.World(), gait.BoxSolid(geom.Box{Min: XYZ(18, 0, -2), Max: XYZ(22, 4, 2)}))
+	Must(t, err)
+	r.Wait(1)
+	r.World().Teleport(r.Entity(0), XYZ(21, 0, 0), 0)
+	r.Wait(1)
+	ray, _ := r.World().Ray(up, XYZ(30, 1, 0))
+	if pos := r.Character(0).Pos; !same(pos, XYZ(22.4, 0, 0)) || len(walls) != 1 || walls[0].Kind != gait.SolidTouch || walls[0].Solid != id || ray.Solid != id {
+		t.Errorf("it is at %v against %+v, and a ray finds %+v", pos, walls, ray)
+	}
+}
+
+func TestAPoseHasAVelocityOnBothEnds(t *testing.T) {
+	t.Parallel()
+	s := Pair(BadLink, RunEast(1))
+	s.Seconds, s.Bodies = 3, []lab.Body{{Shape: "sphere", Pos: XYZ(0, 60, -9)}}
+	r := Play(t, s, lab.Options{Game: gait.NewGame("test", "", physics.Use)})
+	for i, w := range []gait.World{r.World(), r.View(0), r.View(1)} {
+		bodies := 0
+		for e := range w.Entities() {
+			switch pose, _ := w.Pose(e); {
+			case e == r.Entity(0) && pose.Velocity.Sub(XYZ(6, 0, 0)).Len() > 0.3, e == r.Entity(1) && pose.Velocity.Len() > 0.01:
+				t.Errorf("world %d has entity %d at %v", i, e, pose.Velocity)
+			case pose.Kind == gait.Body && pose.Velocity.Y < -10:
+				bodies++
+			}
+		}
+		if bodies != 1 || w.Level() != r.World().Level() {
+			t.Errorf("world %d has %d falling bodies, or another level", i, bodies)
+		}
+	}
+	if drawn := r.OnScreen(1, r.Entity(0)); drawn.Pose.Velocity != drawn.Velocity {
+		t.Errorf("it is drawn as %+v", drawn)
+	}
 }

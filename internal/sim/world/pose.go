@@ -33,6 +33,7 @@ type Pose struct {
 	Platform     int
 	Dead         bool
 	Size         move.Size
+	Velocity     geom.Vec3
 }
 
 // The precision of a NetPose: steps to the metre, to the turn, to a full platform blend, and to a metre of size.
@@ -93,7 +94,7 @@ func (b *Body) motion() uint8 {
 // Pose returns how a body looks, before rounding.
 func (s *Stage) Pose(b *Body, kind Kind) Pose {
 	r := s.Rules
-	return Pose{b.Pos, b.Yaw, b.Pitch, b.Locomotion, b.Crouched, b.Cuts(), kind, r.modeName(b.Mode), r.motionName(b.motion()), s.LevelsPlatform(b.Platform), b.Dead, s.SizeOf(b)}
+	return Pose{b.Pos, b.Yaw, b.Pitch, b.Locomotion, b.Crouched, b.Cuts(), kind, r.modeName(b.Mode), r.motionName(b.motion()), s.LevelsPlatform(b.Platform), b.Dead, s.SizeOf(b), b.Vel}
 }
 
 // NetPose returns the pose of a body at a tick as it is sent, and its place before rounding.
@@ -152,5 +153,5 @@ func (s *Stage) PoseOf(p *NetPose, tick int64, platforms timeline.Moment) Pose {
 			pos, yaw = then.World(pos).Lerp(drawn.World(pos), weight), geom.WrapAngle(yaw+geom.LerpAngle(then.Yaw, drawn.Yaw, weight))
 		}
 	}
-	return Pose{pos, yaw, float64(p.Pitch) / perRadian, p.Locomotion, p.Crouched, p.Cut, p.Kind, s.Rules.modeName(p.Mode), s.Rules.motionName(p.Motion), platform, p.Dead, s.SentSize(p)}
+	return Pose{pos, yaw, float64(p.Pitch) / perRadian, p.Locomotion, p.Crouched, p.Cut, p.Kind, s.Rules.modeName(p.Mode), s.Rules.motionName(p.Motion), platform, p.Dead, s.SentSize(p), geom.Vec3{}}
 }

@@ -70,10 +70,20 @@ func (s *Step) answer(q question) []motor.Touch {
 	case groundQuery:
 		touch, ok = s.Controller.Ground(&s.Body.State)
 	case touchesQuery:
-		return s.Controller.Touches(&s.Body.State)
+		return s.Identified(s.Controller.Touches(&s.Body.State)...)
 	}
 	if !ok {
 		return nil
 	}
-	return []motor.Touch{touch}
+	return s.Identified(touch)
+}
+
+// Identified names those of some touches that are on solids that were added in play.
+func (s *Stage) Identified(all ...motor.Touch) []motor.Touch {
+	for i := range all {
+		if s.Building != nil {
+			all[i].Built = s.Building.Identify(all[i].Solid)
+		}
+	}
+	return all
 }

@@ -42,7 +42,7 @@ func Settings(s *wire.Settings) codec.Fields {
 	return codec.Fields{&s.TickHz, &s.SnapshotHz, &s.PacketHz, &s.Bank, &s.Queue, codec.Fields{
 		&p.Radius, &p.Height, &p.CrouchHeight, &p.StepHeight, &p.MaxSlope, &p.SnapDistance,
 		&p.WalkSpeed, &p.RunSpeed, &p.CrouchSpeed, &p.IdleSpeed, &p.Acceleration, &p.AirControl, &p.DeadZone,
-		&p.Gravity, &p.JumpSpeed, &p.MaxFallSpeed, &p.FallMargin, &p.Bounds,
+		&p.Gravity, &p.JumpSpeed, &p.MaxFallSpeed, &p.FallMargin, &p.Bounds, &p.CoyoteTime, &p.JumpBuffer, &p.JumpCut,
 	}}
 }
 
@@ -59,6 +59,7 @@ func (a *Archive) Body(b *world.Body) {
 		codec.Fields{
 			&b.Pos, &b.Vel, &b.Yaw, &b.Pitch, &b.Grounded, &b.Crouched, &b.JumpHeld, &b.Locomotion,
 			codec.Fields{&b.Walk, &b.Run, &b.Haste}, codec.Fields{&b.Platform, &b.Local, &b.Drift, &b.Turn, &b.Nudge, &b.Warps}, moves,
+			codec.Fields{&b.Jumping.Coyote, &b.Jumping.Buffered, &b.Jumping.Rising}, codec.Fields{&b.Bump.Hit, &b.Bump.At},
 		},
 		codec.Fields{&b.Cut, &b.Why, &b.Owned, &b.Boost, &b.Mode, &b.Life, &b.FrozenUntil, &b.Dead, &b.Attached},
 		codec.Fields{&r.ID, &r.Walking, codec.Fields{&r.Next, &r.Nearest, &r.Stalled}, &r.Faces, &r.Look, &r.Stage},

@@ -137,6 +137,7 @@ func wantScene(t *testing.T, scene footage.Scene, w *gait.Room) {
 		}
 		got, rounded := scene.Characters[i].Pose, world.Pose(want)
 		rounded.Pos, rounded.Yaw, rounded.Pitch = got.Pos, got.Yaw, got.Pitch
+		rounded.Velocity = got.Velocity // footage holds places alone
 		if got != rounded || !near(got.Pos, want.Pos) || !faces(got.Yaw, want.Yaw) || !faces(got.Pitch, want.Pitch) {
 			t.Fatalf("at tick %d, entity %d is %+v, and was %+v", w.Now(), e.ID, got, want)
 		}

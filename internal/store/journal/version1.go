@@ -19,6 +19,7 @@ import (
 // useVersion1Rules undoes what has changed in the simulation since.
 func useVersion1Rules(w *authority.World) {
 	rewind.HitCarriers(w)
+	w.Step.Controller.UseVersion1()
 	paths.AsVersion1(w)
 	w.Version1Hashes = true
 	solids.UseVersion1(w)
