@@ -41,7 +41,7 @@ func newTile(grid *bake.Grid, at bake.Place, shapes []lattice.Polygon) *part {
 		for j := range shape {
 			a, b := shape.Edge(j)
 			for side, on := range [...]bool{
-				a.X == b.X && a.X == x+bake.TileCells, a.Z == b.Z && a.Z == z+bake.TileCells, a.X == b.X && a.X == x, a.Z == b.Z && a.Z == z,
+				min(a.X, b.X) == x+bake.TileCells, min(a.Z, b.Z) == z+bake.TileCells, max(a.X, b.X) == x, max(a.Z, b.Z) == z,
 			} {
 				if on {
 					t.rims[side] = append(t.rims[side], newBorder(int32(i), a, b))

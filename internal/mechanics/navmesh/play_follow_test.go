@@ -159,3 +159,40 @@ func TestARestoredRoomGoesOnAsTheOldOneDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestEachCharacterWalksAWayThatItsSizeFits(t *testing.T) {
+	t.Parallel()
+	// The gap in the middle is 1.4 m wide.
+	s := newSite(t, SquareFloor(t, 20, [2]geom.Vec3{XYZ(0, 0, -20), XYZ(0, 4, -0.7)}, [2]geom.Vec3{XYZ(0, 0, 0.7), XYZ(0, 4, 8)}), nil, 2)
+	s.recorded(func() {
+		r, goal := s.World(), XYZ(6, 0, 0)
+		for _, radius := range []float64{0.4, 0.9} {
+			npc := must(r.SpawnNPC(XYZ(-6, 0, 0), 0))
+			Must(t, r.SetParams(npc, func(p *move.Params) { p.Radius, p.Height, p.CrouchHeight = radius, 2, 2 }))
+			r.MoveTo(npc, gait.Goal{To: goal, Run: true})
+			s.until(hz, "it has a path", func() bool { return len(r.Path(npc)) > 0 })
+			if path := r.Path(npc); (path[len(path)/2].Z > 8) != (radius > 0.7) {
+				t.Errorf("with a radius of %g, the way is %v", radius, path)
+			}
+			s.wantArrival(npc, goal, 6)
+			r.Despawn(npc)
+		}
+	})
+}
+
+func TestAChangeOfLevelLeavesTheOldOnesChangesAndJobsBehind(t *testing.T) {
+	t.Parallel()
+	s, next := newSite(t, SquareFloor(t, 20), nil, 5), SquareFloor(t, 18)
+	s.config.Levels = map[string]room.Venue{"next": {Level: next, Mesh: must(nav.Bake(t.Context(), next, move.DefaultParams(), nil))}}
+	s.Room = must(room.New(s.config))
+	s.recorded(func() {
+		r := s.World()
+		s.build(XYZ(0, 0, -6), XYZ(0.5, 3, 6))
+		Must(t, r.Navmesh().AddArea(nav.Area{Box: geom.Box{Min: XYZ(3, 0, -30), Max: XYZ(6, 1, 30)}, PerMetre: nav.Banned}))
+		s.send(west, gait.Goal{To: east})
+		s.until(hz, "a job is under way", func() bool { return len(s.jobs) > 0 })
+		Must(t, r.ChangeLevel("next"))
+		s.run(2)
+		s.wantArrival(s.send(west, gait.Goal{To: east, Run: true}), east, 6)
+	})
+}
