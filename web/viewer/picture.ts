@@ -91,6 +91,7 @@ export class Picture {
     view.show(now, cameras.focus, (seconds, origin) => {
       const before = this.moment.tick;
       if (next && this.ready(next)) this.moment = next;
+      view.built = this.moment.built;
       const { tick, platforms, characters: all } = this.moment;
       const body = this.moment.bodies.find(({ entity }) => entity === selected);
       const subject = body ? cameras.subjectOf(body) : all.find(({ entity }) => entity === selected);

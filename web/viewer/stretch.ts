@@ -1,7 +1,8 @@
 // cli/internal/viewer/stretch.go is the twin of this file.
 
-import type { Character, Placement, PlatformPose, Vec3 } from "@gaitnet/sdk";
+import type { Character, Placement, PlatformPose, Solid, Vec3 } from "@gaitnet/sdk";
 import { Quaternion, Vector3 } from "three";
+import type { Built } from "../playground/blocks.js";
 import type { Shape } from "../playground/shapes.js";
 
 /** An entity, and the ticks of a stretch in which it exists. */
@@ -34,9 +35,16 @@ export interface Body {
   sensor: boolean;
 }
 
+/** How the solids differ from those of the moment before, and all the parts that are gone. */
+interface Changes {
+  changedSolids?: Solid[];
+  goneSolids?: number[];
+  goneParts?: string[];
+}
+
 /** A run of ticks. Its last is the first of the next. */
 export interface Stretch {
-  moments: { level: string; poses: PackedPose[]; bodies?: PackedBody[]; platforms: PackedPlatform[] }[];
+  moments: ({ level: string; poses: PackedPose[]; bodies?: PackedBody[]; platforms: PackedPlatform[] } & Changes)[];
   entities: Member[];
   shapes?: (Shape | null)[];
   /** Why it ends early. */
@@ -50,6 +58,7 @@ export interface Moment {
   characters: Character[];
   bodies: Body[];
   platforms: PlatformPose[];
+  built: Built;
 }
 
 /** Returns the room at a tick, which may have a fraction, from a stretch that starts at `first`. */
@@ -64,6 +73,7 @@ export function momentAt({ moments, shapes }: Stretch, first: number, tick: numb
   return {
     tick,
     level: from.level,
+    built: { solids: solidsAfter(moments.slice(0, index + 1)), removedParts: new Set(from.goneParts) },
     characters: from.poses.map((pose) => {
       const [a, b] = [readPose(pose, tick), readPose(later.get(pose[0]) ?? pose, tick)];
       if (a.cut !== b.cut) return a;
@@ -79,6 +89,15 @@ export function momentAt({ moments, shapes }: Stretch, first: number, tick: numb
       return { ...between(a, b, share), rotation: a.rotation.slerp(b.rotation, share) };
     }),
   };
+}
+
+function solidsAfter(moments: Changes[]): Map<number, Solid> {
+  const solids = new Map<number, Solid>();
+  for (const { changedSolids = [], goneSolids = [] } of moments) {
+    for (const id of goneSolids) solids.delete(id);
+    for (const solid of changedSolids) solids.set(solid.id, solid);
+  }
+  return solids;
 }
 
 function readPose(pose: PackedPose, tick: number): Character {

@@ -2,10 +2,12 @@ package viewer
 
 import (
 	"errors"
+	"slices"
 	"sync"
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/internal/debug/describe"
+	"github.com/gaitnet/gait/internal/mechanics/solids"
 	"github.com/gaitnet/gait/internal/sim/world"
 	"github.com/gaitnet/gait/internal/store/footage"
 	"github.com/gaitnet/gait/level"
@@ -39,6 +41,12 @@ func (r *rerun) scenes(first, last gait.Tick, show func(*level.Level, footage.Sc
 			return err
 		}
 		scene := footage.Scene{Platforms: room.Placements()}
+		if stage := room.Stage(); stage.Building != nil {
+			scene.Solids = slices.Collect(solids.Standing(stage, room.Now()))
+			for _, part := range solids.GoneParts(stage, room.Now()) {
+				scene.GoneParts = append(scene.GoneParts, stage.Level.Pieces()[part].Name)
+			}
+		}
 		for e := range room.Entities() {
 			scene.Entities = append(scene.Entities, room.Identify(e))
 			if c, ok := room.Character(e); ok {

@@ -25,6 +25,7 @@ type stretch struct {
 	// Equal shapes may be at different addresses, so their places go by address and then by JSON.
 	shapes map[*describe.Shape]int
 	texts  map[string]int
+	solids standing
 }
 
 // member is an entity, and the ticks of a stretch in which it exists.
@@ -40,6 +41,8 @@ type moment struct {
 	Poses     [][]any      `json:"poses"`
 	Bodies    [][]any      `json:"bodies,omitempty"`
 	Platforms [][8]float64 `json:"platforms"`
+	GoneParts []string     `json:"goneParts,omitempty"`
+	solidChanges
 }
 
 func newStretch(first gait.Tick, names map[gait.Entity]string) *stretch {
@@ -78,6 +81,7 @@ func (s *stretch) add(level string, scene footage.Scene) {
 		q := p.Quat()
 		m.Platforms = append(m.Platforms, [...]float64{p.Pos.X, p.Pos.Y, p.Pos.Z, p.Yaw, q.X, q.Y, q.Z, q.W})
 	}
+	m.GoneParts, m.solidChanges = scene.GoneParts, s.solids.replace(scene.Solids)
 	s.Moments = append(s.Moments, m)
 }
 

@@ -59,6 +59,9 @@ func (s *spawner) freePoint(c *Character) level.Spawn {
 	if len(points) == 0 {
 		return level.Spawn{}
 	}
+	if s.next >= len(points) {
+		s.next = 0 // the room was saved on a level with more
+	}
 	taken := make([]level.Capsule, 0, len(w.Players))
 	for _, p := range w.Players {
 		if p.placed && p.Role().Plays {

@@ -44,9 +44,6 @@ func store(w *World, a *checkpoint.Archive) {
 	if a.Purpose == checkpoint.ForJournal {
 		a.Values(&w.Now, &w.Ticked, &w.running.dice.drawn)
 	}
-	if a.Reading && w.spawner.next > 0 && w.spawner.next >= len(w.spawner.points()) {
-		w.spawner.next = 0
-	}
 	readVersion1Room(w, a, "solids")
 	storeEntities(w, a)
 	readVersion1Room(w, a, "paths")

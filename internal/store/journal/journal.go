@@ -97,7 +97,6 @@ func (j *Journal) load(version int, data []byte) {
 		j.coder.Reading = true
 		if version == 1 {
 			useVersion1Rules(j.w)
-			j.w.Step.Controller.UseVersion1()
 		}
 		j.checksum.restart(j.w)
 	}

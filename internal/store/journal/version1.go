@@ -21,7 +21,7 @@ func useVersion1Rules(w *authority.World) {
 	rewind.HitCarriers(w)
 	w.Step.Controller.UseVersion1()
 	paths.AsVersion1(w)
-	w.Version1Hashes = true
+	w.UseVersion1()
 	solids.UseVersion1(w)
 }
 
