@@ -2,9 +2,6 @@ package solids
 
 import (
 	"github.com/gaitnet/gait/internal/sim/authority"
-	"github.com/gaitnet/gait/internal/sim/collide"
-	"github.com/gaitnet/gait/internal/sim/motor"
-	"github.com/gaitnet/gait/internal/sim/timeline"
 	"github.com/gaitnet/gait/internal/sim/world"
 )
 
@@ -16,8 +13,14 @@ func (r *roomSide) freeOwners(change authority.Reshape) {
 			continue
 		}
 		body := p.Body()
-		if !body.Attached && w.Stage.Solids.At(timeline.Moment{Tick: w.Tick}).Burying(motor.Capsule(p.Params(), &body.State)) != collide.Level {
-			p.Cut(p.ControllerAt(w.Tick).Put(body.Pos, body.Yaw), world.Teleported)
+		if body.Attached {
+			continue
+		}
+		freed := body.State
+		if crush := p.ControllerAt(w.Tick).Unbury(&freed); crush.Trapped {
+			p.Driver.Respawn()
+		} else if freed.Warps != body.Warps {
+			p.Cut(freed, world.Teleported)
 		}
 	}
 }

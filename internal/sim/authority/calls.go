@@ -177,8 +177,8 @@ func (cs *calls) due(p *Player, tick int64) []*world.Call {
 			cs.inStep = append(cs.inStep, c)
 			if c.Tick < tick {
 				// It is missing from one step, and comes into another.
-				p.report(Event{Kind: CallLate, Index: c.Index, At: c.Tick})
-				p.report(Event{Kind: CallLate, Index: c.Index, At: tick})
+				p.Report(Event{Kind: CallLate, Index: c.Index, At: c.Tick})
+				p.Report(Event{Kind: CallLate, Index: c.Index, At: tick})
 			}
 			return true
 		}
@@ -200,7 +200,7 @@ func (p *Player) Overrule(c *world.Call) { refuse(p, c) }
 
 func reportRefusal(p *Player, c *world.Call, by world.Actor) {
 	if c.Command != nil {
-		p.report(Event{Kind: CallRefused, By: by, Index: c.Index, Detail: c.Command.Code(c.Refusal), At: c.Tick})
+		p.Report(Event{Kind: CallRefused, By: by, Index: c.Index, Detail: c.Command.Code(c.Refusal), At: c.Tick})
 	}
 }
 

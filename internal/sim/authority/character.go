@@ -102,10 +102,8 @@ func (c *Character) Moved() { c.World.On.Moved.run(c) }
 
 // did tells observers what the running code has just done to it.
 func (c *Character) did(kind EventKind, index, detail int) {
-	c.report(Event{Kind: kind, By: c.World.actor(), At: c.Tick, Index: index, Detail: detail})
+	c.Report(Event{Kind: kind, By: c.World.Actor(), At: c.Tick, Index: index, Detail: detail})
 }
-
-func (c *Character) report(e Event) { c.Report(e) }
 
 // Report tells observers of something that has happened to it.
 func (c *Character) Report(e Event) {

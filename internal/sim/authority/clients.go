@@ -45,7 +45,7 @@ func (d predicted) TakeInput(mayWait bool) Intake {
 		return Taken
 	}
 	mayMispredict(p.Character, wire.Filled)
-	p.report(Event{Kind: InputFilled})
+	p.Report(Event{Kind: InputFilled})
 	w.Rules.Neutral(p.Driver.Start(), p.Input)
 	w.On.MadeInput.run(p.Character)
 	return Filled

@@ -106,7 +106,7 @@ func schedule(p *Player, o world.Order) {
 	if len(p.Orders) > 0 {
 		o.Tick = p.Orders[len(p.Orders)-1].Tick
 	}
-	o.Tick, o.By = max(o.Tick, w.Tick+w.Network.LeadTicks(p, w.Ticks(LongestLead))), w.actor()
+	o.Tick, o.By = max(o.Tick, w.Tick+w.Network.LeadTicks(p, w.Ticks(LongestLead))), w.Actor()
 	wire.WriteOrder(&w.Message, &o, w.Rules)
 	p.Send(&w.Message, true)
 	p.Orders.Add(o)

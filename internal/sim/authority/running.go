@@ -27,8 +27,6 @@ func (w *World) Act(who world.Actor) (was world.Actor) {
 // Acted undoes Act.
 func (w *World) Acted(was world.Actor) { w.running.actor = was }
 
-func (w *World) actor() world.Actor { return w.Actor() }
-
 // Actor returns who is running.
 func (w *World) Actor() world.Actor {
 	return cmp.Or(w.running.actor, world.Actor{Kind: "a call from outside"})

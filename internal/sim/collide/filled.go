@@ -16,7 +16,7 @@ func (s *Solid) holds(point geom.Vec3) bool {
 	return true
 }
 
-// Burying returns a Filled solid that holds the middle or an end of a capsule's axis, or else [Level].
+// Burying returns a Filled solid that holds a capsule's axis or cuts through it, or else [Level].
 // A solid is only a surface, so no overlap shows that.
 func (v *View) Burying(c level.Capsule) ID {
 	if v.levelOnly || len(v.World.sources) == levelSources && v.World.Parts.Changed == nil {
@@ -36,7 +36,7 @@ func (v *View) Burying(c level.Capsule) ID {
 		// One that moves is taken where it was, as it pushes whatever it has run into since.
 		s := near[i]
 		s.Frame = v.Before(&s)
-		if s.holds(axis.Center()) || s.holds(axis.Min) || s.holds(axis.Max) {
+		if _, cuts := s.Ray(axis.Min, axis.Max); cuts || s.holds(axis.Center()) {
 			return s.ID
 		}
 	}

@@ -6,9 +6,9 @@ import (
 	"github.com/gaitnet/gait/move"
 )
 
-// unbury puts a character in the nearest free place, if a solid has come into being around it. Both ends
+// Unbury puts a character in the nearest free place, if a solid has come into being around it. Both ends
 // do so in the step, so a solid that the client has heard of causes no correction even then.
-func (p *Placer) unbury(s *move.State) Crush {
+func (p *Placer) Unbury(s *move.State) Crush {
 	in := p.view.Burying(Capsule(&p.params, s))
 	if in == collide.Level {
 		return Crush{}

@@ -32,7 +32,7 @@ func (c *Controller) step(s *move.State, in move.Input, glide *geom.Vec3, a Adju
 	jump := jumpButton{pressed: held && !s.JumpHeld, held: held}
 	s.JumpHeld = held
 
-	crush = c.unbury(s)
+	crush = c.Unbury(s)
 	if crush.Trapped {
 		return crush
 	}
