@@ -198,3 +198,18 @@ func TestThePlazaIsPlayedWithAGamepadAndByTouch(t *testing.T) {
 	p.drawsAPicture()
 	p.screenshot("touch")
 }
+
+func TestAPlayerBuildsABlockInThePlazaAndKnocksItDown(t *testing.T) {
+	t.Parallel()
+	inEachBrowser(t, func(t *testing.T, b browser) {
+		p := visitPlaza(t, b, "--bots", "0")
+		p.goTo("{ x: 12.5, y: 0, z: 0.5 }")
+		p.offered("Build")
+		p.tap("KeyB")
+		p.await(`game.solids.size == 1 && playground.view.blocks.children[0]?.count == 1`)
+		p.screenshot("block")
+		p.offered("Knock down")
+		p.tap("KeyX")
+		p.await(`game.solids.size == 0 && playground.view.blocks.children.length == 0`)
+	})
+}
