@@ -19,6 +19,32 @@ type Crowd struct {
 
 // Solve sets the Choice of each agent that is steered, for a tick of so many seconds.
 func (c *Crowd) Solve(dt float64) {
+	c.prepare(dt)
+	slices.SortFunc(c.order, func(a, b *Agent) int {
+		return cmp.Or(cmp.Compare(a.Role, b.Role), cmp.Compare(a.rank, b.rank), cmp.Compare(a.ID, b.ID))
+	})
+	// One that is pushed takes its pusher's right of way, so its turn comes next.
+	for _, first := range c.order {
+		if first.queued {
+			continue
+		}
+		first.queued, c.queue = true, append(c.queue[:0], first)
+		for done := 0; len(c.queue[done:]) > 0; done++ {
+			c.decide(c.queue[done], dt)
+		}
+	}
+}
+
+// SolveFirst is Solve for a crowd in which only the first agent is steered. It keeps the sort out of a browser's download.
+func (c *Crowd) SolveFirst(dt float64) {
+	c.prepare(dt)
+	a := &c.Agents[0]
+	a.near = c.grid.around(a)
+	c.steer(a, dt)
+}
+
+// prepare lists those that have a turn.
+func (c *Crowd) prepare(dt float64) {
 	c.grid.fill(c.Agents)
 	c.order = c.order[:0]
 	for i := range c.Agents {
@@ -33,19 +59,6 @@ func (c *Crowd) Solve(dt float64) {
 		// One that rests in its place has no turn unless it is pushed.
 		if a.walks() || a.Role == Resting && a.Displaced {
 			c.order = append(c.order, a)
-		}
-	}
-	slices.SortFunc(c.order, func(a, b *Agent) int {
-		return cmp.Or(cmp.Compare(a.Role, b.Role), cmp.Compare(a.rank, b.rank), cmp.Compare(a.ID, b.ID))
-	})
-	// One that is pushed takes its pusher's right of way, so its turn comes next.
-	for _, first := range c.order {
-		if first.queued {
-			continue
-		}
-		first.queued, c.queue = true, append(c.queue[:0], first)
-		for i := 0; i < len(c.queue); i++ {
-			c.decide(c.queue[i], dt)
 		}
 	}
 }

@@ -43,7 +43,7 @@ func (l *lookout) steer(input schema.Row, pilot *Pilot) {
 	own.Memory = &l.memory
 	l.solver.Agents = append(l.solver.Agents[:0], own)
 	l.addOthers(now)
-	l.solver.Solve(dt)
+	l.solver.SolveFirst(dt)
 	setSwerve(input, s.swerve(&l.solver.Agents[0]))
 }
 
