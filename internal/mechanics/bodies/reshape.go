@@ -27,7 +27,7 @@ func (r *roomSide) reshaped(change authority.Reshape) {
 		}
 		r.wake(m)
 		view := r.w.Stage.Solids.At(timeline.Moment{Tick: r.w.Tick})
-		if view.Burying(level.Capsule{Feet: p.Centre()}) == collide.Level {
+		if !isCaught(view, p.Body) {
 			continue
 		}
 		if by, ok := wayOut(view, p.Body); ok {
@@ -38,6 +38,15 @@ func (r *roomSide) reshaped(change authority.Reshape) {
 			r.bringRiders(p)
 		}
 	}
+}
+
+// isCaught reports whether a body is inside a solid, or so far into one that it could stay wedged.
+func isCaught(view *collide.View, b *Body) bool {
+	radius := float64(0.9 * b.Shape.Inner())
+	core := level.Capsule{Feet: b.Centre().Sub(geom.Vec3{Y: radius}), Radius: radius}
+	sunk, _ := view.Overlap(core)
+	solid, _ := view.Find(sunk.Solid)
+	return solid.Filled || view.Burying(core) != collide.Level
 }
 
 // wayOut returns the shortest move that it finds to a place where the ball around a body is free. It leads through none of the level.

@@ -100,7 +100,9 @@ func (f *feed) sendFresh(r *recipient, pos geom.Vec3, reach float64) {
 		switch {
 		case !r.owed.has(slot):
 		case len(r.fresh) < flood && m.within(newsBacklog):
-			sent = true
+			// A shot can meet it from afar. One that is steered will soon be sent again anyway.
+			e, isSolid := f.items[slot].subject.(*entry)
+			m.urgent, sent = m.urgent || !isSolid || len(e.glides) < 2, true
 			f.send(r, slot)
 		default:
 			r.unsorted = true

@@ -57,7 +57,8 @@ func TestASolidStopsAProjectile(t *testing.T) {
 	s := newSite(gait.SolidRules{})
 	var struck gait.SolidID
 	rockets := gait.NewProjectile(s.game, "rocket", gait.Ballistics{OnHit: func(r *gait.Room, _ gait.Entity, hit gait.Hit) {
-		_, struck, _ = s.Ray(r, hit.Point, hit.Point.Add(XYZ(0.1, 0, 0)))
+		touch, _ := r.Ray(hit.Point, hit.Point.Add(XYZ(0.1, 0, 0)))
+		struck = touch.Solid
 	}})
 	r := Start(t, Solo(BadLink), s.on(yard(t)))
 	wall := s.add(t, r, wallAt(2, 0))

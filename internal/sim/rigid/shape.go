@@ -206,6 +206,9 @@ func (s *Shape) Form() Form { return s.form }
 // of its form's Points, anticlockwise from outside. Part is 0 unless the shape is a compound.
 func (s *Shape) Triangles(part int) [][3]int { return s.pieces[part].Triangles() }
 
+// Inner returns the radius of a ball that fits in its thinnest piece.
+func (s *Shape) Inner() float64 { return s.inner }
+
 // Radius returns the radius of a ball round the origin that holds the shape.
 func (s *Shape) Radius() float64 { return s.radius }
 

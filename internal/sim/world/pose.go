@@ -5,6 +5,7 @@ import (
 
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/sim/collide"
+	"github.com/gaitnet/gait/internal/sim/motor"
 	"github.com/gaitnet/gait/internal/sim/timeline"
 	"github.com/gaitnet/gait/move"
 )
@@ -150,7 +151,7 @@ func (s *Stage) PoseOf(p *NetPose, tick int64, platforms timeline.Moment) Pose {
 		if then, ok := s.Solids.Find(collide.ID(p.Platform), timeline.Moment{Tick: tick}); ok {
 			platform = s.LevelsPlatform(p.Platform)
 			drawn, weight := s.FrameAt(int(p.Platform), platforms), float64(float64(p.Blend)/blendSteps)
-			pos, yaw = then.World(pos).Lerp(drawn.World(pos), weight), geom.WrapAngle(yaw+geom.LerpAngle(then.Yaw, drawn.Yaw, weight))
+			pos, yaw = then.World(pos).Lerp(drawn.World(motor.KeepUpright(pos, s.SentSize(p).Radius, then.Frame, drawn)), weight), geom.WrapAngle(yaw+geom.LerpAngle(then.Yaw, drawn.Yaw, weight))
 		}
 	}
 	return Pose{pos, yaw, float64(p.Pitch) / perRadian, p.Locomotion, p.Crouched, p.Cut, p.Kind, s.Rules.modeName(p.Mode), s.Rules.motionName(p.Motion), platform, p.Dead, s.SentSize(p), geom.Vec3{}}
