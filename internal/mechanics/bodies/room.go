@@ -223,6 +223,7 @@ func (r *roomSide) rides(p *placed) bool {
 		if s.ID.Still() {
 			return false
 		}
+		s.Surface.OneWay = false // or nothing would overlap it
 		_, touches := s.Overlap(ball)
 		return touches
 	})
