@@ -1,6 +1,7 @@
 package paths_test
 
 import (
+	"context"
 	"slices"
 	"testing"
 
@@ -149,4 +150,26 @@ func TestManyTakeTurnsAtALink(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAGoalWaitsForTilesThatJobsBake(t *testing.T) {
+	t.Parallel()
+	c := newThrong(t, 30, terrace(-2, 0))
+	var jobs []func(context.Context) func()
+	c.config.Go = func(job func(context.Context) func()) { jobs = append(jobs, job) }
+	c.start()
+	e := c.send(XYZ(-8, 0, 0), gait.Goal{To: XYZ(3, 0, 0), Links: nav.Jump, Costs: nav.Costs{{Area: "none", PerMetre: 2}}})
+	for range 30 {
+		c.tick()
+	}
+	if w := c.room.World(); !w.Walking(e) || len(w.Path(e)) > 0 {
+		t.Fatalf("with no tiles, its path is %v", w.Path(e))
+	}
+	for ; len(jobs) > 0; c.tick() {
+		job := jobs[0]
+		jobs = jobs[1:]
+		job(t.Context())()
+	}
+	c.finish(10)
+	c.wantAtGoals(0.05)
 }
