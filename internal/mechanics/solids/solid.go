@@ -20,8 +20,8 @@ import (
 const (
 	// Most is how many a room may have.
 	Most = 60_000
-	// MinSize and MaxSize bound each side of a box or a ramp, in metres.
-	MinSize, MaxSize = 0.01, 10_000
+	// minSize and maxSize bound each side of a box or a ramp, in metres.
+	minSize, maxSize = 0.01, 10_000
 	// MaxKind is the most bytes in a kind.
 	MaxKind = 32
 
@@ -72,7 +72,7 @@ func normalize(s *world.Solid, l *level.Level) error {
 	case len(s.Kind) > MaxKind || !utf8.ValidString(s.Kind):
 		return invalid(errors.New("its kind must be text of at most 32 bytes"))
 	case s.Prefab == "":
-		if !(min(size.X, size.Y, size.Z) >= MinSize-0.5/sizeSteps && max(size.X, size.Y, size.Z) <= MaxSize) {
+		if !(min(size.X, size.Y, size.Z) >= minSize-0.5/sizeSteps && max(size.X, size.Y, size.Z) <= maxSize) {
 			return invalid(errors.New("each side must be from 1 cm to 10 km"))
 		}
 	case size != geom.Vec3{} || s.Ramp:
