@@ -36,7 +36,7 @@ func everyCall(h i32) map[string]func() i32 {
 		"gait_entities":           func() i32 { return gaitgo_entities(h, 0, nil, 99) },
 		"gait_get":                func() i32 { return gaitgo_get(h, trait, 1, nil, 4) },
 		"gait_set":                func() i32 { return gaitgo_set(h, controls, nil, 4) },
-		"gait_send":               func() i32 { return gaitgo_send(h, idOf(binding.Command, "move_to"), 0, nil, 32) },
+		"gait_send":               func() i32 { return gaitgo_send(h, idOf(binding.Command, "move_to"), 0, nil, 416) },
 		"gait_notices":            func() i32 { return gaitgo_notices(h, nil, 99, 512) },
 		"gait_triangles":          func() i32 { return gaitgo_triangles(h, noPlatform, nil, 99) },
 		"gait_chunks":             func() i32 { return gaitgo_chunks(h, nil, 99) },

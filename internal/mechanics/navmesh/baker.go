@@ -92,9 +92,10 @@ func (b *baker) launch() {
 	}
 	b.run(func(ctx context.Context) func() {
 		done, tried := b.work(orders)
+		stopped := ctx.Err() != nil // a server ends the context as soon as the job returns
 		return func() {
 			b.finish(orders[:tried], done)
-			if ctx.Err() == nil {
+			if !stopped {
 				b.launch()
 			}
 		}

@@ -168,7 +168,10 @@ func TestAGoalWaitsForTilesThatJobsBake(t *testing.T) {
 	for ; len(jobs) > 0; c.tick() {
 		job := jobs[0]
 		jobs = jobs[1:]
-		job(t.Context())()
+		ctx, cancel := context.WithCancel(t.Context())
+		finish := job(ctx)
+		cancel() // as a server does
+		finish()
 	}
 	c.finish(10)
 	c.wantAtGoals(0.05)
