@@ -55,8 +55,8 @@ func (s *Solid) OnTop(hit level.Hit) bool {
 		return true
 	}
 	// This is a bottom, unless it is only a sheet that is wound the wrong way, or a top's edge.
-	const clear = 1e-3
-	above := hit.Point.Add(geom.Vec3{Y: clear})
-	roof, covered := s.placed().Ray(above, above.Ground().AtHeight(s.Reach.Max.Y+clear))
+	const gap = 1e-3
+	above := hit.Point.Add(geom.Vec3{Y: gap})
+	roof, covered := s.placed().Ray(above, above.Ground().AtHeight(s.Reach.Max.Y+gap))
 	return !covered || roof.Face.Y < 0
 }

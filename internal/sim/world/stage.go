@@ -44,11 +44,6 @@ func (s *Stage) Change(l *level.Level) {
 	s.Solids.SetLevel(l)
 }
 
-// Placement is [Stage.Frame] without the tilt.
-func (s *Stage) Placement(platform int, tick int64) geom.Placement {
-	return s.Frame(platform, tick).Placement
-}
-
 // Frame returns where a platform is at a tick.
 func (s *Stage) Frame(platform int, tick int64) geom.Frame {
 	return s.FrameAt(platform, timeline.Moment{Tick: tick})
