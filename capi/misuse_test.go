@@ -44,7 +44,6 @@ func everyCall(h i32) map[string]func() i32 {
 		"gait_platforms":          func() i32 { return gaitgo_platforms(h, nil, 99) },
 		"gait_platform_rotations": func() i32 { return gaitgo_platform_rotations(h, nil, 99) },
 		"gait_solid_changes":      func() i32 { return gaitgo_solid_changes(h, nil, 99, 512) },
-		"gait_solid_triangles":    func() i32 { return gaitgo_solid_triangles(h, 0, nil, 99) },
 		"gait_removed_parts":      func() i32 { return gaitgo_removed_parts(h, nil, 99) },
 		"gait_pieces":             func() i32 { return gaitgo_pieces(h, nil, 99, 512) },
 		"gait_markers":            func() i32 { return gaitgo_markers(h, nil, 99, 512) },
@@ -64,6 +63,7 @@ func TestNullPointersAndBadHandlesAreErrors(t *testing.T) {
 			wantError(t, call(), errHandle, "there is no client")
 		}
 		wantError(t, gaitgo_leave(handle), errHandle, "there is no client")
+		wantError(t, gaitgo_solid_triangles(handle, 0, nil, 0), errHandle, "there is no client")
 		wantError(t, gaitgo_follow(handle), errHandle, "there is no client")
 		wantError(t, gaitgo_notice_value(handle, 0, nil, 0), errHandle, "there is no client")
 	}

@@ -27,7 +27,9 @@ func TestTheCallerIsToldOfASolidAsItComesAndGoes(t *testing.T) {
 		})
 	})
 	var changes [64]cSolid
-	changed := func() []cSolid { return changes[:c.must(gaitgo_solid_changes(c.handle, &changes[0], 64, sizeOf(&changes[0])))] }
+	changed := func() []cSolid {
+		return changes[:c.must(gaitgo_solid_changes(c.handle, &changes[0], 64, sizeOf(&changes[0])))]
+	}
 	c.until("one comes", func() bool { return len(changed()) == 1 && !bool(changes[0].gone) })
 	came := changes[0]
 	if n, kind := c.must(gaitgo_solid_triangles(c.handle, 0, nil, 0)), c.text(textSolidKind); n != 8 || kind != "wood" || came.data != 7 || came.size.z != 3 || !bool(came.ramp) {

@@ -41,10 +41,19 @@ type Plaza struct {
 
 // New returns the game, which the server and the browser both run.
 func New() *Plaza {
+	p := withoutBlocks("2")
+	p.addBlocks(p.Game)
+	return p
+}
+
+// Earlier returns the game as Gait 1.0.0 had it, without which the recordings made then could not be played.
+func Earlier() []*gait.Game { return []*gait.Game{withoutBlocks("1").Game} }
+
+func withoutBlocks(version string) *Plaza {
 	p := new(Plaza)
-	p.Game = gait.NewGame("plaza", "1",
+	p.Game = gait.NewGame("plaza", version,
 		p.addProfiles, p.addChat, p.addEmotes, p.addBenches, p.addThings, p.addCarrying, p.addDeeds,
-		p.addBlocks, p.addPortals, p.addLocals, (*gait.Game).Separate)
+		p.addPortals, p.addLocals, (*gait.Game).Separate)
 	return p
 }
 

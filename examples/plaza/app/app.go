@@ -28,7 +28,7 @@ const (
 func App() cli.App {
 	game := plaza.New()
 	return cli.App{
-		Game: game.Game, Room: game.Room(), Configure: configure, Server: serve,
+		Game: game.Game, Earlier: plaza.Earlier(), Room: game.Room(), Configure: configure, Server: serve,
 		Level:  cli.Level{Source: levels.Square.Source, Scenery: levels.Square.Scenery},
 		Levels: map[string]cli.Level{garden: {Source: levels.Garden.Source, Scenery: levels.Garden.Scenery}},
 		Client: "github.com/gaitnet/gait/examples/plaza/wasm", Page: "web/games/plaza",

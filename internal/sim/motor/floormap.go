@@ -139,8 +139,12 @@ func (sf *spawnFinder) adjoins(a, b geom.Vec3) bool {
 	if way.Y > way.Ground().Len()+sf.params.StepHeight {
 		return false
 	}
-	if way.Y < minSnap {
+	// Over gentle ground, one sweep just above it saves a walk.
+	if way.Y < minSnap || sf.knowsBuildings() && way.Y <= sf.params.StepHeight {
 		capsule := core(level.Capsule{Feet: a, Radius: sf.params.Radius, Height: sf.params.Height})
+		if sf.knowsBuildings() {
+			capsule.Feet.Y += sf.params.StepHeight / 2
+		}
 		if _, blocked := sf.view.Sweep(capsule, way); !blocked {
 			return true
 		}
