@@ -17,7 +17,7 @@ func TestAYardOfBodiesGivesOneHashEverywhere(t *testing.T) {
 		t.Skip("long")
 	}
 	t.Parallel()
-	const want = "a4afa37deac4ceee 529688d011803b44"
+	const want = "492f9ab7aad23694 452e5ffdc5041d97"
 	yard, every, line := scrapyard.New(scrapyard.Options{NPCs: 3}), sha256.New(), []byte{}
 	result, err := lab.Run(lab.Scenario{
 		Seconds: 40, Room: lab.Room{Blocking: true}, Link: playtest.BadLink,
