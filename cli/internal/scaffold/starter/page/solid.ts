@@ -1,3 +1,4 @@
+import { type Chunk, type TerrainTile, terrainMesh } from "@gaitnet/sdk";
 import * as THREE from "three";
 
 const grass = new THREE.Color("#86d67f");
@@ -16,10 +17,29 @@ squares.needsUpdate = true;
 const paint = new THREE.MeshLambertMaterial({ map: squares, vertexColors: true, side: THREE.DoubleSide });
 paint.shadowSide = THREE.BackSide;
 
-/** Makes a mesh of the triangles that the server collides with: grass where they are level, and stone elsewhere. */
+/** Makes a mesh of the triangles that the server collides with. */
 export function makeSolid(triangles: Float64Array): THREE.Mesh {
-  const corners = new THREE.Float32BufferAttribute(triangles, 3);
-  const shape = new THREE.BufferGeometry().setAttribute("position", corners);
+  return painted(shapeOf(triangles));
+}
+
+/** Makes the meshes of a level, or of one chunk of a large level. */
+export function makeGround({ triangles, terrain }: Pick<Chunk, "triangles" | "terrain">): THREE.Mesh[] {
+  return [makeSolid(triangles), ...terrain.map(makeTile)];
+}
+
+function makeTile(tile: TerrainTile): THREE.Mesh {
+  const { positions, indices } = terrainMesh(tile);
+  const { x, y, z } = tile.origin;
+  return painted(shapeOf(positions).setIndex(new THREE.BufferAttribute(indices, 1)).translate(x, y, z));
+}
+
+function shapeOf(corners: Float32Array | Float64Array): THREE.BufferGeometry {
+  return new THREE.BufferGeometry().setAttribute("position", new THREE.Float32BufferAttribute(corners, 3));
+}
+
+/** Paints grass where a shape is level, and stone elsewhere. */
+function painted(shape: THREE.BufferGeometry): THREE.Mesh {
+  const corners = shape.getAttribute("position");
   shape.computeVertexNormals();
 
   const colors: number[] = [];

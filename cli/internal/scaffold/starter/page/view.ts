@@ -1,7 +1,7 @@
-import type { Connection, Entity, Frame, Game } from "@gaitnet/sdk";
+import type { Chunk, Connection, Entity, Frame, Game } from "@gaitnet/sdk";
 import * as THREE from "three";
 import { Figure } from "./figure.js";
-import { makeSolid } from "./solid.js";
+import { makeGround, makeSolid } from "./solid.js";
 
 const cameraDistance = 7;
 
@@ -13,6 +13,7 @@ export class View<G extends Game> {
   readonly #camera = new THREE.PerspectiveCamera(60);
   readonly #sun = new THREE.DirectionalLight("#fff1d6", 1.7);
   readonly #platforms: THREE.Mesh[];
+  readonly #chunks = new Map<number, THREE.Mesh[]>();
   readonly #figures = new Map<Entity, Figure>();
 
   constructor(canvas: HTMLCanvasElement, game: Connection<G>) {
@@ -26,8 +27,13 @@ export class View<G extends Game> {
 
     const sky = new THREE.HemisphereLight("#e4f0ff", "#ffe2c8", 1.8);
     this.#platforms = game.level.platforms.map(({ triangles }) => makeSolid(triangles));
-    this.#scene.add(sky, this.#sun, this.#sun.target, makeSolid(game.level.triangles), ...this.#platforms);
+    this.#scene.add(sky, this.#sun, this.#sun.target, ...makeGround(game.level), ...this.#platforms);
     for (const piece of game.level.pieces) if (!piece.prefab) this.#scene.add(makeSolid(piece.triangles));
+
+    // A large level comes in chunks, as the player nears them.
+    for (const chunk of game.chunks.values()) this.#show(chunk);
+    game.on("chunkAdded", (chunk) => this.#show(chunk));
+    game.on("chunkRemoved", (chunk) => this.#hide(chunk));
 
     const resize = () => {
       this.#renderer.setDrawingBufferSize(innerWidth, innerHeight, Math.min(devicePixelRatio, 2));
@@ -36,6 +42,17 @@ export class View<G extends Game> {
     };
     addEventListener("resize", resize);
     resize();
+  }
+
+  #show(chunk: Chunk): void {
+    const meshes = makeGround(chunk);
+    this.#chunks.set(chunk.index, meshes);
+    this.#scene.add(...meshes);
+  }
+
+  #hide(chunk: Chunk): void {
+    for (const mesh of this.#chunks.get(chunk.index) ?? []) mesh.removeFromParent().geometry.dispose();
+    this.#chunks.delete(chunk.index);
   }
 
   /** Leaves a fading ring where a character is. */
