@@ -1,6 +1,7 @@
 package nav
 
 import (
+	"cmp"
 	"container/list"
 	"sync"
 )
@@ -18,6 +19,9 @@ type cache struct {
 	// bytes is their size. limit replaces cacheBytes in tests.
 	bytes, limit int
 }
+
+// capacity returns the most bytes that it keeps.
+func (c *cache) capacity() int { return cmp.Or(c.limit, cacheBytes) }
 
 type cacheKey struct {
 	partKey
@@ -82,7 +86,7 @@ func (c *cache) fill(e *list.Element, p *part) {
 	if c.entries[entry.key] == e {
 		c.bytes += p.bytes()
 	}
-	for c.bytes > cacheBytes || c.limit > 0 && c.bytes > c.limit {
+	for c.bytes > c.capacity() {
 		oldest := c.recent.Remove(c.recent.Back()).(*cached)
 		delete(c.entries, oldest.key)
 		if oldest.part != nil {

@@ -33,7 +33,9 @@ func (m *Mesh) OnDemand() bool { return len(m.polygons) == 0 }
 func Large(l *level.Level, p move.Params) bool {
 	const mostTriangles, mostTiles = 500_000, 1000
 	width := bake.CellSize(p) * bake.TileCells
-	return l.TriangleCount() > mostTriangles || l.Terrain() != nil && mapArea(l, &p) > mostTiles*width*width
+	// Other levels may owe their width to a plain floor, which needs no tiles.
+	detailed := len(l.Chunks()) > 0 || l.Terrain() != nil
+	return l.TriangleCount() > mostTriangles || detailed && mapArea(l, &p) > mostTiles*width*width
 }
 
 // mapArea returns the square metres of a level that are within a character's bounds.

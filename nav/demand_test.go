@@ -85,6 +85,37 @@ func TestASearchWithNoWayRoundEndsAtItsLimit(t *testing.T) {
 	}
 }
 
+func TestASearchEndsThoughItsTilesOutgrowTheCache(t *testing.T) {
+	t.Parallel()
+	w, m := onDemand(t, level.Flat(), nil).mapped(t)
+	m.Replace(nil, block(at(0, 0, -5000), at(1, 3, 5000)))
+	w.mesh.LimitCache(150_000) // about a hundred tiles
+	w.finder.Limit(4, m.Version())
+	for turns := 0; w.find(west, east).Status == nav.Waiting; turns++ {
+		if turns == 200 {
+			t.Fatal("it is still baking")
+		}
+	}
+}
+
+func TestAStreamedLevelOfMeshesIsLarge(t *testing.T) {
+	t.Parallel()
+	const side, cell = 182, 10
+	var ground []level.Triangle
+	for i := range side * side {
+		x, z := float64(i%side*cell), float64(i/side*cell)
+		a, b, c, d := onGround(x, z), onGround(x, z+cell), onGround(x+cell, z+cell), onGround(x+cell, z)
+		ground = append(ground, level.Triangle{a, b, c}, level.Triangle{a, c, d})
+	}
+	l, err := level.Bake(level.Source{Triangles: ground})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !nav.Large(l, move.DefaultParams()) {
+		t.Errorf("a level of %d chunks would be baked whole", len(l.Chunks()))
+	}
+}
+
 type memoryStore struct {
 	sync.Mutex
 	tiles map[nav.Key][]byte

@@ -13,6 +13,8 @@ const (
 	horizon = 8
 	// A search gives up at mostPatches tiles, or at mostBaked if none are cut from a whole mesh.
 	mostPatches, mostBaked = 4096, 512
+	// fewPatches is the tiles that a search may have however large they are.
+	fewPatches = 32
 	// mostSealed is the tiles within which a goal's surroundings are looked at, to see if they have a way in.
 	mostSealed = 16
 	// mostGoals is how many goals one search may give up for a nearer one.
@@ -41,14 +43,20 @@ func (f *Finder) gained(at int32) float64 {
 	return (f.startGap - groundDistance(f.crossings[at].pos, f.goal.pos)) / tileCells
 }
 
-// withinBounds applies the limits before a step of the search, and may give it another goal. If they end it, it sets the path.
-func (f *Finder) withinBounds(path *Path) bool {
-	p := f.patches
+// full reports whether a search has all the tiles that it may. They must fit in the
+// cache together, or one that is begun again after each few bakes would never end.
+func (p *patchwork) full() bool {
 	most := mostBaked
 	if p.whole() {
 		most = mostPatches
 	}
-	full := len(p.patches) >= most && p.label != cutOff
+	return len(p.patches) >= most || len(p.patches) >= fewPatches && p.bytes > p.from.mesh.tiles.capacity()/4*3
+}
+
+// withinBounds applies the limits before a step of the search, and may give it another goal. If they end it, it sets the path.
+func (f *Finder) withinBounds(path *Path) bool {
+	p := f.patches
+	full := p.full() && p.label != cutOff
 	switch {
 	case p.missing:
 		f.paused, path.Status = false, Waiting

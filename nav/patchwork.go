@@ -13,6 +13,8 @@ type patchwork struct {
 	patches []patch
 	places  map[bake.Place]int32
 	portals int32
+	// bytes is the size of its tiles.
+	bytes int
 	// legs are the links that lead off the mesh, and exits the ways onto them.
 	legs  []Link
 	exits []exit
@@ -49,7 +51,7 @@ func (p *patchwork) start(r *Request) bool {
 	p.mesh.polygons, p.mesh.links, p.legs, p.exits = p.mesh.polygons[:0], p.mesh.links[:0], p.legs[:0], p.exits[:0]
 	clear(p.patches)
 	clear(p.places)
-	p.patches, p.portals, p.label = p.patches[:0], arrival+1, mayBeReached
+	p.patches, p.portals, p.bytes, p.label = p.patches[:0], arrival+1, 0, mayBeReached
 	p.kinds, p.costs, p.missing, p.stale = r.Links, r.Costs, false, false
 	p.allow()
 	if !p.suit(r.Params) {
@@ -67,6 +69,7 @@ func (p *patchwork) patchAt(at bake.Place) int32 {
 	}
 	number, tile := int32(len(p.patches)), p.tile(at)
 	p.places[at] = number
+	p.bytes += tile.bytes()
 	p.patches = append(p.patches, patch{part: tile, at: at, polygon: int32(len(p.mesh.polygons)), portal: p.portals, firstExit: unlinked})
 	p.portals += int32(len(tile.mesh.links)/2 + 1)
 	for _, polygon := range tile.mesh.polygons {

@@ -19,6 +19,9 @@ type baker struct {
 	queue   []orderKey
 	waiting map[orderKey]*order
 	busy    bool
+	// favoured has every other turn until it is done. If all took equal turns, then those
+	// of a long queue could push each other's tiles out of the cache, and none would ever finish.
+	favoured *order
 }
 
 const (
@@ -115,13 +118,19 @@ func (b *baker) work(orders []*order) (done, tried int) {
 	return done, tried
 }
 
-// finish drops the orders that are done, and puts the other that was tried last in the queue.
+// finish drops the orders that are done, and puts the other that was tried back in the queue.
 func (b *baker) finish(tried []*order, done int) {
 	b.busy, b.queue = false, slices.Delete(b.queue, 0, len(tried))
 	for i, o := range tried {
-		if key := o.key(); i < done && b.waiting[key] == o {
+		if b.favoured == nil || !b.holds(b.favoured) {
+			b.favoured = o
+		}
+		switch key := o.key(); {
+		case i < done && b.waiting[key] == o:
 			delete(b.waiting, key)
-		} else {
+		case i >= done && key == b.favoured.key():
+			b.queue = slices.Insert(b.queue, min(1, len(b.queue)), key)
+		default:
 			b.queue = append(b.queue, key)
 		}
 	}
