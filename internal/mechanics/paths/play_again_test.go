@@ -118,6 +118,19 @@ func TestAWallBuiltAcrossAWalkMakesItGoRound(t *testing.T) {
 	})
 }
 
+func TestAWalkerThatIsBuiltOverWalksOn(t *testing.T) {
+	t.Parallel()
+	var solids *gait.Solids
+	e := errand{corrected: true, before: func(g *gait.Game) { solids = gait.NewSolids(g, gait.SolidRules{}) }}
+	e.play(t, level.Source{Triangles: field}, func() {
+		e.send(gait.Goal{To: XYZ(10, 0, 0)})
+		e.Wait(1)
+		_, err := solids.Add(e.World(), gait.BoxSolid(geom.Box{Min: e.pos().Add(XYZ(-0.8, 0, -2)), Max: e.pos().Add(XYZ(2, 3, 2))}))
+		Must(e.T, err)
+		e.wantEnd(8, "arrived", XYZ(10, 0, 0), 0.05)
+	})
+}
+
 func TestAClosedDoorSendsAWalkAnotherWay(t *testing.T) {
 	t.Parallel()
 	var e errand

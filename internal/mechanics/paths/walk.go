@@ -181,9 +181,13 @@ func (k *walk) interrupt() {
 	if newest == nil && k.offered == 0 || newest != nil && c.Tick <= newest.after {
 		return
 	}
-	if in := c.HeldInput(); c.World.Stage.Manual(&in) {
+	switch in, body := c.HeldInput(), &c.World.Step.Body; {
+	case c.World.Stage.Manual(&in):
 		k.cancel()
-	} else if c.World.Step.Body.Warps != c.Driver.Start().Warps {
+	case body.Warps == c.Driver.Start().Warps:
+	case k.trip.active && body.Route.Walking:
+		k.spoil() // a teleport would have ended the route, so the controller has freed it from a solid
+	default:
 		k.jumped(true)
 	}
 }
