@@ -37,11 +37,12 @@ func (b *body) jumpSpeed(wish geom.Vec2) float64 {
 	if !b.grounded {
 		return max(b.vel.Y, 0) + p.JumpSpeed // it may have left a rising platform
 	}
-	if !b.jumpsClearSlopes() || run == (geom.Vec2{}) {
+	belt := b.footing.Conveyor
+	if !b.jumpsClearSlopes() || run.Add(belt) == (geom.Vec2{}) {
 		return p.JumpSpeed
 	}
 	run = run.Add(wish.Sub(run).Limit(float64(p.Acceleration*p.AirControl) * soon))
-	return geom.Clamp(b.climbRate(run)+float64(lead*p.JumpSpeed), p.JumpSpeed, maxSpeed)
+	return geom.Clamp(b.climbRate(run.Add(belt))+float64(lead*p.JumpSpeed), p.JumpSpeed, maxSpeed)
 }
 
 // climbRate returns how fast the ground would lift a body that ran on at some velocity.
