@@ -15,17 +15,17 @@ type rope struct {
 // Grapple adds a command that hooks what the player looks at within 30 m, and reels the player in for up to 2 s.
 func Grapple(g *gait.Game) {
 	trait := gait.NewPredictedTrait(g, "rope", rope{})
-	eye := func(s *gait.Step) geom.Vec3 { return s.State().Pos.Add(geom.Vec3{Y: s.Params().Height - 0.2}) }
+	g.OnSpawn(func(r *gait.Room, player gait.Entity) { trait.Grant(r, player, func(old *rope) { *old = rope{} }) })
 	gait.NewPredictedCommand[gait.None, gait.None](g, "grapple").Handle(func(s *gait.Step, _ gait.None) error {
 		reach := geom.Look(s.Input().Yaw, s.Input().Pitch).Scale(30)
-		if hit, ok := s.Ray(eye(s), eye(s).Add(reach)); ok {
+		if hit, ok := s.Ray(s.Eye(), s.Eye().Add(reach)); ok {
 			*trait.Edit(s) = rope{hit.Point, s.Now() + s.Ticks(2*time.Second)}
 		}
 		return nil
 	})
 	g.EachStep(gait.BeforeMove, "grapple", func(s *gait.Step) {
-		if r := trait.Edit(s); s.Now() < r.Until && r.Anchor.Sub(eye(s)).Len() > 1 {
-			s.SetVelocity(r.Anchor.Sub(eye(s)).Unit().Scale(18))
+		if r := trait.Edit(s); s.Now() < r.Until && !s.Frozen() && r.Anchor.Sub(s.Eye()).Len() > 1 {
+			s.SetVelocity(r.Anchor.Sub(s.Eye()).Unit().Scale(18))
 		} else {
 			*r = rope{}
 		}

@@ -159,3 +159,21 @@ func TestGrappleHooksAClosedDoorAndWhatIsBehindAnOpenOne(t *testing.T) {
 		t.Errorf("with nothing in reach, it ended at %v", p.end())
 	}
 }
+
+func TestGrappleLetsGoAtARespawnOrAFreeze(t *testing.T) {
+	t.Parallel()
+	for name, interrupt := range map[string]func(*gait.Room, gait.Entity){
+		"respawn": (*gait.Room).Respawn,
+		"freeze":  func(r *gait.Room, e gait.Entity) { r.Freeze(e, gait.Forever) },
+	} {
+		s := Solo(CleanLink, lab.Action{Time: 1, Do: "face", Yaw: 90, Pitch: 10}, lab.Action{Time: 2, Do: "command", Name: "grapple"})
+		r := Start(t, s, lab.Options{Game: gait.NewGame("cookbook", "1", cookbook.Grapple), Level: boxes(t, Box(XYZ(28, 0, -9), XYZ(29, 30, 9)))})
+		r.RunUntil(2.3)
+		pulled := r.Character(0).Pos
+		interrupt(r.World(), r.Entity(0))
+		r.RunUntil(5)
+		if end := r.Character(0).Pos; pulled.X < 2 || end.X > 24 {
+			t.Errorf("after a %s at %v, it went on to %v", name, pulled, end)
+		}
+	}
+}
