@@ -49,7 +49,7 @@ func isCaught(view *collide.View, b *Body) bool {
 	return solid.Filled || view.Burying(core) != collide.Level
 }
 
-// wayOut returns the shortest move that it finds to a place where the ball around a body is free. It leads through none of the level.
+// wayOut returns the shortest move that it finds to a place where the ball around a body is free. It leads through no wall or door of the level.
 func wayOut(view *collide.View, b *Body) (geom.Vec3, bool) {
 	const farthest, headings, growth = 20_000, 8, 1.15
 	radius := b.Shape.Radius()
@@ -63,10 +63,7 @@ func wayOut(view *collide.View, b *Body) (geom.Vec3, bool) {
 			if _, sunk := view.Overlap(ball); sunk || view.Burying(ball) != collide.Level {
 				continue
 			}
-			ignored := view.Ignore(collide.AllButLevel)
-			wall, crosses := view.Ray(b.Centre(), b.Centre().Add(by))
-			view.Ignore(ignored)
-			if !crosses || wall.Solid != collide.Level && wall.Face.Dot(by) > 0 { // it may be a part that the body is in
+			if !view.Bars(b.Centre(), b.Centre().Add(by)) {
 				return by, true
 			}
 		}

@@ -42,3 +42,31 @@ func (v *View) Burying(c level.Capsule) ID {
 	}
 	return Level
 }
+
+// Squeezing returns a Filled solid that stands still, and that a capsule is more than some depth into, or else [Level].
+func (v *View) Squeezing(c level.Capsule, depth float64) ID {
+	for _, s := range v.Near(SweptBox(c, geom.Vec3{})) {
+		if !s.Filled || !s.ID.Still() {
+			continue
+		}
+		if contact, _ := s.Overlap(c); contact.Depth > depth {
+			return s.ID
+		}
+	}
+	return Level
+}
+
+// Bars reports whether the level, a platform or a part is in the way of something that is to be taken out of Filled solids.
+func (v *View) Bars(from, to geom.Vec3) bool {
+	if _, crosses := v.level.Ray(from, to); crosses {
+		return true
+	}
+	_, crosses := v.first(geom.BoxAt(from).Include(to), func(s *Solid) (level.Hit, bool) {
+		if s.Filled && !s.ID.Fixed() {
+			return level.Hit{}, false
+		}
+		hit, ok := s.Ray(from, to)
+		return hit, ok && (!s.Filled || hit.Face.Dot(to.Sub(from)) < 0) // a part that has come back may be left
+	})
+	return crosses
+}

@@ -9,7 +9,11 @@ import (
 // Unbury puts a character in the nearest free place, if a solid has come into being around it. Both ends
 // do so in the step, so a solid that the client has heard of causes no correction even then.
 func (p *Placer) Unbury(s *move.State) Crush {
-	in := p.view.Burying(Capsule(&p.params, s))
+	return p.takeOut(s, p.view.Burying(Capsule(&p.params, s)))
+}
+
+// takeOut puts a character in the nearest place that is free of a Filled solid. With [collide.Level] it does nothing.
+func (p *Placer) takeOut(s *move.State, in collide.ID) Crush {
 	if in == collide.Level {
 		return Crush{}
 	}
@@ -17,7 +21,7 @@ func (p *Placer) Unbury(s *move.State) Crush {
 	if !ok {
 		free = p.above(s.Pos)
 	}
-	if !p.limits.Contains(free) {
+	if !p.limits.Contains(free) || !ok && free == s.Pos {
 		return Crush{Platform: int(in), Trapped: true}
 	}
 	put := p.Place(free, 0)

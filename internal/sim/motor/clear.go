@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/sim/collide"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/move"
 )
@@ -52,10 +53,12 @@ func (p *Placer) free(c level.Capsule) bool {
 }
 
 // nearestFree searches upwards and all round. A place over a void, or beyond a wall, counts as much further than it is,
-// and if strict is set it does not count.
+// and if strict is set it does not count. A way out of added solids leads through the level's walls and doors only if there is no other.
 func (p *Placer) nearestFree(pos geom.Vec3, strict bool) (nearest geom.Vec3, found bool) {
 	const farthest, headings, growth, detour = 64, 16, 1.2, 16
-	best := math.Inf(1)
+	best, waist := math.Inf(1), geom.Vec3{Y: float64(p.params.Height / 2)}
+	here := Capsule(&p.params, &move.State{Pos: pos})
+	added := p.view.Burying(here) != collide.Level || p.view.Squeezing(here, crushDepth) != collide.Level
 	for distance := 0.0; distance <= min(farthest, float64(best*growth)+p.params.Height); distance = max(distance+p.params.Radius, float64(distance*growth)) {
 		for i := range headings + 1 {
 			way := geom.Vec3{Y: 1}
@@ -79,6 +82,9 @@ func (p *Placer) nearestFree(pos geom.Vec3, strict bool) (nearest geom.Vec3, fou
 					continue
 				}
 				cost += detour
+			}
+			if added && cost < best && p.view.Bars(pos.Add(waist), b.pos.Add(waist)) {
+				cost += farthest
 			}
 			if cost < best {
 				nearest, found, best = b.pos, true, cost

@@ -42,6 +42,10 @@ func (c *Controller) step(s *move.State, in move.Input, glide *geom.Vec3, a Adju
 	crusher := b.ride(s)
 	jammed := crusher != collide.Level || !b.unstick()
 	if jammed && crusher == collide.Level {
+		// A solid that has appeared too close is no crush, whose escape could lead through a door.
+		if in := c.view.Squeezing(b.capsule(), crushDepth); in != collide.Level {
+			return c.takeOut(s, in)
+		}
 		crusher = b.pressedBy()
 	}
 	if crusher != collide.Level {
