@@ -41,6 +41,9 @@ func NewHeightfield(box geom.Box, cell float64, height func(x, z float64) float6
 	if err := cmp.Or(checkPoint(box.Min), checkPoint(box.Max), checkRange("the cell", MinCell, MaxCoordinate, cell)); err != nil {
 		return nil, fmt.Errorf("level: heightfield: %w", err)
 	}
+	if size.Y <= 0 {
+		return nil, errors.New("level: heightfield: the box has no height")
+	}
 	samples := func(length float64) int { return int(math.Ceil(length/cell-cellMargin)) + 1 }
 	h := &Heightfield{Origin: box.Min, Cell: cell, Step: size.Y / math.MaxUint16, Columns: samples(size.X), Rows: samples(size.Z)}
 	if err := h.checkGrid(); err != nil {
@@ -59,8 +62,11 @@ func NewHeightfield(box geom.Box, cell float64, height func(x, z float64) float6
 	return h, nil
 }
 
-// Cut makes a hole of each cell whose middle is in a box, as seen from above.
+// Cut makes a hole of each cell whose middle is in a box, as seen from above. It leaves alone one that [Bake] would refuse for its size.
 func (h *Heightfield) Cut(box geom.Box) {
+	if h.checkGrid() != nil || h.Holes != nil && len(h.Holes) != (h.Columns-1)*(h.Rows-1) {
+		return
+	}
 	if h.Holes == nil {
 		h.Holes = make([]bool, (h.Columns-1)*(h.Rows-1))
 	}

@@ -99,6 +99,9 @@ func (b *Bot) think(c *client.Client, own client.Character, now time.Duration) {
 	var path nav.Path
 	b.finder.Find(&path, nav.Request{From: own.Pos, To: b.goal, Closest: true})
 	b.path = path.Points
+	if !c.Level().Whole() {
+		b.path = []geom.Vec3{own.Pos, b.goal} // a client of a streamed level cannot bake a mesh
+	}
 }
 
 // chooseGoal picks a pad, a pickup that would help or an enemy: most likely one that is near.

@@ -22,11 +22,14 @@ type baker struct {
 	// favoured has every other turn until it is done. If all took equal turns, then those
 	// of a long queue could push each other's tiles out of the cache, and none would ever finish.
 	favoured *order
+	launches int
 }
 
 const (
 	// bakesInTurn is the tiles that a job bakes before it lets the room use them, and other orders have a turn.
 	bakesInTurn = 4
+	// quickTurns is enough for the tiles under a new wall. An order that has had fewer goes ahead of longer ones.
+	quickTurns = 3
 	// mostOrders bounds the queue. An order that does not fit is made again by the next question that lacks the tiles.
 	mostOrders = 1024
 )
@@ -42,6 +45,7 @@ type order struct {
 	box    geom.Box
 	// version is that of the map which its tiles must be as new as.
 	version uint64
+	turns   int
 }
 
 // orderKey is the same for the orders of one entity, or else for those that are alike and close together.
@@ -89,6 +93,15 @@ func (b *baker) launch() {
 		return
 	}
 	b.busy = true
+	b.launches++
+	// Every fourth job puts the long ones first, so that a stream of new orders cannot hold them up for ever.
+	rank := func(key orderKey) int {
+		if (b.waiting[key].turns < quickTurns) == (b.launches%4 != 0) {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(b.queue, func(x, y orderKey) int { return rank(x) - rank(y) })
 	orders := make([]*order, len(b.queue))
 	for i, key := range b.queue {
 		orders[i] = b.waiting[key]
@@ -122,6 +135,7 @@ func (b *baker) work(orders []*order) (done, tried int) {
 func (b *baker) finish(tried []*order, done int) {
 	b.busy, b.queue = false, slices.Delete(b.queue, 0, len(tried))
 	for i, o := range tried {
+		o.turns++
 		if b.favoured == nil || !b.holds(b.favoured) {
 			b.favoured = o
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 func (m *Mesh) reshape(r authority.Reshape) {
-	if m.w.Version1Hashes || !m.Exists() {
+	if m.w.Version1 || !m.Exists() {
 		return
 	}
 	l := m.current()

@@ -24,3 +24,16 @@ func TestOneSearchOfALongQueueIsFinishedBeforeTheRest(t *testing.T) {
 		s.until(5*hz, "each has its path", func() bool { return len(s.World().Path(npc)) > 0 })
 	}
 }
+
+func TestAShortSearchDoesNotWaitBehindLongOnes(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, level.Flat(), must(nav.OnDemand(level.Flat(), move.DefaultParams(), nil)), 1)
+	for i := range 30 {
+		z := float64(60 * i)
+		s.send(XYZ(0, 0, z), gait.Goal{To: XYZ(90, 0, z)})
+	}
+	ticks := 0
+	s.until(200, "the long ones are well under way", func() bool { ticks++; return ticks > 110 })
+	npc := s.send(XYZ(2, 0, -60), gait.Goal{To: XYZ(8, 0, -60)})
+	s.until(8, "the short one has its path", func() bool { return len(s.World().Path(npc)) > 0 })
+}

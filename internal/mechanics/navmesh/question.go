@@ -82,7 +82,7 @@ func (q *question) start(k kind, r nav.Request, entity, since int64) {
 		q.whole, q.tiled, q.of = nil, l.NewFinder(), l
 	}
 	// All of this is the simulation's state, so a replay decides the same. In version 1, paths knew nothing but the mesh.
-	q.plain = m.w.Version1Hashes || !m.reshaped && l.unchanged.Plain(r)
+	q.plain = m.w.Version1 || !m.reshaped && l.unchanged.Plain(r)
 	if q.plain && q.whole == nil {
 		q.whole = nav.NewFinder(l.base)
 	}

@@ -23,7 +23,7 @@ type Settings struct {
 
 // StartBuilding implements [world.BuildingStarter].
 func (b *Building) StartBuilding(stage *world.Stage) world.Building {
-	s := &Set{rules: b, world: stage.Solids}
+	s := &Set{rules: b, world: stage.Solids, commit: func(*world.Step) {}}
 	s.world.Parts.Gone, s.world.Parts.Changed = s.partGone, func(index int) bool { return len(s.parts[index]) > 0 }
 	s.clear()
 	return s

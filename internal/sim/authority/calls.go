@@ -88,7 +88,7 @@ func (t *takeCall) Code(c *Coder) {
 	}
 	if c.Reading {
 		read := wire.ReadCall
-		if c.Version1Hashes {
+		if c.Version1 {
 			read = readVersion1Call
 		}
 		t.call = read(c.Bytes(nil), c.Rules, c.Tick)

@@ -24,7 +24,7 @@ func StateHash(w *World) string {
 		}
 		row := w.TrueRow(e)
 		for i, word := range w.Rules.Layout.LaterWords(row) {
-			if !w.Version1Hashes {
+			if !w.Version1 {
 				words(int64(i), word)
 			}
 		}

@@ -14,7 +14,7 @@ func TestRoomsShareASearchForSpawnsOnlyIfItWouldBeTheSame(t *testing.T) {
 	spawns := func(radius float64) (shared, own []level.Spawn) {
 		params := move.DefaultParams()
 		params.Radius = radius
-		stage := world.NewStage(nil, level.Flat())
+		stage := world.NewStage(new(world.Rules), level.Flat())
 		stage.SetMovement(params, 60)
 		controller, _ := motor.NewController(level.Flat(), params, 60)
 		spawns, _ := controller.Spawns()

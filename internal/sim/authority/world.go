@@ -56,8 +56,8 @@ type World struct {
 	Ticked, Ticking bool
 	// Used says that a player has entered, or that the room's caller has made an edit.
 	Used bool
-	// Version1Hashes says that it plays a recording of version 1.
-	Version1Hashes bool
+	// Version1 says that it plays a recording of version 1.
+	Version1 bool
 
 	Entities Entities
 	// Players are in order of entity, and include spectators.

@@ -48,7 +48,7 @@ func TestARigidPoseGivesItsPlaceHeadingCutAndSleep(t *testing.T) {
 	if awake := RigidPose(geom.Vec3{}, geom.Quat{}, 0, false); awake.Asleep() || awake.Rotation() != (geom.Quat{W: 1}) {
 		t.Errorf("%+v has the rotation %v", awake, awake.Rotation())
 	}
-	if size := unsafe.Sizeof(pose); size > 28 {
-		t.Errorf("a pose takes %d bytes in every sample of every entity", size)
+	if size := unsafe.Sizeof(pose) - unsafe.Sizeof(pose.Condition); size > 28 {
+		t.Errorf("a pose takes %d bytes in every sample of every entity, besides a character's size", size)
 	}
 }

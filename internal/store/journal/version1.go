@@ -31,7 +31,7 @@ func summedWords(w *authority.World) []int64 {
 	for i := range places {
 		places[i] = int64(i)
 	}
-	if w.Version1Hashes {
+	if w.Version1 {
 		return w.Rules.Layout.AppendVersion1(nil, places)
 	}
 	return places
@@ -39,7 +39,7 @@ func summedWords(w *authority.World) []int64 {
 
 // storedInput returns the fields of an input that a recording holds. Those that version 1 lacks come last.
 func storedInput(w *authority.World) *schema.Layout {
-	if w.Version1Hashes {
+	if w.Version1 {
 		return w.Rules.Input.Version1()
 	}
 	return &w.Rules.Input
