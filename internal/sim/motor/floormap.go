@@ -143,7 +143,7 @@ func (sf *spawnFinder) adjoins(a, b geom.Vec3) bool {
 	if way.Y < minSnap || sf.knowsBuildings() && way.Y <= sf.params.StepHeight {
 		capsule := core(level.Capsule{Feet: a, Radius: sf.params.Radius, Height: sf.params.Height})
 		if sf.knowsBuildings() {
-			capsule.Feet.Y += sf.params.StepHeight / 2
+			capsule.Feet.Y += float64(sf.params.StepHeight / 2)
 		}
 		if _, blocked := sf.view.Sweep(capsule, way); !blocked {
 			return true
