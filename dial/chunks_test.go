@@ -68,7 +68,9 @@ func TestChunksAreFetchedUntilTheyAreRightAndThenComeFromTheDisk(t *testing.T) {
 		t.Fatal(err)
 	}
 	hasGround(first)
-	a.until("it has all that it wants", func() bool { return first.Level().Holds(geom.Box{Max: geom.Vec3{Y: 200}}.Grow(geom.Vec3{X: 45, Z: 45})) })
+	a.until("it has all that it wants", func() bool {
+		return first.Level().Holds(geom.Box{Max: geom.Vec3{Y: 200}}.Grow(geom.Vec3{X: 45, Z: 45}))
+	})
 	files, _ := filepath.Glob(filepath.Join(cache, "*"))
 	if s := first.Stats(); first.Level().Whole() || len(files) < 4 || len(files) > 9 || s.ChunkFailures < 2*len(files) {
 		t.Fatalf("it has cached %d chunks, after %d failures", len(files), s.ChunkFailures)

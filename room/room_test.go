@@ -64,6 +64,8 @@ func TestLeavingFreesEverything(t *testing.T) {
 		return int64(stats.HeapAlloc)
 	}
 	var kept []*room.Session // as a careless caller might
+	r.join() // the first takes a block of histories, which the rest reuse
+	r.ticks(3)
 	before := heap()
 	for range 2000 {
 		p := r.join()
@@ -71,12 +73,12 @@ func TestLeavingFreesEverything(t *testing.T) {
 		r.ticks(3)
 		p.Kick("")
 		p.Close()
-		if _, ok := r.Character(p.Entity()); ok || r.Players() != 0 || p.Stats().Accepted != 20 {
+		if _, ok := r.Character(p.Entity()); ok || r.Players() != 1 || p.Stats().Accepted != 20 {
 			t.Fatalf("after leaving: %+v", p.Stats())
 		}
 		p.inbox, p.conn, kept = nil, nil, append(kept, p.Session)
 	}
-	if each := (heap() - before) / int64(len(kept)); each > 1000 {
+	if each := (heap() - before) / int64(len(kept)); each > 900 {
 		t.Errorf("%d bytes are left of each session", each)
 	}
 	runtime.KeepAlive(kept)

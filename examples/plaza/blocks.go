@@ -68,9 +68,9 @@ func (p *Plaza) addBlocks(g *gait.Game) {
 
 // columnAhead returns the upright line that a player can reach, in the middle of the first square of the grid that is clear of the player.
 func columnAhead(feet geom.Vec3, facing geom.Vec2) geom.Box {
-	const clear, below, above = 0.95, 1.5, 2.5
+	const clearance, below, above = 0.95, 1.5, 2.5
 	at := feet
-	for step := 1.0; max(math.Abs(at.X-feet.X), math.Abs(at.Z-feet.Z)) < clear; step += 0.25 {
+	for step := 1.0; max(math.Abs(at.X-feet.X), math.Abs(at.Z-feet.Z)) < clearance; step += 0.25 {
 		at = feet.Add(facing.Scale(step).AtHeight(0))
 		at.X, at.Z = math.Floor(at.X)+0.5, math.Floor(at.Z)+0.5
 	}

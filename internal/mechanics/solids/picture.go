@@ -71,7 +71,6 @@ func (s *Set) WatchParts(f func(string, bool)) {
 
 func (p *picture) draw() {
 	now := p.seat.Picture.Moment()
-	slices.Sort(p.changing)
 	still := p.changing[:0]
 	for _, id := range p.changing {
 		e := p.set.entries[id]

@@ -39,7 +39,8 @@ func TestAHeapOfBlocksIsNoWayThroughABarrier(t *testing.T) {
 		})
 		r.RunUntil(3)
 		pos := r.Character(0).Pos
-		if s.wantOutside(t, r, "the player", pos.Add(XYZ(0, 0.4, 0)), 0.4); pos.X > 0.5 {
+		s.wantOutside(t, r, "the player", pos.Add(XYZ(0, 0.4, 0)), 0.4)
+		if pos.X > 0.5 {
 			t.Errorf("the player has been put through, to %v", pos)
 		}
 		r.WantNoCorrection(0)
@@ -56,7 +57,8 @@ func TestASolidThatSqueezesACharacterIsNoCrushAndNoWayThrough(t *testing.T) {
 		s.build.Send(r.View(0), plan{X: -1.125})
 		r.RunUntil(3)
 		pos := r.Character(0).Pos
-		if s.wantOutside(t, r, "the player", pos.Add(XYZ(0, 0.4, 0)), 0.4); pos.X > 0.5 {
+		s.wantOutside(t, r, "the player", pos.Add(XYZ(0, 0.4, 0)), 0.4)
+		if pos.X > 0.5 {
 			t.Errorf("the player has been put through, to %v", pos)
 		}
 		r.WantNoCorrection(0)
@@ -76,7 +78,8 @@ func TestABodyIsNotFreedThroughABarrier(t *testing.T) {
 		s.add(t, r, box(XYZ(-5, 0, -5), XYZ(0.5, 5, 5)))
 		r.RunUntil(3)
 		pos := crate.State().Pos
-		if s.wantOutside(t, r, "the crate", pos, 0.5); pos.X > 0.5 {
+		s.wantOutside(t, r, "the crate", pos, 0.5)
+		if pos.X > 0.5 {
 			t.Errorf("the crate has been put through, to %v", pos)
 		}
 	})

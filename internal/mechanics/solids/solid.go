@@ -149,7 +149,7 @@ func (all shapes) of(f *world.SolidForm, l *level.Level) *level.Level {
 		if len(all) == most {
 			clear(all)
 		}
-		all[key], _ = level.Bake(level.Source{Triangles: Triangles(f, l)}) // its size has been checked
+		all[key] = level.Simple(Triangles(f, l))
 	}
 	return all[key]
 }

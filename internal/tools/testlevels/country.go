@@ -40,7 +40,7 @@ func CountrySource(side, cell float64, buildings int) level.Source {
 
 // Ground returns the height of a Country's hills.
 func Ground(x, z float64) float64 {
-	return 60 + float64(40*math.Sin(x/310)*math.Cos(z/270)) + float64(6*math.Sin(x/47+z/61)) + float64(0.4*math.Sin(x/5.3)*math.Sin(z/4.1+1))
+	return 60 + float64(40*geom.Sin(x/310)*geom.Sin(z/270+math.Pi/2)) + float64(6*geom.Sin(x/47+z/61)) + float64(0.4*geom.Sin(x/5.3)*geom.Sin(z/4.1+1))
 }
 
 // building is 12 m square. Each storey is a floor, and walls with a gap in each: 108 triangles.

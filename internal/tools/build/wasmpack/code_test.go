@@ -1,6 +1,7 @@
 package wasmpack
 
 import (
+	"bytes"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -57,6 +58,9 @@ func TestAPackedProgramDoesTheSame(t *testing.T) {
 	packed, err := Pack(linked)
 	must(err)
 	must(os.WriteFile(file, packed, 0o600))
+	if !bytes.Contains(packed, []byte(clearScratch+endBlock)) {
+		t.Error("its table of functions was not as expected, and is untouched")
+	}
 	if got := run(); got != want || !strings.Contains(got, "sum: 2001000") || strings.Count(got, "recovered:") != 2 {
 		t.Errorf("packed, it prints\n%s\nwant\n%s", got, want)
 	}

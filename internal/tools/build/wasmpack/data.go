@@ -20,12 +20,15 @@ type segment struct {
 
 // rewriteData joins the tens of thousands of segments into which Go's linker cuts a program's data, to leave
 // out each short run of zeros. Compression does that better, and can do nothing with the segments' addresses.
-func rewriteData(section []byte) (rewritten []byte, ok bool) {
+// Unless start is nil, the module must begin by running it.
+func rewriteData(section []byte) (rewritten, start []byte, ok bool) {
 	segments, ok := readSegments(section)
 	if !ok {
-		return nil, false
+		return nil, nil, false
 	}
-	return writeSegments(join(segments)), true
+	segments = join(segments)
+	start = rewriteFunctions(segments)
+	return writeSegments(segments), start, true
 }
 
 // readSegments returns them in order of address. They must not overlap.

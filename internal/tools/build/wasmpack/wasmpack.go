@@ -1,41 +1,49 @@
 // Package wasmpack makes Go's WebAssembly a smaller download.
 //
 // Go's linker writes many numbers that compression can do nothing with: addresses of data,
-// distances of branches and return addresses. This package says the same with fewer of them.
+// distances of branches, return addresses and offsets in tables. This package says the same with fewer of them.
 // It touches no arithmetic of the program's, and stack traces stay as they were.
 package wasmpack
 
 import "errors"
 
-const (
-	header      = "\x00asm\x01\x00\x00\x00"
-	codeSection = 10
-	dataSection = 11
-)
+const header = "\x00asm\x01\x00\x00\x00"
+
+const typeSection, importSection, functionSection, startSection, codeSection, dataSection = 1, 2, 3, 8, 10, 11
+
+type section struct {
+	id   byte
+	body []byte
+}
 
 var errForm = errors.New("it is not WebAssembly as Go's linker writes it")
 
-// Pack returns a module that behaves the same, and starts with the same memory.
+// Pack returns a module that behaves the same.
 func Pack(module []byte) ([]byte, error) {
 	r := reader{rest: module}
 	r.expect(header)
-	packed := []byte(header)
-	for len(r.rest) > 0 && !r.failed {
-		id, body := r.byte(), r.bytes()
-		ok := true
-		switch id {
+	var sections []section
+	var start []byte
+	ok := true
+	for len(r.rest) > 0 && !r.failed && ok {
+		s := section{r.byte(), r.bytes()}
+		switch s.id {
 		case codeSection:
-			body, ok = rewriteCode(body)
+			s.body, ok = rewriteCode(s.body)
 		case dataSection:
-			body, ok = rewriteData(body)
+			s.body, start, ok = rewriteData(s.body)
 		}
-		if !ok {
-			return nil, errForm
-		}
-		packed = appendBytes(append(packed, id), body)
+		sections = append(sections, s)
 	}
-	if r.failed {
+	if ok && start != nil {
+		sections, ok = addStart(sections, start)
+	}
+	if !ok || r.failed {
 		return nil, errForm
+	}
+	packed := []byte(header)
+	for _, s := range sections {
+		packed = appendBytes(append(packed, s.id), s.body)
 	}
 	return packed, nil
 }

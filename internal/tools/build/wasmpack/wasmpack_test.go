@@ -34,6 +34,7 @@ func TestWhatGoDidNotWriteIsRefused(t *testing.T) {
 func FuzzPack(f *testing.F) {
 	f.Add([]byte(module("\x01\x00\x41\x08\x0b\x01a")))
 	f.Add(appendBytes([]byte(header+"\x0a"), appendBytes([]byte{1}, []byte(jumping))))
+	f.Add([]byte(module("\x01\x00\x41\x08\x0b\x50" + tableHeader + "\x01" + string(make([]byte, 71)))))
 	f.Fuzz(func(t *testing.T, module []byte) {
 		if packed, err := Pack(module); err == nil {
 			if _, err := Pack(packed); err != nil {

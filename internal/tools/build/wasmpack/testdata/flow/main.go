@@ -40,7 +40,7 @@ func trace() {
 	}
 }
 
-func try(f func()) {
+func try[F ~func()](f F) {
 	defer trace()
 	f()
 }
