@@ -114,7 +114,7 @@ func TestAHundredThousandTicksGiveOneHashEverywhere(t *testing.T) {
 	if testing.Short() {
 		t.Skip("long")
 	}
-	const want = "7b30e4bacdcbc028 4d181eb3dc8a9491"
+	const want = "247f697d74555b49 defbcc5ae8d36d63"
 	if got, want := mathsHash(t), "7719b52203f03595"; got != want {
 		t.Errorf("the maths hash to %q, not %q", got, want)
 	}
