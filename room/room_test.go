@@ -63,20 +63,25 @@ func TestLeavingFreesEverything(t *testing.T) {
 		runtime.ReadMemStats(&stats)
 		return int64(stats.HeapAlloc)
 	}
-	var kept []*room.Session // as a careless caller might
-	r.join() // the first takes a block of histories, which the rest reuse
-	r.ticks(3)
-	before := heap()
-	for range 2000 {
+	visit := func() *room.Session {
 		p := r.join()
 		p.send(int64(r.Now())+1, int64(r.Now())+20, east)
 		r.ticks(3)
 		p.Kick("")
 		p.Close()
-		if _, ok := r.Character(p.Entity()); ok || r.Players() != 1 || p.Stats().Accepted != 20 {
+		if _, ok := r.Character(p.Entity()); ok || r.Players() != 0 || p.Stats().Accepted != 20 {
 			t.Fatalf("after leaving: %+v", p.Stats())
 		}
-		p.inbox, p.conn, kept = nil, nil, append(kept, p.Session)
+		p.inbox, p.conn = nil, nil
+		return p.Session
+	}
+	for range 200 {
+		visit() // these take the blocks of histories that the rest reuse
+	}
+	var kept []*room.Session // as a careless caller might
+	before := heap()
+	for range 2000 {
+		kept = append(kept, visit())
 	}
 	if each := (heap() - before) / int64(len(kept)); each > 900 {
 		t.Errorf("%d bytes are left of each session", each)

@@ -82,9 +82,9 @@ func site(s *gait.Step) (geom.Vec3, bool) {
 	feet := s.State().Pos
 	column := columnAhead(feet, s.Facing())
 	middle := column.Min
-	middle.Y = feet.Y - blockSize.Y/2
+	middle.Y = feet.Y - float64(blockSize.Y/2)
 	if under, found := s.Ray(column.Max, column.Min); found {
-		middle.Y = under.Point.Y + blockSize.Y/2
+		middle.Y = under.Point.Y + float64(blockSize.Y/2)
 	}
 	_, walled := s.Ray(feet.Ground().AtHeight(column.Max.Y), column.Max)
 	return middle, !walled && middle.Y < column.Max.Y

@@ -55,7 +55,7 @@ func (in *inspector) draw(ctx context.Context, l *level.Level, w window) (image.
 	}
 	defer func() { <-in.drawing }()
 	r := relief{w, make([]cell, side*side)}
-	box := geom.BoxAt(geom.Vec3{X: w.x, Z: w.z}).Grow(geom.Vec3{X: w.span / 2, Y: level.MaxCoordinate, Z: w.span / 2})
+	box := geom.BoxAt(geom.Vec3{X: w.x, Z: w.z}).Grow(geom.Vec3{X: float64(w.span / 2), Y: level.MaxCoordinate, Z: float64(w.span / 2)})
 	for t := range coarse.Terrain(l, box.Min.Ground(), box.Max.Ground(), side/2) {
 		r.add(t, floor)
 	}
