@@ -41,8 +41,15 @@ func (p *Plaza) addBlocks(g *gait.Game) {
 	})
 
 	// Anyone may knock down any block, so that nobody can be walled in.
-	p.Knock = gait.NewCommand[gait.None, gait.None](g, "knock", gait.Rate(4, 4), gait.Refusals(NoBlock))
-	p.Knock.Handle(func(r *gait.Room, c gait.Call[gait.None]) (gait.None, error) {
+	// A plain command could reach the room before the step that built its block.
+	p.Knock = gait.NewPredictedCommand[gait.None, gait.None](g, "knock", gait.Rate(4, 4), gait.Refusals(NoBlock))
+	p.Knock.Handle(func(s *gait.Step, _ gait.None) error {
+		if len(p.Blocks.Around(s, columnAhead(s.State().Pos, s.Facing()))) == 0 {
+			return NoBlock
+		}
+		return nil
+	})
+	p.Knock.Outcome(func(r *gait.Room, c gait.Call[gait.None]) gait.None {
 		pose, _ := r.Pose(c.From)
 		var top gait.Solid
 		for _, block := range p.Blocks.Near(r, columnAhead(pose.Pos, geom.Heading(pose.Yaw))) {
@@ -50,11 +57,8 @@ func (p *Plaza) addBlocks(g *gait.Game) {
 				top = block
 			}
 		}
-		if top.ID == 0 {
-			return gait.None{}, NoBlock
-		}
 		r.Ahead(func() { p.Blocks.Remove(r, top.ID) })
-		return gait.None{}, nil
+		return gait.None{}
 	})
 
 	g.OnLeave(func(r *gait.Room, player gait.Entity) {

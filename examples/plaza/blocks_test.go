@@ -72,3 +72,14 @@ func TestBlocksGoWithTheirBuilder(t *testing.T) {
 		t.Errorf("%+v is left", left)
 	}
 }
+
+func TestABlockCanBeKnockedDownBeforeTheRoomHasIt(t *testing.T) {
+	t.Parallel()
+	v := meet(t, openGround)
+	v.Build.Send(v.view(0), plaza.Dye{})
+	v.wait(0.07)
+	v.want(v.Knock.Send(v.view(0), none), nil)
+	if left := v.blocks(v.world()); len(left) != 0 {
+		t.Errorf("%+v is left", left)
+	}
+}

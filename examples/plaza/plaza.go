@@ -33,7 +33,7 @@ type Plaza struct {
 
 	Blocks *gait.Solids
 	Build  *gait.PredictedCommand[Dye, gait.None]
-	Knock  *gait.Command[gait.None, gait.None]
+	Knock  *gait.PredictedCommand[gait.None, gait.None]
 
 	Keys  *gait.OwnerTrait[Key]
 	deeds *gait.Trait[deed]

@@ -204,6 +204,7 @@ func TestAPlayerBuildsABlockInThePlazaAndKnocksItDown(t *testing.T) {
 	inEachBrowser(t, func(t *testing.T, b browser) {
 		p := visitPlaza(t, b, "--bots", "0")
 		p.goTo("{ x: 12.5, y: 0, z: 0.5 }")
+		p.await("playground.frame.path.length == 0") // until then it faces along its walk
 		p.offered("Build")
 		p.tap("KeyB")
 		p.await(`game.solids.size == 1 && playground.view.blocks.children[0]?.count == 1`)
