@@ -208,6 +208,8 @@ func TestAPlayerBuildsABlockInThePlazaAndKnocksItDown(t *testing.T) {
 		p.offered("Build")
 		p.tap("KeyB")
 		p.await(`game.solids.size == 1 && playground.view.blocks.children[0]?.count == 1`)
+		p.run("globalThis.builtAt = playground.frame.stats.snapshots")
+		p.await("stats.snapshots > builtAt + 15")
 		p.screenshot("block")
 		p.offered("Knock down")
 		p.tap("KeyX")
