@@ -47,7 +47,7 @@ func (c *crowd) steer() {
 	for _, k := range c.all {
 		k.swerve, moving = Swerve{}, moving || k.trip.active || k.memory.Displaced
 	}
-	if !moving || c.version1 {
+	if !moving || c.w.Version1 {
 		return
 	}
 	c.gather()

@@ -28,8 +28,6 @@ type planner struct {
 	walks authority.Slot[walk]
 	// all is every walk, in order of entity.
 	all []*walk
-	// version1 says that walks heed nobody, and are never planned again.
-	version1 bool
 
 	queue []*request
 	// searching has had part of its search.
@@ -204,8 +202,8 @@ func (p *planner) conclude(q *request) {
 	}
 	q.offer(path)
 	more := found.More || len(found.Points) > MaxPoints
-	q.plan = Plan{Partial: found.Status == nav.Partial && !found.More || more && p.version1}
-	if !p.version1 {
+	q.plan = Plan{Partial: found.Status == nav.Partial && !found.More || more && p.w.Version1}
+	if !p.w.Version1 {
 		q.trip.setOut(q, more)
 	}
 	p.answer(q, q.plan, "")

@@ -74,7 +74,6 @@ func (d *Declared) StartRoom(w *authority.World) authority.Mechanic {
 // AsVersion1 makes a room's walks those of a version 1 recording.
 func AsVersion1(w *authority.World) {
 	p := authority.StateOf[planner](w)
-	p.version1 = true
 	for _, k := range p.all {
 		k.trip = trip{}
 	}

@@ -52,7 +52,7 @@ func (d Drive) Apply(w *authority.World) error {
 		return nil
 	}
 	baked, tick := &w.Stage.Level.Platforms()[d.Platform-1], w.Tick
-	if r.version1 {
+	if r.w.Version1 { // a door then waited for every player
 		for _, p := range w.Players {
 			tick = max(tick, w.Tick+w.Network.LeadTicks(p, w.Ticks(longestDoorLead)))
 		}

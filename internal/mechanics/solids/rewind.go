@@ -12,7 +12,8 @@ func (r *roomSide) rewind(shot authority.Rewind) {
 	if behind := shot.Call.Claim.Heard; behind > 0 {
 		heard = max(heard, shot.Call.Tick-behind)
 	}
-	if r.version1 || r.lastChange <= heard {
+	// In version 1, a shot met a door whether or not its shooter had heard of it.
+	if r.w.Version1 || r.lastChange <= heard {
 		return
 	}
 	stage := *shot.Sight.Stage

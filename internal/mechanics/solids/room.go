@@ -18,8 +18,6 @@ type roomSide struct {
 	leads []int64 // scratch space
 	// lastChange is when the newest was made.
 	lastChange int64
-	// version1 is set in the replay of such a recording.
-	version1 bool
 }
 
 // StartRoom implements authority.Starter.
@@ -42,9 +40,6 @@ func (*Declared) StartRoom(w *authority.World) authority.Mechanic {
 	w.On.Reshaped.Add(r.freeOwners)
 	return authority.Mechanic{Name: "solids", State: r, Edits: edits, Store: r.store, Sum: func() uint64 { return r.built.sum }}
 }
-
-// UseVersion1 has a door wait for every player, and a shot meet it whether or not its shooter has heard of it, as in a recording of version 1.
-func UseVersion1(w *authority.World) { authority.StateOf[roomSide](w).version1 = true }
 
 // clear is for a new level.
 func (r *roomSide) clear() {

@@ -19,10 +19,8 @@ import (
 // useVersion1Rules undoes what has changed in the simulation since.
 func useVersion1Rules(w *authority.World) {
 	rewind.HitCarriers(w)
-	w.Step.Controller.UseVersion1()
 	paths.AsVersion1(w)
 	w.UseVersion1()
-	solids.UseVersion1(w)
 }
 
 // summedWords returns the places in a row of the words that a checksum sums.
