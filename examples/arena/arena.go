@@ -26,12 +26,20 @@ type Arena struct {
 	Rocket *gait.Projectile
 
 	Hurt, Killed *gait.Event[Blow]
+
+	// first is set for version 1, which must keep its declarations and rules.
+	first bool
 }
 
 // New returns the game, which the server and the browser both run.
-func New() *Arena {
-	a := new(Arena)
-	a.Game = gait.NewGame("arena", "1", a.addMatch, a.addTeams, a.addLife, a.addWeapons, a.addPickups, addPads, (*gait.Game).Separate)
+func New() *Arena { return atVersion("2") }
+
+// Earlier returns the game as Gait 1.0.0 had it, without which the recordings made then could not be played.
+func Earlier() []*gait.Game { return []*gait.Game{atVersion("1").Game} }
+
+func atVersion(version string) *Arena {
+	a := &Arena{first: version == "1"}
+	a.Game = gait.NewGame("arena", version, a.addMatch, a.addTeams, a.addLife, a.addWeapons, a.addPickups, addPads, (*gait.Game).Separate)
 	return a
 }
 

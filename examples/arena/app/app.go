@@ -14,7 +14,7 @@ func App() cli.App {
 		venues[name] = cli.Level{Source: plan.Source, Scenery: plan.Scenery}
 	}
 	return cli.App{
-		Game: game.Game, Room: game.Room(), Level: venues[levels.First], Levels: venues,
+		Game: game.Game, Earlier: arena.Earlier(), Room: game.Room(), Level: venues[levels.First], Levels: venues,
 		Client: "github.com/gaitnet/gait/examples/arena/wasm", Page: "web/games/arena",
 		Constants: map[string]any{
 			"Phase": map[string]arena.Phase{"lobby": arena.Lobby, "countdown": arena.Countdown, "round": arena.Round, "scores": arena.Scores},
