@@ -13,6 +13,7 @@ import (
 	"github.com/gaitnet/gait/internal/mechanics/paths"
 	"github.com/gaitnet/gait/internal/mechanics/rewind"
 	"github.com/gaitnet/gait/internal/mechanics/solids"
+	"github.com/gaitnet/gait/internal/mechanics/vision"
 	"github.com/gaitnet/gait/internal/net/wire"
 	"github.com/gaitnet/gait/internal/sim/world"
 	"github.com/gaitnet/gait/level"
@@ -40,6 +41,7 @@ func NewGame(name, version string, plugins ...Plugin) *Game {
 	world.Use[contact.Declared](g.rules())
 	world.Use[rewind.Declared](g.rules())
 	world.Use[solids.Declared](g.rules())
+	world.Use[vision.Declared](g.rules())
 	for i, add := range plugins {
 		if add == nil {
 			g.rules().Fault(fmt.Sprintf("plugin %d", i), errNil)

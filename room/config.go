@@ -33,6 +33,8 @@ type Config struct {
 	// ViewRadius is how far a player sees, in metres on the map; 0 is any distance. What is in view
 	// stays so until it is 5% further off, and at least 2 m.
 	ViewRadius float64
+	// HideBehindWalls withholds the poses of characters that a player cannot see. See gait.Game.Vision.
+	HideBehindWalls bool
 	// Workers, if set, share the encoding of large snapshots. Every client gets the same bytes as without them.
 	Workers Workers
 	// Blocking makes characters solid to each other. See gait.Game.Blocks for who blocks whom.

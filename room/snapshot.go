@@ -92,6 +92,9 @@ func (s *sender) send(number int64) {
 	s.scene.Begin(number, s.sim.Tick)
 	s.sim.Capture()
 	s.scene.Index()
+	if s.sim.Hiding() {
+		s.sim.Veil.Update()
+	}
 	first, downlink := s.encoders[0], s.sim.Downlink()
 	for _, seat := range s.seats.all {
 		if seat.session == nil {

@@ -49,6 +49,8 @@ type World struct {
 	Step    *world.Step
 	Network Network
 	On      Hooks
+	// Veil is nil unless a mechanic withholds poses.
+	Veil Veil
 
 	// Tick is the last that has begun, and Now its time. Ticked is false before the first.
 	Tick            int64
