@@ -74,7 +74,8 @@ func (in inputs) key() (string, error) {
 		}
 		files[name] = content
 	}
-	return cache.Key("packed-wasm-2", files, in.Settings...), nil
+	// The version rises when wasmpack changes, which is no input of the client.
+	return cache.Key("packed-wasm", files, append([]string{"version 3"}, in.Settings...)...), nil
 }
 
 // remember keeps the list for findLastBuild, ignoring errors: without the list, the next build only needs Go.

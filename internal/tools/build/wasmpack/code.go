@@ -30,15 +30,17 @@ type localGroup struct {
 	kind  byte
 }
 
-// rewriteCode returns a code section that does the same, and compresses better.
-// A function that is not as expected, as a later Go might write, stays as it is.
-func rewriteCode(section []byte) (rewritten []byte, ok bool) {
+// rewriteCode returns a code section that does the same, and compresses better, and the calls that each function makes.
+// A function that is not as expected, as a later Go might write, stays as it is, and has nil for its calls.
+func rewriteCode(section []byte) (rewritten []byte, calls [][]call, ok bool) {
 	r := reader{rest: section}
 	count := r.number()
 	rewritten = binary.AppendUvarint(nil, uint64(count))
 	for i := 0; i < count && !r.failed; i++ {
 		body := r.bytes()
+		calls = append(calls, nil)
 		if f, ok := readFunction(body); ok && f.isCompiled() {
+			calls[i] = f.calls()
 			f.jumpDirectly()
 			f.shortenBranches()
 			f.unwindInPlace()
@@ -47,7 +49,7 @@ func rewriteCode(section []byte) (rewritten []byte, ok bool) {
 		}
 		rewritten = appendBytes(rewritten, body)
 	}
-	return rewritten, !r.failed && len(r.rest) == 0
+	return rewritten, calls, !r.failed && len(r.rest) == 0
 }
 
 func readFunction(body []byte) (f function, ok bool) {

@@ -1,6 +1,7 @@
 package wasmpack
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"slices"
@@ -11,6 +12,8 @@ const (
 	segmentStart, addressEnd = "\x00\x41", "\x0b"
 	// longestGap is the most zeros that are written out.
 	longestGap = 256
+	// widestJoin is more zeros than the table of functions has in a row, so that it is rewritten in one piece.
+	widestJoin = 16 << 10
 )
 
 type segment struct {
@@ -21,14 +24,14 @@ type segment struct {
 // rewriteData joins the tens of thousands of segments into which Go's linker cuts a program's data, to leave
 // out each short run of zeros. Compression does that better, and can do nothing with the segments' addresses.
 // Unless start is nil, the module must begin by running it.
-func rewriteData(section []byte) (rewritten, start []byte, ok bool) {
+func rewriteData(section []byte, calls [][]call) (rewritten, start []byte, ok bool) {
 	segments, ok := readSegments(section)
 	if !ok {
 		return nil, nil, false
 	}
 	segments = join(segments)
-	start = rewriteFunctions(segments)
-	return writeSegments(segments), start, true
+	start = rewriteFunctions(segments, calls)
+	return writeSegments(split(segments)), start, true
 }
 
 // readSegments returns them in order of address. They must not overlap.
@@ -53,13 +56,26 @@ func (s segment) end() int { return s.address + len(s.data) }
 
 func join(segments []segment) (joined []segment) {
 	for _, s := range segments {
-		if len(joined) == 0 || s.address-joined[len(joined)-1].end() > longestGap {
+		if len(joined) == 0 || s.address-joined[len(joined)-1].end() > widestJoin {
 			joined = append(joined, segment{address: s.address})
 		}
 		last := &joined[len(joined)-1]
 		last.data = append(append(last.data, make([]byte, s.address-last.end())...), s.data...)
 	}
 	return joined
+}
+
+// split leaves out the long runs of zeros.
+func split(segments []segment) (pieces []segment) {
+	gap := make([]byte, longestGap+1)
+	for _, s := range segments {
+		for rest := s.data; len(rest) > 0; {
+			piece, after, _ := bytes.Cut(rest, gap)
+			pieces = append(pieces, segment{s.end() - len(rest), piece})
+			rest = bytes.TrimLeft(after, "\x00")
+		}
+	}
+	return pieces
 }
 
 func writeSegments(segments []segment) []byte {

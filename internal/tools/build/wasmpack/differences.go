@@ -26,7 +26,7 @@ func (t *functionTable) takeDifferences() {
 		take(record, 2)
 		take(record+nameField, 3)
 		for kind := range mostTables {
-			if at, ok := t.pcTable(record, kind); ok {
+			if at, ok := t.pcTableField(record, kind); ok {
 				take(at, 4+min(kind, 5))
 			}
 		}

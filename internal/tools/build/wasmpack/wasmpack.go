@@ -1,7 +1,8 @@
 // Package wasmpack makes Go's WebAssembly a smaller download.
 //
 // Go's linker writes many numbers that compression can do nothing with: addresses of data,
-// distances of branches, return addresses and offsets in tables. This package says the same with fewer of them.
+// distances of branches, return addresses and offsets in tables. This package says the same with fewer of them,
+// and drops what the runtime never reads.
 // It touches no arithmetic of the program's, and stack traces stay as they were.
 package wasmpack
 
@@ -24,14 +25,19 @@ func Pack(module []byte) ([]byte, error) {
 	r.expect(header)
 	var sections []section
 	var start []byte
+	var calls [][]call // by each function, from the imports on
 	ok := true
 	for len(r.rest) > 0 && !r.failed && ok {
 		s := section{r.byte(), r.bytes()}
 		switch s.id {
+		case importSection:
+			calls = make([][]call, min((&reader{rest: s.body}).number(), len(s.body)))
 		case codeSection:
-			s.body, ok = rewriteCode(s.body)
+			var defined [][]call
+			s.body, defined, ok = rewriteCode(s.body)
+			calls = append(calls, defined...)
 		case dataSection:
-			s.body, start, ok = rewriteData(s.body)
+			s.body, start, ok = rewriteData(s.body, calls)
 		}
 		sections = append(sections, s)
 	}

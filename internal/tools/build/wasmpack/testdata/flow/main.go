@@ -1,7 +1,13 @@
-// Command flow prints what depends on jumps, on resuming functions and on return addresses.
+// Command flow prints what depends on jumps, on resuming functions and on return addresses, and then where each address in its input is.
 package main
 
-import "runtime"
+import (
+	"encoding/binary"
+	"io"
+	"os"
+	"runtime"
+	"strconv"
+)
 
 func collatz(n int) (steps int) {
 	for ; n != 1; steps++ {
@@ -45,6 +51,31 @@ func try[F ~func()](f F) {
 	f()
 }
 
+type link struct{ next *link }
+
+// third faults two inlined calls deep.
+func (l *link) third() *link {
+	return l.second().
+		second()
+}
+
+func (l *link) second() *link { return l.next }
+
+// locate prints the frames of each return address.
+func locate(addresses []byte) {
+	var out []byte
+	for ; len(addresses) > 0; addresses = addresses[4:] {
+		// Inlined frames are given only if another address follows.
+		frames := runtime.CallersFrames([]uintptr{uintptr(binary.LittleEndian.Uint32(addresses)), 0})
+		for more := true; more; {
+			var frame runtime.Frame
+			frame, more = frames.Next()
+			out = append(out, frame.Function+" "+frame.File+":"+strconv.Itoa(frame.Line)+"\n"...)
+		}
+	}
+	os.Stdout.Write(out)
+}
+
 func main() {
 	steps := make(chan int)
 	go func() {
@@ -63,4 +94,7 @@ func main() {
 	println("sum:", sum)
 	try(func() { println(all[sum]) })
 	try(func() { deep(1, nil) })
+	try(func() { println(new(link).third().third()) })
+	addresses, _ := io.ReadAll(os.Stdin)
+	locate(addresses)
 }
