@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/gaitnet/gait/geom"
-	"github.com/gaitnet/gait/internal/sim/schema"
 	"github.com/gaitnet/gait/internal/sim/world"
 )
 
@@ -19,27 +18,16 @@ type Weapon struct {
 	Cooldown time.Duration
 	// TrustClient takes the shooter's word for whom it hit, through any wall.
 	TrustClient bool
+	// AimWithin, if set, ties the aim to the look. A shot that is more radians than this from all of the player's
+	// looks of the last 100 ms gets [NotLooking]. Any other turns its shooter to the aim, in its step and in what others are sent.
+	AimWithin float64
+	// Handling, if set, gives it spread and recoil.
+	Handling *Handling
 	// Spend, if set, is predicted code that pays for a shot, as in ammunition. If it returns false, the shot is refused.
+	// [Step.Aim] gives it the aim.
 	Spend func(*Step) bool
 	// OnHit, if set, runs on the room for each shot that hits a character or, in a game with physics, a body.
 	OnHit func(r *Room, shooter Entity, hit Hit)
-}
-
-// CannotFire refuses a shot from a character that is frozen or dead, or for which the weapon's Spend could not pay.
-const CannotFire Refusal = "cannot fire"
-
-func mayFire(s *Step, spend func(*Step) bool) bool { return !s.Frozen() && (spend == nil || spend(s)) }
-
-// Aim is the direction of a shot from the shooter's eye.
-type Aim struct {
-	Yaw   float64 `gait:"angle=1048576"`
-	Pitch float64 `gait:"angle=1048576"`
-}
-
-// AimAt returns the aim from an eye to a point.
-func AimAt(eye, point geom.Vec3) Aim {
-	way := point.Sub(eye)
-	return Aim{Yaw: way.Ground().Yaw(), Pitch: geom.Atan2(way.Y, way.Ground().Len())}
 }
 
 // Shot is a shot's path and verdict. Its Entity is 0 for a miss.
@@ -63,28 +51,32 @@ func NewHitscan(g *Game, name string, w Weapon) *Hitscan {
 	if !(reach > 0 && reach <= 1e6) {
 		g.rules().Fault(fmt.Sprintf("weapon %q", name), errors.New("its reach must be above 0 and at most 1,000 km"))
 	}
+	if w.TrustClient && w.Handling != nil {
+		g.rules().Fault(fmt.Sprintf("weapon %q", name), errors.New("with TrustClient the shooter says what it hit, so it can have no Handling"))
+	}
+	firing := firing{w.Spend, w.AimWithin, w.Handling}
 	h := &Hitscan{
-		// The cooldown is the real limit, and the rate only bounds refusals.
-		fire:  NewPredictedCommand[Aim, Shot](g, name, Rewound(), Cooldown(cooldown), Rate(128, 16), Refusals(CannotFire)),
+		fire:  newFireCommand[Shot](g, name, firing, cooldown, reach, Rewound()),
 		shots: &Effect[Shot]{newEvent[Shot](g, &world.Event{Name: name, Lifetime: effectLifetime, Effect: true, Private: true})},
 	}
-	h.fire.decl.Aim = func(payload schema.Row) (geom.Vec3, float64) {
-		var aim Aim
-		h.fire.payloads.Unpack(payload, &aim)
-		return geom.Look(aim.Yaw, aim.Pitch), reach
-	}
-	h.fire.Handle(func(s *Step, _ Aim) error {
-		if !mayFire(s, w.Spend) {
+	h.fire.Handle(func(s *Step, aim Aim) error {
+		way, fired := firing.fire(s, aim)
+		if !fired {
 			return CannotFire
 		}
-		claim := &s.open().Call.Claim
-		h.shots.Play(s, Shot{claim.Eye, hitOf(claim.Hit)})
+		call := s.open().Call
+		hit := call.Claim.Hit
+		if call.Drawn != nil && way != aim {
+			hit, _ = call.Drawn.Ray(call.Claim.Eye, way.direction(), reach)
+		}
+		h.shots.Play(s, Shot{call.Claim.Eye, hitOf(hit)})
 		return nil
 	})
 	h.fire.Outcome(func(r *Room, c Call[Aim]) Shot {
+		c.Payload = w.Handling.way(r, c.call.Shot)
 		sight := c.Sight()
 		shot := Shot{From: sight.Eye()}
-		hit, _ := sight.sight.Ray(shot.From, geom.Look(c.Payload.Yaw, c.Payload.Pitch), reach)
+		hit, _ := sight.sight.Ray(shot.From, c.Payload.direction(), reach)
 		if w.TrustClient {
 			hit = sight.sight.TrustClaim(c.call.Claim.Hit, hit)
 		}
@@ -109,7 +101,7 @@ func (h *Hitscan) broadcast(r *Room, c Call[Aim], shot Shot, reach float64) {
 	if anyBlind {
 		empty := sightOf(&world.Sight{Stage: r.host().Stage(), Platforms: r.host().Platforms()})
 		miss := Shot{From: shot.From}
-		miss.Hit, _ = empty.Ray(shot.From, geom.Look(c.Payload.Yaw, c.Payload.Pitch), reach)
+		miss.Hit, _ = empty.Ray(shot.From, c.Payload.direction(), reach)
 		h.shots.emit(r, c.From, blind, &miss)
 	}
 }

@@ -19,8 +19,10 @@ type Ballistics struct {
 	Lifetime time.Duration
 	// Cooldown is the least time between launches; 800 ms if zero.
 	Cooldown time.Duration
-	// Spend is as in [Weapon].
-	Spend func(*Step) bool
+	// These are as in [Weapon].
+	AimWithin float64
+	Handling  *Handling
+	Spend     func(*Step) bool
 	// OnHit, if set, runs on the room where each one ends. The hit's Entity is 0 unless that is on a character or
 	// a body, and its Point is just clear of a wall or a body, so that a blast can start there.
 	OnHit func(r *Room, shooter Entity, hit Hit)
@@ -80,9 +82,10 @@ func NewProjectile(g *Game, name string, b Ballistics) *Projectile {
 	if !(b.Speed > 0 && b.Speed <= 1000) || !geom.Finite(b.Gravity) || b.Lifetime < 0 || b.Lifetime > min(mostInFlight*b.Cooldown, time.Minute) {
 		g.rules().Fault(fmt.Sprintf("projectile %q", name), errors.New("its speed must be above 0 and at most 1,000, its gravity finite, and its lifetime at most four cooldowns and a minute"))
 	}
+	firing := firing{b.Spend, b.AimWithin, b.Handling}
 	p := &Projectile{
 		ballistics: b,
-		fire:       NewPredictedCommand[Aim, None](g, name, Cooldown(b.Cooldown), Rate(128, 16), Refusals(CannotFire)),
+		fire:       newFireCommand[None](g, name, firing, b.Cooldown, 0),
 		impacts:    &Effect[Hit]{newEvent[Hit](g, &world.Event{Name: name, Lifetime: effectLifetime, Effect: true, Private: true})},
 		launches:   NewPredictedTrait(g, name+"-launches", launches{}, OwnerOnly()),
 		endings:    NewTrait(g, name+"-endings", endings{}, OwnerOnly(), OnCharacters()),
@@ -91,11 +94,15 @@ func NewProjectile(g *Game, name string, b Ballistics) *Projectile {
 	p.fire.decl.FromEye = true
 	p.fire.Handle(func(s *Step, aim Aim) error {
 		// Only the call can say where a parent has taken the character, and it does not if it was aimed before the attachment.
-		if step := s.open(); step.Body.Attached && !step.Call.Claim.HasEye(&step.Body) || !mayFire(s, b.Spend) {
+		if step := s.open(); step.Body.Attached && !step.Call.Claim.HasEye(&step.Body) {
+			return CannotFire
+		}
+		way, fired := firing.fire(s, aim)
+		if !fired {
 			return CannotFire
 		}
 		own := p.launches.Edit(s)
-		own.Latest[own.Next], own.Next = launch{s.Now(), s.Eye(), aim.Yaw, aim.Pitch}, (own.Next+1)%mostInFlight
+		own.Latest[own.Next], own.Next = launch{s.Now(), s.Eye(), way.Yaw, way.Pitch}, (own.Next+1)%mostInFlight
 		return nil
 	})
 	p.fire.Outcome(p.spawn)
@@ -123,6 +130,10 @@ func (p *Projectile) spawn(r *Room, c Call[Aim]) (none None) {
 	own, _ := p.launches.Get(r, c.From)
 	f := flight{By: c.From, Place: (own.Next + mostInFlight - 1) % mostInFlight}
 	f.Launch = own.Latest[f.Place]
+	if shot := c.call.Shot; shot.SecretSpread > 0 {
+		way := p.ballistics.Handling.way(r, shot)
+		f.Launch.Yaw, f.Launch.Pitch = way.Yaw, way.Pitch
+	}
 	e, err := r.Spawn()
 	if err != nil {
 		r.host().Warn("a projectile was dropped: " + err.Error())

@@ -17,6 +17,7 @@ func (p *Projectile) Flying(v *View) iter.Seq[Flight] {
 		for e, f := range p.flights.All(v) {
 			if f.By == self && own.Latest[f.Place].Tick == f.Launch.Tick {
 				props[f.Place] = e
+				own.Latest[f.Place].Yaw, own.Latest[f.Place].Pitch = f.Launch.Yaw, f.Launch.Pitch // with any secret spread
 			} else if pose, drawn := v.Pose(e); drawn {
 				_, velocity := p.at(&f.Launch, v.guest().Past().Since(int64(f.Launch.Tick))/hz)
 				if !yield(Flight{f.By, f.Launch.Tick, e, pose.Pos, velocity}) {

@@ -93,6 +93,12 @@ func (cs *commands) schedule(tick int64, at time.Duration) {
 		if !c.Command.Predicted || c.after > at {
 			return false
 		}
+		if c.Veto != nil {
+			if why := c.Veto(); why != "" {
+				cs.refuse(c, why)
+				return true
+			}
+		}
 		cs.stamp(c, tick)
 		messages, _ := cs.undelivered(nil)
 		size := len(c.message)

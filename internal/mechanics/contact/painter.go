@@ -74,6 +74,9 @@ func (pt *painter) draw(f *interpolate.Frame, how interpolate.Smoothing) {
 		p := pt.set.find(l.id)
 		if p != nil && p.other != nil {
 			pt.seatOther(p, l, f, how)
+			if pt.seat.LooksHeld {
+				pt.holdLook(p, &l.shown)
+			}
 			shift := pt.keepOut(p, l, f.Platforms).Sub(l.aside)
 			l.aside = l.aside.Add(shift.Unit().Scale(min(shift.Len(), float64(fastestAside*f.Length.Seconds()))))
 			l.shown.Pos = l.shown.Pos.Add(l.aside)

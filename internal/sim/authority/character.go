@@ -23,6 +23,8 @@ type Character struct {
 	Input schema.Row
 	// Orders wait for their ticks.
 	Orders timeline.Line[world.Order]
+	// ShownLook, unless nil, is the look that others are sent in place of its own.
+	ShownLook *world.Look
 
 	// placed is false until its first spawn.
 	placed  bool

@@ -57,6 +57,10 @@ type Hooks struct {
 	Sections []wire.Section
 	OnAck    []func(seq int64)
 
+	// OnLook is given each look that the game sets, in the world's frame.
+	OnLook []func(at time.Duration, yaw, pitch float64)
+	// LooksHeld says that a snapshot may show a character looking elsewhere than its exact state does.
+	LooksHeld bool
 	// OnInput adds to a tick's input. Held is what the player holds, or nil if the input is neutral.
 	OnInput []func(input schema.Row, held *move.Input)
 	// AfterStep follows each step of the character that is not a replay. Before is the body that it started with.
@@ -112,6 +116,8 @@ type Call struct {
 	OthersAt, PlatformsAt float64
 	// HeardAt is the tick of the last news of solids and doors by then, or 0.
 	HeardAt int64
+	// Veto, if set, may refuse a predicted call just before it is given its tick.
+	Veto func() world.Refusal
 }
 
 // Aim is the player's point of view as it makes a rewound call.

@@ -64,6 +64,10 @@ type Call struct {
 	Claim   Claim
 	// Received is when it reached the room.
 	Received time.Duration
+	// A weapon's step sets Aimed and Shot. On its sender's client, Drawn may be the picture that it was aimed at.
+	Aimed Look
+	Shot  Shot
+	Drawn *Sight
 
 	// Refusal is empty unless the call has been refused. Cause is an error
 	// from its handler that the command does not declare.

@@ -1,0 +1,41 @@
+package aiming
+
+import (
+	"encoding/binary"
+
+	"github.com/gaitnet/gait/internal/sim/authority"
+	"github.com/gaitnet/gait/internal/sim/predict"
+	"github.com/gaitnet/gait/internal/sim/world"
+	"github.com/gaitnet/gait/internal/store/checkpoint"
+	"github.com/gaitnet/gait/internal/store/digest"
+)
+
+// Spread is the mechanic of a game whose shots may stray from their aim.
+type Spread struct{}
+
+// StartClient has each shot keep the picture that it was aimed at, as only its step knows which way it goes.
+func (*Spread) StartClient(s *predict.Seat) {
+	s.OnAim = append(s.OnAim, func(call *predict.Call, aim predict.Aim) { call.Drawn = aim.Sight })
+}
+
+// seed is that of secret spread. It starts as the room's own, and then moves with its checkpoints.
+type seed struct{ value uint64 }
+
+// StartRoom implements authority.Starter.
+func (*Spread) StartRoom(w *authority.World) authority.Mechanic {
+	s := &seed{w.Config.Seed}
+	return authority.Mechanic{Name: "spread", State: s, Store: func(a *checkpoint.Archive) { s.value = a.Uint(s.value) }}
+}
+
+// SecretDice returns the random numbers of a shot, given a number that no other shot has.
+// Clients see where shots go, so they come from a hash that cannot be run backwards.
+func SecretDice(room *world.Room, shot uint64) world.Dice {
+	return authority.Query[dealer](room).dice(shot)
+}
+
+type dealer interface{ dice(shot uint64) world.Dice }
+
+func (s *seed) dice(shot uint64) world.Dice {
+	sum := digest.Sum(binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64([]byte("spread"), s.value), shot))
+	return world.Dice(binary.LittleEndian.Uint64(sum[:]))
+}
