@@ -52,6 +52,13 @@ func VisibleTo(rule func(w World, viewer, subject Entity) bool) TraitOption {
 	})
 }
 
+// HiddenWithPose withholds a character's trait from the players that it is hidden from, in a room that hides
+// behind walls. Use it for whatever tells where the character is or what it is doing. Their clients see
+// the trait taken away, and given back when the character reappears. An owner is always sent its own.
+func HiddenWithPose() TraitOption {
+	return anyTrait(func(t *world.Trait) { t.HiddenWithPose = true })
+}
+
 // OnCharacters gives a trait to every character when its player joins.
 // Predicted traits, and those that the owner writes, need no such option.
 func OnCharacters() TraitOption { return anyTrait(func(t *world.Trait) { t.OnCharacters = true }) }

@@ -91,7 +91,7 @@ func (es *entities) update(predicted, written schema.Row) {
 		shown := e.History.Newest()
 		e.known.newest, anyGone = shown.Snapshot, anyGone || shown.Traits == 0
 		// What is interpolated is shown in the past, and all of an entity is shown at one time.
-		if last := e.Newest(); last != nil && last.Traits&(world.PoseTrait|es.layout.Interpolated) != 0 {
+		if e.inThePast(es.layout) {
 			switch {
 			case e.predicted:
 			case e.Playing && e.Point.Fraction >= 1:
@@ -117,6 +117,15 @@ func (es *entities) update(predicted, written schema.Row) {
 			return e.known.traits == 0 && es.mirror.Forget(int64(e.id), e.History)
 		})
 	}
+}
+
+// inThePast reports whether the entity's traits are read at its playhead. A hidden character's are the newest.
+func (e *entity) inThePast(l *world.Layout) bool {
+	if e.Hidden {
+		return false
+	}
+	last := e.Newest()
+	return last != nil && last.Traits&(world.PoseTrait|l.Interpolated) != 0
 }
 
 // forgetOthers tells game code that all but the player have gone.

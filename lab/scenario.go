@@ -53,6 +53,8 @@ type Room struct {
 	ViewRadius float64 `range:"0..1e7"`
 	// Blocking makes characters solid to each other.
 	Blocking bool
+	// HideBehindWalls withholds the poses that a player cannot see.
+	HideBehindWalls bool
 	// Replication is nil for room.DefaultReplication.
 	Replication *room.Replication
 	// AllowMoveTo lets players ask for paths. Otherwise the room drops their requests.

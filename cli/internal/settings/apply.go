@@ -85,7 +85,7 @@ func (r Room) Apply(c *room.Config) {
 	replication.Bandwidth = r.Bandwidth
 	c.TickHz, c.SnapshotHz, c.Seats, c.Spectators, c.Entities = r.TickHz, r.SnapshotHz, r.Seats, r.Spectators, r.Entities
 	c.Grace, c.MaxRewind, c.ViewRadius = cmp.Or(r.Grace, -1), r.MaxRewind, r.ViewRadius
-	c.Blocking, c.Replication, c.Options = r.Blocking, &replication, merged(r.Options, nil)
+	c.Blocking, c.HideBehindWalls, c.Replication, c.Options = r.Blocking, r.HideBehindWalls, &replication, merged(r.Options, nil)
 }
 
 func replicationOf(c room.Config) room.Replication {

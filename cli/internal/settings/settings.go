@@ -111,17 +111,18 @@ type Room struct {
 	NoCache      bool     `help:"bake the navmesh afresh, and do not keep it" flag:"no-cache"`
 	Heightmap
 
-	TickHz     int               `help:"the *ticks* a second" flag:"tick-hz" range:"20..128"`
-	SnapshotHz int               `help:"the *snapshots* a second" flag:"snapshot-hz" range:"1..128"`
-	Seats      int               `help:"the most *players* at a time" flag:"seats" range:"1..20000"`
-	Spectators int               `help:"the most *spectators* at a time, who are sent all that every player is" flag:"spectators" range:"0..10000"`
-	Grace      time.Duration     `help:"the *seconds* for which a lost player's seat is kept" flag:"grace" range:"0..86400"`
-	Entities   int               `help:"the most *entities* that the game may spawn at a time" flag:"entities" range:"1..10000"`
-	MaxRewind  time.Duration     `help:"the most *seconds* by which lag compensation rewinds targets for a shot" flag:"max-rewind" range:"0.001..1"`
-	ViewRadius float64           `help:"how many *metres* a player sees; 0 is any distance" flag:"view-radius" range:"0..1e7"`
-	Blocking   bool              `help:"make characters solid to each other" flag:"blocking"`
-	Bandwidth  int               `help:"the most *bytes* a second to one player" flag:"bandwidth" range:"600..1e9"`
-	Options    map[string]string `help:"*pairs* such as mode=duel, which the game reads with Room.Options" flag:"options"`
+	TickHz          int               `help:"the *ticks* a second" flag:"tick-hz" range:"20..128"`
+	SnapshotHz      int               `help:"the *snapshots* a second" flag:"snapshot-hz" range:"1..128"`
+	Seats           int               `help:"the most *players* at a time" flag:"seats" range:"1..20000"`
+	Spectators      int               `help:"the most *spectators* at a time, who are sent all that every player is" flag:"spectators" range:"0..10000"`
+	Grace           time.Duration     `help:"the *seconds* for which a lost player's seat is kept" flag:"grace" range:"0..86400"`
+	Entities        int               `help:"the most *entities* that the game may spawn at a time" flag:"entities" range:"1..10000"`
+	MaxRewind       time.Duration     `help:"the most *seconds* by which lag compensation rewinds targets for a shot" flag:"max-rewind" range:"0.001..1"`
+	ViewRadius      float64           `help:"how many *metres* a player sees; 0 is any distance" flag:"view-radius" range:"0..1e7"`
+	Blocking        bool              `help:"make characters solid to each other" flag:"blocking"`
+	HideBehindWalls bool              `help:"withhold the poses that a player cannot see" flag:"hide-behind-walls"`
+	Bandwidth       int               `help:"the most *bytes* a second to one player" flag:"bandwidth" range:"600..1e9"`
+	Options         map[string]string `help:"*pairs* such as mode=duel, which the game reads with Room.Options" flag:"options"`
 }
 
 // Save says where closed rooms are kept.
@@ -170,7 +171,7 @@ func Defaults(c room.Config) Settings {
 		Room: Room{
 			Scale: 1, Up: "y", TickHz: cmp.Or(c.TickHz, 60), SnapshotHz: cmp.Or(c.SnapshotHz, 20), Seats: cmp.Or(c.Seats, 1000), Spectators: c.Spectators,
 			Grace: max(cmp.Or(c.Grace, 30*time.Second), 0), Entities: cmp.Or(c.Entities, 4096), MaxRewind: cmp.Or(c.MaxRewind, 500*time.Millisecond),
-			ViewRadius: c.ViewRadius, Blocking: c.Blocking, Bandwidth: replicationOf(c).Bandwidth, Options: c.Options,
+			ViewRadius: c.ViewRadius, Blocking: c.Blocking, HideBehindWalls: c.HideBehindWalls, Bandwidth: replicationOf(c).Bandwidth, Options: c.Options,
 		},
 		Save:  Save{Every: 30 * time.Second, Rooms: 100_000},
 		Log:   Log{Level: "info", Format: "text"},

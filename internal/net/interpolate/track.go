@@ -18,9 +18,14 @@ type Track struct {
 	Playing  bool
 	Point    Point
 	Smoother Smoother
+	// Hidden says that the playhead has come to where the room withholds the pose.
+	Hidden bool
 
 	playhead float64
 	lag      float64 // behind the room, smoothed
+	// crossed is the last snapshot at which the playhead found the pose hidden or shown again. It waits at the tick heldAt until that is due.
+	crossed int64
+	heldAt  float64
 	// The samples on each side of the playhead, and the newest, last for several frames.
 	from, to, latest poseCache
 	body             *rigidTrack // nil unless it is a rigid body
@@ -53,7 +58,7 @@ func (c *poseCache) of(f *Frame, sample *snapshot.Sample, platforms timeline.Mom
 	return &c.pose
 }
 
-// Newest returns the newest sample in which the entity exists, or nil.
+// Newest returns the newest sample in which the entity exists and is not hidden, or nil.
 func (t *Track) Newest() *snapshot.Sample { return t.present(t.History.Newest()) }
 
 // NewestPose returns the pose in a sample that Newest has returned.
@@ -66,6 +71,12 @@ func (t *Track) RoomTick() float64 { return t.playhead + t.lag }
 
 // Play moves the playhead on by a frame, towards the frame's tick of the room.
 func (t *Track) Play(f *Frame) {
+	// An entity that is sent less often is drawn later, so that there is a sample to move towards.
+	spacing := float64(t.History.Spacing*f.Hz) / f.SnapshotHz
+	t.crossGaps(f, f.RoomTick-spacing)
+	if t.Hidden {
+		return
+	}
 	last := t.History.Newest()
 	newest := t.present(last)
 	if newest == nil {
@@ -73,12 +84,12 @@ func (t *Track) Play(f *Frame) {
 		return
 	}
 	t.lag = geom.Lerp(t.lag, float64(newest.Lag), f.ease)
-	// An entity that is sent less often is drawn later, so that there is a sample to move towards.
-	spacing := float64(t.History.Spacing*f.Hz) / f.SnapshotHz
 	goal, end := f.RoomTick-t.lag-spacing, f.Since(newest.Tick)
 	switch {
 	case last.Traits == 0 && goal > end:
 		t.Playing, t.Smoother = false, Smoother{}
+	case t.Playing && t.crossed > 0 && goal < t.heldAt:
+		t.follow(f, goal, t.heldAt)
 	case t.Playing:
 		t.follow(f, goal, end+f.extrapolation)
 	default:
@@ -169,9 +180,9 @@ func (t *Track) At(f *Frame, tick float64) (p Point, rot geom.Quat, ok bool) {
 
 func upright(yaw float64) geom.Quat { return geom.AxisAngle(geom.Vec3{Y: 1}, yaw) }
 
-// present returns the newest sample, from s back, in which the entity exists.
+// present returns the newest sample, from s back, in which the entity exists and is not hidden.
 func (t *Track) present(s *snapshot.Sample) *snapshot.Sample {
-	for s != nil && s.Traits == 0 {
+	for s != nil && (s.Traits == 0 || s.Pose.Hidden) {
 		s = t.History.Before(s)
 	}
 	return s
@@ -184,6 +195,9 @@ func (t *Track) around(f *Frame, tick float64) (from, to *snapshot.Sample, away 
 	for from != nil && f.Since(from.Tick) > tick {
 		older := t.History.Before(from)
 		from, to, away = t.present(older), from, older != nil && older.Traits == 0
+		if older != nil && older.Pose.Hidden {
+			to = nil
+		}
 	}
 	if from == nil || away {
 		return nil, nil, away
@@ -227,7 +241,7 @@ func (t *Track) at(p *Point, f *Frame, tick float64, platforms timeline.Moment) 
 	for earlier != nil && earlier.Tick == from.Tick && earlier.Traits != 0 {
 		earlier = t.History.Before(earlier)
 	}
-	if earlier != nil && earlier.Traits != 0 {
+	if earlier != nil && earlier.Traits != 0 && !earlier.Pose.Hidden {
 		if before := f.PoseOf(earlier, platforms); before.Cut == pose.Cut {
 			p.From, span = earlier.Snapshot, float64(from.Tick-earlier.Tick)
 			p.Velocity = pose.Pos.Sub(before.Pos).Scale(1 / span)

@@ -7,9 +7,14 @@ import "math"
 // A run of still slots competes too, because sending it splits a run of deferred ones, which costs bits.
 func (v *View) fitBudget(plan []item, budget int) {
 	var costs [levels]int
+	for slot := range v.veils {
+		if v.veils[slot].urgent {
+			budget -= runCost + ageCost + v.sizeOf(slot, &plan[slot])
+		}
+	}
 	v.eachPart(plan, func(slot, n, cost int) {
 		t := &v.infos[slot]
-		t.priority += v.weight(v.entries[slot].index, n)
+		t.priority += v.weight(slot, n)
 		costs[levelOf(t.priority)] += cost
 	})
 	// At least one part is sent whenever there is any budget, and twice a second even if there is none.
@@ -41,25 +46,32 @@ func (v *View) fitBudget(plan []item, budget int) {
 	})
 }
 
-// eachPart calls f with each record and each run of still slots, and its cost in bits if its neighbours were deferred.
+// runCost and ageCost are roughly the bits of the tokens before a record.
+const runCost, ageCost = 7, 5
+
+// eachPart calls f with each record that can wait and each run of still slots, and its cost in bits if its neighbours were deferred.
 func (v *View) eachPart(plan []item, f func(slot, n, cost int)) {
-	const run, age = 7, 5 // roughly the bits of the run and age tokens before it
 	for slot, n := 0, 1; slot < len(plan); slot, n = slot+n, 1 {
 		switch it := &plan[slot]; it.kind {
 		case record:
-			f(slot, 1, run+age+v.sizeOf(slot, it))
+			if !v.veilOf(slot).urgent {
+				f(slot, 1, runCost+ageCost+v.sizeOf(slot, it))
+			}
 		case still:
 			n, _ = runOf(plan[slot:])
-			f(slot, n, run+runSize(n, still))
+			f(slot, n, runCost+runSize(n, still))
 		}
 	}
 }
 
 // weight is the priority gained in one snapshot: from 1, for something far and slow, to 8. The bound
 // prevents starvation. A run weighs as much as its first slot, or as its length if that is more.
-func (v *View) weight(index int32, run int) float32 {
+func (v *View) weight(slot, run int) float32 {
 	const near = 10 // metres
-	st := &v.scene.status[index]
+	if v.veilOf(slot).now.hidden {
+		return float32(min(run, 8))
+	}
+	st := &v.scene.status[v.entries[slot].index]
 	return max(float32(min(run, 8)), float32((1+float32(st.pace)/255)*(1+3/(1+st.at.distanceSq(v.scene.status[v.own.index].at)/(near*near)))))
 }
 

@@ -69,9 +69,10 @@ func (sc *Scene) enqueue(s *Source) {
 	}
 	l, st := &sc.queue, &sc.status[s.index]
 	st.held = l.capped
+	// Where characters hide, they queue whether or not they have moved, or others' turns would tell.
 	if !l.capped {
 		s.waiting = false
-	} else if !s.waiting && (sc.full || st.quiet == 0 || st.traitsChanged || l.wanted[s.index].Load()) {
+	} else if !s.waiting && (sc.full || sc.Hides != nil && s.character || st.quiet == 0 || st.traitsChanged || l.wanted[s.index].Load()) {
 		s.waiting, l.waiting = true, append(l.waiting, s)
 	}
 }

@@ -23,6 +23,7 @@ type Coder struct {
 	// long is the bits of the records that do not fit in their codes.
 	long    []uint64
 	scratch bits.Writer
+	masked  [2]Sample
 
 	plan []item
 	// next is the first slot that has yet to be written.
@@ -51,8 +52,9 @@ func (c code) value() uint64 { return uint64(c) & (1<<shortBits - 1) }
 
 // delta identifies one encoding of an entity: the baseline, the traits that the client has in it, and the traits to send.
 type delta struct {
-	age          int64 // of the baseline, in snapshots; 0 for none
-	base, traits world.Traits
+	age            int64 // of the baseline, in snapshots; 0 for none
+	base, traits   world.Traits
+	baseMask, mask mask
 }
 
 type link struct {
@@ -103,7 +105,7 @@ func (c *Coder) table(age int64) []code {
 func (c *Coder) public(index int32, age int64) code {
 	sc := c.scene
 	now, base := sc.sampleOf(index, sc.snapshot), sc.sampleOf(index, sc.snapshot-age)
-	return c.encode(index, delta{age, base.Traits & sc.Layout.Others, now.Traits & sc.Layout.Others})
+	return c.encode(index, delta{age: age, base: base.Traits & sc.Layout.Others, traits: now.Traits & sc.Layout.Others})
 }
 
 // find returns a record from the cache, encoding it on a miss.
@@ -122,6 +124,9 @@ func (c *Coder) encode(index int32, d delta) code {
 	w := &c.scratch
 	w.Reset()
 	from, to := c.scene.sides(index, d)
+	if d.baseMask != d.mask || d.mask.hidden {
+		c.applyMasks(&from, &to, d)
+	}
 	c.scene.write(w, &from, &to, d.age)
 	if w.Len() <= shortBits {
 		return code(w.Len())<<shortBits | code(w.Words()[0])

@@ -52,6 +52,8 @@ type History struct {
 	// client can interpolate far enough in the past.
 	Spacing  float64
 	deferred int
+	// LastHidden and LastShown are the newest snapshots that gave a client the entity with its pose hidden, and not.
+	LastHidden, LastShown int64
 }
 
 type version struct {

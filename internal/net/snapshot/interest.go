@@ -53,8 +53,18 @@ func (v *View) within(s *Source, rangeSq float32) bool {
 	return !s.removed && (st.global || s.owner == v.own || st.at.distanceSq(v.scene.status[v.own.index].at) <= rangeSq)
 }
 
-// Look updates the view's interest set: it adds the entities that have come into range, and runs Config.Allowed on all.
+// Look updates the view's interest set: it adds the entities that have come into range, and runs Config.Allowed and Config.Hides on all.
 func (v *View) Look(c *Coder) {
+	if v.scene.Hides == nil {
+		v.look(c)
+		return
+	}
+	v.stale = true // or what a hidden character does could change when it looks
+	v.look(c)
+	v.drawVeils()
+}
+
+func (v *View) look(c *Coder) {
 	sc, own := v.scene, v.own
 	v.showOwn()
 	missed := v.snapshot != sc.snapshot-1
@@ -134,6 +144,10 @@ func (v *View) admit(s *Source, slot int) int {
 		v.entries, v.infos = append(v.entries, entry{}), append(v.infos, slotInfo{})
 	}
 	v.entries[slot], v.infos[slot] = entry{index: s.index, age: longAgo, state: special}, slotInfo{source: s, traits: traits, since: v.scene.snapshot}
+	if v.scene.Hides != nil {
+		v.veils = append(v.veils, make([]veil, len(v.infos)-len(v.veils))...)
+		v.veils[slot] = veil{}
+	}
 	i, _ := v.find(s.ID)
 	v.byID = slices.Insert(v.byID, i, idSlot{s.ID, slot})
 	v.count(s, 1)
@@ -149,9 +163,9 @@ func (v *View) free(slot int) bool {
 // trim drops free slots from the end, and releases their memory once a crowd has gone.
 func (v *View) trim() {
 	for n := len(v.entries) - 1; n >= 0 && v.free(n); n-- {
-		v.entries, v.infos = v.entries[:n], v.infos[:n]
+		v.entries, v.infos, v.veils = v.entries[:n], v.infos[:n], v.veils[:min(n, len(v.veils))]
 	}
 	if cap(v.entries) > 4*(len(v.entries)+usualSlots) {
-		v.entries, v.infos, v.byID = slices.Clone(v.entries), slices.Clone(v.infos), slices.Clone(v.byID)
+		v.entries, v.infos, v.byID, v.veils = slices.Clone(v.entries), slices.Clone(v.infos), slices.Clone(v.byID), slices.Clone(v.veils)
 	}
 }

@@ -215,6 +215,11 @@ func (m *Mirror) readRecord(r *bits.Reader, h *History, at moment, age int64) {
 
 func (m *Mirror) put(h *History, s *Sample) {
 	h.put(s)
+	if s.Pose.Hidden {
+		h.LastHidden = max(h.LastHidden, s.Snapshot)
+	} else if s.Traits != 0 {
+		h.LastShown = max(h.LastShown, s.Snapshot)
+	}
 	if h.Spacing > 0 {
 		// Spacing falls by one snapshot a second while the waits stay much the same, and quickly once they are shorter.
 		waited := float64(h.deferred)

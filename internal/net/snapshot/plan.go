@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gaitnet/gait/internal/net/bits"
+	"github.com/gaitnet/gait/internal/sim/world"
 )
 
 // item is what one snapshot sends for one slot.
@@ -120,30 +121,38 @@ func (v *View) planSlot(c *Coder, slot int) item {
 	if t.traits == 0 {
 		return item{kind: v.planRemoval(slot)}
 	}
-	st, public := &sc.status[s.index], t.traits == s.traits&sc.Layout.Others
+	st, l := &sc.status[s.index], v.veilOf(slot)
+	public := t.traits == s.traits&sc.Layout.Others && !l.now.hidden
 	e.state = special
 	if t.settled && public && s.owner != v.own {
 		e.state = plain
 	}
-	quiet := st.quiet
-	for i := range (t.traits &^ sc.Layout.Others).All() {
+	quiet, uncounted := st.quiet, t.traits&^sc.Layout.Others
+	if l.now.hidden {
+		quiet, uncounted = longAgo, t.traits&^world.PoseTrait
+	}
+	for i := range uncounted.All() {
 		quiet = min(quiet, addAge(0, sc.snapshot-s.changed[i]))
 	}
 	switch {
 	case t.settled && e.age <= quiet && e.age < longAgo && !sc.full:
 		return item{kind: still}
-	case st.held:
+	case st.held && !l.urgent:
 		sc.queue.want(s.index)
 		return item{kind: deferred}
 	}
 	d := v.deltaOf(e, t)
+	d.mask = l.now
+	if d.age > 0 {
+		d.baseMask = l.base
+	}
 	return item{c.find(s.index, d), record, uint8(d.age)}
 }
 
 // deltaOf returns how to encode an entry: against its baseline if the client still has that, and otherwise in full.
 func (v *View) deltaOf(e *entry, t *slotInfo) delta {
 	if age := int64(e.age); age < v.scene.depth && !v.scene.full {
-		return delta{age, t.baseTraits, t.traits}
+		return delta{age: age, base: t.baseTraits, traits: t.traits}
 	}
 	return delta{traits: t.traits}
 }

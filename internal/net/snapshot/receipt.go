@@ -40,15 +40,21 @@ func (v *View) takeAcks() {
 				e.age = min(e.age, age)
 			case e.state != special:
 			case e.wasSent(snapshot, ago) || v.infos[slot].traits == 0: // a removal is in every snapshot until it is acknowledged
-				acknowledge(e, &v.infos[slot], snapshot, age)
+				taken := acknowledge(e, &v.infos[slot], snapshot, age)
+				if taken && slot < len(v.veils) {
+					l := &v.veils[slot]
+					l.base, l.urgent = l.now, false
+				}
 			}
 		}
 	}
 	v.acked = v.acked[:0]
 }
 
-func acknowledge(e *entry, t *slotInfo, snapshot int64, age uint16) {
-	if snapshot >= t.since && age <= e.age {
+func acknowledge(e *entry, t *slotInfo, snapshot int64, age uint16) (taken bool) {
+	taken = snapshot >= t.since && age <= e.age
+	if taken {
 		e.age, t.baseTraits, t.settled = age, t.traits, true
 	}
+	return taken
 }

@@ -41,7 +41,7 @@ func positionOrder(age int64, turned, accelerated bool) int {
 var poseDetails = schema.Must[world.PoseDetails]()
 
 // detailWords is the length of the row of a world.PoseDetails.
-const detailWords = 12
+const detailWords = 13
 
 // side is one side of a delta: a sample, limited to the traits that a client is sent.
 type side struct {
@@ -88,6 +88,9 @@ func (f *Format) write(w *bits.Writer, from, to *side, age int64) {
 	if base.Pose.Kind == world.Rigid || now.Pose.Kind == world.Rigid {
 		f.writeRigid(w, from, to)
 		return
+	}
+	if base.Pose.Hidden && !now.Pose.Hidden {
+		age = 0 // there is no place to predict from
 	}
 	var x, y, z int64
 	if now == &blank {
@@ -143,8 +146,11 @@ func (f *Format) writeRare(w *bits.Writer, from, to *side, was, is *world.PoseDe
 	}
 	if w.Bool(*is != *was) {
 		var before, after [detailWords]int64
-		poseDetails.Pack(was, before[:])
-		poseDetails.Pack(is, after[:])
+		// Clients count cuts differently, and share records: see mask.
+		old, changed := *was, *is
+		old.Cut, changed.Cut = 0, is.Cut-was.Cut
+		poseDetails.Pack(&old, before[:])
+		poseDetails.Pack(&changed, after[:])
 		poseDetails.WriteChanges(w, before[:], after[:])
 	}
 	// Most of a game's traits seldom change, so one bit covers them all.
@@ -205,6 +211,9 @@ func (f *Format) read(r *bits.Reader, base, now *Sample, age, tick int64, row sc
 		now.Pose, now.motion = world.NetPose{}, motion{}
 		return rewritten
 	}
+	if base.Pose.Hidden && !is.Hidden {
+		age = 0
+	}
 	x, y, z := predict(base, now, now.Tick-base.Tick, age, f.TickHz)
 	order := positionOrder(age, turned, accelerated)
 	x += r.Int(order)
@@ -214,6 +223,9 @@ func (f *Format) read(r *bits.Reader, base, now *Sample, age, tick int64, row sc
 		r.Fail(errRange)
 	}
 	is.X, is.Y, is.Z = int32(x), int32(y), int32(z)
+	if is.Hidden {
+		now.dropPlace()
+	}
 	return rewritten
 }
 
@@ -227,9 +239,12 @@ func (f *Format) readRare(r *bits.Reader, base, now *Sample, row schema.Row) (re
 	}
 	if r.Bool() {
 		var words [detailWords]int64
-		poseDetails.Pack(&base.Pose.PoseDetails, words[:])
+		details := &now.Pose.PoseDetails
+		details.Cut = 0
+		poseDetails.Pack(details, words[:])
 		poseDetails.ReadChanges(r, words[:])
-		poseDetails.Unpack(words[:], &now.Pose.PoseDetails)
+		poseDetails.Unpack(words[:], details)
+		details.Cut += base.Pose.Cut
 	}
 	rest := now.Traits &^ world.PoseTrait
 	if !r.Bool() {

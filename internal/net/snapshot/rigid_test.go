@@ -47,7 +47,7 @@ func TestABodysRecordGivesBackItsWholeSample(t *testing.T) {
 		phases[source.history.Newest().tumble.phase]++
 		for age := range min(n, 6) {
 			var w bits.Writer
-			from, to := sc.sides(source.index, delta{age, world.PoseTrait * world.Traits(min(age, 1)), world.PoseTrait})
+			from, to := sc.sides(source.index, delta{age: age, base: world.PoseTrait * world.Traits(min(age, 1)), traits: world.PoseTrait})
 			sc.write(&w, &from, &to, age)
 			r, got := bits.NewReader(w.AppendTo(nil)), *from.Sample
 			format.read(&r, from.Sample, &got, age, 3*n, nil)

@@ -15,6 +15,8 @@ type Config struct {
 	// Allowed, if set, is game code that decides which of an entity's traits a player is sent.
 	// It is given those that are sent by default, and those that only a rule can add.
 	Allowed func(viewer, subject int64, traits, ruled world.Traits) world.Traits
+	// Hides, if set, says whether a player is sent a character without its pose, and without the traits that go with that.
+	Hides func(viewer, subject int64) bool
 	// Cap is the most records in one snapshot, over all views. 0 is no limit.
 	Cap int
 	// FullEvery makes every nth snapshot a keyframe, with no baselines. 0 is never.
@@ -140,7 +142,7 @@ func (sc *Scene) nearby(at point, f func(*View)) {
 	}
 }
 
-// Watchers calls f with each player who was being sent an entity as of the last snapshot.
+// Watchers calls f with each player who was being sent an entity, and any pose that it has, as of the last snapshot.
 func (sc *Scene) Watchers(s *Source, f func(player int64)) {
 	offer := func(v *View) {
 		if v.Knows(s.ID, 0) {

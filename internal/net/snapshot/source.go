@@ -23,7 +23,7 @@ type Source struct {
 	// bodies is a player's body in each sample, laid out as the history is.
 	bodies schema.Row
 	traits world.Traits
-	// changed is, for each trait that not everyone is sent, the last snapshot in which it changed.
+	// changed is, for each trait, the last snapshot in which it changed.
 	changed []int64
 	// ownLag is how far its steps trail the room. For an owner-moved character, that differs from its pose's lag.
 	ownLag int64
@@ -31,6 +31,8 @@ type Source struct {
 	// flight is a rigid body's velocities before rounding, as of the last snapshot.
 	flight *Flight
 
+	// character is set if it has a pose that could be hidden.
+	character                bool
 	always, removed, waiting bool
 	watchers                 atomic.Int32
 }
@@ -105,6 +107,9 @@ func (sc *Scene) Capture(s *Source, state *State) {
 		now.motion, now.tumble = motion{}, tumble{}
 	case ticks > 0:
 		now.motion = now.motion.follow(state.Exact.Sub(s.exact).Scale(float64(sc.TickHz)/float64(ticks)), now.Pose.Yaw)
+		if sc.Hides != nil && now.motion.speed == 0 {
+			now.motion.course = 0 // it would tell which way the character last walked
+		}
 	}
 
 	rewritten := (traits ^ last.Traits) &^ world.Character
@@ -120,7 +125,7 @@ func (sc *Scene) Capture(s *Source, state *State) {
 	if rewritten&l.Others != 0 || now.Pose != last.Pose || now.motion != last.motion || now.tumble != last.tumble || now.Lag != last.Lag {
 		st.quiet = 0
 	}
-	for i := range (rewritten &^ l.Others).All() {
+	for i := range rewritten.All() {
 		s.changed[i] = sc.snapshot
 	}
 
@@ -139,6 +144,7 @@ func (sc *Scene) Capture(s *Source, state *State) {
 	}
 	st.pace = uint8(min(speed*255/(6*speedSteps), 255))
 	s.exact, s.traits, s.ownLag = state.Exact, traits, sc.tick-state.Stepped
+	s.character = traits&world.PoseTrait != 0 && now.Pose.Kind != world.Rigid
 	s.history.put(&now)
 }
 

@@ -22,6 +22,8 @@ type View struct {
 	entries []entry
 	infos   []slotInfo
 	byID    []idSlot
+	// veils is indexed by slot too, but is empty unless the room hides characters.
+	veils []veil
 
 	// snapshot is the last one planned, and lastAck the last in which an acknowledgement came.
 	snapshot, lastAck int64
@@ -100,7 +102,7 @@ func (sc *Scene) NewView(own *Source) *View {
 // close releases the view's slots.
 func (v *View) close() {
 	v.SetAway(true)
-	v.entries, v.infos, v.byID = nil, nil, nil
+	v.entries, v.infos, v.byID, v.veils = nil, nil, nil, nil
 }
 
 // find returns the place in byID of the first entity whose id is at least id, and whether it is that one.
@@ -110,18 +112,26 @@ func (v *View) find(id int64) (int, bool) {
 }
 
 // Knows reports whether the client is being sent an entity, or was within the given number of snapshots.
+// A character does not count while it is hidden.
 func (v *View) Knows(id int64, snapshots int) bool {
 	if i, ok := v.find(id); ok {
 		t := &v.infos[v.byID[i].slot]
+		if l := v.veilOf(v.byID[i].slot); l.now.hidden {
+			return l.shown&1 == 1 && v.snapshot-l.changed+1 < int64(snapshots)
+		}
 		return t.traits != 0 || v.snapshot-t.since+1 < int64(snapshots)
 	}
 	return id == v.own.ID
 }
 
-// Sent reports whether an entity's state was in one of the client's recent snapshots.
+// Sent reports whether an entity's state, with any pose that it has, was in one of the client's recent snapshots.
 func (v *View) Sent(id, snapshot int64) bool {
 	i, ok := v.find(id)
-	return ok && snapshot <= v.snapshot && v.entries[v.byID[i].slot].wasSent(snapshot, v.snapshot-snapshot)
+	if !ok || snapshot > v.snapshot {
+		return false
+	}
+	l := v.veilOf(v.byID[i].slot)
+	return v.entries[v.byID[i].slot].wasSent(snapshot, v.snapshot-snapshot) && !l.hiddenAt(snapshot)
 }
 
 // Recent yields, in order, the entities that the client is being sent or lately was.
@@ -139,6 +149,9 @@ func (v *View) Sees() int { return len(v.byID) - v.leaving }
 // show changes the traits that are sent of an entity.
 func (v *View) show(slot int, traits world.Traits) {
 	t := &v.infos[slot]
+	if v.veilOf(slot).now.hidden {
+		traits &^= v.scene.Layout.HiddenWithPose
+	}
 	if traits == t.traits {
 		return
 	}

@@ -50,6 +50,8 @@ type Trait struct {
 	OwnerOnly, RoomOnly bool
 	// Visible, if set, says who is sent the trait.
 	Visible func(r *Room, viewer, subject int64) bool
+	// HiddenWithPose withholds it from those who are not sent its character's pose.
+	HiddenWithPose bool
 
 	OnCharacters, OnRoom bool
 	Interpolated         bool
@@ -83,6 +85,8 @@ type Layout struct {
 	// Owner and Others are what an entity's owner and everyone else are always
 	// sent. Ruled traits are sent to more, by the game's rule.
 	Owner, Others, Ruled Traits
+	// HiddenWithPose traits are left out of those while a character is hidden.
+	HiddenWithPose Traits
 	// OnCharacters and OnRoom are the traits that those start with.
 	OnCharacters, OnRoom Traits
 	// Games is the traits that the game declared, and Interpolated those of them that glide.
@@ -102,6 +106,7 @@ func (l *Layout) add(t *Trait) {
 	put(&l.Owner, bit != PoseTrait && !t.RoomOnly && (t.Visible == nil || t.Writer != ByRoom))
 	put(&l.Others, t.Visible == nil && !t.OwnerOnly && !t.RoomOnly)
 	put(&l.Ruled, t.Visible != nil)
+	put(&l.HiddenWithPose, t.HiddenWithPose)
 	put(&l.OnCharacters, t.OnCharacters || t.Writer != ByRoom)
 	put(&l.OnRoom, t.OnRoom)
 	put(&l.Games, t.Struct != nil)

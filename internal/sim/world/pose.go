@@ -69,6 +69,8 @@ type PoseDetails struct {
 // Condition is the details that hardly ever change.
 type Condition struct {
 	Dead bool
+	// Hidden says that the rest of the pose is withheld from the client that has it, but for its Kind.
+	Hidden bool
 	// Size is a radius and two heights, in sizeSteps. It is zero for the room's size.
 	Size [3]uint16 `wire:"group"`
 }
