@@ -19,6 +19,9 @@ func (r *Room) Checkpoint() []byte {
 // nothing. No hook runs. End the sessions with gait.Moved once another room has taken over.
 func (r *Room) HandOver() []byte {
 	r.handedOver = true
+	if relay := r.seats.relay; relay != nil {
+		relay.handedOver = true
+	}
 	return authority.Checkpoint(r.sim, checkpoint.ForHandOver, r.seats.secrets())
 }
 
@@ -32,6 +35,9 @@ func Restore(c Config, checkpoint []byte) (*Room, error) {
 	}
 	if err := authority.Restore(r.sim, a); err != nil {
 		return nil, fmt.Errorf(refused+": it needs the build and settings that saved it", err)
+	}
+	if relay := r.seats.relay; relay != nil {
+		relay.restore()
 	}
 	return r, nil
 }

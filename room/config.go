@@ -46,12 +46,17 @@ type Config struct {
 	TickHz int
 	// SnapshotHz is at most TickHz; 20 if zero.
 	SnapshotHz int
-	// StartTick is the room's tick before the first call of Tick.
+	// StartTick is the room's tick before the first call of Tick. It is raised to the ticks in SpectatorDelay.
 	StartTick gait.Tick
 	// Seats is the most players at a time; 1,000 if zero.
 	Seats int
 	// Spectators is the most who may watch with no seat, up to 10,000. They are sent what is public.
 	Spectators int
+	// SpectatorDelay is how late they are sent everything, up to 5 minutes. To the game's rules and
+	// audiences they are then all one entity, and nothing is hidden from them behind walls.
+	SpectatorDelay time.Duration
+	// WatchesLive, if set, picks the spectators who have no delay, such as a referee.
+	WatchesLive func(gait.Identity) bool
 	// Grace is how long a seat is kept for a player whose connection is lost;
 	// 30 s if zero, and not at all if negative.
 	Grace time.Duration

@@ -27,7 +27,7 @@ func greet(s *Session, hello wire.Hello, data []byte) {
 		s.goodbye.Declared = rules.Declarations
 		s.end(gait.GameDiffers, wire.DeclarationsDiffer)
 	case !r.sim.Levels.Has(h.Level): // with any of them, it can be told which to have instead
-		s.end(gait.LevelDiffers, fmt.Sprintf("the client has level %.12s, the room %.12s", h.Level, r.sim.Stage.Level.Hash()))
+		s.end(gait.LevelDiffers, fmt.Sprintf("the client has level %.12s, the room %.12s", h.Level, r.WatchedLevel().Hash()))
 	case h.Epoch > set.Epoch:
 		s.end(gait.Moved, "") // it has met a later owner of this room
 	case r.closed:
@@ -36,6 +36,12 @@ func greet(s *Session, hello wire.Hello, data []byte) {
 		s.end(gait.Unauthorized, "the seat is another player's")
 	case held != nil && held.Client.Spectator != h.Spectator:
 		s.end(gait.SeatLost, "a spectator and a player cannot change places: leave, and join again")
+	case held != nil && held.twin != nil:
+		s.room = r.seats.relay.Room
+		resume(s, held.twin, h, data)
+		if !s.Joined() {
+			s.room = r // it will say hello again
+		}
 	case held != nil:
 		resume(s, held, h, data)
 	case h.Resume || s.returning:
@@ -44,6 +50,9 @@ func greet(s *Session, hello wire.Hello, data []byte) {
 		s.end(gait.RoomFull, fmt.Sprintf("the room takes %d spectators", set.Spectators))
 	case !h.Spectator && r.Players() >= set.Seats:
 		s.end(gait.RoomFull, fmt.Sprintf("all %d seats are taken", set.Seats))
+	case r.seats.relay.delays(authority.Client{Spectator: h.Spectator}, world.Identity(s.who)):
+		s.room = r.seats.relay.Room
+		r.seats.relay.join(s, h)
 	default:
 		join(s, h)
 	}

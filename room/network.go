@@ -85,11 +85,23 @@ func (network) Backlog(p *authority.Player) (int, bool) {
 }
 
 func (n network) Emit(w *authority.World, e wire.Event, to func(player int64) bool) {
+	if relay := n.seats.relay; relay != nil {
+		relay.line.Emit(e, to)
+	}
+	var source *snapshot.Source
+	if subject := w.Entities.Find(e.Subject); subject != nil {
+		source = subject.Source
+	}
+	n.deliver(w, e, source, to)
+}
+
+// deliver sends an event, whose subject may be nil.
+func (n network) deliver(w *authority.World, e wire.Event, subject *snapshot.Source, to func(player int64) bool) {
 	e.Write(&w.Message, w.Rules)
 	message, lifetime := w.Message.AppendTo(nil), w.Rules.Events[e.Index].Lifetime
 	send := func(p *authority.Player) {
 		switch {
-		case p == nil || !to(p.ID):
+		case p == nil || seatOf(p).standsIn || !to(p.ID):
 		case lifetime == 0:
 			seatOf(p).send(message)
 		case seatOf(p).session != nil:
@@ -98,8 +110,8 @@ func (n network) Emit(w *authority.World, e wire.Event, to func(player int64) bo
 		}
 	}
 	// An effect goes only to those who see the character that plays it.
-	if subject := w.Entities.Find(e.Subject); subject != nil {
-		n.scene.Watchers(subject.Source, func(player int64) { send(w.Player(player)) })
+	if subject != nil {
+		n.scene.Watchers(subject, func(player int64) { send(w.Player(player)) })
 		return
 	}
 	for _, p := range w.Players {

@@ -13,6 +13,7 @@ import (
 	"github.com/gaitnet/gait/internal/debug/determinism"
 	"github.com/gaitnet/gait/internal/sim/authority"
 	"github.com/gaitnet/gait/internal/sim/world"
+	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/move"
 )
 
@@ -45,6 +46,14 @@ func newEmpty(c Config) (*Room, error) {
 	if err != nil {
 		return nil, err
 	}
+	r, err := build(s)
+	if err == nil && s.SpectatorDelay > 0 && s.Spectators > 0 {
+		r.seats.relay, err = newRelay(r)
+	}
+	return r, err
+}
+
+func build(s *settings) (*Room, error) {
 	seats := newSeating(s)
 	sender := newSender(s, seats)
 	sim, err := authority.New(s.forSimulation(), sender.scene, network{seats, sender.scene})
@@ -89,6 +98,9 @@ func (r *Room) Tick(now time.Duration) {
 	r.seats.beforeTick()
 	authority.Enter(r.sim, authority.Tick{Now: now})
 	r.sender.sendIfDue()
+	if relay := r.seats.relay; relay != nil {
+		relay.tick(now)
+	}
 }
 
 func (r *Room) launchJobs() {
@@ -132,6 +144,14 @@ func (r *Room) Seats() int { return r.settings.Seats }
 
 // Spectators returns the number who are watching.
 func (r *Room) Spectators() int { return r.seats.spectators }
+
+// WatchedLevel returns the level that delayed spectators are on, or else the room's.
+func (r *Room) WatchedLevel() *level.Level {
+	if relay := r.seats.relay; relay != nil {
+		return relay.sim.Stage.Level
+	}
+	return r.sim.Stage.Level
+}
 
 // Holds reports whether a secret is that of a seat.
 func (r *Room) Holds(seat [16]byte) bool { return r.seats.byToken[seat] != nil }

@@ -36,6 +36,10 @@ type seat struct {
 	questions, searches bucket
 	counts              *counts
 
+	// twin pairs a delayed spectator's seats in the room and in its relay. The first only stands in: it never has a session.
+	twin     *seat
+	standsIn bool
+
 	// leaving is set once it has been dismissed, and carried is its claims if it is bound for another room.
 	leaving *gait.Disconnect
 	carried map[string]string
@@ -86,6 +90,9 @@ func (s *seat) dismiss(reason gait.Reason, detail string) {
 }
 
 func (s *seat) send(message []byte) {
+	if s.standsIn {
+		return
+	}
 	if err := s.lanes.send(message); err != nil {
 		s.dismiss(gait.TooSlow, err.Error())
 	}

@@ -20,6 +20,8 @@ type seating struct {
 	spectators int
 	// departed sums the counts of the seats that have been freed.
 	departed Stats
+	// relay is nil unless spectators are delayed.
+	relay *relay
 }
 
 func newSeating(s *settings) *seating {
@@ -72,7 +74,7 @@ func (t *seating) free(p *authority.Player) {
 func (t *seating) beforeTick() {
 	for _, s := range t.all {
 		now := s.World.Tick
-		if s.session == nil && s.Present && now >= s.AwayUntil {
+		if s.session == nil && !s.standsIn && s.Present && now >= s.AwayUntil {
 			s.disconnect()
 		}
 		s.inputs.Tick(now + 1)
@@ -82,7 +84,7 @@ func (t *seating) beforeTick() {
 // nextToLeave returns a seat that has been dismissed, or whose grace is over, or nil.
 func (t *seating) nextToLeave() *seat {
 	for _, s := range t.all {
-		if s.leaving != nil || !s.Present && s.World.Tick >= s.AwayUntil {
+		if s.leaving != nil || !s.Present && !s.standsIn && s.World.Tick >= s.AwayUntil {
 			return s
 		}
 	}

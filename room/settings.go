@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/internal/mechanics/contact"
+	"github.com/gaitnet/gait/internal/mechanics/delay"
 	"github.com/gaitnet/gait/internal/mechanics/navmesh"
 	"github.com/gaitnet/gait/internal/mechanics/paths"
 	"github.com/gaitnet/gait/internal/mechanics/rewind"
@@ -26,6 +28,12 @@ type settings struct {
 	Config
 	rules *world.Rules
 	queue inputs.Rules
+	// isRelay is set for the room that runs behind another.
+	isRelay bool
+}
+
+func (c *Config) delayTicks() int64 {
+	return int64((c.SpectatorDelay*time.Duration(c.TickHz) + time.Second - 1) / time.Second)
 }
 
 func (c Config) settle() (*settings, error) {
@@ -40,6 +48,7 @@ func (c Config) settle() (*settings, error) {
 	if err := cmp.Or(c.check(), c.Inputs.check(), c.Replication.check(), c.Paths.settle()); err != nil {
 		return nil, err
 	}
+	c.StartTick = max(c.StartTick, gait.Tick(c.delayTicks())) // as the relay's tick cannot be negative
 	s, in := &settings{Config: c, rules: world.Open((*world.Game)(c.Game))}, c.Inputs
 	if err := s.checkLevels(); err != nil {
 		return nil, err
@@ -74,6 +83,8 @@ func (c *Config) check() error {
 		return fmt.Errorf("Seats is %d: it must be from 1 to %d", c.Seats, authority.MaxPlayers)
 	case c.Spectators < 0 || c.Spectators > authority.MaxSpectators:
 		return fmt.Errorf("Spectators is %d: it must be from 0 to %d", c.Spectators, authority.MaxSpectators)
+	case c.SpectatorDelay < 0 || c.SpectatorDelay > delay.Longest:
+		return fmt.Errorf("SpectatorDelay is %v: it must be from 0 to %v", c.SpectatorDelay, delay.Longest)
 	case c.Entities < 0 || c.Entities > authority.MaxSpawned:
 		return fmt.Errorf("Entities is %d: it must be from 1 to %d", c.Entities, authority.MaxSpawned)
 	case !(c.ViewRadius >= 0 && c.ViewRadius <= 1e7):
@@ -101,7 +112,7 @@ func (s *settings) forSimulation() authority.Config {
 			Bank: uint16(s.queue.Bank), Queue: uint16(s.queue.Len), Move: *s.Move,
 		},
 		Horizon: s.queue.Horizon, StepsPerTick: s.Inputs.StepsPerTick, MaxSpawned: s.Entities, StartTick: int64(s.StartTick),
-		Name: s.Name, Options: s.Options, Seed: s.Seed, Work: work, Warn: s.Warn,
+		Name: s.Name, Options: s.Options, Seed: s.Seed, Work: work, Warn: s.Warn, Relay: s.isRelay,
 		Settings: []any{s.Config, vision.Settings{Hide: s.HideBehindWalls}, solids.Settings{ViewRadius: s.ViewRadius}, rewind.Settings{Most: s.MaxRewind}, contact.Settings{Blocking: s.Blocking}, paths.Settings{
 			AllowMoveTo: s.Paths.AllowMoveTo, ArrivalRadius: s.Paths.ArrivalRadius,
 			Budget: s.Paths.Budget, Rate: world.Rate{PerSecond: s.Paths.Rate, Burst: 2},

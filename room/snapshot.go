@@ -69,6 +69,9 @@ func newSender(set *settings, seats *seating) *sender {
 
 // allowed asks the game's rules which of an entity's traits a player may see.
 func (s *sender) allowed(viewer, subject int64, traits, ruled world.Traits) world.Traits {
+	if s.settings.isRelay {
+		return traits | ruled // the rules were asked at the time
+	}
 	rules, game := s.sim.Rules, &s.sim.Game
 	if rules.Relevant != nil && viewer != subject && traits|ruled != 0 && !rules.Relevant(game, viewer, subject) {
 		return 0

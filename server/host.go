@@ -55,7 +55,7 @@ type host struct {
 	// open is set from ready until stopped, and unsaved until the room has taken its last checkpoint for the store.
 	open, unsaved atomic.Bool
 	// These are as of the last tick. Seated counts the connections that have a seat, spectators' too.
-	level                       atomic.Pointer[level.Level]
+	level, watchedLevel         atomic.Pointer[level.Level]
 	players, spectators, seated atomic.Int64
 
 	calls chan func()

@@ -92,6 +92,7 @@ func (h *host) start(workers room.Workers) (err error) {
 	h.peers, h.seatCount = newPeerSet(h.room, h.lease, h.env.poll, h.env.metrics, h.packetRate), h.room.Seats()
 	h.players.Store(int64(h.room.Players()))
 	h.level.Store(h.room.World().Level())
+	h.watchedLevel.Store(h.room.WatchedLevel())
 	h.unsaved.Store(h.saves != nil)
 	h.open.Store(true)
 	return nil
@@ -177,6 +178,7 @@ func (h *host) tick() bool {
 		h.peers.nodes.tell(now, h.peers.all, peers.Nodes)
 	}
 	h.level.Store(h.room.World().Level())
+	h.watchedLevel.Store(h.room.WatchedLevel())
 	h.players.Store(int64(h.room.Players()))
 	h.spectators.Store(int64(h.room.Spectators()))
 	h.peers.flush(*h.env.config.SendSlice)

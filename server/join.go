@@ -12,6 +12,7 @@ import (
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/internal/net/fleet"
 	"github.com/gaitnet/gait/internal/net/invite"
+	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/server/internal/limit"
 	"github.com/gaitnet/gait/server/internal/spent"
 	"github.com/gaitnet/gait/server/internal/transfer"
@@ -143,6 +144,9 @@ func (j *joiner) seat(r *http.Request, request invite.Request, from address) (_ 
 	if !h.open.Load() { // It has stopped while the token was being recorded.
 		j.offers.withdrawFrom(h)
 	}
+	if request.Spectator {
+		return j.invitationTo(h.watchedLevel.Load(), h, seat, pass.ID), nil
+	}
 	return j.invitation(h, seat, pass.ID), nil
 }
 
@@ -231,7 +235,11 @@ func (j *joiner) resume(ctx context.Context, name string, seat invite.Seat) (inv
 
 // invitation is for a new seat of a player, or with no id for a resume.
 func (j *joiner) invitation(h *host, seat invite.Seat, id string) invite.Invitation {
-	hash := h.level.Load().Hash().String()
+	return j.invitationTo(h.level.Load(), h, seat, id)
+}
+
+func (j *joiner) invitationTo(l *level.Level, h *host, seat invite.Seat, id string) invite.Invitation {
+	hash := l.Hash().String()
 	i := invite.Invitation{Seat: seat, Room: h.name, LevelHash: hash, LevelURL: "levels/" + hash, WebSocket: "ws", Player: playerTag(id)}
 	if j.config.UDP != nil {
 		i.UDP = ticketPath(transport.UDP)

@@ -33,6 +33,8 @@ type feed struct {
 	free       []int
 	recipients authority.Slot[recipient]
 	messages   messages
+	// tap is nil unless the room has a relay.
+	tap *Tap
 }
 
 // recipient is what one player has been sent, by slot.
@@ -108,6 +110,9 @@ func (f *feed) add(s subject, global bool) (slot int) {
 func (f *feed) changed(slot int, box geom.Box) {
 	it := &f.items[slot]
 	it.box = box
+	if f.tap != nil {
+		f.tap.note(it.subject)
+	}
 	for _, p := range f.w.Players {
 		r := f.recipients.Of(p.Character)
 		if !r.held.has(slot) && !r.wants(it, 0) {

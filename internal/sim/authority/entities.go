@@ -76,7 +76,7 @@ func (es *Entities) addAs(id int64, owner *Player, traits world.Traits) *Entity 
 		owners = owner.Source
 	}
 	e := &Entity{ID: id, Row: slices.Clone(es.layout.Initial), Traits: traits, Source: es.scene.Add(id, owners)}
-	es.All = append(es.All, e)
+	es.All = slices.Insert(es.All, es.from(id), e) // last, except in a relay
 	return e
 }
 

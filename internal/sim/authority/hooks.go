@@ -51,6 +51,9 @@ type Hooks struct {
 
 	// These are for observers, which change nothing. Entered comes just before an edit from outside the simulation is applied.
 	Entered Hook[Edit]
+	// Capturing starts a snapshot, and Captured follows for each entity.
+	Capturing Hook[*World]
+	Captured  Hook[Captured]
 	// StepBegan comes first in a step, StepStored as soon as the row is up to date, and StepEnded before the outcomes.
 	// Moved follows each step, cut or pose that may have moved a character.
 	StepBegan, StepStored, StepEnded, Moved Hook[*Character]

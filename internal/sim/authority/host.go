@@ -93,6 +93,7 @@ func (h *host) Sees(player, entity int64) (sees bool) {
 	p := h.Player(player)
 	switch {
 	case p == nil:
+		sees = h.SeenByOthers != nil && h.SeenByOthers(player, entity)
 	case h.origin == fromGame:
 		sees = h.Network.Sees(p, entity, false)
 	default:

@@ -90,6 +90,9 @@ var levelChange = world.Actor{Kind: "a change of level"}
 
 // furnish has the level's bodies spawned, and then runs one kind of the game's hooks.
 func furnish(w *World, hook world.Hook) {
+	if w.Config.Relay {
+		return
+	}
 	if count := len(w.Stage.Level.Bodies()); count > 0 && len(w.On.Furnishing) == 0 {
 		w.Warn(fmt.Sprintf("the level's %d bodies are left out, as the game has no physics: give it the plugin physics.Use", count))
 	}

@@ -50,7 +50,7 @@ func addPlayer(c *Character, who world.Identity, client Client) *Player {
 		calls:  calls{limits: slices.Clone(w.Rules.PlainLimits.Zero)},
 		writes: ownerWrites{row: slices.Clone(layout.Initial), paid: make([]int64, len(layout.Traits))},
 	}
-	c.Player, w.Players = p, append(w.Players, p)
+	c.Player, w.Players = p, slices.Insert(w.Players, w.placeOf(p), p)
 	p.setClient(client)
 	if !p.Role().Plays {
 		c.Traits = world.BodyTrait

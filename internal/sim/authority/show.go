@@ -20,8 +20,15 @@ type platformBlend struct {
 	cuts uint8
 }
 
+// Captured is an entity and its state in the snapshot in hand.
+type Captured struct {
+	*Entity
+	State *snapshot.State
+}
+
 // Capture gives the scene each entity as it is now, for a snapshot.
 func (w *World) Capture() {
+	w.On.Capturing.run(w)
 	for _, e := range w.Entities.All {
 		state := snapshot.State{Tick: w.Tick, Stepped: w.Tick, Traits: e.Traits, Row: e.Row}
 		if c := e.Character; c != nil {
@@ -43,6 +50,10 @@ func (w *World) Capture() {
 			state.Traits = 0
 		}
 		w.Entities.scene.Capture(e.Source, &state)
+		if len(w.On.Captured) > 0 {
+			w.captured = state
+			w.On.Captured.run(Captured{e, &w.captured})
+		}
 	}
 }
 

@@ -59,6 +59,9 @@ func AdvanceAlone(w *World, alone func(*Character) bool) {
 }
 
 func runSystems(w *World, phase int) {
+	if w.Config.Relay {
+		return
+	}
 	for _, system := range w.Rules.RoomSystems[phase] {
 		was := w.Act(world.Actor{Kind: "system", Name: system.Name})
 		system.Run(&w.Game)

@@ -30,6 +30,8 @@ type Config struct {
 	Horizon                  int64
 	StepsPerTick, MaxSpawned int
 	StartTick                int64
+	// Relay says that it only shows what another room has shown, so it runs none of the game's systems or hooks.
+	Relay bool
 
 	Name    string
 	Options map[string]string
@@ -51,6 +53,8 @@ type World struct {
 	On      Hooks
 	// Veil is nil unless a mechanic withholds poses.
 	Veil Veil
+	// SeenByOthers, if set, says what is sent to a viewer that is none of its players. The simulation must not depend on it.
+	SeenByOthers func(viewer, entity int64) bool
 
 	// Tick is the last that has begun, and Now its time. Ticked is false before the first.
 	Tick            int64
@@ -127,6 +131,9 @@ func (w *World) Warn(message string) {
 }
 
 func (w *World) runHooks(kind world.Hook, entity int64) {
+	if w.Config.Relay {
+		return
+	}
 	defer w.Acted(w.Act(world.Actor{Kind: "hook", Name: kind.String()}))
 	for _, run := range w.Rules.Hooks[kind] {
 		run(&w.Game, entity)
