@@ -77,6 +77,11 @@ func gaitgo_others(client C.gait_client, others *C.gait_character, capacity, siz
 	})
 }
 
+//export gaitgo_hidden
+func gaitgo_hidden(client C.gait_client, entities *C.gait_entity, capacity C.int32_t) C.int32_t {
+	return callOn(client, "gait_hidden", func(s *session) (int, error) { return s.hidden(entities, capacity) })
+}
+
 //export gaitgo_set_pose
 func gaitgo_set_pose(client C.gait_client, pose *C.const_pose, size C.int32_t) C.int32_t {
 	return callOn(client, "gait_set_pose", func(s *session) (int, error) { return 0, s.setPose(pose, size) })

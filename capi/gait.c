@@ -42,6 +42,7 @@ ENTRY(int32_t, set_input, (gait_client client, const gait_input *input, int32_t 
 ENTRY(int32_t, set_input_delay, (gait_client client, double seconds), (client, seconds))
 ENTRY(int32_t, own, (gait_client client, gait_character *own, int32_t size), (client, own, size))
 ENTRY(int32_t, others, (gait_client client, gait_character *others, int32_t capacity, int32_t size), (client, others, capacity, size))
+ENTRY(int32_t, hidden, (gait_client client, gait_entity *entities, int32_t capacity), (client, entities, capacity))
 ENTRY(int32_t, set_pose, (gait_client client, const gait_pose *pose, int32_t size), (client, pose, size))
 ENTRY(int32_t, flights, (gait_client client, gait_flight *flights, int32_t capacity, int32_t size), (client, flights, capacity, size))
 ENTRY(int32_t, path, (gait_client client, gait_vec3 *points, int32_t capacity), (client, points, capacity))

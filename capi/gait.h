@@ -186,6 +186,8 @@ typedef struct gait_character {
 int32_t gait_own(gait_client client, gait_character *own, int32_t size);
 /* Other players, NPCs and props, in order of entity. */
 int32_t gait_others(gait_client client, gait_character *others, int32_t capacity, int32_t size);
+/* The characters that the room is hiding behind walls, in order. They are not among the others, but their traits can be read. */
+int32_t gait_hidden(gait_client client, gait_entity *entities, int32_t capacity);
 
 typedef struct gait_pose {
   gait_vec3 position;

@@ -29,6 +29,7 @@ func everyCall(h i32) map[string]func() i32 {
 		"gait_set_input":          func() i32 { return gaitgo_set_input(h, nil, 512) },
 		"gait_own":                func() i32 { return gaitgo_own(h, nil, 512) },
 		"gait_others":             func() i32 { return gaitgo_others(h, nil, 99, 512) },
+		"gait_hidden":             func() i32 { return gaitgo_hidden(h, nil, 99) },
 		"gait_set_pose":           func() i32 { return gaitgo_set_pose(h, nil, 512) },
 		"gait_flights":            func() i32 { return gaitgo_flights(h, nil, 99, 512) },
 		"gait_path":               func() i32 { return gaitgo_path(h, nil, 99) },

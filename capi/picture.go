@@ -21,6 +21,7 @@ type picture struct {
 	joined    bool
 	own       cCharacter
 	others    []cCharacter
+	hidden    []gait.Entity
 	drawn     binding.Picture
 	platforms []geom.Frame
 	path      []geom.Vec3
@@ -63,11 +64,15 @@ func (s *session) draw(c *client.Client) {
 	}
 	p := &s.picture
 	p.joined, p.own, p.platforms, p.path = true, s.character(&own), c.PlatformFrames(), c.View().Path()
-	p.chunks = c.Chunks()
+	p.chunks, p.hidden = c.Chunks(), c.Hidden()
 	p.drawn.Draw(s.catalog.Game, c)
 	for _, other := range p.drawn.Others {
 		p.others = append(p.others, s.character(other))
 	}
+}
+
+func (s *session) hidden(to *i64, capacity i32) (int, error) {
+	return putFixed(to, capacity, s.picture.hidden, func(e gait.Entity) i64 { return i64(e) })
 }
 
 // things returns the picture's things of one kind. gait.h has a function and a struct for each kind.

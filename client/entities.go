@@ -17,9 +17,11 @@ type entities struct {
 	mirror  *snapshot.Mirror
 	notices *notices
 
-	self    entity   // its track is the player as others see it
-	others  []entity // in order of id
-	found   int      // the place of the last one looked up
+	self   entity   // its track is the player as others see it
+	others []entity // in order of id
+	// hidden is those of them whose poses are withheld.
+	hidden  []gait.Entity
+	found   int // the place of the last one looked up
 	scratch schema.Row
 }
 
@@ -86,10 +88,14 @@ func (es *entities) update(predicted, written schema.Row) {
 	es.set(&es.self, own.Traits, es.scratch)
 
 	anyGone := false
+	es.hidden = es.hidden[:0]
 	for i := range es.others {
 		e := &es.others[i]
 		shown := e.History.Newest()
 		e.known.newest, anyGone = shown.Snapshot, anyGone || shown.Traits == 0
+		if e.Hidden && shown.Traits != 0 {
+			es.hidden = append(es.hidden, e.id)
+		}
 		// What is interpolated is shown in the past, and all of an entity is shown at one time.
 		if e.inThePast(es.layout) {
 			switch {

@@ -30,6 +30,15 @@ func (c *Client) Others() []Character {
 	return c.seat.picture.others
 }
 
+// Hidden returns the characters that the room is hiding from the player, in order. They are not among Others and have
+// no pose, but their traits can be read, except those that are [gait.HiddenWithPose]. The slice is valid until the next Update.
+func (c *Client) Hidden() []gait.Entity {
+	if !c.Joined() {
+		return nil
+	}
+	return c.seat.entities.hidden
+}
+
 // PlatformFrames returns where to draw each of the level's platforms. That is at the player's own
 // time, so that it lands where it aims; others who ride one are brought along.
 // The slice is valid until the next Update.

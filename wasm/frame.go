@@ -16,6 +16,7 @@ type frame struct {
 	Own       ownCharacter
 	Eye       geom.Vec3
 	Others    []character
+	Hidden    []gait.Entity
 	Platforms []platformPose
 	Path      []geom.Vec3
 	Stats     stats
@@ -100,7 +101,7 @@ func (m *framer) draw(g *binding.Game, c *client.Client) *frame {
 	f, s, count := &m.frame, c.Stats(), len(m.picture.Others)
 	f.Own.set(g, &own)
 	f.Own.Owned, f.Own.Turned = own.Owned, own.Turned
-	f.Eye, f.Platforms, f.Path = c.Eye(), f.Platforms[:0], c.View().Path()
+	f.Eye, f.Hidden, f.Platforms, f.Path = c.Eye(), c.Hidden(), f.Platforms[:0], c.View().Path()
 	for _, at := range c.PlatformFrames() {
 		f.Platforms = append(f.Platforms, platformPose{at.Placement, at.Quat()})
 	}

@@ -22,6 +22,7 @@ namespace Gait
         private readonly NativeList<DrawnBody> bodies;
         private readonly NativeList<SolidChange> solidChanges;
         private readonly NativeList<int> removedParts;
+        private readonly NativeList<long> hidden;
         private readonly NativeList<Vec3> path;
         private readonly NativeList<NativeNotice> notices;
         private readonly Dictionary<int, NativeList<long>> entities = new();
@@ -33,6 +34,7 @@ namespace Gait
         {
             this.handle = handle;
             others = new((ref byte items, int capacity, int size) => gait_others(Handle, ref items, capacity, size));
+            hidden = new((ref byte items, int capacity, int size) => gait_hidden(Handle, ref items, capacity));
             platforms = new((ref byte items, int capacity, int size) => gait_platforms(Handle, ref items, capacity));
             platformRotations = new((ref byte items, int capacity, int size) => gait_platform_rotations(Handle, ref items, capacity));
             flights = new((ref byte items, int capacity, int size) => gait_flights(Handle, ref items, capacity, size));
@@ -91,6 +93,8 @@ namespace Gait
 
         /// <summary>Other players, NPCs and props, in order of entity.</summary>
         public ReadOnlySpan<Character> Others => others.At(updates);
+        /// <summary>The characters that the room is hiding behind walls. They are not among the others, but their traits can be read.</summary>
+        public ReadOnlySpan<long> Hidden => hidden.At(updates);
         /// <summary>Where to draw each of the level's platforms.</summary>
         public ReadOnlySpan<Placement> Platforms => platforms.At(updates);
         /// <summary>The whole rotation of each. Unlike the yaw, it includes any tilt.</summary>

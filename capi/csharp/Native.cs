@@ -23,6 +23,7 @@ namespace Gait
         [DllImport(Library, CallingConvention = C)] public static extern int gait_set_input_delay(int client, double seconds);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_own(int client, ref byte own, int size);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_others(int client, ref byte others, int capacity, int size);
+        [DllImport(Library, CallingConvention = C)] public static extern int gait_hidden(int client, ref byte entities, int capacity);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_set_pose(int client, ref byte pose, int size);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_flights(int client, ref byte flights, int capacity, int size);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_path(int client, ref byte points, int capacity);

@@ -273,6 +273,7 @@ const readFrame = (r: Reader) => ({
   own: readOwnCharacter(r),
   eye: readVec3(r),
   others: r.list(() => readCharacter(r)),
+  hidden: r.list(() => r.number()),
   platforms: r.list(() => readPlatformPose(r)),
   path: r.list(() => readVec3(r)),
   stats: readStats(r),

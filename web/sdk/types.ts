@@ -144,6 +144,8 @@ export interface Frame<G extends Game = Game> {
   eye: Vec3;
   /** Other players, NPCs and props, in order of entity. Flights and bodies are not among them. */
   others: Character<G>[];
+  /** The characters that the room is hiding behind walls, in order. They are not among `others`, but their traits can be read. */
+  hidden: Entity[];
   /** Where each of the level's platforms is. */
   platforms: PlatformPose[];
   /** The points that the player has yet to walk to, while it is on a path. */

@@ -24,6 +24,7 @@ export class Tags {
   update(characters: readonly Character[], spectating: boolean): void {
     const { camera, position: eye } = this.#camera;
     const toCamera = camera.quaternion.clone().invert();
+    for (const tag of this.#tags.values()) tag.hidden = true; // a character that is hidden is not among them
     for (const { entity, position, height, dead } of characters) {
       const health = this.#game.get("health", entity)?.points;
       const at = new Vector3(0, height + 0.3, 0).add(position).sub(eye).applyQuaternion(toCamera);
