@@ -46,6 +46,7 @@ type Recoil struct {
 type Handling struct {
 	rules  *world.Rules
 	recoil *PredictedTrait[Recoil]
+	secret bool
 	// Weapons call these through values, so that a game that declares no handling links none.
 	shoot   func(*Step, Aim) world.Shot
 	scatter func(*Room, world.Shot) Aim
@@ -59,7 +60,7 @@ func NewHandling(g *Game, name string, rules HandlingRules) *Handling {
 	if slices.ContainsFunc(angles, func(a float64) bool { return !(a >= 0 && a <= 1) }) || rules.Recovery < 0 || rules.Recovery > time.Minute {
 		r.Fault(what, errors.New("its angles must be from 0 to 1 radian, and its recovery from 0 to a minute"))
 	}
-	h := &Handling{rules: r, recoil: NewPredictedTrait(g, name, Recoil{}, OwnerOnly(), Interpolated()), scatter: scatterInSecret}
+	h := &Handling{rules: r, recoil: NewPredictedTrait(g, name, Recoil{}, OwnerOnly(), Interpolated()), secret: rules.SecretSpread, scatter: scatterInSecret}
 	h.shoot = func(s *Step, aim Aim) world.Shot { return rules.shoot(s, h.recoil.Edit(s), aim) }
 	g.EachStep(BeforeMove, name, func(s *Step) { h.recoil.Edit(s).settle() })
 	r.Declare(what, func() {

@@ -57,6 +57,9 @@ func (p *Projectile) own(v *View, l *launch, place int, prop Entity) (m Flight, 
 	last := float64(p.ballistics.Lifetime.Seconds() * float64(stage.Hz))
 	if ended, _ := p.endings.Get(v, v.Self()); ended.Launched[place] == uint16(l.Tick) {
 		last = float64(ended.Flew[place])
+		if h := p.ballistics.Handling; prop == 0 && h != nil && h.secret {
+			return m, false // only its prop knew its way
+		}
 	}
 	if l.Tick == 0 || age >= last {
 		return m, false

@@ -190,7 +190,7 @@ func (c *Client) SetInput(at time.Duration, in gait.Input) error {
 		return ErrNotFinite
 	}
 	c.input.set(at, in)
-	c.seat.noteLook(at, in.Yaw, in.Pitch)
+	c.seat.noteLook(in.Yaw, in.Pitch)
 	return nil
 }
 
@@ -208,7 +208,7 @@ func (c *Client) SetPose(at time.Duration, pose gait.Pose) error {
 	if c.Joined() && !c.Waiting() {
 		pose.Cut -= c.ownCuts()
 		c.seat.Mover.SetPose(at, world.Pose(pose))
-		c.seat.noteLook(at, pose.Yaw, pose.Pitch)
+		c.seat.noteLook(pose.Yaw, pose.Pitch)
 	}
 	return nil
 }

@@ -75,6 +75,7 @@ type Character struct {
 }
 
 // Character returns a rider where its platform is now, even if its input is late and it has yet to step there.
+// A shooter has the look that others are shown.
 func (r Room) Character(id int64) (Character, bool) {
 	c := r.sim.InWorld(id)
 	if c == nil {
@@ -82,6 +83,9 @@ func (r Room) Character(id int64) (Character, bool) {
 	}
 	body := c.Body()
 	r.Stage().Carry(&body.State, r.Now())
+	if look := c.ShownLook; look != nil {
+		body.Yaw, body.Pitch = look.Yaw, look.Pitch
+	}
 	return Character{id, r.Stage().Pose(&body, c.Kind), body.Vel, body.Grounded}, true
 }
 

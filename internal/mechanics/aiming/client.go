@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// lookMemory is how long a look still counts, as a game may aim by a camera that is a frame or two old.
-	lookMemory = 100 * time.Millisecond
+	// A look counts for the longer of these after the next, as a game may aim by the camera that it last drew.
+	lookMemory, lookFrames = 100 * time.Millisecond, 2
 	// maxLooks covers that for a mouse that reports 8,000 times a second.
 	maxLooks = 1024
 )
@@ -19,26 +19,38 @@ const (
 // clientSide refuses a shot along which its player has not been looking.
 type clientSide struct {
 	*Declared
+	seat  *predict.Seat
+	frame int
 	// looks is the latest, oldest first.
 	looks []timedLook
 }
 
 type timedLook struct {
-	at  time.Duration
-	dir geom.Vec3
+	tick  int64
+	frame int
+	dir   geom.Vec3
 }
 
 // StartClient implements predict.Mechanic.
 func (d *Declared) StartClient(s *predict.Seat) {
-	c := &clientSide{Declared: d}
+	c := &clientSide{Declared: d, seat: s}
+	s.AfterDraw = append(s.AfterDraw, c.endFrame)
 	s.OnLook, s.OnAim, s.LooksHeld = append(s.OnLook, c.remember), append(s.OnAim, c.check), true
 }
 
-func (c *clientSide) remember(at time.Duration, yaw, pitch float64) {
-	for len(c.looks) == maxLooks || len(c.looks) > 1 && c.looks[1].at < at-lookMemory {
+func (c *clientSide) remember(yaw, pitch float64) {
+	if len(c.looks) == maxLooks {
 		c.looks = c.looks[1:]
 	}
-	c.looks = append(c.looks, timedLook{at, geom.Look(yaw, pitch)})
+	c.looks = append(c.looks, timedLook{c.seat.Picture.Moment().Tick, c.frame, geom.Look(yaw, pitch)})
+}
+
+func (c *clientSide) endFrame() {
+	c.frame++
+	since := c.seat.Picture.Moment().Tick - world.Ticks(lookMemory, c.seat.Stage.Hz)
+	for len(c.looks) > 1 && c.looks[1].tick < since && c.looks[1].frame < c.frame-lookFrames {
+		c.looks = c.looks[1:]
+	}
 }
 
 func (c *clientSide) check(call *predict.Call, aim predict.Aim) {

@@ -33,6 +33,9 @@ func (w *World) Capture() {
 		state := snapshot.State{Tick: w.Tick, Stepped: w.Tick, Traits: e.Traits, Row: e.Row}
 		if c := e.Character; c != nil {
 			body, tick := c.Body(), c.Driver.ShownTick()
+			if look := c.ShownLook; look != nil {
+				body.Yaw, body.Pitch = look.Yaw, look.Pitch
+			}
 			c.blend.follow(w, &body, tick)
 			// One that is sent beyond the view may be on a solid of which its watchers have not heard.
 			if w.Stage.LevelsPlatform(c.blend.Platform) == 0 && (e.Source.Always() || e.Player == nil && e.Source.Owner() != 0) {

@@ -58,7 +58,7 @@ type Hooks struct {
 	OnAck    []func(seq int64)
 
 	// OnLook is given each look that the game sets, in the world's frame.
-	OnLook []func(at time.Duration, yaw, pitch float64)
+	OnLook []func(yaw, pitch float64)
 	// LooksHeld says that a snapshot may show a character looking elsewhere than its exact state does.
 	LooksHeld bool
 	// OnInput adds to a tick's input. Held is what the player holds, or nil if the input is neutral.
