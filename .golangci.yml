@@ -36,7 +36,7 @@ linters:
       rules:
         maths:
           list-mode: strict
-          files: ["**/geom/*.go", "**/internal/{net/bits,store/digest,sim/grid}/*.go", "!$test"]
+          files: ["**/geom/*.go", "${config-path}/rig/*.go", "**/internal/{net/bits,store/digest,sim/grid,sim/keyframes}/*.go", "!$test"]
           allow: [$gostd, github.com/gaitnet/gait/geom]
         level:
           list-mode: strict
@@ -51,6 +51,8 @@ linters:
             - github.com/gaitnet/gait/internal/net/bits
             - github.com/gaitnet/gait/internal/sim/collide
             - github.com/gaitnet/gait/internal/sim/grid
+            - github.com/gaitnet/gait/internal/sim/keyframes
+            - github.com/gaitnet/gait/rig
             - github.com/gaitnet/gait/internal/sim/rigid$ # load refuses the shapes that the solver would
             - github.com/gaitnet/gait/internal/sim/timeline
             - github.com/gaitnet/gait/internal/tools/tomlfile # load reads terrain files
@@ -80,6 +82,7 @@ linters:
             - github.com/gaitnet/gait/level
             - github.com/gaitnet/gait/move
             - github.com/gaitnet/gait/nav$
+            - github.com/gaitnet/gait/rig
         ends:
           list-mode: strict
           files: ["**/room/*.go", "**/client/*.go", "**/bot/*.go", "${config-path}/physics/*.go", "!$test"]

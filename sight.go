@@ -14,13 +14,15 @@ func sightOf(s *world.Sight) *Sight { return &Sight{s} }
 // Hit is what a query found.
 type Hit struct {
 	// Entity is 0 for the level.
-	Entity   Entity
-	Head     bool
+	Entity Entity
+	Head   bool
+	// Part names the part of a [Rig] that was hit. It is empty for all else, and for a character that plays no clip.
+	Part     string    `wire:"name"`
 	Point    geom.Vec3 `gait:"-2e7..2e7,step=0.01"`
 	Distance float64   `gait:"0..1e7,step=0.01"`
 }
 
-func hitOf(h world.Hit) Hit { return Hit{Entity(h.Entity), h.Head, h.Point, h.Distance} }
+func hitOf(h world.Hit) Hit { return Hit{Entity(h.Entity), h.Head, h.Part, h.Point, h.Distance} }
 
 // Eye returns the middle of the player's own head. The room works that out for itself, and takes
 // the word of a player who is being carried only within a short way of its own answer.

@@ -118,6 +118,17 @@ func (g *guest) Pose(id int64) (world.Pose, bool) {
 	return world.Pose{}, false
 }
 
+func (g *guest) Playback(id int64) world.Playback {
+	if g.stage.Rules.Rigs != nil && g.joined() {
+		if c := g.seat.picture.character(id); c != nil {
+			if traits, row := g.seat.picture.Known(id); traits != 0 {
+				return g.stage.Playback(row, timeline.Moment{Tick: int64(c.Tick), Fraction: c.Fraction})
+			}
+		}
+	}
+	return world.Playback{}
+}
+
 func (g *guest) Bodies() []world.DrawnBody {
 	if !g.joined() {
 		return nil
@@ -150,7 +161,9 @@ func (g *guest) Sight() *world.Sight {
 	}
 	for _, c := range g.seat.picture.others {
 		if c.Kind != world.Prop && !c.Dead {
-			sight.Targets = append(sight.Targets, (*world.Pose)(&c.Pose).Target(int64(c.Entity)))
+			target := (*world.Pose)(&c.Pose).Target(int64(c.Entity))
+			target.Playback = g.Playback(target.Entity)
+			sight.Targets = append(sight.Targets, target)
 		}
 	}
 	for _, b := range g.seat.picture.bodies {

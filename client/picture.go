@@ -176,7 +176,7 @@ func (p *picture) Known(id int64) (world.Traits, schema.Row) {
 func (p *picture) Between(id int64) (from, to int64, fraction float64) {
 	e := p.entities.find(id)
 	if p.display.NoInterpolation {
-		return e.known.newest, e.known.newest, e.Point.Fraction
+		return e.known.newest, e.known.newest, 1
 	}
 	return e.Point.From, e.Point.To, e.Point.Fraction
 }

@@ -20,6 +20,9 @@ export interface Game {
   projectiles: string;
   /** The kinds of rigid body, if it has any. */
   bodies?: string;
+  /** The rigs and their clips, if it has any. */
+  rigs?: string;
+  clips?: string;
 }
 
 /** One command of a {@link Game}. */

@@ -5,7 +5,7 @@ import { type Encoded, readPlain } from "./plain.js";
 import type { Reader, Writer } from "./wire.js";
 
 const readDeclaration = (r: Reader) => ({
-  kind: r.text() as "trait" | "command" | "event" | "controls" | "mode" | "motion" | "projectile" | "body" | "refusal",
+  kind: r.text() as "trait" | "command" | "event" | "controls" | "mode" | "motion" | "projectile" | "body" | "refusal" | "rig" | "clip" | "part",
   name: r.text(),
   number: r.number(),
   settable: r.flag(),
@@ -300,7 +300,7 @@ const readParams = (r: Reader) => ({
   runSpeed: r.number(),
   tickHz: r.number(),
 });
-const readHit = (r: Reader) => ({ entity: r.number(), head: r.flag(), point: readVec3(r), distance: r.number() });
+const readHit = (r: Reader) => ({ entity: r.number(), head: r.flag(), part: r.text(), point: readVec3(r), distance: r.number() });
 
 /** All that the Go client can be asked. Package wasm describes each. */
 export const operations = {

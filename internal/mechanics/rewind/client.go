@@ -73,7 +73,11 @@ func (c clientSide) claim(call *predict.Call, aim predict.Aim) {
 
 	characters, bodies := candidates{eye: claim.Eye, look: aim.Look}, candidates{eye: claim.Eye, look: aim.Look}
 	for _, t := range sight.Targets {
-		characters.add(t.Entity, c.Stage.EyeOf(t).Lerp(t.Feet, 0.5), t.Size.Height)
+		centre, radius := c.Stage.EyeOf(t).Lerp(t.Feet, 0.5), t.Size.Height
+		if t.Clip != 0 {
+			centre, radius = c.Stage.Rules.Rigs.Bounds(c.Stage, &t)
+		}
+		characters.add(t.Entity, centre, radius)
 	}
 	for _, id := range characters.likeliest(claim.Hit.Entity) {
 		c.see(call, id)
@@ -98,9 +102,12 @@ func (c clientSide) see(call *predict.Call, id int64) {
 	}
 	drawn := c.Picture.Shown(id)
 	from, to, fraction := c.Picture.Between(id)
-	if extrapolated := drawn.Kind == world.Rigid && from == to && !drawn.Asleep; drawn.Predicted || extrapolated {
+	timed := drawn.Predicted || drawn.Kind == world.Rigid && from == to && !drawn.Asleep
+	if timed {
 		claim.Timed = append(claim.Timed, world.Timed{Entity: id, Behind: max(inParts(call.PlatformsAt-drawn.At.Since(c.Origin)), 0)})
-	} else {
+	}
+	// The clip of one that is predicted still comes from its snapshots.
+	if !timed || drawn.Kind != world.Rigid && c.Stage.Rules.Rigs != nil {
 		claim.Seen = append(claim.Seen, world.Seen{Entity: id, From: from, To: to, Fraction: inParts(fraction)})
 	}
 }

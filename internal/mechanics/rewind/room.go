@@ -107,7 +107,9 @@ func (r *roomSide) sightOf(viewer int64, call *world.Call) *world.Sight {
 	}
 	for id := range w.Entities.IDs {
 		if other := w.InWorld(id); id != viewer && canBeHit(other) {
-			sight.Targets = append(sight.Targets, targetOf(other))
+			target := targetOf(other)
+			target.Playback = w.Stage.Playback(other.Row, sight.Platforms)
+			sight.Targets = append(sight.Targets, target)
 		}
 	}
 	if r.trails.contact != nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/gaitnet/gait/internal/net/interpolate"
 	"github.com/gaitnet/gait/internal/net/snapshot"
 	"github.com/gaitnet/gait/internal/sim/authority"
+	"github.com/gaitnet/gait/internal/sim/timeline"
 	"github.com/gaitnet/gait/internal/sim/world"
 )
 
@@ -40,7 +41,7 @@ func (s *shot) atDrawnTick(other *authority.Entity) (figure, bool) {
 		case to == nil && !s.view.Knows(other.ID, 0):
 			return figure{}, false // by then it had left the picture
 		case to == nil:
-			return s.between(history, from, from, 0)
+			return s.between(history, from, from, 1)
 		default:
 			f, _ := s.between(history, from, to, (at-s.when(from))/(s.when(to)-s.when(from)))
 			return f, true
@@ -69,7 +70,7 @@ func (s *shot) asClaimed(other *authority.Entity) (figure, bool) {
 // Nothing lies between the two sides of a cut, so there it stays at the first.
 func (s *shot) between(history *snapshot.History, from, to *snapshot.Sample, fraction float64) (f figure, smooth bool) {
 	a, b := s.sight.PoseOf(&from.Pose, from.Tick, s.sight.Platforms), s.sight.PoseOf(&to.Pose, to.Tick, s.sight.Platforms)
-	f = figure{placing: placing{pos: a.Pos, yaw: a.Yaw, crouched: a.Crouched, size: a.Size}, sure: a.Pos, sample: from}
+	f = figure{placing: placing{pos: a.Pos, yaw: a.Yaw, crouched: a.Crouched, size: a.Size}, sure: a.Pos, sample: from, at: timeline.Moment{Tick: from.Tick}}
 	if a.Kind == world.Rigid {
 		f.rot = from.Pose.Rotation()
 	}
@@ -82,6 +83,9 @@ func (s *shot) between(history *snapshot.History, from, to *snapshot.Sample, fra
 		return f, true
 	}
 	f.pos, f.yaw = a.Pos.Lerp(b.Pos, fraction), geom.LerpAngle(a.Yaw, b.Yaw, min(fraction, 1))
+	// A client that has only one sample counts a tick from the one before.
+	ticks := float64((fraction - 1) * float64(max(to.Tick-from.Tick, 1)))
+	f.at = timeline.MomentOf(to.Tick, min(ticks, float64(s.w.Ticks(longestGuess))))
 	if fraction >= 0.5 {
 		f.sure = b.Pos
 	}

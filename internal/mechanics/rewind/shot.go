@@ -29,10 +29,29 @@ type figure struct {
 	guessed *trail
 	// sample has its traits as they were shown. It is nil for one that was predicted.
 	sample *snapshot.Sample
+	// at is the moment shown, on its own timeline.
+	at timeline.Moment
 }
 
-func (f *figure) target(id int64) world.Target {
-	return world.Target{Entity: id, Feet: f.pos, Crouched: f.crouched, Size: f.size}
+// target returns a character as a figure has it, in the clip that the sender had drawn.
+func (s *shot) target(e *authority.Entity, f *figure) world.Target {
+	t := world.Target{Entity: e.ID, Feet: f.pos, Crouched: f.crouched, Size: f.size, Yaw: f.yaw}
+	if s.w.Rules.Rigs == nil {
+		return t
+	}
+	row, shown := e.Row, f.sample
+	if shown == nil {
+		interpolated, ok := s.asClaimed(e)
+		if !ok {
+			interpolated, _ = s.atDrawnTick(e)
+		}
+		shown = interpolated.sample
+	}
+	if shown != nil {
+		row = shown.Row
+	}
+	t.Playback = s.sight.Playback(row, f.at)
+	return t
 }
 
 // mount puts the figure on a parent.
@@ -59,7 +78,7 @@ func (s *shot) rewound() *world.Sight {
 	for id := range s.view.Recent { // it can have drawn no others
 		if other := s.w.InWorld(id); id != s.sender.ID && canBeHit(other) {
 			if f, ok := s.place(id, 0); ok {
-				s.sight.Targets = append(s.sight.Targets, f.target(id))
+				s.sight.Targets = append(s.sight.Targets, s.target(other.Entity, &f))
 			}
 		}
 	}
@@ -102,11 +121,14 @@ func (s *shot) place(id int64, depth int) (figure, bool) {
 
 // locate returns an entity as the claim has it, if that can be believed, and otherwise as the sender is likely to have drawn it.
 func (s *shot) locate(e *authority.Entity) (figure, bool) {
-	if f, ok := s.asClaimed(e); ok {
-		return f, true
+	claimed, believed := s.asClaimed(e)
+	if !believed || s.call.Claim.FindTimed(e.ID) != nil {
+		if f, ok := s.asPredicted(e); ok {
+			return f, true
+		}
 	}
-	if f, ok := s.asPredicted(e); ok {
-		return f, true
+	if believed {
+		return claimed, true
 	}
 	return s.atDrawnTick(e)
 }
@@ -128,7 +150,7 @@ func (s *shot) asPredicted(e *authority.Entity) (figure, bool) {
 	}
 	t := s.trails.of(e)
 	spot, ok := t.at(at)
-	return figure{placing: spot.placing, sure: spot.pos, guessed: t}, ok && !spot.estimated && s.sameLife(e, spot.cuts)
+	return figure{placing: spot.placing, sure: spot.pos, guessed: t, at: at}, ok && !spot.estimated && s.sameLife(e, spot.cuts)
 }
 
 // sameLife reports whether an entity has not respawned since it had a count of cuts. A late shot must not hurt the new life.

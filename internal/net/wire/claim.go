@@ -33,7 +33,7 @@ func writeClaim(w *bits.Writer, c *world.Claim) {
 	}
 	w.Uint(uint64(c.Hit.Entity), 0)
 	w.Bool(c.Hit.Head)
-	if !c.NamesEye && len(c.Timed) == 0 && c.Heard == 0 {
+	if !c.NamesEye && len(c.Timed) == 0 && c.Heard == 0 && c.Hit.Capsule == 0 {
 		return
 	}
 	w.Uint(uint64(len(c.Timed)), 1)
@@ -46,8 +46,11 @@ func writeClaim(w *bits.Writer, c *world.Claim) {
 			w.Int(int64(x*world.ClaimParts), eyeOrder)
 		}
 	}
-	if c.Heard != 0 {
+	if c.Heard != 0 || c.Hit.Capsule != 0 {
 		w.Uint(uint64(c.Heard), heardOrder)
+	}
+	if c.Hit.Capsule != 0 {
+		w.Bits(uint64(c.Hit.Capsule), 8)
 	}
 }
 
@@ -75,6 +78,9 @@ func readClaimsEnd(r *bits.Reader, c *world.Claim) (ok bool) {
 	}
 	if hasMore(r) {
 		c.Heard = int64(r.Uint(heardOrder))
+	}
+	if hasMore(r) {
+		c.Hit.Capsule = int(r.Bits(8))
 	}
 	return count <= world.MaxSeen && c.Eye.Len() <= furthest
 }

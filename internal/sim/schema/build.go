@@ -81,6 +81,10 @@ func (b *builder) add(t reflect.Type, name string, offset uintptr, tag string) e
 			if !ok {
 				inner = tag
 			}
+			if f.Tag.Get("wire") == "name" {
+				b.unnamed = append(b.unnamed, nameField{path, offset + f.Offset})
+				continue
+			}
 			start := b.Len()
 			if err := b.add(f.Type, path, offset+f.Offset, inner); err != nil {
 				return err

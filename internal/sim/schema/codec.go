@@ -3,6 +3,7 @@ package schema
 import (
 	"math"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/gaitnet/gait/geom"
@@ -13,6 +14,9 @@ type Struct struct {
 	Layout
 	Type         reflect.Type
 	slots, quats []slot
+	// unnamed is the fields that wait for AllowNames, which sets names.
+	unnamed []nameField
+	names   []string
 }
 
 // slot ties a struct's field to a word of the row. Reflection runs once, at start-up, and then a field costs one switch.
@@ -67,6 +71,8 @@ func (c *Struct) pack(v unsafe.Pointer, row Row) (misfit *Field) {
 			word = int64(*(*int16)(p))
 		case reflect.Int32:
 			word = int64(*(*int32)(p))
+		case nameKind:
+			word = int64(slices.Index(c.names, *(*string)(p)))
 		case reflect.String, reflect.Slice:
 			if !packText(p, s.kind, f, row[s.word:]) {
 				misfit = f
@@ -101,6 +107,8 @@ func (c *Struct) unpack(row Row, v unsafe.Pointer) {
 			*(*uint16)(p) = uint16(word)
 		case reflect.Uint32, reflect.Int32:
 			*(*uint32)(p) = uint32(word)
+		case nameKind:
+			*(*string)(p) = c.names[word]
 		case reflect.String, reflect.Slice:
 			unpackText(row[s.word:], s.kind, p)
 		default:

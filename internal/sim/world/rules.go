@@ -42,6 +42,9 @@ type Rules struct {
 	// RemoveAway takes a character out of the world while its player is disconnected.
 	RemoveAway bool
 	Shape      Shape
+	// Rigs is nil in a game that has none.
+	Rigs  Rigs
+	Limbs Limbs
 	// Mechanics holds the declarations of each that the game uses.
 	Mechanics []any
 

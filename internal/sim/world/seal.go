@@ -34,6 +34,9 @@ func (r *Rules) Seal() error {
 	defer r.mutex.Unlock()
 	if !r.sealed {
 		r.sealed = true
+		if r.Rigs != nil {
+			r.Rigs.Prepare(r)
+		}
 		r.check()
 		if len(r.faults) == 0 {
 			r.Commands = append(r.Commands, r.builtIn...)

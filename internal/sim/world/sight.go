@@ -2,7 +2,6 @@ package world
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/gaitnet/gait/geom"
@@ -58,14 +57,19 @@ type Target struct {
 	Crouched bool
 	// Size may be zero for the room's.
 	Size move.Size
+	// Yaw matters only to one that is playing a clip.
+	Yaw float64
+	Playback
 }
 
 // Target returns the character that has a pose.
-func (p *Pose) Target(entity int64) Target { return Target{entity, p.Pos, p.Crouched, p.Size} }
+func (p *Pose) Target(entity int64) Target {
+	return Target{entity, p.Pos, p.Crouched, p.Size, p.Yaw, Playback{}}
+}
 
 // Target returns the character that has a body.
 func (b *Body) Target(entity int64) Target {
-	return Target{entity, b.Pos, b.Crouched, b.Overrides.Size}
+	return Target{entity, b.Pos, b.Crouched, b.Overrides.Size, b.Yaw, Playback{}}
 }
 
 // Hit is what a query found: a character, a body, or some solid if Entity is 0.
@@ -74,32 +78,10 @@ type Hit struct {
 	Head     bool
 	Point    geom.Vec3
 	Distance float64
+	// Part names a part of a rig, and Capsule counts that rig's parts from 1.
+	Part    string
+	Capsule int
 }
-
-// hitbox is what a character is to a ray: an upright capsule from low to high, and a ball.
-type hitbox struct {
-	low, high, head        geom.Vec3
-	bodyRadius, headRadius float64
-}
-
-func (s *Stage) hitboxOf(t Target) hitbox {
-	size := s.sizeOr(t.Size)
-	height := size.Height
-	if t.Crouched {
-		height = size.CrouchHeight
-	}
-	p := hitbox{
-		bodyRadius: cmp.Or(float64(s.Rules.Shape.BodyRadius*(size.Radius/s.Params.Radius)), size.Radius),
-		headRadius: cmp.Or(float64(s.Rules.Shape.HeadRadius*(size.Height/s.Params.Height)), size.Height/10),
-	}
-	at := func(y float64) geom.Vec3 { return t.Feet.Add(geom.Vec3{Y: y}) }
-	p.head = at(height - p.headRadius)
-	p.low, p.high = at(p.bodyRadius), at(max(height-float64(2*p.headRadius)-p.bodyRadius, p.bodyRadius))
-	return p
-}
-
-// EyeOf returns the middle of a character's head.
-func (s *Stage) EyeOf(t Target) geom.Vec3 { return s.hitboxOf(t).head }
 
 // Ray returns the first thing within reach along a direction.
 func (s *Sight) Ray(from, dir geom.Vec3, reach float64) (best Hit, found bool) {
@@ -116,12 +98,9 @@ func (s *Sight) Ray(from, dir geom.Vec3, reach float64) (best Hit, found bool) {
 		best, found = body, true
 	}
 	s.recall()
-	for _, t := range s.Targets {
-		p := s.hitboxOf(t)
-		body := min(enterBall(from, dir, p.low, p.bodyRadius), enterBall(from, dir, p.high, p.bodyRadius), enterTube(from, dir, p))
-		head := enterBall(from, dir, p.head, p.headRadius)
-		if d := min(body, head); d < best.Distance {
-			best, found = Hit{Entity: t.Entity, Head: head < body, Distance: d}, true
+	for i := range s.Targets {
+		if hit := s.enter(&s.Targets[i], from, dir); hit.Distance < best.Distance {
+			best, found = hit, true
 		}
 	}
 	best.Point = from.Add(dir.Scale(best.Distance))
@@ -140,11 +119,9 @@ func (s *Sight) TrustClaim(claim, rooms Hit) Hit {
 		}
 	}
 	s.recall()
-	for _, t := range s.Targets {
-		if p := s.hitboxOf(t); t.Entity == claim.Entity && claim.Head {
-			hit = Hit{Entity: t.Entity, Head: true, Point: p.head}
-		} else if t.Entity == claim.Entity {
-			hit = Hit{Entity: t.Entity, Point: p.low.Lerp(p.high, 0.5)}
+	for i := range s.Targets {
+		if t := &s.Targets[i]; t.Entity == claim.Entity {
+			hit = s.middle(t, claim)
 		}
 	}
 	hit.Distance = hit.Point.Sub(s.Eye).Len()
@@ -152,49 +129,19 @@ func (s *Sight) TrustClaim(claim, rooms Hit) Hit {
 	return hit
 }
 
-// firstRoot returns the least t from 0 up at which a·t² + 2b·t + c is at most zero, or infinity.
-func firstRoot(a, b, c float64) float64 {
-	if c <= 0 {
-		return 0
-	}
-	if square := float64(b*b) - float64(a*c); square >= 0 && b < 0 {
-		return (-b - math.Sqrt(square)) / a
-	}
-	return math.Inf(1)
-}
-
-func enterBall(from, dir, centre geom.Vec3, radius float64) float64 {
-	off := from.Sub(centre)
-	return firstRoot(1, off.Dot(dir), off.Dot(off)-float64(radius*radius))
-}
-
-func enterTube(from, dir geom.Vec3, p hitbox) float64 {
-	off, flat := from.Sub(p.low).Ground(), dir.Ground()
-	t := firstRoot(flat.Dot(flat), off.Dot(flat), off.Dot(off)-float64(p.bodyRadius*p.bodyRadius))
-	if y := from.Y + float64(dir.Y*t); y >= p.low.Y && y <= p.high.Y {
-		return t
-	}
-	return math.Inf(1)
-}
-
 // Overlap returns the characters and bodies that a ball touches, but not through a wall, nor a character through a body.
 func (s *Sight) Overlap(centre geom.Vec3, radius float64) (hits []Hit) {
 	bodies := s.bodiesIn(centre, radius)
 	s.recall()
-	for _, t := range s.Targets {
-		p := s.hitboxOf(t)
-		axis := geom.Vec3{X: p.low.X, Y: geom.Clamp(centre.Y, p.low.Y, p.high.Y), Z: p.low.Z}
-		inner, gap, head := axis, axis.Sub(centre).Len()-p.bodyRadius, false
-		if d := p.head.Sub(centre).Len() - p.headRadius; d < gap {
-			inner, gap, head = p.head, d, true
-		}
-		if !(gap <= radius) {
+	for i := range s.Targets {
+		hit := s.nearest(&s.Targets[i], centre)
+		if !(hit.Distance <= radius) {
 			continue
 		}
-		gap = max(gap, 0)
-		point := centre.Add(inner.Sub(centre).Unit().Scale(gap))
-		if !s.walled(centre, point) && !s.covered(centre, point, bodies) {
-			hits = append(hits, Hit{t.Entity, head, point, gap})
+		hit.Distance = max(hit.Distance, 0)
+		hit.Point = centre.Add(hit.Point.Sub(centre).Unit().Scale(hit.Distance))
+		if !s.walled(centre, hit.Point) && !s.covered(centre, hit.Point, bodies) {
+			hits = append(hits, hit)
 		}
 	}
 	s.keep(hits...)

@@ -86,6 +86,8 @@ type Guest interface {
 
 	// Bodies returns those that are drawn, in order of entity and then the player's newest throws.
 	Bodies() []DrawnBody
+	// Playback returns what a character is playing as it is drawn.
+	Playback(entity int64) Playback
 	// Sight returns the characters as they are drawn.
 	Sight() *Sight
 }

@@ -137,5 +137,5 @@ func (a *Archive) Call(at **world.Call) {
 func claim(c *world.Claim) codec.Fields {
 	seen := func(s *world.Seen) codec.Fields { return codec.Fields{&s.Entity, &s.From, &s.To, &s.Fraction} }
 	timed := func(t *world.Timed) codec.Fields { return codec.Fields{&t.Entity, &t.Behind} }
-	return codec.Fields{&c.Behind, &c.Platforms, &c.Own, &c.Cut, codec.Each(&c.Seen, seen), &c.Eye, Hit(&c.Hit), &c.NamesEye, codec.Each(&c.Timed, timed), &c.Heard}
+	return codec.Fields{&c.Behind, &c.Platforms, &c.Own, &c.Cut, codec.Each(&c.Seen, seen), &c.Eye, Hit(&c.Hit), &c.NamesEye, codec.Each(&c.Timed, timed), &c.Heard, &c.Hit.Capsule}
 }

@@ -165,4 +165,9 @@ func (a *answers) targets(list *[]world.Target) {
 	for i := 0; i < len(*list) && a.journal.edits.version != 1; i++ {
 		checkpoint.Size(&a.coder.Codec, &(*list)[i].Size, &a.coder.Stage)
 	}
+	for i, rigs := 0, a.coder.Rules.Rigs; i < len(*list) && rigs != nil; i++ {
+		t := &(*list)[i]
+		t.Clip = a.coder.Below(t.Clip, rigs.Clips()+1)
+		a.coder.Values(&t.Yaw, &t.Time)
+	}
 }

@@ -33,7 +33,8 @@ type Catalog struct {
 
 // NewCatalog returns the catalog of sealed rules.
 func NewCatalog(rules *world.Rules) *Catalog {
-	c := &Catalog{Game: binding.NewGame(rules), byID: map[int32]*Declaration{}, shapes: shapes{seen: map[identity]*shape{}}}
+	c := &Catalog{Game: binding.NewGame(rules), byID: map[int32]*Declaration{}}
+	c.shapes = shapes{seen: map[identity]*shape{}, catalog: c}
 	for _, declared := range c.Game.All {
 		d := &Declaration{Declaration: declared}
 		hash := fnv.New32a()

@@ -25,6 +25,8 @@ type shape struct {
 	builtIn bool
 	// signature is the same for shapes that are interchangeable.
 	signature string
+	// parts is set for the name of a rig's part, which C knows by its id.
+	parts *Catalog
 }
 
 type field struct {
@@ -40,8 +42,9 @@ var builtIn = map[string]bool{module + "/geom.Vec3": true, module + ".Aim": true
 // shapes gives one shape to each distinct type.
 type shapes struct {
 	// all has each after those that it holds.
-	all  []*shape
-	seen map[identity]*shape
+	all     []*shape
+	seen    map[identity]*shape
+	catalog *Catalog
 }
 
 type identity struct {
@@ -84,6 +87,13 @@ func (all *shapes) of(t reflect.Type, name, path string, limits map[string]int) 
 		s.name, s.builtIn, id.structure = cmp.Or(plain, name), builtIn[t.PkgPath()+"."+t.Name()], t
 		for i := range t.NumField() {
 			f := t.Field(i)
+			if f.Tag.Get("wire") == "name" {
+				// It lies in what was padding in gait_hit, so it changes no id.
+				signature := s.signature
+				s.append(f.Name, i, &shape{kind: reflect.Int32, size: 4, align: 4, parts: all.catalog})
+				s.signature = signature
+				continue
+			}
 			s.append(f.Name, i, all.of(f.Type, s.name+" "+f.Name, strings.TrimPrefix(path+"."+f.Name, "."), limits))
 		}
 		s.size, s.signature = roundUp(s.size, s.align), "{"+s.signature+"}"

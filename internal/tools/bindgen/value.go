@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gaitnet/gait/internal/sim/schema"
+	"github.com/gaitnet/gait/internal/tools/binding"
 )
 
 // Value moves one of a game's structs between rows and C's memory.
@@ -42,6 +43,8 @@ var order = binary.LittleEndian
 func (s *shape) store(memory []byte, v reflect.Value) {
 	var word uint64
 	switch {
+	case s.parts != nil:
+		word = uint64(s.parts.ID(binding.Part, v.String()))
 	case s.kind == reflect.Struct:
 		for _, f := range s.fields {
 			f.store(memory[f.offset:], v.Field(f.index))
@@ -113,6 +116,11 @@ func (s *shape) loadNumber(memory []byte, v reflect.Value) error {
 	copy(wide[:], memory[:s.size])
 	word, spare := order.Uint64(wide[:]), 64-8*s.size
 	switch signed := int64(word<<spare) >> spare; {
+	case s.parts != nil:
+		// A program that was built with an earlier header leaves anything here.
+		if d, err := s.parts.Find(int32(signed), binding.Part); err == nil {
+			v.SetString(d.Name)
+		}
 	case s.kind == reflect.Bool:
 		v.SetBool(word != 0)
 	case s.kind == reflect.Float32:

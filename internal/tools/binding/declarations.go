@@ -26,10 +26,13 @@ const (
 	Projectile Kind = "projectile"
 	Body       Kind = "body"
 	Refusal    Kind = "refusal"
+	Rig        Kind = "rig"
+	Clip       Kind = "clip"
+	Part       Kind = "part"
 )
 
 // Kinds lists every kind.
-var Kinds = []Kind{Trait, Command, Event, Controls, Mode, Motion, Projectile, Body, Refusal}
+var Kinds = []Kind{Trait, Command, Event, Controls, Mode, Motion, Projectile, Body, Refusal, Rig, Clip, Part}
 
 // Declaration is one thing that a game has named.
 type Declaration struct {
@@ -111,11 +114,26 @@ func NewGame(rules *world.Rules) *Game {
 		}
 	}
 	for _, r := range refusals {
-		if g.Named(Refusal, string(r)) == nil { // Commands share refusals.
-			g.add(Declaration{Kind: Refusal, Name: string(r)})
-		}
+		g.share(Refusal, string(r))
+	}
+	if rules.Rigs != nil {
+		rigs, clips, parts := rules.Rigs.Declared()
+		g.share(Rig, rigs...)
+		g.share(Clip, clips...)
+		g.share(Part, parts...)
 	}
 	return g
+}
+
+// share adds each name once, as several commands may have one refusal, and several rigs a clip of one name.
+//
+//go:noinline
+func (g *Game) share(kind Kind, names ...string) {
+	for _, name := range names {
+		if g.Named(kind, name) == nil {
+			g.add(Declaration{Kind: kind, Name: name})
+		}
+	}
 }
 
 // Inlining add would make a browser's download larger.

@@ -26,7 +26,7 @@ func Generate(rules *world.Rules, constants map[string]any) ([]byte, error) {
 		return nil, err
 	}
 	// Record and Uint8Array are TypeScript's own, and are used here.
-	g := generator{names: map[reflect.Type]string{}, taken: map[string]bool{"Record": true, "Uint8Array": true}}
+	g := generator{names: map[reflect.Type]string{}, taken: map[string]bool{"Record": true, "Uint8Array": true}, hasParts: rules.Rigs != nil}
 	game := g.claim(identifier(rules.Name))
 	members, names := map[binding.Kind][]string{}, map[binding.Kind][]string{}
 	for _, d := range binding.NewGame(rules).All {
@@ -46,6 +46,9 @@ func Generate(rules *world.Rules, constants map[string]any) ([]byte, error) {
 	if kinds := names[binding.Body]; len(kinds) > 0 {
 		parts = append(parts, member("bodies", union(kinds)))
 	}
+	if rules.Rigs != nil {
+		parts = append(parts, member("rigs", union(names[binding.Rig])), member("clips", union(names[binding.Clip])))
+	}
 	return fmt.Appendf(nil, "%s\n\n/** All that the game declares. Pass it to `connect`. */\nexport type %s = %s;\n%s%s",
 		header, game, object(0, parts...), strings.Join(g.structs, ""), shared), nil
 }
@@ -54,6 +57,8 @@ type generator struct {
 	names   map[reflect.Type]string
 	taken   map[string]bool
 	structs []string
+	// hasParts says that hits name a part, as only those of a game with rigs do.
+	hasParts bool
 }
 
 // describe returns the members of the type of a declaration that has a value.
@@ -118,7 +123,9 @@ func (g *generator) structOf(t reflect.Type, depth int) string {
 func (g *generator) fields(t reflect.Type, depth int) string {
 	var members []string
 	for field := range t.Fields() {
-		members = append(members, member(schema.Key(field.Name), g.typeOf(field.Type, depth+1)))
+		if g.hasParts || field.Tag.Get("wire") != "name" {
+			members = append(members, member(schema.Key(field.Name), g.typeOf(field.Type, depth+1)))
+		}
 	}
 	return object(depth, members...)
 }
