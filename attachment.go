@@ -25,11 +25,12 @@ type Mount struct {
 // is a trait of the one that is attached. Every screen draws that exactly on its parent, the parent's own too.
 //
 // An attachment ends when its parent is gone, and when the attached one is teleported, respawned or killed.
+// It is [HiddenWithPose], and an attached prop is hidden with its parent.
 type Attachment struct{ trait[Mount] }
 
 // NewAttachment declares an attachment.
 func NewAttachment(g *Game, name string) *Attachment {
-	a := &Attachment{newTrait(g, name, Mount{}, world.ByRoom, nil)}
+	a := &Attachment{newTrait(g, name, Mount{}, world.ByRoom, []TraitOption{HiddenWithPose()})}
 	if a.index >= 0 {
 		g.rules().Declare("attachment "+name, func() { attachment.Declare(g.rules(), a.index) })
 	}

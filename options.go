@@ -52,9 +52,10 @@ func VisibleTo(rule func(w World, viewer, subject Entity) bool) TraitOption {
 	})
 }
 
-// HiddenWithPose withholds a character's trait from the players that it is hidden from, in a room that hides
-// behind walls. Use it for whatever tells where the character is or what it is doing. Their clients see
-// the trait taken away, and given back when the character reappears. An owner is always sent its own.
+// HiddenWithPose withholds a trait from the players that its character is hidden from, in a room that hides behind
+// walls. Use it for whatever tells where the character is or what it is doing. Their clients see the trait taken
+// away, and given back when the character reappears. On an entity with no pose, it goes with the pose of the entity's
+// owner. An owner is always sent its own.
 func HiddenWithPose() TraitOption {
 	return anyTrait(func(t *world.Trait) { t.HiddenWithPose = true })
 }

@@ -32,6 +32,7 @@ type header struct {
 	TickHz, SnapshotHz int
 	Entities           int
 	Blocking           bool
+	HideBehindWalls    bool `json:",omitzero"`
 	Grace, MaxRewind   time.Duration
 
 	AllowMoveTo             bool
@@ -45,7 +46,7 @@ func headerOf(c *room.Config) header {
 	h := header{
 		Name: c.Name, Options: c.Options, Seed: c.Seed, Move: *c.Move, Inputs: *c.Inputs,
 		TickHz: c.TickHz, SnapshotHz: c.SnapshotHz, Entities: c.Entities, Blocking: c.Blocking, Grace: c.Grace, MaxRewind: c.MaxRewind,
-		AllowMoveTo: c.Paths.AllowMoveTo, ArrivalRadius: c.Paths.ArrivalRadius, PathRate: c.Paths.Rate, PathBudget: c.Paths.Budget,
+		HideBehindWalls: c.HideBehindWalls, AllowMoveTo: c.Paths.AllowMoveTo, ArrivalRadius: c.Paths.ArrivalRadius, PathRate: c.Paths.Rate, PathBudget: c.Paths.Budget,
 	}
 	h.Levels = levelNames(c)
 	h.setGame(c.Game)
@@ -93,7 +94,8 @@ func (h *header) config(g *gait.Game) (room.Config, error) {
 	return room.Config{
 		Game: g, Name: h.Name, Options: h.Options, Seed: h.Seed, Move: &h.Move, Inputs: &h.Inputs,
 		TickHz: h.TickHz, SnapshotHz: h.SnapshotHz, Entities: h.Entities, Blocking: h.Blocking, Grace: grace, MaxRewind: h.MaxRewind,
-		Paths: room.PathRules{AllowMoveTo: h.AllowMoveTo, ArrivalRadius: h.ArrivalRadius, Rate: h.PathRate, Budget: h.PathBudget},
-		Warn:  func(string) {}, // the room warned at the time
+		HideBehindWalls: h.HideBehindWalls,
+		Paths:           room.PathRules{AllowMoveTo: h.AllowMoveTo, ArrivalRadius: h.ArrivalRadius, Rate: h.PathRate, Budget: h.PathBudget},
+		Warn:            func(string) {}, // the room warned at the time
 	}, nil
 }

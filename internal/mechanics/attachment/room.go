@@ -26,6 +26,7 @@ func (d *Declared) StartRoom(w *authority.World) authority.Mechanic {
 	w.On.Cutting.Add(r.cutting)
 	w.On.Settled.Add(r.getOff)
 	w.On.Vanishing.Add(r.dropChildren)
+	w.On.Capturing.Add(r.hideWithParents)
 	w.On.Placing.Add(func(c *authority.Character) {
 		if c.State.Attached {
 			r.detach(c)
@@ -166,6 +167,30 @@ func (r *roomSide) dropChildren(goes func(*authority.Entity) bool) {
 		if parent := r.w.Entities.Find(m.Parent); parent == nil || goes(parent) {
 			r.detach(e.Character)
 		}
+	}
+}
+
+// hideWithParents has each prop hidden with the nearest character that carries it, whose place it would give away.
+func (r *roomSide) hideWithParents(w *authority.World) {
+	if !w.Hiding() {
+		return
+	}
+	isProp := func(e *authority.Entity) bool {
+		return e != nil && e.Character != nil && e.Character.Kind == world.Prop
+	}
+	for _, e := range w.Entities.All {
+		if !isProp(e) {
+			continue
+		}
+		carrier := e
+		for n := 0; n < MaxChain && isProp(carrier); n++ {
+			m, _ := r.mountOf(carrier)
+			carrier = w.Entities.Find(m.Parent)
+		}
+		if carrier == nil {
+			carrier = e
+		}
+		e.Source.HideWith(carrier.Source)
 	}
 }
 

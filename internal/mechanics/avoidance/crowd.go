@@ -11,6 +11,8 @@ import (
 type Crowd struct {
 	// Agents is for the caller to fill, in an order that does not vary from run to run.
 	Agents []Agent
+	// Parted, if set, picks the pairs that take no notice of each other, by their ids.
+	Parted func(a, b int64) bool
 
 	grid         grid
 	order, queue []*Agent
@@ -45,6 +47,7 @@ func (c *Crowd) SolveFirst(dt float64) {
 
 // prepare lists those that have a turn.
 func (c *Crowd) prepare(dt float64) {
+	c.grid.parted = c.Parted
 	c.grid.fill(c.Agents)
 	c.order = c.order[:0]
 	for i := range c.Agents {

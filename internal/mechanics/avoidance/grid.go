@@ -21,6 +21,7 @@ const (
 
 // grid finds agents by their place on the map. It is a hash table of cells, each a linked list.
 type grid struct {
+	parted     func(a, b int64) bool
 	cell       float64
 	heads      []int32 // counted from 1, as next is
 	entries    []entry
@@ -108,7 +109,7 @@ func (g *grid) scan(near []neighbour, a *Agent, x, z int32, sight float64) []nei
 			sight = near[mostNeighbours-1].gap
 		}
 		way, reach := e.Pos.Ground().Sub(a.Pos.Ground()), sight+a.Radius+e.Radius
-		if reach <= 0 || way.Dot(way) >= float64(reach*reach) {
+		if reach <= 0 || way.Dot(way) >= float64(reach*reach) || g.parted != nil && g.parted(a.ID, e.ID) {
 			continue
 		}
 		distance := way.Len()

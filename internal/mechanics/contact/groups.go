@@ -26,6 +26,7 @@ type groups struct {
 	// serial numbers the groups of all ticks. This tick's start at first.
 	serial, first int64
 	characters    []*authority.Character
+	walls         authority.Walls
 }
 
 // form makes a group of each player and all that is linked to it, and one more of the rest.
@@ -37,7 +38,12 @@ func (gs *groups) form() {
 			g := gs.open()
 			g.add(&r.Member)
 			for i := 0; i < len(g.members); i++ { //nolint:intrange // The group grows meanwhile.
-				gs.links.each(g.members[i], 1, grouped, g.add)
+				from := g.members[i]
+				gs.links.each(from, 1, grouped, func(m *Member) {
+					if !gs.parted(from, m) {
+						g.add(m)
+					}
+				})
 			}
 			slices.SortFunc(g.members, byID)
 		}
@@ -48,6 +54,11 @@ func (gs *groups) form() {
 			rest.add(m)
 		}
 	}
+}
+
+// parted reports whether two members are characters that are out of each other's sight, and so cannot touch soon.
+func (gs *groups) parted(a, b *Member) bool {
+	return a.Body == nil && b.Body == nil && gs.walls.Part(recordOf(a).character, recordOf(b).character)
 }
 
 func (gs *groups) open() *group {

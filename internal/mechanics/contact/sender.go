@@ -100,13 +100,14 @@ func (s *sender) Prepare(p *authority.Player, snapshot int64) {
 	s.near = characters
 }
 
-// touchesUnsent reports whether a player is about to touch something that is hidden from it, or over its budget.
+// touchesUnsent reports whether a player is about to touch something that a rule keeps from it, or that is over its
+// budget. One that is hidden behind a wall does not count: it cannot be touched, and must not be given away.
 func (s *sender) touchesUnsent(v *viewer, own *record) bool {
 	const between = 0.7 // metres: as far as two runners close between snapshots
 	s.near = s.Scene.Near(s.near[:0], Grown(own.Bounds, between))
 	return slices.ContainsFunc(s.near, func(m *Member) bool {
 		sent := slices.ContainsFunc(v.neighbours, func(n neighbour) bool { return n.ID == m.ID })
-		return !sent && (m.Body != nil || s.Scene.Blocks(&own.Member, m))
+		return !sent && (m.Body != nil || s.Scene.Blocks(&own.Member, m) && !s.w.Hides(own.ID, m.ID))
 	})
 }
 

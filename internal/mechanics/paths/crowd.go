@@ -8,6 +8,7 @@ import (
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/mechanics/avoidance"
 	"github.com/gaitnet/gait/internal/mechanics/navmesh"
+	"github.com/gaitnet/gait/internal/sim/authority"
 	"github.com/gaitnet/gait/internal/sim/world"
 	"github.com/gaitnet/gait/move"
 	"github.com/gaitnet/gait/nav"
@@ -19,6 +20,7 @@ type crowd struct {
 	solver avoidance.Crowd
 	// members has a place for each agent.
 	members []member
+	walls   authority.Walls
 }
 
 type member struct {
@@ -49,6 +51,9 @@ func (c *crowd) steer() {
 	}
 	if !moving || c.w.Version1 {
 		return
+	}
+	if c.solver.Parted == nil && c.w.Hiding() {
+		c.solver.Parted = func(a, b int64) bool { return c.walls.Part(c.w.InWorld(a), c.w.InWorld(b)) }
 	}
 	c.gather()
 	c.solver.Solve(1 / float64(c.w.Stage.Hz))

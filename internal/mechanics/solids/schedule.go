@@ -33,6 +33,15 @@ func (r *roomSide) inReach(box geom.Box, f func(p *authority.Player, soonest tim
 // touch it before hearing of it. So a slow player holds up only what is next to it.
 func (r *roomSide) ahead(box geom.Box, longest time.Duration) int64 {
 	w, lead := r.w, int64(1)
+	if w.Hiding() {
+		// The tick would tell everyone whether a hidden player was near, so all count as near.
+		for _, p := range w.Players {
+			if p.Role().Plays {
+				lead = max(lead, w.Network.LeadTicks(p, w.Ticks(longest)))
+			}
+		}
+		return w.Tick + lead
+	}
 	r.inReach(box, func(p *authority.Player, soonest time.Duration) {
 		if own := w.Network.LeadTicks(p, w.Ticks(longest)); w.Ticks(soonest) <= own {
 			lead = max(lead, own)

@@ -72,7 +72,7 @@ func (sc *Scene) enqueue(s *Source) {
 	// Where characters hide, they queue whether or not they have moved, or others' turns would tell.
 	if !l.capped {
 		s.waiting = false
-	} else if !s.waiting && (sc.full || sc.Hides != nil && s.character || st.quiet == 0 || st.traitsChanged || l.wanted[s.index].Load()) {
+	} else if !s.waiting && (sc.full || sc.Hides != nil && s.character || sc.goesWithOwner(s) || st.quiet == 0 || st.traitsChanged || l.wanted[s.index].Load()) {
 		s.waiting, l.waiting = true, append(l.waiting, s)
 	}
 }

@@ -23,7 +23,7 @@ func (v *View) traitsOf(s *Source) world.Traits {
 	if s.owner == v.own {
 		return s.traits & (v.scene.Layout.Others | v.scene.Layout.Owner)
 	}
-	return s.traits & v.scene.Layout.Others
+	return s.traits & v.scene.Layout.Others &^ v.withheld(s)
 }
 
 // allowed returns traitsOf, as filtered by game code.
@@ -32,7 +32,7 @@ func (v *View) allowed(s *Source) world.Traits {
 	if sc.Allowed == nil || s.traits == 0 {
 		return traits
 	}
-	return sc.Allowed(v.own.ID, s.ID, traits, s.traits&sc.Layout.Ruled&^traits)
+	return sc.Allowed(v.own.ID, s.ID, traits, s.traits&sc.Layout.Ruled&^traits&^v.withheld(s))
 }
 
 // showOwn decides which traits the client is sent of its own character.

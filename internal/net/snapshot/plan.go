@@ -128,7 +128,7 @@ func (v *View) planSlot(c *Coder, slot int) item {
 		e.state = plain
 	}
 	quiet, uncounted := st.quiet, t.traits&^sc.Layout.Others
-	if l.now.hidden {
+	if l.now.hidden || !public && t.traits&world.PoseTrait == 0 {
 		quiet, uncounted = longAgo, t.traits&^world.PoseTrait
 	}
 	for i := range uncounted.All() {

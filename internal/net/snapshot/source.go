@@ -17,7 +17,9 @@ type Source struct {
 	index int32
 	owner *Source
 	owned []*Source
-	view  *View
+	// carrier, if set, is the character with which it is hidden.
+	carrier *Source
+	view    *View
 
 	history History
 	// bodies is a player's body in each sample, laid out as the history is.
@@ -158,6 +160,9 @@ func (s *Source) Owner() int64 {
 	}
 	return s.owner.ID
 }
+
+// HideWith makes an entity hidden from those that a character is hidden from.
+func (s *Source) HideWith(character *Source) { s.carrier = character }
 
 // SetAlways says whether the entity is sent to everyone, however far away.
 func (s *Source) SetAlways(always bool) { s.always = always }

@@ -1,6 +1,10 @@
 package snapshot
 
-import "github.com/gaitnet/gait/internal/sim/world"
+import (
+	"cmp"
+
+	"github.com/gaitnet/gait/internal/sim/world"
+)
 
 // mask is how one client's copy of a pose differs from the room's. The zero mask changes nothing.
 type mask struct {
@@ -47,10 +51,27 @@ func (v *View) drawVeils() {
 		if t.traits == 0 || s.removed {
 			continue
 		}
-		if hidden := s.character && s.owner != v.own && v.scene.Hides(v.own.ID, s.ID); hidden != l.now.hidden {
+		if hidden := s.character && s.owner != v.own && v.hides(cmp.Or(s.carrier, s)); hidden != l.now.hidden {
 			v.setHidden(slot, hidden)
+		} else if v.scene.Allowed == nil && v.scene.goesWithOwner(s) {
+			v.show(slot, v.traitsOf(s))
 		}
 	}
+}
+
+func (v *View) hides(s *Source) bool { return s != v.own && v.scene.Hides(v.own.ID, s.ID) }
+
+// goesWithOwner reports whether an entity has no pose of its own, and has traits that are hidden with its owner's.
+func (sc *Scene) goesWithOwner(s *Source) bool {
+	return s.traits&sc.Layout.HiddenWithPose != 0 && sc.Hides != nil && s.owner != nil && s.traits&world.PoseTrait == 0
+}
+
+// withheld returns the traits that an entity's owner has taken into hiding.
+func (v *View) withheld(s *Source) world.Traits {
+	if v.scene.goesWithOwner(s) && v.hides(s.owner) {
+		return v.scene.Layout.HiddenWithPose
+	}
+	return 0
 }
 
 func (v *View) setHidden(slot int, hidden bool) {

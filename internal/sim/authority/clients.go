@@ -9,9 +9,6 @@ import (
 type Client struct{ Thin, Spectator bool }
 
 func (c Client) driverFor(p *Player) Driver {
-	if w := p.World; w.Hiding() {
-		w.Entities.scene.Hides = w.Hides
-	}
 	var d Driver = predicted{stepper{p.Character}}
 	if c.Thin {
 		d = thin{predicted{stepper{p.Character}}}

@@ -100,6 +100,9 @@ func New(c Config, scene *snapshot.Scene, network Network) (*World, error) {
 	w.Stage.SetMovement(c.Client.Move, int(c.Client.TickHz))
 	w.running.dice = dice{world: w}
 	w.mechanics.start(w)
+	if w.Hiding() {
+		scene.Hides = w.Hides
+	}
 	*world.Open(&w.Game) = newHost(w, fromGame, &w.running.dice, w.mechanics.edits)
 	*world.Open(&w.Outside) = newHost(w, fromCaller, &dice{world: w, stream: fromOutside}, w.mechanics.edits)
 	*world.Open(&w.incoming) = newHost(w, fromNetwork, nil, w.mechanics.arrivals)
