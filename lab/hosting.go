@@ -2,6 +2,7 @@ package lab
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/gaitnet/gait/client"
@@ -78,9 +79,15 @@ func (l *Lab) crash(lost, pause time.Duration) {
 		return
 	}
 	checkpoint, epoch := l.room.Checkpoint(), l.config.Epoch
+	unseated := slices.DeleteFunc(slices.Clone(l.players), func(p *player) bool { return p.entity != 0 })
 	l.agenda.add(l.now+lost, func() {
 		if !l.down && l.config.Epoch == epoch {
 			l.stopRoom()
+			for _, p := range unseated {
+				// A seat taken since is lost, and its entity's id will be given again.
+				delete(l.byEntity, p.entity)
+				p.entity, p.truth = 0, truth{}
+			}
 			l.replaceRoom(checkpoint, pause)
 		}
 	})

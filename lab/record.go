@@ -63,7 +63,7 @@ func (p *player) recordFrame() {
 	others := p.client.Others()
 	for i := range others {
 		c := &others[i]
-		if other := l.byEntity[c.Entity]; other != nil {
+		if other := l.byEntity[c.Entity]; other != nil && !other.Spectator {
 			p.traceDrawn(other, c)
 			p.measureFrame(other, c)
 			p.see(subject{aPlayer, other.number}, c, &other.truth)

@@ -1,6 +1,7 @@
 package solids_test
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -98,7 +99,8 @@ func TestSolidsFollowInterestThroughRunsAndTeleports(t *testing.T) {
 
 func TestEveryoneAgreesAfterAnyMixOfChangesAndMishaps(t *testing.T) {
 	t.Parallel()
-	for seed := range sweep.Size[uint64](1, 100) {
+	for i := range sweep.Size[uint64](1, 100) {
+		seed := (48 + i) % 100 // in the first, a crash comes just as somebody joins
 		random := rand.New(rand.NewPCG(seed, 2))
 		s, scenario := newSite(gait.SolidRules{}), Pair(BadLink)
 		scenario.Seed, scenario.Seconds = int64(seed), 100
@@ -108,6 +110,7 @@ func TestEveryoneAgreesAfterAnyMixOfChangesAndMishaps(t *testing.T) {
 		r := Start(t, scenario, options)
 		r.RunUntil(2)
 		drawn := s.watch(r.View(0))
+		var crashes []float64
 		place := func() float64 { return float64(10 + random.IntN(40)) }
 		for range 300 {
 			w, one := r.World(), gait.SolidID(0)
@@ -127,9 +130,10 @@ func TestEveryoneAgreesAfterAnyMixOfChangesAndMishaps(t *testing.T) {
 				func() { _ = s.RestorePart(w, "gate") },
 			}
 			switch change, luck := changes[max(random.IntN(len(changes)+1)-1, 0)], random.IntN(200); {
-			case luck%4 == 1 && luck < 8 && (math.Abs(r.Now()-5) < 1 || math.Abs(r.Now()-9) < 1):
-				// A crash now would lose the seat of one who is joining.
 			case luck < 8:
+				if luck%4 == 1 {
+					crashes = append(crashes, r.Now())
+				}
 				r.MustDo([]lab.Action{{Do: "migrate"}, {Do: "crash", After: 0.3}, {Do: "reconnect", After: 7}, {Do: "outage", Seconds: 2}}[luck%4])
 			case luck == 8:
 				Must(t, w.ChangeLevel([]string{"yard", "door"}[random.IntN(2)]))
@@ -142,7 +146,15 @@ func TestEveryoneAgreesAfterAnyMixOfChangesAndMishaps(t *testing.T) {
 		}
 		r.Wait(12)
 		s.wantSame(t, r, 0, drawn)
-		for player := range scenario.Players {
+		for player, spec := range scenario.Players {
+			// A crash loses a seat that was taken after its checkpoint. That client has been told so, and shows what it last had.
+			var ended *gait.Disconnect
+			if errors.As(r.Client(player).Err(), &ended) {
+				if ended.Reason != gait.SeatLost || !slices.ContainsFunc(crashes, func(at float64) bool { return math.Abs(at-spec.Join) < 1 }) {
+					t.Errorf("seed %d: player %d: %v", seed, player, ended)
+				}
+				continue
+			}
 			s.wantSame(t, r, player, nil)
 			if s.HasPart(r.View(player), "gate") != s.HasPart(r.World(), "gate") {
 				t.Errorf("seed %d: player %d disagrees about the gate", seed, player)
