@@ -8,6 +8,7 @@ import (
 	"github.com/gaitnet/gait/internal/mechanics/contact"
 	"github.com/gaitnet/gait/internal/sim/authority"
 	"github.com/gaitnet/gait/internal/sim/collide"
+	"github.com/gaitnet/gait/internal/sim/rigid"
 	"github.com/gaitnet/gait/internal/sim/timeline"
 	"github.com/gaitnet/gait/level"
 )
@@ -27,10 +28,10 @@ func (r *roomSide) reshaped(change authority.Reshape) {
 		}
 		r.wake(m)
 		view := r.w.Stage.Solids.At(timeline.Moment{Tick: r.w.Tick})
-		if !isCaught(view, p.Body) {
+		if !isCaught(view, &p.Body.Body) {
 			continue
 		}
-		if by, ok := wayOut(view, p.Body); ok {
+		if by, ok := wayOut(view, &p.Body.Body); ok {
 			r.wakeAround(m)
 			p.Pos, p.Vel, p.Spin, p.Cuts = p.Pos.Add(by), geom.Vec3{}, geom.Vec3{}, p.Cuts+1
 			r.wake(m)
@@ -41,29 +42,40 @@ func (r *roomSide) reshaped(change authority.Reshape) {
 }
 
 // isCaught reports whether a body is inside a solid, or so far into one that it could stay wedged.
-func isCaught(view *collide.View, b *Body) bool {
-	radius := float64(0.9 * b.Shape.Inner())
-	core := level.Capsule{Feet: b.Centre().Sub(geom.Vec3{Y: radius}), Radius: radius}
-	sunk, _ := view.Overlap(core)
-	solid, _ := view.Find(sunk.Solid)
-	return solid.Filled || view.Burying(core) != collide.Level
+func isCaught(view *collide.View, b *rigid.Body) bool {
+	// One that only rests on a solid, or has just hit it, is less far in.
+	depth := max(float64(0.1*b.Shape.Inner()), 0.02)
+	return isCut(view, b, depth, func(s *collide.Solid) bool { return s.Filled }) || isBuried(view, b)
 }
 
-// wayOut returns the shortest move that it finds to a place where the ball around a body is free. It leads through no wall or door of the level.
-func wayOut(view *collide.View, b *Body) (geom.Vec3, bool) {
-	const farthest, headings, growth = 20_000, 8, 1.15
-	radius := b.Shape.Radius()
-	for distance := radius; distance < farthest; distance = float64(distance * growth) {
-		for i := range headings + 1 {
+func isCut(view *collide.View, b *rigid.Body, depth float64, by func(*collide.Solid) bool) bool {
+	box := contact.Grown(geom.BoxAt(b.Pos), b.Shape.Radius())
+	return slices.ContainsFunc(view.Near(box), func(s collide.Solid) bool {
+		return by(&s) && !s.Surface.OneWay && s.Reach.Overlaps(box) && b.IsCutBy(s.Shape, s.Frame, depth)
+	})
+}
+
+func isBuried(view *collide.View, b *rigid.Body) bool {
+	return slices.ContainsFunc(b.Middles(), func(middle geom.Vec3) bool { return view.Burying(level.Capsule{Feet: middle}) != collide.Level })
+}
+
+// wayOut returns the shortest move that it finds to a place where a body is free. It leads through no wall or door of the level.
+func wayOut(view *collide.View, b *rigid.Body) (geom.Vec3, bool) {
+	const nearest, farthest, headings, growth, depth = 0.05, 20_000, 8, 1.15, 0.005
+	centre := b.Rot.Rotate(b.Shape.Centre()).Add(b.Pos)
+	for distance := nearest; distance < farthest; distance = float64(distance * growth) {
+		// Straight up, then level all round, and then rising, for ground that slopes.
+		for i := range 1 + 2*headings {
 			by := geom.Vec3{Y: distance}
 			if i > 0 {
-				by = geom.Heading(float64(i) * 2 * math.Pi / headings).Scale(distance).AtHeight(radius)
+				by = geom.Heading(float64(i) * 2 * math.Pi / headings).Scale(distance).AtHeight(float64(float64((i-1)/headings) * distance))
 			}
-			ball := level.Capsule{Feet: b.Pos.Add(by).Sub(geom.Vec3{Y: radius}), Radius: radius}
-			if _, sunk := view.Overlap(ball); sunk || view.Burying(ball) != collide.Level {
+			moved := *b
+			moved.Pos = b.Pos.Add(by)
+			if isBuried(view, &moved) || moved.IsCutBy(view.World.Level, geom.Frame{}, depth) {
 				continue
 			}
-			if !view.Bars(b.Centre(), b.Centre().Add(by)) {
+			if !isCut(view, &moved, depth, func(*collide.Solid) bool { return true }) && !view.Bars(centre, centre.Add(by)) {
 				return by, true
 			}
 		}

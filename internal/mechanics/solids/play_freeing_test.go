@@ -2,6 +2,7 @@ package solids_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/geom"
@@ -83,4 +84,63 @@ func TestABodyIsNotFreedThroughABarrier(t *testing.T) {
 			t.Errorf("the crate has been put through, to %v", pos)
 		}
 	})
+}
+
+func TestAMovingSolidCrushesNobodyThroughABarrier(t *testing.T) {
+	t.Parallel()
+	crush := func(t *testing.T, l *level.Level, prepare func(*site, *Run)) {
+		s, crushes := newSite(gait.SolidRules{}), 0
+		s.game.OnCrush(func(*gait.Room, gait.Entity, string) { crushes++ })
+		r := Start(t, Solo(CleanLink), s.on(l))
+		r.RunUntil(1)
+		prepare(s, r)
+		ram := s.add(t, r, box(XYZ(-7, 0, -5), XYZ(-1, 6, 5)))
+		Must(t, s.Move(r.World(), ram, geom.Placement{Pos: XYZ(-2.6, 3, 0)}, time.Second))
+		r.EveryFrame(2, func() {
+			if pos := r.Character(0).Pos; pos.X > 0.5 {
+				t.Fatalf("the player has been put through, to %v", pos)
+			}
+		})
+		s.wantOutside(t, r, "the player", r.Character(0).Pos.Add(XYZ(0, 0.4, 0)), 0.4)
+		if crushes != 1 {
+			t.Errorf("the player was crushed %d times", crushes)
+		}
+	}
+	eachBarrier(t, func(t *testing.T, l *level.Level) { crush(t, l, func(*site, *Run) {}) })
+	wall := box(XYZ(0.5, 0, -50), XYZ(0.6, 10, 50))
+	t.Run("built", func(t *testing.T) { crush(t, level.Flat(), func(s *site, r *Run) { s.add(t, r, wall) }) })
+	t.Run("just moved", func(t *testing.T) {
+		crush(t, level.Flat(), func(s *site, r *Run) {
+			Must(t, s.Move(r.World(), s.add(t, r, box(XYZ(1.5, 0, -50), XYZ(1.6, 10, 50))), wall.Placement, time.Second/10))
+		})
+	})
+}
+
+func TestAWallAcrossAnyPartOfALongBodyLeavesItFree(t *testing.T) {
+	t.Parallel()
+	for name, wall := range map[string]gait.Solid{
+		"across its end":      box(XYZ(1.9, 0, -3), XYZ(2.1, 2, 3)),
+		"over its end":        box(XYZ(1.5, 0, -3), XYZ(4, 2, 3)),
+		"across its middle":   box(XYZ(-0.1, 0, -3), XYZ(0.1, 2, 3)),
+		"a post through it":   box(XYZ(1.9, 0, -0.05), XYZ(2, 2, 0.05)),
+		"only touching a tip": box(XYZ(3, 0, -3), XYZ(4, 2, 3)),
+	} {
+		s, scenario := newSite(gait.SolidRules{}), Solo(CleanLink)
+		scenario.Players[0].Spawn = &geom.Vec3{X: -30}
+		planks := physics.NewKind(s.game, "plank", physics.Box(6, 0.3, 0.6))
+		// The ceiling is too low for the ball around the plank.
+		r := Start(t, scenario, s.on(OnWideFloor(t, level.Source{Triangles: Box(XYZ(-20, 2, -20), XYZ(20, 3, 20))})))
+		plank, err := planks.Spawn(r.World(), physics.State{Pos: XYZ(0, 0.15, 0)})
+		Must(t, err)
+		r.RunUntil(1)
+		s.add(t, r, wall)
+		r.RunUntil(3)
+		state := plank.State()
+		for x := -2.85; x < 2.86; x += 0.05 {
+			s.wantOutside(t, r, name, state.Pos.Add(state.Rot.Rotate(XYZ(x, 0, 0))), 0.15)
+		}
+		if moved := state.Pos.Sub(XYZ(0, 0.15, 0)).Len(); moved > 4 || name == "only touching a tip" && moved > 0.01 {
+			t.Errorf("%s: the plank has been moved to %v", name, state.Pos)
+		}
+	}
 }

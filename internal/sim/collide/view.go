@@ -24,7 +24,7 @@ type Contact struct {
 const (
 	Nothing     ID = -1
 	AllButLevel ID = -2
-	allThatMove ID = -3
+	AllThatMove ID = -3
 )
 
 // triangles is a level, or a region of one.
@@ -92,7 +92,7 @@ func (v *View) pin(s *Solid) {
 	}
 }
 
-// Ignore lets queries pass through one solid, [AllButLevel] or [Nothing]. It returns what was ignored before.
+// Ignore lets queries pass through one solid, [AllButLevel], [AllThatMove] or [Nothing]. It returns what was ignored before.
 func (v *View) Ignore(id ID) (before ID) {
 	before, v.ignored = v.ignored, id
 	return before
@@ -262,7 +262,7 @@ func (v *View) first(box geom.Box, cast func(*Solid) (level.Hit, bool)) (Hit, bo
 }
 
 func (v *View) ignores(id ID) bool {
-	return id == v.ignored || v.ignored == AllButLevel && !id.Fixed() || v.ignored == Level && id.Fixed() || v.ignored == allThatMove && !id.Still()
+	return id == v.ignored || v.ignored == AllButLevel && !id.Fixed() || v.ignored == Level && id.Fixed() || v.ignored == AllThatMove && !id.Still()
 }
 
 // SweptBox returns the box around all that a capsule passes as it moves by delta.

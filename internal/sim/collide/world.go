@@ -111,7 +111,7 @@ func (w *World) Fixed() *View {
 // Still is like [World.At], but the view has only what is [ID.Still].
 func (w *World) Still(m timeline.Moment) *View {
 	w.shared.At(m)
-	w.shared.ignored, w.shared.levelOnly = allThatMove, w.plain()
+	w.shared.ignored, w.shared.levelOnly = AllThatMove, w.plain()
 	return w.shared
 }
 

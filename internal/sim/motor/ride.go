@@ -18,7 +18,7 @@ type Crush struct {
 	// Platform is the [collide.ID] of the solid. It is 0 if there was no crush.
 	Platform int
 	// Trapped says that no free place was found. Otherwise the character has
-	// been put in the nearest that it could reach without crossing the fixed level.
+	// been put in the nearest that it could reach without crossing a wall.
 	Trapped bool
 }
 
@@ -131,7 +131,7 @@ func (b *body) pressedBy() collide.ID {
 }
 
 // escape takes a crushed body to the nearest free place. The way there may lead
-// through platforms, but never through the fixed level.
+// through platforms, but never through the fixed level or a built wall.
 func (b *body) escape(crusher collide.ID) bool {
 	const rings, headings = 32, 8
 	solid, _ := b.view.Find(crusher)
@@ -146,11 +146,27 @@ func (b *body) escape(crusher collide.ID) bool {
 				offset = geom.Heading(float64(i) * 2 * math.Pi / headings).Scale(distance).AtHeight(0)
 			}
 			probe := *b
-			probe.shove(offset, collide.AllButLevel)
-			if _, sunk := b.overlap(probe.capsule()); !sunk && !probe.enclosed() {
+			probe.shove(offset, collide.AllThatMove)
+			if _, sunk := b.overlap(probe.capsule()); !sunk && !probe.enclosed() && !b.walledOff(probe.pos, &solid) {
 				b.pos, b.vel, b.coast, b.drift, b.rode = probe.pos, geom.Vec3{}, geom.Vec2{}, geom.Vec2{}, 0
 				return true
 			}
+		}
+	}
+	return false
+}
+
+// walledOff reports whether the way to a place enters a solid that could move, but is at rest.
+// A level's platform may still put a character through another of them.
+func (b *body) walledOff(to geom.Vec3, crusher *collide.Solid) bool {
+	waist := geom.Vec3{Y: float64(b.height / 2)}
+	from, to := b.pos.Add(waist), to.Add(waist)
+	for _, solid := range b.view.Near(geom.BoxAt(from).Include(to)) {
+		if !solid.Filled && !crusher.Filled || solid.Surface.OneWay || b.view.Before(&solid) != solid.Frame {
+			continue
+		}
+		if hit, ok := solid.Ray(from, to); ok && hit.Face.Dot(to.Sub(from)) < 0 {
+			return true
 		}
 	}
 	return false
