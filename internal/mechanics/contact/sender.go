@@ -61,12 +61,18 @@ func (s *sender) Prepare(p *authority.Player, snapshot int64) {
 		s.Refresh()
 	}
 	v, own := s.viewers.Of(p.Character), s.records.Find(p.Character)
+	if v.sent == nil {
+		v.sent = make([]section, s.depth)
+	}
+	kept := &v.sent[snapshot&(s.depth-1)]
+	kept.words = kept.words[:0]
 	v.wanted = section{blocking: s.Scene.blocks != nil, ruled: s.ruled, entries: v.wanted.entries[:0]}
 	if own == nil || !own.enrolled || !p.Role().Predicts {
 		v.neighbours = nil
 		return
 	}
-	v.neighbours = s.choose(own, s.w.Network.View(p), v.neighbours)
+	view := s.w.Network.View(p)
+	v.neighbours = s.choose(own, view, v.neighbours)
 	if v.crowded {
 		takeTurns(v.neighbours)
 	}
@@ -83,6 +89,9 @@ func (s *sender) Prepare(p *authority.Player, snapshot int64) {
 	characters = append(characters, &own.Member)
 	for _, n := range v.neighbours {
 		row := s.capture(n.record)
+		if offset := view.CutOffset(n.ID); offset != 0 {
+			row = kept.recount(row, offset)
+		}
 		e := entry{id: n.ID, row: row, queued: n.captures.queued, body: n.Body != nil, dormant: n.Dormant, fading: n.fadesAt != 0}
 		if !n.Dormant {
 			e.ahead = n.Tick - p.Tick
@@ -123,8 +132,11 @@ func (s *sender) capture(r *record) schema.Row {
 		r.Body.Pack(row)
 	default:
 		shared := share(r.Character, r.character.Role().Held)
-		sharedCharacters.Pack(&shared, row)
 		c.queued = appendQueued(c.queued[:0], r)
+		if s.w.Hiding() {
+			shared.dropPast(r.Tick, c.queued)
+		}
+		sharedCharacters.Pack(&shared, row)
 	}
 	c.snapshot = s.snapshot
 	return row
@@ -150,9 +162,6 @@ func appendQueued(to []move.Input, r *record) []move.Input {
 
 func (s *sender) Write(w *bits.Writer, p *authority.Player, age int64, limit int) {
 	v := s.viewers.Find(p.Character)
-	if v.sent == nil {
-		v.sent = make([]section, s.depth)
-	}
 	var base []entry
 	if age > 0 {
 		base = v.sent[(s.snapshot-age)&(s.depth-1)].entries

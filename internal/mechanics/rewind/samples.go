@@ -33,12 +33,17 @@ func (s *shot) atDrawnTick(other *authority.Entity) (figure, bool) {
 	history := other.Source.History()
 	at := max(float64(s.call.Tick-s.w.Tick)-float64(float64(s.call.Claim.Behind)/world.ClaimParts), float64(-s.most))
 	var to *snapshot.Sample
+	hiddenSince := false
 	for from := history.Newest(); from != nil; from = history.Before(from) {
-		switch {
+		switch hidden := s.view.HiddenAt(other.ID, from.Snapshot); {
+		case hidden && s.when(from) <= at:
+			return figure{}, false
+		case hidden:
+			to, hiddenSince = nil, true // nothing is drawn across a gap
 		case !s.counts(other, from):
 		case s.when(from) > at:
 			to = from
-		case to == nil && !s.view.Knows(other.ID, 0):
+		case to == nil && !hiddenSince && !s.view.Knows(other.ID, 0):
 			return figure{}, false // by then it had left the picture
 		case to == nil:
 			return s.between(history, from, from, 1)

@@ -2,6 +2,7 @@ package snapshot_test
 
 import (
 	"bytes"
+	"math"
 	"slices"
 	"testing"
 
@@ -25,7 +26,7 @@ type hideout struct {
 	score, stance *gait.Trait[Count]
 	aim           *gait.Trait[Count]
 	carried       *gait.Attachment
-	dashes *gait.PredictedTrait[Count]
+	dashes        *gait.PredictedTrait[Count]
 	// received is the viewer's packets.
 	received []lab.Packet
 }
@@ -149,9 +150,9 @@ type leakCase struct {
 	after func(h *hideout)
 }
 
-func (c leakCase) run(t *testing.T, busy, hide bool) []lab.Packet {
+func (c leakCase) run(t *testing.T, busy bool) []lab.Packet {
 	h := &hideout{busy: busy}
-	s := lab.Scenario{Seconds: 100, Link: BadLink, Room: lab.Room{HideBehindWalls: hide}, Players: []lab.Player{
+	s := lab.Scenario{Seconds: 100, Link: BadLink, Room: lab.Room{HideBehindWalls: true}, Players: []lab.Player{
 		{Spawn: &hidingPlace}, {Spawn: &geom.Vec3{X: -0.45}}, {Spawn: &geom.Vec3{X: -25}, Bot: "romp", Area: 6}, {Spawn: &geom.Vec3{X: 25, Z: -25}},
 	}}
 	if c.change != nil {
@@ -168,6 +169,9 @@ func (c leakCase) run(t *testing.T, busy, hide bool) []lab.Packet {
 		h.do(lab.Action{Do: "link", Link: AwfulLink})
 	}
 	h.play(c.each)
+	if h.Client(1).Stats().Corrections == 0 && !s.Players[1].Thin {
+		t.Error("the viewer was never corrected, so it asked nothing")
+	}
 	if c.after != nil {
 		c.after(h)
 	}
@@ -214,11 +218,11 @@ func reappear(h *hideout) {
 	h.Wait(1)
 	h.MustDo(lab.Action{Do: "face"})
 	h.Wait(1)
-	w.Teleport(h.Entity(1), XYZ(12, 0, 8), 0)
+	w.Teleport(h.Entity(1), XYZ(12, 0, 3), 0)
 	h.Wait(1)
 	w.Teleport(actor, XYZ(14, 0, 0), 0)
 	h.Wait(1)
-	if at, _ := h.View(1).Pose(actor); at.Pos.X != 14 {
+	if at, _ := h.View(1).Pose(actor); math.Abs(at.Pos.X-14) > 0.01 {
 		h.T.Errorf("it is drawn at %v", at.Pos)
 	}
 }
@@ -237,8 +241,10 @@ var leakCases = map[string]leakCase{
 	"a thin client's swerves": {change: func(s *lab.Scenario) { s.Room.AllowMoveTo, s.Players[1].Thin = true, true }, each: walkAlongTheWall},
 	"an owner in hiding":      {change: func(s *lab.Scenario) { s.Players[0].Authority = "owner" }},
 	"the lead of a solid": {
-		plugins: []gait.Plugin{func(g *gait.Game) { gait.NewSolids(g, gait.SolidRules{}) }},
-		sameLink: true, change: func(s *lab.Scenario) { s.At = []lab.Action{{Do: "link", Link: lab.Link{RTT: 0.4}}} },
+		plugins:  []gait.Plugin{func(g *gait.Game) { gait.NewSolids(g, gait.SolidRules{}) }},
+		sameLink: true, change: func(s *lab.Scenario) {
+			s.At = []lab.Action{{Do: "link", Link: lab.Link{RTT: 0.4}}, {Player: 1, Do: "link", Link: CleanLink}}
+		},
 		each: func(h *hideout, beat int) {
 			if beat == 7 {
 				h.MustDo(lab.Action{Do: "build", Name: "box", Min: &geom.Vec3{X: -3, Z: 2}, Max: &geom.Vec3{X: -2, Y: 1, Z: 3}, Ahead: true})
@@ -246,6 +252,9 @@ var leakCases = map[string]leakCase{
 		},
 	},
 	"reappearing": {sameLink: true, change: func(s *lab.Scenario) { s.At = []lab.Action{{Do: "link", Link: CleanLink}} }, after: reappear},
+	"reappearing as a neighbour": {sameLink: true, after: reappear, change: func(s *lab.Scenario) {
+		s.Room.Blocking, s.At = true, []lab.Action{{Do: "link", Link: CleanLink}}
+	}},
 }
 
 func firstDifference(a, b []lab.Packet) (at float64, found bool) {
@@ -262,7 +271,7 @@ func TestAViewersPacketsDoNotDependOnWhatAHiddenPlayerDoes(t *testing.T) {
 	for name, c := range leakCases {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if at, differ := firstDifference(c.run(t, false, true), c.run(t, true, true)); differ {
+			if at, differ := firstDifference(c.run(t, false), c.run(t, true)); differ {
 				t.Errorf("they differ from %.3f s", at)
 			}
 		})

@@ -100,6 +100,24 @@ func (v *View) Hidden(id int64) bool {
 	return ok && v.infos[v.byID[i].slot].traits != 0 && v.veilOf(v.byID[i].slot).now.hidden
 }
 
+// HiddenAt reports whether a character's pose was withheld from the client in one of its recent snapshots.
+func (v *View) HiddenAt(id, snapshot int64) bool {
+	l := v.veilFor(id)
+	return l.hiddenAt(snapshot)
+}
+
+// CutOffset returns the client's count of a character's cuts, less the room's.
+func (v *View) CutOffset(id int64) uint8 { return v.veilFor(id).now.cuts }
+
+func (v *View) veilFor(id int64) veil {
+	if len(v.veils) > 0 {
+		if i, ok := v.find(id); ok {
+			return v.veils[v.byID[i].slot]
+		}
+	}
+	return veil{}
+}
+
 // applyMasks makes both sides of a delta what the client has of them. Equal offsets
 // to the cuts need no applying, as a record holds only the change in their count.
 func (c *Coder) applyMasks(from, to *side, d delta) {
