@@ -16,7 +16,7 @@ func levelCommand() *cobra.Command {
 		Short:   "Inspect level files",
 		Example: "  gait level check castle.glb\n  gait level path castle.glb --from=0,0,0 --to=12,3,-4",
 	}
-	cmd.AddCommand(levelCheckCommand(), levelPathCommand(), levelMotionCommand())
+	cmd.AddCommand(levelCheckCommand(), levelPathCommand(), levelMotionCommand(), levelRigCommand())
 	return cmd
 }
 

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"go/token"
 	"math"
 	"path/filepath"
 	"strconv"
@@ -17,7 +16,8 @@ import (
 func levelMotionCommand() *cobra.Command {
 	var axes levelFlags
 	var opts load.MotionOptions
-	var animation, node, variable, pkg string
+	var animation, node string
+	var names goNames
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "motion MODEL",
@@ -29,13 +29,10 @@ its browser client.`,
   gait level motion hero.glb --animation Lunge --node '*Hips' --no-vertical --no-turn`,
 		Args: oneOperand,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			switch {
-			case axes.opts.Scale == 0:
+			if err := names.check("geom"); err != nil {
+				return err
+			} else if axes.opts.Scale == 0 {
 				return usageError(errZeroScale)
-			case !token.IsIdentifier(variable) || variable == "geom":
-				return usageError(fmt.Errorf("--var: %q cannot name a Go variable here", variable))
-			case !token.IsIdentifier(pkg):
-				return usageError(fmt.Errorf("--package: %q cannot name a Go package", pkg))
 			}
 			opts.Scale, opts.Up, opts.LeftHanded = axes.opts.Scale, axes.opts.Up, axes.opts.LeftHanded
 			curve, err := readInterruptibly(cmd.Context(), func() (geom.Curve, error) { return load.MotionFile(args[0], animation, node, opts) })
@@ -43,17 +40,16 @@ its browser client.`,
 				return err
 			}
 			report := &motionReport{OK: true, File: args[0], Animation: animation, Seconds: curve.Duration(), Keys: convert(curve, newMotionKey)}
-			return printReport(cmd, asJSON, report, report.source(curve, pkg, variable), nil)
+			return printReport(cmd, asJSON, report, report.source(curve, names.pkg, names.variable), nil)
 		},
 	}
 	axes.registerAxes(cmd)
+	names.register(cmd, "motion")
 	flags := cmd.Flags()
 	flags.StringVar(&animation, "animation", "", "the animation's `name`, unless the file has only one")
 	flags.StringVar(&node, "node", "", "the root's name, or a `pattern` (default: the topmost node that moves)")
 	flags.BoolVar(&opts.NoVertical, "no-vertical", false, "leave out the rise and fall")
 	flags.BoolVar(&opts.NoTurn, "no-turn", false, "leave out the turn")
-	flags.StringVar(&variable, "var", "motion", "the Go variable's `name`")
-	flags.StringVar(&pkg, "package", "main", "the Go package's `name`")
 	flags.BoolVar(&asJSON, "json", false, "print the keys as one JSON object")
 	return cmd
 }

@@ -6,6 +6,8 @@ package rig
 // Limits on one rig.
 const (
 	MaxParts = 64
+	// MaxClips bounds all of a game's rigs together too.
+	MaxClips = 1023
 	// MaxName is in bytes, for a part or a clip.
 	MaxName = 128
 	// MaxSeconds is the length of the longest clip.

@@ -53,7 +53,7 @@ func TestBadGLTFNamesThePlaceAndCause(t *testing.T) {
 		{doc{data: pack([]float32{0, 0, 0, 0, nan, 2, 1, 0, 0})}, "primitives[0]: vertex 1 is not finite"},
 		{doc{accessors: accessor(0, 5126, 2, "VEC3", "")}, "2 corners do not make whole triangles"},
 		{doc{accessors: accessor(0, 5124, 3, "VEC3", "")}, "accessors[0]: unknown componentType 5124"},
-		{doc{accessors: accessor(0, 5126, 3, "MAT4", "")}, `accessors[0]: type is "MAT4"`},
+		{doc{accessors: accessor(0, 5126, 3, "MAT3", "")}, `accessors[0]: type is "MAT3"`},
 		{doc{accessors: accessor(4, 5126, 3, "VEC3", "")}, "accessors[0]: its 3 elements end at byte 40, but bufferViews[0] has only 36"},
 		{doc{moreViewJSON: `,"byteStride":4`}, "the byteStride of bufferViews[0] is 4"},
 		{doc{moreViewJSON: `,"byteOffset":1`}, "bufferViews[0]: it ends at byte 37, but buffers[0] has only 36"},

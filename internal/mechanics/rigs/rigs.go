@@ -15,9 +15,6 @@ import (
 	"github.com/gaitnet/gait/rig"
 )
 
-// MaxClips bounds the clips of all a game's rigs together.
-const MaxClips = 1023
-
 // Declared is a game's rigs. It is a [world.Rigs].
 type Declared struct {
 	clips []*Clip
@@ -47,8 +44,8 @@ func Of(r *world.Rules) *Declared {
 
 // Open checks a rig and unpacks its clips.
 func Open(name string, baked rig.Baked) (clips []*Clip, err error) {
-	if len(baked.Parts) == 0 || len(baked.Parts) > rig.MaxParts || len(baked.Clips) == 0 || len(baked.Clips) > MaxClips {
-		return nil, fmt.Errorf("it has %d parts and %d clips, and needs 1 to %d and 1 to %d", len(baked.Parts), len(baked.Clips), rig.MaxParts, MaxClips)
+	if len(baked.Parts) == 0 || len(baked.Parts) > rig.MaxParts || len(baked.Clips) == 0 || len(baked.Clips) > rig.MaxClips {
+		return nil, fmt.Errorf("it has %d parts and %d clips, and needs 1 to %d and 1 to %d", len(baked.Parts), len(baked.Clips), rig.MaxParts, rig.MaxClips)
 	}
 	parts := slices.Clone(baked.Parts)
 	for _, p := range parts {
@@ -78,7 +75,7 @@ func Declare(r *world.Rules, trait int, states *schema.Codec[State]) {
 
 // Add adds the clips that Open made of a rig, and returns the number of the first.
 func (d *Declared) Add(r *world.Rules, baked rig.Baked, clips []*Clip) (first int, err error) {
-	if len(d.clips)+len(clips) > MaxClips {
+	if len(d.clips)+len(clips) > rig.MaxClips {
 		return 0, errors.New("with it, the game has over 1,023 clips")
 	}
 	sum := digest.Sum(fmt.Append(nil, baked))

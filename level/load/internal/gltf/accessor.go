@@ -22,7 +22,7 @@ const (
 
 var (
 	componentSizes = map[integer]int{typeInt8: 1, typeUint8: 1, typeInt16: 2, typeUint16: 2, typeUint32: 4, typeFloat32: 4}
-	shapeWidths    = map[string]int{"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
+	shapeWidths    = map[string]int{"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 )
 
 type accessorJSON struct {
@@ -78,7 +78,7 @@ func (r *reader) buildAccessor(_ int, j *accessorJSON) (*accessor, error) {
 	}
 	switch {
 	case a.width == 0:
-		return nil, fmt.Errorf("type is %.24q, want SCALAR, VEC2, VEC3 or VEC4", j.Type)
+		return nil, fmt.Errorf("type is %.24q, want SCALAR, VEC2, VEC3, VEC4 or MAT4", j.Type)
 	case a.size == 0:
 		return nil, fmt.Errorf("unknown componentType %d", j.ComponentType)
 	case j.BufferView != nil:

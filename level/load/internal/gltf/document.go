@@ -26,6 +26,7 @@ type document struct {
 	Nodes       []json.RawMessage `json:"nodes"`
 	Animations  []json.RawMessage `json:"animations"`
 	Meshes      []json.RawMessage `json:"meshes"`
+	Skins       []json.RawMessage `json:"skins"`
 	Accessors   []json.RawMessage `json:"accessors"`
 	BufferViews []json.RawMessage `json:"bufferViews"`
 	Buffers     []json.RawMessage `json:"buffers"`

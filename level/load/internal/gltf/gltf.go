@@ -22,6 +22,8 @@ type Config struct {
 	MaxTriangles int
 	// NoMeshes and NoAnimations leave those unread, along with their flaws.
 	NoMeshes, NoAnimations bool
+	// Skins reads the skinned meshes into the scene's Skin.
+	Skins bool
 }
 
 // workPerTriangle scales the limit on bytes decompressed and values read. Without it, a few
@@ -40,6 +42,7 @@ type reader struct {
 	meshes    table[meshJSON, *mesh]
 	files     map[string][]byte
 	nodes     map[integer]placedNode
+	skinned   []skinnedNode
 
 	triangles int64 // placed in the scene so far
 	work      int64
@@ -61,7 +64,7 @@ func Read(data []byte, config Config) (*scene.Scene, error) {
 	if r.doc, err = parseDocument(data); err != nil {
 		return nil, err
 	}
-	if err := checkExtensions(r.doc.ExtensionsRequired); err != nil && !r.NoMeshes {
+	if err := checkExtensions(r.doc.ExtensionsRequired); err != nil && (!r.NoMeshes || r.Skins) {
 		return nil, fmt.Errorf("extensionsRequired: %w", err)
 	}
 	r.buffers = newTable("buffers", r.doc.Buffers, r.buildBuffer)
@@ -70,6 +73,11 @@ func Read(data []byte, config Config) (*scene.Scene, error) {
 	r.meshes = newTable("meshes", r.doc.Meshes, r.buildMesh)
 	if err := r.readNodes(); err != nil {
 		return nil, err
+	}
+	if r.Skins {
+		if err := r.readSkins(); err != nil {
+			return nil, err
+		}
 	}
 	if !r.NoAnimations {
 		if err := r.readAnimations(); err != nil {

@@ -34,6 +34,10 @@ type primitiveJSON struct {
 
 type attributesJSON struct {
 	Position *integer `json:"POSITION"`
+	Joints0  *integer `json:"JOINTS_0"`
+	Joints1  *integer `json:"JOINTS_1"`
+	Weights0 *integer `json:"WEIGHTS_0"`
+	Weights1 *integer `json:"WEIGHTS_1"`
 }
 
 type mesh struct {
@@ -45,13 +49,14 @@ type mesh struct {
 }
 
 type primitive struct {
-	place     int // in the mesh's list
-	mode      integer
-	positions *accessor
-	indices   *accessor   // nil: the vertices in order
-	targets   []*accessor // nil for one that moves no vertex
-	count     int         // of triangles
-	end       int64       // of its triangles among the mesh's
+	place      int // in the mesh's list
+	mode       integer
+	attributes attributesJSON
+	positions  *accessor
+	indices    *accessor   // nil: the vertices in order
+	targets    []*accessor // nil for one that moves no vertex
+	count      int         // of triangles
+	end        int64       // of its triangles among the mesh's
 }
 
 func (r *reader) buildMesh(_ int, j *meshJSON) (*mesh, error) {
@@ -74,7 +79,7 @@ func (r *reader) buildMesh(_ int, j *meshJSON) (*mesh, error) {
 }
 
 func (r *reader) buildPrimitive(j *primitiveJSON) (p primitive, err error) {
-	p.mode = modeTriangles
+	p.mode, p.attributes = modeTriangles, j.Attributes
 	if j.Mode != nil {
 		p.mode = *j.Mode
 	}

@@ -79,6 +79,9 @@ func (r *reader) readNodes() error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", node.Place, err)
 		}
+		if j.Mesh != nil && j.Skin != nil {
+			r.skinned = append(r.skinned, skinnedNode{node.Place, *j.Mesh, *j.Skin})
+		}
 		r.nodes[v.node] = read
 		push(j.Children, len(r.scene.Nodes))
 		r.scene.Nodes = append(r.scene.Nodes, node)

@@ -20,7 +20,9 @@ type Scene struct {
 	// tells where it is.
 	Flat       bool
 	Animations []*Animation
-	Warnings   []string
+	// Skin is the triangles of the skinned meshes, if they were asked for.
+	Skin     []SkinnedTriangle
+	Warnings []string
 }
 
 // Node is a named place, with or without geometry.
