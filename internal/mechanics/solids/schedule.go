@@ -101,6 +101,7 @@ func (r *roomSide) announce(where authority.Reshape, tick int64, what authority.
 	w := r.w
 	r.lastChange = r.madeAt()
 	r.due.Add(reshape{tick: tick, Reshape: where})
+	w.Announce(where)
 	r.inReach(where.Box, func(p *authority.Player, _ time.Duration) {
 		if p == except {
 			return

@@ -43,8 +43,9 @@ type Hooks struct {
 
 	// LevelChanged comes before the game furnishes the new level, and Refitted after a restore on an edited one.
 	LevelChanged, Refitted Hook[*World]
-	// Reshaped comes before the steps of the tick in which a change takes effect. Rewinding may give the sight another stage.
-	Reshaped  Hook[Reshape]
+	// Reshaping comes when a change is decided, and Reshaped before the steps of the tick in which it takes effect.
+	Reshaping, Reshaped Hook[Reshape]
+	// Rewinding may give the sight another stage.
 	Rewinding Hook[Rewind]
 	// Furnishing is for spawning the level's bodies. It comes before the game's level hooks, and its restore hooks.
 	Furnishing Hook[*World]

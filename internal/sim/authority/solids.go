@@ -18,6 +18,9 @@ type Reshape struct {
 // Reshape runs the Reshaped hooks.
 func (w *World) Reshape(r Reshape) { w.On.Reshaped.run(r) }
 
+// Announce runs the Reshaping hooks.
+func (w *World) Announce(r Reshape) { w.On.Reshaping.run(r) }
+
 // SolidChange is what has been done to a door, a solid or a part of the level.
 type SolidChange int
 

@@ -165,6 +165,6 @@ func (s *Step) Warp(pos geom.Vec3, yaw float64) {
 		s.Body.PutAt(s.Controller.Put(pos, yaw), raw.Yaw)
 		s.Input.Yaw = raw.Yaw // a path may have been turning it
 		s.Body.Warps++
-		s.arrived = true
+		s.arrived, s.Teleported = true, true
 	}
 }

@@ -50,6 +50,11 @@ type Step struct {
 	Entered []Entry
 	Built   []SolidEdit
 	Crush   motor.Crush
+	// Accepted is the last command that was, if any. Shoved says that one has changed how the character moves.
+	Accepted *Command
+	Shoved   bool
+	// Teleported says that game code has put the character somewhere else.
+	Teleported bool
 	// Slid is the impulse that began in the step, if any.
 	Slid move.Layer
 	// SawBody says that game code may have read the body. The two ends need not agree on the body
@@ -179,7 +184,7 @@ func runCall(o *Opaque[Step], c *Call) {
 		return
 	}
 	body, input, effects, factor, dice := s.Body, s.Input, len(s.Effects), s.Factor, s.Dice
-	adjusted, arrived := s.Adjusted, s.arrived
+	adjusted, arrived, teleported := s.Adjusted, s.arrived, s.Teleported
 	copy(s.undo, s.Row)
 	changes := 0
 	if s.Around != nil {
@@ -192,10 +197,11 @@ func runCall(o *Opaque[Step], c *Call) {
 
 	if c.Refusal == "" {
 		command.CoolDown(limits, tick, s.Hz)
+		s.Accepted, s.Shoved = command, s.Shoved || s.Body.State != body.State
 		return
 	}
 	s.Body, s.Input, s.Effects, s.Factor, s.Dice = body, input, s.Effects[:effects], factor, dice
-	s.Adjusted, s.arrived = adjusted, arrived
+	s.Adjusted, s.arrived, s.Teleported = adjusted, arrived, teleported
 	copy(s.Row, s.undo)
 	s.useParams()
 	if s.Around != nil {
@@ -218,7 +224,7 @@ func (s *Step) begin(input schema.Row) {
 	Inputs.Unpack(input, &s.Input)
 	s.Controls, s.Factor, s.Crush, s.SawBody = input, 1, motor.Crush{}, false
 	s.Effects, s.Entered, s.payloads, s.Slid = s.Effects[:0], s.Entered[:0], s.payloads[:0], move.Layer{}
-	s.Built = s.Built[:0]
+	s.Built, s.Accepted, s.Shoved, s.Teleported = s.Built[:0], nil, false, false
 	s.Dice, s.Adjusted, s.arrived = diceFor(s.Entity, s.Tick), motor.Adjustment{}, false
 }
 

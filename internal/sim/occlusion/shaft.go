@@ -1,0 +1,181 @@
+package occlusion
+
+import (
+	"math"
+	"math/bits"
+	"sync"
+
+	"github.com/gaitnet/gait/geom"
+)
+
+// lines is a set of the lines along a shaft, as seen from above. They are sorted into 8 by 8 bins,
+// by where they pass each end. A search follows all 64 at once, and each only as far as it can go straight.
+type lines uint64
+
+const allLines = ^lines(0)
+
+// shaft holds all lines from one cylinder to another. Its measures are along the way between their centres, across that, and up.
+type shaft struct {
+	origin, along geom.Vec2
+	length        Span
+	// These bound its sides, its top and, negated, its bottom.
+	side, top, depth slope
+	// The bins cover so far to each side of the two centres. perMetre is 0 if the cylinders are too close for bins.
+	fromWidth, toWidth, perMetre float64
+	leftOf                       *leftTable
+}
+
+// slope is a bound that holds two ends, each of which has its own. It is level over the higher, and falls to the far side of the lower.
+type slope struct{ start, rate, lo, hi float64 }
+
+func newSlope(from, to Span, first, last float64) slope {
+	start, end := from.Lo, to.Lo
+	if first > last {
+		start, end = from.Hi, to.Hi
+	}
+	if hi := max(first, last); end <= start {
+		return slope{lo: hi, hi: hi}
+	}
+	rate := (last - first) / (end - start)
+	return slope{first - float64(rate*start), rate, min(first, last), max(first, last)}
+}
+
+// over returns the most that it is within some distance of a place.
+func (s *slope) over(at, within float64) float64 {
+	return geom.Clamp(s.start+float64(s.rate*at)+float64(math.Abs(s.rate)*within), s.lo, s.hi)
+}
+
+func newShaft(from, to *Cylinder) shaft {
+	way := to.Centre.Sub(from.Centre)
+	distance := way.Len()
+	near, far := Span{-from.Radius, from.Radius}, Span{distance - to.Radius, distance + to.Radius}
+	s := shaft{
+		origin: from.Centre, along: geom.Vec2{X: 1}, length: Span{min(near.Lo, far.Lo), max(near.Hi, far.Hi)},
+		side: newSlope(near, far, from.Radius, to.Radius), top: newSlope(near, far, from.Top, to.Top), depth: newSlope(near, far, -from.Bottom, -to.Bottom),
+	}
+	if distance > 0 {
+		s.along = way.Scale(1 / distance)
+	}
+	// A line that touches both cylinders at an angle passes their centres further out than their radii.
+	if sine := (from.Radius + to.Radius) / distance; sine < 0.9 {
+		secant := 1 / math.Sqrt(1-float64(sine*sine))
+		s.fromWidth, s.toWidth, s.perMetre, s.leftOf = from.Radius*secant, to.Radius*secant, 1/distance, leftOf()
+	}
+	return s
+}
+
+// through returns the lines that may pass through a box.
+func (s *shaft) through(centre, half *geom.Vec3) lines {
+	x, z, cos, sin := centre.X-s.origin.X, centre.Z-s.origin.Y, math.Abs(s.along.X), math.Abs(s.along.Y)
+	along, long := float64(x*s.along.X)+float64(z*s.along.Y), float64(half.X*cos)+float64(half.Z*sin)
+	across, wide := float64(z*s.along.X)-float64(x*s.along.Y), float64(half.X*sin)+float64(half.Z*cos)
+	switch {
+	case along+long < s.length.Lo, along-long > s.length.Hi, math.Abs(across)-wide > s.side.over(along, long),
+		centre.Y-half.Y > s.top.over(along, long), -centre.Y-half.Y > s.depth.over(along, long):
+		return 0
+	case s.perMetre == 0:
+		return allLines
+	}
+	left0, right0 := s.sides(along-long, across-wide, across+wide)
+	left1, right1 := s.sides(along+long, across-wide, across+wide)
+	return (left0 | left1) & (right0 | right1)
+}
+
+// sides returns the lines that, at some distance along the shaft, may be left of hi, and those that may be right of lo.
+func (s *shaft) sides(along, lo, hi float64) (left, right lines) {
+	share := float64(along * s.perMetre)
+	from, to := float64((1-share)*s.fromWidth), float64(share*s.toWidth)
+	scale := 1 / (math.Abs(from) + math.Abs(to))
+	mix := float64(to * scale)
+	if from < 0 {
+		mix = 2 - mix
+	}
+	row := &s.leftOf[min(int(float64((mix+1)*mixes)), len(s.leftOf)-1)]
+	offset := func(x float64) int { return int(geom.Clamp(float64(x*scale)+1, 0, 2-1.0/offsets) * offsets) }
+	// Mirroring the shaft reverses the order of the bins.
+	return row[offset(hi)], lines(bits.Reverse64(uint64(row[offset(-lo)])))
+}
+
+// A leftTable has so many entries for each unit of mix, and of offset.
+const mixes, offsets = 32, 32
+
+// leftTable has the bins in which a line may be left of an offset, from -1 to 1, at some distance. That is given as a mix: the weight of
+// where the line passes the far end against where it passes the near one. It is 0 at the near end, 1 at the far one, and from -1 to 2 in all.
+type leftTable [3 * mixes][2 * offsets]lines
+
+var leftOf = sync.OnceValue(func() *leftTable {
+	table := new(leftTable)
+	for row := range table {
+		for bin := range 64 {
+			near, far := float64(2*(bin/8)-7)/8, float64(2*(bin%8)-7)/8
+			at := func(row int) float64 {
+				mix := float64(float64(row)/mixes) - 1
+				return float64((1-math.Abs(mix))*float64(near)) + float64(min(mix, 2-mix)*float64(far))
+			}
+			least := min(at(row), at(row+1)) - 1.0/8
+			for offset := range table[row] {
+				if least <= float64(float64(offset+1)/offsets)-1 {
+					table[row][offset] |= 1 << bin
+				}
+			}
+		}
+	}
+	return table
+})
+
+// Separates reports whether no point of one reach can be seen from any of another. In doubt, it reports false.
+// The walls that the viewer has built do not count. It is quicker from the end that is nearer to what hides the other.
+func (s *Space) Separates(from, to *Reach, viewer int64) bool {
+	if len(from.regions) == 0 || len(to.regions) == 0 {
+		return false
+	}
+	shaft := newShaft(&from.Cylinder, &to.Cylinder)
+	s.search++
+	s.queue = s.queue[:0]
+	for _, r := range to.regions {
+		r.goal = s.search
+	}
+	for _, r := range from.regions {
+		if s.light(r, shaft.within(r, &from.Cylinder)) && r.goal == s.search && r.lines&shaft.within(r, &to.Cylinder) != 0 {
+			return false
+		}
+	}
+	for next := 0; next < len(s.queue); next++ {
+		r := s.queue[next]
+		if r.queued = false; next == mostRegions || !s.enter(r) {
+			return false
+		}
+		for i := range r.portals {
+			p := &r.portals[i]
+			if p.to.search == s.search && r.lines&^p.to.lines == 0 || !p.admits(viewer) {
+				continue
+			}
+			if s.light(p.to, r.lines&shaft.through(&p.centre, &p.half)) && p.to.goal == s.search && p.to.lines&shaft.within(p.to, &to.Cylinder) != 0 {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// within returns the lines that may pass through the part of a region that is in a cylinder.
+func (s *shaft) within(r *region, c *Cylinder) lines {
+	box := c.Box()
+	box = geom.Box{Min: box.Clamp(r.box.Min), Max: box.Clamp(r.box.Max)}
+	centre, half := box.Center(), box.Size().Scale(0.5)
+	return s.through(&centre, &half)
+}
+
+// light has some lines reach a region, and reports whether any are new to it.
+func (s *Space) light(r *region, more lines) bool {
+	if r.search != s.search {
+		r.search, r.lines, r.queued = s.search, 0, false
+	}
+	if more&^r.lines == 0 {
+		return false
+	}
+	if r.lines |= more; !r.queued {
+		r.queued, s.queue = true, append(s.queue, r)
+	}
+	return true
+}
