@@ -5,8 +5,8 @@ import { type Materials, paint } from "./material.js";
 const unit = { x: 1, y: 1, z: 1 };
 const plain = paint("#c79a62");
 
-/** What there is of the solids that come and go. A connection is one, and changes by itself. */
-export type Built = Pick<Connection, "solids" | "removedParts">;
+/** What there is of the solids that come and go. One that changes by itself, as a connection does, says so with `on`. */
+export type Built = Pick<Connection, "solids" | "removedParts"> & { on?: Connection["on"] | undefined };
 
 /** Draws the solids that come and go, with one call to the graphics card for each shape. */
 export class Blocks extends Group {
@@ -16,14 +16,20 @@ export class Blocks extends Group {
   readonly #batches = new Map<string, InstancedMesh>();
   /** A solid is a new object whenever it changes. */
   #drawn: Solid[] = [];
+  #source: Built | undefined;
+  #stops: ((() => void) | undefined)[] = [];
+  #changed = false;
 
   constructor(materials: Materials) {
     super();
     this.#materials = materials;
   }
 
-  update(solids: Built["solids"], level: Level): void {
-    const all = [...solids.values()];
+  update(built: Built, level: Level): void {
+    if (built !== this.#source) this.#follow(built);
+    if (!this.#changed) return;
+    this.#changed = false;
+    const all = [...built.solids.values()];
     if (all.length === this.#drawn.length && all.every((solid, i) => solid === this.#drawn[i])) return;
     this.#drawn = all;
     const byShape = new Map<string, Solid[]>();
@@ -37,6 +43,16 @@ export class Blocks extends Group {
     }
     for (const [shape, alike] of byShape)
       this.#fill(this.#batches.get(shape) ?? this.#make(shape, alike, level), alike);
+  }
+
+  #follow(built: Built): void {
+    const note = () => {
+      this.#changed = true;
+    };
+    for (const stop of this.#stops) stop?.();
+    this.#stops = [built.on?.("solid", note), built.on?.("solidRemoved", note)];
+    this.#source = built;
+    note();
   }
 
   #make(shape: string, alike: Solid[], level: Level): InstancedMesh {

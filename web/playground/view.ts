@@ -94,7 +94,7 @@ export class View {
     this.#chunks = new Chunks(chunks, this.#masonry, this.#ground);
     this.#barrels = barrels(materials);
     this.blocks = new Blocks(materials);
-    this.built = { solids, removedParts };
+    this.built = { solids, removedParts, on: source.on?.bind(source) };
     this.props.add(this.#ground, this.#chunks, this.blocks, this.#barrels, this.trail);
     this.trail.visible = false;
     this.characters = new Crowd(params, materials, "solid");
@@ -149,7 +149,7 @@ export class View {
     const { camera } = this.follow;
     this.platforms.update(picture.platforms);
     for (const [name, part] of this.platforms.parts) part.visible = !this.built.removedParts.has(name);
-    this.blocks.update(this.built.solids, this.#set.level);
+    this.blocks.update(this.built, this.#set.level);
     const props = picture.characters.filter(({ kind }) => kind === "prop");
     this.#barrels.update(props, (barrel, { position, yaw }) => {
       barrel.position.copy(position);
