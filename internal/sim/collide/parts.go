@@ -1,6 +1,8 @@
 package collide
 
 import (
+	"iter"
+
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/level"
 )
@@ -49,4 +51,19 @@ func (p *Parts) Find(id ID, tick int64) (Solid, bool) {
 	}
 	part := &all[index]
 	return Solid{ID: id, Shape: part.Shape, Surface: part.Surface, Filled: p.Changed != nil && p.Changed(index), Reach: part.Shape.Bounds()}, true
+}
+
+// FixedTriangles yields the triangles of a level and its parts, but not those of its terrain.
+func FixedTriangles(l *level.Level) iter.Seq[level.Triangle] {
+	shapes := []*level.Level{l}
+	l.PartsIn(l.Bounds(), func(part int) { shapes = append(shapes, l.Pieces()[part].Shape) })
+	return func(yield func(level.Triangle) bool) {
+		for _, shape := range shapes {
+			for t := range shape.AllTriangles() {
+				if !yield(t) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -3,11 +3,11 @@ package motor
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"math"
 	"slices"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/sim/collide"
 	"github.com/gaitnet/gait/level"
 )
 
@@ -74,7 +74,7 @@ func (sf *spawnFinder) widerFloor(m *floorMap) *floorMap {
 	}
 	areas, side := map[geom.Vec2]float64{}, float64(mapReach*m.cell)
 	most, widest := 0.0, m.center
-	for t := range fixedTriangles(sf.level()) {
+	for t := range collide.FixedTriangles(sf.level()) {
 		if at := centroid(t); sf.isFloor(t) && sf.limits.Contains(at) {
 			square := geom.Vec2{X: math.Floor(at.X / side), Y: math.Floor(at.Z / side)}
 			areas[square] += t.Area()
@@ -96,7 +96,7 @@ func (sf *spawnFinder) isFloor(t level.Triangle) bool { return math.Abs(t.Normal
 
 // floorsBySize returns the middle of each triangle that is flat enough to stand on, the largest first, and then some points of the terrain.
 func (sf *spawnFinder) floorsBySize() (places []geom.Vec3) {
-	floors := slices.DeleteFunc(slices.Collect(fixedTriangles(sf.level())), func(t level.Triangle) bool { return !sf.isFloor(t) })
+	floors := slices.DeleteFunc(slices.Collect(collide.FixedTriangles(sf.level())), func(t level.Triangle) bool { return !sf.isFloor(t) })
 	slices.SortStableFunc(floors, func(a, b level.Triangle) int { return cmp.Compare(b.Area(), a.Area()) })
 	for _, t := range floors {
 		places = append(places, centroid(t))
@@ -113,21 +113,6 @@ func (sf *spawnFinder) floorsBySize() (places []geom.Vec3) {
 	return places
 }
 
-// fixedTriangles yields the triangles of a level and its parts, but not those of its terrain.
-func fixedTriangles(l *level.Level) iter.Seq[level.Triangle] {
-	shapes := []*level.Level{l}
-	l.PartsIn(l.Bounds(), func(part int) { shapes = append(shapes, l.Pieces()[part].Shape) })
-	return func(yield func(level.Triangle) bool) {
-		for _, shape := range shapes {
-			for t := range shape.AllTriangles() {
-				if !yield(t) {
-					return
-				}
-			}
-		}
-	}
-}
-
 func centroid(t level.Triangle) geom.Vec3 { return t[0].Add(t[1]).Add(t[2]).Scale(1.0 / 3) }
 
 // detailCenter returns the median of the triangles. Unlike the middle of the
@@ -139,7 +124,7 @@ func (sf *spawnFinder) detailCenter() geom.Vec3 {
 	if sf.knowsBuildings() {
 		stride += l.TriangleCount() / 65536 // a sample will do
 	}
-	for t := range fixedTriangles(l) {
+	for t := range collide.FixedTriangles(l) {
 		if count%stride == 0 {
 			c := centroid(t)
 			xs, ys, zs = append(xs, c.X), append(ys, c.Y), append(zs, c.Z)

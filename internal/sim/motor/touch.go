@@ -54,29 +54,35 @@ func Cast(view *collide.View, obstacles Prober, c level.Capsule, delta geom.Vec3
 	return touch, ok
 }
 
+// Sensor finds what characters touch, in a controller's world and with its parameters.
+type Sensor struct{ *space }
+
+// Sensor returns one that follows the controller's tick and obstacles.
+func (c *Controller) Sensor() Sensor { return Sensor{&c.space} }
+
 // Cast is [Cast] in the world and among the obstacles that the controller has.
-func (p *Placer) Cast(c level.Capsule, delta geom.Vec3) (Touch, bool) {
-	return Cast(p.view, p.Obstacles, c, delta)
+func (sn Sensor) Cast(c level.Capsule, delta geom.Vec3) (Touch, bool) {
+	return Cast(sn.view, sn.Obstacles, c, delta)
 }
 
 // Ground returns what a character stands on.
-func (p *Placer) Ground(s *move.State) (Touch, bool) {
+func (sn Sensor) Ground(s *move.State) (Touch, bool) {
 	// An owner's own physics may keep its feet this far off the floor.
 	const reach = 0.1
 	if !s.Grounded {
 		return Touch{}, false
 	}
-	under, ok := p.Cast(Capsule(&p.params, s), geom.Vec3{Y: -reach})
+	under, ok := sn.Cast(Capsule(&sn.params, s), geom.Vec3{Y: -reach})
 	switch {
 	case !ok:
 		// Only the bottom of the bounds holds it.
 		under.Point, under.Normal = s.Pos, geom.Vec3{Y: 1}
-		return under, s.Pos.Y <= p.limits.Min.Y+skin
+		return under, s.Pos.Y <= sn.limits.Min.Y+skin
 	case onEdge(under.Hit.Hit):
 		// The round foot meets the edge of a stair at a slant, but stands on its tread.
 		beyond := under.Point.Sub(under.Normal.Ground().AtHeight(0).Unit().Scale(probeInset))
-		tread, found := p.Cast(level.Capsule{Feet: beyond.Add(geom.Vec3{Y: reach})}, geom.Vec3{Y: -2 * reach})
-		if found && p.walkable(tread.Normal) {
+		tread, found := sn.Cast(level.Capsule{Feet: beyond.Add(geom.Vec3{Y: reach})}, geom.Vec3{Y: -2 * reach})
+		if found && sn.walkable(tread.Normal) {
 			under.Normal = tread.Normal
 		}
 	}
@@ -84,23 +90,23 @@ func (p *Placer) Ground(s *move.State) (Touch, bool) {
 }
 
 // Touches returns the walls and ceilings that a character is against, and those that its last move first ran into.
-func (p *Placer) Touches(s *move.State) (all []Touch) {
-	b := p.body(s)
-	all = b.feel(all, p)
+func (sn Sensor) Touches(s *move.State) (all []Touch) {
+	b := sn.body(s)
+	all = b.feel(all, sn)
 	if s.Bump.Hit && s.Bump.At != (geom.Vec3{}) {
 		b.pos = b.pos.Add(s.Bump.At)
-		all = b.feel(all, p)
+		all = b.feel(all, sn)
 	}
 	return all
 }
 
 // feel adds what the body is against, other than ground and the stairs that it is on.
-func (b *body) feel(all []Touch, p *Placer) []Touch {
+func (b *body) feel(all []Touch, sn Sensor) []Touch {
 	// The inset allows for the rounding of a bump's place.
 	const inset, reach, alike = 0.004, 0.015, 0.99
 	c := level.Capsule{Feet: b.pos.Add(geom.Vec3{Y: inset}), Radius: b.params.Radius - inset, Height: b.height - 2*inset}
 	for _, way := range [...]geom.Vec3{{X: reach}, {X: -reach}, {Z: reach}, {Z: -reach}, {Y: reach}} {
-		t, ok := p.Cast(c, way)
+		t, ok := sn.Cast(c, way)
 		if !ok || b.walkable(t.Normal) || slices.ContainsFunc(all, func(o Touch) bool { return o.Normal.Dot(t.Normal) > alike }) {
 			continue
 		}

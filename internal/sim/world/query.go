@@ -62,15 +62,16 @@ func (s *Step) answer(q question) []motor.Touch {
 		s.Controller.SetTick(s.Tick - 1)
 		defer s.Controller.SetTick(s.Tick)
 	}
+	sensor := s.Controller.Sensor()
 	var touch motor.Touch
 	var ok bool
 	switch q.kind {
 	case castQuery:
-		touch, ok = s.Controller.Cast(q.capsule, q.delta)
+		touch, ok = sensor.Cast(q.capsule, q.delta)
 	case groundQuery:
-		touch, ok = s.Controller.Ground(&s.Body.State)
+		touch, ok = sensor.Ground(&s.Body.State)
 	case touchesQuery:
-		return s.Identified(s.Controller.Touches(&s.Body.State)...)
+		return s.Identified(sensor.Touches(&s.Body.State)...)
 	}
 	if !ok {
 		return nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/debug/coarse"
+	"github.com/gaitnet/gait/internal/sim/collide"
 	"github.com/gaitnet/gait/level"
 )
 
@@ -140,7 +141,7 @@ func (m *Map) faces(triangles []level.Triangle, frame geom.Frame, below float64)
 // drawLevel leaves out what is over everyone's head, and in a detailed level the smallest faces.
 func (m *Map) drawLevel(l *level.Level, highestFeet float64) {
 	const bands, headroom, terrainCell = 12, 1.5, 60
-	faces := m.faces(coarse.Triangles(l), geom.Frame{}, highestFeet+headroom)
+	faces := m.faces(slices.Collect(collide.FixedTriangles(l)), geom.Frame{}, highestFeet+headroom)
 	slices.SortStableFunc(faces, func(a, b face) int { return cmp.Compare(b.size, a.size) })
 	faces = faces[:min(len(faces), m.Width*m.Height/8000)]
 	// Terrain has a share of its own, or its large faces would crowd out the buildings. It hides nobody.

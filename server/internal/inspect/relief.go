@@ -12,6 +12,7 @@ import (
 
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/debug/coarse"
+	"github.com/gaitnet/gait/internal/sim/collide"
 	"github.com/gaitnet/gait/level"
 )
 
@@ -59,10 +60,9 @@ func (in *inspector) draw(ctx context.Context, l *level.Level, w window) (image.
 	for t := range coarse.Terrain(l, box.Min.Ground(), box.Max.Ground(), side/2) {
 		r.add(t, floor)
 	}
-	triangles := coarse.Triangles(l)
 	// Floors come before what faces down, which is drawn only where there is no floor: so a ceiling hides nothing.
 	for _, pass := range []surface{floor, ceiling, wall} {
-		for _, t := range triangles {
+		for t := range collide.FixedTriangles(l) {
 			if w.holds(geom.BoxAt(t[0]).Include(t[1]).Include(t[2])) && surfaceOf(t) == pass {
 				r.add(t, pass)
 				if ctx.Err() != nil {
