@@ -1,9 +1,16 @@
 import assert from "node:assert/strict";
+import { register } from "node:module";
 import { test } from "node:test";
 import type { Level, Solid } from "@gaitnet/sdk";
 import { InstancedMesh, MeshBasicMaterial } from "three";
-import { Blocks, type Built } from "./blocks.js";
+import type { Built } from "./blocks.js";
 import type { Materials } from "./material.js";
+
+// A page finds the SDK through its import map, which Node lacks.
+const sdk = JSON.stringify(new URL("../sdk/solids.js", import.meta.url));
+const hook = `export const resolve = (name, from, next) => next(name === "@gaitnet/sdk" ? ${sdk} : name, from)`;
+register(`data:text/javascript,${encodeURIComponent(hook)}`);
+const { Blocks } = await import("./blocks.js");
 
 const level = { hash: "flat" } as Level;
 const block = (id: number) => ({ id, position: { x: id, y: 0, z: 0 }, size: { x: 1, y: 1, z: 1 }, yaw: 0 }) as Solid;
