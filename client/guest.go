@@ -155,10 +155,11 @@ func (g *guest) eye() geom.Vec3 {
 }
 
 func (g *guest) Sight() *world.Sight {
-	sight := &world.Sight{Stage: g.stage, Platforms: g.Platforms(), Eye: g.eye()}
+	sight := &world.Sight{Stage: g.stage, Platforms: g.Platforms(), Eye: g.eye(), Poses: g}
 	if !g.joined() {
 		return sight
 	}
+	sight.At = timeline.MomentOf(g.seat.Origin, g.seat.picture.frame.RoomTick)
 	for _, c := range g.seat.picture.others {
 		if c.Kind != world.Prop && !c.Dead {
 			target := (*world.Pose)(&c.Pose).Target(int64(c.Entity))

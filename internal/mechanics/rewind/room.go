@@ -101,7 +101,8 @@ func (r *roomSide) sightOf(viewer int64, call *world.Call) *world.Sight {
 	if p := w.Player(viewer); p != nil && call != nil && call.Command.Rewound {
 		return r.newShot(p, call).rewound()
 	}
-	sight := &world.Sight{Stage: &w.Stage, Platforms: timeline.Moment{Tick: w.Tick}}
+	now := timeline.Moment{Tick: w.Tick}
+	sight := &world.Sight{Stage: &w.Stage, Platforms: now, At: now, Poses: *world.Open(&w.Game)}
 	if e := w.Entities.Find(viewer); e != nil && e.Character != nil {
 		sight.Eye = w.Stage.EyeOf(targetOf(e.Character))
 	}

@@ -28,10 +28,15 @@ func (s *shot) when(sample *snapshot.Sample) float64 {
 	return float64(sample.Tick + sample.Lag - s.w.Tick)
 }
 
-// atDrawnTick goes by the tick at which the sender drew others in general.
+// drawnAt returns the tick at which the sender drew others in general, counted from now.
+func (s *shot) drawnAt() float64 {
+	return max(float64(s.call.Tick-s.w.Tick)-float64(float64(s.call.Claim.Behind)/world.ClaimParts), float64(-s.most))
+}
+
+// atDrawnTick goes by that tick.
 func (s *shot) atDrawnTick(other *authority.Entity) (figure, bool) {
 	history := other.Source.History()
-	at := max(float64(s.call.Tick-s.w.Tick)-float64(float64(s.call.Claim.Behind)/world.ClaimParts), float64(-s.most))
+	at := s.drawnAt()
 	var to *snapshot.Sample
 	hiddenSince := false
 	for from := history.Newest(); from != nil; from = history.Before(from) {
@@ -79,10 +84,11 @@ func (s *shot) between(history *snapshot.History, from, to *snapshot.Sample, fra
 	if a.Kind == world.Rigid {
 		f.rot = from.Pose.Rotation()
 	}
-	switch {
-	case a.Cut != b.Cut:
+	if a.Cut != b.Cut {
 		return f, false
-	case a.Kind == world.Rigid && to.Tick > from.Tick:
+	}
+	f.span, f.fraction = [2]*snapshot.Sample{from, to}, fraction
+	if a.Kind == world.Rigid && to.Tick > from.Tick {
 		arc := interpolate.NewArc(history, from, to, float64(s.w.Stage.Hz))
 		f.pos, f.rot = arc.At(min(fraction, 1))
 		return f, true

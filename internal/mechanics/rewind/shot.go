@@ -31,6 +31,9 @@ type figure struct {
 	sample *snapshot.Sample
 	// at is the moment shown, on its own timeline.
 	at timeline.Moment
+	// span, if set, is the two samples that it was drawn between, and fraction how far.
+	span     [2]*snapshot.Sample
+	fraction float64
 }
 
 // target returns a character as a figure has it, in the clip that the sender had drawn.
@@ -74,6 +77,7 @@ func (r *roomSide) newShot(p *authority.Player, call *world.Call) *shot {
 
 // rewound returns all that the sender had drawn.
 func (s *shot) rewound() *world.Sight {
+	s.sight.At, s.sight.Poses = timeline.MomentOf(s.w.Tick, min(s.drawnAt(), 0)), s
 	s.rewindSender()
 	for id := range s.view.Recent { // it can have drawn no others
 		if other := s.w.InWorld(id); id != s.sender.ID && canBeHit(other) {

@@ -20,7 +20,8 @@ type trail struct {
 type spot struct {
 	tick int64
 	placing
-	cuts uint8
+	pitch float64
+	cuts  uint8
 	// estimated says that the step does not know where it was, as its parent or its owner moves it.
 	estimated bool
 }
@@ -74,6 +75,7 @@ func (t *trail) at(when timeline.Moment) (s spot, ok bool) {
 	next := *t.spot(i + 1)
 	if next.cuts == s.cuts {
 		next.pos, next.yaw = s.pos.Lerp(next.pos, when.Fraction), geom.LerpAngle(s.yaw, next.yaw, when.Fraction)
+		next.pitch = geom.LerpAngle(s.pitch, next.pitch, when.Fraction)
 		next.rot = s.rot.Lerp(next.rot, when.Fraction)
 	}
 	return next, true

@@ -40,7 +40,7 @@ func (ts *trails) hasBodies() bool {
 func (ts *trails) addCharacter(c *authority.Character) {
 	if c.Kind == world.Player || c.Kind == world.NPC && ts.contact != nil {
 		body := c.Driver.Start()
-		ts.characters.Of(c).add(&spot{c.Tick, placingOf(body), body.Cuts(), body.Attached || c.Role().Follows}, ts.length)
+		ts.characters.Of(c).add(&spot{c.Tick, placingOf(body), body.Pitch, body.Cuts(), body.Attached || c.Role().Follows}, ts.length)
 	}
 }
 

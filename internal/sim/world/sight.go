@@ -20,10 +20,18 @@ type Sight struct {
 	Targets   []Target
 	Bodies    []BodyTarget
 	Platforms timeline.Moment
+	// At is the moment at which it has the characters, and Poses has each as of then.
+	At    timeline.Moment
+	Poses Poses
 	// Memory is set while a room is recorded or replayed.
 	Memory Memory
 	// HasBodies says that the game has them, so that Memory is told which were found.
 	HasBodies bool
+}
+
+// Poses looks up an entity's pose.
+type Poses interface {
+	Pose(entity int64) (Pose, bool)
 }
 
 // Memory records the targets that each query found. They are all that a replay needs for the same answer.
