@@ -24,7 +24,7 @@ func TestAHeadshotHurtsMostAndTheDeadComeBackAfterADelay(t *testing.T) {
 	m := duel(t)
 	var left []int
 	for _, shot := range []gait.Aim{m.aim(0, 2, 1.6), m.aim(0, 1, 1), m.aim(0, 1, 1.6), m.aim(0, 1, 1.6)} {
-		m.Rifle.Fire(m.view(0), shot)
+		m.Rifle.Fire(m.view(0), m.face(0, shot))
 		m.wait(0.5)
 		left = append(left, m.health(1))
 	}
@@ -49,7 +49,7 @@ func TestABlastThrowsEnemiesAndItsShooterButNoTeammate(t *testing.T) {
 	m := duel(t)
 	places := []geom.Vec3{{}, {X: 1, Z: 4}, {X: -1, Z: 4}}
 	m.place(places...)
-	m.Rocket.Fire(m.view(0), gait.AimAt(m.Client(0).Eye(), geom.Vec3{Z: 3}))
+	m.Rocket.Fire(m.view(0), m.face(0, gait.AimAt(m.Client(0).Eye(), geom.Vec3{Z: 3})))
 	m.wait(2)
 	if shooter, enemy := m.pose(0).Pos, m.pose(1).Pos; shooter.Z > -1 || enemy.X < 3 || enemy.Z < 6 || m.pose(2).Pos.Sub(places[2]).Len() > 0.01 {
 		t.Errorf("they are at %v, %v and %v", shooter, enemy, m.pose(2).Pos)
@@ -65,9 +65,9 @@ func TestAnEmptyMagazineReloadsAndRocketsRunOutWithNoCorrection(t *testing.T) {
 	m.corrections = nil
 	var bullets, rockets int
 	for i := range 20 {
-		m.Rifle.Fire(m.view(0), gait.Aim{Pitch: 1}).OrUndo(func() { bullets++ })
+		m.Rifle.Fire(m.view(0), m.face(0, gait.Aim{Pitch: 1})).OrUndo(func() { bullets++ })
 		if i%5 == 0 {
-			m.Rocket.Fire(m.view(0), gait.Aim{Pitch: 1}).OrUndo(func() { rockets++ })
+			m.Rocket.Fire(m.view(0), m.face(0, gait.Aim{Pitch: 1})).OrUndo(func() { rockets++ })
 		}
 		m.wait(0.2)
 	}
@@ -128,7 +128,7 @@ func TestAFallScoresForTheOtherTeamAndIsCreditedToTheLastToHurt(t *testing.T) {
 	for fall := range 2 {
 		m.place(geom.Vec3{Z: -33}, geom.Vec3{X: 5, Z: -33})
 		if fall == 1 {
-			m.Rifle.Fire(m.view(1), m.aim(1, 0, 1))
+			m.Rifle.Fire(m.view(1), m.face(1, m.aim(1, 0, 1)))
 			m.wait(0.5)
 		}
 		m.place(geom.Vec3{Z: -15})

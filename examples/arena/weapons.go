@@ -11,6 +11,8 @@ const (
 	rifleCooldown, rocketCooldown = 150 * time.Millisecond, 900 * time.Millisecond
 	magazine, reloadTime          = 16, 1200 * time.Millisecond
 	bulletDamage, headshotDamage  = 17, 50
+	// aimWithin is how far a shot may be from the look, in radians.
+	aimWithin = 0.01
 
 	rocketSpeed, mostRockets = 28, 6
 	// A blast weakens from its middle to its edge. Its speed is in metres a second.
@@ -38,8 +40,14 @@ func (a *Arena) addWeapons(g *gait.Game) {
 	})
 
 	g.HitShape(0.42, 0.22)
-	a.Rifle = gait.NewHitscan(g, "rifle", gait.Weapon{Cooldown: rifleCooldown, Spend: a.spendBullet, OnHit: a.wound})
-	a.Rocket = gait.NewProjectile(g, "rocket", gait.Ballistics{Speed: rocketSpeed, Cooldown: rocketCooldown, Spend: a.spendRocket, OnHit: a.explode})
+	rifle := gait.Weapon{Cooldown: rifleCooldown, Spend: a.spendBullet, OnHit: a.wound}
+	rocket := gait.Ballistics{Speed: rocketSpeed, Cooldown: rocketCooldown, Spend: a.spendRocket, OnHit: a.explode}
+	if !a.first {
+		rifle.AimWithin, rocket.AimWithin = aimWithin, aimWithin
+		// A first shot goes where it is aimed. Steady fire climbs by about a degree, and strays by a third of one.
+		rifle.Handling = gait.NewHandling(g, "recoil", gait.HandlingRules{Kick: 0.012, Sway: 0.004, Bloom: 0.004})
+	}
+	a.Rifle, a.Rocket = gait.NewHitscan(g, "rifle", rifle), gait.NewProjectile(g, "rocket", rocket)
 }
 
 func (a *Arena) spendBullet(s *gait.Step) bool {

@@ -9,6 +9,7 @@ export class Director {
   killer: Entity | undefined;
   /** A spectator who follows nobody flies. */
   followed: Entity | undefined;
+  readonly #game: Game;
   readonly #devices: Devices;
   readonly #camera: FollowCamera;
   readonly #look = { yaw: 0, pitch: 0 };
@@ -19,6 +20,7 @@ export class Director {
     camera: FollowCamera,
     readonly spectating: boolean,
   ) {
+    this.#game = game;
     this.#devices = devices;
     this.#camera = camera;
     camera.camera.fov = 72;
@@ -54,7 +56,9 @@ export class Director {
       this.#camera.update(seconds, own, this.#look, origin);
       players.push(own);
     } else {
-      Object.assign(this.#look, { yaw: this.#devices.yaw, pitch: this.#devices.pitch });
+      // The rifle adds its recoil to the aim, so the crosshair must follow that.
+      const { yaw = 0, pitch = 0 } = this.#game.get("recoil") ?? {};
+      Object.assign(this.#look, { yaw: this.#devices.yaw + yaw, pitch: this.#devices.pitch + pitch });
       this.#camera.place(eye, this.#look, origin);
     }
     return players;

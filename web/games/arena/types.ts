@@ -24,6 +24,10 @@ export type Arena = {
       value: Ammo;
       writer: "predicted";
     };
+    recoil: {
+      value: Recoil;
+      writer: "predicted";
+    };
     "rocket-launches": {
       value: Launches;
       writer: "predicted";
@@ -45,13 +49,13 @@ export type Arena = {
     rifle: {
       payload: Aim;
       reply: Shot;
-      refusal: "cannot fire";
+      refusal: "cannot fire" | "not looking";
       targeted: false;
     };
     rocket: {
       payload: Aim;
       reply: Record<string, never>;
-      refusal: "cannot fire";
+      refusal: "cannot fire" | "not looking";
       targeted: false;
     };
   };
@@ -101,6 +105,14 @@ export type Ammo = {
   bullets: number;
   rockets: number;
   loadedAt: number;
+};
+
+export type Recoil = {
+  yaw: number;
+  pitch: number;
+  bloom: number;
+  settling: number;
+  shots: number;
 };
 
 export type Vec3 = {
