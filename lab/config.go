@@ -22,7 +22,7 @@ import (
 func scenarioOf(game room.Config) Scenario {
 	return Scenario{Base: game, Move: clone(game.Move), Room: Room{
 		TickHz: game.TickHz, SnapshotHz: game.SnapshotHz, Inputs: clone(game.Inputs), Grace: game.Grace, MaxRewind: game.MaxRewind,
-		Seats: game.Seats, Spectators: game.Spectators, Entities: game.Entities,
+		Seats: game.Seats, Spectators: game.Spectators, SpectatorDelay: game.SpectatorDelay, Entities: game.Entities,
 		ViewRadius: game.ViewRadius, Blocking: game.Blocking, HideBehindWalls: game.HideBehindWalls,
 		Replication: clone(game.Replication), Options: maps.Clone(game.Options),
 		Paths: Paths{ArrivalRadius: game.Paths.ArrivalRadius, Budget: game.Paths.Budget, Rate: game.Paths.Rate},
@@ -58,7 +58,7 @@ func (s *Scenario) roomConfig(o Options, paths room.PathRules) room.Config {
 	c.Game, c.Level, c.Levels, c.Jobs, c.Paths = o.Game, o.Level, o.Levels, o.Jobs, paths
 	c.Seed, c.StartTick, c.Move = uint64(s.Seed), gait.Tick(s.StartTick), s.Move
 	c.TickHz, c.SnapshotHz, c.Inputs, c.Grace, c.MaxRewind = s.Room.TickHz, s.Room.SnapshotHz, s.Room.Inputs, s.Room.Grace, s.Room.MaxRewind
-	c.Blocking, c.HideBehindWalls = s.Room.Blocking, s.Room.HideBehindWalls
+	c.Blocking, c.HideBehindWalls, c.SpectatorDelay = s.Room.Blocking, s.Room.HideBehindWalls, s.Room.SpectatorDelay
 	c.ViewRadius, c.Replication, c.Options, c.Entities = s.Room.ViewRadius, s.Room.Replication, s.Room.Options, s.Room.Entities
 	c.Seats, c.Spectators = cmp.Or(s.Room.Seats, maxPlayers), cmp.Or(s.Room.Spectators, maxPlayers/2)
 	// The lab stands in for the server. It has one goroutine, in virtual time, and runs its own determinism check.

@@ -71,8 +71,12 @@ func (p place) repeats(last place) bool {
 // measureFrame measures how the player has just drawn another.
 func (p *player) measureFrame(of *player, c *client.Character) {
 	l := p.lab
-	last := &p.lastDrawn[of.number]
-	now := lastFrame{of.truth.placeOf(c, p.client.PlatformFrames()), float64(int64(c.Tick)-l.scenario.StartTick) + c.Fraction}
+	late := l.scenario.Room.SpectatorDelay.Seconds()
+	if p.Spectator && late > 0 {
+		return // it is meant to be behind
+	}
+	last, start := &p.lastDrawn[of.number], max(l.scenario.StartTick, int64(math.Ceil(late*float64(l.room.TickHz()))))
+	now := lastFrame{of.truth.placeOf(c, p.client.PlatformFrames()), float64(int64(c.Tick)-start) + c.Fraction}
 	repeated := now.repeats(last.place)
 	stuck := repeated && now.tick == last.tick
 	*last = now

@@ -43,8 +43,8 @@ type Room struct {
 	SnapshotHz int `range:"1..128"`
 	// Inputs is nil for room.DefaultInputRules.
 	Inputs *room.InputRules
-	// Grace and MaxRewind are as in room.Config.
-	Grace, MaxRewind time.Duration
+	// Grace, MaxRewind and SpectatorDelay are as in room.Config.
+	Grace, MaxRewind, SpectatorDelay time.Duration
 	// Seats and Spectators are 0 for no limit. Entities is as in room.Config.
 	Seats      int `range:"0..20000"`
 	Spectators int `range:"0..10000"`

@@ -41,7 +41,7 @@ func newBroadcast(t *testing.T, s lab.Scenario, spectator lab.Player, intercept 
 	}
 	g.EachTick(gait.AfterSteps, "count", func(*gait.Room) { b.ticks++ })
 	spectator.Spectator, spectator.Spawn = true, &geom.Vec3{Y: 1, Z: 20}
-	s.Players, s.Base.SpectatorDelay = append(s.Players, spectator), spectatorDelay*time.Second
+	s.Players, s.Room.SpectatorDelay = append(s.Players, spectator), spectatorDelay*time.Second
 	b.Run = Start(t, s, lab.Options{Game: g, Level: DoorLevel(t), Levels: map[string]room.Venue{"second": {Level: b.second}}, Intercept: intercept})
 	return b
 }

@@ -84,7 +84,7 @@ func (r Room) Apply(c *room.Config) {
 	replication := replicationOf(*c)
 	replication.Bandwidth = r.Bandwidth
 	c.TickHz, c.SnapshotHz, c.Seats, c.Spectators, c.Entities = r.TickHz, r.SnapshotHz, r.Seats, r.Spectators, r.Entities
-	c.Grace, c.MaxRewind, c.ViewRadius = cmp.Or(r.Grace, -1), r.MaxRewind, r.ViewRadius
+	c.Grace, c.MaxRewind, c.ViewRadius, c.SpectatorDelay = cmp.Or(r.Grace, -1), r.MaxRewind, r.ViewRadius, r.SpectatorDelay
 	c.Blocking, c.HideBehindWalls, c.Replication, c.Options = r.Blocking, r.HideBehindWalls, &replication, merged(r.Options, nil)
 }
 

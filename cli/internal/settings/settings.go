@@ -115,6 +115,7 @@ type Room struct {
 	SnapshotHz      int               `help:"the *snapshots* a second" flag:"snapshot-hz" range:"1..128"`
 	Seats           int               `help:"the most *players* at a time" flag:"seats" range:"1..20000"`
 	Spectators      int               `help:"the most *spectators* at a time, who are sent all that every player is" flag:"spectators" range:"0..10000"`
+	SpectatorDelay  time.Duration     `help:"the *seconds* by which all that spectators are sent is late" flag:"spectator-delay" range:"0..300"`
 	Grace           time.Duration     `help:"the *seconds* for which a lost player's seat is kept" flag:"grace" range:"0..86400"`
 	Entities        int               `help:"the most *entities* that the game may spawn at a time" flag:"entities" range:"1..10000"`
 	MaxRewind       time.Duration     `help:"the most *seconds* by which lag compensation rewinds targets for a shot" flag:"max-rewind" range:"0.001..1"`
@@ -169,7 +170,7 @@ func Defaults(c room.Config) Settings {
 			Rooms: limits.Rooms, RoomsPerAddress: limits.RoomsPerAddress, LevelSize: limits.LevelSize, Exempt: texts(limits.Exempt),
 		},
 		Room: Room{
-			Scale: 1, Up: "y", TickHz: cmp.Or(c.TickHz, 60), SnapshotHz: cmp.Or(c.SnapshotHz, 20), Seats: cmp.Or(c.Seats, 1000), Spectators: c.Spectators,
+			Scale: 1, Up: "y", TickHz: cmp.Or(c.TickHz, 60), SnapshotHz: cmp.Or(c.SnapshotHz, 20), Seats: cmp.Or(c.Seats, 1000), Spectators: c.Spectators, SpectatorDelay: c.SpectatorDelay,
 			Grace: max(cmp.Or(c.Grace, 30*time.Second), 0), Entities: cmp.Or(c.Entities, 4096), MaxRewind: cmp.Or(c.MaxRewind, 500*time.Millisecond),
 			ViewRadius: c.ViewRadius, Blocking: c.Blocking, HideBehindWalls: c.HideBehindWalls, Bandwidth: replicationOf(c).Bandwidth, Options: c.Options,
 		},
