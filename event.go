@@ -23,6 +23,7 @@ func newEvent[P any](g *Game, decl *world.Event) event[P] {
 		return e
 	}
 	decl.Payload = &codec.Struct
+	checkEarshot(r, what, decl.Earshot)
 	r.Declare(what, func() { e.index, r.Events = len(r.Events), append(r.Events, decl) })
 	return e
 }
@@ -40,13 +41,17 @@ func (e *event[P]) emit(r *Room, subject Entity, to Audience, payload *P) {
 }
 
 func (e *event[P]) listen(v *View, f func(Entity, P)) {
+	e.hear(v, func(s world.Sound, payload P) { f(Entity(s.Subject), payload) })
+}
+
+func (e *event[P]) hear(v *View, f func(world.Sound, P)) {
 	if !e.in(v.guest().Stage()) {
 		return
 	}
-	v.guest().Listen(e.index, func(subject int64, row schema.Row) {
+	v.guest().Hear(e.index, func(s world.Sound, row schema.Row) {
 		var payload P
 		e.codec.Unpack(row, &payload)
-		f(Entity(subject), payload)
+		f(s, payload)
 	})
 }
 
@@ -101,9 +106,13 @@ const effectLifetime = 500 * time.Millisecond
 // gets it from the room, as a lossy event.
 type Effect[P any] struct{ event[P] }
 
-// NewEffect declares an effect.
-func NewEffect[P any](g *Game, name string) *Effect[P] {
-	return &Effect[P]{newEvent[P](g, &world.Event{Name: name, Lifetime: effectLifetime, Effect: true})}
+// NewEffect declares an effect. A player from whom its character is hidden gets nothing, unless it has an [Earshot].
+func NewEffect[P any](g *Game, name string, options ...EventOption) *Effect[P] {
+	decl := &world.Event{Name: name, Lifetime: effectLifetime, Effect: true}
+	for _, option := range options {
+		option.applyToEvent(decl)
+	}
+	return &Effect[P]{newEvent[P](g, decl)}
 }
 
 // Play plays the effect on the stepping character.

@@ -23,6 +23,8 @@ type Weapon struct {
 	AimWithin float64
 	// Handling, if set, gives it spread and recoil.
 	Handling *Handling
+	// Earshot is how a shooter who is hidden behind a wall is heard. Whatever its Range, a player whom a shot hits or passes gets it.
+	Earshot Earshot
 	// Spend, if set, is predicted code that pays for a shot, as in ammunition. If it returns false, the shot is refused.
 	// [Step.Aim] gives it the aim.
 	Spend func(*Step) bool
@@ -54,6 +56,8 @@ func NewHitscan(g *Game, name string, w Weapon) *Hitscan {
 	if w.TrustClient && w.Handling != nil {
 		g.rules().Fault(fmt.Sprintf("weapon %q", name), errors.New("with TrustClient the shooter says what it hit, so it can have no Handling"))
 	}
+	earshot := w.Earshot.settled()
+	checkEarshot(g.rules(), fmt.Sprintf("weapon %q", name), earshot)
 	firing := firing{w.Spend, w.AimWithin, w.Handling}
 	h := &Hitscan{
 		fire:  newFireCommand[Shot](g, name, firing, cooldown, reach, Rewound()),
@@ -82,6 +86,7 @@ func NewHitscan(g *Game, name string, w Weapon) *Hitscan {
 		}
 		shot.Hit = hitOf(hit)
 		h.broadcast(r, c, shot, reach)
+		h.overhear(r, c.From, shot, earshot)
 		if shot.Hit.Entity != 0 && w.OnHit != nil {
 			w.OnHit(r, c.From, shot.Hit)
 		}

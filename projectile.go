@@ -23,6 +23,8 @@ type Ballistics struct {
 	AimWithin float64
 	Handling  *Handling
 	Spend     func(*Step) bool
+	// Earshot is how the end of a hidden shooter's projectile is heard by those who cannot see it.
+	Earshot Earshot
 	// OnHit, if set, runs on the room where each one ends. The hit's Entity is 0 unless that is on a character or
 	// a body, and its Point is just clear of a wall or a body, so that a blast can start there.
 	OnHit func(r *Room, shooter Entity, hit Hit)
@@ -30,7 +32,8 @@ type Ballistics struct {
 
 // Flight is a projectile in flight, as it is to be drawn. By and Launched name it for all its flight.
 type Flight struct {
-	By       Entity
+	By Entity
+	// Launched is less than 0, and no tick, for another player's in a room that hides characters behind walls.
 	Launched Tick
 	// Entity is the room's prop. The player's own has none until the room's has been seen.
 	Entity        Entity
@@ -82,6 +85,7 @@ func NewProjectile(g *Game, name string, b Ballistics) *Projectile {
 	if !(b.Speed > 0 && b.Speed <= 1000) || !geom.Finite(b.Gravity) || b.Lifetime < 0 || b.Lifetime > min(mostInFlight*b.Cooldown, time.Minute) {
 		g.rules().Fault(fmt.Sprintf("projectile %q", name), errors.New("its speed must be above 0 and at most 1,000, its gravity finite, and its lifetime at most four cooldowns and a minute"))
 	}
+	checkEarshot(g.rules(), fmt.Sprintf("projectile %q", name), b.Earshot.settled())
 	firing := firing{b.Spend, b.AimWithin, b.Handling}
 	p := &Projectile{
 		ballistics: b,
@@ -108,7 +112,10 @@ func NewProjectile(g *Game, name string, b Ballistics) *Projectile {
 	p.fire.Outcome(p.spawn)
 	g.EachTick(AfterSteps, name, p.advance)
 	g.OnLevel(p.endAll)
-	g.rules().Declare(name, func() { g.rules().Drawables = append(g.rules().Drawables, p.drawable(name)) })
+	g.rules().Declare(name, func() {
+		r := g.rules()
+		r.Drawables, r.Missiles = append(r.Drawables, p.drawable(name)), append(r.Missiles, p.missile())
+	})
 	return p
 }
 
@@ -177,7 +184,7 @@ func (p *Projectile) advance(r *Room) {
 			hit.Point = hit.Point.Sub(way.Unit().Scale(min(clearance, hit.Distance)))
 		}
 		hit.Distance = hit.Point.Sub(f.Launch.From).Len()
-		p.impacts.emit(r, 0, func(player Entity) bool { return player == f.By || r.Sees(player, e) || r.Sees(player, f.By) }, &hit)
+		p.announce(r, e, f.By, hit)
 		p.end(r, &f, age)
 		r.Despawn(e)
 		if p.ballistics.OnHit != nil {

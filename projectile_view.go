@@ -11,16 +11,15 @@ import (
 // characters too: leave those out, or the player's own would be drawn twice.
 func (p *Projectile) Flying(v *View) iter.Seq[Flight] {
 	return func(yield func(Flight) bool) {
-		self, hz := v.Self(), float64(v.guest().Stage().Hz)
+		self := v.Self()
 		own, _ := p.launches.Get(v, self)
 		var props [mostInFlight]Entity
 		for e, f := range p.flights.All(v) {
-			if f.By == self && own.Latest[f.Place].Tick == f.Launch.Tick {
+			if f.By == self && own.Latest[f.Place].isProp(&f, v) {
 				props[f.Place] = e
 				own.Latest[f.Place].Yaw, own.Latest[f.Place].Pitch = f.Launch.Yaw, f.Launch.Pitch // with any secret spread
 			} else if pose, drawn := v.Pose(e); drawn {
-				_, velocity := p.at(&f.Launch, v.guest().Past().Since(int64(f.Launch.Tick))/hz)
-				if !yield(Flight{f.By, f.Launch.Tick, e, pose.Pos, velocity}) {
+				if !yield(Flight{f.By, f.Launch.Tick, e, pose.Pos, p.velocityOf(v, &f.Launch, &pose)}) {
 					return
 				}
 			}

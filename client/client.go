@@ -110,6 +110,7 @@ func New(config Config) (*Client, error) {
 	c.commands.notices = &c.notices
 	c.corrections = corrections{layout: &rules.Layout, link: &c.link, notices: &c.notices, report: config.OnCorrection}
 	c.driver = newDriver(&config, &c.input, &c.commands, &c.corrections, &c.link, &c.warmUp, &c.levels.stream)
+	c.notices.pose = c.guest.Pose
 	c.guest = guest{notices: &c.notices, stage: &c.levels.stage, link: &c.link, input: &c.input, commands: &c.commands, writes: c.writes, driver: c.driver}
 	*world.Open(&c.view) = &c.guest
 	if config.Subscribe != nil {

@@ -78,12 +78,12 @@ func (ev *events) read(message []byte, lateness func(sent int64) float64) error 
 	if ev.hooks.Played != nil && ev.hooks.Played(e) {
 		return nil
 	}
-	if e.Subject == ev.self {
+	if e.Subject == ev.self && ev.rules.Events[e.Index].Effect {
 		if ev.among(ev.played, e.Index, e.Tick, false) || len(ev.played) >= maxInbox {
 			return nil
 		}
 		ev.played = append(ev.played, playedEffect{e.Index, e.Tick})
 	}
-	ev.notices.event(e.Index, e.Subject, e.Payload)
+	ev.notices.sound(e.Index, e.Subject, e.From, e.Payload)
 	return nil
 }

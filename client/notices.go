@@ -10,20 +10,26 @@ import (
 // notices holds calls into game code until the end of an Update, when the
 // client's state is consistent and they may call back into it.
 type notices struct {
-	listeners      [][]func(subject int64, payload schema.Row)
+	listeners      [][]func(world.Sound, schema.Row)
 	watchers       [][]func(entity int64, before, after schema.Row)
 	entityWatchers []func(entity int64, present bool)
 	waiting        []func()
+	// pose returns an entity's as it is drawn.
+	pose func(entity int64) (world.Pose, bool)
 }
 
 func newNotices(rules *world.Rules) notices {
 	return notices{
-		listeners: make([][]func(int64, schema.Row), len(rules.Events)),
+		listeners: make([][]func(world.Sound, schema.Row), len(rules.Events)),
 		watchers:  make([][]func(int64, schema.Row, schema.Row), len(rules.Layout.Traits)),
 	}
 }
 
 func (n *notices) Listen(event int, f func(int64, schema.Row)) {
+	n.Hear(event, func(s world.Sound, payload schema.Row) { f(s.Subject, payload) })
+}
+
+func (n *notices) Hear(event int, f func(world.Sound, schema.Row)) {
 	n.listeners[event] = append(n.listeners[event], f)
 }
 
@@ -38,8 +44,20 @@ func (n *notices) WatchEntities(f func(int64, bool)) {
 func (n *notices) add(f func()) { n.waiting = append(n.waiting, f) }
 
 func (n *notices) event(index int, subject int64, payload schema.Row) {
+	n.sound(index, subject, world.Cell{}, payload)
+}
+
+// sound is event for a subject that may be hidden in a cell.
+func (n *notices) sound(index int, subject int64, from world.Cell, payload schema.Row) {
 	for _, f := range n.listeners[index] {
-		n.add(func() { f(subject, payload) })
+		n.add(func() {
+			s := world.Sound{Subject: subject, Pos: from.Middle(), Cell: from.Side(), Placed: from.Size != 0}
+			if !s.Placed && subject != 0 {
+				pose, drawn := n.pose(subject)
+				s.Pos, s.Placed = pose.Pos, drawn
+			}
+			f(s, payload)
+		})
 	}
 }
 

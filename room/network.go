@@ -85,7 +85,7 @@ func (network) Backlog(p *authority.Player) (int, bool) {
 }
 
 func (n network) Emit(w *authority.World, e wire.Event, to func(player int64) bool) {
-	if relay := n.seats.relay; relay != nil {
+	if relay := n.seats.relay; relay != nil && e.To == 0 {
 		relay.line.Emit(e, to)
 	}
 	var source *snapshot.Source
@@ -101,13 +101,17 @@ func (n network) deliver(w *authority.World, e wire.Event, subject *snapshot.Sou
 	message, lifetime := w.Message.AppendTo(nil), w.Rules.Events[e.Index].Lifetime
 	send := func(p *authority.Player) {
 		switch {
-		case p == nil || seatOf(p).standsIn || !to(p.ID):
+		case p == nil || seatOf(p).standsIn || e.To == 0 && !to(p.ID):
 		case lifetime == 0:
 			seatOf(p).send(message)
 		case seatOf(p).session != nil:
 			// It must last until the next snapshot, or it would never be sent at all.
 			seatOf(p).lanes.conn.SendLossy(message, w.Now+max(lifetime, 2*time.Second/time.Duration(n.seats.settings.SnapshotHz)))
 		}
+	}
+	if e.To != 0 {
+		send(w.Player(e.To))
+		return
 	}
 	// An effect goes only to those who see the character that plays it.
 	if subject != nil {

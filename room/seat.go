@@ -120,7 +120,7 @@ func (s *seat) reopen(hello *wire.Hello, scene *snapshot.Scene) {
 	s.inputs.Restart(s.Tick)
 	s.welcome(hello, whole)
 	for _, message := range messages {
-		if whole || message[0] == wire.ResultMessage || message[0] == wire.EventMessage {
+		if whole || message[0] == wire.ResultMessage || message[0] == wire.EventMessage || message[0] == wire.SoundMessage {
 			s.send(message)
 		}
 	}

@@ -56,7 +56,7 @@ func newSender(set *settings, seats *seating) *sender {
 	if set.Replication.FullStates {
 		c.FullEvery = 1
 	}
-	if layout.Ruled != 0 || set.rules.Relevant != nil {
+	if layout.Ruled != 0 || set.rules.Relevant != nil || set.HideBehindWalls && len(set.rules.Missiles) > 0 {
 		c.Allowed = s.allowed
 	}
 	s.scene = snapshot.NewScene(c)
@@ -74,6 +74,9 @@ func (s *sender) allowed(viewer, subject int64, traits, ruled world.Traits) worl
 	}
 	rules, game := s.sim.Rules, &s.sim.Game
 	if rules.Relevant != nil && viewer != subject && traits|ruled != 0 && !rules.Relevant(game, viewer, subject) {
+		return 0
+	}
+	if s.sim.WithholdsMissile(viewer, subject, traits) {
 		return 0
 	}
 	for i := range ruled.All() {

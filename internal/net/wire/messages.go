@@ -20,12 +20,15 @@ const (
 	QuestionMessage
 	AnswerMessage
 	LevelMessage
+	// SoundMessage is an EventMessage that always has a subject and a cell.
+	SoundMessage
 )
 
 // Ticks in messages count from the welcome's, and are seldom small.
 const (
 	idOrder   = 6
 	tickOrder = 14
+	cellOrder = 6
 )
 
 // WriteCall makes w a call message. Joined is the tick of the welcome.
@@ -121,16 +124,28 @@ type Event struct {
 	// Tick is when a lossy one was sent, in full, as it is coded once for all its audience.
 	Tick    int64
 	Payload schema.Row
+	// From is set if its source is hidden. It is then only for the player To.
+	From world.Cell
+	To   int64
 }
 
 // Write makes w the event's message.
 func (e Event) Write(w *bits.Writer, rules *world.Rules) {
 	decl := rules.Events[e.Index]
 	w.Reset()
-	w.Bits(EventMessage, 8)
+	kind := uint64(EventMessage)
+	if e.From.Size != 0 || e.Subject != 0 && !decl.Effect {
+		kind = SoundMessage
+	}
+	w.Bits(kind, 8)
 	w.Uint(uint64(e.Index), 2)
-	if decl.Effect {
+	if decl.Effect || kind == SoundMessage {
 		w.Uint(uint64(e.Subject), idOrder)
+	}
+	if kind == SoundMessage {
+		for _, n := range [...]int64{e.From.Size, e.From.X, e.From.Y, e.From.Z} {
+			w.Int(n, cellOrder)
+		}
 	}
 	if decl.Lifetime != 0 {
 		w.Uint(uint64(e.Tick), tickOrder)
@@ -142,19 +157,22 @@ func (e Event) Write(w *bits.Writer, rules *world.Rules) {
 func ReadEvent(message []byte, rules *world.Rules) (e Event, ok bool) {
 	r := bits.NewReader(message)
 	kind, index := r.Bits(8), r.Uint(2)
-	if kind != EventMessage || index >= uint64(len(rules.Events)) {
+	if kind != EventMessage && kind != SoundMessage || index >= uint64(len(rules.Events)) {
 		return e, false
 	}
 	e.Index = int(index)
 	decl := rules.Events[index]
-	if decl.Effect {
+	if decl.Effect || kind == SoundMessage {
 		e.Subject = int64(r.Uint(idOrder))
+	}
+	if kind == SoundMessage {
+		e.From = world.Cell{Size: r.Int(cellOrder), X: r.Int(cellOrder), Y: r.Int(cellOrder), Z: r.Int(cellOrder)}
 	}
 	if decl.Lifetime != 0 {
 		e.Tick = int64(r.Uint(tickOrder))
 	}
 	e.Payload = readRow(&r, &decl.Payload.Layout)
-	return e, r.Finish() == nil
+	return e, r.Finish() == nil && e.From.Size >= 0
 }
 
 // Differences says how a client's declarations differ from a room's.

@@ -141,6 +141,7 @@ func (h *host) Emit(event int, subject int64, payload schema.Row, to func(player
 
 func emit(w *World, e wire.Event, to func(player int64) bool) {
 	w.Aside(func() { w.Network.Emit(w, e, to) })
+	emitInEarshot(w, e, to)
 }
 
 func (h *host) Kick(player int64, detail string) {

@@ -19,7 +19,7 @@ type Network interface {
 	Send(p *Player, message []byte, urgent bool)
 	// Backlog returns the bytes of those that are unacknowledged. The simulation must not depend on it.
 	Backlog(p *Player) (bytes int, connected bool)
-	// Emit sends an event to those of its audience who can see its subject.
+	// Emit sends an event to those of its audience who can see its subject, or to the one player that it names.
 	Emit(w *World, e wire.Event, to func(player int64) bool)
 	// Kick and Transfer end a player's stay, once NextToLeave is asked.
 	Kick(p *Player, detail string)

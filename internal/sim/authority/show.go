@@ -30,7 +30,7 @@ type Captured struct {
 func (w *World) Capture() {
 	w.On.Capturing.run(w)
 	for _, e := range w.Entities.All {
-		state := snapshot.State{Tick: w.Tick, Stepped: w.Tick, Traits: e.Traits, Row: e.Row}
+		state := snapshot.State{Tick: w.Tick, Stepped: w.Tick, Traits: e.Traits, Row: maskedRow(w, e)}
 		if c := e.Character; c != nil {
 			body, tick := c.Body(), c.Driver.ShownTick()
 			if look := c.ShownLook; look != nil {

@@ -26,6 +26,7 @@ type Rules struct {
 	Motions       []Motion
 	Triggers      []*Trigger
 	Drawables     []Drawable
+	Missiles      []Missile
 	// Jobs are the room's alone, so clients need not agree on them.
 	Jobs []*Job
 	// Speeds, if set, gives a character's walk and run speed.
@@ -137,6 +138,9 @@ type Event struct {
 	Effect bool
 	// Private effects are not passed on to other players when they are played.
 	Private bool
+	// Earshot has no Range unless it is heard through walls. Muffle, if set, edits the payload of those who only hear it.
+	Earshot Earshot
+	Muffle  func(schema.Row)
 }
 
 // Declare makes a change to the rules, unless they are sealed. It reports whether it did.

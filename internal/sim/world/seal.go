@@ -96,6 +96,9 @@ func (r *Rules) check() {
 		if e.Lifetime != 0 {
 			limit = maxLossyPayload
 		}
+		if e.Earshot.Range != 0 {
+			limit -= 16 // for its place
+		}
 		what := name("event", e.Name)
 		r.checkSize(what, "payload", &e.Payload.Layout, limit)
 		if e.Lifetime < 0 || e.Lifetime > time.Minute {

@@ -59,6 +59,11 @@ type Host interface {
 	Ahead(changes func())
 
 	Emit(event int, subject int64, payload schema.Row, to func(player int64) bool)
+	// Hiding reports whether the room withholds poses, which the simulation must not depend on.
+	Hiding() bool
+	Hides(viewer, subject int64) bool
+	CouldSee(viewer int64, from, to geom.Vec3) bool
+	Overhear(Overheard)
 	Kick(player int64, detail string)
 	Transfer(player int64, room string, claims map[string]string) error
 	Warn(message string)
@@ -80,6 +85,8 @@ type Guest interface {
 	SetControl(control int, value schema.Row)
 
 	Listen(event int, f func(subject int64, payload schema.Row))
+	// Hear is Listen with where the event came from.
+	Hear(event int, f func(Sound, schema.Row))
 	// Watch calls f when a trait of an entity changes. A nil row is its absence.
 	Watch(trait int, f func(entity int64, before, after schema.Row))
 	WatchEntities(f func(entity int64, present bool))

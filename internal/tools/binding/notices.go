@@ -25,6 +25,8 @@ type Notice struct {
 	// About is the trait or the event, and Value is a row of its Schema. Either is nil where the kind has none.
 	About *Declaration
 	Value schema.Row
+	// Sound is where an event came from.
+	Sound world.Sound
 }
 
 // Guest returns the untyped store behind a view.
@@ -44,13 +46,13 @@ func (g *Game) Subscribe(guest world.Guest, notify func(Notice)) {
 		case Trait:
 			guest.Watch(world.FirstTrait+d.Index, func(entity int64, _, after schema.Row) {
 				if after == nil {
-					notify(Notice{Removed, entity, d, nil})
+					notify(Notice{Kind: Removed, Entity: entity, About: d})
 				} else {
-					notify(Notice{Changed, entity, d, after})
+					notify(Notice{Kind: Changed, Entity: entity, About: d, Value: after})
 				}
 			})
 		case Event:
-			guest.Listen(d.Index, func(subject int64, payload schema.Row) { notify(Notice{Emitted, subject, d, payload}) })
+			guest.Hear(d.Index, func(s world.Sound, payload schema.Row) { notify(Notice{Emitted, s.Subject, d, payload, s}) })
 		}
 	}
 }
