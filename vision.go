@@ -25,6 +25,9 @@ type Vision struct {
 	// Dash and Leap are metres, over the ground and upwards, by which predicted code may suddenly move a character, up to 100.
 	// The room finds that out for itself, but of a system such as a double jump only once a player has used it.
 	Dash, Leap float64
+	// LateDashes drops the allowance for dashes, blinks and all else that predicted code can do in any place.
+	// Far more is then hidden, and a player who dashes round a corner sees those there up to a round trip late.
+	LateDashes bool
 }
 
 // Vision declares how players see. It has no effect on what clients run, or on which may join.
@@ -39,7 +42,7 @@ func (g *Game) Vision(v Vision) {
 	}
 	r.Declare("Vision", func() {
 		d := world.Use[vision.Declared](r)
-		*d = vision.Declared{CameraReach: v.CameraReach, Dash: v.Dash, Leap: v.Leap, SeeThrough: slices.Clone(v.SeeThrough)}
+		*d = vision.Declared{CameraReach: v.CameraReach, Dash: v.Dash, Leap: v.Leap, LateDashes: v.LateDashes, SeeThrough: slices.Clone(v.SeeThrough)}
 		if v.Shares != nil {
 			d.Shares = func(room *world.Room, viewer, other int64) bool {
 				return v.Shares((*Room)(room), Entity(viewer), Entity(other))

@@ -54,6 +54,12 @@ func (c Config) settle() (*settings, error) {
 		return nil, err
 	}
 
+	if c.HideBehindWalls {
+		vision.Prepare(c.Level)
+		for _, v := range c.Levels {
+			vision.Prepare(v.Level)
+		}
+	}
 	if in.Headroom < 1 {
 		c.Warn(fmt.Sprintf("a packet headroom of %g would drop honest players' packets: using 1", in.Headroom))
 		in.Headroom = 1
@@ -113,7 +119,7 @@ func (s *settings) forSimulation() authority.Config {
 		},
 		Horizon: s.queue.Horizon, StepsPerTick: s.Inputs.StepsPerTick, MaxSpawned: s.Entities, StartTick: int64(s.StartTick),
 		Name: s.Name, Options: s.Options, Seed: s.Seed, Work: work, Warn: s.Warn, Relay: s.isRelay,
-		Settings: []any{s.Config, vision.Settings{Hide: s.HideBehindWalls, ViewRadius: s.ViewRadius}, solids.Settings{ViewRadius: s.ViewRadius}, rewind.Settings{Most: s.MaxRewind}, contact.Settings{Blocking: s.Blocking}, paths.Settings{
+		Settings: []any{s.Config, vision.Settings{Hide: s.HideBehindWalls, ViewRadius: s.ViewRadius, TicksToNews: ticksToNews}, solids.Settings{ViewRadius: s.ViewRadius}, rewind.Settings{Most: s.MaxRewind}, contact.Settings{Blocking: s.Blocking}, paths.Settings{
 			AllowMoveTo: s.Paths.AllowMoveTo, ArrivalRadius: s.Paths.ArrivalRadius,
 			Budget: s.Paths.Budget, Rate: world.Rate{PerSecond: s.Paths.Rate, Burst: 2},
 		}, navmesh.Settings{Mesh: s.meshOf, Go: s.Go}},

@@ -42,7 +42,7 @@ func BenchmarkSight(b *testing.B) {
 		dashes   bool
 		link     lab.Link
 	}{{1, false, CleanLink}, {10, false, CleanLink}, {1, false, BadLink}, {1, true, BadLink}} {
-		b.Run(fmt.Sprintf("players=%d/rtt=%g/dashes=%t", 32*c.dungeons, c.link.RTT, c.dashes), func(b *testing.B) {
+		b.Run(fmt.Sprintf("players=%d,rtt=%g,dashes=%t", 32*c.dungeons, c.link.RTT, c.dashes), func(b *testing.B) {
 			// The view takes in a whole dungeon, and none of the next.
 			s := lab.Scenario{Seconds: 86400, Link: c.link, Room: lab.Room{HideBehindWalls: true, ViewRadius: 130}}
 			var source level.Source

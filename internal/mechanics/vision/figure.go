@@ -8,6 +8,7 @@ import (
 	"github.com/gaitnet/gait/internal/sim/authority"
 	"github.com/gaitnet/gait/internal/sim/occlusion"
 	"github.com/gaitnet/gait/internal/sim/world"
+	"github.com/gaitnet/gait/move"
 )
 
 const (
@@ -23,6 +24,10 @@ type figure struct {
 	body world.Body
 	// trail is where it has lately been, since its last cut. The newest comes last.
 	trail []footprint
+	// cut says that it has jumped to where it is since the last snapshot.
+	cut bool
+	// ridingUntil is the tick up to which it may be drawn with a platform, which is a while after it has left one.
+	ridingUntil int64
 	// vel is how fast it has been seen to go, whatever moves it.
 	vel geom.Vec3
 
@@ -49,8 +54,11 @@ type footprint struct {
 func (f *figure) follow() {
 	w, cuts := f.World, f.body.Cuts()
 	f.body, f.vel, f.hasSeen, f.hasEye, f.looked = f.Body(), geom.Vec3{}, false, false, false
-	if f.body.Cuts() != cuts {
+	if f.cut = f.body.Cuts() != cuts; f.cut {
 		f.trail = f.trail[:0]
+	}
+	if f.body.Platform != 0 || w.Tick < f.ridingUntil && !f.body.Grounded {
+		f.ridingUntil = w.Tick + w.Ticks(time.Second/2)
 	}
 	_, tick := f.Driver.Latest()
 	if n := len(f.trail); n > 0 && tick > f.trail[n-1].tick {
@@ -67,18 +75,18 @@ func snapshotTicks(w *authority.World) int64 {
 }
 
 // lookFrom returns where its eye may be until its player has had more news: a client that predicts is ahead of the room.
-func (f *figure) lookFrom(with *forecast, cameraReach float64) *whereabouts {
+func (f *figure) lookFrom(with *forecast) *whereabouts {
 	if f.hasEye {
 		return &f.eye
 	}
 	const eyeHeight, eyeOffset = 0.95, 0.1 // a share of its height; metres from its axis
-	w, p := f.World, f.Params()
+	w, p, cameraReach := f.World, f.Params(), with.cameraReach
 	ticks, predicts := snapshotTicks(w), f.Player != nil && f.Role().Predicts
-	if predicts {
-		ticks = w.Network.LeadTicks(f.Player, w.Ticks(authority.LongestLead))
-		if w.Tick-f.Joined < w.Ticks(measuredAfter) {
-			ticks = max(ticks, w.Ticks(firstLead))
-		}
+	if f.Player != nil {
+		ticks = min(with.ticksToNews(f.Player), w.Ticks(authority.LongestLead))
+	}
+	if predicts && w.Tick-f.Joined < w.Ticks(measuredAfter) {
+		ticks = max(ticks, w.Ticks(firstLead))
 	}
 	_, tick := f.Driver.Latest()
 	with.start(&f.eye, p, outline{eyeOffset + cameraReach, p.CrouchHeight - p.Radius - cameraReach, float64(eyeHeight*p.Height) + cameraReach}, f.ID)
@@ -97,7 +105,14 @@ func (f *figure) drawnAt(with *forecast) *whereabouts {
 	limbs, scale := stage.Rules.Limbs, stage.RigScale(stage.SizeOf(&f.body))
 	radius := max(p.Radius, float64(max(limbs.Reach, stage.Rules.Shape.BodyRadius)*scale))
 	with.start(&f.seen, p, outline{radius, float64(limbs.Bottom * scale), max(p.Height, float64(limbs.Top*scale))}, 0)
-	f.forecast(with, 2*snapshotTicks(f.World), true, true)
+	// A client draws platforms at its own tick, and vehicles too if they are near. Their riders go with them.
+	ticks := snapshotTicks(f.World)
+	if f.World.Tick < f.ridingUntil {
+		with.riding = authority.LongestLead.Seconds()
+	} else if f.vel.Ground().Len() > topSpeed(p, &f.body)+1 && f.body.Moves == (move.State{}).Moves && f.body.Drift == (geom.Vec2{}) {
+		ticks = f.World.Ticks(firstLead)
+	}
+	f.forecast(with, ticks, true, true)
 	f.hasSeen = true
 	return &f.seen
 }
@@ -124,6 +139,9 @@ func (f *figure) travel(seconds float64, shown bool) travel {
 	// What carries or pushes it is in no velocity of its own. That may speed up as it does.
 	if own := max(topSpeed(p, &body), body.Vel.Len()); f.vel.Len() > own+1 || body.Attached {
 		t = t.plus(within(f.vel.Scale(seconds)))
+	}
+	if body.Grounded {
+		t.up += max(float64(f.vel.Y*seconds), 0) // a jump keeps the speed at which it was going uphill
 	}
 	for i := range f.Orders {
 		if order := &f.Orders[i]; order.Kind != world.Grant {

@@ -23,50 +23,59 @@ type pair struct {
 	// A verdict of hidden stands while each stays in the cylinder for which it was proved, and no wall has gone.
 	eye, seen occlusion.Cylinder
 	opened    int
-	// tightUntil is the tick before which a loose fit is not worth another try.
-	tightUntil int64
+	// fit is the one that was proved. A looser one is not worth a try before a tick.
+	fit      int
+	loosenAt int64
+	// backwards says that what hides the character is nearer to it than to the viewer.
+	backwards bool
 }
 
 // judge gives verdicts.
 type judge struct {
-	scenery     *scenery
-	forecast    forecast
-	cameraReach float64
+	scenery  *scenery
+	forecast forecast
 }
 
 // review brings a verdict up to date.
 func (j *judge) review(viewer *figure, p *pair) {
-	w, subject := j.scenery.w, p.subject
+	if viewer.cut || p.subject.cut {
+		*p = pair{subject: p.subject}
+	}
+	w := j.scenery.w
 	if !p.hidden && w.Tick < p.until {
 		return
 	}
-	eye, seen := viewer.lookFrom(&j.forecast, j.cameraReach), subject.drawnAt(&j.forecast)
+	eye, seen := viewer.lookFrom(&j.forecast), p.subject.drawnAt(&j.forecast)
 	single := len(eye.zones) == 1 && len(seen.zones) == 1
-	if p.hidden && single && p.opened == j.scenery.opened && len(viewer.trail) > 1 && len(subject.trail) > 1 &&
-		p.eye.Holds(&eye.zones[0].fits[tight].Cylinder) && p.seen.Holds(&seen.zones[0].fits[tight].Cylinder) {
+	switch {
+	case p.hidden && single && p.opened == j.scenery.opened && p.eye.Holds(&eye.zones[0].fits[tight].Cylinder) && p.seen.Holds(&seen.zones[0].fits[tight].Cylinder):
 		return
-	}
-	if p.hidden = false; j.scenery.Work <= 0 || len(eye.zones) == 0 || len(seen.zones) == 0 {
+	case j.scenery.Work <= 0 || len(eye.zones) == 0 || len(seen.zones) == 0:
+		p.hidden = false
 		return
-	}
-
-	j.scenery.Work -= rayWork
-	hit, blocked := j.scenery.view.Ray(eye.zones[0].starts[0], seen.zones[0].starts[0])
-	if !blocked {
-		p.until = w.Tick + w.Ticks(inSightFor) - (viewer.ID+subject.ID)%w.Ticks(inDoubtFor) // so that reviews do not all come at once
+	case !p.hidden && j.inPlainSight(p, eye, seen):
+		p.until = w.Tick + w.Ticks(inSightFor) - (viewer.ID+p.subject.ID)%w.Ticks(inDoubtFor) // so that reviews do not all come at once
 		return
+	case !p.hidden || !single:
+		p.fit = tight
+	case w.Tick >= p.loosenAt:
+		p.fit = min(p.fit+1, len(slacks)-1)
 	}
-	which := loose
-	if !single || w.Tick < p.tightUntil || !j.separated(viewer, eye, seen, loose, hit.Fraction > 0.5) {
-		if which = tight; w.Tick >= p.tightUntil {
-			p.tightUntil = w.Tick + w.Ticks(inSightFor)
-		}
-		if !j.separated(viewer, eye, seen, tight, hit.Fraction > 0.5) {
-			p.until = w.Tick + w.Ticks(inDoubtFor)
+	for ; !j.separated(viewer, eye, seen, p.fit, p.backwards); p.fit-- {
+		if p.loosenAt = w.Tick + w.Ticks(inSightFor); p.fit == tight {
+			p.hidden, p.until = false, w.Tick+w.Ticks(inDoubtFor)
 			return
 		}
 	}
-	p.hidden, p.opened, p.eye, p.seen = true, j.scenery.opened, eye.zones[0].fits[which].Cylinder, seen.zones[0].fits[which].Cylinder
+	p.hidden, p.opened, p.eye, p.seen = true, j.scenery.opened, eye.zones[0].fits[p.fit].Cylinder, seen.zones[0].fits[p.fit].Cylinder
+}
+
+// inPlainSight spares most searches that would find a way.
+func (j *judge) inPlainSight(p *pair, eye, seen *whereabouts) bool {
+	j.scenery.Work -= rayWork
+	hit, blocked := j.scenery.view.Ray(eye.zones[0].starts[0], seen.zones[0].starts[0])
+	p.backwards = hit.Fraction > 0.5
+	return !blocked
 }
 
 // separated reports whether no zone of one can be seen from any of the other's. The search may as well go backwards.
@@ -88,7 +97,7 @@ func (j *judge) separated(viewer *figure, eye, seen *whereabouts, which int, bac
 
 // couldSee reports whether any of a ball may be in sight.
 func (j *judge) couldSee(viewer *figure, centre geom.Vec3, radius float64, scratch *whereabouts) bool {
-	eye := viewer.lookFrom(&j.forecast, j.cameraReach)
+	eye := viewer.lookFrom(&j.forecast)
 	z := &scratch.zones[0]
 	z.starts[0], z.mover = centre, occlusion.Mover{Player: viewer.ID, Small: true, Starts: z.starts[:1]}
 	z.fits[tight].Cylinder, z.fits[tight].filled = around(centre, travel{}, outline{radius, -radius, radius}), false

@@ -3,6 +3,7 @@ package vision_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -84,83 +85,30 @@ func (a *athletes) bot(player int) func(time.Duration, *client.Client) error {
 	}
 }
 
-// inSight casts rays from an eye to the head, the feet and both sides of a character.
-func inSight(l *level.Level, eye geom.Vec3, of gait.Pose) bool {
-	height := 1.8
-	if of.Crouched {
-		height = 1.2
-	}
-	side := of.Pos.Sub(eye).Cross(XYZ(0, 1, 0)).Unit().Scale(0.39)
-	for _, part := range [...]geom.Vec3{XYZ(0, height-0.02, 0), XYZ(0, 0.05, 0), XYZ(0, height/2, 0).Add(side), XYZ(0, height/2, 0).Sub(side)} {
-		if _, blocked := l.Ray(eye, of.Pos.Add(part)); !blocked {
-			return true
-		}
-	}
-	return false
-}
-
-// twins plays a scenario in a room that hides and in one that does not. The second shows what each player should see.
-type twins struct {
-	hiding, open *lab.Lab
-	players      int
-	// These count frames, for each viewer and each other character.
-	late, withheld int
-}
-
-func newTwins(t testing.TB, s lab.Scenario, options func() lab.Options) *twins {
-	w := new(twins)
-	for _, p := range s.Players {
-		w.players += max(p.Count, 1)
-	}
-	for _, to := range []**lab.Lab{&w.open, &w.hiding} {
-		o := options()
-		o.Unchecked, s.Seconds = true, 1000
-		var err error
-		if *to, err = lab.New(s, o); err != nil {
-			t.Fatal(err)
-		}
-		s.Room.HideBehindWalls = true
-	}
-	return w
-}
-
-// play runs both, and counts the frames in which a character is in sight but not drawn.
-func (w *twins) play(t testing.TB, seconds float64, sees func(viewer *client.Client, other client.Character) bool) {
-	t.Helper()
-	for end := w.open.Now() + seconds; w.open.Now() < end; {
-		w.open.RunUntil(w.open.Now() + 1.0/60)
-		w.hiding.RunUntil(w.open.Now())
-		for player := range w.players {
-			viewer := w.hiding.Client(player)
-			if _, placed := viewer.Own(); !placed {
-				continue
-			}
-			for _, other := range w.open.Client(player).Others() {
-				if _, drawn := viewer.View().Pose(other.Entity); drawn {
-					continue
-				}
-				if w.withheld++; sees(viewer, other) {
-					w.late++
-					own, _ := viewer.Own()
-					t.Logf("at %.3f s player %d at %.2f (%.1f, cut %d) does not draw entity %d at %.2f (%.1f, cut %d)", w.open.Now(), player, own.Pos, own.Velocity, own.Cut, other.Entity, other.Pos, other.Velocity, other.Cut)
-				}
-			}
-		}
-	}
-	for player := range w.players {
-		a, _ := w.open.Room().Character(w.open.Session(player).Entity())
-		if b, _ := w.hiding.Room().Character(a.Entity); a.Pos != b.Pos {
-			t.Fatalf("the twins have parted: player %d is at %v and at %v", player, a.Pos, b.Pos)
-		}
-	}
-}
-
-func byRays(viewer *client.Client, other client.Character) bool {
-	return inSight(viewer.Level(), viewer.Eye(), other.Pose)
-}
-
 func arenaLevel(t testing.TB, name string) *level.Level {
 	l, err := level.Bake(levels.All[name].Source())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return l
+}
+
+// maze is nine tall rooms, with a door in each wall. No two doors are in line.
+func maze(t testing.TB) *level.Level {
+	source := level.Source{Triangles: Box(XYZ(-1, -1, -1), XYZ(43, 0, 43))}
+	for i := range 12 {
+		at, from, door := float64(i/3*14), float64(i%3*14), 2+float64(i/3%2*8)
+		if i/3%3 == 0 {
+			door = 14
+		}
+		for _, part := range [][2]float64{{from, from + door}, {from + min(door+2, 14), from + 14.3}} {
+			source.Triangles = slices.Concat(source.Triangles, Box(XYZ(at, 0, part[0]), XYZ(at+0.3, 12, part[1])), Box(XYZ(part[0], 0, at), XYZ(part[1], 12, at+0.3)))
+		}
+	}
+	for i := range 36 {
+		source.Spawns = append(source.Spawns, level.Spawn{Pos: XYZ(float64(i%3*14+4+i/9*2), 0, float64(i/3%3*14+7))})
+	}
+	l, err := level.Bake(source)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -179,14 +127,15 @@ func TestNobodyInSightIsEverMissingFromThePicture(t *testing.T) {
 				return lab.Options{Game: game.Game, Level: l, Bot: game.bot}
 			})
 			w.play(t, sweep.Size(6.0, 30), byRays)
-			t.Logf("%+v: %d dashes, %d throws, %d frames withheld, %d late", link, game.dashes, game.throws, w.withheld, w.late)
-			if w.late > 0 || game.dashes == 0 {
-				t.Errorf("%d frames were late, with %d dashes", w.late, game.dashes)
+			t.Logf("round trip %g s, loss %g: %d dashes, %d throws, %d frames withheld, %d late", link.RTT, link.Loss, game.dashes, game.throws, w.withheld, w.late)
+			if w.late > 0 || game.dashes == 0 || !sweep.Full() && w.withheld == 0 {
+				t.Errorf("%d frames were late, of %d withheld, with %d dashes", w.late, w.withheld, game.dashes)
 			}
 		}
 	}
-	t.Run("bastion", func(t *testing.T) { try(t, arenaLevel(t, "bastion")) })
+	t.Run("maze", func(t *testing.T) { try(t, maze(t)) })
 	if sweep.Full() {
+		t.Run("bastion", func(t *testing.T) { try(t, arenaLevel(t, "bastion")) })
 		t.Run("skyway", func(t *testing.T) { try(t, arenaLevel(t, "skyway")) })
 		testlevels.Each(t, try)
 	}
@@ -249,7 +198,12 @@ func TestMostOfWhatCannotBeSeenIsWithheld(t *testing.T) {
 			}
 			for _, link := range sweep.Size([]lab.Link{CleanLink}, []lab.Link{{RTT: 0.03}, CleanLink, BadLink}) {
 				s := lab.Scenario{Link: link, Move: params, Players: []lab.Player{{Count: sweep.Size(12, 32), Bot: "romp"}}}
-				line := fmt.Sprintf("%+v: %.0f%%", link, 100*withheldShare(t, s, lab.Options{Level: l}, sweep.Size(8, 30)))
+				share := withheldShare(t, s, lab.Options{Level: l}, sweep.Size(8, 30))
+				line := fmt.Sprintf("round trip %g s, loss %g: %.0f%%", link.RTT, link.Loss, 100*share)
+				// These guard what is reached today. The aim is 75% on each.
+				if least := map[string]float64{"dungeon": 0.6, "bastion": 0.4, "skyway": 0.4}[name]; link.Loss == 0 && !(share >= least) {
+					t.Errorf("%s, and not %.0f%%", line, 100*least)
+				}
 				if sweep.Full() {
 					game := newAthletes(t, l)
 					s.Players[0].Bot = "game"

@@ -18,9 +18,7 @@ type scenery struct {
 	*occlusion.Space
 	w          *authority.World
 	seeThrough []string
-	// atlases has that of each level that the room may go to, as making one would hold up a tick.
-	atlases map[*level.Level]*occlusion.Atlas
-	view    *collide.View
+	view       *collide.View
 
 	// unsettled has what has changed lately, or soon will. A key has no box unless it is a door's.
 	unsettled map[authority.Reshape]change
@@ -39,14 +37,10 @@ type change struct {
 }
 
 func newScenery(w *authority.World, seeThrough []string) *scenery {
-	s := &scenery{w: w, seeThrough: seeThrough, atlases: map[*level.Level]*occlusion.Atlas{w.Config.Level: occlusion.AtlasOf(w.Config.Level)}}
-	for _, l := range w.Config.Levels {
-		s.atlases[l] = occlusion.AtlasOf(l)
-	}
+	s := &scenery{w: w, seeThrough: seeThrough, unsettled: map[authority.Reshape]change{}}
 	w.On.Reshaping.Add(func(r authority.Reshape) { s.unsettle(r, 2*w.Ticks(authority.LongestLead)) })
 	w.On.Reshaped.Add(func(r authority.Reshape) { s.unsettle(r, w.Ticks(authority.LongestLead)) })
 	w.On.LevelChanged.Add(func(*authority.World) { s.Space = nil })
-	s.unsettled = map[authority.Reshape]change{}
 	return s
 }
 
@@ -66,7 +60,7 @@ func (s *scenery) unsettle(what authority.Reshape, ticks int64) {
 // update brings the space up to date, which spoils all reaches.
 func (s *scenery) update() {
 	if s.Space == nil {
-		s.Space, s.view, s.opening = occlusion.NewSpace(s.atlases[s.w.Stage.Level], s.contents), s.w.Stage.Solids.NewView(), true
+		s.Space, s.view, s.opening = occlusion.NewSpace(s.w.Stage.Level, s.contents), s.w.Stage.Solids.NewView(), true
 	}
 	s.view.At(timeline.Moment{Tick: s.w.Tick})
 	for what, c := range s.unsettled {

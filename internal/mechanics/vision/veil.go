@@ -17,7 +17,7 @@ type veil struct {
 	w       *authority.World
 	shares  func(r *world.Room, viewer, other int64) bool
 	reveals *reveals
-	stunts  *stunts
+	stunts  *repertoire
 	judge   judge
 	crowd   crowd
 
@@ -31,10 +31,10 @@ type veil struct {
 }
 
 func newVeil(w *authority.World, d *Declared, settings Settings, reveals *reveals) *veil {
-	scenery, stunts := newScenery(w, d.SeeThrough), newStunts(w, d)
+	scenery, stunts := newScenery(w, d.SeeThrough), newRepertoire(w, d)
 	return &veil{
 		w: w, shares: d.Shares, reveals: reveals, stunts: stunts, crowd: newCrowd(settings.ViewRadius), ball: whereabouts{make([]zone, 1)},
-		judge: judge{scenery, forecast{scenery: scenery, stunts: stunts}, d.CameraReach},
+		judge: judge{scenery, forecast{scenery: scenery, stunts: stunts, cameraReach: d.CameraReach, ticksToNews: settings.TicksToNews}},
 	}
 }
 

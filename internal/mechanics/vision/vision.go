@@ -6,13 +6,16 @@ package vision
 
 import (
 	"github.com/gaitnet/gait/internal/sim/authority"
+	"github.com/gaitnet/gait/internal/sim/occlusion"
 	"github.com/gaitnet/gait/internal/sim/world"
+	"github.com/gaitnet/gait/level"
 )
 
 // Declared is the mechanic, with what gait.Vision says. Every game has it.
 type Declared struct {
 	CameraReach float64
 	Dash, Leap  float64
+	LateDashes  bool
 	SeeThrough  []string
 	Shares      func(r *world.Room, viewer, other int64) bool
 }
@@ -22,7 +25,12 @@ type Settings struct {
 	Hide bool
 	// ViewRadius is how far a player sees, or 0 for any distance.
 	ViewRadius float64
+	// TicksToNews returns how far past a snapshot a player may see from before a later one reaches it.
+	TicksToNews func(*authority.Player) int64
 }
+
+// Prepare does the slow work that all rooms on a level share, so that it holds up no tick.
+func Prepare(l *level.Level) { occlusion.Prepare(l) }
 
 // StartRoom implements authority.Starter.
 func (d *Declared) StartRoom(w *authority.World) authority.Mechanic {

@@ -9,9 +9,8 @@ import (
 	"github.com/gaitnet/gait/level"
 )
 
-// Atlas is the cells of a level that are made ahead, as rooms would take too long over them. It never changes, so rooms share it.
-type Atlas struct {
-	level  *level.Level
+// atlas is the cells of a level that are made ahead, as rooms would take too long over them. It never changes, so rooms share it.
+type atlas struct {
 	blocks map[key]*block
 	// joins has the openings from each block to each of its neighbours.
 	joins map[[2]*block][]opening
@@ -22,48 +21,30 @@ type Atlas struct {
 // An atlas of a larger level is empty, and leaves out the cells that only larger triangles reach.
 const mostTriangles, mostBlocks, largestTriangle = 120_000, 1 << 14, 256 // the last in cells
 
-// atlases holds each level's for as long as a room does.
-var atlases struct {
-	sync.Mutex
-	of map[*level.Level]weak.Pointer[Atlas]
-}
+// atlases has each level's, by a weak pointer, for as long as the level lasts.
+var atlases sync.Map
 
-// AtlasOf returns the atlas of a level. Making one can take seconds.
-func AtlasOf(l *level.Level) *Atlas {
-	a := findAtlas(l)
-	a.once.Do(a.fill)
+// Prepare does the work that all spaces of a level share, unless that has been done. It can take seconds.
+func Prepare(l *level.Level) { atlasOf(l) }
+
+func atlasOf(l *level.Level) *atlas {
+	found, known := atlases.LoadOrStore(weak.Make(l), new(atlas))
+	if !known {
+		runtime.AddCleanup(l, func(key any) { atlases.Delete(key) }, any(weak.Make(l)))
+	}
+	a := found.(*atlas)
+	a.once.Do(func() { a.fill(l) })
 	return a
 }
 
-func findAtlas(l *level.Level) *Atlas {
-	atlases.Lock()
-	defer atlases.Unlock()
-	if a := atlases.of[l].Value(); a != nil {
-		return a
-	}
-	if atlases.of == nil {
-		atlases.of = map[*level.Level]weak.Pointer[Atlas]{}
-	}
-	a := &Atlas{level: l}
-	atlases.of[l] = weak.Make(a)
-	runtime.AddCleanup(a, func(l *level.Level) {
-		atlases.Lock()
-		defer atlases.Unlock()
-		if atlases.of[l].Value() == nil {
-			delete(atlases.of, l)
-		}
-	}, l)
-	return a
-}
-
-func (a *Atlas) fill() {
-	if a.level.TriangleCount() > mostTriangles || !a.level.Whole() {
+func (a *atlas) fill(l *level.Level) {
+	if l.TriangleCount() > mostTriangles || !l.Whole() {
 		return
 	}
 	a.blocks, a.joins = map[key]*block{}, map[[2]*block][]opening{}
 	var contents Contents
 	var scratch []level.Triangle
-	for t := range a.level.AllTriangles() {
+	for t := range l.AllTriangles() {
 		box := geom.BoxAt(t[0]).Include(t[1]).Include(t[2])
 		if countIn(box) > largestTriangle {
 			continue
@@ -71,7 +52,7 @@ func (a *Atlas) fill() {
 		for k := range keysIn(box) {
 			if a.blocks[k] == nil && len(a.blocks) < mostBlocks {
 				contents.Walls = contents.Walls[:0]
-				scratch = a.add(&contents, k, scratch)
+				scratch = contents.addLevel(l, k, scratch)
 				a.blocks[k] = newBlock(k, &contents)
 			}
 		}
@@ -85,11 +66,11 @@ func (a *Atlas) fill() {
 	}
 }
 
-// add adds the level's triangles in a cell to some contents. It returns the scratch space that it was given.
-func (a *Atlas) add(to *Contents, k key, scratch []level.Triangle) []level.Triangle {
-	scratch = a.level.AppendTriangles(scratch[:0], k.box())
+// addLevel adds a level's triangles in a cell. It returns the scratch space that it was given.
+func (c *Contents) addLevel(l *level.Level, k key, scratch []level.Triangle) []level.Triangle {
+	scratch = l.AppendTriangles(scratch[:0], k.box())
 	for _, t := range scratch {
-		to.Walls = append(to.Walls, Wall{Triangle: t})
+		c.Walls = append(c.Walls, Wall{Triangle: t})
 	}
 	return scratch
 }

@@ -9,18 +9,8 @@ import (
 	"github.com/gaitnet/gait/level"
 )
 
-const (
-	// cellSize is the side of a cell in metres. The grid is shifted so that levels' walls do not lie between two cells, where neither would have them.
-	cellSize, gridShift = 4, 0.6173
-	// mostLeaves is how many a cell may have and keep them apart. With more, those that are connected make one region, which is quicker and hides less.
-	mostLeaves = 128
-)
-
-// noBox is a box that any union replaces.
-var noBox = geom.Box{
-	Min: geom.Vec3{X: math.MaxFloat64, Y: math.MaxFloat64, Z: math.MaxFloat64},
-	Max: geom.Vec3{X: -math.MaxFloat64, Y: -math.MaxFloat64, Z: -math.MaxFloat64},
-}
+// cellSize is the side of a cell in metres. The grid is shifted so that levels' walls do not lie between two cells, where neither would have them.
+const cellSize, gridShift = 4, 0.6173
 
 // key is a cell's place in the grid.
 type key [3]int32
@@ -98,16 +88,13 @@ func newBlock(k key, contents *Contents) *block {
 		p.divide(p.root, side.across(box).behind(others), func(leaf int32, part polygon) {
 			p.include(leaf, part)
 			if part.open() {
-				b.faces[i] = append(b.faces[i], face{part, part.bounds(), leaf, narrow(part, p.walls)})
+				f := face{part, part.bounds(), leaf, narrow(part, p.walls)}
+				b.faces[i], p.leaves[leaf].roomy = append(b.faces[i], f), p.leaves[leaf].roomy || !f.narrow
 			}
 		})
 	}
 
-	b.regionOf = p.group(&b.faces)
-	b.regions = slices.Repeat([]geom.Box{noBox}, int(slices.Max(b.regionOf))+1)
-	for leaf, r := range b.regionOf {
-		b.regions[r] = b.regions[r].Union(p.leaves[leaf])
-	}
+	b.regionOf, b.regions = group(p.leaves, p.openings)
 	for _, o := range p.openings {
 		if o.from, o.to = b.regionOf[o.from], b.regionOf[o.to]; o.from != o.to {
 			b.openings = append(b.openings, o)
@@ -120,45 +107,6 @@ func newBlock(k key, contents *Contents) *block {
 		}
 	}
 	return b
-}
-
-// group returns the region of each leaf, counting from 0. A leaf that has only narrow ways out goes with a neighbour.
-func (p *partition) group(faces *[6][]face) []int32 {
-	lowest, roomy := make([]int32, len(p.leaves)), make([]bool, len(p.leaves))
-	for i := range lowest {
-		lowest[i] = int32(i)
-	}
-	for _, f := range slices.Concat(faces[:]...) {
-		roomy[f.region] = roomy[f.region] || !f.narrow
-	}
-	for _, o := range p.openings {
-		if !o.narrow {
-			roomy[o.from], roomy[o.to] = true, true
-		}
-	}
-	crowded := len(slices.DeleteFunc(slices.Clone(roomy), func(r bool) bool { return !r })) > mostLeaves
-	find := func(leaf int32) int32 {
-		for ; lowest[leaf] != leaf; leaf = lowest[leaf] {
-			lowest[leaf] = lowest[lowest[leaf]]
-		}
-		return leaf
-	}
-	slices.SortStableFunc(p.openings, func(a, b opening) int { return cmp.Compare(b.area(), a.area()) })
-	for _, o := range p.openings {
-		a, b := find(o.from), find(o.to)
-		if o.builder == 0 && (!roomy[a] || !roomy[b] || !o.narrow && crowded) {
-			lowest[max(a, b)], roomy[min(a, b)] = min(a, b), roomy[a] || roomy[b]
-		}
-	}
-	regions, n := make([]int32, len(lowest)), int32(0)
-	for leaf := range regions {
-		if first := find(int32(leaf)); first < int32(leaf) {
-			regions[leaf] = regions[first]
-		} else {
-			regions[leaf], n = n, n+1
-		}
-	}
-	return regions
 }
 
 // merge makes one opening of all those between the same two regions.

@@ -79,7 +79,7 @@ type partition struct {
 	tree
 	box      geom.Box
 	walls    []*slab
-	leaves   []geom.Box
+	leaves   []leaf
 	openings []opening
 }
 
@@ -118,7 +118,7 @@ func (p *partition) split(walls, rims []fragment, bounds []plane) int32 {
 			return cut.open() && narrow(cut, p.walls)
 		})
 		if i < 0 {
-			p.leaves = append(p.leaves, noBox)
+			p.leaves = append(p.leaves, leaf{})
 			return ^int32(len(p.leaves) - 1)
 		}
 		by, rims = rims[i].plane, rims[i:]
@@ -136,7 +136,7 @@ func (p *partition) split(walls, rims []fragment, bounds []plane) int32 {
 // splitAll leaves out the fragments that lie in the plane.
 func splitAll(all []fragment, by plane) (front, back []fragment) {
 	for _, f := range all {
-		if f.plane.normal.Cross(by.normal).Len() < 0.1 && f.polygon.near(by, seam/2) {
+		if f.plane.normal.Cross(by.normal).Len() < 0.1 && f.near(by, seam/2) {
 			continue
 		}
 		ahead, behind := f.split(by)
@@ -169,6 +169,10 @@ func (p *partition) connect(n node, cut polygon) {
 		if w.builder != 0 {
 			p.open(n, covered, w.builder)
 		}
+		for _, g := range covered {
+			p.divide(n.front, g, func(leaf int32, part polygon) { p.leaves[leaf].addWall(n.flipped(), part) })
+			p.divide(n.back, g, func(leaf int32, part polygon) { p.leaves[leaf].addWall(n.plane, part) })
+		}
 	}
 	p.open(n, left, 0)
 }
@@ -178,14 +182,16 @@ func (p *partition) open(n node, gaps []polygon, builder int64) {
 		p.divide(n.front, gap, func(from int32, part polygon) {
 			p.divide(n.back, part, func(to int32, part polygon) {
 				if part.open() {
-					p.openings = append(p.openings, opening{from, to, part.bounds(), builder, narrow(part, p.walls)})
+					o := opening{from, to, part.bounds(), builder, narrow(part, p.walls)}
+					p.openings = append(p.openings, o)
+					if !o.narrow {
+						p.leaves[from].roomy, p.leaves[to].roomy = true, true
+					}
 				}
 			})
 		})
 	}
 }
 
-// include grows a leaf's box by one of its faces.
-func (p *partition) include(leaf int32, face polygon) {
-	p.leaves[leaf] = p.leaves[leaf].Union(face.bounds())
-}
+// include tells a leaf of one of its faces.
+func (p *partition) include(leaf int32, face polygon) { p.leaves[leaf].addCorners(face) }

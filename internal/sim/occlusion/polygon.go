@@ -49,12 +49,12 @@ type polygon []geom.Vec3
 
 // split returns the parts in front of a plane and behind it. Both are nil if the polygon lies in the plane.
 func (g polygon) split(p plane) (front, back polygon) {
-	lowest, highest := 0.0, 0.0
+	above, below := false, false
 	for _, v := range g {
 		h := p.height(v)
-		lowest, highest = min(lowest, h), max(highest, h)
+		above, below = above || h > exact, below || h < -exact
 	}
-	switch above, below := highest > exact, lowest < -exact; {
+	switch {
 	case !above && !below:
 		return nil, nil
 	case !below:
@@ -62,21 +62,24 @@ func (g polygon) split(p plane) (front, back polygon) {
 	case !above:
 		return nil, g
 	}
-	front, back = make(polygon, 0, len(g)+1), make(polygon, 0, len(g)+1)
-	from := g[len(g)-1]
-	for _, to := range g {
-		h0, h1 := p.height(from), p.height(to)
-		if h0 > 0 != (h1 > 0) {
-			crossing := from.Lerp(to, h0/(h0-h1))
-			front, back = append(front, crossing), append(back, crossing)
+	both := make(polygon, 2*len(g)+2)
+	return g.clip(p.flipped(), both[:0:len(g)+1]), g.clip(p, both[len(g)+1:][:0])
+}
+
+// clip appends the corners of the part that is behind a plane.
+func (g polygon) clip(p plane, to polygon) polygon {
+	last := g[len(g)-1]
+	before := p.height(last)
+	for _, v := range g {
+		height := p.height(v)
+		if before > 0 != (height > 0) {
+			to = append(to, last.Lerp(v, before/(before-height)))
 		}
-		if from = to; h1 > 0 {
-			front = append(front, to)
-		} else {
-			back = append(back, to)
+		if last, before = v, height; height <= 0 {
+			to = append(to, v)
 		}
 	}
-	return front, back
+	return to
 }
 
 func (g polygon) near(p plane, within float64) bool {
@@ -85,10 +88,40 @@ func (g polygon) near(p plane, within float64) bool {
 
 // behind returns the part that is behind all of some planes, or nil.
 func (g polygon) behind(planes []plane) polygon {
-	for i := 0; i < len(planes) && g != nil; i++ {
-		_, g = g.split(planes[i])
+	if g.outside(planes) {
+		return nil
 	}
-	return g
+	// Only the last cut is kept.
+	var scratch [2][16]geom.Vec3
+	part, cuts := g, 0
+	for _, p := range planes {
+		if !part.within(p) {
+			part = part.clip(p, scratch[cuts%2][:0])
+			cuts++
+		}
+	}
+	switch {
+	case len(part) < 3:
+		return nil
+	case cuts == 0:
+		return g
+	}
+	return append(polygon(nil), part...)
+}
+
+// within reports whether none of the polygon is in front of a plane.
+func (g polygon) within(p plane) bool {
+	for _, v := range g {
+		if p.height(v) > exact {
+			return false
+		}
+	}
+	return true
+}
+
+// outside reports whether none of the polygon is behind one of some planes.
+func (g polygon) outside(planes []plane) bool {
+	return slices.ContainsFunc(planes, func(p plane) bool { return g.within(p.flipped()) })
 }
 
 // areaVector is along the normal, and twice as long as the area is large.
@@ -99,18 +132,22 @@ func (g polygon) areaVector() (sum geom.Vec3) {
 	return sum
 }
 
-func (g polygon) bounds() geom.Box {
-	box := geom.BoxAt(g[0])
-	for _, v := range g[1:] {
-		box = box.Include(v)
+func (g polygon) bounds() (box geom.Box) {
+	for i, v := range g {
+		if box = box.Include(v); i == 0 {
+			box = geom.BoxAt(v)
+		}
 	}
 	return box
 }
 
-// open reports whether the polygon is wider than a seam.
-func (g polygon) open() bool {
-	return g != nil && g.areaVector().Len() > float64(seam*g.bounds().Size().Len())
+// wider reports whether the polygon's narrowest measure is over about some metres.
+func (g polygon) wider(than float64) bool {
+	return g.areaVector().Len() > float64(than*g.bounds().Size().Len())
 }
+
+// open reports whether the polygon is more than a seam.
+func (g polygon) open() bool { return g != nil && g.wider(seam) }
 
 // edges returns a plane at right angles through each edge, with the polygon behind it.
 func (g polygon) edges() []plane {

@@ -25,13 +25,19 @@ func (c *Cylinder) Box() geom.Box {
 
 // Meets reports whether it shares a point with a box.
 func (c *Cylinder) Meets(box *geom.Box) bool {
+	if box.Min.Y > c.Top || box.Max.Y < c.Bottom {
+		return false
+	}
 	apart := geom.Vec2{X: max(box.Min.X-c.Centre.X, c.Centre.X-box.Max.X, 0), Y: max(box.Min.Z-c.Centre.Y, c.Centre.Y-box.Max.Z, 0)}
-	return box.Min.Y <= c.Top && box.Max.Y >= c.Bottom && apart.Dot(apart) <= float64(c.Radius*c.Radius)
+	return apart.Dot(apart) <= float64(c.Radius*c.Radius)
 }
 
 func (c *Cylinder) meetsPortal(p *portal) bool {
+	if p.centre.Y-p.half.Y > c.Top || p.centre.Y+p.half.Y < c.Bottom {
+		return false
+	}
 	apart := geom.Vec2{X: max(math.Abs(p.centre.X-c.Centre.X)-p.half.X, 0), Y: max(math.Abs(p.centre.Z-c.Centre.Y)-p.half.Z, 0)}
-	return p.centre.Y-p.half.Y <= c.Top && p.centre.Y+p.half.Y >= c.Bottom && apart.Dot(apart) <= float64(c.Radius*c.Radius)
+	return apart.Dot(apart) <= float64(c.Radius*c.Radius)
 }
 
 // Reach is the part of a cylinder to which something can get without passing a wall, or leaving the cylinder.

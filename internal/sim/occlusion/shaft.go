@@ -2,7 +2,6 @@ package occlusion
 
 import (
 	"math"
-	"math/bits"
 	"sync"
 
 	"github.com/gaitnet/gait/geom"
@@ -22,7 +21,7 @@ type shaft struct {
 	side, top, depth slope
 	// The bins cover so far to each side of the two centres. perMetre is 0 if the cylinders are too close for bins.
 	fromWidth, toWidth, perMetre float64
-	leftOf                       *leftTable
+	bins                         *binTable
 }
 
 // slope is a bound that holds two ends, each of which has its own. It is level over the higher, and falls to the far side of the lower.
@@ -40,9 +39,9 @@ func newSlope(from, to Span, first, last float64) slope {
 	return slope{first - float64(rate*start), rate, min(first, last), max(first, last)}
 }
 
-// over returns the most that it is within some distance of a place.
-func (s *slope) over(at, within float64) float64 {
-	return geom.Clamp(s.start+float64(s.rate*at)+float64(math.Abs(s.rate)*within), s.lo, s.hi)
+// holds reports whether a value is within the bound anywhere within some distance of a place.
+func (s *slope) holds(value, at, within float64) bool {
+	return value <= s.lo || value <= s.hi && value <= s.start+float64(s.rate*at)+float64(math.Abs(s.rate)*within)
 }
 
 func newShaft(from, to *Cylinder) shaft {
@@ -59,7 +58,7 @@ func newShaft(from, to *Cylinder) shaft {
 	// A line that touches both cylinders at an angle passes their centres further out than their radii.
 	if sine := (from.Radius + to.Radius) / distance; sine < 0.9 {
 		secant := 1 / math.Sqrt(1-float64(sine*sine))
-		s.fromWidth, s.toWidth, s.perMetre, s.leftOf = from.Radius*secant, to.Radius*secant, 1/distance, leftOf()
+		s.fromWidth, s.toWidth, s.perMetre, s.bins = from.Radius*secant, to.Radius*secant, 1/distance, bins()
 	}
 	return s
 }
@@ -70,8 +69,8 @@ func (s *shaft) through(centre, half *geom.Vec3) lines {
 	along, long := float64(x*s.along.X)+float64(z*s.along.Y), float64(half.X*cos)+float64(half.Z*sin)
 	across, wide := float64(z*s.along.X)-float64(x*s.along.Y), float64(half.X*sin)+float64(half.Z*cos)
 	switch {
-	case along+long < s.length.Lo, along-long > s.length.Hi, math.Abs(across)-wide > s.side.over(along, long),
-		centre.Y-half.Y > s.top.over(along, long), -centre.Y-half.Y > s.depth.over(along, long):
+	case !s.side.holds(math.Abs(across)-wide, along, long), !s.top.holds(centre.Y-half.Y, along, long), !s.depth.holds(-centre.Y-half.Y, along, long),
+		along+long < s.length.Lo, along-long > s.length.Hi:
 		return 0
 	case s.perMetre == 0:
 		return allLines
@@ -90,32 +89,35 @@ func (s *shaft) sides(along, lo, hi float64) (left, right lines) {
 	if from < 0 {
 		mix = 2 - mix
 	}
-	row := &s.leftOf[min(int(float64((mix+1)*mixes)), len(s.leftOf)-1)]
-	offset := func(x float64) int { return int(geom.Clamp(float64(x*scale)+1, 0, 2-1.0/offsets) * offsets) }
-	// Mirroring the shaft reverses the order of the bins.
-	return row[offset(hi)], lines(bits.Reverse64(uint64(row[offset(-lo)])))
+	row := &s.bins[index(float64((mix+1)*mixes), len(s.bins))]
+	return row[index(float64((float64(hi*scale)+1)*offsets), len(row))].left, row[index(float64((float64(lo*scale)+1)*offsets), len(row))].right
 }
 
-// A leftTable has so many entries for each unit of mix, and of offset.
-const mixes, offsets = 32, 32
+func index(x float64, length int) int { return max(min(int(x), length-1), 0) }
 
-// leftTable has the bins in which a line may be left of an offset, from -1 to 1, at some distance. That is given as a mix: the weight of
-// where the line passes the far end against where it passes the near one. It is 0 at the near end, 1 at the far one, and from -1 to 2 in all.
-type leftTable [3 * mixes][2 * offsets]lines
+// A binTable has so many entries for each unit of mix, and of offset.
+const mixes, offsets = 24, 24
 
-var leftOf = sync.OnceValue(func() *leftTable {
-	table := new(leftTable)
+// binTable has the bins in which a line may be left of an offset from -1 to 1, and right of it, at some distance. That is given as a mix: the weight
+// of where the line passes the far end against where it passes the near one. It is 0 at the near end, 1 at the far one, and from -1 to 2 in all.
+type binTable [3 * mixes][2 * offsets]struct{ left, right lines }
+
+var bins = sync.OnceValue(func() *binTable {
+	table := new(binTable)
 	for row := range table {
 		for bin := range 64 {
-			near, far := float64(2*(bin/8)-7)/8, float64(2*(bin%8)-7)/8
-			at := func(row int) float64 {
+			near, far := float64(float64(2*(bin/8)-7)/8), float64(float64(2*(bin%8)-7)/8)
+			middle := func(row int) float64 {
 				mix := float64(float64(row)/mixes) - 1
-				return float64((1-math.Abs(mix))*float64(near)) + float64(min(mix, 2-mix)*float64(far))
+				return float64((1-math.Abs(mix))*near) + float64(min(mix, 2-mix)*far)
 			}
-			least := min(at(row), at(row+1)) - 1.0/8
+			least, most := min(middle(row), middle(row+1))-1.0/8, max(middle(row), middle(row+1))+1.0/8
 			for offset := range table[row] {
 				if least <= float64(float64(offset+1)/offsets)-1 {
-					table[row][offset] |= 1 << bin
+					table[row][offset].left |= 1 << bin
+				}
+				if most >= float64(float64(offset)/offsets)-1 {
+					table[row][offset].right |= 1 << bin
 				}
 			}
 		}
@@ -160,10 +162,16 @@ func (s *Space) Separates(from, to *Reach, viewer int64) bool {
 
 // within returns the lines that may pass through the part of a region that is in a cylinder.
 func (s *shaft) within(r *region, c *Cylinder) lines {
-	box := c.Box()
-	box = geom.Box{Min: box.Clamp(r.box.Min), Max: box.Clamp(r.box.Max)}
-	centre, half := box.Center(), box.Size().Scale(0.5)
+	var centre, half geom.Vec3
+	centre.X, half.X = overlap(r.box.Min.X, r.box.Max.X, c.Centre.X-c.Radius, c.Centre.X+c.Radius)
+	centre.Y, half.Y = overlap(r.box.Min.Y, r.box.Max.Y, c.Bottom, c.Top)
+	centre.Z, half.Z = overlap(r.box.Min.Z, r.box.Max.Z, c.Centre.Y-c.Radius, c.Centre.Y+c.Radius)
 	return s.through(&centre, &half)
+}
+
+func overlap(lo, hi, otherLo, otherHi float64) (middle, half float64) {
+	lo, hi = max(lo, otherLo), min(hi, otherHi)
+	return float64((lo + hi) / 2), float64(math.Abs(hi-lo) / 2)
 }
 
 // light has some lines reach a region, and reports whether any are new to it.

@@ -48,23 +48,32 @@ func newSlab(w Wall, within geom.Box) *slab {
 	return s
 }
 
-func (s *slab) near(p geom.Vec3) bool {
-	return s.box.Contains(p) && !slices.ContainsFunc(s.fat, func(side plane) bool { return side.height(p) > 0 })
+func (s *slab) holds(p geom.Vec3) bool {
+	return !slices.ContainsFunc(s.fat, func(side plane) bool { return side.height(p) > 0 })
 }
 
 // narrow reports whether all of a polygon is within a squeeze of walls that nobody can take away.
 func narrow(g polygon, walls []*slab) bool {
+	box := g.bounds()
+	near := make([]*slab, 0, 32)
+	for _, w := range walls {
+		if w.builder != 0 || !w.box.Overlaps(box) || g.outside(w.fat) {
+			continue
+		}
+		if !slices.ContainsFunc(w.fat, func(side plane) bool { return !g.within(side) }) {
+			return true
+		}
+		near = append(near, w)
+	}
 	clear := func(p geom.Vec3) bool {
-		return !slices.ContainsFunc(walls, func(w *slab) bool { return w.builder == 0 && w.near(p) })
+		return !slices.ContainsFunc(near, func(w *slab) bool { return w.holds(p) })
 	}
 	if clear(g[0].Lerp(g[len(g)/2], 0.5)) || slices.ContainsFunc(g, clear) {
 		return false
 	}
-	left, box := []polygon{g}, g.bounds()
-	for i := 0; i < len(walls) && len(left) > 0; i++ {
-		if w := walls[i]; w.builder == 0 && w.box.Overlaps(box) {
-			left, _ = subtract(left, w.fat)
-		}
+	left := []polygon{g}
+	for i := 0; i < len(near) && len(left) > 0; i++ {
+		left, _ = subtract(left, near[i].fat)
 	}
 	return len(left) == 0
 }

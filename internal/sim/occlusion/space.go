@@ -32,8 +32,9 @@ type Space struct {
 	// Work is how much more the space may do. Once that is spent, it proves nothing until its user gives it more.
 	Work int
 
-	atlas *Atlas
-	// extra adds what is in a box besides the atlas's level.
+	level *level.Level
+	atlas *atlas
+	// extra adds what is in a box besides the level's fixed triangles.
 	extra func(to *Contents, box geom.Box)
 	cells map[key]*cell
 	// search counts searches, so that each can tell which regions it has marked.
@@ -74,9 +75,9 @@ type portal struct {
 	centre, half geom.Vec3
 }
 
-// NewSpace returns the space of an atlas's level, and of whatever extra adds to that. Call Changed whenever that changes.
-func NewSpace(atlas *Atlas, extra func(to *Contents, box geom.Box)) *Space {
-	return &Space{atlas: atlas, extra: extra, cells: map[key]*cell{}}
+// NewSpace returns the space of a level, and of whatever extra adds to that. Call Changed whenever that changes.
+func NewSpace(l *level.Level, extra func(to *Contents, box geom.Box)) *Space {
+	return &Space{level: l, atlas: atlasOf(l), extra: extra, cells: map[key]*cell{}}
 }
 
 // Changed says that the extra contents of a box are not as they were. Any Reach must then be filled again.
@@ -119,7 +120,7 @@ func (s *Space) cell(k key) *cell {
 	s.extra(&s.contents, k.box())
 	b := s.atlas.blocks[k]
 	if b == nil || len(s.contents.Walls)+len(s.contents.Others) > 0 {
-		s.triangles = s.atlas.add(&s.contents, k, s.triangles)
+		s.triangles = s.contents.addLevel(s.level, k, s.triangles)
 		b = newBlock(k, &s.contents)
 		s.Work -= cellWork + wallWork*min(len(s.contents.Walls), mostWalls)
 	}
