@@ -167,10 +167,17 @@ func (p *picture) Entity(i int) int64 {
 }
 
 func (p *picture) Known(id int64) (world.Traits, schema.Row) {
-	if e := p.entities.find(id); e != nil {
-		return e.known.traits, e.known.row
+	e := p.entities.find(id)
+	if e == nil {
+		return 0, nil
 	}
-	return 0, nil
+	if p.display.NoInterpolation && e != &p.entities.self {
+		// It is drawn from that sample, and a shot says so.
+		if newest := e.History.At(e.known.newest); newest != nil && newest.Traits&world.PoseTrait != 0 {
+			return newest.Traits, newest.Row
+		}
+	}
+	return e.known.traits, e.known.row
 }
 
 func (p *picture) Between(id int64) (from, to int64, fraction float64) {

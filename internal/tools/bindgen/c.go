@@ -69,6 +69,9 @@ func (g *cWriter) declare(s *shape) {
 }
 
 func (g *cWriter) member(s *shape, name string) string {
+	if s.parts != nil {
+		return "gait_id " + name
+	}
 	switch s.kind {
 	case reflect.Array:
 		return g.member(s.item, fmt.Sprintf("%s[%d]", name, s.length))

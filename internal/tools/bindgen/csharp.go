@@ -70,6 +70,8 @@ type csharpWriter struct {
 func (g *csharpWriter) typeOf(s *shape) string {
 	if s.size == 0 {
 		return "global::Gait.None"
+	} else if s.parts != nil {
+		return "global::Gait.Symbol"
 	} else if number, ok := csharpNumbers[s.kind]; ok {
 		return number
 	}

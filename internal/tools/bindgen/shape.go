@@ -87,14 +87,14 @@ func (all *shapes) of(t reflect.Type, name, path string, limits map[string]int) 
 		s.name, s.builtIn, id.structure = cmp.Or(plain, name), builtIn[t.PkgPath()+"."+t.Name()], t
 		for i := range t.NumField() {
 			f := t.Field(i)
-			if f.Tag.Get("wire") == "name" {
-				// It lies in what was padding in gait_hit, so it changes no id.
-				signature := s.signature
-				s.append(f.Name, i, &shape{kind: reflect.Int32, size: 4, align: 4, parts: all.catalog})
-				s.signature = signature
-				continue
+			switch {
+			case f.Tag.Get("wire") != "name":
+				s.append(f.Name, i, all.of(f.Type, s.name+" "+f.Name, strings.TrimPrefix(path+"."+f.Name, "."), limits))
+			case all.catalog.Game.Rules.Rigs != nil:
+				// gait_hit never grows, so a game whose hits name a part has a struct of its own.
+				s.append(f.Name, i, &shape{kind: reflect.Int32, size: 4, align: 4, signature: "part", parts: all.catalog})
+				s.builtIn = false
 			}
-			s.append(f.Name, i, all.of(f.Type, s.name+" "+f.Name, strings.TrimPrefix(path+"."+f.Name, "."), limits))
 		}
 		s.size, s.signature = roundUp(s.size, s.align), "{"+s.signature+"}"
 	case reflect.Int:

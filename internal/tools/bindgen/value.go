@@ -117,9 +117,11 @@ func (s *shape) loadNumber(memory []byte, v reflect.Value) error {
 	word, spare := order.Uint64(wide[:]), 64-8*s.size
 	switch signed := int64(word<<spare) >> spare; {
 	case s.parts != nil:
-		// A program that was built with an earlier header leaves anything here.
-		if d, err := s.parts.Find(int32(signed), binding.Part); err == nil {
+		d, err := s.parts.Find(int32(signed), binding.Part)
+		if err == nil {
 			v.SetString(d.Name)
+		} else if word != 0 {
+			return err
 		}
 	case s.kind == reflect.Bool:
 		v.SetBool(word != 0)
