@@ -101,7 +101,12 @@ func gaitgo_path(client C.gait_client, points *C.gait_vec3, capacity C.int32_t) 
 
 //export gaitgo_ray
 func gaitgo_ray(client C.gait_client, from, direction *C.const_vec3, reach C.double, hit *C.gait_hit) C.int32_t {
-	return callOn(client, "gait_ray", func(s *session) (int, error) { return s.ray(from, direction, float64(reach), hit) })
+	return callOn(client, "gait_ray", func(s *session) (int, error) { return s.ray(from, direction, float64(reach), hit, new(i32)) })
+}
+
+//export gaitgo_ray_part
+func gaitgo_ray_part(client C.gait_client, from, direction *C.const_vec3, reach C.double, hit *C.gait_hit, part *C.gait_id) C.int32_t {
+	return callOn(client, "gait_ray_part", func(s *session) (int, error) { return s.ray(from, direction, float64(reach), hit, part) })
 }
 
 //export gaitgo_bodies

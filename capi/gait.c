@@ -48,6 +48,9 @@ ENTRY(int32_t, flights, (gait_client client, gait_flight *flights, int32_t capac
 ENTRY(int32_t, path, (gait_client client, gait_vec3 *points, int32_t capacity), (client, points, capacity))
 ENTRY(int32_t, ray, (gait_client client, const gait_vec3 *from, const gait_vec3 *direction, double reach, gait_hit *hit),
       (client, from, direction, reach, hit))
+ENTRY(int32_t, ray_part,
+      (gait_client client, const gait_vec3 *from, const gait_vec3 *direction, double reach, gait_hit *hit, gait_id *part),
+      (client, from, direction, reach, hit, part))
 ENTRY(int32_t, bodies, (gait_client client, gait_body *bodies, int32_t capacity, int32_t size), (client, bodies, capacity, size))
 ENTRY(int32_t, riders, (gait_client client, int64_t key, gait_entity *riders, int32_t capacity), (client, key, riders, capacity))
 ENTRY(int32_t, parts, (gait_client client, int32_t model, gait_part *parts, int32_t capacity, int32_t size),

@@ -180,6 +180,8 @@ typedef struct gait_character {
   gait_id mode, motion;
   int32_t platform; /* the one that it rides */
   double radius, height, crouch_height; /* its own size, which may change in play */
+  gait_id rig, clip; /* what it is playing, or 0 */
+  double clip_time;  /* how far into the clip to draw it, with the rate and any looping applied */
 } gait_character;
 
 /* The player's character. Returns 1, or 0 while there is none. */
@@ -213,6 +215,8 @@ int32_t gait_flights(gait_client client, gait_flight *flights, int32_t capacity,
 int32_t gait_path(gait_client client, gait_vec3 *points, int32_t capacity);
 /* Finds the first character, body or wall, as drawn. Returns 1, or 0 with the end of the ray as the point. */
 int32_t gait_ray(gait_client client, const gait_vec3 *from, const gait_vec3 *direction, double reach, gait_hit *hit);
+/* The same, and the part of a rig that it met, or 0. */
+int32_t gait_ray_part(gait_client client, const gait_vec3 *from, const gait_vec3 *direction, double reach, gait_hit *hit, gait_id *part);
 
 /* ---- Rigid bodies, in a game that has physics ---- */
 

@@ -33,6 +33,7 @@ func everyCall(h i32) map[string]func() i32 {
 		"gait_set_pose":           func() i32 { return gaitgo_set_pose(h, nil, 512) },
 		"gait_flights":            func() i32 { return gaitgo_flights(h, nil, 99, 512) },
 		"gait_path":               func() i32 { return gaitgo_path(h, nil, 99) },
+		"gait_ray_part":           func() i32 { return gaitgo_ray_part(h, nil, nil, 1, nil, nil) },
 		"gait_ray":                func() i32 { return gaitgo_ray(h, nil, nil, 1, nil) },
 		"gait_entities":           func() i32 { return gaitgo_entities(h, 0, nil, 99) },
 		"gait_get":                func() i32 { return gaitgo_get(h, trait, 1, nil, 4) },

@@ -85,6 +85,7 @@ func (s *session) flight(t binding.Thing) cFlight {
 }
 
 func (s *session) character(c *client.Character) cCharacter {
+	playing, _ := s.conn.Client().View().Playback(c.Entity)
 	return cCharacter{
 		entity: i64(c.Entity), position: toVec3(c.Pos), velocity: toVec3(c.Velocity),
 		yaw: double(c.Yaw), pitch: double(c.Pitch), turned: double(c.Turned),
@@ -93,6 +94,7 @@ func (s *session) character(c *client.Character) cCharacter {
 		flags: u32(toInt(c.Crouched)*flagCrouched | toInt(c.Dead)*flagDead | toInt(c.Extrapolated)*flagExtrapolated | toInt(c.Owned)*flagOwned |
 			toInt(c.Predicted)*flagPredicted),
 		mode: s.id(binding.Mode, c.Mode), motion: s.id(binding.Motion, c.Motion),
+		rig: s.id(binding.Rig, playing.Rig), clip: s.id(binding.Clip, playing.Clip), clip_time: double(playing.Time),
 	}
 }
 
@@ -156,9 +158,9 @@ func (s *session) setPose(given *cPose, size i32) error {
 	})
 }
 
-func (s *session) ray(from, direction *cVec3, reach float64, out *cHit) (int, error) {
+func (s *session) ray(from, direction *cVec3, reach float64, out *cHit, part *i32) (int, error) {
 	switch {
-	case from == nil || direction == nil || out == nil:
+	case from == nil || direction == nil || out == nil || part == nil:
 		return 0, errNull
 	case !finite(fromVec3(*from), direction.x, direction.y, direction.z, double(reach)):
 		return 0, errNotFinite
@@ -169,5 +171,6 @@ func (s *session) ray(from, direction *cVec3, reach float64, out *cHit) (int, er
 	}
 	hit, found := s.conn.Client().View().Sight().Ray(fromVec3(*from), fromVec3(*direction), reach)
 	*out = cHit{entity: i64(hit.Entity), head: toBool(hit.Head), point: toVec3(hit.Point), distance: double(hit.Distance)}
+	*part = s.id(binding.Part, hit.Part)
 	return toInt(found), nil
 }

@@ -21,6 +21,7 @@ type frame struct {
 	Path      []geom.Vec3
 	Stats     stats
 	Things    []thing
+	Playbacks []playback
 	Bodies    bodies
 }
 
@@ -72,6 +73,14 @@ type ownCharacter struct {
 	Turned float64
 }
 
+// playback is kept apart from its character, so that a game with no rigs pays nothing for it.
+type playback struct {
+	// Of is 0 for the player's own character, and counts the others from 1.
+	Of        float64
+	Rig, Clip declared
+	Time      float64
+}
+
 type stats struct {
 	RTT, Jitter, Delay                 time.Duration
 	Loss                               float64
@@ -113,8 +122,21 @@ func (m *framer) draw(g *binding.Game, c *client.Client) *frame {
 	for _, t := range m.picture.Things {
 		f.Things = append(f.Things, thing{t.Thing, t.Of.Number})
 	}
+	f.Playbacks = f.Playbacks[:0]
+	if g.Rules.Rigs != nil {
+		f.addPlayback(g, c.View(), own.Entity, 0)
+		for i, other := range m.picture.Others {
+			f.addPlayback(g, c.View(), other.Entity, i+1)
+		}
+	}
 	f.Bodies.set(&m.picture.Bodies)
 	return f
+}
+
+func (f *frame) addPlayback(g *binding.Game, v *gait.View, e gait.Entity, place int) {
+	if p, playing := v.Playback(e); playing {
+		f.Playbacks = append(f.Playbacks, playback{float64(place), refer(g.Named(binding.Rig, p.Rig)), refer(g.Named(binding.Clip, p.Clip)), p.Time})
+	}
 }
 
 func (c *character) set(g *binding.Game, from *client.Character) {

@@ -43,6 +43,10 @@ namespace Gait
         public readonly int Platform;
         /// <summary>Its own size, which may change in play.</summary>
         public readonly double Radius, Height, CrouchHeight;
+        /// <summary>What it is playing: one of the game's Rigs and one of its Clips, or default.</summary>
+        public readonly Symbol Rig, Clip;
+        /// <summary>How far into the clip to draw it, with the rate and any looping applied.</summary>
+        public readonly double ClipTime;
 
         public bool Crouched => (flags & DrawnFlags.Crouched) != 0;
         public bool Dead => (flags & DrawnFlags.Dead) != 0;

@@ -129,6 +129,13 @@ namespace Gait
             return Check(gait_ray(Handle, ref Memory(ref from), ref Memory(ref direction), reach, ref Memory(ref hit))) != 0;
         }
 
+        /// <summary>The same, and the part of a rig that it met, or default.</summary>
+        public bool Ray(Vec3 from, Vec3 direction, double reach, out Hit hit, out Symbol part)
+        {
+            (hit, part) = (default, default);
+            return Check(gait_ray_part(Handle, ref Memory(ref from), ref Memory(ref direction), reach, ref Memory(ref hit), ref Memory(ref part))) != 0;
+        }
+
         /// <summary>Says what the player holds from now on. Until the client has joined, it is ignored.</summary>
         public void SetInput(MoveInput input) => Check(gait_set_input(Handle, ref Memory(ref input), Size<MoveInput>()));
 

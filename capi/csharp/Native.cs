@@ -28,6 +28,7 @@ namespace Gait
         [DllImport(Library, CallingConvention = C)] public static extern int gait_flights(int client, ref byte flights, int capacity, int size);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_path(int client, ref byte points, int capacity);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_ray(int client, ref byte from, ref byte direction, double reach, ref byte hit);
+        [DllImport(Library, CallingConvention = C)] public static extern int gait_ray_part(int client, ref byte from, ref byte direction, double reach, ref byte hit, ref byte part);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_bodies(int client, ref byte bodies, int capacity, int size);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_riders(int client, long key, ref byte riders, int capacity);
         [DllImport(Library, CallingConvention = C)] public static extern int gait_parts(int client, int model, ref byte parts, int capacity, int size);

@@ -51,6 +51,7 @@ export type {
   Placement,
   Plan,
   PlatformPose,
+  Playback,
   Pose,
   Ray,
   Smoothing,

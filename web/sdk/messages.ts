@@ -229,6 +229,7 @@ const readThing = (r: Reader) => ({
   velocity: readVec3(r),
   number: r.number(),
 });
+const readPlayback = (r: Reader) => ({ of: r.number(), rig: r.declared(), clip: r.declared(), time: r.number() });
 const readShapePart = (r: Reader) => ({
   form: go.shapeForms[r.number()] ?? "sphere",
   position: readVec3(r),
@@ -278,6 +279,7 @@ const readFrame = (r: Reader) => ({
   path: r.list(() => readVec3(r)),
   stats: readStats(r),
   things: r.list(() => readThing(r)),
+  playbacks: r.list(() => readPlayback(r)),
   bodies: readBodies(r),
 });
 const readUpdate = (r: Reader) => ({

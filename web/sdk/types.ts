@@ -76,6 +76,16 @@ export interface Character<G extends Game = Game> extends Pose<G> {
   crouchHeight: number;
   /** The newest pose from the room, neither predicted nor smoothed. */
   latest: Pose<G>;
+  /** The clip that it is playing, if any. Draw exactly this, since shots are judged against it. */
+  playback?: Playback<G>;
+}
+
+/** A moment of an animation. */
+export interface Playback<G extends Game = Game> {
+  rig: NonNullable<G["rigs"]>;
+  clip: NonNullable<G["clips"]>;
+  /** In seconds, from 0 to the clip's length, with the rate and any looping applied. */
+  time: number;
 }
 
 /** The player's character. */
@@ -210,6 +220,8 @@ export interface Hit {
   /** 0 for the level. */
   entity: Entity;
   head: boolean;
+  /** The part of a rig. It is empty for all else, and for a character that plays no clip. */
+  part?: string;
   point: Vec3;
   distance: number;
 }

@@ -4,7 +4,7 @@ import type { Result } from "./game.js";
 import type { Level, Marker } from "./level.js";
 import type { operations } from "./messages.js";
 import type { Models } from "./models.js";
-import type { Flight, Frame } from "./types.js";
+import type { Character, Flight, Frame } from "./types.js";
 
 type Started = ReturnType<typeof operations.start.read>;
 type Updated = ReturnType<typeof operations.update.read>;
@@ -15,7 +15,7 @@ export type Declaration = Started["declarations"][number];
 export type News = Updated["news"];
 
 export function toFrame(
-  { things, ...frame }: NonNullable<Updated["frame"]>,
+  { things, playbacks, ...frame }: NonNullable<Updated["frame"]>,
   game: readonly Declaration[],
   models: Models,
 ): Frame {
@@ -23,6 +23,10 @@ export function toFrame(
   for (const { number, since, ...thing } of things) {
     const of = game[number];
     if (of?.kind === "projectile") flights.push({ weapon: of.name, launched: since, ...thing });
+  }
+  for (const { of, rig, clip, time } of playbacks) {
+    const character: Character | undefined = of === 0 ? frame.own : frame.others[of - 1];
+    if (character && rig && clip) character.playback = { rig, clip, time };
   }
   return { ...frame, flights, bodies: models.bodies(frame.bodies) };
 }
