@@ -8,8 +8,13 @@ import (
 	"github.com/gaitnet/gait/level"
 )
 
-// Builds lets a predicted command's handler return the refusals of [Solids.Build] and [Solids.Demolish].
-func Builds() CommandOption { return Refusals(BadSolid, TooManySolids, Occupied, NoSuchSolid) }
+// Builds lets a predicted command's handler call [Solids.Build] and [Solids.Demolish], and return their refusals.
+// A call that is on its way when the level changes is [Late].
+func Builds() CommandOption {
+	return anyCommand(func(c *world.Command) {
+		c.Builds, c.Refusals = true, append(c.Refusals, BadSolid, TooManySolids, Occupied, NoSuchSolid)
+	})
+}
 
 // Build adds a solid from the handler of a predicted command, with the stepping player as its Builder. The player
 // sees it at once, and it is solid from the next tick. If either end refuses the command, the solid is taken back.

@@ -196,10 +196,17 @@ func (g *guest) Send(index int, target int64, payload schema.Row, done func(sche
 		g.commands.refuse(c, world.Invalid)
 		return
 	}
+	if c.Command.Builds && g.joined() && !g.seat.canStepOn() {
+		g.commands.refuse(c, world.Late) // a snapshot may have overtaken the news of a change of level
+		return
+	}
 	if queued := g.commands.add(c); !queued || !g.joined() {
 		return
 	}
 	c.ticksLeft = c.Command.Window
+	if c.Command.Builds {
+		c.Claim.Cut = g.seat.Character.Body().Cut
+	}
 	if c.Command.Rewound || c.Command.FromEye {
 		_, fraction := g.driver.stance()
 		aim := predict.Aim{Sight: g.Sight(), Look: g.input.direction(), Fraction: fraction}

@@ -58,8 +58,8 @@ func (s *Set) Demolish(step *world.Step, id int64) error {
 
 // editsOfCall counts those of the running call, having dropped those of calls that were refused.
 func editsOfCall(step *world.Step) (count int, err error) {
-	if step.Call == nil {
-		return 0, invalid(errors.New("only the handler of a predicted command may build or demolish"))
+	if step.Call == nil || !step.Call.Command.Builds {
+		return 0, invalid(errors.New("only the handler of a predicted command with the option gait.Builds may build or demolish"))
 	}
 	dropRefused(step)
 	for i := range step.Built {

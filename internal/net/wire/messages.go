@@ -42,6 +42,9 @@ func WriteCall(w *bits.Writer, c *world.Call, joined int64) {
 		w.Uint(uint64(c.Target), idOrder)
 	}
 	c.Command.Payload.WriteDelta(w, c.Command.Payload.Zero, c.Payload)
+	if c.Command.Builds {
+		w.Bits(uint64(c.Claim.Cut), 8)
+	}
 	if c.Command.Rewound || c.Claim.NamesEye {
 		writeClaim(w, &c.Claim)
 	}
@@ -66,6 +69,9 @@ func ReadCall(message []byte, rules *world.Rules, joined int64) *world.Call {
 		c.Target = int64(r.Uint(idOrder))
 	}
 	c.Payload = readRow(&r, &c.Command.Payload.Layout)
+	if c.Command.Builds {
+		c.Claim.Cut = uint8(r.Bits(8))
+	}
 	valid := true
 	if c.Command.Rewound {
 		valid = readClaim(&r, &c.Claim)

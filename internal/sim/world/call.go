@@ -93,8 +93,12 @@ func (c *Call) Conclude(err error) {
 
 // Displaced reports whether a rewound call was aimed from where its sender no
 // longer is. A player who has just been respawned must not shoot from the spawn point.
+// A call that builds outlasts one cut, but not the two that a change of level makes.
 func (c *Call) Displaced(sender Body) bool {
 	cuts := sender.Cut - c.Claim.Cut
+	if c.Command.Builds && cuts > 1 {
+		return true
+	}
 	return c.Command.Rewound && (cuts > 1 || cuts == 1 && sender.Why != HandedOver)
 }
 

@@ -116,6 +116,8 @@ type Command struct {
 	Rewound bool
 	// FromEye commands say so too, but only while the room could not otherwise tell where their sender's eye was.
 	FromEye bool
+	// Builds commands may add and remove solids, and say which cut their sender had seen.
+	Builds bool
 
 	// Predict runs a predicted command, on both ends.
 	Predict func(s *Opaque[Step], c *Call) error
