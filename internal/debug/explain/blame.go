@@ -71,6 +71,8 @@ func (e *entry) cause() wire.Cause {
 	switch {
 	case e.kind == filledEntry, e.kind == lateEntry:
 		return wire.ByInput
+	case e.kind == estimatedEntry:
+		return wire.ByEstimate
 	case e.kind == cutEntry:
 		return wire.CausesOfCuts[e.index]
 	case e.kind == refusalEntry && e.actor != 0:

@@ -29,14 +29,15 @@ type changeLog struct {
 type entryKind uint8
 
 const (
-	stepEntry    entryKind = iota
-	filledEntry            // a step with a neutral input
-	orderEntry             // an order given at once
-	dueEntry               // a scheduled order, which the next step carries out
-	cutEntry               // its index is a world.CutKind, and its detail 1 if the owner now moves the character
-	driveEntry             // its index is a platform
-	refusalEntry           // its index is a command, and its detail the refusal's code
-	lateEntry              // a command that runs after its tick
+	stepEntry      entryKind = iota
+	filledEntry              // a step with a neutral input
+	estimatedEntry           // a step from a place that its client had left
+	orderEntry               // an order given at once
+	dueEntry                 // a scheduled order, which the next step carries out
+	cutEntry                 // its index is a world.CutKind, and its detail 1 if the owner now moves the character
+	driveEntry               // its index is a platform
+	refusalEntry             // its index is a command, and its detail the refusal's code
+	lateEntry                // a command that runs after its tick
 )
 
 // entry is one of a log's, without the words that it changed. A step has only its kind and intake.
@@ -51,7 +52,7 @@ type entry struct {
 	after, sent int64
 }
 
-func (e *entry) isStep() bool { return e.kind <= filledEntry }
+func (e *entry) isStep() bool { return e.kind <= estimatedEntry }
 
 // pageSize is two seconds of a character that runs and turns, with a game's traits changing too.
 func pageSize(l *world.Layout) int { return min(2048+32*(l.Words-l.Traits[0].Len()), 8192) }

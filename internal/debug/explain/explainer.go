@@ -53,6 +53,10 @@ func (x *Explainer) observe(e authority.Event) {
 	switch e.Kind {
 	case authority.InputFilled:
 		x.logs.Find(e.Character).step.kind = filledEntry
+	case authority.Estimated:
+		if step := &x.logs.Find(e.Character).step; step.kind == stepEntry {
+			step.kind = estimatedEntry
+		}
 	case authority.Ordered:
 		x.add(orderEntry, &e)
 	case authority.WasCut:

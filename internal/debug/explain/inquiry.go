@@ -81,6 +81,8 @@ func (q *inquiry) bears(e *entry, changed bool) bool {
 	switch e.kind {
 	case stepEntry:
 		return false
+	case estimatedEntry:
+		return q.found && q.culprit == *e
 	case filledEntry:
 		return within && (q.found && q.culprit == *e || !slices.ContainsFunc(q.entries, func(o entry) bool { return o.kind == filledEntry }))
 	case orderEntry, cutEntry:

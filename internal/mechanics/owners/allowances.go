@@ -6,6 +6,7 @@ import (
 
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/sim/authority"
+	"github.com/gaitnet/gait/internal/sim/grid"
 	"github.com/gaitnet/gait/internal/sim/world"
 	"github.com/gaitnet/gait/internal/store/checkpoint"
 	"github.com/gaitnet/gait/move"
@@ -16,6 +17,8 @@ const (
 	stallFrom, longestStall = 250 * time.Millisecond, 5 * time.Second
 	// allowanceSlack is how much longer than it should an allowance may take to use, or to give up.
 	allowanceSlack = 500 * time.Millisecond
+	// holdZero makes every velocity positive, for a peak.
+	holdZero = 2 * grid.MaxSpeed
 )
 
 // allowances is what the room lets an owner do beyond its usual speeds. Each runs out by itself, so none can be saved up.
@@ -26,6 +29,8 @@ type allowances struct {
 	slideUntil, stalledUntil int64
 	// speed and lift are as in a Check.
 	speed, lift peak
+	// hold is the shadow's upward velocity, plus holdZero, in the steps in which it did not fall freely.
+	hold peak
 }
 
 // peak is the highest of the values that still count.
@@ -44,9 +49,14 @@ func (p *peak) expire(tick int64) {
 	*p = slices.DeleteFunc(*p, func(l lasting) bool { return tick > l.until })
 }
 
-func (p *peak) most() (highest float64) {
+func (p *peak) most() float64 { return p.mostAt(0) }
+
+// mostAt leaves out the values that will have expired by a tick.
+func (p *peak) mostAt(tick int64) (highest float64) {
 	for _, l := range *p {
-		highest = max(highest, l.value)
+		if l.until >= tick {
+			highest = max(highest, l.value)
+		}
 	}
 	return highest
 }
@@ -54,23 +64,32 @@ func (p *peak) most() (highest float64) {
 func (a *allowances) expire(poseTick, roomTick int64) {
 	a.speed.expire(poseTick)
 	a.lift.expire(poseTick)
+	a.hold.expire(poseTick)
 	if poseTick > a.slideUntil {
 		a.allowance.Granted = 0
 	}
 	if roomTick >= a.stalledUntil {
-		a.allowance.Stalled = [3]float64{}
+		a.allowance.Stalled, a.allowance.plainStalled = [3]float64{}, 0
 	}
 }
 
-// allowSlide allows for what is left of an impulse. It replaces the one before, but for what that has covered since the last pose.
-func (a *allowances) allowSlide(p *authority.Player, slide move.Layer) {
+// allowSlide allows for what is left of an impulse. It replaces the one before, but for what
+// that has covered since the last pose: all of it, if its poses are still waiting for a verdict.
+func (a *allowances) allowSlide(p *authority.Player, slide move.Layer, waiting bool) {
 	if !slide.Playing() {
 		return
 	}
 	w, hz := p.World, float64(p.World.Stage.Hz)
 	left, speed := slide.Seconds-float64(slide.Steps)/hz, slide.Scale/slide.Seconds
-	a.expire(p.Tick, w.Tick)
-	a.allowance.Granted = float64(left*speed) + min(a.allowance.Granted, 2*a.slideSpeed/PoseHz)
+	if !waiting {
+		if w.Version1 {
+			a.expire(p.Tick, w.Tick)
+		} else if p.Tick > a.slideUntil {
+			a.allowance.Granted = 0
+		}
+		a.allowance.Granted = min(a.allowance.Granted, 2*a.slideSpeed/PoseHz)
+	}
+	a.allowance.Granted += float64(left * speed)
 	a.slideSpeed, a.slideUntil = speed, p.Tick+int64(float64(left*hz))+w.Ticks(allowanceSlack)
 }
 
@@ -86,6 +105,7 @@ func (a *allowances) allowStep(p *authority.Player, body *world.Body, velocity g
 	carried += p.ControllerAt(p.Tick).Footing(&body.State).Conveyor.Len()
 	a.speed.expire(p.Tick - w.Ticks(oldestPose))
 	a.lift.expire(p.Tick - w.Ticks(oldestPose))
+	a.hold.expire(p.Tick - w.Ticks(oldestPose))
 	a.speed.add(max(topSpeed(p.Params(), body)+carried, velocity.Ground().Len()), until)
 
 	helped := body.Platform != 0 || body.Mode != 0 || body.Vel.Y > p.Params().JumpSpeed ||
@@ -112,6 +132,11 @@ func anticipate(d *driver) {
 	case world.Launch:
 		d.speed.add(speed+o.Vel.Ground().Len(), o.Tick)
 		d.lift.add(max(o.Vel.Y, 0), o.Tick)
+		d.hold.add(holdZero+o.Vel.Y, o.Tick)
+	case world.SetMode:
+		if o.Index != 0 {
+			d.hold.add(holdZero, o.Tick)
+		}
 	}
 }
 
@@ -134,6 +159,7 @@ func watchClock(w *authority.World, now time.Duration) {
 			for i, excused := range d.allowance.Stalled {
 				d.allowance.Stalled[i] = min(excused+gap.Seconds(), longestStall.Seconds())
 			}
+			d.allowance.plainStalled = min(d.allowance.plainStalled+gap.Seconds(), longestStall.Seconds())
 			d.stalledUntil = w.Tick + w.Ticks(oldestPose)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/net/clock"
 	"github.com/gaitnet/gait/internal/sim/predict"
+	"github.com/gaitnet/gait/internal/sim/timeline"
 	"github.com/gaitnet/gait/internal/sim/world"
 	"github.com/gaitnet/gait/move"
 )
@@ -19,6 +20,8 @@ type clientSide struct {
 	// older and newer are the last two poses from SetPose. Applied says that the newer has reached the body.
 	older, newer clientPose
 	applied      bool
+	// running says that the game has set a pose since the last sample.
+	running bool
 	// Before unwantedUntil, the prediction may hold a pose that was set without the room's leave.
 	unwantedUntil int64
 }
@@ -53,6 +56,7 @@ func (d *Declared) StartClient(s *predict.Seat) {
 func (c *clientSide) SetPose(at time.Duration, pose world.Pose) {
 	if body := c.character.Body(); pose.Cut == body.Cuts() {
 		c.older, c.newer, c.applied = c.newer, clientPose{at, pose, true, c.rideOf(pose)}, false
+		c.running = true
 	}
 }
 
@@ -123,8 +127,17 @@ func (c *clientSide) afterStep(step *world.Step, before *world.Body) {
 
 func (c *clientSide) sample(tick int64) {
 	if body := world.BodyOf(c.character.State(tick)); body.Owned {
-		c.trail.add(tick, c.seat.Stage.Pose(&body, world.Player), body.Local, c.seat.Writes.Row)
+		c.trail.add(tick, c.seat.Stage.Pose(&body, world.Player), body.Local, c.seat.Writes.Row, c.running && c.inTheAir(&body, tick))
+		c.running = false
 	}
+}
+
+// inTheAir reports whether nothing holds a body up. The room takes silence there to mean that the game has paused.
+func (c *clientSide) inTheAir(body *world.Body, tick int64) bool {
+	stage := c.seat.Stage
+	p := stage.ParamsOf(body)
+	_, found := sweepDown(stage.Solids.At(timeline.Moment{Tick: tick}), p, body.Pos, reach(p, 0))
+	return !found && body.Mode == 0 && !body.Attached && p.Gravity > 0
 }
 
 func (c *clientSide) Carried() world.Traits {

@@ -19,7 +19,7 @@ func TestAClientRepeatsEachNewPoseUntilItsPacketIsAcknowledged(t *testing.T) {
 	}
 	trail := newClientTrail(declared, clock.Base{Hz: 20})
 	add := func(tick int64, x float64) {
-		trail.add(tick, world.Pose{Pos: geom.Vec3{X: x}}, geom.Vec3{}, rules.Layout.Initial)
+		trail.add(tick, world.Pose{Pos: geom.Vec3{X: x}}, geom.Vec3{}, rules.Layout.Initial, false)
 	}
 	check := func(when string, want ...int64) {
 		t.Helper()

@@ -33,13 +33,13 @@ func newClientTrail(d *Declared, base clock.Base) clientTrail {
 	return clientTrail{Trail: Trail{Layout: &d.Fields}, declared: d, maxAge: base.Ticks(clientTrailTime), scratch: make(schema.Row, d.Fields.Len())}
 }
 
-// add adds a tick's pose, with the traits in row that travel with it, unless nothing has changed.
-func (t *clientTrail) add(tick int64, pose world.Pose, local geom.Vec3, row schema.Row) {
+// add adds a tick's pose, with the traits in row that travel with it, if anything has changed or it is to be repeated.
+func (t *clientTrail) add(tick int64, pose world.Pose, local geom.Vec3, row schema.Row, repeat bool) {
 	if n := len(t.Poses); n > 0 && t.Poses[n-1].Tick >= tick {
 		return
 	}
 	t.declared.Pack(t.scratch, pose, row)
-	if slices.Equal(t.scratch, t.last) && local == t.local {
+	if !repeat && slices.Equal(t.scratch, t.last) && local == t.local {
 		return
 	}
 	t.last, t.local = slices.Clone(t.scratch), local

@@ -22,11 +22,18 @@ type driver struct {
 	// posed is false from a handover until the first pose. Inputs move the
 	// character meanwhile, so that it never stops for the round trip.
 	posed bool
-	// body is as of the last pose. The shadow is where the inputs since would have taken it.
+	// body is as of the last accepted pose. The shadow is where the inputs would have taken it since the pose that is shown.
 	body, shadow world.Body
 	// tick is how far the body is known: that of the last pose, or later if it
-	// has stood still since. shown is the tick that observers were last sent.
-	tick, shown int64
+	// has stood still since. sent is the tick that observers were last sent.
+	tick, sent int64
+	shown      playback
+	drop       drop
+	// doubted says that the first waiting pose has failed once, and gets its verdict when the shadow has caught up with it.
+	doubted bool
+	// pace is the last accepted pose's.
+	pace    pace
+	unheard unheard
 
 	inbox
 	check        Check
@@ -51,7 +58,10 @@ func (d *driver) Latest() (*world.Body, int64) {
 	if !d.posed {
 		return d.Driver.Latest()
 	}
-	return &d.body, d.tick
+	if d.p.World.Version1 {
+		return &d.body, d.tick
+	}
+	return &d.shown.body, d.shown.wholeTick()
 }
 
 func (d *driver) Start() *world.Body {
@@ -66,12 +76,18 @@ func (d *driver) ShownTick() int64 {
 	if !d.posed {
 		return d.Driver.ShownTick()
 	}
-	w := d.p.World
-	d.shown = max(d.shown, d.tick, w.Tick-int64(w.Config.Client.Bank)-int64(w.Stage.Hz/PoseHz))
-	return d.shown
+	_, tick := d.Latest()
+	d.sent = max(d.sent, tick, d.p.World.Tick-longestLag(d.p.World))
+	return d.sent
 }
 
-func (d *driver) Prepare()  { takePoses(d.p) }
+func (d *driver) Prepare() {
+	takePoses(d.p)
+	if d.posed && (d.drop.adrift || d.shown.late(d.p.Tick) || d.shown.far(d.p.World)) {
+		d.p.Report(authority.Event{Kind: authority.Estimated})
+	}
+}
+
 func (d *driver) Advanced() { takePoses(d.p) }
 
 func (d *driver) Store(result *world.Body) {
@@ -81,8 +97,10 @@ func (d *driver) Store(result *world.Body) {
 	}
 	world.SetBody(d.room.row, result)
 	d.shadow = world.BodyOf(d.room.row)
-	body, shadow := &d.body, &d.shadow
-	body.Standing, body.Route, body.Pace, body.Moves, body.Turn = shadow.Standing, shadow.Route, shadow.Pace, shadow.Moves, shadow.Turn
+	shadow := &d.shadow
+	for _, body := range [...]*world.Body{&d.body, &d.shown.body} {
+		body.Standing, body.Route, body.Pace, body.Moves, body.Turn = shadow.Standing, shadow.Route, shadow.Pace, shadow.Moves, shadow.Turn
+	}
 
 	// The owner takes the whole row at the next cut, which it may hear of late.
 	sent := d.p.State
@@ -106,6 +124,15 @@ func (d *driver) restart() {
 	if body.Why != world.Refused {
 		d.allowance = Allowance{}
 	}
+	d.settle()
+	d.drop.due += d.p.World.Ticks(allowanceSlack) // for the news to reach the owner
+}
+
+// settle shows the body where it is, with nothing left to play and no flight behind it.
+func (d *driver) settle() {
+	d.shown.jumpTo(&d.body, d.tick)
+	d.drop = drop{falls: d.drop.falls, due: d.p.World.Tick + d.p.World.Ticks(longestHang)}
+	d.doubted, d.allowance.flight = false, flight{}
 }
 
 // roomSide is the room's half.
@@ -129,6 +156,7 @@ func (declared *Declared) StartRoom(w *authority.World) authority.Mechanic {
 	w.On.Cutting.Add(flagOwned)
 	w.On.Cut.Add(ifOwned((*driver).restart))
 	w.On.Scheduled.Add(ifOwned(anticipate))
+	w.On.MadeInput.Add(ifOwned(func(d *driver) { d.unheard.tick = d.p.Tick + 1 }))
 	w.On.Ticking.Add(func(now time.Duration) { watchClock(w, now) })
 	w.On.Briefing.Add(func(p *authority.Player) {
 		if d := driverOf(p.Character); d != nil {
@@ -193,7 +221,7 @@ func (g Give) Apply(w *authority.World) error {
 	case !p.Role().Predicts:
 		return errors.New("a character was not given to its owner: a thin client sends no poses")
 	default:
-		handOver(p, &driver{Driver: p.Own, p: p, room: r, policy: r.policies[g.Policy], acceptedAt: w.Now, inbox: inbox{lastNumber: -1}})
+		handOver(p, &driver{Driver: p.Own, p: p, room: r, policy: r.policies[g.Policy], acceptedAt: w.Now, inbox: inbox{lastNumber: -1}, drop: drop{falls: true}})
 	}
 	return nil
 }

@@ -1,14 +1,10 @@
 package owners
 
 import (
-	"math"
-
 	"github.com/gaitnet/gait/geom"
-	"github.com/gaitnet/gait/internal/sim/collide"
+	"github.com/gaitnet/gait/internal/sim/authority"
 	"github.com/gaitnet/gait/internal/sim/motor"
-	"github.com/gaitnet/gait/internal/sim/timeline"
 	"github.com/gaitnet/gait/internal/sim/world"
-	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/move"
 )
 
@@ -39,20 +35,36 @@ type Check struct {
 	Allowance
 	// Params are the character's. Former, unless nil, are those that it had a moment ago.
 	Params, former *move.Params
+
+	player *authority.Player
+	shadow *world.Body
+	// held says that something has lately kept the shadow from falling freely, and heldAt is its highest upward velocity then.
+	held               bool
+	heldAt, slideSpeed float64
+	// mayHover leaves falling out of the stock policy.
+	mayHover bool
+
+	// The policies that were asked leave these: the speeds of those that accepted,
+	// and whether the stock one accepted, or refused for want of falling, or for a one-way solid.
+	pace                 pace
+	falls, hovered, sank bool
 }
 
 // Allowance is what a character may still do. The zero value is a full one.
 type Allowance struct {
 	// spent is seconds at the permitted speed, over the ground, up and down.
 	spent [3]float64
-	// plain is the same for the plain policy.
-	plain float64
+	// plain is the same for the plain policy, and plainStalled its part of Stalled.
+	plain, plainStalled float64
 	// Stalled is seconds that the room has lost and the owner has not, for each of the three.
 	Stalled [3]float64
 	// Granted is the metres left of an impulse.
 	Granted float64
-	// climbed is the height gained since the character last had ground under it.
+	// climbed is the height gained since the character last had ground under it, in version 1.
 	climbed float64
+	flight  flight
+	// sinking says that its feet have gone a little way into the top of a one-way solid.
+	sinking bool
 }
 
 const (
@@ -63,7 +75,7 @@ const (
 )
 
 // Stock checks bounds and walls, and holds each of ground speed, rise
-// and fall to what the controller could do.
+// and fall to what the controller could do. What is in the air must come down.
 func Stock(c *Check) bool {
 	before := c.Allowance
 	if possible(c, c.Params) {
@@ -78,12 +90,15 @@ func Stock(c *Check) bool {
 // possible is Stock for one set of parameters.
 func possible(c *Check, p *move.Params) bool {
 	moved := c.Candidate.Pos.Sub(c.Current.Pos)
+	version1 := c.player.World.Version1
 	if !inBounds(p, c.Candidate.Pos) || throughWall(c, p) {
 		return false
 	}
-	run := c.Speed
-	sin, cos := geom.SinCos(p.MaxSlope)
-	steepest := max(sin/cos, p.StepHeight/p.Radius)
+	c.sank = !version1 && throughOneWay(c)
+	if c.sank {
+		return false
+	}
+	run, steepest := c.Speed, steepestGrade(p)
 
 	// A slide gives its distance over the ground, and whatever that climbs.
 	slid := min(c.Granted, max(moved.Ground().Len()-float64(run*min(c.Elapsed, 1.0/PoseHz)), 0))
@@ -104,28 +119,33 @@ func possible(c *Check, p *move.Params) bool {
 			return false
 		}
 	}
-	return withinAJump(c, p, moved.Y)
-}
-
-// withinAJump refuses a climb through the air that is higher than a jump.
-func withinAJump(c *Check, p *move.Params, rise float64) bool {
-	reach := p.SnapDistance + p.StepHeight
-	if p.Gravity == 0 || c.Lift > 0 || c.Candidate.Platform != 0 || groundWithin(c.Stage.Solids.At(timeline.Moment{Tick: c.To}), p, c.Candidate.Pos, reach) {
-		c.climbed = 0
-		return true
+	if version1 {
+		return withinAJump(c, p, moved.Y)
 	}
-	c.climbed = max(c.climbed+rise, 0)
-	// One that is coming down may have got up there by other parameters.
-	return rise <= 0 || c.climbed <= float64(p.JumpSpeed*p.JumpSpeed)/float64(2*p.Gravity)+reach
+	c.hovered = !c.mayHover && !keepsFalling(c, p)
+	if c.hovered {
+		return false
+	}
+	slide := 0.0
+	if slid > 0 {
+		slide = c.slideSpeed
+	}
+	overall := c.pace.overall
+	c.pace, c.falls = permitted(p, run, c.Lift, slide), !c.mayHover
+	c.pace.overall = overall
+	return true
 }
 
-// groundWithin reports whether something to stand on, a gentle face or an edge, lies so far below the feet.
-func groundWithin(solids *collide.View, p *move.Params, feet geom.Vec3, depth float64) bool {
-	const slack = 0.01 // keeps the probe off the walls that the character touches
-	probe := level.Capsule{Feet: feet.Add(geom.Vec3{Y: 2 * slack}), Radius: p.Radius - slack}
-	hit, found := solids.Sweep(probe, geom.Vec3{Y: -depth})
-	_, gentle := geom.SinCos(p.MaxSlope)
-	return found && (hit.Normal.Y >= gentle-slack || math.Abs(hit.Normal.Dot(hit.Face)) < 1-slack)
+// steepestGrade returns the most that ground or stairs rise in a metre.
+func steepestGrade(p *move.Params) float64 {
+	sin, cos := geom.SinCos(p.MaxSlope)
+	return max(sin/cos, p.StepHeight/p.Radius)
+}
+
+// permitted returns the stock policy's speeds, during a slide of some speed or none.
+func permitted(p *move.Params, run, lift, slide float64) pace {
+	const slowest = 0.1 // so that one who has been frozen is still shown to where it stopped
+	return pace{ground: max(run+slide, slowest), rise: max(p.JumpSpeed, float64((run+slide)*steepestGrade(p)), slowest) + lift, fall: p.MaxFallSpeed}
 }
 
 // topSpeed returns the fastest that input moves a character over the ground.
@@ -134,26 +154,25 @@ func topSpeed(p *move.Params, b *world.Body) float64 {
 	return max(motor.FullSpeed(p, &upright, 0), motor.FullSpeed(p, &upright, move.Run), motor.FullSpeed(p, &upright, move.Crouch))
 }
 
-// throughWall follows the core of the crouched capsule, which is well clear of
-// any step or corner that a straight line between two poses may cut.
-func throughWall(c *Check, p *move.Params) bool {
-	s := c.Stage
-	up, radius := geom.Vec3{Y: float64(p.CrouchHeight / 2)}, float64(p.Radius/2)
-	from, to := c.Current.Pos.Add(up), c.Candidate.Pos.Add(up)
-	fixed := s.Solids.At(timeline.Moment{Tick: c.To})
-	fixed.Ignore(collide.AllButLevel)
-	hit, crossed := fixed.Ray(from, to)
-	if crossed && fixed.Surface(hit.Solid).OneWay && c.Current.Pos.Y < hit.Point.Y-collide.TopDepth {
-		_, crossed = s.Level.Ray(from, to) // its feet were never on top
-	}
-	_, sunk := fixed.Overlap(level.Capsule{Feet: c.Candidate.Pos.Add(geom.Vec3{Y: up.Y - radius}), Radius: radius})
-	return crossed || sunk || s.Solids.Crosses(from, c.From, to, c.To)
-}
-
-// Plain checks bounds, and one allowance that the room's clock refills.
+// Plain checks bounds, and one allowance that time refills.
 func Plain(c *Check, speed, burst float64) bool {
-	c.plain = max(c.plain-c.RoomElapsed, 0) + c.Candidate.Pos.Sub(c.Current.Pos).Len()/speed
-	return inBounds(c.Params, c.Candidate.Pos) && c.plain <= burst
+	// Poses that were held up arrive together, so it goes by their own ticks, unless the room has lost time.
+	elapsed := c.Elapsed
+	if c.player.World.Version1 {
+		elapsed = c.RoomElapsed
+	}
+	c.plain = max(c.plain-elapsed, 0) + c.Candidate.Pos.Sub(c.Current.Pos).Len()/speed
+	if !c.player.World.Version1 {
+		excused := min(c.plain, c.plainStalled)
+		c.plain, c.plainStalled = c.plain-excused, c.plainStalled-excused
+	}
+	if !inBounds(c.Params, c.Candidate.Pos) || c.plain > burst {
+		return false
+	}
+	if c.pace.overall == 0 || speed < c.pace.overall {
+		c.pace.overall = speed
+	}
+	return true
 }
 
 // inBounds reports whether feet are within the movement parameters' bounds.

@@ -78,6 +78,8 @@ type EventKind uint8
 const (
 	// InputFilled says that the next step has a neutral input, for want of the player's.
 	InputFilled EventKind = iota
+	// Estimated says that the next step starts far from where the character's client has it.
+	Estimated
 	// Ordered is an order that was carried out at once. Its Index is the order's, and its Detail the world.OrderKind.
 	Ordered
 	// WasCut has the world.CutKind as its Index.

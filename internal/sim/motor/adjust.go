@@ -15,6 +15,8 @@ type Adjustment struct {
 	Steered bool
 	// Raised says that an upward velocity has been set.
 	Raised bool
+	// Vertical says that any vertical velocity has been set.
+	Vertical bool
 	// Lightness is the share of gravity that is taken away. It is negative for more gravity.
 	Lightness float64
 }
@@ -32,6 +34,7 @@ func (a *Adjustment) SetVertical(p *move.Params, s *move.State, up float64) {
 		return
 	}
 	s.Vel.Y, s.Jumping.Rising = grid.Round(geom.Clamp(up, -p.MaxFallSpeed, maxSpeed)), false
+	a.Vertical = true
 	if s.Vel.Y > 0 {
 		s.Jumping.Coyote, a.Raised = 0, true
 	}
