@@ -32,6 +32,8 @@ func (r *Room) TakeFromOwner(e Entity) {
 
 // Policy says whether to accept a pose from an owner. It cannot edit the pose.
 // Whatever it says, a client can move only its own character, and only to finite places.
+// Accepted poses are shown at no more than twice the speed of the [StockPolicy] or [PlainPolicy] that it has asked.
+// It may be asked twice about a pose that arrived late.
 type Policy struct{ handle }
 
 // NewPolicy declares a policy, by a name under which checkpoints keep it. Checks combine as functions do:
@@ -65,15 +67,16 @@ type PoseCheck struct {
 	check *owners.Check
 }
 
-// StockPolicy refuses a pose that is out of bounds, is through a wall, or has
+// StockPolicy refuses a pose that is out of bounds, is through a wall or a one-way top, hovers, or has
 // come further than the controller could have. Ground speed, rise and fall each
 // have an allowance that pose ticks refill, with 0.5 s to spare. It allows for
 // whatever the game and the level do to the character: speeds, moves, modes and platforms.
 // Each of those counts until 0.5 s after it ends. A teleport refills the allowances, and a refusal does not.
+// The room brings down a character whose owner leaves it in the air.
 func StockPolicy(c PoseCheck) bool { return owners.Stock(c.check) }
 
 // PlainPolicy returns a check of the bounds and one allowance for all
-// movement, which the room's clock refills at a speed (15 m/s if zero) up to a
+// movement, which time refills at a speed (15 m/s if zero) up to a
 // burst (half a second if zero). It knows nothing of walls.
 func PlainPolicy(speed float64, burst time.Duration) func(PoseCheck) bool {
 	speed, burst = cmp.Or(speed, 15), cmp.Or(burst, 500*time.Millisecond)
