@@ -31,6 +31,8 @@ type driver struct {
 	drop       drop
 	// doubted says that the first waiting pose has failed once, and gets its verdict when the shadow has caught up with it.
 	doubted bool
+	// led says that the shadow has been put where it is since its last step.
+	led bool
 	// pace is the last accepted pose's.
 	pace    pace
 	unheard unheard
@@ -132,7 +134,7 @@ func (d *driver) restart() {
 func (d *driver) settle() {
 	d.shown.jumpTo(&d.body, d.tick)
 	d.drop = drop{falls: d.drop.falls, due: d.p.World.Tick + d.p.World.Ticks(longestHang)}
-	d.doubted, d.allowance.flight = false, flight{}
+	d.doubted, d.led, d.allowance.flight = false, true, flight{}
 }
 
 // roomSide is the room's half.

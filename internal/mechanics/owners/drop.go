@@ -50,6 +50,8 @@ func watchFall(d *driver) {
 	p, w, r := d.p, d.p.World, &d.drop
 	switch {
 	case !r.falls:
+	case r.adrift && !d.shadow.Dead && p.ControllerAt(p.Tick).Fallen(d.shadow.State):
+		p.Fall()
 	case r.seized:
 		if d.shadow.Grounded || heldUp(d) {
 			cutToShadow(d)

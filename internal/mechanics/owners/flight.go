@@ -62,16 +62,15 @@ func keepsFalling(c *Check, p *move.Params) bool {
 	case c.held:
 		fastest = min(fastest, float64(-leastFall*c.heldAt))
 	}
-	if c.shadow.Pos == c.Candidate.Pos {
-		// The controller itself has brought it here.
-		fastest = min(fastest, max(-c.shadow.Vel.Y, 0))
+	if c.stepped != nil {
+		fastest = min(fastest, max(-c.stepped.Vel.Y, 0))
 	}
 	borne := f.touch(c, p, seconds)
 	if borne {
 		fastest = 0
 	}
 	f.fall(p, seconds, fastest)
-	if c.shadow.Pos == c.Candidate.Pos {
+	if c.stepped != nil {
 		f.top = max(f.top, y)
 	}
 	// Height that it has given up cannot be had back.

@@ -106,7 +106,7 @@ func judge(d *driver, pose Pose) {
 		Room: &w.Game, Stage: stage, Entity: p.ID, Current: stage.Pose(&d.body, world.Player), From: max(d.tick, pose.Tick-poseGap(w)), To: pose.Tick,
 		Elapsed: float64(max(pose.Tick-d.acceptedTick, 0)) / float64(stage.Hz), RoomElapsed: (w.Now - d.acceptedAt).Seconds(),
 		Speed: d.topSpeed(), Lift: d.lift.most(), Allowance: d.allowance, Params: p.Params(),
-		player: p, shadow: &d.shadow, held: len(d.hold) > 0, heldAt: d.hold.most() - holdZero, slideSpeed: d.slideSpeed,
+		player: p, held: len(d.hold) > 0, heldAt: d.hold.most() - holdZero, slideSpeed: d.slideSpeed,
 	}
 	if pose.Tick < d.formerUntil {
 		d.check.former = d.former
@@ -118,6 +118,9 @@ func judge(d *driver, pose Pose) {
 	next.SetPose(d.room.Unpack(pose.Fields, row))
 	p.ControllerAt(pose.Tick).Locate(&next.State)
 	c.Candidate = stage.Pose(&next, world.Player)
+	if !d.led && pose.Tick == p.Tick && next.Pos == d.shadow.Pos {
+		c.stepped = &d.shadow
+	}
 
 	// A frozen or dead character is held to the stock policy whatever its own, as that alone knows what it has been entitled to.
 	frozen := d.policy != stock && (d.shadow.Dead || pose.Tick < d.shadow.FrozenUntil)
@@ -167,9 +170,7 @@ func accept(d *driver, next world.Body, tick int64) {
 // moved tells the room that the character is shown somewhere new.
 func moved(d *driver) {
 	p := d.p
-	if !d.drop.adrift {
-		leadShadow(d)
-	}
+	leadShadow(d)
 	p.Moved()
 	if body, _ := d.Latest(); p.ControllerAt(p.Tick).Fallen(body.State) {
 		p.Fall()

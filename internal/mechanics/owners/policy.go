@@ -37,7 +37,8 @@ type Check struct {
 	Params, former *move.Params
 
 	player *authority.Player
-	shadow *world.Body
+	// stepped is the shadow, if its own step has just brought it to the candidate.
+	stepped *world.Body
 	// held says that something has lately kept the shadow from falling freely, and heldAt is its highest upward velocity then.
 	held               bool
 	heldAt, slideSpeed float64

@@ -11,6 +11,7 @@ import (
 // followShadow entitles the owner to whatever a step has just done to the shadow.
 func followShadow(d *driver, from *world.Body) {
 	p, w, step := d.p, d.p.World, d.p.World.Step
+	d.led = false
 	d.allowSlide(p, step.Slid, d.doubted)
 	if was := w.Stage.ParamsOf(from); was != p.Params() && p.Tick >= d.formerUntil {
 		d.former, d.formerUntil = was, p.Tick+w.Ticks(authority.LongestLead)
@@ -41,7 +42,7 @@ func followShadow(d *driver, from *world.Body) {
 	switch {
 	case d.drop.adrift:
 		d.shown.body, d.shown.tick = d.shadow, max(d.shown.tick, float64(p.Tick))
-		moved(d)
+		p.Moved()
 	case p.Tick-d.tick > 2*poseGap(w):
 		leadShadow(d) // or an owner could roam unseen, by sending inputs and no poses
 	}
@@ -98,6 +99,7 @@ func leadShadow(d *driver) {
 	if shadow.Pos == body.Pos {
 		return
 	}
+	d.led = true
 	switch {
 	case w.Version1:
 	case shadow.Grounded:

@@ -49,7 +49,7 @@ func (d *driver) storeFlight(a *checkpoint.Archive) {
 		codec.Fields{&f.top, &f.hang, &f.speed, &f.tick, &f.aloft, &f.paused, &f.ground, &f.leaving, &f.began, &f.resumed},
 		codec.Fields{&d.drop.falls, &d.drop.adrift, &d.drop.seized, &d.drop.due, &d.drop.speed},
 		codec.Fields{&u.tick, &u.until, &u.speed, &u.lift, &u.hold},
-		&d.allowance.sinking, &d.allowance.plainStalled, &d.doubted, d.pace.fields(), d.hold.fields(),
+		&d.allowance.sinking, &d.allowance.plainStalled, &d.doubted, &d.led, d.pace.fields(), d.hold.fields(),
 		codec.Fields{&s.tick, &s.saved, &s.used, &s.refilled, &s.delayed, &s.lateAt},
 	)
 	a.Body(&s.body)
