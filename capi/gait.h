@@ -288,6 +288,11 @@ typedef struct gait_notice {
   int32_t ticket;
   gait_id refusal;
   double error; /* of a correction: how far off the prediction was */
+  /* Where an event came from, if it is placed. A cell above 0 says that the source is hidden
+   * behind a wall, and that the position is only the middle of a cube with that side. */
+  gait_vec3 position;
+  double cell;
+  bool placed;
 } gait_notice;
 
 /* What happened in the last update, in order. The next update replaces them. */

@@ -26,6 +26,7 @@ func (s *session) subscribe(view *gait.View) { s.catalog.Game.Subscribe(binding.
 
 func (s *session) notify(n binding.Notice) {
 	added := notice{public: cNotice{kind: i32(n.Kind), entity: i64(n.Entity)}, row: n.Value}
+	added.public.position, added.public.cell, added.public.placed = toVec3(n.Sound.Pos), double(n.Sound.Cell), toBool(n.Sound.Placed)
 	if n.About != nil {
 		added.about = s.catalog.All[n.About.Number]
 		added.public.id = i32(added.about.ID)

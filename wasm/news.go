@@ -31,12 +31,22 @@ type notice struct {
 	Entity int64
 	Name   declared
 	Value  any
+	// Sound is nil unless it is an event with a place.
+	Sound *sound
+}
+
+type sound struct {
+	Pos  geom.Vec3
+	Cell float64
 }
 
 func (n *news) notify(from binding.Notice) {
 	added := notice{Kind: from.Kind, Entity: from.Entity, Name: refer(from.About)}
 	if from.HasValue() {
 		added.Value = from.About.Schema.Value(from.Value, from.Value, 0)
+	}
+	if from.Sound.Placed {
+		added.Sound = &sound{from.Sound.Pos, from.Sound.Cell}
 	}
 	n.Notices = append(n.Notices, added)
 }

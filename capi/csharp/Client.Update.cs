@@ -25,6 +25,13 @@ namespace Gait
         public IDisposable Listen<T>(Event<T> what, Action<long, T> heard) where T : unmanaged =>
             Add(NoticeKind.Event, what, (int index, in NativeNotice notice) => heard(notice.Entity, ValueOf<T>(index)));
 
+        /// <summary>Hears an event or an effect with where it came from. It leaves out any that has no place.</summary>
+        public IDisposable Hear<T>(Event<T> what, Action<Sound, T> heard) where T : unmanaged =>
+            Add(NoticeKind.Event, what, (int index, in NativeNotice notice) =>
+            {
+                if (notice.Placed != 0) heard(new Sound(notice.Entity, notice.Position, notice.Cell), ValueOf<T>(index));
+            });
+
         /// <summary>Hears each new value of a trait on any entity, and null when the entity loses it.</summary>
         public IDisposable Watch<T>(Trait<T> trait, Action<long, T?> changed) where T : unmanaged =>
             Add(NoticeKind.Changed, trait, (int index, in NativeNotice notice) =>

@@ -65,6 +65,21 @@ namespace Gait
         public Controls(int id) : base(id) { }
     }
 
+    /// <summary>Where an effect or an event came from.</summary>
+    public readonly struct Sound
+    {
+        /// <summary>The character that it is about, or 0.</summary>
+        public readonly long On;
+        /// <summary>Where that is drawn, or for a coarse sound the middle of a cube whose side is Cell.</summary>
+        public readonly Vec3 Position;
+        public readonly double Cell;
+
+        internal Sound(long on, Vec3 position, double cell) => (On, Position, Cell) = (on, position, cell);
+
+        /// <summary>Whether the source is hidden behind a wall.</summary>
+        public bool Coarse => Cell != 0;
+    }
+
     /// <summary>The one result of a command.</summary>
     public readonly struct Result<TReply> where TReply : unmanaged
     {

@@ -96,6 +96,9 @@ namespace Gait
         public readonly int Ticket;
         public readonly Symbol Refusal;
         public readonly double Error;
+        public readonly Vec3 Position;
+        public readonly double Cell;
+        public readonly byte Placed;
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -11,6 +11,7 @@ import type {
   TraitName,
 } from "./game.js";
 import type { Session } from "./session.js";
+import type { Sound } from "./types.js";
 
 /** The part of a `Connection` that the game declared: its traits, events, controls and commands. */
 export class Declared<G extends Game> {
@@ -59,10 +60,13 @@ export class Declared<G extends Game> {
     return this.#session.world.trait(trait).watchers.add(listener);
   }
 
-  /** Calls the listener with each event or effect of a name. `on` is an effect's character, and 0 for an event. */
+  /**
+   * Calls the listener with each event or effect of a name. `on` is the character that it is about, or 0.
+   * `sound` is where it came from, if it has a place.
+   */
   listen<N extends keyof G["events"] & string>(
     event: N,
-    listener: (payload: G["events"][N]["payload"], on: Entity) => void,
+    listener: (payload: G["events"][N]["payload"], on: Entity, sound: Sound | undefined) => void,
   ): () => void {
     return this.#session.world.event(event).add(listener);
   }

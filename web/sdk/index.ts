@@ -55,6 +55,7 @@ export type {
   Pose,
   Ray,
   Smoothing,
+  Sound,
   Stats,
   TransportKind,
   Vec3,

@@ -59,11 +59,13 @@ const readStarted = (r: Reader) => ({
   level: readLevelInfo(r),
   display: readDisplay(r),
 });
+const readSound = (r: Reader) => ({ position: readVec3(r), cell: r.number() });
 const readNotice = (r: Reader) => ({
   kind: go.noticeKinds[r.number()] ?? "",
   entity: r.number(),
   name: r.declared(),
   value: readPlain(r),
+  sound: r.flag() ? readSound(r) : undefined,
 });
 const readGlide = (r: Reader) => ({ entity: r.number(), name: r.declared(), value: readPlain(r) });
 const readResult = (r: Reader) => ({ id: r.number(), reply: readPlain(r), refusal: r.text(), detail: r.text() });

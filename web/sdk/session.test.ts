@@ -290,17 +290,17 @@ test("news from the join waits for listeners, who find the whole entity, and one
   const reported = t.mock.method(console, "error", () => {});
   const { world } = session;
   news.notices.push(
-    { kind: "spawn", name: undefined, entity: 5, value: undefined },
-    { kind: "change", name: "score", entity: 5, value: 10 },
-    { kind: "event", name: "hello", entity: 0, value: "hi" },
+    { kind: "spawn", name: undefined, entity: 5, value: undefined, sound: undefined },
+    { kind: "change", name: "score", entity: 5, value: 10, sound: undefined },
+    { kind: "event", name: "hello", entity: 0, value: "hi", sound: { position: { x: 4, y: 0, z: 4 }, cell: 8 } },
   );
   hear(welcome);
   const heard: unknown[] = [];
   world.spawns.add(() => assert.fail("a bug in the game"));
   world.spawns.add((entity) => heard.push(world.trait("score").get(entity)));
-  world.event("hello").add((payload) => heard.push(payload));
+  world.event("hello").add((payload, _, sound) => heard.push(payload, sound?.cell));
   hear(plain);
-  assert.deepEqual([heard, reported.mock.callCount()], [[10, "hi"], 1]);
+  assert.deepEqual([heard, reported.mock.callCount()], [[10, "hi", 8], 1]);
 });
 
 test("a gliding value lasts one frame, and is no change", (t) => {
@@ -311,7 +311,7 @@ test("a gliding value lasts one frame, and is no change", (t) => {
   hear(welcome);
   const after = (kind: "change" | "remove" | "glide", value?: number) => {
     if (kind === "glide") news.glides.push({ name: "score", entity: 5, value });
-    else news.notices.push({ kind, name: "score", entity: 5, value });
+    else news.notices.push({ kind, name: "score", entity: 5, value, sound: undefined });
     hear(plain);
     return score.get(5);
   };

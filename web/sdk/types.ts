@@ -228,3 +228,11 @@ export interface Hit {
 
 /** While `reconnecting` the room keeps the seat, and commands wait. `offline` means that the room runs in this program. */
 export type ConnectionState = "connected" | "reconnecting" | "offline" | "ended";
+
+/** Where an effect or an event came from. */
+export interface Sound {
+  /** Where its character is drawn, unless `cell` is set. */
+  position: Vec3;
+  /** 0 unless the source is hidden behind a wall. `position` is then the middle of a cube with this side. */
+  cell: number;
+}

@@ -1,6 +1,7 @@
 import type { Correction } from "./diagnosis.js";
 import type { Change, Entity } from "./game.js";
 import { guarded, Listeners } from "./listeners.js";
+import type { Sound } from "./types.js";
 import type { Declaration, News } from "./values.js";
 
 /** One trait, on every entity that has it. */
@@ -26,7 +27,7 @@ export class World {
   readonly corrections = new Listeners<[Correction]>();
   readonly movements = new Listeners<[News["movements"][number]]>();
   readonly #traits = new Map<string, TraitCopy>();
-  readonly #events = new Map<string, Listeners<[unknown, Entity]>>();
+  readonly #events = new Map<string, Listeners<[unknown, Entity, Sound | undefined]>>();
   /** Calls of listeners, which wait for `announce`. */
   readonly #unannounced: (() => void)[] = [];
 
@@ -41,7 +42,7 @@ export class World {
     return named(this.#traits, "trait", name);
   }
 
-  event(name: string): Listeners<[unknown, Entity]> {
+  event(name: string): Listeners<[unknown, Entity, Sound | undefined]> {
     return named(this.#events, "event", name);
   }
 
@@ -65,7 +66,7 @@ export class World {
   }
 
   /** Changes the copy, and returns a function that tells the listeners. */
-  #requestSeat({ kind, entity, name = "", value }: News["notices"][number]): () => void {
+  #requestSeat({ kind, entity, name = "", value, sound }: News["notices"][number]): () => void {
     switch (kind) {
       case "spawn":
         this.entities.add(entity);
@@ -74,7 +75,7 @@ export class World {
         this.entities.delete(entity);
         return () => this.despawns.tell(entity);
       case "event":
-        return () => this.event(name).tell(value, entity);
+        return () => this.event(name).tell(value, entity, sound);
       default: {
         const { settled, watchers } = this.trait(name);
         const before = settled.get(entity);

@@ -1,0 +1,48 @@
+//go:build cgo
+
+package capi
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/level"
+	"github.com/gaitnet/gait/server"
+)
+
+func TestASoundHasItsPlaceAndSaysIfThatIsCoarse(t *testing.T) {
+	var config server.Config
+	walled, err := level.Bake(level.Source{
+		Spawns: []level.Spawn{{}},
+		Triangles: slices.Concat(
+			level.Cuboid(geom.Box{Min: geom.Vec3{X: -99, Y: -1, Z: -99}, Max: geom.Vec3{X: 99, Z: 99}}),
+			level.Cuboid(geom.Box{Min: geom.Vec3{X: 20, Y: -1, Z: -99}, Max: geom.Vec3{X: 24, Y: 50, Z: 99}}),
+		),
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	config.Room.Level, config.Room.HideBehindWalls = walled, true
+	config.Room.Game = gait.NewGame("test", "1", func(g *gait.Game) {
+		hum := gait.NewEffect[gait.None](g, "hum", gait.Earshot{Range: 99, Cell: 10})
+		g.EachStep(gait.AfterMove, "hum", func(s *gait.Step) { hum.Play(s, gait.None{}) })
+		g.OnStart(func(r *gait.Room) {
+			_, _ = r.SpawnNPC(geom.Vec3{X: 5}, 0)
+			_, _ = r.SpawnNPC(geom.Vec3{X: 51, Z: 1}, 0)
+		})
+	})
+	c := start(t, config.Room.Game, cOptions{server: text(serve(t, config))})
+	c.await(statePlaying)
+	var exact, coarse bool
+	c.until("both are heard", func() bool {
+		var notices [64]cNotice
+		count := c.must(gaitgo_notices(c.handle, &notices[0], 64, sizeOf(&notices[0])))
+		for _, n := range notices[:min(count, 64)] {
+			exact = exact || bool(n.placed) && n.cell == 0 && n.position.x == 5
+			coarse = coarse || bool(n.placed) && n.cell == 10 && n.position == cVec3{55, 0, 5}
+		}
+		return exact && coarse
+	})
+}
