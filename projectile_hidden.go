@@ -60,7 +60,7 @@ func (p *Projectile) announce(r *Room, e, by Entity, hit Hit) {
 			told.Distance = 0
 		}
 		if noVictim {
-			told.Entity, told.Head = 0, false
+			told = Hit{Point: told.Point, Distance: told.Distance}
 		}
 		p.impacts.emit(r, 0, func(player Entity) bool {
 			hides := func(e Entity) bool { return host.Hides(int64(player), int64(e)) }

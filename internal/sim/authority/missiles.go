@@ -44,7 +44,7 @@ func (w *World) CouldSee(viewer int64, from, to geom.Vec3) bool {
 	length := to.Sub(from).Len()
 	balls := geom.Clamp(math.Ceil(length/spacing), 1, mostBalls)
 	for i := 0.5; i < balls; i++ {
-		if veil.CouldSee(viewer, from.Lerp(to, i/balls), size+length/balls/2) {
+		if veil.CouldSee(viewer, from.Lerp(to, i/balls), size+float64(length/balls/2)) {
 			return true
 		}
 	}
