@@ -10,7 +10,7 @@ import (
 // A character that was shown is not looked at again for a while. That is longer if it was in plain sight.
 const inDoubtFor, inSightFor = 250 * time.Millisecond, 500 * time.Millisecond
 
-// rayWork is the cost of a ray, as in occlusion.Space.Work.
+// rayWork is the cost of a ray, as in occlusion.Space.Spend.
 const rayWork = 60
 
 // pair is one viewer's verdict on one character.
@@ -50,7 +50,7 @@ func (j *judge) review(viewer *figure, p *pair) {
 	switch {
 	case p.hidden && single && p.opened == j.scenery.opened && p.eye.Holds(&eye.zones[0].fits[tight].Cylinder) && p.seen.Holds(&seen.zones[0].fits[tight].Cylinder):
 		return
-	case j.scenery.Work <= 0 || len(eye.zones) == 0 || len(seen.zones) == 0:
+	case !j.scenery.Spend(0) || len(eye.zones) == 0 || len(seen.zones) == 0:
 		p.hidden = false
 		return
 	case !p.hidden && j.inPlainSight(p, eye, seen):
@@ -72,7 +72,7 @@ func (j *judge) review(viewer *figure, p *pair) {
 
 // inPlainSight spares most searches that would find a way.
 func (j *judge) inPlainSight(p *pair, eye, seen *whereabouts) bool {
-	j.scenery.Work -= rayWork
+	j.scenery.Spend(rayWork)
 	hit, blocked := j.scenery.view.Ray(eye.zones[0].starts[0], seen.zones[0].starts[0])
 	p.backwards = hit.Fraction > 0.5
 	return !blocked

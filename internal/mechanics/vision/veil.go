@@ -9,8 +9,8 @@ import (
 	"github.com/gaitnet/gait/internal/sim/world"
 )
 
-// A room may do so much work in a second, as in occlusion.Space.Work, and so much more for each player, up to a limit. That is about half a core.
-const leastWork, workPerPlayer, mostWork = 8_000_000, 60_000, 25_000_000
+// A room may do so much work in a second, as in occlusion.Space.Allow, and so much more for each player, up to a limit.
+const leastWork, workPerPlayer, mostWork = 10_000_000, 80_000, 40_000_000
 
 // veil is an authority.Veil.
 type veil struct {
@@ -44,11 +44,11 @@ func (v *veil) Update() {
 	scenery.update()
 	v.stunts.update()
 	v.crowd.update(w)
-	scenery.Work = min(leastWork+workPerPlayer*len(w.Players), mostWork) / int(w.Config.Client.SnapshotHz)
+	scenery.Allow(min(leastWork+workPerPlayer*len(w.Players), mostWork) / int(w.Config.Client.SnapshotHz))
 	for i := range w.Players {
 		v.serve(v.crowd.byID[w.Players[(v.first+i)%len(w.Players)].ID])
 	}
-	if scenery.Work <= 0 {
+	if !scenery.Spend(0) && len(w.Players) > 0 {
 		v.first = (v.first + len(w.Players)/8 + 1) % len(w.Players)
 	}
 }

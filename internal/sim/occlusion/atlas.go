@@ -51,9 +51,9 @@ func (a *atlas) fill(l *level.Level) {
 		}
 		for k := range keysIn(box) {
 			if a.blocks[k] == nil && len(a.blocks) < mostBlocks {
-				contents.Walls = contents.Walls[:0]
+				contents.clear()
 				scratch = contents.addLevel(l, k, scratch)
-				a.blocks[k] = newBlock(k, &contents)
+				a.blocks[k] = newBlock(k, &contents, mostWalls)
 			}
 		}
 	}
@@ -64,13 +64,4 @@ func (a *atlas) fill(l *level.Level) {
 			}
 		}
 	}
-}
-
-// addLevel adds a level's triangles in a cell. It returns the scratch space that it was given.
-func (c *Contents) addLevel(l *level.Level, k key, scratch []level.Triangle) []level.Triangle {
-	scratch = l.AppendTriangles(scratch[:0], k.box())
-	for _, t := range scratch {
-		c.Walls = append(c.Walls, Wall{Triangle: t})
-	}
-	return scratch
 }

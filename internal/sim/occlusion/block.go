@@ -78,16 +78,16 @@ type face struct {
 	narrow bool
 }
 
-func newBlock(k key, contents *Contents) *block {
+func newBlock(k key, contents *Contents, mostWalls int) *block {
 	box := k.box()
-	p := newPartition(box, contents.Walls)
+	p := newPartition(box, contents.Walls, mostWalls)
 	b := &block{tree: p.tree, floors: floorsOf(box, contents)}
 	sides := sidesOf(box)
 	for i, side := range sides {
 		others := slices.Delete(slices.Clone(sides[:]), i, i+1)
 		p.divide(p.root, side.across(box).behind(others), func(leaf int32, part polygon) {
 			p.include(leaf, part)
-			if part.open() {
+			if part.open() && !contents.buries(part) {
 				f := face{part, part.bounds(), leaf, narrow(part, p.walls)}
 				b.faces[i], p.leaves[leaf].roomy = append(b.faces[i], f), p.leaves[leaf].roomy || !f.narrow
 			}

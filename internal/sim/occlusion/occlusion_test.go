@@ -33,7 +33,7 @@ func bake(t testing.TB, parts ...[]level.Triangle) *level.Level {
 
 func spaceOf(l *level.Level) *Space {
 	s := NewSpace(l, func(*Contents, geom.Box) {})
-	s.Work = math.MaxInt
+	s.Allow(math.MaxInt)
 	return s
 }
 
@@ -98,7 +98,7 @@ func TestWallsComeAndGoAndDoNotStopTheirBuilder(t *testing.T) {
 			to.Walls = append(to.Walls, Wall{tri, 7})
 		}
 	})
-	s.Work = math.MaxInt
+	s.Allow(math.MaxInt)
 	for _, stands := range []bool{false, true, false} {
 		if built = nil; stands {
 			built = box(xyz(-1, -9, -0.1), xyz(1, 9, 0.1))
@@ -112,13 +112,51 @@ func TestWallsComeAndGoAndDoNotStopTheirBuilder(t *testing.T) {
 
 func TestOutOfTimeItProvesNothingAndCarriesOnLater(t *testing.T) {
 	s, tries := spaceOf(bake(t, sheet(-900, -900, 900, 900))), 0 // too large for the atlas
-	for s.Work = 0; !parted(s, 0); s.Work = 5000 {
+	for s.Allow(0); !parted(s, 0); s.Allow(20_000) {
 		if tries++; tries == 100 {
 			t.Fatal("it never finished")
 		}
 	}
 	if tries < 3 {
 		t.Errorf("it took only %d tries", tries)
+	}
+}
+
+func TestTerrainHidesWithWhatStandsOnItButNotWhatIsUnderIt(t *testing.T) {
+	height := func(x, z float64) float64 { return 6*geom.Exp(-(x-30)*(x-30)/50) + 0.1*geom.Sin(x*2)*geom.Sin(z*2) }
+	on := func(x, z float64) geom.Vec3 { return xyz(x, height(x, z)+0.7, z) }
+	for name, c := range map[string]struct {
+		from, to geom.Vec3
+		mesh     []level.Triangle
+		holes    []geom.Box
+		want     bool
+	}{
+		"flat ground":  {from: on(0, -5), to: on(0, 5)},
+		"a hill":       {from: on(10, 0), to: on(50, 0), want: true},
+		"its top":      {from: on(10, 0), to: on(29, 0)},
+		"a wall":       {from: on(0, -5), to: on(0, 5), mesh: sheet(-9, -0.1, 9, 4), want: true},
+		"under a wall": {from: on(0, -5), to: on(0, 5), mesh: sheet(-9, 0.2, 9, 4)},
+		"a tunnel": {
+			from: on(10, 0), to: on(50, 0), mesh: box(xyz(10, -0.5, -1), xyz(50, -0.1, 1)),
+			holes: []geom.Box{{Min: xyz(15, 0, -1), Max: xyz(23, 0, 1)}, {Min: xyz(37, 0, -1), Max: xyz(45, 0, 1)}},
+		},
+		"a bunker": {from: xyz(24, 1, 0), to: xyz(36, 1, 0), mesh: box(xyz(20, -1, -9), xyz(40, 0, 9))},
+	} {
+		terrain, err := level.NewHeightfield(geom.Box{Min: xyz(-20, -1, -20), Max: xyz(70, 7, 20)}, 1, height)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, hole := range c.holes {
+			terrain.Cut(hole)
+		}
+		l, err := level.Bake(level.Source{Terrain: terrain, Triangles: c.mesh})
+		if err != nil {
+			t.Fatal(err)
+		}
+		s := spaceOf(l)
+		if got := s.Separates(reachOf(s, c.from, 2, Mover{}), reachOf(s, c.to, 2, Mover{}), 0); got != c.want {
+			t.Errorf("%s: %t", name, got)
+		}
 	}
 }
 

@@ -7,8 +7,8 @@ import (
 	"github.com/gaitnet/gait/geom"
 )
 
-// mostWalls bounds the work for one cell. Past it the smallest are left out, which can only hide less.
-const mostWalls = 400
+// These bound the work for one cell, when it is made ahead and when it is not. Past them the smallest walls are left out, which can only hide less.
+const mostWalls, mostWallsInATick = 200, 100
 
 // tree is a binary space partition by the planes of walls. Its leaves are convex, and have no wall inside.
 type tree struct {
@@ -83,7 +83,7 @@ type partition struct {
 	openings []opening
 }
 
-func newPartition(box geom.Box, walls []Wall) *partition {
+func newPartition(box geom.Box, walls []Wall, most int) *partition {
 	sides := sidesOf(box)
 	var fragments []fragment
 	for _, w := range walls {
@@ -92,7 +92,7 @@ func newPartition(box geom.Box, walls []Wall) *partition {
 		}
 	}
 	slices.SortStableFunc(fragments, func(a, b fragment) int { return cmp.Compare(b.areaVector().Len(), a.areaVector().Len()) })
-	fragments = fragments[:min(len(fragments), mostWalls)]
+	fragments = fragments[:min(len(fragments), most)]
 	// The level's own walls go first, as a player who removes what it has built opens none of those.
 	slices.SortStableFunc(fragments, func(a, b fragment) int { return cmp.Compare(a.builder, b.builder) })
 

@@ -17,7 +17,7 @@ const (
 	mostRegions = 1 << 16
 
 	// Work is counted in the portals that a search could try in the same time.
-	cellWork, wallWork, faceWork = 200, 1000, 40
+	leafWork, triangleWork, faceWork = 2000, 100, 40
 )
 
 // Contents is what stands in a cell.
@@ -25,12 +25,18 @@ type Contents struct {
 	Walls []Wall
 	// Others are triangles that hide nothing, but can be stood on.
 	Others []level.Triangle
+
+	// ground, unless nil, has only solid earth behind it.
+	ground *plane
 }
+
+func (c *Contents) clear() { c.Walls, c.Others, c.ground = c.Walls[:0], c.Others[:0], nil }
 
 // Space is one room's world. It makes cells as searches reach them, and serves one goroutine at a time.
 type Space struct {
-	// Work is how much more the space may do. Once that is spent, it proves nothing until its user gives it more.
-	Work int
+	// searching and making are how much more work it may do on searches, and on new cells. They
+	// are apart so that a search into unknown country cannot hold up those among cells that it has.
+	searching, making int
 
 	level *level.Level
 	atlas *atlas
@@ -80,8 +86,18 @@ func NewSpace(l *level.Level, extra func(to *Contents, box geom.Box)) *Space {
 	return &Space{level: l, atlas: atlasOf(l), extra: extra, cells: map[key]*cell{}}
 }
 
+// Allow says how much work the space may do until the next call. Once that is spent, it proves nothing.
+func (s *Space) Allow(work int) { s.searching, s.making = work/2, min(s.making, 0)+work/2 }
+
+// Spend counts some work, and reports whether there was time for it.
+func (s *Space) Spend(work int) bool {
+	s.searching -= work
+	return s.searching > 0
+}
+
 // Changed says that the extra contents of a box are not as they were. Any Reach must then be filled again.
 func (s *Space) Changed(box geom.Box) {
+	box.Min.Y-- // its walls may have been carried down
 	if countIn(box) < float64(len(s.cells)) {
 		for k := range keysIn(box) {
 			s.drop(k)
@@ -113,16 +129,16 @@ func (s *Space) drop(k key) {
 
 // cell returns a cell, or nil if it is yet to be made and there is no time.
 func (s *Space) cell(k key) *cell {
-	if c := s.cells[k]; c != nil || s.Work <= 0 {
+	if c := s.cells[k]; c != nil || s.making <= 0 {
 		return c
 	}
-	s.contents.Walls, s.contents.Others = s.contents.Walls[:0], s.contents.Others[:0]
-	s.extra(&s.contents, k.box())
+	s.contents.clear()
+	s.extra(&s.contents, withAbove(k.box()))
 	b := s.atlas.blocks[k]
 	if b == nil || len(s.contents.Walls)+len(s.contents.Others) > 0 {
 		s.triangles = s.contents.addLevel(s.level, k, s.triangles)
-		b = newBlock(k, &s.contents)
-		s.Work -= cellWork + wallWork*min(len(s.contents.Walls), mostWalls)
+		b = newBlock(k, &s.contents, mostWallsInATick)
+		s.making -= leafWork*len(b.regionOf) + triangleWork*(len(s.triangles)+len(s.contents.Walls))
 	}
 	c := &cell{block: b, key: k, regions: make([]region, len(b.regions))}
 	for i := range c.regions {
@@ -151,7 +167,7 @@ func (s *Space) link(c *cell) bool {
 		openings, known := s.atlas.joins[[2]*block{c.block, n.block}]
 		if !known {
 			openings = join(c.block, n.block, side)
-			s.Work -= faceWork * len(c.faces[side])
+			s.making -= faceWork * len(c.faces[side])
 		}
 		for _, o := range openings {
 			c.regions[o.from].open(o, &n.regions[o.to])
@@ -170,8 +186,7 @@ func (s *Space) enter(r *region) bool {
 	if !r.cell.linked && !s.link(r.cell) {
 		return false
 	}
-	s.Work -= len(r.portals)
-	return s.Work > 0
+	return s.Spend(len(r.portals))
 }
 
 // regionAt returns the region that holds a point, or nil if there is no time.
