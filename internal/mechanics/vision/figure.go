@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/mechanics/owners"
 	"github.com/gaitnet/gait/internal/sim/authority"
 	"github.com/gaitnet/gait/internal/sim/occlusion"
 	"github.com/gaitnet/gait/internal/sim/world"
@@ -52,7 +53,7 @@ type footprint struct {
 
 // follow brings the figure up to date.
 func (f *figure) follow() {
-	w, cuts := f.World, f.body.Cuts()
+	w, cuts, dashed := f.World, f.body.Cuts(), f.body.Moves != move.State{}.Moves
 	f.body, f.vel, f.hasSeen, f.hasEye, f.looked = f.Body(), geom.Vec3{}, false, false, false
 	if f.cut = f.body.Cuts() != cuts; f.cut {
 		f.trail = f.trail[:0]
@@ -65,6 +66,9 @@ func (f *figure) follow() {
 		f.vel = f.body.Pos.Sub(f.trail[n-1].pos).Scale(float64(w.Stage.Hz) / float64(tick-f.trail[n-1].tick))
 	} else if n > 0 {
 		f.trail, f.vel = f.trail[:n-1], f.body.Vel
+	}
+	if dashed {
+		f.vel = f.body.Vel // the dash is over, or else is allowed for
 	}
 	oldest := tick - max(w.Ticks(drawnLate), 3*snapshotTicks(w))
 	f.trail = append(slices.DeleteFunc(f.trail, func(p footprint) bool { return p.tick < oldest }), footprint{f.body.Pos, tick})
@@ -109,12 +113,18 @@ func (f *figure) drawnAt(with *forecast) *whereabouts {
 	ticks := snapshotTicks(f.World)
 	if f.World.Tick < f.ridingUntil {
 		with.riding = authority.LongestLead.Seconds()
-	} else if f.vel.Ground().Len() > topSpeed(p, &f.body)+1 && f.body.Moves == (move.State{}).Moves && f.body.Drift == (geom.Vec2{}) {
+	} else if f.carried() {
 		ticks = f.World.Ticks(firstLead)
 	}
 	f.forecast(with, ticks, true, true)
 	f.hasSeen = true
 	return &f.seen
+}
+
+// carried reports whether it goes faster than it could by itself, as in a vehicle.
+func (f *figure) carried() bool {
+	b := &f.body
+	return f.vel.Ground().Len() > topSpeed(f.Params(), b)+b.Drift.Len()+1 && !f.Role().Follows && b.Moves == move.State{}.Moves
 }
 
 // forecast finishes the whereabouts that have been started, for some ticks ahead and perhaps back along the trail.
@@ -131,14 +141,21 @@ func (f *figure) forecast(with *forecast, ticks int64, shown, trail bool) {
 
 // travel returns how far it can get by steering, by what it has begun, and by what the room has ordered.
 func (f *figure) travel(seconds float64, shown bool) travel {
-	w, body := f.World, f.body
+	// For an owner, that is the room's estimate: its poses do not say what it has begun.
+	w, body, vel := f.World, *f.Driver.Start(), f.vel
 	stage, p := &w.Stage, f.Params()
 	of := func(b *world.Body) travel { return travelOf(stage.Rules, p, b, stage.Hz, seconds) }
 	t := of(&body)
+	if speed, _, _, owned := owners.ShownSpeed(f.Character); owned && geom.Finite(speed) {
+		if !shown {
+			speed /= 2 // only the room catches up at twice the speed
+		}
+		t.out, vel.X, vel.Z = max(t.out, float64(speed*seconds)), 0, 0
+	}
 
 	// What carries or pushes it is in no velocity of its own. That may speed up as it does.
-	if own := max(topSpeed(p, &body), body.Vel.Len()); f.vel.Len() > own+1 || body.Attached {
-		t = t.plus(within(f.vel.Scale(seconds)))
+	if own := max(topSpeed(p, &body), body.Vel.Len()); vel.Len() > own+1 || body.Attached {
+		t = t.plus(within(vel.Scale(seconds)))
 	}
 	if body.Grounded {
 		t.up += max(float64(f.vel.Y*seconds), 0) // a jump keeps the speed at which it was going uphill
@@ -148,9 +165,6 @@ func (f *figure) travel(seconds float64, shown bool) travel {
 			w.Step.Apply(order, &body, nil)
 			t = t.or(of(&body))
 		}
-	}
-	if f.Role().Follows && shown {
-		t = t.plus(t)
 	}
 	return t
 }
