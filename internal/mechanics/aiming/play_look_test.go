@@ -159,20 +159,24 @@ func TestEveryShotBehindTheBackIsSeenAsATurn(t *testing.T) {
 			}
 			g.play(t, func() {
 				g.cheat.on = true
-				shots, fewest := sweep.Size(6, 200), math.MaxInt
+				// When two of the three snapshots are lost, the full turn falls between two frames.
+				shots, held, least := sweep.Size(6, 200), 0, math.Pi
 				for range shots {
 					g.once(func(now time.Duration, c *client.Client) { scene.fire(g, now, c) })
-					frames, pose := 0, gait.Pose{}
+					frames, widest, turn := 0, 0.0, 0.0
 					g.EveryFrame(1.017, func() {
-						if pose, _ = g.View(victim).Pose(g.Entity(shooter)); math.Abs(pose.Yaw) > math.Pi-0.15 {
+						pose, _ := g.View(victim).Pose(g.Entity(shooter))
+						turn = math.Abs(pose.Yaw)
+						if widest = max(widest, turn); turn > math.Pi-0.15 {
 							frames++
 						}
 					})
-					if fewest = min(fewest, frames); math.Abs(pose.Yaw) > 0.02 {
-						t.Errorf("it was left facing %.2f", pose.Yaw)
+					if held, least = held+min(frames/2, 1), min(least, widest); turn > 0.02 {
+						t.Errorf("it was left facing %.2f", turn)
 					}
 				}
-				if t.Logf("each of %d turns was drawn for %d frames or more", shots, fewest); fewest < 2 || len(g.hits) != shots {
+				t.Logf("%d of %d half turns were drawn in full for two frames or more, and the least was drawn as %.0f°", held, shots, geom.Degrees(least))
+				if held*100 < shots*98 || least < geom.Radians(135) || len(g.hits) != shots {
 					t.Errorf("there were %d hits", len(g.hits))
 				}
 			})

@@ -18,12 +18,13 @@ func (*Spread) StartClient(s *predict.Seat) {
 	s.OnAim = append(s.OnAim, func(call *predict.Call, aim predict.Aim) { call.Drawn = aim.Sight })
 }
 
-// seed is that of secret spread. It starts as the room's own, and then moves with its checkpoints.
+// seed is that of secret spread. It moves with the room's checkpoints, so it is a hash of the room's own, which stays out of those.
 type seed struct{ value uint64 }
 
 // StartRoom implements authority.Starter.
 func (*Spread) StartRoom(w *authority.World) authority.Mechanic {
-	s := &seed{w.Config.Seed}
+	rooms := seed{w.Config.Seed}
+	s := &seed{uint64(rooms.dice(0))}
 	return authority.Mechanic{Name: "spread", State: s, Store: func(a *checkpoint.Archive) { s.value = a.Uint(s.value) }}
 }
 
