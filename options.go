@@ -36,6 +36,8 @@ func ownerTraitOnly(option string, set func(*world.Trait)) traitOption {
 func OwnerOnly() TraitOption { return anyTrait(func(t *world.Trait) { t.OwnerOnly = true }) }
 
 // RoomOnly sends a trait to no client. Like any other, it is saved and moves with its room.
+// It counts towards none of the limits on what is sent. It may hold 16,384 numbers, of which six bytes
+// of text are one, and a game may have 1,024 such traits. Each Get, Set or Edit copies the whole value.
 func RoomOnly() TraitOption { return anyTrait(func(t *world.Trait) { t.RoomOnly = true }) }
 
 // VisibleTo sends a trait to the players that a rule allows, asking it afresh

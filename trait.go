@@ -39,14 +39,14 @@ func newTrait[T any](g *Game, name string, initial T, writer world.Writer, optio
 		r.Fault(what, err)
 		return t
 	}
-	r.Declare(what, func() { t.index, r.Traits = world.FirstTrait+len(r.Traits), append(r.Traits, t.decl) })
+	r.Declare(what, func() { t.index = r.AddTrait(t.decl) })
 	return t
 }
 
 // Get returns an entity's value, if it has the trait and this end may see it.
 func (t *trait[T]) Get(w World, e Entity) (value T, ok bool) {
 	s := w.store()
-	if !t.in(s.Stage()) {
+	if _, onClient := w.(*View); !t.in(s.Stage()) || onClient && t.decl.RoomOnly {
 		return value, false
 	}
 	from, to, fraction := s.Read(int64(e), t.index)
@@ -78,7 +78,7 @@ type Change[T any] struct {
 
 // Watch calls f whenever the trait appears, changes or goes on any entity.
 func (t *trait[T]) Watch(v *View, f func(Change[T])) {
-	if !t.in(v.guest().Stage()) {
+	if !t.in(v.guest().Stage()) || t.decl.RoomOnly {
 		return
 	}
 	v.guest().Watch(t.index, func(e int64, before, after schema.Row) {

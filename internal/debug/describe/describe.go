@@ -107,18 +107,22 @@ func (r Room) Identify(id int64) Entity {
 		return Entity{id, "player", strings.ToValidUTF8(name, "?")}
 	}
 	e, layout := Entity{ID: id, Kind: "other"}, &r.Stage().Rules.Layout
-	traits := layout.Games
+	common := false // whether to leave out what every character has
 	if pose, ok := r.Pose(id); ok && pose.Kind == world.Rigid {
 		return Entity{id, Kinds[world.Rigid], r.kindOf(id)}
 	} else if ok {
-		e.Kind, traits = Kinds[pose.Kind], traits&^layout.OnCharacters
+		e.Kind, common = Kinds[pose.Kind], true
 	} else if id == world.TheRoom {
 		e.Kind = "room"
 	}
 	var names []string
-	for i := range traits.All() {
+	for _, i := range layout.Declared {
+		t := layout.Trait(i)
+		if !layout.IsGames(i) || common && (t.OnCharacters || t.Writer != world.ByRoom) {
+			continue
+		}
 		if row, _, _ := r.Read(id, i); row != nil && len(names) < traitsPerName {
-			names = append(names, layout.Traits[i].Name)
+			names = append(names, t.Name)
 		}
 	}
 	e.Name = strings.Join(names, ", ")
@@ -133,9 +137,9 @@ func (r Room) Traits(id int64) []Trait {
 	} else if b, ok := r.Body(id); ok {
 		traits = append(traits, b.Trait())
 	}
-	for i := range layout.Games.All() {
-		if row, _, _ := r.Read(id, i); row != nil {
-			traits = append(traits, Trait{layout.Traits[i].Name, fields(layout.Traits[i].Struct, row)})
+	for _, i := range layout.Declared {
+		if row, _, _ := r.Read(id, i); row != nil && layout.IsGames(i) {
+			traits = append(traits, Trait{layout.Trait(i).Name, fields(layout.Trait(i).Struct, row)})
 		}
 	}
 	return traits

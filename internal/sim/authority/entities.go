@@ -15,6 +15,8 @@ type Entity struct {
 	ID     int64
 	Row    schema.Row
 	Traits world.Traits
+	// RoomOnly is its other traits, in order of index.
+	RoomOnly []RoomOnlyValue
 	// Source is the entity as snapshots know it.
 	Source *snapshot.Source
 	// Character is nil unless it is a character or a prop, and Player unless it is a player's character.
@@ -61,21 +63,21 @@ type Entities struct {
 }
 
 func newEntities(layout *world.Layout, scene *snapshot.Scene) Entities {
-	return Entities{layout: layout, scene: scene, given: make([]int, len(layout.Traits))}
+	return Entities{layout: layout, scene: scene, given: make([]int, world.FirstRoomOnly+len(layout.RoomOnly))}
 }
 
 // add makes an entity, whose owner may be nil.
-func (es *Entities) add(owner *Player, traits world.Traits) *Entity {
+func (es *Entities) add(owner *Player) *Entity {
 	es.LastID++
-	return es.addAs(es.LastID, owner, traits)
+	return es.addAs(es.LastID, owner)
 }
 
-func (es *Entities) addAs(id int64, owner *Player, traits world.Traits) *Entity {
+func (es *Entities) addAs(id int64, owner *Player) *Entity {
 	var owners *snapshot.Source
 	if owner != nil {
 		owners = owner.Source
 	}
-	e := &Entity{ID: id, Row: slices.Clone(es.layout.Initial), Traits: traits, Source: es.scene.Add(id, owners)}
+	e := &Entity{ID: id, Row: slices.Clone(es.layout.Initial), Source: es.scene.Add(id, owners)}
 	es.All = slices.Insert(es.All, es.from(id), e) // last, except in a relay
 	return e
 }
@@ -88,6 +90,9 @@ func (es *Entities) remove(goes func(*Entity) bool) {
 		for i := range e.given.All() {
 			es.given[i]--
 		}
+		for len(e.RoomOnly) > 0 {
+			es.takeRoomOnly(e, len(e.RoomOnly)-1)
+		}
 		es.scene.Remove(e.Source)
 		return true
 	})
@@ -99,6 +104,13 @@ func (es *Entities) give(e *Entity, trait int) {
 		es.given[trait]++
 	}
 	e.Traits, e.given = e.Traits|1<<trait, e.given|1<<trait
+}
+
+// isFull reports whether as many entities as may be have been given a trait.
+func (es *Entities) isFull(trait int) bool { return es.given[trait] >= es.layout.Trait(trait).MaxCount }
+
+func (es *Entities) errFull(trait int) error {
+	return fmt.Errorf("%d entities have it, which is its limit", es.layout.Trait(trait).MaxCount)
 }
 
 // Take takes a trait away, and leaves its words as a checkpoint would.
@@ -173,7 +185,7 @@ func (s Spawn) Apply(w *World) error {
 	if len(w.Entities.All)-len(w.Players)-1 >= w.Config.MaxSpawned {
 		return fmt.Errorf("the room has all the %d entities that Config.Entities allows", w.Config.MaxSpawned)
 	}
-	w.Entities.add(owner, 0)
+	w.Entities.add(owner)
 	return nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"hash/maphash"
 
+	"github.com/gaitnet/gait/internal/sim/schema"
 	"github.com/gaitnet/gait/internal/sim/world"
 	"github.com/gaitnet/gait/internal/store/digest"
 )
@@ -17,18 +18,20 @@ func StateHash(w *World) string {
 			data = binary.AppendVarint(data, word)
 		}
 	}
+	var row schema.Row
 	for _, e := range w.Entities.All {
-		data = binary.AppendUvarint(binary.AppendVarint(data, e.ID), uint64(e.Traits))
+		var has world.Traits
+		row, has = w.DeclaredRow(row[:0], e)
+		data = binary.AppendUvarint(binary.AppendVarint(data, e.ID), uint64(has))
 		if e.Character != nil {
 			words(e.Character.Tick)
 		}
-		row := w.TrueRow(e)
 		for i, word := range w.Rules.Layout.LaterWords(row) {
 			if !w.Version1 {
 				words(int64(i), word)
 			}
 		}
-		words(w.Rules.Layout.AppendVersion1(w.row[:0], row)...)
+		words(w.Rules.Layout.AppendVersion1(row[:0], row)...)
 		if e.Body != nil {
 			state, tick := e.Body.Exact()
 			words(tick)
@@ -62,6 +65,9 @@ func HashChanges(w *World, game, movement *maphash.Hash) {
 		hashWords(game, e.ID, int64(e.Traits))
 		for i := range (e.Traits & layout.Games).All() {
 			hashWords(game, layout.Traits[i].In(e.Row)...)
+		}
+		for _, v := range e.RoomOnly {
+			hashWords(game, int64(v.Trait), int64(v.Sum))
 		}
 		if e.Player != nil {
 			maphash.WriteComparable(game, e.Player.Present)

@@ -115,10 +115,10 @@ func (h *host) Pose(id int64) (world.Pose, bool) {
 }
 
 func (h *host) Read(id int64, trait int) (from, to schema.Row, t float64) {
-	if e := h.World.Entities.Find(id); e != nil && e.Traits.Has(trait) {
+	if e := h.World.Entities.Find(id); e != nil {
 		layout := &h.Rules.Layout
-		from = layout.Traits[trait].In(e.Row)
-		if layout.Predicted.Has(trait) && schedules(e.Character, world.Grant) {
+		from = e.Value(layout, trait)
+		if from != nil && layout.Predicted.Has(trait) && schedules(e.Character, world.Grant) {
 			from = foreseen(e.Character, trait, from)
 		}
 	}
@@ -129,6 +129,9 @@ func (h *host) Written(id int64, trait int) bool {
 	e := h.World.Entities.Find(id)
 	if e == nil {
 		return true // by going
+	}
+	if trait >= world.FirstRoomOnly {
+		return e.roomOnlyWritten(trait)
 	}
 	written := e.written.Has(trait)
 	e.written &^= 1 << trait

@@ -134,7 +134,7 @@ func (s SpawnNPC) Apply(w *World) error {
 		return err
 	}
 	e := w.Entities.Find(w.Entities.LastID)
-	e.Traits = w.Rules.Layout.OnCharacters
+	w.Entities.furnish(e)
 	w.npcs.add(embody(w, e, world.NPC), s.At).Respawn()
 	return nil
 }

@@ -103,7 +103,11 @@ func (j *Join) Code(c *Coder) {
 
 // Apply implements Edit.
 func (j Join) Apply(w *World) error {
-	p := addPlayer(embody(w, w.Entities.add(nil, w.Rules.Layout.OnCharacters), world.Player), j.Who, j.Client)
+	e := w.Entities.add(nil)
+	if !j.Client.Spectator {
+		w.Entities.furnish(e)
+	}
+	p := addPlayer(embody(w, e, world.Player), j.Who, j.Client)
 	if j.Welcome != nil {
 		j.Welcome(p)
 	}

@@ -1,7 +1,6 @@
 package authority
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/gaitnet/gait/internal/sim/schema"
@@ -19,7 +18,7 @@ func storeEntities(w *World, a *checkpoint.Archive) {
 		if a.Reading {
 			id, owner := a.Int(0), a.Int(0) // an owner comes before what it owns
 			a.Check(id > 0 && id <= es.LastID && es.from(id) == len(es.All))
-			es.addAs(id, w.Player(owner), 0)
+			es.addAs(id, w.Player(owner))
 		} else {
 			a.Int(es.All[i].ID)
 			a.Int(es.All[i].Source.Owner())
@@ -28,45 +27,6 @@ func storeEntities(w *World, a *checkpoint.Archive) {
 	}
 	room := es.Find(world.TheRoom)
 	a.Check(room != nil && room.Character == nil)
-}
-
-func storeEntity(w *World, a *checkpoint.Archive, e *Entity) {
-	layout := &w.Rules.Layout
-	games := e.Traits & layout.Games
-	a.Traits(&games, func(i int, t *world.Trait) {
-		a.Trait(t, e.Row)
-		if a.Bool(e.given.Has(i)) {
-			w.Entities.give(e, i)
-		}
-	})
-	e.Source.SetAlways(a.Bool(e.Source.Always()))
-	if a.Bool(e.Character != nil) {
-		storeCharacter(w, a, e)
-	}
-
-	// A trait that was once taken away stays so. One that is new to the game is given to all that start with it.
-	var starts, taken world.Traits
-	if e.ID == world.TheRoom {
-		starts = layout.OnRoom
-	} else if c := e.Character; c != nil && c.Kind != world.Prop && e.inGame() {
-		starts = layout.OnCharacters
-	}
-	if !a.Reading {
-		taken = starts & layout.Games &^ games
-	}
-	a.Traits(&taken, func(int, *world.Trait) {})
-	if !a.Reading {
-		return
-	}
-	for i := range (games & layout.Predicted).All() {
-		if e.Character == nil {
-			a.Fail(fmt.Errorf("trait %q is now predicted, and entity %d is no character", layout.Traits[i].Name, e.ID))
-		}
-	}
-	e.Traits |= games | starts&^taken | starts&(layout.Predicted|layout.OwnerWritten)
-	if layout.Size(e.Traits) > world.MaxEntitySize {
-		a.Fail(fmt.Errorf("with the game's new traits and fields, entity %d could take over %d bytes", e.ID, world.MaxEntitySize))
-	}
 }
 
 func storeCharacter(w *World, a *checkpoint.Archive, e *Entity) {

@@ -3,6 +3,7 @@ package authority
 import (
 	"sync"
 
+	"github.com/gaitnet/gait/internal/sim/world"
 	"github.com/gaitnet/gait/level"
 )
 
@@ -10,6 +11,16 @@ import (
 func (w *World) UseVersion1() {
 	w.Version1 = true
 	w.useRevision()
+}
+
+// fromVersion1Traits returns a set of version 1, which counted traits in the order of their declarations, RoomOnly or not.
+func fromVersion1Traits(l *world.Layout, old world.Traits) (traits world.Traits) {
+	for place, i := range l.Declared {
+		if old.Has(place) {
+			traits |= 1 << i
+		}
+	}
+	return traits
 }
 
 func (w *World) useRevision() {

@@ -111,7 +111,7 @@ func New(c Config, scene *snapshot.Scene, network Network) (*World, error) {
 
 // Start makes the entity that stands for the room, and runs the game's start hooks.
 func (w *World) Start() {
-	w.Entities.add(nil, w.Rules.Layout.OnRoom)
+	w.Entities.furnish(w.Entities.add(nil))
 	w.runHooks(world.OnStart, world.TheRoom)
 	furnish(w, world.OnLevel)
 }

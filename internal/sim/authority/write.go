@@ -29,10 +29,10 @@ func (e *Write) Code(c *Coder) {
 // Valid implements Validator.
 func (e Write) Valid(w *World) bool {
 	layout := &w.Rules.Layout
-	if e.Trait < 0 || !layout.Games.Has(e.Trait) {
+	if !layout.IsGames(e.Trait) {
 		return false
 	}
-	t, to := layout.Traits[e.Trait], w.Entities.Find(e.Entity)
+	t, to := layout.Trait(e.Trait), w.Entities.Find(e.Entity)
 	if e.Value == nil {
 		return t.Writer == world.ByRoom
 	}
@@ -41,9 +41,15 @@ func (e Write) Valid(w *World) bool {
 
 // Apply implements Edit.
 func (e Write) Apply(w *World) error {
-	to, t := w.Entities.Find(e.Entity), w.Rules.Layout.Traits[e.Trait]
+	to, t := w.Entities.Find(e.Entity), w.Rules.Layout.Trait(e.Trait)
 	if to == nil || !to.inGame() {
 		return fmt.Errorf("trait %q: there is no entity %d", t.Name, e.Entity)
+	}
+	if t.RoomOnly {
+		if err := w.Entities.writeRoomOnly(to, e.Trait, e.Value); err != nil {
+			return fmt.Errorf("trait %q: %w", t.Name, err)
+		}
+		return nil
 	}
 	to.written |= 1 << e.Trait
 	if m := w.mechanics.find(func(m *Mechanic) bool { return m.Traits.Has(e.Trait) }); m != nil {
@@ -69,8 +75,8 @@ func admit(es *Entities, e *Entity, trait int) error {
 	case e.Traits.Has(trait):
 	case t.OwnerOnly && e.Source.Owner() == 0:
 		return fmt.Errorf("it is for an owner alone, and entity %d has none: use SpawnFor, or RoomOnly", e.ID)
-	case es.given[trait] >= t.MaxCount:
-		return fmt.Errorf("%d entities have it, which is its limit", t.MaxCount)
+	case es.isFull(trait):
+		return es.errFull(trait)
 	case es.layout.Size(e.Traits|1<<trait) > world.MaxEntitySize:
 		return fmt.Errorf("entity %d could take over %d bytes with it", e.ID, world.MaxEntitySize)
 	default:
@@ -98,7 +104,11 @@ type TakeWrites struct {
 func (t *TakeWrites) Code(c *Coder) {
 	layout := &c.Rules.Layout
 	c.Player(&t.Player)
-	t.Traits = world.Traits(c.Uint(uint64(t.Traits))) & layout.OwnerWritten
+	t.Traits = world.Traits(c.Uint(uint64(t.Traits)))
+	if c.Version1 {
+		t.Traits = fromVersion1Traits(layout, t.Traits)
+	}
+	t.Traits &= layout.OwnerWritten
 	if c.Reading {
 		t.Row = slices.Clone(layout.Initial)
 	}

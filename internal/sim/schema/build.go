@@ -48,14 +48,14 @@ func Must[T any]() *Codec[T] {
 	return c
 }
 
-// maxFields stops a huge array early. No trait or payload could hold so many.
+// maxFields stops a huge array early. Only a trait that stays in the room can hold so many.
 const maxFields = 1 << 14
 
 type builder struct{ Struct }
 
 func (b *builder) add(t reflect.Type, name string, offset uintptr, tag string) error {
 	if b.Len() > maxFields {
-		return fmt.Errorf("field %s is far too large to send", name)
+		return fmt.Errorf("field %s is past the %d numbers that a value may hold", name, maxFields)
 	}
 	if t == reflect.TypeFor[geom.Quat]() {
 		b.quats, tag = append(b.quats, slot{offset: offset, word: b.Len()}), "-1..1,step=1/4096"

@@ -21,7 +21,7 @@ func (r *Rules) describe() {
 		sum := digest.Sum(text)
 		r.Declarations, all = append(r.Declarations, Declaration{name, [3]byte(sum[:3])}), append(all, text...)
 	}
-	for _, t := range r.Traits {
+	for _, t := range r.declaredTraits() {
 		// No trait has two audiences, so both together can stand for none.
 		ownerOnly, ruled := t.OwnerOnly || t.RoomOnly, t.Visible != nil || t.RoomOnly
 		add("trait "+t.Name, t.Layout, t.Initial, t.Writer, ownerOnly, ruled, t.OnCharacters, t.OnRoom, t.Interpolated, t.Rate, t.WithPose)

@@ -62,7 +62,8 @@ type Trait struct {
 	WithPose bool
 	Policy   func(r *Room, entity int64, current, candidate schema.Row) bool
 
-	offset int
+	// offset is where it is in a row. One that is RoomOnly has its place in Layout.Declared instead.
+	offset, place int
 	// Flush copies a step's typed value back into its row.
 	Flush func(value any, row schema.Row)
 }
@@ -77,6 +78,9 @@ func (t *Trait) Offset() int { return t.offset }
 type Layout struct {
 	Traits []*Trait
 	Words  int
+	// RoomOnly is the traits that are in no row, and Declared the indexes of all in the order of their declarations.
+	RoomOnly []*Trait
+	Declared []int
 	// Initial is a row with every trait at its first value.
 	Initial schema.Row
 
@@ -103,8 +107,8 @@ func (l *Layout) add(t *Trait) {
 	put(&l.Predicted, t.Writer == ByPrediction)
 	put(&l.OwnerWritten, t.Writer == ByOwner)
 	put(&l.WithPose, t.WithPose)
-	put(&l.Owner, bit != PoseTrait && !t.RoomOnly && (t.Visible == nil || t.Writer != ByRoom))
-	put(&l.Others, t.Visible == nil && !t.OwnerOnly && !t.RoomOnly)
+	put(&l.Owner, bit != PoseTrait && (t.Visible == nil || t.Writer != ByRoom))
+	put(&l.Others, t.Visible == nil && !t.OwnerOnly)
 	put(&l.Ruled, t.Visible != nil)
 	put(&l.HiddenWithPose, t.HiddenWithPose)
 	put(&l.OnCharacters, t.OnCharacters || t.Writer != ByRoom)
@@ -127,16 +131,6 @@ func (l *Layout) addHidden(name string, fields *schema.Layout) *Trait {
 	t := &Trait{Name: name, Layout: fields, Initial: fields.Zero, Writer: ByPrediction, OwnerOnly: true}
 	l.add(t)
 	return t
-}
-
-// FieldNames returns the name of each word of a row, such as "dash.Charges".
-func (l *Layout) FieldNames() (names []string) {
-	for _, t := range l.Traits {
-		for _, f := range t.Fields {
-			names = append(names, t.Name+"."+f.Name)
-		}
-	}
-	return names
 }
 
 // AppendVersion1 appends the words of a row that version 1 had.

@@ -62,7 +62,10 @@ func (r *Rules) check() {
 		r.fault("the game", "it needs a name, and that and its version may be %d bytes each at most", MaxName)
 	}
 	if len(r.Traits) > maxTraits {
-		r.fault("the game", "it has %d traits, and %d is the most", len(r.Traits), maxTraits)
+		r.fault("the game", "it has %d traits, and %d is the most that can be sent", len(r.Traits), maxTraits)
+	}
+	if n := len(r.Layout.RoomOnly); n > maxRoomOnly {
+		r.fault("the game", "it has %d traits that are RoomOnly, and %d is the most", n, maxRoomOnly)
 	}
 	named := map[string]bool{`trait "body"`: true, `trait "pose"`: true}
 	for _, c := range r.builtIn {
@@ -78,7 +81,7 @@ func (r *Rules) check() {
 		named[what] = true
 		return what
 	}
-	for _, t := range r.Traits {
+	for _, t := range r.declaredTraits() {
 		r.checkTrait(name("trait", t.Name), t)
 	}
 	for _, c := range r.Commands {
@@ -151,7 +154,7 @@ func (r *Rules) checkSize(what, part string, l *schema.Layout, limit int) {
 }
 
 func (r *Rules) checkTrait(what string, t *Trait) {
-	r.checkSize(what, "value", t.Layout, min(t.MaxSize, MaxEntitySize))
+	r.checkTraitSize(what, t)
 	switch {
 	case t.OwnerOnly && t.Visible != nil, t.RoomOnly && (t.OwnerOnly || t.Visible != nil):
 		r.fault(what, "it has two audiences")
@@ -219,6 +222,7 @@ func (r *Rules) layOut() {
 	}
 	r.PlainLimits = schema.Integers(others, LimitWords)
 	r.limits, r.inside = l.addHidden(HiddenTraits[0], schema.Integers(predicted, LimitWords)), l.addHidden(HiddenTraits[1], schema.Integers(triggers, triggerWords))
+	l.orderTraits()
 
 	for what, traits := range map[string]Traits{"a character": l.OnCharacters, "the room": l.OnRoom} {
 		if size := l.Size(traits); size > MaxEntitySize {

@@ -65,14 +65,28 @@ func (a *Archive) trait(index *int) bool {
 	return Named(a, "trait", index, a.Stage.Rules.Layout.Traits, func(t *world.Trait) string { return t.Name })
 }
 
-// Traits stores a set of the game's traits, and calls each for every one.
+// TraitList stores the indexes of some of the game's traits, RoomOnly or not, and calls each for every one.
+func (a *Archive) TraitList(list *[]int, each func(index int)) {
+	layout := &a.Stage.Rules.Layout
+	codec.List(&a.Codec, list, func(i *int) {
+		place := slices.Index(layout.Declared, *i)
+		if Named(a, "trait", &place, layout.Declared, func(i int) string { return layout.Trait(i).Name }) {
+			*i = layout.Declared[place]
+			a.Check(layout.IsGames(*i))
+			each(*i)
+		}
+	})
+}
+
+// Traits stores a set of those that are in a row.
 func (a *Archive) Traits(set *world.Traits, each func(index int, t *world.Trait)) {
-	layout, list := &a.Stage.Rules.Layout, slices.Collect(set.All())
-	codec.List(&a.Codec, &list, func(i *int) {
-		if a.trait(i) {
-			a.Check(layout.Games.Has(*i))
-			*set |= 1 << *i
-			each(*i, layout.Traits[*i])
+	list := slices.Collect(set.All())
+	a.TraitList(&list, func(i int) {
+		if t := a.Stage.Rules.Layout.Trait(i); t.RoomOnly {
+			a.Fail(fmt.Errorf("trait %q was written by its owner, and is now RoomOnly", t.Name))
+		} else {
+			*set |= 1 << i
+			each(i, t)
 		}
 	})
 }

@@ -99,7 +99,9 @@ func (a *Archive) Row(what string, l *schema.Layout, row *schema.Row, need Fit) 
 }
 
 // Trait stores a trait's part of an entity's row.
-func (a *Archive) Trait(t *world.Trait, row schema.Row) {
-	part := t.In(row)
-	a.Row("trait "+t.Name, t.Layout, &part, MustFit)
+func (a *Archive) Trait(t *world.Trait, row schema.Row) { a.Value(t, t.In(row)) }
+
+// Value stores a value of a trait.
+func (a *Archive) Value(t *world.Trait, value schema.Row) {
+	a.Row("trait "+t.Name, t.Layout, &value, MustFit)
 }

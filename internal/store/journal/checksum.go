@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gaitnet/gait/internal/sim/authority"
+	"github.com/gaitnet/gait/internal/sim/world"
 	"github.com/gaitnet/gait/internal/store/codec"
 )
 
@@ -14,12 +15,15 @@ type checksum struct {
 	sums []uint64
 	// words has the place in a row of each of the first sums.
 	words []int64
+	// names has a name for each sum. The last few, from whole on, are each of a trait that is RoomOnly.
+	names []string
+	whole int
 	// hash and marks are as recorded.
 	hash  uint32
 	marks []byte
 }
 
-// These follow the row's words among the sums. Last come a rigid body's words, if the game has bodies.
+// These follow the row's words among the sums. Then come a rigid body's words, if the game has bodies.
 var otherSums = [...]string{"which entities, traits and solids there are", "a character's tick"}
 
 func mix(x uint64) uint64 {
@@ -30,8 +34,8 @@ func mix(x uint64) uint64 {
 func mark(sum uint64) byte { return byte(sum * 0x9e3779b97f4a7c15 >> 56) }
 
 func (s *checksum) restart(w *authority.World) {
-	s.words = summedWords(w)
-	s.sums = make([]uint64, len(s.words)+len(otherSums)+len(bodyFields(w)))
+	s.name(w)
+	s.sums = make([]uint64, len(s.names))
 	s.sum(w)
 	s.marks = s.marks[:0]
 	for _, sum := range s.sums {
@@ -39,16 +43,42 @@ func (s *checksum) restart(w *authority.World) {
 	}
 }
 
+func (s *checksum) name(w *authority.World) {
+	inRow, whole := summedTraits(w)
+	var fields []string
+	for _, t := range inRow {
+		for _, f := range t.Fields {
+			fields = append(fields, t.Name+"."+f.Name)
+		}
+	}
+	s.words, s.names = summedWords(w, len(fields)), nil
+	for _, place := range s.words {
+		s.names = append(s.names, fields[place])
+	}
+	s.names = append(s.names, otherSums[:]...)
+	for _, f := range bodyFields(w) {
+		s.names = append(s.names, bodyFieldName(&f))
+	}
+	s.whole = len(s.names)
+	for _, t := range whole {
+		s.names = append(s.names, t.Name)
+	}
+}
+
 func (s *checksum) sum(w *authority.World) (hash uint32) {
 	clear(s.sums)
 	others := s.sums[len(s.words):]
 	for _, e := range w.Entities.All {
-		weight, row := mix(uint64(e.ID))|1, w.TrueRow(e)
+		weight := mix(uint64(e.ID)) | 1
+		row, traits := summedRow(w, e)
 		sums := s.sums[:len(s.words)]
 		for i, place := range s.words {
 			sums[i] += uint64(row[place]) * weight
 		}
-		others[0] += (uint64(e.Traits) + 1) * weight
+		others[0] += (uint64(traits) + 1) * weight
+		for i := 0; i < len(e.RoomOnly) && s.whole < len(s.sums); i++ {
+			s.sums[s.whole+e.RoomOnly[i].Trait-world.FirstRoomOnly] += e.RoomOnly[i].Sum * weight
+		}
 		if e.Character != nil {
 			others[1] += uint64(w.Tick-e.Character.Tick) * weight
 		} else if e.Body != nil {
@@ -95,18 +125,9 @@ func (s *checksum) differences(w *authority.World) (fields []string) {
 	if s.sum(w) == s.hash {
 		return nil
 	}
-	var names []string
-	all := w.Rules.Layout.FieldNames()
-	for _, place := range s.words {
-		names = append(names, all[place])
-	}
-	names = append(names, otherSums[:]...)
-	for _, f := range bodyFields(w) {
-		names = append(names, bodyFieldName(&f))
-	}
 	for i, sum := range s.sums {
 		if mark(sum) != s.marks[i] {
-			fields = append(fields, names[i])
+			fields = append(fields, s.names[i])
 		}
 	}
 	if len(fields) == 0 {

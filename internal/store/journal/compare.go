@@ -1,10 +1,12 @@
 package journal
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/gaitnet/gait/internal/sim/authority"
 	"github.com/gaitnet/gait/internal/sim/schema"
+	"github.com/gaitnet/gait/internal/sim/world"
 )
 
 // Difference is one field of one entity on which two rooms disagree.
@@ -17,21 +19,19 @@ type Difference struct {
 // Compare returns how a room that was replayed differs from the one that was recorded at that tick.
 func Compare(recorded, replayed *authority.World) (found []Difference) {
 	layout := &replayed.Rules.Layout
-	names, ofBodies := layout.FieldNames(), bodyFields(replayed)
+	ofBodies := bodyFields(replayed)
 	for _, e := range recorded.Entities.All {
 		own := replayed.Entities.Find(e.ID)
 		if own == nil {
 			found = append(found, Difference{Entity: e.ID, Field: "entity", Recorded: "there", Replayed: "missing"})
 			continue
 		}
-		theirs, ours, word := recorded.TrueRow(e), replayed.TrueRow(own), 0
-		for i, t := range layout.Traits {
-			for j := range t.Fields {
-				was, is := show(&t.Fields[j], theirs[word], e.Traits.Has(i)), show(&t.Fields[j], ours[word], own.Traits.Has(i))
-				if was != is {
-					found = append(found, Difference{Entity: e.ID, Field: names[word], Recorded: was, Replayed: is})
+		for _, i := range layout.Declared {
+			t, theirs, ours := layout.Trait(i), valueOf(recorded, e, i), valueOf(replayed, own, i)
+			for j := 0; j < t.Len() && !slices.Equal(theirs, ours); j++ {
+				if was, is := showWord(t, theirs, j), showWord(t, ours, j); was != is {
+					found = append(found, Difference{Entity: e.ID, Field: t.Name + "." + t.Fields[j].Name, Recorded: was, Replayed: is})
 				}
-				word++
 			}
 		}
 		found = compareBodies(found, ofBodies, e, own)
@@ -42,6 +42,21 @@ func Compare(recorded, replayed *authority.World) (found []Difference) {
 		}
 	}
 	return found
+}
+
+// valueOf returns an entity's true value of a trait, or nil.
+func valueOf(w *authority.World, e *authority.Entity, trait int) schema.Row {
+	if e.Traits.Has(trait) {
+		return w.Rules.Layout.Traits[trait].In(w.TrueRow(e))
+	}
+	return e.Value(&w.Rules.Layout, trait)
+}
+
+func showWord(t *world.Trait, value schema.Row, word int) string {
+	if value == nil {
+		return show(&t.Fields[word], 0, false)
+	}
+	return show(&t.Fields[word], value[word], true)
 }
 
 func show(f *schema.Field, word int64, has bool) string {

@@ -23,16 +23,36 @@ func useVersion1Rules(w *authority.World) {
 	w.UseVersion1()
 }
 
-// summedWords returns the places in a row of the words that a checksum sums.
-func summedWords(w *authority.World) []int64 {
-	places := make([]int64, w.Rules.Layout.Words)
+// summedTraits returns the traits of the rows that a checksum sums word by word, and those that it sums whole.
+func summedTraits(w *authority.World) (inRow, whole []*world.Trait) {
+	layout := &w.Rules.Layout
+	if !w.Version1 {
+		return layout.Traits, layout.RoomOnly
+	}
+	for _, i := range layout.Declared {
+		inRow = append(inRow, layout.Trait(i))
+	}
+	return inRow, nil
+}
+
+// summedWords returns the places in such a row of the words that it sums.
+func summedWords(w *authority.World, words int) []int64 {
+	places := make([]int64, words)
 	for i := range places {
 		places[i] = int64(i)
 	}
 	if w.Version1 {
-		return w.Rules.Layout.AppendVersion1(nil, places)
+		return w.Rules.Layout.AppendVersion1(places[:0], places)
 	}
 	return places
+}
+
+// summedRow returns an entity's row and its traits, as a checksum sums them.
+func summedRow(w *authority.World, e *authority.Entity) (schema.Row, world.Traits) {
+	if w.Version1 {
+		return w.DeclaredRow(nil, e)
+	}
+	return w.TrueRow(e), e.Traits
 }
 
 // storedInput returns the fields of an input that a recording holds. Those that version 1 lacks come last.
@@ -56,7 +76,7 @@ func (c *editCoder) readVersion1() (e authority.Edit, ahead, arrival bool) {
 	case version1EndOfChoice:
 		return nil, false, false
 	case version1Edit:
-		e, ahead = readVersion1Edit(&c.Codec)
+		e, ahead = readVersion1Edit(&c.Codec, &c.Rules.Layout)
 		return e, ahead, false
 	default:
 		return c.readKind(c.find(version1Arrivals[number])), false, true
@@ -64,7 +84,7 @@ func (c *editCoder) readVersion1() (e authority.Edit, ahead, arrival bool) {
 }
 
 // readVersion1Edit reads one struct that had the arguments of every kind.
-func readVersion1Edit(c *codec.Codec) (e authority.Edit, ahead bool) {
+func readVersion1Edit(c *codec.Codec, layout *world.Layout) (e authority.Edit, ahead bool) {
 	var (
 		kind   uint8
 		entity int64
@@ -81,7 +101,10 @@ func readVersion1Edit(c *codec.Codec) (e authority.Edit, ahead bool) {
 	pose := codec.Fields{&p.Pos, &p.Yaw, &p.Pitch, &p.Locomotion, &p.Crouched, &p.Cut, &p.Kind, &p.Mode, &p.Motion, &p.Platform, &p.Dead}
 	c.Values(codec.Fields{&kind, &entity, &index, &ahead, &flag, &row, &number, &name, pose, checkpoint.Change(&change), checkpoint.Input(&input), goal.Fields()})
 
-	at, write := level.Spawn{Pos: p.Pos, Yaw: p.Yaw}, authority.Write{Entity: entity, Trait: index}
+	at, write := level.Spawn{Pos: p.Pos, Yaw: p.Yaw}, authority.Write{Entity: entity, Trait: -1}
+	if index >= 0 && index < len(layout.Declared) {
+		write.Trait = layout.Declared[index]
+	}
 	if flag {
 		write.Value = append(schema.Row{}, row...)
 	}

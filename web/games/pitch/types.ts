@@ -16,10 +16,6 @@ export type Pitch = {
       value: Match;
       writer: "room";
     };
-    mind: {
-      value: Mind;
-      writer: "room";
-    };
   };
   commands: {
     kick: {
@@ -83,20 +79,6 @@ export type Match = {
   score: [number, number];
   scored: number;
   touched: [number, number];
-};
-
-export type Vec2 = {
-  x: number;
-  y: number;
-};
-
-export type Mind = {
-  movedAt: number;
-  backUntil: number;
-  kickAt: number;
-  reactsAt: number;
-  goal: Vec2;
-  course: Vec2;
 };
 
 export type Kick = {

@@ -28,17 +28,9 @@ export type Plaza = {
       value: Mount;
       writer: "room";
     };
-    deed: {
-      value: Deed;
-      writer: "room";
-    };
     key: {
       value: Key;
       writer: "owner";
-    };
-    errand: {
-      value: Errand;
-      writer: "room";
     };
   };
   commands: {
@@ -145,20 +137,6 @@ export type Thing = {
 
 export type Key = {
   secret: number;
-};
-
-export type Owner = {
-  id: string;
-  key: Key;
-};
-
-export type Deed = {
-  owner: Owner;
-  until: number;
-};
-
-export type Errand = {
-  at: number;
 };
 
 export type Words = {
