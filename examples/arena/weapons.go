@@ -46,6 +46,9 @@ func (a *Arena) addWeapons(g *gait.Game) {
 		rifle.AimWithin, rocket.AimWithin = aimWithin, aimWithin
 		// A first shot goes where it is aimed. Steady fire climbs by about a degree, and strays by a third of one.
 		rifle.Handling = gait.NewHandling(g, "recoil", gait.HandlingRules{Kick: 0.012, Sway: 0.004, Bloom: 0.004})
+		// Those behind a wall hear a shot or a blast, and can place it to within a room.
+		earshot := gait.Earshot{Range: 40, Cell: 8}
+		rifle.Earshot, rocket.Earshot = earshot, earshot
 	}
 	a.Rifle, a.Rocket = gait.NewHitscan(g, "rifle", rifle), gait.NewProjectile(g, "rocket", rocket)
 }
