@@ -49,5 +49,9 @@ func (a *Arena) Room() room.Config {
 	p := move.DefaultParams()
 	p.WalkSpeed, p.RunSpeed, p.CrouchSpeed, p.Acceleration = 7, 7, 3, 60
 	p.Gravity, p.JumpSpeed, p.FallMargin = 20, 7.5, 8
-	return room.Config{Game: a.Game, Move: &p, Seats: 32, Spectators: 16, Grace: 10 * time.Second}
+	return room.Config{
+		Game: a.Game, Move: &p, Seats: 32, Grace: 10 * time.Second, HideBehindWalls: true,
+		// A spectator sees everyone, so what it could tell a player must be old news.
+		Spectators: 16, SpectatorDelay: 15 * time.Second,
+	}
 }

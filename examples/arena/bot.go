@@ -2,6 +2,7 @@ package arena
 
 import (
 	"context"
+	"maps"
 	"math/rand/v2"
 	"sync"
 	"time"
@@ -39,6 +40,8 @@ type Bot struct {
 	finder *nav.Finder
 	goal   geom.Vec3
 	path   []geom.Vec3
+	// pickups has each as the bot's team last saw it.
+	pickups map[gait.Entity]Pickup
 
 	last, nextThought, nextGoal, nextBullet, nextRocket time.Duration
 }
@@ -91,8 +94,10 @@ func (b *Bot) think(c *client.Client, own client.Character, now time.Duration) {
 	}
 
 	if b.level != c.Level() {
+		b.pickups = map[gait.Entity]Pickup{}
 		b.level, b.finder, b.nextGoal = c.Level(), nav.NewFinder(meshOf(c)), now
 	}
+	maps.Insert(b.pickups, b.arena.Pickups.All(c.View()))
 	if now >= b.nextGoal || len(b.path) == 0 {
 		b.goal, b.nextGoal = b.chooseGoal(c, own), now+8*time.Second
 	}
@@ -118,8 +123,8 @@ func (b *Bot) chooseGoal(c *client.Client, own client.Character) (goal geom.Vec3
 		consider(m.Pos)
 	}
 	for _, other := range c.Others() {
-		pickup, isPickup := b.arena.Pickups.Get(view, other.Entity)
-		if isPickup && pickup.BackAt == 0 && b.arena.wants(view, own.Entity, pickup) || other.Entity == b.enemy {
+		pickup, seen := b.pickups[other.Entity]
+		if seen && pickup.BackAt <= view.Now() && b.arena.wants(view, own.Entity, pickup) || other.Entity == b.enemy {
 			consider(other.Pos)
 		}
 	}

@@ -48,7 +48,7 @@ type match struct {
 func start(t *testing.T, on *level.Level, s lab.Scenario, lobby, countdown, round, scores string) *match {
 	t.Helper()
 	m := &match{Arena: arena.New(), t: t}
-	s.Seconds, s.Move = 600, m.Arena.Room().Move
+	s.Seconds, s.Move, s.Room.HideBehindWalls = 600, m.Arena.Room().Move, m.Arena.Room().HideBehindWalls
 	s.Room.Options = map[string]string{"lobby": lobby, "countdown": countdown, "round": round, "scores": scores}
 	var err error
 	m.Lab, err = lab.New(s, lab.Options{

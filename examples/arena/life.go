@@ -10,6 +10,7 @@ import (
 const (
 	fullHealth   = 100
 	respawnDelay = 3 * time.Second
+	killerShown  = 2 * time.Second
 )
 
 // Health is sent to a player and its teammates. Enemies and spectators learn only of its death.
@@ -85,6 +86,7 @@ func (a *Arena) kill(r *gait.Room, blow Blow) {
 	r.Kill(blow.On)
 	a.Health.Edit(r, blow.On, func(h *Health) { *h = Health{RespawnAt: r.Now() + r.Ticks(respawnDelay)} })
 	a.Killed.Send(r, gait.Everyone, blow)
+	r.Reveal(blow.By, gait.Only(blow.On), killerShown) // the victim's camera turns to it
 	if a.match(r).Phase != Round {
 		return
 	}

@@ -18,7 +18,11 @@ type Pickup struct {
 }
 
 func (a *Arena) addPickups(g *gait.Game) {
-	a.Pickups = gait.NewTrait(g, "pickup", Pickup{})
+	var options []gait.TraitOption
+	if !a.first {
+		options = append(options, gait.WhileInSight()) // or its going would place whoever took it
+	}
+	a.Pickups = gait.NewTrait(g, "pickup", Pickup{}, options...)
 	g.OnLevel(func(r *gait.Room) {
 		for _, m := range r.Level().Markers() {
 			if m.Is("medikit") || m.Is("rockets") {

@@ -40,6 +40,7 @@ func (a *Arena) addTeams(g *gait.Game) {
 		_ = a.Fighters.Set(r, player, Fighter{Team: team}) // the player is there, and the trait has no limit
 	})
 	g.ChooseSpawns(a.chooseSpawn)
+	g.Vision(gait.Vision{Shares: a.teammates})
 }
 
 // teammates reports whether two entities are on one team. A spectator is on none.

@@ -173,7 +173,7 @@ func TestTheArenaIsPlayedByTouchAndByGamepad(t *testing.T) {
 
 func TestASpectatorFollowsTheArenasBotsAndGetsNoTeamsHealth(t *testing.T) {
 	t.Parallel()
-	s := inChromium.play(t, arenaapp.App(), "--bots", "4", "--seats", "4", "--options", "lobby=1s,countdown=1s")
+	s := inChromium.play(t, arenaapp.App(), "--bots", "4", "--seats", "4", "--spectator-delay", "2", "--options", "lobby=1s,countdown=1s")
 	p := s.open("?quality=0&spectate")
 	p.await(`others.length == 4 && game.all("name").every(([, { text }]) => text)`)
 	for _, nth := range []string{"0", "1"} {

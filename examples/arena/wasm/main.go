@@ -8,4 +8,4 @@ import (
 	"github.com/gaitnet/gait/wasm"
 )
 
-func main() { wasm.Main(arena.New().Game) }
+func main() { wasm.MainWith(arena.New().Room()) }

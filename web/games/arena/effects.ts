@@ -44,7 +44,9 @@ export class Effects {
     this.#view = view;
     const far = (point: Vec3) => view.follow.position.distanceTo(point);
 
-    game.listen("rifle", ({ from, hit }, shooter) => {
+    game.listen("rifle", ({ from, hit }, shooter, heard) => {
+      sound("shot", far(from));
+      if (heard?.cell && new Vector3().copy(from).distanceTo(hit.point) === 0) return; // it is only heard
       const start = gear.muzzle(shooter) ?? new Vector3().copy(from);
       const way = new Vector3().subVectors(hit.point, start);
       const colour = shooter === game.self ? "#ffe9a0" : (teamOf(game, shooter)?.colour ?? "white");
@@ -54,9 +56,10 @@ export class Effects {
       });
       this.#puff(start, "#ffe27a", 0.06, shooter === game.self ? 0.025 : 0.2);
       this.#puff(hit.point, hit.entity ? "#ffd24a" : "white", 0.25, 0.22);
-      sound("shot", far(from));
     });
-    game.listen("rocket", ({ point }) => {
+    game.listen("rocket", ({ point }, _, heard) => {
+      sound("blast", far(point));
+      if (heard?.cell) return;
       const near = (metres: number) => new Vector3().randomDirection().multiplyScalar(metres).add(point);
       for (let i = 0; i < 3; i++) this.#puff(near(1), "#6b6470", 1, 1.1);
       for (let i = 0; i < 4; i++) this.#puff(near(0.9), i % 2 ? "#ff7a1c" : "#ffb52e", 0.45, 1.5);
@@ -64,7 +67,6 @@ export class Effects {
       this.#add(ring, { ...point, y: point.y + 0.1 }, "white", 0.35, (mesh, share) =>
         mesh.scale.setScalar(1 + 3.5 * share),
       );
-      sound("blast", far(point));
     });
   }
 

@@ -39,7 +39,10 @@ export class Hud {
   update({ own }: Frame): void {
     const game = this.#game;
     const match = game.get("match", theRoom);
-    if (!match) return;
+    if (!match) {
+      say(element("subline"), "Spectators see the match late. It will begin shortly.");
+      return;
+    }
     const left = Math.max(Math.ceil(game.secondsUntil(match.ends)), 0);
     const waiting = match.ends >= forever;
     say(element("red"), match.score[0]);

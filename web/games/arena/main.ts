@@ -4,6 +4,7 @@ import { Director } from "./director.js";
 import { Effects } from "./effects.js";
 import { Gear } from "./gear.js";
 import { Hud } from "./hud.js";
+import { Noises } from "./noises.js";
 import { reportBlows } from "./reports.js";
 import { teamOf } from "./rules.js";
 import { Tags } from "./tags.js";
@@ -33,6 +34,7 @@ async function play(): Promise<void> {
   const tags = new Tags(game, view.follow);
   const hud = new Hud(game, devices, director);
   reportBlows(game, devices);
+  const noises = new Noises(game, devices);
   announceGaps(game);
   const colourOf = ({ entity }: Character) => teamOf(game, entity)?.colour;
 
@@ -46,6 +48,7 @@ async function play(): Promise<void> {
     const frame = game.frame(now);
     exposed.frame = frame;
     hud.update(frame);
+    noises.update(frame);
     view.show(now, frame.own.position, (seconds, origin) => {
       const characters = director.update(seconds, frame, origin);
       gear.update(seconds, frame, characters, director.firstPerson);
