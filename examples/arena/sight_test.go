@@ -3,6 +3,7 @@ package arena_test
 import (
 	"testing"
 
+	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/examples/arena"
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/lab"
@@ -39,9 +40,16 @@ func TestAnEnemyBehindAWallIsKnownAndHeardButNotPlaced(t *testing.T) {
 		}
 		return enemy, pickup
 	}
+	var heard []gait.Sound
+	m.Rifle.Hear(m.view(0), func(s gait.Sound, _ gait.Shot) { heard = append(heard, s) })
+	m.Rifle.Fire(m.view(1), gait.Aim{})
+	m.wait(0.5)
 	_, listed := m.Fighters.Get(m.view(0), m.entity(1))
 	if enemy, pickup := sees(); enemy || pickup || !listed {
 		t.Errorf("it sees the enemy: %t, and the pickup: %t, and has its score: %t", enemy, pickup, listed)
+	}
+	if want := (gait.Sound{On: m.entity(1), Pos: geom.Vec3{X: 12, Z: 4}, Cell: 8}); len(heard) != 1 || heard[0] != want {
+		t.Errorf("it heard %+v", heard)
 	}
 
 	m.place(west, east, geom.Vec3{X: 25})

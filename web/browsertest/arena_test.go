@@ -191,3 +191,13 @@ func TestASpectatorFollowsTheArenasBotsAndGetsNoTeamsHealth(t *testing.T) {
 	p.await("playground.view.follow.position.y > marked.y + 4")
 	p.drawsAPicture()
 }
+
+func TestTheArenaMarksShotsThatAreOnlyHeard(t *testing.T) {
+	t.Parallel()
+	s := inChromium.play(t, arenaapp.App(), "--bots", "5", "--options", "lobby=1h")
+	p := s.open("?quality=0")
+	p.run(`globalThis.cells = new Set(); game.listen("rifle", (_shot, _by, sound) => cells.add(sound?.cell))`)
+	marked := p.watch(`$("#noises > div") && game.all("fighter").length == 6`)
+	p.poll("a shot is heard through a wall", "cells.has(8) && "+marked)
+	p.screenshot("heard")
+}
