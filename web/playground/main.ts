@@ -10,6 +10,7 @@ import { fetchSceneries } from "./scenery.js";
 import { Solids } from "./solids.js";
 import { View } from "./view.js";
 import { bindWalking } from "./walking.js";
+import { WallHack } from "./wallhack.js";
 
 const canvas = byId("view", HTMLCanvasElement);
 
@@ -30,7 +31,8 @@ async function play(): Promise<void> {
     let frame: Frame = connection.lastFrame;
     const view = new View(canvas, connection, sceneries[connection.level.hash], frame.own.position);
     const solids = new Solids(view.materials);
-    view.props.add(solids);
+    const wallHack = new WallHack(byId("sent", HTMLElement));
+    view.props.add(solids, wallHack);
     const panel = new Panel(link, connection, view.props);
     const graphs = new Graphs(byId("graphs", HTMLElement), byId("summary", HTMLElement));
     listCorrections(byId("corrections", HTMLElement), connection);
@@ -48,7 +50,7 @@ async function play(): Promise<void> {
     announceGaps(connection);
 
     // For the browser's console, and for tests.
-    const exposed = { connection, devices, link, view, solids, frame, mechanics };
+    const exposed = { connection, devices, link, view, solids, wallHack, frame, mechanics };
     Object.assign(globalThis, { playground: exposed });
 
     const draw = (now: number) => {
@@ -56,6 +58,7 @@ async function play(): Promise<void> {
       frame = connection.frame(now);
       view.draw(now, frame, devices, panel.showGhosts, (seconds) => {
         solids.update(frame, panel.showGhosts);
+        wallHack.update(frame, panel.wallHack);
         mechanics?.update(seconds, frame);
       });
       graphs.sample(now, frame);

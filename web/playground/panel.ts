@@ -8,6 +8,7 @@ import { toast } from "./toast.js";
 /** The sliders and switches. */
 export class Panel {
   readonly #ghost = input("ghost");
+  readonly #wallHack = input("wallhack");
 
   constructor(link: SimulatedLink, connection: Connection, props: Group) {
     const panel = byId("panel", HTMLDetailsElement);
@@ -39,5 +40,10 @@ export class Panel {
   /** Whether to draw the room's newest poses. */
   get showGhosts(): boolean {
     return this.#ghost.checked;
+  }
+
+  /** Whether to draw through walls. */
+  get wallHack(): boolean {
+    return this.#wallHack.checked;
   }
 }
