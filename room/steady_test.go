@@ -158,13 +158,13 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 	}
 }
 
-func TestAPlayerInAFieldTakesUnder64KiB(t *testing.T) {
+func TestAPlayerInAFieldTakesUnder40KiB(t *testing.T) {
 	w := field(200)
 	m := w.record(t)
 	before := heap()
 	r := m.warm(t, w.config(), discard)
 	r.playSteady()
-	if each := (heap() - before) / w.players; each > 64<<10 {
+	if each := (heap() - before) / w.players; each > 40<<10 {
 		t.Errorf("%d bytes each", each)
 	}
 	runtime.KeepAlive(r)

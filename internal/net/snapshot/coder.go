@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gaitnet/gait/internal/net/bits"
+	"github.com/gaitnet/gait/internal/sim/schema"
 	"github.com/gaitnet/gait/internal/sim/world"
 )
 
@@ -23,6 +24,7 @@ type Coder struct {
 	// long is the bits of the records that do not fit in their codes.
 	long    []uint64
 	scratch bits.Writer
+	bodies  schema.Row // room for two
 	masked  [2]Sample
 
 	plan []item
@@ -65,7 +67,10 @@ type link struct {
 
 // NewCoder returns a coder for the scene's views.
 func (sc *Scene) NewCoder() *Coder {
-	return &Coder{scene: sc, ages: make([]ageUse, sc.depth), chains: make([]link, 0, 256), long: make([]uint64, 0, 1024)}
+	return &Coder{
+		scene: sc, ages: make([]ageUse, sc.depth), chains: make([]link, 0, 256), long: make([]uint64, 0, 1024),
+		bodies: make(schema.Row, 2*sc.bodyWords),
+	}
 }
 
 // begin empties the cache if it holds an earlier snapshot's codes.

@@ -34,7 +34,7 @@ func (v *View) Write(c *Coder, w *bits.Writer, own bool) (_ Receipt, more bool) 
 	const limit = 8*lane.MaxPayload - 80
 	age := uint8(0)
 	if own {
-		age = v.writeOwn(w)
+		age = v.writeOwn(w, c)
 		if v.AfterOwn != nil {
 			v.AfterOwn(w, int64(age), limit)
 		}
@@ -72,12 +72,12 @@ func (v *View) Write(c *Coder, w *bits.Writer, own bool) (_ Receipt, more bool) 
 	return receipt(v.snapshot, own, first, slot), slot < len(plan)
 }
 
-func (v *View) writeOwn(w *bits.Writer) (age uint8) {
+func (v *View) writeOwn(w *bits.Writer, c *Coder) (age uint8) {
 	sc, d := v.scene, v.deltaOf(&v.ownEntry, &v.ownInfo)
 	from, to := sc.sides(v.own.index, d)
-	to.lag, to.body = v.own.ownLag, sc.bodyOf(v.own, sc.snapshot)
+	to.lag, to.body = v.own.ownLag, sc.bodyOf(v.own, sc.snapshot).unpack(c.bodies[:sc.bodyWords])
 	if d.age > 0 {
-		from.body = sc.bodyOf(v.own, sc.snapshot-d.age)
+		from.body = sc.bodyOf(v.own, sc.snapshot-d.age).unpack(c.bodies[sc.bodyWords:])
 	}
 	w.Uint(uint64(d.age), ageOrder)
 	sc.write(w, &from, &to, d.age)

@@ -23,7 +23,7 @@ type Source struct {
 
 	history History
 	// bodies is a player's body in each sample, laid out as the history is.
-	bodies schema.Row
+	bodies []packedBody
 	traits world.Traits
 	// changed is, for each trait, the last snapshot in which it changed.
 	changed []int64
@@ -96,7 +96,7 @@ func (sc *Scene) Capture(s *Source, state *State) {
 	if s.view == nil {
 		traits &^= world.BodyTrait
 	} else {
-		copy(sc.bodyOf(s, sc.snapshot), state.Row)
+		sc.bodyOf(s, sc.snapshot).pack(state.Row[:sc.bodyWords])
 	}
 	now := *last
 	now.Snapshot, now.Tick, now.Lag, now.Traits, now.Pose = sc.snapshot, state.Tick, sc.tick-state.Tick, traits, state.Pose
