@@ -37,7 +37,7 @@ type entity struct {
 type knownState struct {
 	traits world.Traits
 	row    schema.Row
-	// snapshot is the one that row is from, and newest the last that had arrived.
+	// snapshot is the one that row is from, and newest the last that had arrived in which it was not hidden.
 	snapshot, newest int64
 	revision         uint32
 	begun            bool
@@ -92,7 +92,7 @@ func (es *entities) update(predicted, written schema.Row) {
 	for i := range es.others {
 		e := &es.others[i]
 		shown := e.History.Newest()
-		e.known.newest, anyGone = shown.Snapshot, anyGone || shown.Traits == 0
+		e.known.newest, anyGone = e.History.LastShown, anyGone || shown.Traits == 0
 		if e.Hidden && shown.Traits != 0 {
 			es.hidden = append(es.hidden, e.id)
 		}

@@ -56,6 +56,8 @@ type player struct {
 	truth truth
 	// lastDrawn is where this viewer last drew each player.
 	lastDrawn []lastFrame
+	// stretches is by player too, in a room that hides them.
+	stretches map[int]stretch
 	screen    screen
 }
 

@@ -64,8 +64,11 @@ func (p *player) recordFrame() {
 	for i := range others {
 		c := &others[i]
 		if other := l.byEntity[c.Entity]; other != nil && !other.Spectator {
-			p.traceDrawn(other, c)
-			p.measureFrame(other, c)
+			recounted, held := p.recount(other, c)
+			p.traceDrawn(other, recounted)
+			if !held {
+				p.measureFrame(other, recounted)
+			}
 			p.see(subject{aPlayer, other.number}, c, &other.truth)
 		} else if c.Kind == gait.NPC {
 			p.see(subject{anNPC, int(c.Entity)}, c, nil)

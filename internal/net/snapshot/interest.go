@@ -59,7 +59,8 @@ func (v *View) Look(c *Coder) {
 		v.look(c)
 		return
 	}
-	v.stale = true // or what a hidden character does could change when it looks
+	// If a look could find anything it is always made, or a hidden character could show by causing one.
+	v.stale = v.stale || v.scene.Radius > 0 || v.leaving > 0
 	v.look(c)
 	v.drawVeils()
 }
@@ -113,7 +114,7 @@ func (v *View) look(c *Coder) {
 // review checks a slot again, and reports whether it still belongs to its entity.
 func (v *View) review(slot int, missed bool) bool {
 	e, t := &v.entries[slot], &v.infos[slot]
-	if missed && e.state == plain {
+	if missed && (e.state == plain || e.state == veiled) {
 		e.state = special // its traits may have changed meanwhile
 	}
 	switch s, sc := t.source, v.scene; {

@@ -42,6 +42,8 @@ func (v *View) Plan(c *Coder, budget int) {
 		switch {
 		case e.state == unused || e.state == dormant && !st.traitsChanged:
 			it.kind = empty
+		case e.state == veiled && int64(e.age) < sc.depth && !sc.full && !st.traitsChanged && (st.global || st.at.distanceSq(at) <= sc.leaveSq):
+			it.kind, e.sent, total = still, e.sent|bit, total+runBits
 		case e.state != plain || int64(e.age) >= sc.depth || sc.full || st.traitsChanged || !st.global && st.at.distanceSq(at) > sc.leaveSq:
 			*it = v.planSlot(c, slot)
 			if it.kind == still || it.kind == record {
@@ -136,6 +138,9 @@ func (v *View) planSlot(c *Coder, slot int) item {
 	}
 	switch {
 	case t.settled && e.age <= quiet && e.age < longAgo && !sc.full:
+		if l.now.hidden {
+			e.state = veiled
+		}
 		return item{kind: still}
 	case st.held && !l.urgent:
 		sc.queue.want(s.index)

@@ -36,7 +36,7 @@ func (v *View) takeAcks() {
 		entries := v.entries[:min(int(uint16(r)), len(v.entries))]
 		for slot := int(uint16(r >> 16)); slot < len(entries); slot++ {
 			switch e := &entries[slot]; {
-			case e.state == plain && e.wasSent(snapshot, ago):
+			case (e.state == plain || e.state == veiled) && e.wasSent(snapshot, ago):
 				e.age = min(e.age, age)
 			case e.state != special:
 			case e.wasSent(snapshot, ago) || v.infos[slot].traits == 0: // a removal is in every snapshot until it is acknowledged

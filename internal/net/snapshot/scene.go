@@ -73,7 +73,7 @@ func (sc *Scene) Add(id int64, owner *Source) *Source {
 	} else {
 		sc.sources, sc.status = append(sc.sources, s), append(sc.status, status{})
 	}
-	s.history = sc.newHistory(s.index)
+	s.history, s.carrier = sc.newHistory(s.index), s
 	if owner != nil {
 		owner.owned = append(owner.owned, s)
 	}

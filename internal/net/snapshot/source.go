@@ -17,7 +17,7 @@ type Source struct {
 	index int32
 	owner *Source
 	owned []*Source
-	// carrier, if set, is the character with which it is hidden.
+	// carrier is the character with which it is hidden: usually itself.
 	carrier *Source
 	view    *View
 
@@ -27,6 +27,8 @@ type Source struct {
 	traits world.Traits
 	// changed is, for each trait, the last snapshot in which it changed.
 	changed []int64
+	// openChanged is the last in which any did that is not hidden with the pose.
+	openChanged int64
 	// ownLag is how far its steps trail the room. For an owner-moved character, that differs from its pose's lag.
 	ownLag int64
 	exact  geom.Vec3
@@ -129,6 +131,9 @@ func (sc *Scene) Capture(s *Source, state *State) {
 	}
 	for i := range rewritten.All() {
 		s.changed[i] = sc.snapshot
+	}
+	if rewritten&^l.HiddenWithPose != 0 {
+		s.openChanged = sc.snapshot
 	}
 
 	global := sc.Radius == 0 || s.always || traits&world.PoseTrait == 0

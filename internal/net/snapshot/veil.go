@@ -1,10 +1,6 @@
 package snapshot
 
-import (
-	"cmp"
-
-	"github.com/gaitnet/gait/internal/sim/world"
-)
+import "github.com/gaitnet/gait/internal/sim/world"
 
 // mask is how one client's copy of a pose differs from the room's. The zero mask changes nothing.
 type mask struct {
@@ -51,8 +47,10 @@ func (v *View) drawVeils() {
 		if t.traits == 0 || s.removed {
 			continue
 		}
-		if hidden := s.character && s.owner != v.own && v.hides(cmp.Or(s.carrier, s)); hidden != l.now.hidden {
+		if hidden := s.character && s.owner != v.own && v.hides(s.carrier); hidden != l.now.hidden {
 			v.setHidden(slot, hidden)
+		} else if e := &v.entries[slot]; e.state == veiled && s.openChanged == v.scene.snapshot {
+			e.state = special
 		} else if v.scene.Allowed == nil && v.scene.goesWithOwner(s) {
 			v.show(slot, v.traitsOf(s))
 		}
@@ -89,6 +87,7 @@ func (v *View) setHidden(slot int, hidden bool) {
 	} else {
 		l.now = mask{cuts: l.lastCut + 1 - history.Newest().Pose.Cut}
 	}
+	v.stale = v.stale || !hidden && len(t.source.owned) > 0 // what it owns may come into view with it
 	l.changed, l.urgent = now, t.told || !hidden
 	v.show(slot, v.allowed(t.source))
 	t.since, t.settled, v.entries[slot].state = now, false, special

@@ -60,6 +60,8 @@ const (
 	// fast path, which never reads its slotInfo. Any other entry in view is special.
 	plain
 	special
+	// A veiled entry's character is hidden, and the client has all that it is sent of it. It is still, at no cost, until that changes.
+	veiled
 	// A dormant entry's entity has left, and the client knows. It stays for a second, so that a
 	// rewound shot can still hit what the player had drawn.
 	dormant

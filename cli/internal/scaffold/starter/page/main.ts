@@ -28,8 +28,9 @@ async function play(): Promise<void> {
     const frame = game.frame(now);
     view.draw(now, frame, devices);
     const { rtt, corrections } = frame.stats;
+    const playing = 1 + frame.others.length + frame.hidden.length;
     if (game.state === "reconnecting") show("Reconnecting…", false);
-    else show(`${frame.others.length + 1} playing · ${rtt.toFixed(0)} ms · corrections: ${corrections}`, true);
+    else show(`${playing} playing · ${rtt.toFixed(0)} ms · corrections: ${corrections}`, true);
     requestAnimationFrame(draw);
   });
   throw await game.ended;
