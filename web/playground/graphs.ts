@@ -55,7 +55,7 @@ export class Graphs {
   }
 
   /** Call it every frame. */
-  sample(now: number, { stats, others }: Frame): void {
+  sample(now: number, { stats, others, hidden }: Frame): void {
     this.#previous ??= { at: now, stats };
     const elapsed = now - this.#previous.at;
     if (elapsed < interval) return;
@@ -69,7 +69,8 @@ export class Graphs {
     // A snapshot is half a round trip old when it arrives.
     const age = stats.delay + stats.rtt / 2;
     const delay = others.length > 0 ? ` · others drawn ${age.toFixed(0)} ms ago` : "";
-    this.#summary.textContent = `${others.filter(({ kind }) => kind === "player").length + 1} in the room${delay}`;
+    const players = others.filter(({ kind }) => kind === "player").length + 1;
+    this.#summary.textContent = `${players} ${hidden.length > 0 ? "in sight" : "in the room"}${delay}`;
     this.#previous = { at: now, stats };
   }
 }
