@@ -3,6 +3,7 @@ package rigs_test
 import (
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/client"
@@ -196,5 +197,21 @@ func TestEveryWeaponNamesALimbFarOutsideTheCapsule(t *testing.T) {
 				t.Error("a ball that is clear of the arm touches it")
 			}
 		})
+	}
+}
+
+// Its pose is a guess at its input, so the room cannot always agree, whatever its shape.
+func TestShotsAtTheHeadOfAWanderingNeighbourMostlyGetTheShootersVerdict(t *testing.T) {
+	t.Parallel()
+	for delay, share := range map[time.Duration]float64{0: 0.8, client.MaxInputDelay: 0.93} {
+		var got tally
+		for seed := range sweep.Size[int64](1, 5) {
+			scene{prepare: func(f *firingRange) {
+				wander(f)
+				display(func(d *client.Display) { d.InputDelay = delay })(f)
+				f.scenario.Room.Blocking, f.scenario.Players[shooter].Spawn = true, &geom.Vec3{Z: 5}
+			}}.shootHeads(t, &got, testmodels.Bake(t), seed, 100)
+		}
+		got.want(t, "with an input delay of "+delay.String(), share)
 	}
 }
