@@ -16,7 +16,7 @@ const (
 	// fastestStamped is the most between the ticks that observers are told, as their playheads may run at one and a half times.
 	fastestStamped = 1.25
 	// catchUp is for a long backlog. That is stamped as late as any pose may be, so no playhead gains on it.
-	catchUp = 1.7
+	catchUp = 1.6
 )
 
 // pace is the speeds that a policy permits. Zero means any.
