@@ -175,8 +175,12 @@ func (s *playback) play(w *authority.World) (some, all bool) {
 		share = ticks / length
 	}
 	s.saved, s.used, l.ticks = max(s.saved-ticks, 0), s.used+ticks, float64(l.ticks*(1-share))
+	stamped := ticks / fastestStamped
+	if s.delayed {
+		stamped = ticks // playheads are at their fastest as a backlog ends, and stamps are rounded
+	}
 	if !catchingUp {
-		s.tick = min(max(s.tick+ticks/fastestStamped, math.Floor(float64(l.tick)-l.ticks)), float64(w.Tick))
+		s.tick = min(max(s.tick+stamped, math.Floor(float64(l.tick)-l.ticks)), float64(w.Tick))
 	}
 	s.approach(w, &to, l.pace, share)
 	if all {

@@ -46,9 +46,9 @@ type Check struct {
 	mayHover bool
 
 	// The policies that were asked leave these: the speeds of those that accepted,
-	// and whether the stock one accepted, or refused for want of falling, or for a one-way solid.
-	pace                 pace
-	falls, hovered, sank bool
+	// and whether the stock one accepted, or refused for want of falling, or for a solid that is one-way or no part of the fixed level.
+	pace                     pace
+	falls, hovered, metSolid bool
 }
 
 // Allowance is what a character may still do. The zero value is a full one.
@@ -95,8 +95,8 @@ func possible(c *Check, p *move.Params) bool {
 	if !inBounds(p, c.Candidate.Pos) || throughWall(c, p) {
 		return false
 	}
-	c.sank = !version1 && throughOneWay(c)
-	if c.sank {
+	c.metSolid = !version1 && throughOneWay(c)
+	if c.metSolid {
 		return false
 	}
 	run, steepest := c.Speed, steepestGrade(p)

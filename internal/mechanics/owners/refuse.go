@@ -32,10 +32,12 @@ func mayBeHonest(d *driver) bool {
 	c, second := &d.check, int64(d.p.World.Stage.Hz)
 	lostAt := max(d.unheard.tick, d.shown.lateAt)
 	switch {
+	case d.p.World.Version1:
+		return false
 	case c.hovered:
 		return c.flight.paused > longestPause || lostAt > 0 && lostAt >= c.flight.began-second
-	case c.sank:
-		return lostAt > 0 && lostAt > c.To-second // a lift may have risen through it
+	case c.metSolid:
+		return lostAt > 0 && lostAt > c.To-second // it may have come to where the owner was
 	}
 	return c.To < d.unheard.until && d.unheard.tick > c.To-second
 }

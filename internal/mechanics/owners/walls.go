@@ -23,7 +23,8 @@ func throughWall(c *Check, p *move.Params) bool {
 		_, crossed = s.Level.Ray(from, to) // its feet were never on top
 	}
 	_, sunk := fixed.Overlap(level.Capsule{Feet: c.Candidate.Pos.Add(geom.Vec3{Y: up.Y - radius}), Radius: radius})
-	return crossed || sunk || s.Solids.Crosses(from, c.From, to, c.To)
+	c.metSolid = !crossed && !sunk && s.Solids.Crosses(from, c.From, to, c.To)
+	return crossed || sunk || c.metSolid
 }
 
 // throughOneWay reports whether feet that were on top of a one-way solid have sunk through it, at once or little by little.
