@@ -31,7 +31,9 @@ func (s *Sight) Eye() geom.Vec3 { return s.sight.Eye }
 // Tick returns when the sight has the other characters: some fraction of the way from a tick to the next. For a [Rewound]
 // command that is the moment that its sender was drawing, as far back as the room allows. A sender draws the
 // neighbours that it predicts later than that, and a character whose inputs are late a little earlier.
-func (s *Sight) Tick() (tick Tick, fraction float64) { return Tick(s.sight.At.Tick), s.sight.At.Fraction }
+func (s *Sight) Tick() (tick Tick, fraction float64) {
+	return Tick(s.sight.At.Tick), s.sight.At.Fraction
+}
 
 // Pose returns an entity's pose as the sight has it. For a [Rewound] command that is as its sender had drawn it, and
 // there is none for an entity that the sender was not being sent, or that has respawned since.
