@@ -194,10 +194,25 @@ func TestASpectatorFollowsTheArenasBotsAndGetsNoTeamsHealth(t *testing.T) {
 
 func TestTheArenaMarksShotsThatAreOnlyHeard(t *testing.T) {
 	t.Parallel()
-	s := inChromium.play(t, arenaapp.App(), "--bots", "5", "--options", "lobby=1h")
-	p := s.open("?quality=0")
+	app, game := arenaapp.App(), arena.New()
+	wall := geom.Box{Min: geom.Vec3{X: -60, Y: -1, Z: -3}, Max: geom.Vec3{X: 60, Y: 12, Z: 3}}
+	floor := geom.Box{Min: geom.Vec3{X: -40, Y: -1, Z: -40}, Max: geom.Vec3{X: 40, Z: 40}}
+	app.Levels, app.Level = nil, cli.Level{Source: func() level.Source {
+		return level.Source{
+			Triangles: append(level.Cuboid(wall), level.Cuboid(floor)...),
+			Spawns:    []level.Spawn{{Pos: geom.Vec3{X: 9, Z: -14}}, {Pos: geom.Vec3{Z: 14}, Yaw: math.Pi}},
+		}
+	}}
+	app.Bot = func(int) cli.Bot {
+		return func(_ time.Duration, c *client.Client) error {
+			own, _ := c.Own()
+			game.Rifle.Fire(c.View(), gait.Aim{Yaw: own.Yaw})
+			return nil
+		}
+	}
+	p := inChromium.play(t, app, "--bots", "1", "--options", "lobby=1h").open("?quality=0")
 	p.run(`globalThis.cells = new Set(); game.listen("rifle", (_shot, _by, sound) => cells.add(sound?.cell))`)
-	marked := p.watch(`$("#noises > div") && game.all("fighter").length == 6`)
+	marked := p.watch(`$("#noises > div") && game.all("fighter").length == 2 && others.length == 0`)
 	p.poll("a shot is heard through a wall", "cells.has(8) && "+marked)
 	p.screenshot("heard")
 }
