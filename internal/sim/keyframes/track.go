@@ -4,7 +4,10 @@ package keyframes
 import "github.com/gaitnet/gait/geom"
 
 // A key counts in milliseconds and millimetres.
-const PerSecond, PerMetre = 1000, 1000
+const (
+	PerSecond = 1000
+	PerMetre  = 1000
+)
 
 // Key is a time, and then a place.
 type Key [4]int32

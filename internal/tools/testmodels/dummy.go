@@ -6,13 +6,18 @@ import (
 	"fmt"
 	"math"
 	"strings"
+
+	"github.com/gaitnet/gait/geom"
 )
 
 // The Dummy's measurements, in metres.
 const (
-	HeadHeight, HeadRadius = 1.65, 0.15
+	HeadHeight = 1.65
+	HeadRadius = 0.15
 	// The arm starts 0.3 m to the left of the axis, and points along +X.
-	ArmHeight, ArmRadius, ArmEnd = 1.3, 0.06, 2.3
+	ArmHeight = 1.3
+	ArmRadius = 0.06
+	ArmEnd    = 2.3
 	// Sway is how far the head goes to each side.
 	Sway = 0.5
 )
@@ -77,8 +82,8 @@ func (m *mesh) capsule(joint uint8, axis int, from [3]float64, length, radius fl
 		if ring > rings/2 {
 			ring, p[axis] = ring-1, p[axis]+length
 		}
-		across, along := math.Sincos(math.Pi * float64(ring) / rings)
-		sin, cos := math.Sincos(2 * math.Pi * float64(side) / sides)
+		across, along := geom.SinCos(math.Pi * float64(ring) / rings)
+		sin, cos := geom.SinCos(2 * math.Pi * float64(side) / sides)
 		p[axis] -= float64(radius * along)
 		p[(axis+1)%3] += float64(radius * across * sin)
 		p[(axis+2)%3] += float64(radius * across * cos)
