@@ -30,7 +30,8 @@ func TestAFighterWhoFacesAwayHurtsNobody(t *testing.T) {
 	}
 	m.Rifle.Fire(m.view(0), aim).Then(func(_ gait.Shot, err error) { count(err) })
 	m.Rocket.Fire(m.view(0), aim).Then(func(_ gait.None, err error) { count(err) })
-	if m.wait(2); refused != 2 || m.health(1) != 100 {
+	m.wait(2)
+	if refused != 2 || m.health(1) != 100 {
 		t.Errorf("%d shots were refused, and the victim has %d points", refused, m.health(1))
 	}
 }

@@ -171,7 +171,8 @@ func TestTheSecretSeedMovesWithACheckpoint(t *testing.T) {
 	dice := func(r *room.Room) world.Dice { return aiming.SecretDice((*world.Room)(r.World()), 7) }
 	for seed, same := range map[uint64]bool{math.MaxUint64: true, 2: false} {
 		r, err := room.New(config(seed))
-		if Must(t, err); (dice(r) == dice(restored)) != same {
+		Must(t, err)
+		if (dice(r) == dice(restored)) != same {
 			t.Errorf("like a room with seed %d: %t", seed, !same)
 		}
 	}

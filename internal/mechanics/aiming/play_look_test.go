@@ -112,7 +112,8 @@ func TestAnHonestFlickIsNeverRefused(t *testing.T) {
 				g.Wait(sweep.Size(4.0, 100))
 				g.frame = nil
 				g.Wait(2)
-				if t.Logf("%d of %d accepted", accepted, fired); accepted != fired || fired < 20 {
+				t.Logf("%d of %d accepted", accepted, fired)
+				if accepted != fired || fired < 20 {
 					t.Fail()
 				}
 			})
@@ -193,7 +194,8 @@ func TestATrackingShooterIsShownCloseToItsLook(t *testing.T) {
 		frames := 0
 		g.frame = func(now time.Duration, c *client.Client) {
 			aim := gait.Aim{Yaw: geom.WrapAngle(speed * (g.Now() - 2))}
-			if look(now, c, aim); frames%24 == 0 {
+			look(now, c, aim)
+			if frames%24 == 0 {
 				g.gun.Fire(c.View(), aim)
 			}
 			frames++

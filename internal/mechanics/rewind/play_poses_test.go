@@ -75,7 +75,8 @@ func TestARewoundCommandReadsTheTickAndThePosesThatItsSenderDrew(t *testing.T) {
 					})
 					r.Wait(0.071)
 				}
-				if r.Wait(1); answers != 20 {
+				r.Wait(1)
+				if answers != 20 {
 					t.Errorf("%d answers came", answers)
 				}
 			})
@@ -97,7 +98,8 @@ func TestARewoundCommandReadsNoPoseThatItsSenderLackedAndNoTickPastTheLimit(t *t
 					t.Errorf("sent at %g, it read tick %g", sent, read.Tick)
 				}
 			})
-			if r.Wait(0.5); got.Drawn {
+			r.Wait(0.5)
+			if got.Drawn {
 				t.Errorf("it read %+v of entity %d", got, at)
 			}
 		}
