@@ -70,18 +70,21 @@ func TestAHiddenCharacterIsHeardInItsCell(t *testing.T) {
 	var steps, own, shouts int
 	v := w.View(1)
 	w.step.Hear(v, func(s gait.Sound, f footfall) {
-		if steps++; s != want || !s.Coarse() || f != (footfall{Surface: 3}) {
+		steps++
+		if s != want || !s.Coarse() || f != (footfall{Surface: 3}) {
 			t.Errorf("it heard %+v from %+v", f, s)
 		}
 	})
 	w.shout.Hear(v, func(s gait.Sound, f footfall) {
-		if shouts++; s != want || f != (footfall{Loud: 2}) {
+		shouts++
+		if s != want || f != (footfall{Loud: 2}) {
 			t.Errorf("it heard the shout %+v from %+v", f, s)
 		}
 	})
 	w.rustle.Listen(v, func(gait.Entity, footfall) { t.Error("it heard an effect that has no earshot") })
 	exact := func(s gait.Sound, f footfall) {
-		if own++; s.Coarse() || s.On != want.On || s.Pos.Sub(XYZ(17, 0, -61)).Len() > 0.1 || f.At.X == 0 {
+		own++
+		if s.Coarse() || s.On != want.On || s.Pos.Sub(XYZ(17, 0, -61)).Len() > 0.1 || f.At.X == 0 {
 			t.Errorf("its own player heard %+v from %+v", f, s)
 		}
 	}
@@ -132,7 +135,8 @@ func TestAHiddenShootersShotIsSeenByThoseItPasses(t *testing.T) {
 		w.RunUntil(1)
 		w.World().Teleport(w.Entity(1), XYZ(-30, 0, -1.8), 0)
 		w.gun.Hear(w.View(1), func(s gait.Sound, shot gait.Shot) {
-			if got = append(got, shot); s.Cell != 8 {
+			got = append(got, shot)
+			if s.Cell != 8 {
 				t.Errorf("the shot came from %+v", s)
 			}
 		})

@@ -43,12 +43,14 @@ func joinDuel(t *testing.T, b browser) (*tab, *dummy) {
 		return level.Spawn{Pos: geom.Vec3{X: -4, Z: -33}, Yaw: math.Pi / 2}, true
 	}
 	app.Bot = func(int) cli.Bot {
-		return func(_ time.Duration, c *client.Client) error {
+		return func(now time.Duration, c *client.Client) error {
 			for _, other := range c.Others() {
 				if other.Kind == gait.Player && other.Dead {
 					d.shoots.Store(false)
 				} else if other.Kind == gait.Player && d.shoots.Load() {
-					game.Rifle.Fire(c.View(), gait.AimAt(c.Eye(), other.Pos.Add(geom.Vec3{Y: 1})))
+					aim := gait.AimAt(c.Eye(), other.Pos.Add(geom.Vec3{Y: 1}))
+					_ = c.SetInput(now, gait.Input{Yaw: aim.Yaw, Pitch: aim.Pitch}) // a shot must go the way that it looks
+					game.Rifle.Fire(c.View(), aim)
 				}
 			}
 			if d.leaves.Load() {
