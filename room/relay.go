@@ -5,11 +5,11 @@ import (
 	"time"
 
 	"github.com/gaitnet/gait"
-	"github.com/gaitnet/gait/internal/mechanics/delay"
 	"github.com/gaitnet/gait/internal/net/snapshot"
 	"github.com/gaitnet/gait/internal/net/wire"
 	"github.com/gaitnet/gait/internal/sim/authority"
 	"github.com/gaitnet/gait/internal/sim/world"
+	"github.com/gaitnet/gait/room/internal/delay"
 )
 
 // relay is a second room that runs behind the first, for delayed spectators. Each of those also

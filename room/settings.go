@@ -8,7 +8,6 @@ import (
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/internal/mechanics/contact"
-	"github.com/gaitnet/gait/internal/mechanics/delay"
 	"github.com/gaitnet/gait/internal/mechanics/navmesh"
 	"github.com/gaitnet/gait/internal/mechanics/paths"
 	"github.com/gaitnet/gait/internal/mechanics/rewind"
@@ -21,6 +20,7 @@ import (
 	"github.com/gaitnet/gait/internal/sim/world"
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/move"
+	"github.com/gaitnet/gait/room/internal/delay"
 )
 
 // settings is a checked Config, with its defaults filled in.

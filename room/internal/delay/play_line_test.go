@@ -8,7 +8,6 @@ import (
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/geom"
-	"github.com/gaitnet/gait/internal/mechanics/delay"
 	"github.com/gaitnet/gait/internal/net/wire"
 	"github.com/gaitnet/gait/internal/sim/authority"
 	"github.com/gaitnet/gait/internal/sim/schema"
@@ -18,6 +17,7 @@ import (
 	"github.com/gaitnet/gait/level"
 	"github.com/gaitnet/gait/physics"
 	"github.com/gaitnet/gait/room"
+	"github.com/gaitnet/gait/room/internal/delay"
 )
 
 func heap() int {
