@@ -37,12 +37,15 @@ func (g *Game) Vision(v Vision) {
 	if !(min(v.CameraReach, v.Dash, v.Leap) >= 0 && max(v.CameraReach, v.Dash, v.Leap) <= most) {
 		r.Fault("Vision", errors.New("CameraReach, Dash and Leap must each be from 0 to 100 m"))
 	}
+	if world.Use[vision.Declared](r).Given {
+		r.Fault("Vision", errors.New("a game may declare it only once"))
+	}
 	if slices.Contains(v.SeeThrough, "") {
 		r.Fault("Vision", errors.New("a name in SeeThrough is empty"))
 	}
 	r.Declare("Vision", func() {
 		d := world.Use[vision.Declared](r)
-		*d = vision.Declared{CameraReach: v.CameraReach, Dash: v.Dash, Leap: v.Leap, LateDashes: v.LateDashes, SeeThrough: slices.Clone(v.SeeThrough)}
+		*d = vision.Declared{Given: true, CameraReach: v.CameraReach, Dash: v.Dash, Leap: v.Leap, LateDashes: v.LateDashes, SeeThrough: slices.Clone(v.SeeThrough)}
 		if v.Shares != nil {
 			d.Shares = func(room *world.Room, viewer, other int64) bool {
 				return v.Shares((*Room)(room), Entity(viewer), Entity(other))

@@ -99,7 +99,7 @@ func (j *judge) separated(viewer *figure, eye, seen *whereabouts, which int, bac
 func (j *judge) couldSee(viewer *figure, centre geom.Vec3, radius float64, scratch *whereabouts) bool {
 	eye := viewer.lookFrom(&j.forecast)
 	z := &scratch.zones[0]
-	z.starts[0], z.mover = centre, occlusion.Mover{Player: viewer.ID, Small: true, Starts: z.starts[:1]}
+	z.mover = occlusion.Mover{} // its centre may be on a wall, and so on either side
 	z.fits[tight].Cylinder, z.fits[tight].filled = around(centre, travel{}, outline{radius, -radius, radius}), false
 	return len(eye.zones) == 0 || !j.separated(viewer, eye, scratch, tight, true)
 }

@@ -437,4 +437,8 @@ func TestVisionRefusesWhatCannotBe(t *testing.T) {
 			t.Errorf("%+v gave %v", v, err)
 		}
 	}
+	declare := func(g *gait.Game) { g.Vision(gait.Vision{}) }
+	if gait.NewGame("twice", "1", declare, declare).Err() == nil {
+		t.Error("a second one replaced the first in silence")
+	}
 }

@@ -131,7 +131,7 @@ func (v *veil) Hides(viewer, subject int64) bool {
 	return viewer != subject && e != nil && canHide(e)
 }
 
-// CouldSee reports whether a viewer, or one whose sight it shares, may see any of a ball before it has more news.
+// CouldSee implements authority.Veil.
 func (v *veil) CouldSee(viewer int64, centre geom.Vec3, radius float64) bool {
 	f := v.crowd.byID[viewer]
 	if f == nil || v.judge.scenery.Space == nil {

@@ -13,6 +13,8 @@ import (
 
 // Declared is the mechanic, with what gait.Vision says. Every game has it.
 type Declared struct {
+	// Given is set once the game has said any of the rest.
+	Given       bool
 	CameraReach float64
 	Dash, Leap  float64
 	LateDashes  bool

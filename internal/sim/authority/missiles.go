@@ -35,16 +35,13 @@ func (w *World) WithholdsMissile(viewer, entity int64, traits world.Traits) bool
 // CouldSee reports whether a viewer might see any of a small thing on its way along a line.
 func (w *World) CouldSee(viewer int64, from, to geom.Vec3) bool {
 	const size, spacing, mostBalls = 0.15, 0.6, 8 // metres
-	veil, ok := w.Veil.(interface {
-		CouldSee(viewer int64, centre geom.Vec3, radius float64) bool
-	})
-	if !ok || w.Player(viewer) == nil {
+	if !w.Hiding() || w.Player(viewer) == nil {
 		return true
 	}
 	length := to.Sub(from).Len()
 	balls := geom.Clamp(math.Ceil(length/spacing), 1, mostBalls)
 	for i := 0.5; i < balls; i++ {
-		if veil.CouldSee(viewer, from.Lerp(to, i/balls), size+float64(length/balls/2)) {
+		if w.Veil.CouldSee(viewer, from.Lerp(to, i/balls), size+float64(length/balls/2)) {
 			return true
 		}
 	}

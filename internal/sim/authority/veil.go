@@ -1,10 +1,14 @@
 package authority
 
+import "github.com/gaitnet/gait/geom"
+
 // Veil says whose poses are withheld from whom. It is the network's knowledge, so the simulation must not depend on it.
 type Veil interface {
 	// Update works that out for the snapshot that is about to be made.
 	Update()
 	Hides(viewer, subject int64) bool
+	// CouldSee reports whether a viewer, or one whose sight it shares, may see any of a ball before it has more news.
+	CouldSee(viewer int64, centre geom.Vec3, radius float64) bool
 }
 
 // Hiding reports whether the room withholds what its players cannot see.
