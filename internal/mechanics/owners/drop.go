@@ -84,7 +84,7 @@ func borne(d *driver, body *world.Body) bool {
 	if d.allowance.sinking {
 		feet.Y += params.Height // or the room would finish a drop through a one-way solid
 	}
-	under := supportUnder(d.p, params, d.p.Tick, feet, body.Pos.Y-reach(params, 0))
+	under := d.supportUnder(params, d.p.Tick, feet, body.Pos.Y-reach(params, 0))
 	return under.ground || under.normal.Y >= steepSlope
 }
 

@@ -109,7 +109,7 @@ func (f *flight) touch(c *Check, p *move.Params, seconds float64) bool {
 		feet := to.Lerp(from, float64(i)/probes)
 		under := support{ground: true, height: to.Y}
 		if c.Candidate.Platform == 0 {
-			under = supportUnder(c.player, p, c.To, feet, lowest)
+			under = c.supports.supportUnder(p, c.To, feet, lowest)
 		}
 		if under.ground {
 			f.land(c, p, feet, under)
@@ -142,7 +142,7 @@ func stairsAt(c *Check, p *move.Params, at geom.Vec3) (grade float64) {
 	stride := c.Candidate.Pos.Sub(c.Current.Pos).Ground().AtHeight(0).Unit().Scale(length)
 	most := float64(length*steepestGrade(p)) + p.StepHeight
 	rise := func(from, by geom.Vec3) float64 {
-		under := supportUnder(c.player, p, c.To, from.Add(by).Add(geom.Vec3{Y: most}), from.Y-most)
+		under := c.supports.supportUnder(p, c.To, from.Add(by).Add(geom.Vec3{Y: most}), from.Y-most)
 		if !under.ground {
 			return 0
 		}

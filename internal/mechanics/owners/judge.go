@@ -106,7 +106,7 @@ func judge(d *driver, pose Pose) {
 		Room: &w.Game, Stage: stage, Entity: p.ID, Current: stage.Pose(&d.body, world.Player), From: max(d.tick, pose.Tick-poseGap(w)), To: pose.Tick,
 		Elapsed: float64(max(pose.Tick-d.acceptedTick, 0)) / float64(stage.Hz), RoomElapsed: (w.Now - d.acceptedAt).Seconds(),
 		Speed: d.topSpeed(), Lift: d.lift.most(), Allowance: d.allowance, Params: p.Params(),
-		player: p, held: len(d.hold) > 0, heldAt: d.hold.most() - holdZero, slideSpeed: d.slideSpeed,
+		supports: d, version1: p.World.Version1, held: len(d.hold) > 0, heldAt: d.hold.most() - holdZero, slideSpeed: d.slideSpeed,
 	}
 	if pose.Tick < d.formerUntil {
 		d.check.former = d.former

@@ -2,7 +2,6 @@ package owners
 
 import (
 	"github.com/gaitnet/gait/geom"
-	"github.com/gaitnet/gait/internal/sim/authority"
 	"github.com/gaitnet/gait/internal/sim/motor"
 	"github.com/gaitnet/gait/internal/sim/world"
 	"github.com/gaitnet/gait/move"
@@ -36,7 +35,11 @@ type Check struct {
 	// Params are the character's. Former, unless nil, are those that it had a moment ago.
 	Params, former *move.Params
 
-	player *authority.Player
+	// supports is an interface so that a browser, which links this type, does not link the room with it.
+	supports interface {
+		supportUnder(p *move.Params, tick int64, feet geom.Vec3, lowest float64) support
+	}
+	version1 bool
 	// stepped is the shadow, if its own step has just brought it to the candidate.
 	stepped *world.Body
 	// held says that something has lately kept the shadow from falling freely, and heldAt is its highest upward velocity then.
@@ -91,7 +94,7 @@ func Stock(c *Check) bool {
 // possible is Stock for one set of parameters.
 func possible(c *Check, p *move.Params) bool {
 	moved := c.Candidate.Pos.Sub(c.Current.Pos)
-	version1 := c.player.World.Version1
+	version1 := c.version1
 	if !inBounds(p, c.Candidate.Pos) || throughWall(c, p) {
 		return false
 	}
@@ -159,11 +162,11 @@ func topSpeed(p *move.Params, b *world.Body) float64 {
 func Plain(c *Check, speed, burst float64) bool {
 	// Poses that were held up arrive together, so it goes by their own ticks, unless the room has lost time.
 	elapsed := c.Elapsed
-	if c.player.World.Version1 {
+	if c.version1 {
 		elapsed = c.RoomElapsed
 	}
 	c.plain = max(c.plain-elapsed, 0) + c.Candidate.Pos.Sub(c.Current.Pos).Len()/speed
-	if !c.player.World.Version1 {
+	if !c.version1 {
 		excused := min(c.plain, c.plainStalled)
 		c.plain, c.plainStalled = c.plain-excused, c.plainStalled-excused
 	}

@@ -24,7 +24,8 @@ type support struct {
 }
 
 // supportUnder looks down from feet as far as the height lowest.
-func supportUnder(who *authority.Player, p *move.Params, tick int64, feet geom.Vec3, lowest float64) (s support) {
+func (d *driver) supportUnder(p *move.Params, tick int64, feet geom.Vec3, lowest float64) (s support) {
+	who := d.p
 	const (
 		sunk      = 0.1 // how far into the floor an engine may keep its feet
 		ledge     = 0.3 // the least upward part of the normal at an edge on which an engine may stand
