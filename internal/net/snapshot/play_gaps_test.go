@@ -10,6 +10,7 @@ import (
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/client"
+	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/sim/authority"
 	"github.com/gaitnet/gait/internal/sim/world"
 	. "github.com/gaitnet/gait/internal/tools/playtest"
@@ -51,6 +52,8 @@ func (f *flicker) StartRoom(w *authority.World) authority.Mechanic {
 }
 
 func (f *flicker) Hides(_, subject int64) bool { return f.hidden && subject == f.subject }
+
+func (*flicker) CouldSee(int64, geom.Vec3, float64) bool { return true }
 
 func (f *flicker) Update() {
 	f.left--
