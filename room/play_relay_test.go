@@ -183,3 +183,21 @@ func TestTheDelayHasALimit(t *testing.T) {
 		}
 	}
 }
+
+func TestADelayedSpectatorIsToldWhomAProjectileHitInARoomThatHides(t *testing.T) {
+	t.Parallel()
+	g := gait.NewGame("test", "1")
+	rocket := gait.NewProjectile(g, "rocket", gait.Ballistics{})
+	r := Start(t, lab.Scenario{
+		Seconds: 10, Room: lab.Room{HideBehindWalls: true, SpectatorDelay: time.Second},
+		Players: []lab.Player{{Spawn: &geom.Vec3{}}, {Spawn: &geom.Vec3{X: 8}}, {Spectator: true}},
+	}, lab.Options{Game: g, Level: SquareFloor(t, 80)})
+	var hits []gait.Hit
+	rocket.Listen(r.View(2), func(hit gait.Hit) { hits = append(hits, hit) })
+	r.RunUntil(1)
+	rocket.Fire(r.View(0), gait.AimAt(XYZ(0, 1.6, 0), XYZ(8, 1, 0)))
+	r.Wait(2)
+	if len(hits) != 1 || hits[0].Entity != r.Entity(1) || hits[0].Distance < 7 {
+		t.Errorf("it is told %+v", hits)
+	}
+}

@@ -18,3 +18,8 @@ func (w *World) Hiding() bool { return w.Veil != nil }
 func (w *World) Hides(viewer, subject int64) bool {
 	return w.Veil != nil && w.Veil.Hides(viewer, subject)
 }
+
+// Hides is also asked of the entity that stands for delayed spectators, which is no player, and from which nothing is hidden.
+func (h *host) Hides(viewer, subject int64) bool {
+	return h.World.Hides(viewer, subject) && h.Player(viewer) != nil
+}
