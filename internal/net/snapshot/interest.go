@@ -147,7 +147,7 @@ func (v *View) admit(s *Source, slot int) int {
 	v.entries[slot], v.infos[slot] = entry{index: s.index, age: longAgo, state: special}, slotInfo{source: s, traits: traits, since: v.scene.snapshot}
 	if v.scene.Hides != nil {
 		v.veils = append(v.veils, make([]veil, len(v.infos)-len(v.veils))...)
-		v.veils[slot] = veil{}
+		v.veils[slot] = v.newVeil(s)
 	}
 	i, _ := v.find(s.ID)
 	v.byID = slices.Insert(v.byID, i, idSlot{s.ID, slot})

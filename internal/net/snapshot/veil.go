@@ -23,6 +23,14 @@ type veil struct {
 	urgent bool
 }
 
+// newVeil starts the client's count of a character's cuts at 0, as the room's includes those made out of sight.
+func (v *View) newVeil(s *Source) (l veil) {
+	if s.character && s.owner != v.own {
+		l.now.cuts = -s.history.Newest().Pose.Cut
+	}
+	return l
+}
+
 // veilOf returns a slot's veil, which is zero in a room that hides nothing.
 func (v *View) veilOf(slot int) veil {
 	if slot < len(v.veils) {

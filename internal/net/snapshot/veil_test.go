@@ -52,6 +52,23 @@ func TestAReappearanceIsACutEvenIfTheClientNeverHeardOfTheGap(t *testing.T) {
 	}
 }
 
+func TestAClientCountsCutsFromWhenACharacterCameIntoView(t *testing.T) {
+	r := newRig(t, 0, 5)
+	r.scene.Hides = func(_, _ int64) bool { return false }
+	walker := r.actors[1]
+	walker.Pose.Cut = 7
+	for want := range uint8(3) {
+		r.exchange(3)
+		if got := r.seen[walker.ID].Newest().Pose.Cut; got != want {
+			t.Errorf("the client counts %d cuts, not %d", got, want)
+		}
+		walker.Pose.Cut++
+		for range r.scene.depth * int64(want) {
+			r.send() // lost, so that the next record is a full one
+		}
+	}
+}
+
 // BenchmarkVeils makes snapshots of 200 players who all move, leaving out the work of deciding who is hidden.
 func BenchmarkVeils(b *testing.B) {
 	const players = 200
