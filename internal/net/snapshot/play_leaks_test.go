@@ -8,8 +8,6 @@ import (
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/geom"
-	"github.com/gaitnet/gait/internal/sim/authority"
-	"github.com/gaitnet/gait/internal/sim/world"
 	. "github.com/gaitnet/gait/internal/tools/playtest"
 	"github.com/gaitnet/gait/lab"
 	"github.com/gaitnet/gait/level"
@@ -152,8 +150,6 @@ type leakCase struct {
 	each    func(h *hideout, beat int)
 	// sameLink keeps the hidden player's link the same in both runs.
 	sameLink bool
-	// forced hides the player whatever the room makes of it.
-	forced bool
 	// after runs at the end.
 	after func(h *hideout)
 }
@@ -167,16 +163,12 @@ func (c leakCase) run(t *testing.T, busy bool) []lab.Packet {
 		c.change(&s)
 	}
 	g := gait.NewGame("test", "", append(c.plugins, h.declare)...)
-	force := world.Use[forcedVeil](world.Open((*world.Game)(g)))
 	h.Run = Start(t, s, lab.Options{Game: g, Level: hideoutLevel(t), Unchecked: true, Intercept: func(p *lab.Packet) {
 		if p.Player == 1 && p.Way == lab.Down {
 			h.received = append(h.received, lab.Packet{T: p.T, Data: bytes.Clone(p.Data)})
 		}
 	}})
 	h.RunUntil(2)
-	if c.forced {
-		force.Veil, force.subject, force.w.Veil = force.w.Veil, int64(h.Entity(0)), force
-	}
 	if !c.sameLink {
 		h.do(lab.Action{Do: "link", Link: AwfulLink})
 	}
@@ -188,22 +180,6 @@ func (c leakCase) run(t *testing.T, busy bool) []lab.Packet {
 		c.after(h)
 	}
 	return h.received
-}
-
-// forcedVeil also hides one character from everyone else.
-type forcedVeil struct {
-	authority.Veil
-	w       *authority.World
-	subject int64
-}
-
-func (f *forcedVeil) StartRoom(w *authority.World) authority.Mechanic {
-	f.w = w
-	return authority.Mechanic{}
-}
-
-func (f *forcedVeil) Hides(viewer, subject int64) bool {
-	return subject == f.subject && viewer != subject || f.Veil.Hides(viewer, subject)
 }
 
 func replication(change func(*room.Replication)) func(*lab.Scenario) {
@@ -267,8 +243,7 @@ var leakCases = map[string]leakCase{
 	}},
 	"paths":                   {change: func(s *lab.Scenario) { s.Room.AllowMoveTo = true }, each: walkAlongTheWall},
 	"a thin client's swerves": {change: func(s *lab.Scenario) { s.Room.AllowMoveTo, s.Players[1].Thin = true, true }, each: walkAlongTheWall},
-	// The room may be in doubt of where an owner on a bad link can get to, and would then show it.
-	"an owner in hiding": {forced: true, change: func(s *lab.Scenario) { s.Players[0].Authority = "owner" }},
+	"an owner in hiding":      {change: func(s *lab.Scenario) { s.Players[0].Authority = "owner" }},
 	"the lead of a solid": {
 		plugins:  []gait.Plugin{func(g *gait.Game) { gait.NewSolids(g, gait.SolidRules{}) }},
 		sameLink: true, change: func(s *lab.Scenario) {
