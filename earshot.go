@@ -8,7 +8,7 @@ import (
 	"github.com/gaitnet/gait/internal/sim/world"
 )
 
-// Earshot lets players hear a character that is hidden behind a wall. It is an option of an [Effect] or an [Event].
+// Earshot lets players hear a character that is hidden behind a wall. See [Effect.Audible], [Weapon] and [Ballistics].
 //
 // They are told only which cube of a fixed grid it is in, and whether they hear it depends only on that cube.
 // Every float in the payload is zero for them, as it could be a place: see [Effect.Muffle].
@@ -18,8 +18,6 @@ type Earshot struct {
 	// Cell is the side of a cube, from 0.25 to 1,000 m; 4 if zero.
 	Cell float64
 }
-
-func (e Earshot) applyToEvent(decl *world.Event) { decl.Earshot = e.settled() }
 
 func (e Earshot) settled() world.Earshot {
 	if e.Cell == 0 {
@@ -63,6 +61,16 @@ func (e *Event[P]) SendAbout(r *Room, on Entity, to Audience, payload P) {
 	if _, there := r.Pose(on); there {
 		e.emit(r, on, to, &payload)
 	}
+}
+
+// Audible declares that those from whom its character is hidden get it too, if they are in earshot.
+func (e *event[P]) Audible(in Earshot) {
+	checkEarshot(e.rules, "Audible", in.settled())
+	e.rules.Declare("Audible", func() {
+		if e.index >= 0 {
+			e.rules.Events[e.index].Earshot = in.settled()
+		}
+	})
 }
 
 // Muffle declares what is left of a payload for those who only hear it, in place of zeroing its floats.

@@ -23,7 +23,6 @@ func newEvent[P any](g *Game, decl *world.Event) event[P] {
 		return e
 	}
 	decl.Payload = &codec.Struct
-	checkEarshot(r, what, decl.Earshot)
 	r.Declare(what, func() { e.index, r.Events = len(r.Events), append(r.Events, decl) })
 	return e
 }
@@ -106,13 +105,9 @@ const effectLifetime = 500 * time.Millisecond
 // gets it from the room, as a lossy event.
 type Effect[P any] struct{ event[P] }
 
-// NewEffect declares an effect. A player from whom its character is hidden gets nothing, unless it has an [Earshot].
-func NewEffect[P any](g *Game, name string, options ...EventOption) *Effect[P] {
-	decl := &world.Event{Name: name, Lifetime: effectLifetime, Effect: true}
-	for _, option := range options {
-		option.applyToEvent(decl)
-	}
-	return &Effect[P]{newEvent[P](g, decl)}
+// NewEffect declares an effect. A player from whom its character is hidden gets nothing, unless it is [Effect.Audible].
+func NewEffect[P any](g *Game, name string) *Effect[P] {
+	return &Effect[P]{newEvent[P](g, &world.Event{Name: name, Lifetime: effectLifetime, Effect: true})}
 }
 
 // Play plays the effect on the stepping character.

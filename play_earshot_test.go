@@ -38,11 +38,13 @@ var listenerAt = XYZ(0, 0, -60)
 func newWallWorld(t *testing.T, link lab.Link, from geom.Vec3, actions ...lab.Action) *wallWorld {
 	g, earshot := gait.NewGame("wall", "1"), gait.Earshot{Range: 30, Cell: 8}
 	w := &wallWorld{
-		step: gait.NewEffect[footfall](g, "step", earshot), rustle: gait.NewEffect[footfall](g, "rustle"),
-		shout:  gait.NewEvent[footfall](g, "shout", earshot),
+		step: gait.NewEffect[footfall](g, "step"), rustle: gait.NewEffect[footfall](g, "rustle"),
+		shout:  gait.NewEvent[footfall](g, "shout"),
 		gun:    gait.NewHitscan(g, "gun", gait.Weapon{Earshot: earshot}),
 		rocket: gait.NewProjectile(g, "rocket", gait.Ballistics{Earshot: earshot, Lifetime: 2 * time.Second}),
 	}
+	w.step.Audible(earshot)
+	w.shout.Audible(earshot)
 	w.shout.Muffle(func(f footfall) footfall { return footfall{Loud: f.Loud} })
 	g.EachStep(gait.AfterMove, "noise", func(s *gait.Step) {
 		if s.Now()%30 == 0 && s.Now() > 60 && s.Eye().X > 4 {
@@ -172,7 +174,7 @@ func TestAnEarshotIsChecked(t *testing.T) {
 	t.Parallel()
 	for _, bad := range []gait.Earshot{{Range: -1}, {Range: math.NaN()}, {Range: 9, Cell: 0.01}, {Range: 9, Cell: math.Inf(1)}} {
 		for _, declare := range []gait.Plugin{
-			func(g *gait.Game) { gait.NewEffect[gait.None](g, "e", bad) },
+			func(g *gait.Game) { gait.NewEffect[gait.None](g, "e").Audible(bad) },
 			func(g *gait.Game) { gait.NewHitscan(g, "e", gait.Weapon{Earshot: bad}) },
 			func(g *gait.Game) { gait.NewProjectile(g, "e", gait.Ballistics{Earshot: bad}) },
 		} {

@@ -26,7 +26,8 @@ func TestASoundHasItsPlaceAndSaysIfThatIsCoarse(t *testing.T) {
 	}
 	config.Room.Level, config.Room.HideBehindWalls = walled, true
 	config.Room.Game = gait.NewGame("test", "1", func(g *gait.Game) {
-		hum := gait.NewEffect[gait.None](g, "hum", gait.Earshot{Range: 99, Cell: 10})
+		hum := gait.NewEffect[gait.None](g, "hum")
+		hum.Audible(gait.Earshot{Range: 99, Cell: 10})
 		g.EachStep(gait.AfterMove, "hum", func(s *gait.Step) { hum.Play(s, gait.None{}) })
 		g.OnStart(func(r *gait.Room) {
 			_, _ = r.SpawnNPC(geom.Vec3{X: 5}, 0)
