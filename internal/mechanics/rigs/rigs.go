@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/sim/keyframes"
@@ -107,8 +108,17 @@ func (c *Clip) measure(all *world.Limbs) {
 	all.Top, all.Bottom = max(all.Top, c.bounds.Max.Y), min(all.Bottom, c.bounds.Min.Y)
 }
 
-// Prepare makes room for a part's name in every hit that the game sends or keeps.
+// Prepare makes room for a part's name in every hit that the game sends or keeps, and names the clips for checkpoints.
 func (d *Declared) Prepare(r *world.Rules) {
+	clipNames := []string{""}
+	for _, c := range d.clips {
+		clipNames = append(clipNames, c.Rig+"\x00"+c.Name)
+	}
+	for word, f := range d.states.Fields {
+		if strings.HasSuffix(f.Name, "Clip") {
+			d.states.SetNames(word, clipNames)
+		}
+	}
 	for _, t := range r.Traits {
 		t.Struct.AllowNames(d.partNames)
 		t.Initial = append(t.Initial, make(schema.Row, t.Len()-len(t.Initial))...)

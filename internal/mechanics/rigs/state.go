@@ -91,7 +91,7 @@ func (d *Declared) Playing(s *State, step *world.Step, clip int) bool {
 	return s.Loop || s.Rate < 0 && at > 0 || s.Rate >= 0 && at < c.Seconds
 }
 
-// clip returns nil for none, and for one that only the game's earlier version, in a checkpoint, had.
+// clip returns nil for none.
 func (d *Declared) clip(number int) *Clip {
 	if number < 1 || number > len(d.clips) {
 		return nil

@@ -42,6 +42,8 @@ type Layout struct {
 	Fields []Field
 	// Zero is the row nearest to all zeros: the baseline of a full state.
 	Zero Row
+	// Names has, for each word that is a place in a list of the game's names, that list. Its first is empty.
+	Names map[int][]string
 }
 
 // Len returns the number of words in a row.

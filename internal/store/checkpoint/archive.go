@@ -45,7 +45,7 @@ type Archive struct {
 	Edit *LevelEdit
 
 	names  names
-	shapes map[string][]int
+	shapes map[string][]storedWord
 }
 
 // New starts a checkpoint of about so many bytes.
