@@ -64,7 +64,8 @@ func NewHandling(g *Game, name string, rules HandlingRules) *Handling {
 	h.shoot = func(s *Step, aim Aim) world.Shot { return rules.shoot(s, h.recoil.Edit(s), aim) }
 	g.EachStep(BeforeMove, name, func(s *Step) { h.recoil.Edit(s).settle() })
 	r.Declare(what, func() {
-		world.Use[aiming.Spread](r)
+		spread := world.Use[aiming.Spread](r)
+		spread.Secret = spread.Secret || rules.SecretSpread
 		r.Share("handling", name, func() []any { return []any{angles, rules.SecretSpread, rules.Recovery} })
 	})
 	return h

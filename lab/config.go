@@ -5,10 +5,13 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math"
 	"strings"
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/mechanics/aiming"
+	"github.com/gaitnet/gait/internal/sim/world"
 	"github.com/gaitnet/gait/internal/tools/tomlfile"
 	"github.com/gaitnet/gait/internal/tools/userfile"
 	"github.com/gaitnet/gait/level"
@@ -57,6 +60,9 @@ func (s *Scenario) roomConfig(o Options, paths room.PathRules) room.Config {
 	c := s.Base
 	c.Game, c.Level, c.Levels, c.Jobs, c.Paths = o.Game, o.Level, o.Levels, o.Jobs, paths
 	c.Seed, c.StartTick, c.Move = uint64(s.Seed), gait.Tick(s.StartTick), s.Move
+	if c.Seed == 0 && c.Game != nil && aiming.HasSecret(world.Open((*world.Game)(c.Game))) {
+		c.Seed = math.MaxUint64 // or no two runs would be alike
+	}
 	c.TickHz, c.SnapshotHz, c.Inputs, c.Grace, c.MaxRewind = s.Room.TickHz, s.Room.SnapshotHz, s.Room.Inputs, s.Room.Grace, s.Room.MaxRewind
 	c.Blocking, c.HideBehindWalls, c.SpectatorDelay = s.Room.Blocking, s.Room.HideBehindWalls, s.Room.SpectatorDelay
 	c.ViewRadius, c.Replication, c.Options, c.Entities = s.Room.ViewRadius, s.Room.Replication, s.Room.Options, s.Room.Entities

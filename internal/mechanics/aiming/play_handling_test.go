@@ -134,7 +134,7 @@ func secretGallery(seed int64) *gallery {
 func TestSecretSpreadFollowsFromTheRoomsSeedAlone(t *testing.T) {
 	t.Parallel()
 	var runs [][]geom.Vec3
-	for _, seed := range []int64{1, 1, 2} {
+	for _, seed := range []int64{0, 0, 2} {
 		g := secretGallery(seed)
 		g.play(t, func() {
 			g.gun.Listen(g.View(shooter), func(_ gait.Entity, shot gait.Shot) {
@@ -175,6 +175,18 @@ func TestTheSecretSeedMovesWithACheckpoint(t *testing.T) {
 		if (dice(r) == dice(restored)) != same {
 			t.Errorf("like a room with seed %d: %t", seed, !same)
 		}
+	}
+}
+
+func TestARoomWithNoSeedKeepsItsSpreadSecret(t *testing.T) {
+	t.Parallel()
+	dice := func() world.Dice {
+		r, err := room.New(room.Config{Game: secretGallery(0).options.Game, Level: level.Flat()})
+		Must(t, err)
+		return aiming.SecretDice((*world.Room)(r.World()), 7)
+	}
+	if first, second := dice(), dice(); first == second {
+		t.Error("anyone can open a room with the same spread")
 	}
 }
 

@@ -2,6 +2,7 @@ package aiming
 
 import (
 	"encoding/binary"
+	"math/rand/v2"
 
 	"github.com/gaitnet/gait/internal/sim/authority"
 	"github.com/gaitnet/gait/internal/sim/predict"
@@ -11,7 +12,16 @@ import (
 )
 
 // Spread is the mechanic of a game whose shots may stray from their aim.
-type Spread struct{}
+type Spread struct {
+	// Secret says that only the room may know how some of them stray.
+	Secret bool
+}
+
+// HasSecret reports whether a game has secret spread. A room of such a game that is given no seed makes one up.
+func HasSecret(r *world.Rules) bool {
+	spread := world.Find[Spread](r)
+	return spread != nil && spread.Secret
+}
 
 // StartClient has each shot keep the picture that it was aimed at, as only its step knows which way it goes.
 func (*Spread) StartClient(s *predict.Seat) {
@@ -22,8 +32,11 @@ func (*Spread) StartClient(s *predict.Seat) {
 type seed struct{ value uint64 }
 
 // StartRoom implements authority.Starter.
-func (*Spread) StartRoom(w *authority.World) authority.Mechanic {
+func (d *Spread) StartRoom(w *authority.World) authority.Mechanic {
 	rooms := seed{w.Config.Seed}
+	if d.Secret && rooms.value == 0 {
+		rooms.value = rand.Uint64()
+	}
 	s := &seed{uint64(rooms.dice(0))}
 	return authority.Mechanic{Name: "spread", State: s, Store: func(a *checkpoint.Archive) { s.value = a.Uint(s.value) }}
 }
