@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/gaitnet/gait"
+	"github.com/gaitnet/gait/client"
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/internal/store/replaytest"
 	. "github.com/gaitnet/gait/internal/tools/playtest"
@@ -149,6 +150,29 @@ func TestAJumpPadThatIsCrossedInAnOutageStillCounts(t *testing.T) {
 		if r.Result().RefusedPoses > 0 || r.Character(0).Pos.X < 70 {
 			t.Errorf("seed %d: it got to %v with %d refusals", seed, r.Character(0).Pos, r.Result().RefusedPoses)
 		}
+	}
+}
+
+func TestAnOwnerIsNotPutBackForAPortalWhileItsBacklogPlays(t *testing.T) {
+	t.Parallel()
+	for name, then := range map[string]lab.Action{"runs on": RunEast(0), "stops": Stop(0), "turns back": {Do: "move", Dir: East.Scale(-1), Run: true}} {
+		t.Run(name, func(t *testing.T) {
+			for seed := range sweep.Seeds(20) {
+				g := gait.NewGame("test", "")
+				g.Trigger("portal", gait.Trigger{Boxes: VolumeAcross(21, 22), Enter: PortalAt5.Enter})
+				// The outage ends at 5 s, and the owner is through the portal at 5.5 s.
+				then.Time = 5.65
+				s := OwnerPair(BadLink, RunEast(2), lab.Action{Time: 3 + float64(seed)/97, Do: "outage", Way: "up", Seconds: 2}, then, Stop(8))
+				s.Seed, s.Seconds = seed, 11
+				r := Play(t, s, lab.Options{Game: g})
+				own, _ := r.Client(0).Own()
+				// The trigger fires late in the room, which corrects its trait and moves nobody.
+				got := slices.DeleteFunc(r.Corrections(0), func(c lab.Row) bool { return c.Cause == client.CauseEstimate })
+				if at := r.Character(0).Pos; len(got) > 0 || r.Result().RefusedPoses > 0 || at.X < 80 || at.Sub(own.Pos).Len() > 0.01 {
+					t.Errorf("seed %d: it is at %v, with %d refusals and corrections %+v", seed, at, r.Result().RefusedPoses, got)
+				}
+			}
+		})
 	}
 }
 

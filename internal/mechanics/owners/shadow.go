@@ -26,7 +26,10 @@ func followShadow(d *driver, from *world.Body) {
 			p.Cut(d.shadow.State, world.Teleported)
 			return
 		}
-		d.body, d.tick = d.shadow, max(d.tick, p.Tick-1)
+		d.body = d.shadow
+		if !d.doubted { // or the poses that have waited for this would be stale
+			d.tick = max(d.tick, p.Tick-1)
+		}
 		d.allowance.sinking = false
 		d.settle()
 		p.Moved()
@@ -96,7 +99,11 @@ func leadShadow(d *driver) {
 	if d.shown.far(w) {
 		body, aloft = &d.shown.body, d.shown.legs[0].aloft
 	}
-	if shadow.Pos == body.Pos {
+	pos := body.Pos
+	if d.doubted && len(d.shown.legs) == 0 && body.Platform == 0 {
+		pos = pos.Add(nextStride(d))
+	}
+	if shadow.Pos == pos {
 		return
 	}
 	d.led = true
@@ -108,7 +115,7 @@ func leadShadow(d *driver) {
 		aloft = true // it has been launched a little before the owner
 	}
 	// To say that it stands in the air must not earn an owner a jump.
-	shadow.Pos, shadow.Grounded, shadow.Crouched = body.Pos, body.Grounded && !aloft, body.Crouched
+	shadow.Pos, shadow.Grounded, shadow.Crouched = pos, body.Grounded && !aloft, body.Crouched
 	shadow.Platform, shadow.Local = body.Platform, body.Local
 	w.Stage.Carry(&shadow.State, tick)
 	// A pose may be a little way into a wall, and being pushed out of that must not count as speed.
@@ -116,4 +123,12 @@ func leadShadow(d *driver) {
 	if shadow.Platform != 0 {
 		shadow.Local = w.Stage.Frame(int(shadow.Platform), tick).Local(shadow.Pos)
 	}
+}
+
+// nextStride returns a little more of the way that the owner was going. At the end of a backlog the shadow has inputs
+// from long after, which may lead away from the portal that the owner was about to enter. It is too short to cross a wall.
+func nextStride(d *driver) geom.Vec3 {
+	const steps, ofRadius = 3, 0.9
+	way := d.body.Vel
+	return way.Unit().Scale(min(steps*way.Len()/float64(d.p.World.Stage.Hz), ofRadius*d.p.Params().Radius))
 }
