@@ -19,7 +19,7 @@ const copyFolder = ".gait"
 var needed = []string{
 	"*.go", "LICENSE", "go.mod", "go.sum",
 	"bot", "capi", "cli", "client", "cluster", "dial", "geom", "internal", "lab", "level", "local",
-	"move", "nav", "physics", "replay", "room", "server", "transport", "wasm",
+	"move", "nav", "physics", "replay", "rig", "room", "server", "transport", "wasm",
 	"web/package.json", "web/package-lock.json", "web/tsconfig.json", "web/embedded", "web/playground", "web/sdk", "web/viewer",
 }
 

@@ -112,7 +112,7 @@ func TestWallsComeAndGoAndDoNotStopTheirBuilder(t *testing.T) {
 
 func TestOutOfTimeItProvesNothingAndCarriesOnLater(t *testing.T) {
 	s, tries := spaceOf(bake(t, sheet(-900, -900, 900, 900))), 0 // too large for the atlas
-	for s.Allow(0); !parted(s, 0); s.Allow(20_000) {
+	for s.searching, s.making = 0, 0; !parted(s, 0); s.Allow(5000) {
 		if tries++; tries == 100 {
 			t.Fatal("it never finished")
 		}

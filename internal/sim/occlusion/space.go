@@ -17,7 +17,9 @@ const (
 	mostRegions = 1 << 16
 
 	// Work is counted in the portals that a search could try in the same time.
-	leafWork, triangleWork, faceWork = 2000, 100, 40
+	leafWork, triangleWork, faceWork = 300, 50, 20
+	// firstWork is what a space may spend on cells at the start, when it needs many at once.
+	firstWork = 5_000_000
 )
 
 // Contents is what stands in a cell.
@@ -83,11 +85,11 @@ type portal struct {
 
 // NewSpace returns the space of a level, and of whatever extra adds to that. Call Changed whenever that changes.
 func NewSpace(l *level.Level, extra func(to *Contents, box geom.Box)) *Space {
-	return &Space{level: l, atlas: atlasOf(l), extra: extra, cells: map[key]*cell{}}
+	return &Space{making: firstWork, level: l, atlas: atlasOf(l), extra: extra, cells: map[key]*cell{}}
 }
 
 // Allow says how much work the space may do until the next call. Once that is spent, it proves nothing.
-func (s *Space) Allow(work int) { s.searching, s.making = work/2, min(s.making, 0)+work/2 }
+func (s *Space) Allow(work int) { s.searching, s.making = work/2, max(s.making, min(s.making, 0)+work/2) }
 
 // Spend counts some work, and reports whether there was time for it.
 func (s *Space) Spend(work int) bool {
@@ -138,7 +140,7 @@ func (s *Space) cell(k key) *cell {
 	if b == nil || len(s.contents.Walls)+len(s.contents.Others) > 0 {
 		s.triangles = s.contents.addLevel(s.level, k, s.triangles)
 		b = newBlock(k, &s.contents, mostWallsInATick)
-		s.making -= leafWork*len(b.regionOf) + triangleWork*(len(s.triangles)+len(s.contents.Walls))
+		s.making -= len(b.regionOf)*(leafWork+triangleWork*min(len(s.contents.Walls), mostWallsInATick)) + triangleWork*len(s.triangles)
 	}
 	c := &cell{block: b, key: k, regions: make([]region, len(b.regions))}
 	for i := range c.regions {

@@ -1,0 +1,3 @@
+package given
+
+func teamOf(gait.World, gait.Entity) int { return 0 }
