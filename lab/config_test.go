@@ -26,12 +26,16 @@ func TestEveryFieldOfAGamesConfigIsCarriedOrLeftOutOnPurpose(t *testing.T) {
 	game := room.Config{
 		Game: g, Levels: map[string]room.Venue{"other": {Level: level.Flat()}}, Name: "hall", Options: map[string]string{"a": "b"},
 		Move: new(move.DefaultParams()), Inputs: new(room.DefaultInputRules()), Replication: new(room.DefaultReplication()),
-		ViewRadius: 50, Blocking: true, Paths: room.PathRules{ArrivalRadius: 0.1, Budget: 7, Rate: 3}, TickHz: 30, SnapshotHz: 10,
+		ViewRadius: 50, Blocking: true, HideBehindWalls: true, SpectatorDelay: time.Second, Paths: room.PathRules{ArrivalRadius: 0.1, Budget: 7, Rate: 3}, TickHz: 30, SnapshotHz: 10,
 		Seats: 5, Spectators: 6, Grace: time.Second, Entities: 9000, MaxRewind: time.Millisecond,
 		Jobs: []gait.Work{gait.NewJob[struct{}, struct{}](g, "job").Work(func(context.Context, struct{}) (struct{}, error) { return struct{}{}, nil })},
 		Spawn: func(*room.Session) (level.Spawn, bool) {
 			called["Spawn"] = true
 			return level.Spawn{Pos: geom.Vec3{X: 12}}, true
+		},
+		WatchesLive: func(gait.Identity) bool {
+			called["WatchesLive"] = true
+			return true
 		},
 		OnMove:     func(room.Character) { called["OnMove"] = true },
 		OnTransfer: func(room.Transfer) { called["OnTransfer"] = true },
@@ -48,6 +52,7 @@ func TestEveryFieldOfAGamesConfigIsCarriedOrLeftOutOnPurpose(t *testing.T) {
 	l.RunUntil(1)
 	l.config.OnTransfer(room.Transfer{})
 	l.config.Warn("")
+	l.config.WatchesLive(gait.Identity{})
 	if own, _ := l.Client(0).Own(); own.Pos.X != 12 {
 		t.Errorf("the player has spawned at %v", own.Pos)
 	}

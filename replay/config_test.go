@@ -17,6 +17,7 @@ var notInHeader = map[string]string{
 	"Seats": "frames say who joined", "Spectators": "frames say who joined", "Spawn": "frames have its answers",
 	"Jobs": "frames have their results", "Go": "frames have their results", "ViewRadius": "frames say who saw what",
 	"Replication": "nothing is sent", "Workers": "nothing is sent", "Epoch": "nothing is sent",
+	"SpectatorDelay": "nothing is sent", "WatchesLive": "nothing is sent",
 	"OnTransfer": "only watches", "OnMove": "only watches", "CheckDeterminism": "only watches", "Warn": "only watches",
 }
 
@@ -25,7 +26,7 @@ func TestEveryFieldOfAConfigIsRecordedOrLeftOutOnPurpose(t *testing.T) {
 		Game: gait.NewGame("test", ""), Name: "hall", Options: map[string]string{"a": "b"}, Seed: 5,
 		Move: new(move.DefaultParams()), Inputs: new(room.DefaultInputRules()), TickHz: 30, SnapshotHz: 10,
 		Paths: room.PathRules{AllowMoveTo: true, ArrivalRadius: 0.1, Budget: 7, Rate: 3}, Grace: time.Second, Entities: 9000, MaxRewind: time.Millisecond,
-		Blocking: true,
+		Blocking: true, HideBehindWalls: true,
 	}
 	var h header
 	text, err := json.Marshal(headerOf(&recorded))

@@ -60,11 +60,16 @@ export class Declared<G extends Game> {
     return this.#session.world.trait(trait).watchers.add(listener);
   }
 
-  /**
-   * Calls the listener with each event or effect of a name. `on` is the character that it is about, or 0.
-   * `sound` is where it came from, if it has a place.
-   */
+  /** Calls the listener with each event or effect of a name. `on` is the character that it is about, or 0. */
   listen<N extends keyof G["events"] & string>(
+    event: N,
+    listener: (payload: G["events"][N]["payload"], on: Entity) => void,
+  ): () => void {
+    return this.hear(event, (payload, on) => listener(payload, on));
+  }
+
+  /** Is `listen` with the place that each came from, if it has one. That is coarse for a character that is hidden. */
+  hear<N extends keyof G["events"] & string>(
     event: N,
     listener: (payload: G["events"][N]["payload"], on: Entity, sound: Sound | undefined) => void,
   ): () => void {

@@ -57,7 +57,7 @@ export class Effects {
       this.#puff(start, "#ffe27a", 0.06, shooter === game.self ? 0.025 : 0.2);
       this.#puff(hit.point, hit.entity ? "#ffd24a" : "white", 0.25, 0.22);
     });
-    game.listen("rocket", ({ point }, _, heard) => {
+    game.hear("rocket", ({ point }, _, heard) => {
       sound("blast", far(point));
       if (heard?.cell) return;
       const near = (metres: number) => new Vector3().randomDirection().multiplyScalar(metres).add(point);

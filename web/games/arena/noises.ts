@@ -14,7 +14,7 @@ export class Noises {
   constructor(game: Game, devices: Devices) {
     this.#devices = devices;
     for (const weapon of ["rifle", "rocket"] as const) {
-      game.listen(weapon, (_shot, _by, sound) => sound?.cell && this.#mark(sound));
+      game.hear(weapon, (_shot, _by, sound) => sound?.cell && this.#mark(sound));
     }
   }
 
