@@ -137,7 +137,9 @@ func (d *predicting) reconcile(frame time.Duration) {
 	cut, keepsBody := rooms.Cut != character.Body().Cut, s.Mover.KeepsBody(rooms)
 	question.Bodiless = keepsBody
 	if keepsBody && cut {
-		d.report(question, world.BodyTrait, character.State(character.Newest()), false)
+		if !d.steps.footing.stream.waiting { // one that is held has predicted nothing, and goes where the room has it
+			d.report(question, world.BodyTrait, character.State(character.Newest()), false)
+		}
 		s.Mover.TakeCut(rooms)
 		character.ForgetOrders(s.downlink.roomTick)
 		character.Orders.Edit(s.Mover.Reschedule)

@@ -1,6 +1,7 @@
 package owners
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/gaitnet/gait/geom"
@@ -12,6 +13,8 @@ const (
 	longestHang = 500 * time.Millisecond
 	// longDrop is how long the room must have dropped a character to give it back before it lands.
 	longDrop = time.Second
+	// The first frames of a page are slow. So a flight that begins within warmUp of joining may pause until longestWarmUp after that.
+	warmUp, longestWarmUp = 2 * time.Second, 15 * time.Second
 )
 
 // drop brings down a character that its owner has left in the air, by showing its shadow.
@@ -62,12 +65,17 @@ func watchFall(d *driver) {
 		// Inputs that come without poses show that this is no outage.
 		r.seized = w.Tick > r.due+w.Ticks(oldestPose) || p.HeldInput().Move != geom.Vec2{} || d.tick > d.acceptedTick+w.Ticks(longestHang)
 	case len(d.shown.legs) > 0 || d.doubted || w.Tick < r.due-w.Ticks(longestHang)/2:
-	case borne(d, &d.shown.body):
+	case warmingUp(d) || borne(d, &d.shown.body):
 		r.due = w.Tick + w.Ticks(longestHang)
 	case w.Tick > r.due:
 		r.speed = d.topSpeed()
 		letGo(d)
 	}
+}
+
+func warmingUp(d *driver) bool {
+	w, joined, began := d.p.World, d.p.Joined, cmp.Or(d.allowance.flight.began, d.acceptedTick)
+	return began < joined+w.Ticks(warmUp) && w.Tick < joined+w.Ticks(longestWarmUp)
 }
 
 // heldUp reports whether the game keeps the character from falling at all just now.

@@ -91,7 +91,7 @@ func (f *flight) advance(c *Check, p *move.Params) float64 {
 	}
 	hz := float64(c.Stage.Hz)
 	seconds := float64(max(c.To-c.From, 0)) / hz
-	if f.aloft {
+	if f.aloft && !c.warmingUp {
 		pause := float64(max(c.From-f.tick, 0)) / hz
 		f.paused += pause
 		seconds += geom.Clamp(f.paused-longestPause, 0, pause)

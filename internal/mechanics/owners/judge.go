@@ -108,6 +108,7 @@ func judge(d *driver, pose Pose) {
 		Speed: d.topSpeed(), Lift: d.lift.most(), Allowance: d.allowance, Params: p.Params(),
 		supports: d, version1: p.World.Version1, held: len(d.hold) > 0, heldAt: d.hold.most() - holdZero, slideSpeed: d.slideSpeed,
 	}
+	d.check.warmingUp = warmingUp(d)
 	if pose.Tick < d.formerUntil {
 		d.check.former = d.former
 	}

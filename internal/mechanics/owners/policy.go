@@ -47,6 +47,8 @@ type Check struct {
 	heldAt, slideSpeed float64
 	// mayHover leaves falling out of the stock policy.
 	mayHover bool
+	// warmingUp says that the owner has only just joined, so that its pauses are free.
+	warmingUp bool
 
 	// The policies that were asked leave these: the speeds of those that accepted,
 	// and whether the stock one accepted, or refused for want of falling, or for a solid that is one-way or no part of the fixed level.
