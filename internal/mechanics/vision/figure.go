@@ -42,6 +42,8 @@ type figure struct {
 	// shown is the characters whose poses its player is sent, by ID, unless that is all of them.
 	shown   []int64
 	showAll bool
+	// listed is the number of the last such list that has it.
+	listed int64
 	// mates are those whose sight it shares.
 	mates []*figure
 }

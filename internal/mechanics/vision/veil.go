@@ -23,6 +23,8 @@ type veil struct {
 
 	// first is the player who is served first. It moves on, so that it is not always the same ones who find that the time has run out.
 	first int
+	// served counts the lists of shown characters that have been made.
+	served int64
 
 	// Scratch space.
 	near  []*figure
@@ -68,12 +70,13 @@ func (v *veil) serve(viewer *figure) {
 	if viewer.showAll {
 		return
 	}
+	v.served++
 	for _, mate := range viewer.mates {
 		v.look(mate)
-		viewer.shown = append(viewer.shown, mate.ID)
+		v.show(viewer, mate)
 		for i := range mate.pairs {
 			if p := &mate.pairs[i]; !p.hidden {
-				viewer.shown = append(viewer.shown, p.subject.ID)
+				v.show(viewer, p.subject)
 			}
 		}
 	}
@@ -83,6 +86,13 @@ func (v *veil) serve(viewer *figure) {
 	v.addParents(viewer)
 	slices.Sort(viewer.shown)
 	viewer.shown = slices.Compact(viewer.shown)
+}
+
+// show lists a subject once, however many of the viewer's mates see it.
+func (v *veil) show(viewer, subject *figure) {
+	if subject.listed != v.served {
+		subject.listed, viewer.shown = v.served, append(viewer.shown, subject.ID)
+	}
 }
 
 // addParents shows whatever a shown character is attached to, as a client draws it there.
