@@ -13,6 +13,8 @@ const (
 	// A stunt's travel is kept for each multiple of an interval, in seconds.
 	intervals, interval = 40, 0.05
 	mostExits           = 8
+	// once is a cooldown so long that nothing is done twice.
+	once = 2 * intervals * interval
 )
 
 // stunt is the most that some predicted code moves a character, beyond what its input can.
@@ -39,9 +41,21 @@ func (s *stunt) addExit(at geom.Vec3, same float64) {
 	}
 }
 
-// learn widens the stunt to cover a change to a body, which can be made again after a cooldown unless that is 0.
+// learnThrust widens the stunt to cover a lasting upward acceleration.
+func (s *stunt) learnThrust(up float64) {
+	for i := range s.extra {
+		seconds := float64(float64(i) * interval)
+		s.extra[i].up = max(s.extra[i].up, float64(up*seconds)*seconds/2)
+	}
+}
+
+// learn widens the stunt to cover a change to a body, which can be made again after a cooldown.
+// With none, a dash can follow as soon as the last has ended, and anything else counts once.
 func (s *stunt) learn(stage *world.Stage, before, after *world.Body, cooldown float64) {
 	p, again := stage.ParamsOf(after), int(cooldown/interval)
+	if slide := after.Moves[move.Sliding]; slide.Playing() && slide.Steps <= 1 {
+		again = max(again, int(slide.Seconds/interval), 1)
+	}
 	plain := world.Body{State: move.State{Pace: before.Pace}, Standing: world.Standing{Boost: before.Boost}}
 	plain.Haste, plain.Vel.X = 0, topSpeed(p, &plain)
 	// A step's usual move is no part of the stunt.
