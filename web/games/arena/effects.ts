@@ -44,7 +44,7 @@ export class Effects {
     this.#view = view;
     const far = (point: Vec3) => view.follow.position.distanceTo(point);
 
-    game.listen("rifle", ({ from, hit }, shooter, heard) => {
+    game.hear("rifle", ({ from, hit }, shooter, heard) => {
       sound("shot", far(from));
       if (heard?.cell && new Vector3().copy(from).distanceTo(hit.point) === 0) return; // it is only heard
       const start = gear.muzzle(shooter) ?? new Vector3().copy(from);
