@@ -9,7 +9,7 @@ import (
 
 // A line crosses a region whatever stands in it, so leaves share one only while no wall juts into it by more than mostJut metres.
 // Walls under leastWidth do not count.
-const mostJut, leastWidth = 0.5, 0.2
+const mostJut, leastWidth = 0.75, 0.4
 
 // leaf is a convex part of a cell, or some that have been grouped.
 type leaf struct {

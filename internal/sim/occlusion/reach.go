@@ -33,10 +33,11 @@ func (c *Cylinder) Meets(box *geom.Box) bool {
 }
 
 func (c *Cylinder) meetsPortal(p *portal) bool {
-	if p.centre.Y-p.half.Y > c.Top || p.centre.Y+p.half.Y < c.Bottom {
+	centre, half := p.box()
+	if centre.Y-half.Y > c.Top || centre.Y+half.Y < c.Bottom {
 		return false
 	}
-	apart := geom.Vec2{X: max(math.Abs(p.centre.X-c.Centre.X)-p.half.X, 0), Y: max(math.Abs(p.centre.Z-c.Centre.Y)-p.half.Z, 0)}
+	apart := geom.Vec2{X: max(math.Abs(centre.X-c.Centre.X)-half.X, 0), Y: max(math.Abs(centre.Z-c.Centre.Y)-half.Z, 0)}
 	return apart.Dot(apart) <= float64(c.Radius*c.Radius)
 }
 
@@ -107,12 +108,10 @@ func (s *Space) spread(r *Reach, m *Mover) bool {
 			return false
 		}
 		for i := range from.portals {
-			if p := &from.portals[i]; p.to.search != s.search && (m.Small || !p.narrow) && p.admits(m.Player) && r.meetsPortal(p) {
+			if p := &from.portals[i]; (m.Small || p.only != narrowOnly) && p.admits(m.Player) && r.meetsPortal(p) && p.to.search != s.search {
 				s.add(r, p.to)
 			}
 		}
 	}
 	return true
 }
-
-func (p *portal) admits(player int64) bool { return p.builder == 0 || p.builder == player }

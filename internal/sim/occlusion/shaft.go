@@ -149,10 +149,11 @@ func (s *Space) Separates(from, to *Reach, viewer int64) bool {
 		}
 		for i := range r.portals {
 			p := &r.portals[i]
-			if p.to.search == s.search && r.lines&^p.to.lines == 0 || !p.admits(viewer) {
+			centre, half := p.box()
+			if centre.Y-half.Y > shaft.top.hi || -centre.Y-half.Y > shaft.depth.hi || p.to.search == s.search && r.lines&^p.to.lines == 0 || !p.admits(viewer) {
 				continue
 			}
-			if s.light(p.to, r.lines&shaft.through(&p.centre, &p.half)) && p.to.goal == s.search && p.to.lines&shaft.within(p.to, &to.Cylinder) != 0 {
+			if s.light(p.to, r.lines&shaft.through(&centre, &half)) && p.to.goal == s.search && p.to.lines&shaft.within(p.to, &to.Cylinder) != 0 {
 				return false
 			}
 		}
@@ -176,6 +177,9 @@ func overlap(lo, hi, otherLo, otherHi float64) (middle, half float64) {
 
 // light has some lines reach a region, and reports whether any are new to it.
 func (s *Space) light(r *region, more lines) bool {
+	if more == 0 {
+		return false
+	}
 	if r.search != s.search {
 		r.search, r.lines, r.queued = s.search, 0, false
 	}

@@ -6,6 +6,8 @@
 package occlusion
 
 import (
+	"slices"
+
 	"github.com/gaitnet/gait/geom"
 	"github.com/gaitnet/gait/level"
 )
@@ -75,21 +77,15 @@ type region struct {
 	box     *geom.Box
 }
 
-// portal leads out of a region, through some part of a box.
-type portal struct {
-	to           *region
-	builder      int64
-	narrow       bool
-	centre, half geom.Vec3
-}
-
 // NewSpace returns the space of a level, and of whatever extra adds to that. Call Changed whenever that changes.
 func NewSpace(l *level.Level, extra func(to *Contents, box geom.Box)) *Space {
 	return &Space{making: firstWork, level: l, atlas: atlasOf(l), extra: extra, cells: map[key]*cell{}}
 }
 
 // Allow says how much work the space may do until the next call. Once that is spent, it proves nothing.
-func (s *Space) Allow(work int) { s.searching, s.making = work/2, max(s.making, min(s.making, 0)+work/2) }
+func (s *Space) Allow(work int) {
+	s.searching, s.making = work/2, max(s.making, min(s.making, 0)+work/2)
+}
 
 // Spend counts some work, and reports whether there was time for it.
 func (s *Space) Spend(work int) bool {
@@ -158,12 +154,9 @@ func (s *Space) link(c *cell) bool {
 			return false
 		}
 	}
-	for i := range c.regions {
-		c.regions[i].portals = nil
-	}
+	ways := make([][]portal, len(c.regions))
 	for _, o := range c.openings {
-		c.regions[o.from].open(o, &c.regions[o.to])
-		c.regions[o.to].open(o, &c.regions[o.from])
+		ways[o.from], ways[o.to] = append(ways[o.from], newPortal(&o, &c.regions[o.to])), append(ways[o.to], newPortal(&o, &c.regions[o.from]))
 	}
 	for side, n := range neighbours {
 		openings, known := s.atlas.joins[[2]*block{c.block, n.block}]
@@ -172,15 +165,15 @@ func (s *Space) link(c *cell) bool {
 			s.making -= faceWork * len(c.faces[side])
 		}
 		for _, o := range openings {
-			c.regions[o.from].open(o, &n.regions[o.to])
+			ways[o.from] = append(ways[o.from], newPortal(&o, &n.regions[o.to]))
 		}
+	}
+	all := slices.Concat(ways...) // side by side in memory
+	for i := range c.regions {
+		c.regions[i].portals, all = all[:len(ways[i])], all[len(ways[i]):]
 	}
 	c.linked = true
 	return true
-}
-
-func (r *region) open(o opening, to *region) {
-	r.portals = append(r.portals, portal{to, o.builder, o.narrow, o.box.Center(), o.box.Size().Scale(0.5)})
 }
 
 // enter readies a region for a search to go on from, and reports whether there is time.
