@@ -94,6 +94,7 @@ linters:
             - github.com/gaitnet/gait/level
             - github.com/gaitnet/gait/move
             - github.com/gaitnet/gait/nav$
+            - github.com/gaitnet/gait/room/internal
         replay:
           list-mode: strict
           files: ["${config-path}/replay/*.go", "!$test"]

@@ -40,7 +40,7 @@ func New() *Courtyard {
 	c.Toys.add(c.Game)
 	c.Grenade.add(c.Game)
 	gait.NewSolids(c.Game, gait.SolidRules{}) // for scenarios that build
-	c.Vision(gait.Vision{CameraReach: 6}) // the page's camera, unless it is zoomed out
+	c.Vision(gait.Vision{CameraReach: 6})     // the page's camera, unless it is zoomed out
 	return c
 }
 

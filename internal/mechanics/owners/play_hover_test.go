@@ -136,7 +136,8 @@ func TestSayingThatItStandsEarnsAnOwnerNoDoubleJump(t *testing.T) {
 	r := startOwnPhysics(t, CleanLink, lab.Options{Game: g}, *Origin)
 	frame := 0
 	stepOwnPhysics(r, 8, func(p *gait.Pose) {
-		if frame++; frame%8 == 0 {
+		frame++
+		if frame%8 == 0 {
 			r.MustDo(lab.Action{Do: "jump"})
 		}
 		p.Pos.Y = min(p.Pos.Y+0.08, 3)
@@ -179,7 +180,8 @@ func TestAnOwnerCannotDropThroughAOneWaySolid(t *testing.T) {
 				began := r.Now()
 				stepOwnPhysics(r, 1.5, func(p *gait.Pose) {
 					s := r.Now() - began
-					if p.Pos.Y = jump.scale * hop(s); s > 0.5 {
+					p.Pos.Y = jump.scale * hop(s)
+					if s > 0.5 {
 						p.Pos.Y = max(p.Pos.Y, jump.end)
 					}
 				})

@@ -134,7 +134,8 @@ func TestAPolicyWithNoSpeedHasItsBacklogPlayedAtDoubleTime(t *testing.T) {
 	r := Play(t, OwnerPair(BadLink, RunEast(2), lab.Action{Time: 3, Do: "outage", Way: "up", Seconds: 2}), w.options)
 	w.wantNoFaster(r, 6.1)
 	r.MustDo(lab.Action{Do: "warp", By: XYZ(0, 0, 100)})
-	if r.Wait(0.5); r.Character(0).Pos.Z != 100 {
+	r.Wait(0.5)
+	if r.Character(0).Pos.Z != 100 {
 		t.Errorf("a jump that the policy allows has got to %v", r.Character(0).Pos)
 	}
 }

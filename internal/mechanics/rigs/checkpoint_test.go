@@ -26,7 +26,7 @@ func TestACheckpointKnowsClipsAndPartsByName(t *testing.T) {
 	playing := r.Entity(0)
 	clip.LoopOn(r.World(), playing, 1)
 	r.Wait(1)
-	lastHit.Set(r.World(), playing, gait.Hit{Part: "Head"})
+	_ = lastHit.Set(r.World(), playing, gait.Hit{Part: "Head"})
 	saved := r.Room().Checkpoint()
 
 	for name, test := range map[string]struct {

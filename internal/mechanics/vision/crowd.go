@@ -53,7 +53,8 @@ func (c *crowd) update(w *authority.World) {
 		if !f.looked {
 			f.pairs = f.pairs[:0] // a verdict holds only if it is reviewed in every snapshot
 		}
-		if f.follow(); !f.InWorld() {
+		f.follow()
+		if !f.InWorld() {
 			continue
 		}
 		c.subjects, c.anyAttached = append(c.subjects, f), c.anyAttached || f.body.Attached

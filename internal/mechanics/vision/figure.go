@@ -57,7 +57,8 @@ type footprint struct {
 func (f *figure) follow() {
 	w, cuts, dashed := f.World, f.body.Cuts(), f.body.Moves != move.State{}.Moves
 	f.body, f.vel, f.hasSeen, f.hasEye, f.looked = f.Body(), geom.Vec3{}, false, false, false
-	if f.cut = f.body.Cuts() != cuts; f.cut {
+	f.cut = f.body.Cuts() != cuts
+	if f.cut {
 		f.trail = f.trail[:0]
 	}
 	if f.body.Platform != 0 || w.Tick < f.ridingUntil && !f.body.Grounded {

@@ -158,7 +158,8 @@ func (f *forecast) climb(b *world.Body, t travel, seconds float64) travel {
 	slope := float64(t.out*max(steepest, geom.Tan(p.MaxSlope))) + p.StepHeight
 	near := around(b.Pos, travel{t.out, hop + slope, max(t.down, slope)}, outline{radius: p.Radius})
 	var known bool
-	if f.floors, known = f.scenery.Floors(f.floors, &near); !known || geom.Cos(p.MaxSlope) < occlusion.FloorCosine {
+	f.floors, known = f.scenery.Floors(f.floors, &near)
+	if !known || geom.Cos(p.MaxSlope) < occlusion.FloorCosine {
 		return travel{t.out, near.Top - y + jump(seconds), y - near.Bottom}
 	}
 	if f.stunts.builds && f.player != 0 {

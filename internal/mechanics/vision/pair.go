@@ -62,7 +62,8 @@ func (j *judge) review(viewer *figure, p *pair) {
 		p.fit = min(p.fit+1, len(slacks)-1)
 	}
 	for ; !j.separated(viewer, eye, seen, p.fit, p.backwards); p.fit-- {
-		if p.loosenAt = w.Tick + w.Ticks(inSightFor); p.fit == tight {
+		p.loosenAt = w.Tick + w.Ticks(inSightFor)
+		if p.fit == tight {
 			p.hidden, p.until = false, w.Tick+w.Ticks(inDoubtFor)
 			return
 		}

@@ -175,7 +175,8 @@ func withheldShare(t *testing.T, s lab.Scenario, o lab.Options, seconds int) flo
 				lastSeen = i
 			}
 			if i-lastSeen > 2*hz {
-				if apart++; !moments[i-hz].sent {
+				apart++
+				if !moments[i-hz].sent {
 					withheld++
 				}
 			}

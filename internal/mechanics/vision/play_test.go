@@ -158,7 +158,8 @@ func TestAFilterThatCastsARayIsLate(t *testing.T) {
 		})}
 	})
 	w.quiet = true
-	if w.play(t, 6, byRays); w.late < 10 {
+	w.play(t, 6, byRays)
+	if w.late < 10 {
 		t.Errorf("only %d frames were late, so the other tests prove little", w.late)
 	}
 }

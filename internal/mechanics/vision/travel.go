@@ -67,7 +67,8 @@ func playOut(rules *world.Rules, b *world.Body, hz int, seconds float64) (sum tr
 		if l.Motion != 0 {
 			t = along(rules.Motions[l.Motion-1].Curve, from, to, l.Scale)
 		}
-		if sum = sum.plus(t); move.Slot(slot) != move.Adding {
+		sum = sum.plus(t)
+		if move.Slot(slot) != move.Adding {
 			steered = max(steered, float64((to-from)*l.Seconds))
 		}
 	}

@@ -45,7 +45,8 @@ func newTwins(t testing.TB, s lab.Scenario, options func() lab.Options) *twins {
 		o := options()
 		o.Unchecked, s.Seconds = true, 1000
 		var err error
-		if *to, err = lab.New(s, o); err != nil {
+		*to, err = lab.New(s, o)
+		if err != nil {
 			t.Fatal(err)
 		}
 		s.Room.HideBehindWalls = true
@@ -68,7 +69,8 @@ func (w *twins) play(t testing.TB, seconds float64, sees func(viewer *client.Cli
 				if _, drawn := viewer.View().Pose(other.Entity); drawn {
 					continue
 				}
-				if w.withheld++; sees(viewer, other) {
+				w.withheld++
+				if sees(viewer, other) {
 					w.late++
 					own, _ := viewer.Own()
 					if w.quiet {

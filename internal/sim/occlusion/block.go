@@ -96,7 +96,8 @@ func newBlock(k key, contents *Contents, mostWalls int) *block {
 
 	b.regionOf, b.regions = group(p.leaves, p.openings)
 	for _, o := range p.openings {
-		if o.from, o.to = b.regionOf[o.from], b.regionOf[o.to]; o.from != o.to {
+		o.from, o.to = b.regionOf[o.from], b.regionOf[o.to]
+		if o.from != o.to {
 			b.openings = append(b.openings, o)
 		}
 	}

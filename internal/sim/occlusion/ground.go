@@ -47,7 +47,8 @@ func (c *Contents) addLevel(l *level.Level, k key, scratch []level.Triangle) []l
 			return scratch
 		}
 	}
-	if c.ground = planeUnder(terrain); c.ground == nil {
+	c.ground = planeUnder(terrain)
+	if c.ground == nil {
 		return scratch
 	}
 

@@ -100,7 +100,8 @@ func TestWallsComeAndGoAndDoNotStopTheirBuilder(t *testing.T) {
 	})
 	s.Allow(math.MaxInt)
 	for _, stands := range []bool{false, true, false} {
-		if built = nil; stands {
+		built = nil
+		if stands {
 			built = box(xyz(-1, -9, -0.1), xyz(1, 9, 0.1))
 		}
 		s.Changed(geom.Box{Min: xyz(-1, -9, -0.1), Max: xyz(1, 9, 0.1)})
@@ -113,7 +114,8 @@ func TestWallsComeAndGoAndDoNotStopTheirBuilder(t *testing.T) {
 func TestOutOfTimeItProvesNothingAndCarriesOnLater(t *testing.T) {
 	s, tries := spaceOf(bake(t, sheet(-900, -900, 900, 900))), 0 // too large for the atlas
 	for s.searching, s.making = 0, 0; !parted(s, 0); s.Allow(5000) {
-		if tries++; tries == 100 {
+		tries++
+		if tries == 100 {
 			t.Fatal("it never finished")
 		}
 	}

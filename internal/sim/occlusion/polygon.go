@@ -75,7 +75,8 @@ func (g polygon) clip(p plane, to polygon) polygon {
 		if before > 0 != (height > 0) {
 			to = append(to, last.Lerp(v, before/(before-height)))
 		}
-		if last, before = v, height; height <= 0 {
+		last, before = v, height
+		if height <= 0 {
 			to = append(to, v)
 		}
 	}
@@ -134,7 +135,8 @@ func (g polygon) areaVector() (sum geom.Vec3) {
 
 func (g polygon) bounds() (box geom.Box) {
 	for i, v := range g {
-		if box = box.Include(v); i == 0 {
+		box = box.Include(v)
+		if i == 0 {
 			box = geom.BoxAt(v)
 		}
 	}

@@ -102,7 +102,7 @@ func (s *Space) seed(r *Reach, points []geom.Vec3) bool {
 }
 
 func (s *Space) spread(r *Reach, m *Mover) bool {
-	for next := 0; next < len(r.regions); next++ {
+	for next := 0; next < len(r.regions); next++ { //nolint:intrange // the list grows meanwhile
 		from := r.regions[next]
 		if next == mostRegions || !s.enter(from) {
 			return false

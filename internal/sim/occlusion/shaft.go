@@ -142,9 +142,10 @@ func (s *Space) Separates(from, to *Reach, viewer int64) bool {
 			return false
 		}
 	}
-	for next := 0; next < len(s.queue); next++ {
+	for next := 0; next < len(s.queue); next++ { //nolint:intrange // the queue grows meanwhile
 		r := s.queue[next]
-		if r.queued = false; next == mostRegions || !s.enter(r) {
+		r.queued = false
+		if next == mostRegions || !s.enter(r) {
 			return false
 		}
 		for i := range r.portals {
@@ -186,7 +187,8 @@ func (s *Space) light(r *region, more lines) bool {
 	if more&^r.lines == 0 {
 		return false
 	}
-	if r.lines |= more; !r.queued {
+	r.lines |= more
+	if !r.queued {
 		r.queued, s.queue = true, append(s.queue, r)
 	}
 	return true

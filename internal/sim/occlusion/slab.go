@@ -65,10 +65,10 @@ func narrow(g polygon, walls []*slab) bool {
 		}
 		near = append(near, w)
 	}
-	clear := func(p geom.Vec3) bool {
+	free := func(p geom.Vec3) bool {
 		return !slices.ContainsFunc(near, func(w *slab) bool { return w.holds(p) })
 	}
-	if clear(g[0].Lerp(g[len(g)/2], 0.5)) || slices.ContainsFunc(g, clear) {
+	if free(g[0].Lerp(g[len(g)/2], 0.5)) || slices.ContainsFunc(g, free) {
 		return false
 	}
 	left := []polygon{g}

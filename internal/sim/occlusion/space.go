@@ -150,7 +150,8 @@ func (s *Space) cell(k key) *cell {
 func (s *Space) link(c *cell) bool {
 	var neighbours [6]*cell
 	for side := range neighbours {
-		if neighbours[side] = s.cell(c.key.beside(side)); neighbours[side] == nil {
+		neighbours[side] = s.cell(c.key.beside(side))
+		if neighbours[side] == nil {
 			return false
 		}
 	}
