@@ -160,9 +160,6 @@ func (f *figure) travel(seconds float64, shown bool) travel {
 	if own := max(topSpeed(p, &body), body.Vel.Len()); vel.Len() > own+1 || body.Attached {
 		t = t.plus(within(vel.Scale(seconds)))
 	}
-	if body.Grounded {
-		t.up += max(float64(f.vel.Y*seconds), 0) // a jump keeps the speed at which it was going uphill
-	}
 	for i := range f.Orders {
 		if order := &f.Orders[i]; order.Kind != world.Grant {
 			w.Step.Apply(order, &body, nil)

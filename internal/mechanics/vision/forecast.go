@@ -32,7 +32,7 @@ type forecast struct {
 	riding float64
 	lost   bool
 
-	floors []occlusion.Span // scratch space
+	floors []occlusion.Floor // scratch space
 }
 
 // start begins on a character. The player is the one whose own walls do not count.
@@ -137,7 +137,7 @@ func (f *forecast) ride(feet geom.Vec3, t travel, seconds float64) travel {
 			if !near.Meets(&box) {
 				continue
 			}
-			f.floors = append(f.floors, occlusion.Span{Lo: box.Min.Y, Hi: box.Max.Y})
+			f.floors = append(f.floors, occlusion.Floor{Box: box})
 		}
 		most = most.or(carried)
 	}
@@ -163,11 +163,23 @@ func (f *forecast) climb(b *world.Body, t travel, seconds float64) travel {
 		return travel{t.out, near.Top - y + jump(seconds), y - near.Bottom}
 	}
 	if f.stunts.builds && f.player != 0 {
-		f.floors = append(f.floors, occlusion.Span{Lo: y, Hi: y + t.out}) // a ramp that the room has yet to hear of
+		f.floors = append(f.floors, occlusion.Floor{Box: geom.BoxAt(b.Pos).Include(b.Pos.Add(geom.Vec3{Y: t.out}))}) // a ramp that the room has yet to hear of
 	}
 	// It can walk up and then jump, or land on something and have less time for both.
 	walked, hopped := min(f.highest(y), near.Top), min(f.highest(y+hop), near.Top)
-	return travel{t.out, max(t.up, hop, walked+jump(seconds)-y, hopped+jump(seconds/3)-y), max(t.down, y-max(f.lowest(y-t.down), near.Bottom))}
+	lowest := max(f.lowest(y-t.down), near.Bottom)
+	up := max(t.up, hop, walked+jump(seconds)-y, hopped+jump(seconds/3)-y)
+
+	// A jump keeps the speed at which it was going uphill, which in a dash is great.
+	dash := (f.stunts.anyTime(interval).out - f.stunts.anyTime(0).out) / interval
+	speed := max(topSpeed(p, b)+dash, b.Vel.Ground().Len())
+	for i := range f.floors {
+		if floor := &f.floors[i]; floor.Gradient > 0 && speed > 0 && floor.Min.Y <= walked && floor.Max.Y >= lowest {
+			gap := max(floor.Clamp(b.Pos).Sub(b.Pos).Ground().Len()-p.Radius, 0)
+			up = max(up, geom.Clamp(floor.Min.Y-y, 0, float64(gap*floor.Gradient))+rise(p.JumpSpeed+float64(speed*floor.Gradient), p.Gravity, max(seconds-gap/speed, 0)))
+		}
+	}
+	return travel{t.out, up, max(t.down, y-lowest)}
 }
 
 // highest returns the top of the floors that can be walked up to from a height or below it.
@@ -176,8 +188,8 @@ func (f *forecast) highest(from float64) float64 {
 	for again := true; again; {
 		again = false
 		for _, floor := range f.floors {
-			if floor.Hi > top && floor.Lo <= max(from, top)+f.params.StepHeight {
-				top, again = floor.Hi, true
+			if floor.Max.Y > top && floor.Min.Y <= max(from, top)+f.params.StepHeight {
+				top, again = floor.Max.Y, true
 			}
 		}
 	}
@@ -190,8 +202,8 @@ func (f *forecast) lowest(from float64) float64 {
 	for again := true; again; {
 		again = false
 		for _, floor := range f.floors {
-			if floor.Lo < bottom && floor.Hi >= min(from, bottom-f.params.SnapDistance) {
-				bottom, again = floor.Lo, true
+			if floor.Min.Y < bottom && floor.Max.Y >= min(from, bottom-f.params.SnapDistance) {
+				bottom, again = floor.Min.Y, true
 			}
 		}
 	}

@@ -329,6 +329,15 @@ func TestADashIsAllowedForUnlessTheGameSaysNotTo(t *testing.T) {
 	wantDrawn(r, "once that has been used", 0, 1, false)
 }
 
+func TestADashUpARampCanEndInAGreatJump(t *testing.T) {
+	t.Parallel()
+	ramp := []level.Triangle{{XYZ(-21, 0, -4), XYZ(-21, 0, 0), XYZ(-20, 0.8, 0)}, {XYZ(-21, 0, -4), XYZ(-20, 0.8, 0), XYZ(-20, 0.8, -4)}}
+	for _, triangles := range [][]level.Triangle{nil, ramp} {
+		r := hiding(t, scene(BadLink, XYZ(-22, 0, -1.5)), lab.Options{Level: walled(t, level.Source{Triangles: triangles}), Game: plugin(func(g *gait.Game) { addDash(g) })})
+		wantDrawn(r, fmt.Sprintf("with %d triangles of ramp", len(triangles)), 0, 1, triangles != nil)
+	}
+}
+
 func TestASystemsStuntIsLearntFromItsFirstUse(t *testing.T) {
 	t.Parallel()
 	game := plugin(func(g *gait.Game) {

@@ -32,12 +32,15 @@ type twins struct {
 	players      int
 	// These count frames, for each viewer and each other character.
 	late, withheld int
+	// cuts has the count of each character's, and cutAt the tick of its last.
+	cuts  map[gait.Entity]uint8
+	cutAt map[gait.Entity]gait.Tick
 	// quiet keeps late frames out of the log.
 	quiet bool
 }
 
 func newTwins(t testing.TB, s lab.Scenario, options func() lab.Options) *twins {
-	w := new(twins)
+	w := &twins{cuts: map[gait.Entity]uint8{}, cutAt: map[gait.Entity]gait.Tick{}}
 	for _, p := range s.Players {
 		w.players += max(p.Count, 1)
 	}
@@ -60,20 +63,21 @@ func (w *twins) play(t testing.TB, seconds float64, sees func(viewer *client.Cli
 	for end := w.open.Now() + seconds; w.open.Now() < end; {
 		w.open.RunUntil(w.open.Now() + 1.0/60)
 		w.hiding.RunUntil(w.open.Now())
+		w.noteCuts()
 		for player := range w.players {
 			viewer := w.hiding.Client(player)
 			if _, placed := viewer.Own(); !placed {
 				continue
 			}
 			for _, other := range w.open.Client(player).Others() {
-				if _, drawn := viewer.View().Pose(other.Entity); drawn {
+				if _, drawn := viewer.View().Pose(other.Entity); drawn || w.gone(other) {
 					continue
 				}
 				w.withheld++
 				if sees(viewer, other) {
 					w.late++
 					own, _ := viewer.Own()
-					if w.quiet {
+					if w.quiet || w.late > 10 {
 						continue
 					}
 					t.Logf("at %.3f s player %d at %.2f (%.1f, cut %d) does not draw entity %d at %.2f (%.1f, cut %d)", w.open.Now(), player, own.Pos, own.Velocity, own.Cut, other.Entity, other.Pos, other.Velocity, other.Cut)
@@ -87,6 +91,21 @@ func (w *twins) play(t testing.TB, seconds float64, sees func(viewer *client.Cli
 			t.Fatalf("the twins have parted: player %d is at %v and at %v", player, a.Pos, b.Pos)
 		}
 	}
+}
+
+func (w *twins) noteCuts() {
+	for player := range w.players {
+		if session := w.open.Session(player); session != nil {
+			if c, _ := w.open.Room().Character(session.Entity()); c.Cut != w.cuts[c.Entity] {
+				w.cuts[c.Entity], w.cutAt[c.Entity] = c.Cut, c.Tick
+			}
+		}
+	}
+}
+
+// gone reports whether a character is drawn at its old place for a tick in which it had been teleported from there, as happens until the next sample.
+func (w *twins) gone(c client.Character) bool {
+	return c.Cut != c.Latest.Cut && c.Tick+1 >= w.cutAt[c.Entity]
 }
 
 func byRays(viewer *client.Client, other client.Character) bool {

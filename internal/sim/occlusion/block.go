@@ -66,8 +66,8 @@ type block struct {
 	openings []opening
 	// faces has the parts of each side of the cell.
 	faces [6][]face
-	// floors are boxes around all that a character could stand on.
-	floors []geom.Box
+	// floors are all that a character could stand on.
+	floors []Floor
 }
 
 // face is where a region meets a side of its cell.

@@ -11,8 +11,13 @@ import (
 // FloorCosine is that of the steepest slope that counts as a floor, which is a little over 45°.
 const FloorCosine = 0.69
 
-// floorsOf returns boxes around the floors in a cell. Those at much the same height share one.
-func floorsOf(cell geom.Box, contents *Contents) (floors []geom.Box) {
+// Floor is a box around some triangles at much the same height, with the gradient of the steepest.
+type Floor struct {
+	geom.Box
+	Gradient float64
+}
+
+func floorsOf(cell geom.Box, contents *Contents) (floors []Floor) {
 	const sameHeight = 0.1 // metres
 	sides := sidesOf(cell)
 	add := func(t level.Triangle) {
@@ -20,14 +25,14 @@ func floorsOf(cell geom.Box, contents *Contents) (floors []geom.Box) {
 		if part == nil || math.Abs(t.Normal().Y) < FloorCosine {
 			return
 		}
-		box := part.bounds()
-		i := slices.IndexFunc(floors, func(f geom.Box) bool {
+		box, gradient := part.bounds(), t.Normal().Ground().Len()/math.Abs(t.Normal().Y)
+		i := slices.IndexFunc(floors, func(f Floor) bool {
 			return f.Union(box).Size().Y < min(f.Size().Y, box.Size().Y)+sameHeight
 		})
 		if i < 0 {
-			floors = append(floors, box)
+			floors = append(floors, Floor{box, gradient})
 		} else {
-			floors[i] = floors[i].Union(box)
+			floors[i] = Floor{floors[i].Union(box), max(floors[i].Gradient, gradient)}
 		}
 	}
 	for _, w := range contents.Walls {
@@ -39,11 +44,8 @@ func floorsOf(cell geom.Box, contents *Contents) (floors []geom.Box) {
 	return floors
 }
 
-// Span is a range of heights, or of other numbers.
-type Span struct{ Lo, Hi float64 }
-
-// Floors appends the heights of the floors that meet a cylinder, and reports whether there was time to find them all.
-func (s *Space) Floors(to []Span, in *Cylinder) ([]Span, bool) {
+// Floors appends the floors that meet a cylinder, and reports whether there was time to find them all.
+func (s *Space) Floors(to []Floor, in *Cylinder) ([]Floor, bool) {
 	box := in.Box()
 	if countIn(box) > mostRegions {
 		return to, false
@@ -54,8 +56,8 @@ func (s *Space) Floors(to []Span, in *Cylinder) ([]Span, bool) {
 			return to, false
 		}
 		for i := range c.floors {
-			if f := &c.floors[i]; in.Meets(f) {
-				to = append(to, Span{f.Min.Y, f.Max.Y})
+			if f := &c.floors[i]; in.Meets(&f.Box) {
+				to = append(to, *f)
 			}
 		}
 	}

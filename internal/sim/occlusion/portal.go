@@ -23,9 +23,9 @@ func newPortal(o *opening, to *region) portal {
 		p.only = narrowOnly
 	}
 	lo, hi := o.box.Min, o.box.Max
-	for axis, side := range [...]Span{{lo.X, hi.X}, {lo.Y, hi.Y}, {lo.Z, hi.Z}} {
-		p.centre[axis] = float32((side.Lo + side.Hi) / 2)
-		half := max(side.Hi-float64(p.centre[axis]), float64(p.centre[axis])-side.Lo)
+	for axis, side := range [...]span{{lo.X, hi.X}, {lo.Y, hi.Y}, {lo.Z, hi.Z}} {
+		p.centre[axis] = float32((side.lo + side.hi) / 2)
+		half := max(side.hi-float64(p.centre[axis]), float64(p.centre[axis])-side.lo)
 		p.half[axis] = math.Nextafter32(float32(half), math.MaxFloat32)
 	}
 	return p

@@ -16,7 +16,7 @@ const allLines = ^lines(0)
 // shaft holds all lines from one cylinder to another. Its measures are along the way between their centres, across that, and up.
 type shaft struct {
 	origin, along geom.Vec2
-	length        Span
+	length        span
 	// These bound its sides, its top and, negated, its bottom.
 	side, top, depth slope
 	// The bins cover so far to each side of the two centres. perMetre is 0 if the cylinders are too close for bins.
@@ -24,13 +24,15 @@ type shaft struct {
 	bins                         *binTable
 }
 
+type span struct{ lo, hi float64 }
+
 // slope is a bound that holds two ends, each of which has its own. It is level over the higher, and falls to the far side of the lower.
 type slope struct{ start, rate, lo, hi float64 }
 
-func newSlope(from, to Span, first, last float64) slope {
-	start, end := from.Lo, to.Lo
+func newSlope(from, to span, first, last float64) slope {
+	start, end := from.lo, to.lo
 	if first > last {
-		start, end = from.Hi, to.Hi
+		start, end = from.hi, to.hi
 	}
 	if hi := max(first, last); end <= start {
 		return slope{lo: hi, hi: hi}
@@ -47,9 +49,9 @@ func (s *slope) holds(value, at, within float64) bool {
 func newShaft(from, to *Cylinder) shaft {
 	way := to.Centre.Sub(from.Centre)
 	distance := way.Len()
-	near, far := Span{-from.Radius, from.Radius}, Span{distance - to.Radius, distance + to.Radius}
+	near, far := span{-from.Radius, from.Radius}, span{distance - to.Radius, distance + to.Radius}
 	s := shaft{
-		origin: from.Centre, along: geom.Vec2{X: 1}, length: Span{min(near.Lo, far.Lo), max(near.Hi, far.Hi)},
+		origin: from.Centre, along: geom.Vec2{X: 1}, length: span{min(near.lo, far.lo), max(near.hi, far.hi)},
 		side: newSlope(near, far, from.Radius, to.Radius), top: newSlope(near, far, from.Top, to.Top), depth: newSlope(near, far, -from.Bottom, -to.Bottom),
 	}
 	if distance > 0 {
@@ -70,7 +72,7 @@ func (s *shaft) through(centre, half *geom.Vec3) lines {
 	across, wide := float64(z*s.along.X)-float64(x*s.along.Y), float64(half.X*sin)+float64(half.Z*cos)
 	switch {
 	case !s.side.holds(math.Abs(across)-wide, along, long), !s.top.holds(centre.Y-half.Y, along, long), !s.depth.holds(-centre.Y-half.Y, along, long),
-		along+long < s.length.Lo, along-long > s.length.Hi:
+		along+long < s.length.lo, along-long > s.length.hi:
 		return 0
 	case s.perMetre == 0:
 		return allLines
