@@ -213,7 +213,7 @@ func TestTheArenaMarksShotsThatAreOnlyHeard(t *testing.T) {
 		}
 	}
 	p := inChromium.play(t, app, "--bots", "1", "--options", "lobby=1h").open("?quality=0")
-	p.run(`globalThis.cells = new Set(); game.listen("rifle", (_shot, _by, sound) => cells.add(sound?.cell))`)
+	p.run(`globalThis.cells = new Set(); game.hear("rifle", (_shot, _by, sound) => cells.add(sound?.cell))`)
 	marked := p.watch(`$("#noises > div") && game.all("fighter").length == 2 && others.length == 0`)
 	p.poll("a shot is heard through a wall", "cells.has(8) && "+marked)
 	p.screenshot("heard")
