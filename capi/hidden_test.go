@@ -12,7 +12,9 @@ import (
 	"github.com/gaitnet/gait/server"
 )
 
-func TestACharacterBehindAWallIsListedAsHidden(t *testing.T) {
+// walledRoom hides whatever is east of a wall at x = 20 from those who spawn at the origin.
+func walledRoom(t *testing.T) server.Config {
+	t.Helper()
 	var config server.Config
 	walled, err := level.Bake(level.Source{
 		Spawns: []level.Spawn{{}},
@@ -25,6 +27,11 @@ func TestACharacterBehindAWallIsListedAsHidden(t *testing.T) {
 		t.Fatal(err)
 	}
 	config.Room.Level, config.Room.HideBehindWalls = walled, true
+	return config
+}
+
+func TestACharacterBehindAWallIsListedAsHidden(t *testing.T) {
+	config := walledRoom(t)
 	config.Room.Game = gait.NewGame("test", "1", func(g *gait.Game) {
 		g.OnStart(func(r *gait.Room) {
 			_, _ = r.SpawnNPC(geom.Vec3{X: 5}, 0)

@@ -3,28 +3,14 @@
 package capi
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/gaitnet/gait"
 	"github.com/gaitnet/gait/geom"
-	"github.com/gaitnet/gait/level"
-	"github.com/gaitnet/gait/server"
 )
 
 func TestASoundHasItsPlaceAndSaysIfThatIsCoarse(t *testing.T) {
-	var config server.Config
-	walled, err := level.Bake(level.Source{
-		Spawns: []level.Spawn{{}},
-		Triangles: slices.Concat(
-			level.Cuboid(geom.Box{Min: geom.Vec3{X: -99, Y: -1, Z: -99}, Max: geom.Vec3{X: 99, Z: 99}}),
-			level.Cuboid(geom.Box{Min: geom.Vec3{X: 20, Y: -1, Z: -99}, Max: geom.Vec3{X: 24, Y: 50, Z: 99}}),
-		),
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	config.Room.Level, config.Room.HideBehindWalls = walled, true
+	config := walledRoom(t)
 	config.Room.Game = gait.NewGame("test", "1", func(g *gait.Game) {
 		hum := gait.NewEffect[gait.None](g, "hum")
 		hum.Audible(gait.Earshot{Range: 99, Cell: 10})

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gaitnet/gait/geom"
+	"github.com/gaitnet/gait/internal/net/snapshot"
 	"github.com/gaitnet/gait/internal/sim/authority"
 	"github.com/gaitnet/gait/internal/sim/world"
 )
@@ -28,7 +29,7 @@ type crowd struct {
 func newCrowd(viewRadius float64) crowd {
 	c := crowd{byID: map[int64]*figure{}, squares: map[[2]int64][]*figure{}}
 	if viewRadius > 0 {
-		c.radius = viewRadius + max(viewRadius/20, 2) + 1 // what is in view stays so a little further
+		c.radius = snapshot.LeaveRadius(viewRadius) + 1 // a view rounds places, so it may keep one a little further
 	}
 	return c
 }

@@ -55,9 +55,12 @@ type Scene struct {
 	queue    capQueue
 }
 
+// LeaveRadius returns how far away an entity leaves a view that it enters at a radius.
+func LeaveRadius(radius float64) float64 { return radius + max(radius/20, 2) }
+
 // NewScene returns a scene with no entities.
 func NewScene(c Config) *Scene {
-	further := c.Radius + max(c.Radius/20, 2)
+	further := LeaveRadius(c.Radius)
 	return &Scene{
 		Config: c, depth: int64(Depth(c.SnapshotHz)), bodyWords: int64(c.Layout.Traits[0].Len()), snapshot: none,
 		enterSq: float32(c.Radius * c.Radius), leaveSq: float32(further * further), grid: grid{perMetre: 1 / further},
